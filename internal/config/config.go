@@ -1,0 +1,176 @@
+// Package config turns the environment and config.yaml into settings. Its
+// errors name the setting and never its value.
+package config
+
+import (
+	"cmp"
+	"crypto/x509"
+	"errors"
+	"net/url"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+	_ "time/tzdata" // Windows and minimal containers have no zone database.
+)
+
+// App describes how one kind of app is configured.
+type App struct {
+	Name  string
+	Title string
+	// APIPath is appended to the address, and forgiven when pasted with it.
+	APIPath string
+	// TimeoutVariable overrides DefaultTimeout for every instance of the app.
+	TimeoutVariable string
+	DefaultTimeout  time.Duration
+	// KeyPlace says where a person finds the API key.
+	KeyPlace string
+}
+
+// Apps lists the apps that can be configured, in the order results use.
+var Apps = []App{
+	servarr("sonarr", "Sonarr", "/api/v3"),
+	servarr("radarr", "Radarr", "/api/v3"),
+	servarr("prowlarr", "Prowlarr", "/api/v1"),
+}
+
+func servarr(name, title, apiPath string) App {
+	return App{
+		Name: name, Title: title, APIPath: apiPath, KeyPlace: "Settings > General",
+		TimeoutVariable: "ARR_UPSTREAM_TIMEOUT_MS", DefaultTimeout: 30 * time.Second,
+	}
+}
+
+// Instance is one running copy of an app.
+type Instance struct {
+	// Name is the app's name, or that and a suffix, as in "radarr-4k".
+	Name    string
+	App     App
+	Enabled bool
+
+	URL           *url.URL
+	APIKey        Secret
+	Headers       map[string]Secret
+	ProxyUser     string
+	ProxyPassword Secret
+	// RootCAs is nil unless a private authority was added to the system's.
+	RootCAs    *x509.CertPool
+	SkipVerify bool
+	Timeout    time.Duration
+
+	ReadOnly                bool
+	AllowUnsupportedVersion bool
+	QualityProfile          string
+	RootFolder              string
+	Container               string
+}
+
+// Variable returns the name of one of the instance's environment variables.
+func (i Instance) Variable(suffix string) string {
+	return strings.ToUpper(strings.ReplaceAll(i.Name, "-", "_")) + "_" + suffix
+}
+
+// Secrets returns every credential of the instance.
+func (i Instance) Secrets() []Secret {
+	secrets := []Secret{i.APIKey, i.ProxyPassword}
+	for _, value := range i.Headers {
+		secrets = append(secrets, value)
+	}
+	return secrets
+}
+
+// Choice is a setting whose valid values another package knows.
+type Choice struct {
+	Value string
+	// Source names the setting that gave the value, for errors.
+	Source string
+}
+
+// Settings is everything that the environment and the file say.
+type Settings struct {
+	Home      string
+	Profile   Choice
+	Groups    Choice
+	Zone      *time.Location
+	Instances []Instance
+	// Warnings are worth telling the owner but do not stop bosun.
+	Warnings []string
+}
+
+// Load reads the settings. The environment, given as "NAME=value" lines,
+// beats the file. All mistakes are reported together.
+func Load(environ []string) (*Settings, error) {
+	env := parseEnvironment(environ)
+	l := &loader{drafts: map[string]*draft{}}
+	l.Home = home(env)
+	if l.Home != "" {
+		l.readFile(filepath.Join(l.Home, FileName))
+	}
+	l.readEnvironment(env)
+	return l.finish()
+}
+
+// FromEnvironment is Load without the file, for a stack that must not touch stored state.
+func FromEnvironment(environ []string) (*Settings, error) {
+	l := &loader{drafts: map[string]*draft{}}
+	l.readEnvironment(parseEnvironment(environ))
+	return l.finish()
+}
+
+func home(env environment) string {
+	if dir := env["BOSUN_HOME"]; dir != "" {
+		return expandHome(dir)
+	}
+	dir, err := os.UserConfigDir()
+	if err != nil {
+		return "" // No home is fine: the environment alone is enough.
+	}
+	return filepath.Join(dir, "bosun")
+}
+
+// loader gathers settings and mistakes from both sources.
+type loader struct {
+	Settings
+	drafts   map[string]*draft
+	problems []error
+}
+
+// draft is an instance that either source may still add to.
+type draft struct {
+	Instance
+	// address and key record that one was given, even a wrong one, so that
+	// a mistake is reported once.
+	address, key bool
+}
+
+func (l *loader) draft(app App, name string) *draft {
+	if l.drafts[name] == nil {
+		l.drafts[name] = &draft{Instance: Instance{Name: name, App: app, Enabled: true, Timeout: app.DefaultTimeout}}
+	}
+	return l.drafts[name]
+}
+
+func (l *loader) finish() (*Settings, error) {
+	l.Zone = cmp.Or(l.Zone, time.Local)
+	for _, d := range l.drafts {
+		l.Instances = append(l.Instances, d.Instance)
+	}
+	slices.SortFunc(l.Instances, func(a, b Instance) int {
+		return cmp.Or(slices.Index(Apps, a.App)-slices.Index(Apps, b.App), strings.Compare(a.Name, b.Name))
+	})
+	for _, instance := range l.Instances {
+		d := l.drafts[instance.Name]
+		if d.Enabled && !d.address {
+			l.fail(d.Variable("URL"), "is missing. Set it, or instances.%s.url in %s, to %s's address", d.Name, FileName, d.App.Title)
+		}
+		if d.Enabled && !d.key {
+			l.fail(d.Variable("API_KEY"), "is missing. Set it, or instances.%s.api_key in %s, to the key in %s's %s",
+				d.Name, FileName, d.App.Title, d.App.KeyPlace)
+		}
+	}
+	if err := errors.Join(l.problems...); err != nil {
+		return nil, err
+	}
+	return &l.Settings, nil
+}

@@ -1,0 +1,132 @@
+package config
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"net/textproto"
+	"os"
+	"runtime"
+	"slices"
+	"strings"
+	"syscall"
+	"time"
+)
+
+// FileName is the settings file inside the home folder.
+const FileName = "config.yaml"
+
+func (l *loader) readFile(path string) {
+	text, err := readText(path)
+	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
+		return
+	}
+	if err != nil {
+		l.fail(FileName, "cannot be read (%s). Check BOSUN_HOME and the file's permissions", reason(err))
+		return
+	}
+	if info, err := os.Stat(path); err == nil && runtime.GOOS != "windows" && info.Mode().Perm()&0o077 != 0 {
+		l.Warnings = append(l.Warnings, fmt.Sprintf("Other users of this machine can read %s. Run chmod 600 on it.", FileName))
+	}
+	root, ok := l.parse(text)
+	if !ok {
+		return
+	}
+	l.fields(root, map[string]func(node){
+		"profile":   func(n node) { l.Profile = Choice{l.text(n), n.setting()} },
+		"groups":    func(n node) { l.Groups = Choice{strings.Join(l.list(n), ","), n.setting()} },
+		"timezone":  func(n node) { l.setZone(n.setting(), l.text(n)) },
+		"instances": func(n node) { l.entries(n, l.readFileInstance) },
+	})
+}
+
+func (l *loader) readFileInstance(key string, n node) {
+	name := instanceName(key)
+	at := slices.IndexFunc(Apps, func(app App) bool { return app.owns(name) })
+	if at < 0 {
+		var names []string
+		for _, app := range Apps {
+			names = append(names, app.Name)
+		}
+		l.fail(n.setting(), "does not name an app. Use one of %s, alone or with a suffix as in radarr-4k", strings.Join(names, ", "))
+		return
+	}
+	if l.drafts[name] != nil {
+		l.fail(n.setting(), "is given twice. Keep one")
+		return
+	}
+	d := l.draft(Apps[at], name)
+	readers := map[string]func(node){
+		"url":                       func(n node) { l.setAddress(d, n.setting(), l.text(n)) },
+		"enabled":                   l.switchInto(&d.Enabled),
+		"headers":                   func(n node) { l.readHeaders(d, n) },
+		"basic_auth":                func(n node) { l.readBasicAuth(d, n) },
+		"ca_file":                   func(n node) { d.RootCAs = l.authorities(n.setting(), l.text(n)) },
+		"skip_tls_verify":           l.switchInto(&d.SkipVerify),
+		"timeout":                   func(n node) { d.Timeout = l.duration(n) },
+		"read_only":                 l.switchInto(&d.ReadOnly),
+		"allow_unsupported_version": l.switchInto(&d.AllowUnsupportedVersion),
+		"quality_profile":           l.textInto(&d.QualityProfile),
+		"root_folder":               l.textInto(&d.RootFolder),
+		"container":                 l.textInto(&d.Container),
+	}
+	l.addSecret(readers, "api_key", func(setting, value string) { l.setKey(d, setting, value) })
+	l.fields(n, readers)
+	if d.SkipVerify && d.RootCAs != nil {
+		l.fail(n.setting(), "has both ca_file and skip_tls_verify. Keep one")
+	}
+}
+
+// addSecret lets a secret be given as name or as name_file, but not as both.
+func (l *loader) addSecret(readers map[string]func(node), name string, set func(setting, value string)) {
+	given := false
+	once := func(n node, value string) {
+		if given {
+			l.fail(n.setting(), "repeats a secret. Keep %s or %s_file", name, name)
+		}
+		given = true
+		set(n.setting(), value)
+	}
+	readers[name] = func(n node) { once(n, l.text(n)) }
+	readers[name+"_file"] = func(n node) { once(n, l.secretFile(n.setting(), l.text(n))) }
+}
+
+func (l *loader) readHeaders(d *draft, n node) {
+	d.Headers = map[string]Secret{}
+	l.entries(n, func(name string, n node) {
+		var value string
+		if len(n.Content) == 0 {
+			value = l.text(n)
+		} else {
+			l.fields(n, map[string]func(node){"file": func(n node) { value = l.secretFile(n.setting(), l.text(n)) }})
+		}
+		name = textproto.CanonicalMIMEHeaderKey(name)
+		switch {
+		case name == "" || strings.Trim(strings.ToLower(name), "abcdefghijklmnopqrstuvwxyz0123456789-_.") != "":
+			l.fail(n.setting(), "is not a header name. Use letters, digits and hyphens")
+		case strings.ContainsFunc(value, func(r rune) bool { return r < ' ' || r == 0x7f }):
+			l.fail(n.setting(), "holds a line break or control character. Put the value on one line")
+		case name == "X-Api-Key":
+			l.fail(n.setting(), "is sent by bosun itself. Give the key as api_key")
+		}
+		d.Headers[name] = NewSecret(value)
+	})
+}
+
+func (l *loader) readBasicAuth(d *draft, n node) {
+	readers := map[string]func(node){"username": l.textInto(&d.ProxyUser)}
+	given := false
+	l.addSecret(readers, "password", func(_, value string) { d.ProxyPassword, given = NewSecret(value), true })
+	l.fields(n, readers)
+	if d.ProxyUser == "" || !given {
+		l.fail(n.setting(), "needs both username and password")
+	}
+}
+
+func (l *loader) duration(n node) time.Duration {
+	timeout, err := time.ParseDuration(strings.ReplaceAll(l.text(n), " ", ""))
+	if err != nil || timeout < time.Millisecond || timeout > maxTimeout {
+		l.fail(n.setting(), "must be a time from 1ms to 10m with its unit, such as 45s")
+	}
+	return timeout
+}

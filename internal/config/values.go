@@ -1,0 +1,144 @@
+package config
+
+import (
+	"crypto/x509"
+	"errors"
+	"fmt"
+	"io/fs"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"time"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+const maxTimeout = 10 * time.Minute
+
+func (l *loader) fail(setting, format string, args ...any) {
+	l.problems = append(l.problems, fmt.Errorf("%s %s.", setting, fmt.Sprintf(format, args...)))
+}
+
+func (l *loader) setAddress(d *draft, setting, text string) {
+	d.address = true
+	u, err := url.Parse(text)
+	switch {
+	case err != nil || u.Hostname() == "" || (u.Scheme != "http" && u.Scheme != "https"):
+		l.fail(setting, "is not a web address. Write it as http://host:port or https://host/prefix")
+	case u.User != nil:
+		l.fail(setting, "must not hold a user name or password. Put them under basic_auth in %s", FileName)
+	case strings.ContainsAny(text, "?#"):
+		l.fail(setting, "must not hold a query or fragment. Remove everything from the ? or #")
+	case !validPort(u.Port()):
+		l.fail(setting, "has a port outside 1 to 65535")
+	default:
+		u.Path = strings.TrimRight(u.Path, "/")
+		if strings.HasSuffix(strings.ToLower(u.Path), d.App.APIPath) {
+			u.Path = strings.TrimRight(u.Path[:len(u.Path)-len(d.App.APIPath)], "/")
+		}
+		u.RawPath = ""
+		d.URL = u
+	}
+}
+
+func validPort(port string) bool {
+	n, err := strconv.ParseUint(port, 10, 16)
+	return port == "" || (err == nil && n > 0)
+}
+
+func (l *loader) setKey(d *draft, setting, text string) {
+	d.key = true
+	if strings.ContainsFunc(text, func(r rune) bool { return r <= ' ' || r > '~' }) {
+		l.fail(setting, "holds a space, a line break or a character that no key has. Copy the key again from %s's %s", d.App.Title, d.App.KeyPlace)
+	}
+	d.APIKey = NewSecret(text)
+}
+
+// secretFile returns the text of a file that holds one secret.
+func (l *loader) secretFile(setting, path string) string {
+	text, err := readText(l.resolve(path))
+	if err != nil {
+		l.fail(setting, "names a file that cannot be read (%s). Check its path and permissions", reason(err))
+		return ""
+	}
+	if text = strings.TrimSpace(text); text == "" {
+		l.fail(setting, "names an empty file. Put the secret in it")
+	}
+	return text
+}
+
+func (l *loader) authorities(setting, path string) *x509.CertPool {
+	pem, err := readText(l.resolve(path))
+	if err != nil {
+		l.fail(setting, "names a file that cannot be read (%s). Check its path and permissions", reason(err))
+		return nil
+	}
+	pool, err := x509.SystemCertPool()
+	if err != nil {
+		pool = x509.NewCertPool()
+	}
+	if !pool.AppendCertsFromPEM([]byte(pem)) {
+		l.fail(setting, "names a file with no PEM certificate. Give the authority's certificate in PEM form")
+	}
+	return pool
+}
+
+func (l *loader) milliseconds(setting, text string) time.Duration {
+	n, err := strconv.ParseUint(text, 10, 32)
+	timeout := time.Duration(n) * time.Millisecond
+	if err != nil || n == 0 || timeout > maxTimeout {
+		l.fail(setting, "must be a number of milliseconds from 1 to 600000, digits only")
+	}
+	return timeout
+}
+
+func (l *loader) setZone(setting, name string) {
+	name = strings.TrimPrefix(name, ":")
+	if strings.HasPrefix(name, "/") && setting == "TZ" {
+		l.Zone = time.Local // The runtime has read that file itself.
+		return
+	}
+	zone, err := time.LoadLocation(name)
+	if err != nil {
+		l.fail(setting, "is not a known time zone. Use a name such as Europe/Berlin")
+	}
+	l.Zone = zone
+}
+
+// resolve makes a relative path mean "beside config.yaml", since hosts start
+// bosun in a folder that the user did not choose.
+func (l *loader) resolve(path string) string {
+	if path = expandHome(path); filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(l.Home, path)
+}
+
+func expandHome(path string) string {
+	rest, ok := strings.CutPrefix(filepath.ToSlash(path), "~/")
+	dir, err := os.UserHomeDir()
+	if !ok || err != nil {
+		return path
+	}
+	return filepath.Join(dir, rest)
+}
+
+func readText(path string) (string, error) {
+	raw, err := os.ReadFile(path)
+	if err != nil {
+		return "", err
+	}
+	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), raw)
+	return string(text), err
+}
+
+// reason leaves out the path, which may be a secret typed in the wrong place.
+func reason(err error) string {
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		return pathErr.Err.Error()
+	}
+	return "it is not text"
+}

@@ -1,0 +1,230 @@
+package media
+
+import (
+	"fmt"
+	"strings"
+)
+
+// Title is a series, a film or a collection of films. In a lookup result ID
+// is zero unless the library has it.
+type Title struct {
+	Kind      Kind
+	ID        int
+	Name      string
+	SortName  string
+	Year      int
+	Status    string
+	Added     Time
+	Monitored bool
+
+	ProfileID  int
+	TagIDs     []int
+	RootFolder string
+	Path       string
+	FileCount  int
+	SizeOnDisk int64
+
+	TVDB, TMDB int
+	IMDB       string
+
+	Overview       string
+	Genres         []string
+	Runtime        int
+	Certification  string
+	AlternateNames []string
+
+	// Series is set for a series, and Movie for a film or a collection.
+	Series *SeriesFacts
+	Movie  *MovieFacts
+}
+
+// SeriesFacts is what only a series has.
+type SeriesFacts struct {
+	Type    string
+	Network string
+	Ended   bool
+	// SeasonCount leaves out specials, as Sonarr does.
+	SeasonCount int
+	Seasons     []Season
+}
+
+// MovieFacts is what only a film or a collection has.
+type MovieFacts struct {
+	MinimumAvailability string
+	Studio              string
+	// Available is Radarr's verdict on whether it may look for the film yet.
+	Available                 bool
+	Cinema, Physical, Digital Time
+	CollectionTMDB            int
+	CollectionName            string
+	// MovieCount and SearchOnAdd are a collection's.
+	MovieCount  int
+	SearchOnAdd bool
+}
+
+// Label names the title to a person.
+func (t *Title) Label() string {
+	year := fmt.Sprintf(" (%d)", t.Year)
+	if t.Year == 0 || strings.HasSuffix(t.Name, year) {
+		return t.Name
+	}
+	return t.Name + year
+}
+
+// ExternalID is the id by which the title's app adds it.
+func (t *Title) ExternalID() int {
+	if t.Kind == KindSeries {
+		return t.TVDB
+	}
+	return t.TMDB
+}
+
+// Season returns one season of a series.
+func (t *Title) Season(number int) (Season, bool) {
+	if t.Series != nil {
+		for _, season := range t.Series.Seasons {
+			if season.Number == number {
+				return season, true
+			}
+		}
+	}
+	return Season{}, false
+}
+
+// Season is one season of a series.
+type Season struct {
+	Number       int
+	Monitored    bool
+	EpisodeCount int
+	FileCount    int
+	SizeOnDisk   int64
+}
+
+// Episode is one episode of a series.
+type Episode struct {
+	ID, SeriesID   int
+	SeriesName     string
+	Season, Number int
+	AbsoluteNumber int
+	Name           string
+	Overview       string
+	// AirDate is the network's local date, which can differ from Airs in UTC.
+	AirDate    string
+	Airs       Time
+	Runtime    int
+	FinaleType string
+	Monitored  bool
+	HasFile    bool
+	FileID     int
+}
+
+// Code is the episode's number as people write it.
+func (e Episode) Code() string { return fmt.Sprintf("S%02dE%02d", e.Season, e.Number) }
+
+// Label names the episode to a person.
+func (e Episode) Label() string { return strings.TrimSpace(e.SeriesName + " " + e.Code()) }
+
+// File is an episode's or a film's file.
+type File struct {
+	ID, TitleID  int
+	Season       int
+	EpisodeIDs   []int
+	RelativePath string
+	Path         string
+	Size         int64
+	Added        Time
+	Quality      Quality
+	Languages    []Named
+	ReleaseGroup string
+	Edition      string
+	Formats      Formats
+	Streams      Streams
+}
+
+// Streams is what is inside a file.
+type Streams struct {
+	VideoCodec    string  `json:"videoCodec,omitzero"`
+	AudioCodec    string  `json:"audioCodec,omitzero"`
+	AudioChannels float64 `json:"audioChannels,omitzero"`
+	Resolution    string  `json:"resolution,omitzero"`
+	RunTime       string  `json:"runTime,omitzero"`
+}
+
+// Quality is a quality and its revision.
+type Quality struct {
+	ID         int    `json:"-"`
+	Name       string `json:"name,omitzero"`
+	Source     string `json:"source,omitzero"`
+	Resolution int    `json:"resolution,omitzero"`
+	Proper     bool   `json:"proper"`
+	Repack     bool   `json:"repack"`
+	// Modifier, Version and Real are kept so that the quality goes back as it came.
+	Modifier string `json:"-"`
+	Version  int    `json:"-"`
+	Real     int    `json:"-"`
+}
+
+// WithRevisionOf returns q with the revision of another quality.
+func (q Quality) WithRevisionOf(other Quality) Quality {
+	q.Proper, q.Repack, q.Version, q.Real = other.Proper, other.Repack, other.Version, other.Real
+	return q
+}
+
+// Formats is the custom formats that a release or file matched.
+type Formats struct {
+	Names []string `json:"customFormats,omitempty"`
+	Score *int     `json:"customFormatScore,omitzero"`
+}
+
+// Rename is what renaming would do to one file.
+type Rename struct {
+	FileID   int
+	From, To string
+}
+
+// RootFolder is a folder that holds titles.
+type RootFolder struct {
+	ID         int
+	Path       string
+	Accessible bool
+}
+
+// Edit is a change to a title. A nil field is left alone.
+type Edit struct {
+	Monitored           *bool        `json:"monitored,omitzero"`
+	Seasons             map[int]bool `json:"seasons,omitempty"`
+	ProfileID           *int         `json:"qualityProfileId,omitzero"`
+	RootFolder          *string      `json:"rootFolder,omitzero"`
+	Path                *string      `json:"path,omitzero"`
+	SeriesType          *string      `json:"seriesType,omitzero"`
+	MinimumAvailability *string      `json:"minimumAvailability,omitzero"`
+	TagIDs              *[]int       `json:"tags,omitzero"`
+}
+
+// FileEdit is a change to what is recorded about a file. A zero field is left alone.
+type FileEdit struct {
+	Quality      *Quality
+	Languages    []Named
+	ReleaseGroup string
+}
+
+// Addition is how a title joins a library.
+type Addition struct {
+	RootFolder string
+	ProfileID  int
+	TagIDs     []int
+	// Monitor is none, all, future, missing or existing.
+	Monitor string
+	Search  bool
+}
+
+// Names lists the names of things.
+func Names(things []Named) []string {
+	var names []string
+	for _, thing := range things {
+		if thing.Name != "" {
+			names = append(names, thing.Name)
+		}
+	}
+	return names
+}

@@ -1,0 +1,143 @@
+// Package redact keeps secrets and private locations out of everything that
+// bosun says. Adapters clean an app's prose with Message and its siblings; a
+// Redactor is the last pass over every output.
+package redact
+
+import (
+	"cmp"
+	"encoding/base64"
+	"io"
+	"net"
+	"net/url"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"bosun/internal/config"
+)
+
+const (
+	// outputCap bounds any one value, whatever an adapter let through.
+	outputCap = 4000
+	// Below this length a secret is also an ordinary word or number.
+	distinctLength = 8
+)
+
+// Redactor removes configured secrets, instance addresses and
+// credential-bearing URLs. The zero value removes only the last.
+type Redactor struct {
+	// anywhere is replaced wherever it stands, words only between separators,
+	// and short only as a word inside a sentence.
+	anywhere, words, short []string
+}
+
+// New returns a Redactor for the instances, disabled ones included.
+func New(instances []config.Instance) *Redactor {
+	r := &Redactor{}
+	for _, instance := range instances {
+		for _, secret := range instance.Secrets() {
+			r.addSecret(secret.Reveal())
+		}
+		if instance.ProxyUser != "" {
+			r.addSecret(base64.StdEncoding.EncodeToString([]byte(instance.ProxyUser + ":" + instance.ProxyPassword.Reveal())))
+		}
+		if instance.URL != nil {
+			r.addAddress(instance.URL)
+		}
+	}
+	for _, list := range []*[]string{&r.anywhere, &r.words} {
+		slices.SortFunc(*list, func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) })
+		*list = slices.Compact(*list)
+	}
+	return r
+}
+
+func (r *Redactor) addSecret(secret string) {
+	switch {
+	case len(secret) >= distinctLength:
+		r.anywhere = append(r.anywhere, secret, url.QueryEscape(secret), strings.ToUpper(secret), strings.ToLower(secret))
+		if _, token, ok := strings.Cut(secret, " "); ok && len(token) >= distinctLength {
+			r.anywhere = append(r.anywhere, token) // "Bearer x" is often quoted as x.
+		}
+	case len(secret) >= 4:
+		r.short = append(r.short, secret)
+	}
+}
+
+func (r *Redactor) addAddress(u *url.URL) {
+	r.words = append(r.words, u.String(), u.Scheme+"://"+u.Host)
+	if u.Port() != "" {
+		r.words = append(r.words, u.Host)
+	}
+	// A bare host such as "sonarr" is also the app's name.
+	if host := u.Hostname(); strings.Contains(host, ".") || net.ParseIP(host) != nil {
+		r.words = append(r.words, host)
+	}
+}
+
+// Line returns text as one visible line that is safe to show.
+func (r *Redactor) Line(text string) string {
+	text = hideCredentialURLs(visible(text))
+	for _, secret := range r.anywhere {
+		text = strings.ReplaceAll(text, secret, hiddenAny)
+	}
+	for _, word := range r.words {
+		text = replaceWord(text, word)
+	}
+	if strings.Contains(text, " ") {
+		for _, word := range r.short {
+			text = replaceWord(text, word)
+		}
+	}
+	if strings.Contains(text, "=") {
+		text = hideCredentials(text)
+	}
+	return Cap(text, outputCap)
+}
+
+// Lines is Line for text whose line breaks are bosun's own.
+func (r *Redactor) Lines(text string) string {
+	lines := strings.Split(text, "\n")
+	for i, line := range lines {
+		lines[i] = r.Line(line)
+	}
+	return strings.Join(lines, "\n")
+}
+
+func replaceWord(text, word string) string {
+	if !strings.Contains(text, word) {
+		return text
+	}
+	inWord := func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
+	var out strings.Builder
+	for {
+		before, after, found := strings.Cut(text, word)
+		out.WriteString(before)
+		if !found {
+			return out.String()
+		}
+		last, _ := utf8.DecodeLastRuneInString(before)
+		next, _ := utf8.DecodeRuneInString(after)
+		if inWord(last) || inWord(next) {
+			out.WriteString(word)
+		} else {
+			out.WriteString(hiddenAny)
+		}
+		text = after
+	}
+}
+
+// Writer redacts what a logger writes, one entry a Write. It asks for the
+// Redactor each time, since settings can change while bosun runs.
+type Writer struct {
+	To      io.Writer
+	Current func() *Redactor
+}
+
+func (w Writer) Write(entry []byte) (int, error) {
+	if _, err := io.WriteString(w.To, w.Current().Lines(string(entry))); err != nil {
+		return 0, err
+	}
+	return len(entry), nil
+}

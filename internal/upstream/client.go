@@ -1,0 +1,171 @@
+// Package upstream is the one HTTP client. It owns credentials, TLS, size
+// limits, retries and the wording of failures, and it follows no redirect.
+package upstream
+
+import (
+	"bytes"
+	"context"
+	"crypto/tls"
+	"io"
+	"net/http"
+	"net/url"
+	"strings"
+	"time"
+
+	"github.com/go-json-experiment/json"
+
+	"bosun/internal/config"
+	"bosun/internal/fault"
+)
+
+const retryPause = 150 * time.Millisecond
+
+// Dialect is what differs between apps at the level of HTTP.
+type Dialect struct {
+	// Authorize adds the app's own credential.
+	Authorize func(*http.Request)
+	// Explain returns the app's reason for a refusal from the start of its
+	// body, already cleaned, or "". Without it no body is ever quoted.
+	Explain func(body []byte) string
+}
+
+// Client talks to one instance.
+type Client struct {
+	instance config.Instance
+	dialect  Dialect
+	http     *http.Client
+}
+
+// New returns a client. It opens no connection.
+func New(instance config.Instance, dialect Dialect) *Client {
+	return &Client{instance: instance, dialect: dialect, http: &http.Client{
+		// No Proxy: HTTP_PROXY is meant for the internet and would be handed the key.
+		Transport: &http.Transport{
+			TLSClientConfig:     &tls.Config{RootCAs: instance.RootCAs, InsecureSkipVerify: instance.SkipVerify},
+			ForceAttemptHTTP2:   true,
+			MaxIdleConnsPerHost: 16,
+			IdleConnTimeout:     30 * time.Second,
+			ReadBufferSize:      32 << 10,
+		},
+		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+	}}
+}
+
+// Close drops idle connections.
+func (c *Client) Close() { c.http.CloseIdleConnections() }
+
+// Request is one call to an app.
+type Request struct {
+	// Method defaults to GET.
+	Method string
+	// Path is relative to the app's API root, and holds no caller's text.
+	Path  string
+	Query url.Values
+	// Body is sent as JSON unless nil.
+	Body any
+	// Harmless marks a POST that changes nothing.
+	Harmless bool
+	// Costly marks a read that spends quota, and so is never retried.
+	Costly bool
+}
+
+func (r Request) method() string {
+	if r.Method == "" {
+		return http.MethodGet
+	}
+	return r.Method
+}
+
+func (r Request) writes() bool { return r.method() != http.MethodGet && !r.Harmless }
+
+type permitKey struct{}
+
+// Permit returns a context under which writes may be sent. Only the gate calls it.
+func Permit(ctx context.Context) context.Context {
+	return context.WithValue(ctx, permitKey{}, true)
+}
+
+// Get reads path into out.
+func (c *Client) Get(ctx context.Context, path string, query url.Values, out any) error {
+	return c.Do(ctx, Request{Path: path, Query: query}, out)
+}
+
+// Do sends a request and decodes the answer into out. With a nil out any
+// successful answer will do, except a web page.
+func (c *Client) Do(ctx context.Context, r Request, out any) error {
+	return c.exchange(ctx, r, func(body *answer) error { return body.decode(out) })
+}
+
+func (c *Client) exchange(ctx context.Context, r Request, read func(*answer) error) error {
+	if r.writes() && (ctx.Value(permitKey{}) == nil || c.instance.ReadOnly) {
+		return fault.New(fault.NotPermitted, "A change to %s was stopped because it had not passed the gate.", c.instance.Name).
+			Fix("Report this as a fault in bosun.")
+	}
+	// One deadline covers both tries, so the setting is the longest wait there is.
+	ctx, cancel := context.WithTimeout(ctx, c.instance.Timeout)
+	defer cancel()
+	passing, err := c.try(ctx, r, read)
+	if !passing || r.writes() || r.Costly {
+		return err
+	}
+	select {
+	case <-ctx.Done():
+		return err
+	case <-time.After(retryPause):
+	}
+	_, err = c.try(ctx, r, read)
+	return err
+}
+
+// try also reports whether the failure may pass by itself and came before any body was read.
+func (c *Client) try(ctx context.Context, r Request, read func(*answer) error) (passing bool, err error) {
+	request, err := c.build(ctx, r)
+	if err != nil {
+		return false, err
+	}
+	response, err := c.http.Do(request)
+	if err != nil {
+		failure := c.transportFailure(ctx, err)
+		return failure.Code == fault.Unavailable, failure
+	}
+	defer response.Body.Close()
+	if status := response.StatusCode; status/100 != 2 {
+		return status >= http.StatusBadGateway && status <= http.StatusGatewayTimeout, c.statusFailure(r, response)
+	}
+	return false, read(newAnswer(ctx, c, r, response))
+}
+
+func (c *Client) build(ctx context.Context, r Request) (*http.Request, error) {
+	var body io.Reader
+	if r.Body != nil {
+		encoded, err := json.Marshal(r.Body, lenientText)
+		if err != nil {
+			return nil, err
+		}
+		body = bytes.NewReader(encoded)
+	}
+	address := *c.instance.URL
+	address.Path += c.instance.App.APIPath + "/" + r.Path
+	// %20, because not every app reads + as a space.
+	address.RawQuery = strings.ReplaceAll(r.Query.Encode(), "+", "%20")
+	request, err := http.NewRequestWithContext(ctx, r.method(), address.String(), body)
+	if err != nil {
+		return nil, err
+	}
+	request.Header.Set("Accept", "application/json")
+	request.Header.Set("User-Agent", "bosun")
+	if body != nil {
+		request.Header.Set("Content-Type", "application/json")
+	}
+	for name, value := range c.instance.Headers {
+		if name == "Host" {
+			request.Host = value.Reveal()
+		}
+		request.Header.Set(name, value.Reveal())
+	}
+	if c.instance.ProxyUser != "" {
+		request.SetBasicAuth(c.instance.ProxyUser, c.instance.ProxyPassword.Reveal())
+	}
+	c.dialect.Authorize(request)
+	return request, nil
+}

@@ -1,0 +1,92 @@
+package upstream
+
+import (
+	"context"
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+
+	"bosun/internal/config"
+	"bosun/internal/fault"
+)
+
+const maxRefusalBytes = 64 << 10
+
+func (c *Client) unusable(format string, args ...any) *fault.Error {
+	return fault.New(fault.Unexpected, "%s %s.", c.instance.Name, fmt.Sprintf(format, args...))
+}
+
+func (c *Client) checkAddress() string {
+	return fmt.Sprintf("Check that %s is %s's own address, with its URL base if it has one.", c.instance.Variable("URL"), c.instance.App.Title)
+}
+
+func (c *Client) webPage() *fault.Error {
+	return c.unusable("answered with an HTML page, such as a login page, instead of its API").
+		Fix("%s If a proxy asks for a login, give this instance headers or basic_auth in %s.", c.checkAddress(), config.FileName)
+}
+
+// transportFailure never quotes err, which holds the address.
+func (c *Client) transportFailure(ctx context.Context, err error) *fault.Error {
+	name, address := c.instance.Name, c.instance.Variable("URL")
+	unsent := func(what string) *fault.Error {
+		failure := fault.New(fault.Unavailable, "%s could not be reached: %s.", name, what)
+		failure.Unsent = true
+		return failure
+	}
+	_, untrusted := errors.AsType[*tls.CertificateVerificationError](err)
+	_, unresolved := errors.AsType[*net.DNSError](err)
+	operation, _ := errors.AsType[*net.OpError](err)
+	switch {
+	case errors.Is(ctx.Err(), context.DeadlineExceeded):
+		return fault.New(fault.Timeout, "%s did not answer within %s.", name, c.instance.Timeout).
+			Fix("Try again, or raise %s or the instance's timeout.", c.instance.App.TimeoutVariable)
+	case ctx.Err() != nil:
+		return fault.From(ctx.Err())
+	case untrusted:
+		return unsent("its TLS certificate is not trusted or is for another name").
+			Fix("Set instances.%s.ca_file in %s to the authority that signed it, and check %s.", name, config.FileName, address)
+	case errors.Is(err, http.ErrSchemeMismatch):
+		return unsent("it speaks plain HTTP on that port").Fix("Begin %s with http, not https.", address)
+	case unresolved:
+		return unsent("its host name does not resolve").Fix("Check the name in %s.", address)
+	case operation != nil && operation.Op == "dial":
+		return unsent("the connection was refused or has no route").Fix("Check that %s is running and that %s is right.", c.instance.App.Title, address)
+	}
+	return fault.New(fault.Unavailable, "The connection to %s was dropped.", name).
+		Fix("Check that %s is running and that %s is right, then try again.", c.instance.App.Title, address)
+}
+
+func (c *Client) statusFailure(r Request, response *http.Response) *fault.Error {
+	name, app, status := c.instance.Name, c.instance.App, response.StatusCode
+	reason := ""
+	if c.dialect.Explain != nil && !isHTML(response) {
+		body, _ := io.ReadAll(io.LimitReader(response.Body, maxRefusalBytes))
+		if said := c.dialect.Explain(body); said != "" {
+			reason = " It said: " + said
+		}
+	}
+	var failure *fault.Error
+	switch {
+	case status == http.StatusUnauthorized || status == http.StatusForbidden:
+		failure = fault.New(fault.Authentication, "%s, or a proxy in front of it, rejected the API key (%d).", name, status).
+			Fix("Copy the key from %s's %s into %s, then run `bosun doctor`.", app.Title, app.KeyPlace, c.instance.Variable("API_KEY"))
+	case status == http.StatusBadRequest || status == http.StatusUnprocessableEntity:
+		failure = fault.New(fault.Rejection, "%s refused the request (%d).%s", name, status, reason).Fix("Correct that and try again.")
+	case status == http.StatusTooManyRequests:
+		failure = fault.New(fault.RateLimit, "%s is limiting requests (429).", name).Fix("Wait a minute and try again.")
+	case status/100 == 3:
+		failure = c.unusable("answered with a redirect (%d), which bosun never follows with a key", status).
+			Fix("Set %s to the final address, with https and the URL base if they apply. A redirect to a login page needs headers or basic_auth in %s.",
+				c.instance.Variable("URL"), config.FileName)
+	case status == http.StatusNotFound:
+		failure = fault.New(fault.Unexpected, "%s has nothing at %s (404).%s", name, r.Path, reason).Fix("%s", c.checkAddress())
+	default:
+		failure = fault.New(fault.Unexpected, "%s answered %s with status %d.%s", name, r.Path, status, reason).
+			Fix("See %s's own log for the cause.", app.Title)
+	}
+	failure.Status = status
+	return failure
+}
