@@ -1,0 +1,295 @@
+package pvr
+
+import (
+	"cmp"
+	"fmt"
+	"net/http"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"bosun/internal/sim/servarr"
+)
+
+// deadGroup's releases are listed, but the indexer cannot deliver them.
+const deadGroup = "DEADLINK"
+
+type release struct {
+	servarr.Listing
+	traits
+	// items is empty when the app cannot tell what the release is of.
+	items      []*item
+	rejections []string
+}
+
+func (a *App) newRelease(items []*item, qualityID int, group string, ix servarr.Indexer, age time.Duration, seeders int) *release {
+	t := items[0].title
+	r := &release{items: items, traits: traits{quality: a.quality(qualityID), languages: []language{a.originalLanguage(t.metadata)}, group: group}}
+	if group == "MOTH" && qualityID == web1080 {
+		r.quality.Revision.Version = 2
+	}
+	if ix.ID == 2 {
+		r.indexerFlags = 1 // freeleech
+	}
+	r.Listing = ix.List(a.releaseName(items, r.traits), a.typicalSize(t, qualityID)*int64(len(items))+int64(len(group))<<20, a.Now(), age, seeders)
+	return r
+}
+
+func (a *App) typicalSize(t *title, qualityID int) int64 {
+	height := int64(max(a.quality(qualityID).Quality.Resolution, 480))
+	return int64(t.runtime) * height * height * int64(30+a.weight(qualityID))
+}
+
+// findReleases asks the indexers for the items and judges what comes back, best first.
+func (a *App) findReleases(items []*item) []*release {
+	t, sources := items[0].title, indexers()
+	barren := t.scarce || a.tv && !a.passed(items[len(items)-1].airs) || !a.tv && a.movieStatus(t.metadata) != "released"
+	queued := servarr.Filter(a.downloads, func(d *download) bool { return !d.failed && overlap(d.items, items) })
+	var found []*release
+	for q, qualityID := range []int{bluray2160, web2160, bluray1080, web1080, webRip1080, bluray720, web720, hdtv720, dvd} {
+		for g, group := range []string{formatGroup, "HARBOUR", "REEL", "MOTH"} {
+			n, seeders := q*4+g, 240/(q+g+1)
+			if barren || group == "REEL" && q%2 == 1 {
+				seeders = 0
+			}
+			r := a.newRelease(items, qualityID, group, sources[g%3], time.Duration(n*n+3)*time.Hour, seeders)
+			a.judge(r, queued)
+			if barren && r.Protocol == "usenet" {
+				r.rejections = append(r.rejections, "Sample")
+			}
+			found = append(found, r)
+		}
+	}
+	slices.SortStableFunc(found, func(x, y *release) int { return min(len(x.rejections), 1) - min(len(y.rejections), 1) })
+
+	dead := a.newRelease(items, sdtv, deadGroup, sources[1], 900*day, 0)
+	dead.rejections = []string{"Invalid torrent file at " + dead.DownloadURL}
+	stray := &release{
+		Listing:    sources[2].List("Unrelated.Home.Video.2011.720p.HDTV.x264-STRAY", gib, a.Now(), 400*day, 3),
+		rejections: []string{a.word("Unknown Series", "Unknown Movie. Unable to identify correct movie using release name.")},
+	}
+	stray.traits = a.parseTraits(stray.Title, nil)
+	return append(found, dead, stray)
+}
+
+func (a *App) judge(r *release, queued []*download) {
+	reject := func(format string, args ...any) {
+		if reason := fmt.Sprintf(format, args...); !slices.Contains(r.rejections, reason) {
+			r.rejections = append(r.rejections, reason)
+		}
+	}
+	t := r.items[0].title
+	compare := func(what string, held qualityModel) {
+		if !a.belowCutoff(t, held) {
+			reject("%s meets cutoff: %s", what, held.Quality.Name)
+		} else if a.weight(held.Quality.ID) >= a.weight(r.quality.Quality.ID) {
+			reject("%s is of equal or higher preference: %s v%d", what, held.Quality.Name, held.Revision.Version)
+		}
+	}
+	if p, _ := a.profile(t.profileID); !p.allows(r.quality.Quality) {
+		reject("%s is not wanted in profile", r.quality.Quality.Name)
+	}
+	if r.Seeders != nil && *r.Seeders == 0 {
+		reject("Not enough seeders: 0. Minimum seeders: 1")
+	}
+	for _, b := range a.blocklist {
+		if b.sourceTitle == r.Title {
+			reject("Release is blocklisted")
+		}
+	}
+	for _, i := range r.items {
+		if i.file != nil {
+			compare("Existing file", i.file.quality)
+		}
+	}
+	for _, d := range queued {
+		if !d.pending() {
+			compare("Release in queue", d.quality)
+		}
+	}
+}
+
+// search grabs the best approved release, if there is one, and returns how many it grabbed.
+func (a *App) search(items []*item) int {
+	a.noteSearch(items)
+	if best := a.findReleases(items)[0]; len(best.rejections) == 0 {
+		a.grab(best, "UserInvokedSearch")
+		return 1
+	}
+	return 0
+}
+
+func (a *App) noteSearch(items []*item) {
+	for _, i := range items {
+		i.lastSearch = a.Now()
+		i.title.changed()
+	}
+}
+
+func (a *App) routeReleases() {
+	a.Route("GET release", func(r *request) reply {
+		found := a.releasesFor(r)
+		for _, release := range found {
+			a.CacheRelease(release.IndexerID, release.GUID, release)
+		}
+		return servarr.OK(servarr.Map(found, func(one *release) releaseResource { return a.renderRelease(one, slices.Index(found, one)) }))
+	})
+	a.Route("POST release", a.grabRelease)
+}
+
+func (a *App) releasesFor(r *request) []*release {
+	var items []*item
+	switch single := a.word("episodeId", "movieId"); {
+	case r.Has(single):
+		i := a.items[r.Int(single, 0)]
+		if i == nil {
+			panic(servarr.Crash("%s with ID %d does not exist", a.word("Episode", "Movie"), r.Int(single, 0)))
+		}
+		items = []*item{i}
+	case a.tv && r.Has("seriesId") && r.Has("seasonNumber"):
+		t := a.titles[r.Int("seriesId", 0)]
+		if t == nil {
+			panic(servarr.Crash("Series with ID %d does not exist", r.Int("seriesId", 0)))
+		}
+		if items = t.season(r.Int("seasonNumber", 0)); len(items) == 0 {
+			return nil
+		}
+	default:
+		return a.rssFeed()
+	}
+	a.noteSearch(items)
+	return a.findReleases(items)
+}
+
+// rssFeed is the answer to a search without a usable selector: releases of all sorts of titles.
+func (a *App) rssFeed() (feed []*release) {
+	for _, t := range inOrder(a.titles, func(t *title) bool { return t.id <= 8 && len(t.items) > 0 }) {
+		feed = append(feed, a.findReleases(t.items[:1])[:2]...)
+	}
+	return feed
+}
+
+type grabInput struct {
+	owner
+	GUID                 string
+	IndexerID, EpisodeID int
+	EpisodeIDs           []int
+	ShouldOverride       bool
+	Quality              *qualityModel
+	Languages            []language
+}
+
+// grabRelease neither enforces rejections nor notices a repeat.
+func (a *App) grabRelease(r *request) reply {
+	var in grabInput
+	r.Decode(&in)
+	chosen := *a.CachedRelease(in.IndexerID, in.GUID).(*release)
+	hint := in.MovieID
+	if a.tv {
+		hint = in.EpisodeID
+	}
+	switch {
+	case in.ShouldOverride:
+		if !a.tv {
+			in.EpisodeIDs = []int{in.MovieID}
+		}
+		if a.ownerID(in.owner) == 0 || len(in.EpisodeIDs) == 0 || in.Quality == nil || in.Languages == nil {
+			panic(servarr.Crash("Value can not be null."))
+		}
+		chosen.items = servarr.Rows(a.items, in.EpisodeIDs)
+		chosen.quality, chosen.languages = a.storedQuality(*in.Quality), a.storedLanguages(in.Languages)
+	case len(chosen.items) > 0:
+		a.title(chosen.items[0].title.id)
+	case hint != 0:
+		chosen.items = []*item{servarr.Row(a.items, a.word("Episode", "Movie"), hint)}
+	case a.tv && in.SeriesID != 0:
+		panic(servarr.Exception(http.StatusNotFound, "Unable to parse episodes in the release, will need to be manually provided"))
+	default:
+		panic(servarr.Exception(http.StatusNotFound, "Unable to find matching %s, will need to be manually provided", a.word("series and episodes", "movie")))
+	}
+	if chosen.group == deadGroup {
+		panic(servarr.Exception(http.StatusConflict, "Getting release from indexer failed"))
+	}
+	a.grab(&chosen, "InteractiveSearch")
+	// The answer is the request with defaults filled in. It says nothing about the grab.
+	return servarr.OK(object{
+		"guid": in.GUID, "indexerId": in.IndexerID, "approved": false, "rejected": false, "temporarilyRejected": false,
+		"downloadAllowed": false, "size": 0, "age": 0, "protocol": "unknown", "publishDate": time.Time{},
+	})
+}
+
+type releaseResource struct {
+	servarr.Listing
+	formats
+	Quality             qualityModel `json:"quality"`
+	QualityWeight       int          `json:"qualityWeight"`
+	ReleaseGroup        string       `json:"releaseGroup"`
+	Languages           []language   `json:"languages"`
+	SceneSource         bool         `json:"sceneSource"`
+	Approved            bool         `json:"approved"`
+	TemporarilyRejected bool         `json:"temporarilyRejected"`
+	Rejected            bool         `json:"rejected"`
+	Rejections          []string     `json:"rejections"`
+	DownloadAllowed     bool         `json:"downloadAllowed"`
+	ReleaseWeight       int          `json:"releaseWeight"`
+	// IndexerFlags is a bit mask in Sonarr and a list of names in Radarr.
+	IndexerFlags any `json:"indexerFlags"`
+	// ImdbID is a string in Sonarr and a number in Radarr.
+	ImdbID any `json:"imdbId,omitempty"`
+	*episodeRelease
+	*movieRelease
+}
+
+type episodeRelease struct {
+	SeriesTitle            string `json:"seriesTitle"`
+	FullSeason             bool   `json:"fullSeason"`
+	SeasonNumber           int    `json:"seasonNumber"`
+	EpisodeNumbers         []int  `json:"episodeNumbers"`
+	AbsoluteEpisodeNumbers []int  `json:"absoluteEpisodeNumbers"`
+	MappedSeriesID         int    `json:"mappedSeriesId,omitempty"`
+	MappedEpisodeNumbers   []int  `json:"mappedEpisodeNumbers"`
+	EpisodeRequested       bool   `json:"episodeRequested"`
+	TvdbID                 int    `json:"tvdbId"`
+}
+
+type movieRelease struct {
+	MovieTitles    []string `json:"movieTitles"`
+	Edition        string   `json:"edition"`
+	MappedMovieID  int      `json:"mappedMovieId,omitempty"`
+	MovieRequested bool     `json:"movieRequested"`
+	TmdbID         int      `json:"tmdbId"`
+}
+
+func (a *App) renderRelease(r *release, position int) releaseResource {
+	mapped := len(r.items) > 0
+	out := releaseResource{
+		Listing: r.Listing, formats: r.formats(), Quality: r.quality, QualityWeight: a.weight(r.quality.Quality.ID)*100 + r.quality.Revision.Version,
+		ReleaseGroup: r.group, Languages: r.languages, Approved: len(r.rejections) == 0, Rejected: len(r.rejections) > 0,
+		Rejections: append([]string{}, r.rejections...), DownloadAllowed: mapped, ReleaseWeight: position,
+	}
+	t, seasonNumber := &title{metadata: &metadata{name: "Unrelated Home Video"}}, 0
+	if mapped {
+		t, seasonNumber = r.items[0].title, r.items[0].season
+	}
+	name := strings.Join(words(t.name), " ")
+	if !a.tv {
+		out.ImdbID, _ = strconv.Atoi(cmp.Or(strings.TrimPrefix(t.imdbID, "tt"), "0"))
+		out.IndexerFlags = []string{"G_Freeleech"}[:r.indexerFlags]
+		out.movieRelease = &movieRelease{MovieTitles: []string{name}, MappedMovieID: t.id, MovieRequested: mapped, TmdbID: t.externalID}
+		return out
+	}
+	out.IndexerFlags = r.indexerFlags
+	if t.imdbID != "" {
+		out.ImdbID = t.imdbID
+	}
+	out.episodeRelease = &episodeRelease{
+		SeriesTitle: name, FullSeason: isPack(r.items), SeasonNumber: seasonNumber, EpisodeNumbers: episodeNumbers(r.items),
+		AbsoluteEpisodeNumbers: []int{}, MappedSeriesID: t.id, MappedEpisodeNumbers: episodeNumbers(r.items),
+		EpisodeRequested: mapped, TvdbID: t.externalID,
+	}
+	if out.FullSeason {
+		out.EpisodeNumbers = []int{}
+	}
+	return out
+}

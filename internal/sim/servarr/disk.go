@@ -1,0 +1,94 @@
+package servarr
+
+import (
+	"maps"
+	"slices"
+	"strings"
+)
+
+// Disk is an app's view of its storage. A folder exists while it holds a file.
+type Disk struct {
+	files  map[string]int64
+	Mounts []Mount
+}
+
+// Mount is one file system. Its free space changes only through SetFreeSpace.
+type Mount struct {
+	Path       string `json:"path"`
+	Label      string `json:"label"`
+	FreeSpace  int64  `json:"freeSpace"`
+	TotalSpace int64  `json:"totalSpace"`
+}
+
+// Inside reports whether path is below folder.
+func Inside(folder, path string) bool {
+	rest, ok := strings.CutPrefix(path, strings.TrimSuffix(folder, "/"))
+	return ok && len(rest) > 1 && rest[0] == '/'
+}
+
+// Write creates or replaces a file.
+func (d *Disk) Write(path string, size int64) { d.files[path] = size }
+
+// Size returns a file's size, and whether there is such a file.
+func (d *Disk) Size(path string) (int64, bool) {
+	size, ok := d.files[path]
+	return size, ok
+}
+
+// Remove deletes a file.
+func (d *Disk) Remove(path string) { delete(d.files, path) }
+
+// Move renames a file, if it exists.
+func (d *Disk) Move(from, to string) {
+	if size, ok := d.files[from]; ok {
+		delete(d.files, from)
+		d.files[to] = size
+	}
+}
+
+// Under lists the files below a folder, sorted.
+func (d *Disk) Under(folder string) []string {
+	var paths []string
+	for path := range d.files {
+		if Inside(folder, path) {
+			paths = append(paths, path)
+		}
+	}
+	slices.Sort(paths)
+	return paths
+}
+
+// MountOf returns the file system that holds path. The first mount is "/".
+func (d *Disk) MountOf(path string) *Mount {
+	best := &d.Mounts[0]
+	for i := range d.Mounts {
+		if m := &d.Mounts[i]; (m.Path == path || Inside(m.Path, path)) && len(m.Path) > len(best.Path) {
+			best = m
+		}
+	}
+	return best
+}
+
+// Disk is for code that already holds the app's lock.
+func (a *App) Disk() *Disk { return &a.disk }
+
+// DiskFiles lists every file on the app's disk, sorted.
+func (a *App) DiskFiles() (paths []string) {
+	a.Locked(func() { paths = slices.Sorted(maps.Keys(a.disk.files)) })
+	return paths
+}
+
+// SetFreeSpace sets the free space of the file system that holds path.
+func (a *App) SetFreeSpace(path string, bytes int64) {
+	a.Locked(func() {
+		if len(a.disk.Mounts) > 0 {
+			a.disk.MountOf(path).FreeSpace = bytes
+		}
+	})
+}
+
+// ResizeFile sets a file's size, creating it if need be, behind the app's back.
+func (a *App) ResizeFile(path string, bytes int64) { a.Locked(func() { a.disk.Write(path, bytes) }) }
+
+// RemoveFile deletes a file behind the app's back.
+func (a *App) RemoveFile(path string) { a.Locked(func() { a.disk.Remove(path) }) }

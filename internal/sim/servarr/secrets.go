@@ -1,0 +1,32 @@
+package servarr
+
+// The markers planted wherever the real apps give something away. Apart from the keys they are
+// short plain words, so a filter that only hides long random tokens does not pass by luck.
+const (
+	SonarrKey   = "50aa1100c0ffee00d15ea5e000000001"
+	RadarrKey   = "4ada1100c0ffee00d15ea5e000000002"
+	ProwlarrKey = "9401a100c0ffee00d15ea5e000000003"
+
+	SecretIndexerKey = "SECRETindexerkey"
+	SecretPasskey    = "SECRETpasskey"
+	SecretGUID       = "SECRETguid"
+	SecretPassword   = "SECRETpassword"
+	SecretCookie     = "SECRETcookie"
+	SecretUsername   = "SECRETusername"
+	SecretWebhook    = "SECRETwebhook"
+	SecretHost       = "secret-host"
+	SecretFolder     = "SECRETfolder"
+	SecretStackFrame = "SECRETframe"
+	// SecretTorrentID starts every torrent's download id, and SecretUsenetID every usenet one's.
+	SecretTorrentID = "5EC2E7D0"
+	SecretUsenetID  = "SABnzbd_nzo_"
+)
+
+// Secrets lists every marker.
+func Secrets() []string {
+	return []string{
+		SonarrKey, RadarrKey, ProwlarrKey, SecretIndexerKey, SecretPasskey, SecretGUID, SecretPassword,
+		SecretCookie, SecretUsername, SecretWebhook, SecretHost, SecretFolder, SecretStackFrame,
+		SecretTorrentID, SecretUsenetID,
+	}
+}

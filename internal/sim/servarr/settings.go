@@ -1,0 +1,123 @@
+package servarr
+
+import (
+	"maps"
+	"net/http"
+	"slices"
+	"strings"
+)
+
+// Field is one setting of a provider.
+type Field struct {
+	Order    int    `json:"order"`
+	Name     string `json:"name"`
+	Label    string `json:"label"`
+	Value    any    `json:"value,omitempty"`
+	Type     string `json:"type"`
+	Advanced bool   `json:"advanced"`
+	Privacy  string `json:"privacy"`
+	IsFloat  bool   `json:"isFloat"`
+}
+
+// Plain is a field that is sent as it is, whatever it holds. A nil value is left out.
+func Plain(name string, value any) Field {
+	kind := "textbox"
+	switch value.(type) {
+	case bool:
+		kind = "checkbox"
+	case int, float64:
+		kind = "number"
+	case []int:
+		kind = "select"
+	}
+	return Field{Name: name, Label: splitWords(strings.ToUpper(name[:1]) + name[1:]), Value: value, Type: kind, Privacy: "normal"}
+}
+
+// Masked is a stored secret, which reads as asterisks. privacy is "password" or "apiKey".
+func Masked(name, privacy string) Field {
+	f := Plain(name, "********")
+	f.Privacy = privacy
+	return f
+}
+
+// Username is marked private, yet sent in the clear.
+func Username() Field {
+	f := Plain("username", SecretUsername)
+	f.Privacy = "userName"
+	return f
+}
+
+// Provider builds an indexer, download client, notification or the like. own holds the
+// properties of its kind.
+func Provider(id int, name, implementation string, own Object, fields ...Field) Object {
+	for i := range fields {
+		fields[i].Order = i
+	}
+	provider := Object{
+		"id": id, "name": name, "implementation": implementation, "implementationName": implementation,
+		"configContract": implementation + "Settings", "tags": []int{}, "fields": fields,
+		"infoLink": "https://wiki.servarr.com/supported#" + strings.ToLower(implementation),
+	}
+	maps.Copy(provider, own)
+	return provider
+}
+
+// Discord is a notification whose webhook address, a secret, is not masked.
+func Discord() Object {
+	return Provider(1, "Household chat", "Discord",
+		Object{"onGrab": true, "supportsOnGrab": true, "onHealthIssue": true, "supportsOnHealthIssue": true, "includeHealthWarnings": false},
+		Plain("webHookUrl", "https://chat.example/api/webhooks/1/"+SecretWebhook), Plain("username", SecretUsername), Plain("avatar", nil))
+}
+
+// Health is one health check's complaint.
+func (a *App) Health(source, severity, message string) Object {
+	return Object{
+		"source": source, "type": severity, "message": message,
+		"wikiUrl": "https://wiki.servarr.com/" + a.slug() + "/system#" + strings.ToLower(source),
+	}
+}
+
+// ServeList serves read-only records, as a list and by id.
+func (a *App) ServeList(path string, records func() []Object) {
+	a.Route("GET "+path, func(*Request) Reply { return OK(records()) })
+	a.Route("GET "+path+"/{id}", func(r *Request) Reply {
+		list := records()
+		i := slices.IndexFunc(list, func(record Object) bool { return record["id"] == r.ID })
+		if i < 0 {
+			panic(Problem(http.StatusNotFound))
+		}
+		return OK(list[i])
+	})
+}
+
+// ServeSettings serves a group of settings. A PUT changes those it names.
+func (a *App) ServeSettings(path string, settings Object) {
+	a.Route("GET "+path, func(*Request) Reply { return OK(settings) })
+	a.Route("PUT "+path+"/{id}", func(r *Request) Reply {
+		var changes Object
+		r.Decode(&changes)
+		for name, value := range changes {
+			if _, known := settings[name]; known && name != "id" && value != nil {
+				settings[name] = value
+			}
+		}
+		return Accepted(settings)
+	})
+}
+
+// ServeTags serves the tags, numbered from 1. Creating one that exists returns it.
+func (a *App) ServeTags(labels ...string) {
+	tags := func() []Object {
+		return Map(labels, func(label string) Object { return Object{"id": slices.Index(labels, label) + 1, "label": label} })
+	}
+	a.ServeList("tag", tags)
+	a.Route("POST tag", func(r *Request) Reply {
+		var body struct{ Label string }
+		r.Decode(&body)
+		label := strings.ToLower(body.Label)
+		if !slices.Contains(labels, label) {
+			labels = append(labels, label)
+		}
+		return Created(tags()[slices.Index(labels, label)])
+	})
+}

@@ -1,0 +1,126 @@
+package sim
+
+import (
+	"strings"
+	"sync"
+	"time"
+
+	"bosun/internal/sim/prowlarr"
+	"bosun/internal/sim/pvr"
+	"bosun/internal/sim/servarr"
+)
+
+// App is one simulated application.
+type App = servarr.App
+
+// Exchange is one request and its answer.
+type Exchange = servarr.Exchange
+
+// Options shape a stack. The zero value gives the seeded library, standing still.
+type Options struct {
+	// Movies and Series are how many generated titles to add to the seeded ones.
+	Movies, Series int
+	// Now is the apps' clock, time.Now by default. It is called from many goroutines.
+	Now func() time.Time
+	// Pace, if positive, is how often the world steps by itself.
+	Pace time.Duration
+	// URLBase "/arr" puts the apps under /arr/sonarr, /arr/radarr and /arr/prowlarr.
+	URLBase string
+	// Gzip compresses answers for clients that accept it.
+	Gzip bool
+	// Observe is given every exchange once it is answered. Calls can overlap.
+	Observe func(Exchange)
+}
+
+// Stack is the three apps, each on a loopback port.
+type Stack struct {
+	Sonarr, Radarr, Prowlarr *App
+
+	series, movies *pvr.App
+	closing        sync.Once
+	done           chan struct{}
+	pacer          sync.WaitGroup
+}
+
+// Start builds the world and starts listening.
+func Start(options Options) (*Stack, error) {
+	config := servarr.Config{Now: options.Now, URLBase: options.URLBase, Gzip: options.Gzip, Observe: options.Observe}
+	if config.Now == nil {
+		config.Now = time.Now
+	}
+	s := &Stack{series: pvr.NewSonarr(config, options.Series), movies: pvr.NewRadarr(config, options.Movies), done: make(chan struct{})}
+	s.Sonarr, s.Radarr, s.Prowlarr = s.series.App, s.movies.App, prowlarr.New(config).App
+	for _, app := range s.Apps() {
+		if err := app.Listen(); err != nil {
+			s.Close()
+			return nil, err
+		}
+	}
+	if options.Pace > 0 {
+		s.pacer.Go(func() { s.keepPace(options.Pace) })
+	}
+	return s, nil
+}
+
+func (s *Stack) keepPace(pace time.Duration) {
+	ticker := time.NewTicker(pace)
+	defer ticker.Stop()
+	for {
+		select {
+		case <-ticker.C:
+			s.Step()
+		case <-s.done:
+			return
+		}
+	}
+}
+
+// Apps returns Sonarr, Radarr and Prowlarr.
+func (s *Stack) Apps() []*App { return []*App{s.Sonarr, s.Radarr, s.Prowlarr} }
+
+// Env returns the settings that point bosun at the stack, as NAME=value.
+func (s *Stack) Env() (env []string) {
+	for _, app := range s.Apps() {
+		prefix := strings.ToUpper(app.Name())
+		env = append(env, prefix+"_URL="+app.URL, prefix+"_API_KEY="+app.Key)
+	}
+	return env
+}
+
+// Step moves every command and download on by one stage.
+func (s *Stack) Step() {
+	for _, app := range s.Apps() {
+		app.Step()
+	}
+}
+
+// Settle steps until nothing moves.
+func (s *Stack) Settle() {
+	for _, app := range s.Apps() {
+		for moved := true; moved; {
+			moved = app.Step()
+		}
+	}
+}
+
+// OfferMovie lets Radarr look up and add a film that it does not know.
+func (s *Stack) OfferMovie(tmdbID int, title string, year int) { s.movies.Offer(tmdbID, title, year) }
+
+// OfferSeries lets Sonarr look up and add a series that it does not know. episodes gives the
+// length of each season from the first; the default is one season of six.
+func (s *Stack) OfferSeries(tvdbID int, title string, year int, episodes ...int) {
+	s.series.Offer(tvdbID, title, year, episodes...)
+}
+
+// Close stops the apps. It can be called more than once.
+func (s *Stack) Close() {
+	s.closing.Do(func() { close(s.done) })
+	s.pacer.Wait()
+	for _, app := range s.Apps() {
+		app.Stop()
+	}
+}
+
+// Secrets lists the markers planted wherever the real apps give something away. None of them
+// should appear, in any letter case, in anything bosun shows.
+func Secrets() []string { return servarr.Secrets() }
