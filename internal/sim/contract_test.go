@@ -29,7 +29,7 @@ func tour(w *world) {
 		}
 		for _, route := range c.Routes() {
 			if path, ok := strings.CutPrefix(route, "GET "); ok {
-				c.get("%s?%s", strings.NewReplacer("file/{id}", "file/2", "{id}", "1").Replace(path), queries[path])
+				c.get("%s?%s", strings.NewReplacer("moviefile/{id}", "moviefile/2", "{id}", "1").Replace(path), queries[path])
 			}
 		}
 		c.call(200, "DELETE command/"+c.command(`{"name":"Backup"}`), "")

@@ -28,7 +28,8 @@
 // Sonarr starts three at a time and Radarr two. Five minutes after its end it leaves the list and
 // loses its message and result; after a day it is 404. A grab is in the history and the queue at
 // once, downloads for three steps and is imported at the fourth. A new series has no episodes
-// until its RefreshSeries has run. A deleted title's folder goes at the next step.
+// until its RefreshSeries has run. A deleted title's folder goes at the next step. A manual import
+// takes a download off the queue only if one command, given its downloadId, imports all its items.
 //
 // Settle also finishes and imports the seeded downloads marked "downloading" below, which take 61
 // steps. Settle first if a test compares the disk before and after.

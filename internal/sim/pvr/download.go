@@ -179,15 +179,7 @@ func (a *App) importDownload(d *download) {
 		}
 		a.importFile(path, items, d.traits, d, "auto")
 	}
-	a.closeIfImported(d)
-}
-
-// closeIfImported takes a download off the queue once each of its items has been imported from it.
-func (a *App) closeIfImported(d *download) {
-	imported := servarr.Map(
-		inOrder(a.history, func(e *event) bool { return e.kind == "downloadFolderImported" && e.downloadID == d.downloadID }),
-		func(e *event) *item { return e.item })
-	if len(imported) >= max(len(d.items), 1) {
+	if d.verdict == "ok" {
 		a.untrack(d)
 	}
 }

@@ -113,7 +113,7 @@ func (a *App) manualImport(args importArgs) string {
 	if args.Files == nil {
 		panic(servarr.NullReference())
 	}
-	imported := 0
+	imported, itemsImported := 0, map[*download]int{}
 	for _, e := range args.Files {
 		t, items := a.mappedItems(e)
 		size := a.sizeOnDisk(e.Path)
@@ -122,8 +122,9 @@ func (a *App) manualImport(args importArgs) string {
 		}
 		d := a.downloadByID(e.DownloadID)
 		a.importFile(e.Path, items, traits{a.storedQuality(*e.Quality), a.storedLanguages(e.Languages), e.ReleaseGroup, e.IndexerFlags}, d, strings.ToLower(args.ImportMode))
-		if d != nil {
-			a.closeIfImported(d)
+		// A download leaves the queue only if this one command imports as many items as it has.
+		if itemsImported[d] += len(items); d != nil && itemsImported[d] >= len(d.items) {
+			a.untrack(d)
 		}
 		imported++
 	}

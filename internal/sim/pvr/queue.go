@@ -218,8 +218,12 @@ func (a *App) dequeue(d *download, r *request) {
 	}
 	if grabs := a.grabsOf(d.downloadID); blocklist && len(grabs) > 0 {
 		a.markFailed(grabs[0], "Manually marked as failed", skipSearch)
-		// The clients are set to remove failed downloads, whatever removeFromClient says.
-		a.removeWithData(d)
+		a.untrack(d)
+		// The clients are set to remove failed downloads whatever removeFromClient says, but a
+		// torrent that has yet to finish seeding is spared.
+		if d.client() == usenetClient {
+			a.removeWithData(d)
+		}
 	}
 }
 
