@@ -19,6 +19,10 @@ const FileName = "config.yaml"
 func (l *loader) readFile(path string) {
 	text, err := readText(path)
 	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
+		// Going on in silence could lose a read_only that the owner relies on.
+		if _, err := os.Stat(strings.TrimSuffix(path, ".yaml") + ".yml"); err == nil {
+			l.fail("config.yml", "is not read. Rename it to %s", FileName)
+		}
 		return
 	}
 	if err != nil {
@@ -36,19 +40,26 @@ func (l *loader) readFile(path string) {
 		"profile":   func(n node) { l.Profile = Choice{l.text(n), n.setting()} },
 		"groups":    func(n node) { l.Groups = Choice{strings.Join(l.list(n), ","), n.setting()} },
 		"timezone":  func(n node) { l.setZone(n.setting(), l.text(n)) },
-		"instances": func(n node) { l.entries(n, l.readFileInstance) },
+		"instances": func(n node) { l.entries(n, appNames(), l.readFileInstance) },
 	})
+}
+
+func appNames() []string {
+	var names []string
+	for _, app := range Apps {
+		names = append(names, app.Name)
+	}
+	return names
 }
 
 func (l *loader) readFileInstance(key string, n node) {
 	name := instanceName(key)
 	at := slices.IndexFunc(Apps, func(app App) bool { return app.owns(name) })
 	if at < 0 {
-		var names []string
-		for _, app := range Apps {
-			names = append(names, app.Name)
-		}
-		l.fail(n.setting(), "does not name an app. Use one of %s, alone or with a suffix as in radarr-4k", strings.Join(names, ", "))
+		l.fail(n.setting(), "does not name an app. Use one of %s, alone or with a suffix as in radarr-4k", strings.Join(appNames(), ", "))
+		return
+	}
+	if isBlank(n.Node) {
 		return
 	}
 	if l.drafts[name] != nil {
@@ -75,6 +86,9 @@ func (l *loader) readFileInstance(key string, n node) {
 	if d.SkipVerify && d.RootCAs != nil {
 		l.fail(n.setting(), "has both ca_file and skip_tls_verify. Keep one")
 	}
+	if d.ProxyUser != "" && d.Headers["Authorization"].IsSet() {
+		l.fail(n.setting(), "has both basic_auth and an Authorization header. Keep one")
+	}
 }
 
 // addSecret lets a secret be given as name or as name_file, but not as both.
@@ -93,7 +107,7 @@ func (l *loader) addSecret(readers map[string]func(node), name string, set func(
 
 func (l *loader) readHeaders(d *draft, n node) {
 	d.Headers = map[string]Secret{}
-	l.entries(n, func(name string, n node) {
+	l.entries(n, nil, func(name string, n node) {
 		var value string
 		if len(n.Content) == 0 {
 			value = l.text(n)
@@ -106,6 +120,8 @@ func (l *loader) readHeaders(d *draft, n node) {
 			l.fail(n.setting(), "is not a header name. Use letters, digits and hyphens")
 		case strings.ContainsFunc(value, func(r rune) bool { return r < ' ' || r == 0x7f }):
 			l.fail(n.setting(), "holds a line break or control character. Put the value on one line")
+		case isBlank(n.Node):
+			l.fail(n.setting(), "has no value. Give one, in 'single quotes' if it holds a comma or begins with #")
 		case name == "X-Api-Key":
 			l.fail(n.setting(), "is sent by bosun itself. Give the key as api_key")
 		}

@@ -36,8 +36,11 @@ func (l *loader) setAddress(d *draft, setting, text string) {
 		l.fail(setting, "has a port outside 1 to 65535")
 	default:
 		u.Path = strings.TrimRight(u.Path, "/")
-		if strings.HasSuffix(strings.ToLower(u.Path), d.App.APIPath) {
-			u.Path = strings.TrimRight(u.Path[:len(u.Path)-len(d.App.APIPath)], "/")
+		for _, app := range Apps { // Any app's, since /api/v3 is pasted for Prowlarr too.
+			if strings.HasSuffix(strings.ToLower(u.Path), app.APIPath) {
+				u.Path = strings.TrimRight(u.Path[:len(u.Path)-len(app.APIPath)], "/")
+				break
+			}
 		}
 		u.RawPath = ""
 		d.URL = u
@@ -51,7 +54,9 @@ func validPort(port string) bool {
 
 func (l *loader) setKey(d *draft, setting, text string) {
 	d.key = true
-	if strings.ContainsFunc(text, func(r rune) bool { return r <= ' ' || r > '~' }) {
+	if strings.HasPrefix(text, "${") {
+		l.fail(setting, "holds a ${…} placeholder that nothing filled in. Give the key itself")
+	} else if strings.ContainsFunc(text, func(r rune) bool { return r <= ' ' || r > '~' }) {
 		l.fail(setting, "holds a space, a line break or a character that no key has. Copy the key again from %s's %s", d.App.Title, d.App.KeyPlace)
 	}
 	d.APIKey = NewSecret(text)

@@ -58,6 +58,8 @@ func (l *loader) syntaxError(text string, err error) {
 	lines := strings.Split(text, "\n")
 	if tab := slices.IndexFunc(lines, indentedWithTab); tab >= 0 {
 		l.fail(fmt.Sprintf("%s line %d", FileName, tab+1), "is indented with a tab. Indent with spaces")
+	} else if at := slices.IndexFunc(lines, pastedFromPage); at >= 0 {
+		l.fail(fmt.Sprintf("%s line %d", FileName, at+1), "has a ``` fence or a no-break space, as text copied from a web page does. Remove it or type a plain space")
 	} else if line > 0 {
 		l.fail(fmt.Sprintf("%s line %d", FileName, line),
 			"is not valid YAML. Check the indentation, leave a space after each colon, and put odd values in 'single quotes'")
@@ -70,49 +72,104 @@ func indentedWithTab(line string) bool {
 	return strings.HasPrefix(strings.TrimLeft(line, " "), "\t") && strings.TrimSpace(line) != ""
 }
 
+func pastedFromPage(line string) bool {
+	return strings.HasPrefix(line, "```") || strings.Contains(line, "\u00a0")
+}
+
 func isBlank(n *yaml.Node) bool {
 	return n.Kind == yaml.ScalarNode && (n.Tag == "!!null" || strings.TrimSpace(n.Value) == "")
 }
 
-// entries calls visit for each key of a mapping, blank ones left out.
-func (l *loader) entries(n node, visit func(key string, value node)) {
+// entries calls visit for each key of a mapping. Errors show a key only if it
+// resembles one of the expected names.
+func (l *loader) entries(n node, expected []string, visit func(key string, value node)) {
+	for _, pair := range l.pairs(n, 0) {
+		key, value := strings.TrimSpace(pair[0].Value), *followAlias(pair[1])
+		value.Line = pair[0].Line
+		child := node{&value, strings.TrimPrefix(n.name+"."+printableKey(key, expected), ".")}
+		if value.Style&yaml.TaggedStyle != 0 && value.Tag != "!!str" {
+			l.fail(child.setting(), "begins with !, which YAML reads as a tag. Give the value itself, in 'single quotes'")
+			continue
+		}
+		visit(key, child)
+	}
+}
+
+// maxMergeDepth stops a mapping that merges itself.
+const maxMergeDepth = 8
+
+// pairs returns a mapping's keys and values, then those that it takes over with "<<".
+func (l *loader) pairs(n node, depth int) [][]*yaml.Node {
 	if n.Kind != yaml.MappingNode {
 		l.fail(n.setting(), "must hold \"name: value\" lines, with a space after each colon")
-		return
+		return nil
 	}
+	if depth > maxMergeDepth {
+		l.fail(n.setting(), "merges itself with <<. Remove that line")
+		return nil
+	}
+	var own, merged [][]*yaml.Node
 	seen := map[string]bool{}
+	isNew := func(key *yaml.Node) bool {
+		name := strings.ToLower(strings.TrimSpace(key.Value))
+		was := seen[name]
+		seen[name] = true
+		return !was
+	}
 	for pair := range slices.Chunk(n.Content, 2) {
-		key, value := strings.TrimSpace(pair[0].Value), *pair[1]
-		if value.Alias != nil {
-			value = *value.Alias
+		switch {
+		case !isNew(pair[0]):
+			l.fail(node{pair[0], n.name}.setting(), "has a name that is given twice. Keep one")
+		case pair[0].Value == "<<":
+			sources := []*yaml.Node{followAlias(pair[1])}
+			if sources[0].Kind == yaml.SequenceNode {
+				sources = sources[0].Content
+			}
+			for _, source := range sources {
+				merged = append(merged, l.pairs(node{followAlias(source), n.name}, depth+1)...)
+			}
+		default:
+			own = append(own, pair)
 		}
-		value.Line = pair[0].Line
-		child := node{&value, strings.TrimPrefix(n.name+"."+printableKey(key), ".")}
-		if seen[strings.ToLower(key)] {
-			l.fail(child.setting(), "is given twice. Keep one")
-		} else if !isBlank(&value) {
-			visit(key, child)
-		}
-		seen[strings.ToLower(key)] = true
 	}
+	return append(own, slices.DeleteFunc(merged, func(pair []*yaml.Node) bool { return !isNew(pair[0]) })...)
 }
 
-// printableKey withholds a key that may be a secret typed on the wrong side of a colon.
-func printableKey(key string) string {
-	if len(key) > 28 || strings.ContainsAny(key, ":= /") {
-		return "(unreadable name)"
+func followAlias(n *yaml.Node) *yaml.Node {
+	if n.Alias != nil {
+		return n.Alias
 	}
-	return key
+	return n
 }
 
-// fields reads a mapping whose keys are fixed.
+// printableKey withholds a key that may be a secret typed on the wrong side of
+// a colon. A misspelt name is short and begins or ends like a real one.
+func printableKey(key string, expected []string) string {
+	const alike = 3
+	lower := strings.ToLower(key)
+	resembles := func(name string) bool {
+		sameEnd := strings.HasPrefix(lower, name[:alike]) || strings.HasSuffix(lower, name[len(name)-alike:])
+		return sameEnd && len(key) <= len(name)+alike && strings.Trim(lower, "abcdefghijklmnopqrstuvwxyz_-") == ""
+	}
+	namesInstance := func(app App) bool { return slices.Contains(expected, app.Name) && app.owns(instanceName(key)) }
+	if slices.ContainsFunc(expected, resembles) || slices.ContainsFunc(Apps, namesInstance) {
+		return key
+	}
+	return "(name not shown)"
+}
+
+// fields reads a mapping whose keys are fixed. A blank value means the default.
 func (l *loader) fields(n node, readers map[string]func(node)) {
-	l.entries(n, func(key string, value node) {
-		if read, ok := readers[strings.ToLower(key)]; ok {
+	names := slices.Sorted(maps.Keys(readers))
+	l.entries(n, names, func(key string, value node) {
+		read, known := readers[strings.ToLower(key)]
+		switch {
+		case n.name == "" && strings.HasPrefix(key, "x-"): // A place for anchors, as in Compose files.
+		case !known:
+			l.fail(value.setting(), "is not a setting. Valid here: %s", strings.Join(names, ", "))
+		case !isBlank(value.Node):
 			read(value)
-			return
 		}
-		l.fail(value.setting(), "is not a setting. Valid here: %s", strings.Join(slices.Sorted(maps.Keys(readers)), ", "))
 	})
 }
 
@@ -135,7 +192,7 @@ func (l *loader) list(n node) []string {
 		return strings.FieldsFunc(l.text(n), func(r rune) bool { return r == ',' || r == ' ' })
 	}
 	for _, item := range n.Content {
-		items = append(items, l.text(node{item, n.name}))
+		items = append(items, l.text(node{followAlias(item), n.name}))
 	}
 	return items
 }
