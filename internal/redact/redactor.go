@@ -10,6 +10,7 @@ import (
 	"net"
 	"net/url"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -43,7 +44,10 @@ func New(instances []config.Instance) *Redactor {
 			r.addSecret(base64.StdEncoding.EncodeToString([]byte(instance.ProxyUser + ":" + instance.ProxyPassword.Reveal())))
 		}
 		if instance.URL != nil {
+			lower := *instance.URL
+			lower.Host = strings.ToLower(lower.Host) // As the apps quote it.
 			r.addAddress(instance.URL)
+			r.addAddress(&lower)
 		}
 	}
 	for _, list := range []*[]string{&r.anywhere, &r.words} {
@@ -54,9 +58,17 @@ func New(instances []config.Instance) *Redactor {
 }
 
 func (r *Redactor) addSecret(secret string) {
+	secret = visible(secret) // Text is searched in this form.
 	switch {
 	case len(secret) >= distinctLength:
-		r.anywhere = append(r.anywhere, secret, url.QueryEscape(secret), strings.ToUpper(secret), strings.ToLower(secret))
+		quoted := strconv.Quote(secret) // As a logger writes it.
+		r.anywhere = append(r.anywhere, secret, url.QueryEscape(secret), url.PathEscape(secret), quoted[1:len(quoted)-1],
+			strings.ToUpper(secret), strings.ToLower(secret))
+		for cookie := range strings.SplitSeq(secret, ";") {
+			if _, value, _ := strings.Cut(cookie, "="); len(value) >= distinctLength {
+				r.anywhere = append(r.anywhere, value)
+			}
+		}
 		if _, token, ok := strings.Cut(secret, " "); ok && len(token) >= distinctLength {
 			r.anywhere = append(r.anywhere, token) // "Bearer x" is often quoted as x.
 		}
@@ -85,7 +97,7 @@ func (r *Redactor) Line(text string) string {
 	for _, word := range r.words {
 		text = replaceWord(text, word)
 	}
-	if strings.Contains(text, " ") {
+	if len(r.short) > 0 && isSentence(text) {
 		for _, word := range r.short {
 			text = replaceWord(text, word)
 		}
@@ -96,13 +108,19 @@ func (r *Redactor) Line(text string) string {
 	return Cap(text, outputCap)
 }
 
-// Lines is Line for text whose line breaks are bosun's own.
+// Lines is Line for text whose line breaks and indentation are bosun's own.
 func (r *Redactor) Lines(text string) string {
 	lines := strings.Split(text, "\n")
 	for i, line := range lines {
-		lines[i] = r.Line(line)
+		indent := len(line) - len(strings.TrimLeft(line, " "))
+		lines[i] = line[:indent] + r.Line(line)
 	}
 	return strings.Join(lines, "\n")
+}
+
+// isSentence tells prose from a single word and from a library path with spaces.
+func isSentence(text string) bool {
+	return strings.Contains(text, " ") && text[0] != '/' && text[0] != '\\' && !strings.HasPrefix(text[1:], `:\`)
 }
 
 func replaceWord(text, word string) string {

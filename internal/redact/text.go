@@ -78,29 +78,28 @@ func Reason(text string, known ...string) string {
 
 // Nothing is compiled at start-up, which must stay quick.
 var patterns = sync.OnceValue(func() (p struct {
-	trace, address, credential, bearer, quotedPath, path, relativePath, hex, token, solidToken *regexp.Regexp
+	trace, address, endpoint, credential, bearer, hex, token, solidToken *regexp.Regexp
 }) {
-	const (
-		root = `(?:~?/|\.\.?/|[A-Za-z]:[\\/]|\\\\)`
-		// A path may hold spaces, so it runs on to a later word with a separator or a file ending.
-		tail = `(?:(?: [^\s"<>|/\\]+){0,12} [^\s"<>|/\\]*(?:[^\s"<>|/\\][/\\][^\s"<>|]*|\.(?:mkv|mp4|avi|ts|m4v|srt|nfo|rar|zip|iso|exe|lnk|scr|nzb|torrent)\b))*`
-	)
 	p.trace = regexp.MustCompile(`\s+at [A-Z]\w*(?:\.[\w<>\x60\[\],|]+){2,}\(.*`)
 	p.address = regexp.MustCompile(`(?i)\b(?:[a-z][a-z0-9+.-]*(?:://|%3a%2f%2f)|magnet:\?)[^\s"<>]*[^\s"<>'.,;)\]]`)
-	p.credential = regexp.MustCompile(`(?i)(\b[\w-]*(?:(?:api|pass|rss|auth)[_-]?key|token|password|passwd|secret|cookie|torrent_pass)"?(?:\s*=\s*|":\s*)|\b[\w-]*(?:api|pass|rss)[_-]?key:\s*|[?&;](?:key|auth|sid|pass|r)=)["']?[^\s&"']+`)
-	p.bearer = regexp.MustCompile(`(?i)(\bBearer |\bAuthorization: \w+ |\bCookie: )[\w.~+/=%-]{8,}`)
-	p.quotedPath = regexp.MustCompile(`(^|\W)(?:'` + root + `.*?'(\W|$)|"` + root + `[^"]*"|\[` + root + `[^\[\]]*\])`)
-	p.path = regexp.MustCompile(`(^|[\s(\[{'"=:,;])` + root + `[^\s"<>|/\\][^\s"<>|]*` + tail)
-	p.relativePath = regexp.MustCompile(`[^\s"<>|]*\pL[^\s"<>|]*(?:\\[^\s"<>|]+|/[^\s"<>|/]+/[^\s"<>|]+|/[^\s"<>|]+\.[a-z][a-z0-9]{2}\b)`)
+	p.credential = regexp.MustCompile(`(?i)(\b[\w-]*(?:(?:api|pass|rss|auth)[_-]?key|token|password|passwd|secret|cookie|torrent_pass)"?(?:\s*=\s*|":\s*)|\b[\w-]*(?:api|pass|rss)[_-]?key:\s*|[?&;](?:key|auth|sid|pass|r)=)(?:"[^"]+"|'[^']+'|["']?[^\s&"']+)`)
+	p.bearer = regexp.MustCompile(`(?i)(\b(?:password|token|secret|cookie): )[^\s"']{3,}[\d=_+/][^\s"']*|(\bAuthorization: \w+ )[^\s"']+|(\bBearer )[\w.~+/=%-]*[\d_][\w.~+/=%-]{4,}`)
+	// .NET names the other end of a failed connection as "(host:port)".
+	p.endpoint = regexp.MustCompile(`\((?:[A-Za-z][\w.-]*|\[[0-9a-f:]+\]):\d{2,5}\)|\(\d{1,3}(?:\.\d{1,3}){3}:\d{2,5}\)|\b\d{1,3}(?:\.\d{1,3}){3}:\d{2,5}\b`)
 	p.hex = regexp.MustCompile(`(?i)[0-9a-f]{20,}|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|SABnzbd_nzo_\w+`)
 	p.token = regexp.MustCompile(`[A-Za-z0-9_+=-]{32,}`)
 	p.solidToken = regexp.MustCompile(`[A-Za-z0-9+=]{32,}`)
 	return p
 })
 
+const scrubBytes = 8 * MessageCap
+
 func scrub(text string, known []string, token *regexp.Regexp) string {
-	// Far more than any cap, so that the cut cannot leave half a secret in view.
-	text = Plain(text, 8*MessageCap)
+	text = visible(text)
+	// The work is bounded by cutting between words, so that half a secret is never left in view.
+	if len(text) > scrubBytes {
+		text = text[:strings.LastIndexByte(text[:scrubBytes], ' ')+1] + "…"
+	}
 	if text == "" {
 		return ""
 	}
@@ -109,18 +108,17 @@ func scrub(text string, known []string, token *regexp.Regexp) string {
 	text = p.address.ReplaceAllString(text, hiddenURL)
 	for _, value := range known {
 		// A known folder becomes one word, so the rules below take the file inside it too.
-		if len(value) >= 4 && strings.ContainsAny(value, `/\`) {
-			text = strings.ReplaceAll(text, strings.TrimRight(value, `/\`), "/folder")
+		if folder := strings.TrimRight(value, `/\`); len(folder) >= 4 && strings.ContainsAny(value, `/\`) {
+			text = strings.ReplaceAll(text, folder, "/folder")
 		} else if len(value) >= 6 {
 			text = strings.ReplaceAll(text, value, hiddenID)
 		}
 	}
 	text = hideCredentials(text)
 	if strings.ContainsAny(text, `/\`) {
-		text = p.quotedPath.ReplaceAllString(text, "${1}"+hiddenPath+"${2}")
-		text = p.path.ReplaceAllString(text, "${1}"+hiddenPath)
-		text = p.relativePath.ReplaceAllString(text, hiddenPath)
+		text = hidePaths(text)
 	}
+	text = p.endpoint.ReplaceAllString(text, hiddenURL)
 	return token.ReplaceAllString(p.hex.ReplaceAllString(text, hiddenID), hiddenID)
 }
 
@@ -129,19 +127,19 @@ func hideCredentials(text string) string {
 		return text
 	}
 	p := patterns()
-	return p.bearer.ReplaceAllString(p.credential.ReplaceAllString(text, "${1}"+hiddenAny), "${1}"+hiddenAny)
+	return p.bearer.ReplaceAllString(p.credential.ReplaceAllString(text, "${1}"+hiddenAny), "${1}${2}${3}"+hiddenAny)
 }
 
 // hideCredentialURLs removes only the addresses that can carry a credential:
-// one with a user, a query or a token in its path, and any magnet link.
+// one with a user, a query or a token in its path, an encoded one, and any magnet link.
 func hideCredentialURLs(text string) string {
-	if !strings.Contains(text, "://") && !strings.Contains(text, ":?") {
+	if !strings.Contains(text, "://") && !strings.Contains(text, ":?") && !strings.Contains(text, "%2") {
 		return text
 	}
 	p := patterns()
 	return p.address.ReplaceAllStringFunc(text, func(address string) string {
 		u, err := url.Parse(address)
-		if err != nil || u.User != nil || u.RawQuery != "" || strings.Contains(u.Path, "announce") ||
+		if err != nil || u.Scheme == "" || u.User != nil || u.RawQuery != "" || strings.Contains(u.Path, "announce") ||
 			p.hex.MatchString(u.Path) || p.token.MatchString(u.Path) {
 			return hiddenURL
 		}
