@@ -41,7 +41,7 @@ type answer struct {
 }
 
 func newAnswer(ctx context.Context, c *Client, r Request, response *http.Response) *answer {
-	return &answer{ctx: ctx, client: c, request: r, response: response, body: bufio.NewReader(response.Body), allowed: MaxAnswerBytes}
+	return &answer{ctx: ctx, client: c, request: r, response: response, body: bufio.NewReader(response.Body), allowed: c.maxAnswer}
 }
 
 func (a *answer) Read(p []byte) (int, error) {
@@ -75,7 +75,7 @@ func (a *answer) decode(out any) error {
 		_, _ = io.Copy(io.Discard, a) // The status has said it all; this frees the connection.
 		return nil
 	}
-	if a.response.ContentLength > MaxAnswerBytes {
+	if a.response.ContentLength > a.client.maxAnswer {
 		return a.failure(errTooLarge)
 	}
 	decoder := jsontext.NewDecoder(a, lenientText)
@@ -102,8 +102,8 @@ func Stream[T any](ctx context.Context, c *Client, r Request, visit func(*T)) er
 		if err := a.screen(); err != nil {
 			return err
 		}
-		if a.response.ContentLength > MaxStreamBytes {
-			a.allowed = MaxStreamBytes
+		if a.response.ContentLength > c.maxStream {
+			a.allowed = c.maxStream
 			return a.failure(errTooLarge)
 		}
 		decoder := jsontext.NewDecoder(a, lenientText)
@@ -118,7 +118,7 @@ func Stream[T any](ctx context.Context, c *Client, r Request, visit func(*T)) er
 				return c.unusable("sent more than bosun's limit of %d records for %s", MaxStreamRecords, r.Path).Fix("Ask for less at a time.")
 			}
 			record = blank
-			a.allowed = min(a.read+MaxAnswerBytes, MaxStreamBytes)
+			a.allowed = min(a.read+c.maxAnswer, c.maxStream)
 			if err := json.UnmarshalDecode(decoder, &record); err != nil {
 				return a.failure(err)
 			}
@@ -140,9 +140,9 @@ func (a *answer) failure(err error) *fault.Error {
 	case a.ctx.Err() != nil:
 		return c.transportFailure(a.ctx, err)
 	case errors.Is(err, errTooLarge):
-		limit := MaxAnswerBytes
-		if a.allowed == MaxStreamBytes {
-			limit = MaxStreamBytes
+		limit := c.maxAnswer
+		if a.allowed == c.maxStream {
+			limit = c.maxStream
 		}
 		return c.unusable("sent more than bosun's size limit of %d MiB for %s", limit>>20, path).Fix("Ask for less at a time.")
 	case a.read == 0 && (errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF)):

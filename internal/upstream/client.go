@@ -33,26 +33,38 @@ type Dialect struct {
 type Client struct {
 	instance config.Instance
 	dialect  Dialect
-	http     *http.Client
+	// pooled reuses connections. once does not, because net/http silently
+	// repeats a request when a reused connection drops.
+	pooled, once *http.Client
+	// The size limits, which tests lower.
+	maxAnswer, maxStream int64
 }
 
 // New returns a client. It opens no connection.
 func New(instance config.Instance, dialect Dialect) *Client {
-	return &Client{instance: instance, dialect: dialect, http: &http.Client{
+	return &Client{
+		instance: instance, dialect: dialect, pooled: newHTTP(instance, true), once: newHTTP(instance, false),
+		maxAnswer: MaxAnswerBytes, maxStream: MaxStreamBytes,
+	}
+}
+
+func newHTTP(instance config.Instance, reuse bool) *http.Client {
+	return &http.Client{
 		// No Proxy: HTTP_PROXY is meant for the internet and would be handed the key.
 		Transport: &http.Transport{
 			TLSClientConfig:     &tls.Config{RootCAs: instance.RootCAs, InsecureSkipVerify: instance.SkipVerify},
-			ForceAttemptHTTP2:   true,
+			ForceAttemptHTTP2:   reuse,
+			DisableKeepAlives:   !reuse,
 			MaxIdleConnsPerHost: 16,
 			IdleConnTimeout:     30 * time.Second,
 			ReadBufferSize:      32 << 10,
 		},
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
-	}}
+	}
 }
 
 // Close drops idle connections.
-func (c *Client) Close() { c.http.CloseIdleConnections() }
+func (c *Client) Close() { c.pooled.CloseIdleConnections() }
 
 // Request is one call to an app.
 type Request struct {
@@ -77,6 +89,8 @@ func (r Request) method() string {
 }
 
 func (r Request) writes() bool { return r.method() != http.MethodGet && !r.Harmless }
+
+func (r Request) repeatable() bool { return !r.writes() && !r.Costly }
 
 type permitKey struct{}
 
@@ -105,7 +119,7 @@ func (c *Client) exchange(ctx context.Context, r Request, read func(*answer) err
 	ctx, cancel := context.WithTimeout(ctx, c.instance.Timeout)
 	defer cancel()
 	passing, err := c.try(ctx, r, read)
-	if !passing || r.writes() || r.Costly {
+	if !passing || !r.repeatable() {
 		return err
 	}
 	select {
@@ -121,9 +135,15 @@ func (c *Client) exchange(ctx context.Context, r Request, read func(*answer) err
 func (c *Client) try(ctx context.Context, r Request, read func(*answer) error) (passing bool, err error) {
 	request, err := c.build(ctx, r)
 	if err != nil {
-		return false, err
+		failure := fault.Internal()
+		failure.Unsent = true
+		return false, failure
 	}
-	response, err := c.http.Do(request)
+	sender := c.once
+	if r.repeatable() {
+		sender = c.pooled
+	}
+	response, err := sender.Do(request)
 	if err != nil {
 		failure := c.transportFailure(ctx, err)
 		return failure.Code == fault.Unavailable, failure
