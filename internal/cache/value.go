@@ -34,11 +34,11 @@ func NewValue[V any](now func() time.Time, load func(context.Context) (V, error)
 // read began after this call did.
 func (v *Value[V]) Get(ctx context.Context, maxAge time.Duration) (value V, err error) {
 	v.mu.Lock()
-	if held := v.held; held != nil && v.now().Sub(held.started) < maxAge {
+	if held := v.held; held != nil && maxAge > 0 && v.now().Sub(held.started) < maxAge {
 		v.mu.Unlock()
 		return held.value, nil
 	}
-	if v.flight == nil || maxAge == 0 {
+	if v.flight == nil || maxAge == 0 || v.now().Sub(v.flight.started) >= maxAge {
 		v.flight = &attempt[V]{started: v.now(), done: make(chan struct{})}
 		// Others may be waiting for it, so it outlives the caller that began it.
 		go v.run(context.WithoutCancel(ctx), v.flight)

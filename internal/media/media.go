@@ -24,8 +24,13 @@ const (
 // size of a time.Time, which counts in a library of 200,000 titles.
 type Time int64
 
-// At converts t.
-func At(t time.Time) Time { return Time(t.Unix()) }
+// At converts t. The zero time is unknown.
+func At(t time.Time) Time {
+	if t.IsZero() {
+		return 0
+	}
+	return Time(t.Unix())
+}
 
 // UTC returns the instant.
 func (t Time) UTC() time.Time { return time.Unix(int64(t), 0).UTC() }

@@ -1,6 +1,9 @@
 package media
 
-import "strings"
+import (
+	"path"
+	"strings"
+)
 
 // These work on an app's paths, which follow the app's system and not bosun's.
 
@@ -17,7 +20,7 @@ func separators(path string) string {
 
 // CleanPath drops trailing separators, except from a root.
 func CleanPath(path string) string {
-	if trimmed := strings.TrimRight(path, separators(path)); trimmed != "" {
+	if trimmed := strings.TrimRight(path, separators(path)); trimmed != "" && (!isWindows(path) || len(trimmed) > len("C:")) {
 		return trimmed
 	}
 	return path
@@ -38,16 +41,18 @@ func JoinPath(folder, name string) string {
 	return strings.TrimRight(folder, all) + all[:1] + name
 }
 
-// Within reports whether path is folder or lies inside it.
-func Within(path, folder string) bool {
-	if path == "" || folder == "" {
-		return false
+// Within reports whether place is folder or lies inside it.
+func Within(place, folder string) bool {
+	return place != "" && folder != "" && strings.HasPrefix(comparablePath(place), comparablePath(folder))
+}
+
+// comparablePath gives every spelling of a place one form, ending in a slash.
+func comparablePath(place string) string {
+	system := ""
+	if isWindows(place) {
+		system, place = "windows:", strings.ToLower(strings.ReplaceAll(place, `\`, "/"))
 	}
-	path, folder = JoinPath(path, ""), JoinPath(folder, "")
-	if isWindows(folder) {
-		path, folder = strings.ToLower(path), strings.ToLower(folder)
-	}
-	return strings.HasPrefix(path, folder)
+	return system + strings.TrimSuffix(path.Clean(place), "/") + "/"
 }
 
 // SamePath reports whether two paths name one place.
