@@ -1,0 +1,159 @@
+package servarr
+
+import (
+	"context"
+	"net/http"
+	"net/url"
+	"strconv"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"bosun/internal/fault"
+	"bosun/internal/media"
+	"bosun/internal/upstream"
+)
+
+// resource is a JSON object whose untouched properties keep their exact text.
+type resource map[string]jsontext.Value
+
+func (r resource) set(name string, value any) {
+	r[name], _ = json.Marshal(value) // Only plain values are set.
+}
+
+func setIfGiven[T any](r resource, name string, value *T) {
+	if value != nil {
+		r.set(name, *value)
+	}
+}
+
+func (c *Client) route(kind media.Kind) string {
+	if kind == media.KindCollection {
+		return "collection"
+	}
+	return c.title
+}
+
+func (c *Client) record(kind media.Kind, raw jsontext.Value) (*Record, error) {
+	var row titleJSON
+	if json.Unmarshal(raw, &row, jsontext.AllowInvalidUTF8(true)) != nil {
+		return nil, c.unconfirmed(string(kind))
+	}
+	return &Record{Title: row.title(kind), raw: raw}, nil
+}
+
+func (r *Record) resource() (body resource, err error) {
+	return body, json.Unmarshal(r.raw, &body, jsontext.AllowInvalidUTF8(true))
+}
+
+// Record reads one series, movie or collection, ready to be edited.
+func (c *Client) Record(ctx context.Context, kind media.Kind, id int) (*Record, error) {
+	var raw jsontext.Value
+	if err := c.byID(ctx, upstream.Request{Path: c.route(kind)}, id, string(kind), &raw); err != nil {
+		return nil, err
+	}
+	record, err := c.record(kind, raw)
+	if err == nil && record.Title.ID != id {
+		return nil, c.unconfirmed(string(kind))
+	}
+	return record, err
+}
+
+// Edit writes a record back with the edit applied. With moveFiles the app
+// also moves the folder to the new path, in the background.
+func (c *Client) Edit(ctx context.Context, record *Record, edit media.Edit, moveFiles bool) error {
+	body, err := record.resource()
+	if err != nil {
+		return err
+	}
+	setIfGiven(body, "monitored", edit.Monitored)
+	setIfGiven(body, "qualityProfileId", edit.ProfileID)
+	setIfGiven(body, "rootFolderPath", edit.RootFolder)
+	setIfGiven(body, "path", edit.Path)
+	setIfGiven(body, "seriesType", edit.SeriesType)
+	setIfGiven(body, "minimumAvailability", edit.MinimumAvailability)
+	setIfGiven(body, "tags", edit.TagIDs)
+	if len(edit.Seasons) > 0 {
+		var seasons []resource
+		if err := json.Unmarshal(body["seasons"], &seasons); err != nil {
+			return err
+		}
+		for i, season := range record.Title.Series.Seasons {
+			if monitored, ok := edit.Seasons[season.Number]; ok {
+				seasons[i].set("monitored", monitored)
+			}
+		}
+		body.set("seasons", seasons)
+	}
+	request := upstream.Request{Method: http.MethodPut, Path: c.route(record.Title.Kind), Body: body}
+	if moveFiles {
+		request.Query = url.Values{"moveFiles": {"true"}}
+	}
+	return c.byID(ctx, request, record.Title.ID, string(record.Title.Kind), nil)
+}
+
+// LookupRecord finds a title in the metadata service by its TVDB or TMDB id, ready to be added.
+func (c *Client) LookupRecord(ctx context.Context, externalID int) (*Record, error) {
+	var rows []jsontext.Value
+	if err := c.api.Do(ctx, c.lookup(c.lookupBy+strconv.Itoa(externalID)), &rows); err != nil {
+		return nil, err
+	}
+	for _, raw := range rows {
+		if record, err := c.record(c.kind, raw); err != nil || record.Title.ExternalID() == externalID {
+			return record, err
+		}
+	}
+	return nil, c.Gone("lookup result")
+}
+
+// Add puts a looked-up title in the library and returns the new record.
+func (c *Client) Add(ctx context.Context, found *Record, how media.Addition) (*media.Title, error) {
+	body, err := found.resource()
+	if err != nil {
+		return nil, err
+	}
+	monitored := how.Monitor != "none"
+	delete(body, "path") // It would beat the root folder.
+	body.set("id", 0)
+	body.set("rootFolderPath", how.RootFolder)
+	body.set("qualityProfileId", how.ProfileID)
+	body.set("tags", how.TagIDs)
+	body.set("monitored", monitored)
+	if c.is(Sonarr) {
+		// A lookup says false, which would put every episode in one folder; Sonarr's own form says true.
+		body.set("seasonFolder", true)
+		body.set("addOptions", map[string]any{
+			"monitor": how.Monitor, "searchForMissingEpisodes": how.Search, "searchForCutoffUnmetEpisodes": false,
+		})
+	} else {
+		// A lookup says "tba", which would grab fakes of a film that is not out.
+		body.set("minimumAvailability", "released")
+		monitor := "none"
+		if monitored {
+			monitor = "movieOnly"
+		}
+		body.set("addOptions", map[string]any{"monitor": monitor, "searchForMovie": how.Search})
+	}
+	var added titleJSON
+	if err := c.api.Do(ctx, upstream.Request{Method: http.MethodPost, Path: c.title, Body: body}, &added); err != nil {
+		return nil, err
+	}
+	if added.ID <= 0 {
+		return nil, c.unconfirmed("new record")
+	}
+	return c.toTitle(&added), nil
+}
+
+// DeleteTitle removes a series or a movie.
+func (c *Client) DeleteTitle(ctx context.Context, id int, deleteFiles, exclude bool) error {
+	query := url.Values{"deleteFiles": {strconv.FormatBool(deleteFiles)}, c.exclusionFlag: {strconv.FormatBool(exclude)}}
+	return c.byID(ctx, upstream.Request{Method: http.MethodDelete, Path: c.title, Query: query}, id, string(c.kind), nil)
+}
+
+// asConflict rewords a 409, which these apps give before touching anything.
+func asConflict(err error, remedy string) error {
+	if !isConflict(err) {
+		return err
+	}
+	return fault.New(fault.Conflict, "%s", fault.From(err).Message).Fix("%s", remedy)
+}

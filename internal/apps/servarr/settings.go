@@ -1,0 +1,142 @@
+package servarr
+
+import (
+	"cmp"
+	"context"
+	"net/url"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"bosun/internal/media"
+	"bosun/internal/redact"
+)
+
+// The families of configuration.
+const (
+	FamilyProvider = "provider"
+	FamilyProfile  = "profile"
+	FamilyResource = "resource"
+)
+
+// Domain is one kind of configuration record that bosun may read.
+type Domain struct {
+	Name, Family string
+	Apps         []string
+	route        string
+	// shown lists the properties that become fields. Providers have their own allow-list.
+	shown string
+}
+
+// Domains lists them all.
+func Domains() []Domain {
+	all, managers := []string{Sonarr, Radarr, Prowlarr}, []string{Sonarr, Radarr}
+	return []Domain{
+		{"indexers", FamilyProvider, all, "indexer", ""},
+		{"download_clients", FamilyProvider, all, "downloadclient", ""},
+		{"applications", FamilyProvider, []string{Prowlarr}, "applications", ""},
+		{"notifications", FamilyProvider, all, "notification", ""},
+		{"import_lists", FamilyProvider, managers, "importlist", ""},
+		{"metadata", FamilyProvider, managers, "metadata", ""},
+		{"proxies", FamilyProvider, []string{Prowlarr}, "indexerproxy", ""},
+		{"quality_profiles", FamilyProfile, managers, "qualityprofile", "upgradeAllowed cutoff minFormatScore cutoffFormatScore minUpgradeFormatScore"},
+		{"custom_formats", FamilyProfile, managers, "customformat", "includeCustomFormatWhenRenaming"},
+		{"release_profiles", FamilyProfile, []string{Sonarr}, "releaseprofile", "enabled indexerId required ignored"},
+		{"delay_profiles", FamilyProfile, managers, "delayprofile", "enableUsenet enableTorrent preferredProtocol usenetDelay torrentDelay " +
+			"bypassIfHighestQuality bypassIfAboveCustomFormatScore minimumCustomFormatScore order"},
+		{"app_profiles", FamilyProfile, []string{Prowlarr}, "appprofile", "enableRss enableAutomaticSearch enableInteractiveSearch minimumSeeders"},
+		{"tags", FamilyResource, all, "tag", ""},
+		{"root_folders", FamilyResource, managers, "rootfolder", "path accessible freeSpace totalSpace"},
+		{"remote_path_mappings", FamilyResource, managers, "remotepathmapping", "remotePath localPath"},
+		{"import_list_exclusions", FamilyResource, managers, "", "tvdbId tmdbId title movieTitle movieYear year"},
+	}
+}
+
+// Paged reports whether the domain is read with Exclusions and not with Settings.
+func (d Domain) Paged() bool { return d.route == "" }
+
+// Settings lists the safe part of a domain's records.
+func (c *Client) Settings(ctx context.Context, d Domain) ([]media.Setting, error) {
+	return list(ctx, c, get(d.route, nil), d.setting)
+}
+
+// Exclusions reads a page of the import list exclusions.
+func (c *Client) Exclusions(ctx context.Context, d Domain, number, size int) (media.Page[media.Setting], error) {
+	path := "exclusions/paged"
+	if c.is(Sonarr) {
+		path = "importlistexclusion/paged"
+	}
+	return page(ctx, c, path, url.Values{}, number, size, d.setting)
+}
+
+// take removes a property and returns its value, so that what is left can be counted as withheld.
+func take[T any](r resource, name string) T {
+	value := peek[T](r[name])
+	delete(r, name)
+	return value
+}
+
+func peek[T any](raw jsontext.Value) T {
+	var value loose[T]
+	_ = json.Unmarshal(raw, &value)
+	return value.value
+}
+
+func (d Domain) setting(row *resource) media.Setting {
+	r := *row
+	s := media.Setting{ID: take[int](r, "id"), Fields: []media.SettingField{}}
+	if d.Name == "root_folders" {
+		s.Path = peek[string](r["path"])
+	}
+	s.Name = redact.Plain(cmp.Or(take[string](r, "name"), take[string](r, "label"), s.Path,
+		peek[string](r["title"]), peek[string](r["movieTitle"])), redact.TitleCap)
+	for name := range strings.FieldsSeq(d.shown) {
+		if value := take[any](r, name); isPlain(value, true) && value != "" {
+			s.Fields = append(s.Fields, media.SettingField{Name: name, Value: value})
+		}
+	}
+	switch d.Family {
+	case FamilyProvider:
+		readProvider(r, &s)
+	case FamilyProfile:
+		s.Entries = profileEntries(r)
+	}
+	s.Withheld.Count += len(r)
+	return s
+}
+
+// isPlain reports whether value is a scalar or a list of scalars.
+func isPlain(value any, textToo bool) bool {
+	switch value := value.(type) {
+	case bool, float64:
+		return true
+	case string:
+		return textToo
+	case []any:
+		for _, item := range value {
+			if _, nested := item.([]any); nested || !isPlain(item, textToo) {
+				return false
+			}
+		}
+		return true
+	}
+	return false
+}
+
+func profileEntries(r resource) []media.ProfileEntry {
+	type entryJSON struct {
+		Name    string    `json:"name"`
+		Quality namedJSON `json:"quality"`
+		Allowed *bool     `json:"allowed"`
+		Score   *int      `json:"score"`
+	}
+	var entries []media.ProfileEntry
+	for _, list := range []string{"items", "formatItems", "specifications"} {
+		for _, row := range take[[]entryJSON](r, list) {
+			name := redact.Plain(cmp.Or(row.Name, row.Quality.Name), redact.LabelCap)
+			entries = append(entries, media.ProfileEntry{Name: name, Allowed: row.Allowed, Score: row.Score})
+		}
+	}
+	return entries
+}

@@ -1,0 +1,121 @@
+package gate
+
+import (
+	"context"
+	"crypto/rand"
+	"fmt"
+	"strings"
+	"time"
+
+	"bosun/internal/cache"
+	"bosun/internal/fault"
+	"bosun/internal/redact"
+)
+
+// Approver says whether a person has agreed to a change. It never waits for
+// one: the call ends, and is made again with the answer, so that the facts are
+// read afresh just before anything is sent.
+type Approver interface {
+	// Approve returns nil only for a yes to this very question, and uses that yes up.
+	Approve(ctx context.Context, q Question) error
+}
+
+// Question is what a person is asked.
+type Question struct {
+	Caller    Caller
+	Operation Operation
+	// Key covers the caller, the operation, the apps' own ids, the read set and the text.
+	Key  string
+	Text string
+}
+
+func approve(ctx context.Context, r Request, change *Change, sending []*Step) error {
+	if r.Approver == nil {
+		return CannotAsk{}.Approve(ctx, Question{})
+	}
+	lines := []string{"Allow bosun to do this?"}
+	for _, step := range sending {
+		for _, effect := range step.Effects {
+			lines = append(lines, fmt.Sprintf("- %s: %s", effect.Instance, redact.Plain(effect.Summary, 2000)))
+		}
+	}
+	if change.Total != "" && len(sending) > 1 {
+		lines = append(lines, change.Total)
+	}
+	text := strings.Join(lines, "\n")
+	key := digest(r.Caller.Key(), r.Operation.Tool, r.Operation.Name, change.fingerprint(), text)
+	return r.Approver.Approve(ctx, Question{r.Caller, r.Operation, key, text})
+}
+
+const waysForward = "A person can run the same change with `bosun call` in a terminal, use a host that shows approval forms (MCP elicitation), " +
+	"or start bosun with --profile unrestricted, which does not ask."
+
+// CannotAsk is the approver of a caller that has no way to reach a person.
+type CannotAsk struct{}
+
+// Approve always refuses.
+func (CannotAsk) Approve(context.Context, Question) error {
+	return fault.New(fault.ApprovalUnavailable, "This change needs a person's yes, and there is no way to ask for one here, so nothing changed.").Fix(waysForward)
+}
+
+// Declined is the failure for any answer that is not a plain yes.
+func Declined() *fault.Error {
+	return fault.New(fault.ApprovalDeclined, "The change was not approved, so nothing changed.").
+		Fix("Do not try again unless the user asks. If no question was shown, the host declined by itself. " + waysForward)
+}
+
+// Ask is the error that tells a front door to put a question to a person and
+// then repeat the call with their Answer.
+type Ask struct{ ID, Text string }
+
+func (*Ask) Error() string { return "a person must be asked" }
+
+// Answer is a person's reply to an Ask.
+type Answer struct {
+	ID  string
+	Yes bool
+}
+
+// QuestionLifetime is how long a person has to answer.
+const QuestionLifetime = 10 * time.Minute
+
+// Prompts approves by asking on the spot, with a form or at a terminal.
+type Prompts struct{ open *cache.Map[string] }
+
+// NewPrompts returns a set of open questions.
+func NewPrompts(now func() time.Time) *Prompts {
+	return &Prompts{cache.NewMap[string](maxRemembered, QuestionLifetime, now)}
+}
+
+// First is the approver for a call that brings no answer.
+func (p *Prompts) First() Approver {
+	return approverFunc(func(q Question) error {
+		id := rand.Text()
+		p.open.Put(q.Caller.Key()+id, q.Key)
+		return &Ask{id, q.Text}
+	})
+}
+
+// Answered is the approver for a call that brings one. The question is closed
+// now, whatever becomes of the call, and no second one is asked.
+func (p *Prompts) Answered(caller Caller, answer Answer) Approver {
+	asked, open := p.open.Take(caller.Key() + answer.ID)
+	return approverFunc(func(q Question) error {
+		switch {
+		case !open:
+			return fault.New(fault.ApprovalDeclined, "That answer is not to an open question: it has expired or was used already. Nothing changed.").
+				Fix("Make the call again to be asked again.")
+		case !answer.Yes:
+			return Declined()
+		case asked != q.Key:
+			return fault.New(fault.StalePlan, "The change is no longer the one that was approved, so nothing was done.").
+				Fix("Make the call again to be asked about it as it now stands.")
+		}
+		open = false
+		return nil
+	})
+}
+
+type approverFunc func(Question) error
+
+func (f approverFunc) Approve(_ context.Context, q Question) error { return f(q) }

@@ -1,0 +1,120 @@
+package gate
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// Risk is what an operation can do. The zero value is the most guarded, so
+// that forgetting to set it is safe.
+type Risk int
+
+// The risks.
+const (
+	// Destructive can lose data, interrupt someone, rewrite files or grant access.
+	Destructive Risk = iota
+	Write
+	Read
+)
+
+func (r Risk) String() string { return [...]string{"destructive", "write", "read"}[r] }
+
+// Profile is how much a caller may do.
+type Profile string
+
+// The profiles.
+const (
+	Observe      Profile = "observe"
+	Manage       Profile = "manage"
+	Admin        Profile = "admin"
+	Unrestricted Profile = "unrestricted"
+)
+
+// Profiles lists them from least to most authority.
+var Profiles = []Profile{Observe, Manage, Admin, Unrestricted}
+
+// Group is a set of tools that can be switched on together.
+type Group string
+
+// Groups lists every group's name.
+var Groups = []Group{
+	"media", "arr", "releases", "seerr", "downloads", "plex", "apps", "containers",
+	"stack", "services", "health", "automations", "backups", "connections",
+}
+
+// ParseProfile reads a profile's name. Blank is the default, manage.
+func ParseProfile(text string) (Profile, error) {
+	profile := Profile(strings.ToLower(strings.TrimSpace(text)))
+	if profile == "" {
+		return Manage, nil
+	}
+	if !slices.Contains(Profiles, profile) {
+		return "", fmt.Errorf("is not a profile. Use one of: %s", join(Profiles))
+	}
+	return profile, nil
+}
+
+// ParseGroups reads names separated by commas. Blank is nil, which means all groups.
+func ParseGroups(text string) ([]Group, error) {
+	var groups []Group
+	for name := range strings.FieldsFuncSeq(strings.ToLower(text), func(r rune) bool { return r == ',' || r == ' ' }) {
+		if !slices.Contains(Groups, Group(name)) {
+			return nil, fmt.Errorf("names an unknown group. Use any of: %s", join(Groups))
+		}
+		groups = append(groups, Group(name))
+	}
+	if groups == nil && strings.TrimSpace(text) != "" {
+		return nil, fmt.Errorf("names no group. Use any of: %s", join(Groups))
+	}
+	slices.Sort(groups)
+	return slices.Compact(groups), nil
+}
+
+func join[T ~string](names []T) string {
+	texts := make([]string, len(names))
+	for i, name := range names {
+		texts[i] = string(name)
+	}
+	return strings.Join(texts, ", ")
+}
+
+// Caller is who makes a call, with the authority fixed when it connected.
+type Caller struct {
+	Name    string
+	Profile Profile
+	// Groups is nil for all groups.
+	Groups []Group
+}
+
+// Key identifies the caller to everything that it owns: references, plans, jobs and approvals.
+func (c Caller) Key() string { return fmt.Sprintf("%q %s %s", c.Name, c.Profile, c.Groups) }
+
+// Operation is one view or intent of a tool, as far as authority goes.
+type Operation struct {
+	Tool, Name string
+	Group      Group
+	Risk       Risk
+	AdminOnly  bool
+	// AlwaysAsks needs a person's yes in every profile.
+	AlwaysAsks bool
+}
+
+// May reports whether the operation is within the caller's authority.
+func (c Caller) May(op Operation) bool {
+	if c.Groups != nil && !slices.Contains(c.Groups, op.Group) {
+		return false
+	}
+	switch c.Profile {
+	case Observe:
+		return op.Risk == Read && !op.AdminOnly
+	case Manage:
+		return !op.AdminOnly
+	}
+	return c.Profile == Admin || c.Profile == Unrestricted
+}
+
+// MustAsk reports whether the operation needs a person's yes when this caller applies it.
+func (c Caller) MustAsk(op Operation) bool {
+	return op.AlwaysAsks || op.Risk == Destructive && c.Profile != Unrestricted
+}

@@ -1,0 +1,75 @@
+// Package stack is the set of configured apps, connected. A Stack never
+// changes: new settings make a new one, which the catalog swaps in.
+package stack
+
+import (
+	"slices"
+	"time"
+
+	"bosun/internal/apps/servarr"
+	"bosun/internal/config"
+	"bosun/internal/library"
+	"bosun/internal/redact"
+)
+
+// Stack is every enabled instance.
+type Stack struct {
+	Settings *config.Settings
+	Redactor *redact.Redactor
+	Arrs     []*Arr
+}
+
+// Arr is one instance of Sonarr, Radarr or Prowlarr.
+type Arr struct {
+	config.Instance
+	*servarr.Client
+	// Library is nil for Prowlarr.
+	Library *library.Library
+}
+
+// New wires up the enabled instances. It does no I/O.
+func New(settings *config.Settings, now func() time.Time) *Stack {
+	s := &Stack{Settings: settings, Redactor: redact.New(settings.Instances)}
+	for _, instance := range settings.Instances {
+		if !instance.Enabled {
+			continue
+		}
+		switch instance.App.Name {
+		case servarr.Sonarr, servarr.Radarr:
+			client := servarr.New(instance, now)
+			s.Arrs = append(s.Arrs, &Arr{instance, client, library.New(client, now)})
+		case servarr.Prowlarr:
+			s.Arrs = append(s.Arrs, &Arr{instance, servarr.New(instance, now), nil})
+		}
+	}
+	return s
+}
+
+// Has reports whether any of the apps has an enabled instance.
+func (s *Stack) Has(apps ...string) bool {
+	return slices.ContainsFunc(s.Settings.Instances, func(i config.Instance) bool {
+		return i.Enabled && slices.Contains(apps, i.App.Name)
+	})
+}
+
+// Arr returns the instance with that name, or nil.
+func (s *Stack) Arr(name string) *Arr {
+	for _, arr := range s.Arrs {
+		if arr.Name == name {
+			return arr
+		}
+	}
+	return nil
+}
+
+// ArrsOf returns an app's instances, the unnamed one first.
+func (s *Stack) ArrsOf(app string) []*Arr {
+	return slices.DeleteFunc(slices.Clone(s.Arrs), func(arr *Arr) bool { return arr.App.Name != app })
+}
+
+// Close drops idle connections.
+func (s *Stack) Close() {
+	for _, arr := range s.Arrs {
+		arr.Close()
+	}
+}

@@ -1,0 +1,171 @@
+package tool
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"bosun/internal/gate"
+)
+
+// Schema is the part of JSON Schema that every host accepts. Lengths, patterns
+// and unknown keys are enforced in code, because some hosts choke on them.
+type Schema struct {
+	Type        string     `json:"type"`
+	Description string     `json:"description,omitzero"`
+	Enum        []string   `json:"enum,omitzero"`
+	Minimum     *int       `json:"minimum,omitzero"`
+	Maximum     *int       `json:"maximum,omitzero"`
+	Items       *Schema    `json:"items,omitzero"`
+	Properties  Properties `json:"properties,omitempty"`
+	Required    []string   `json:"required,omitzero"`
+}
+
+// Property is one named part of an object.
+type Property struct {
+	Name   string
+	Schema *Schema
+}
+
+// Properties keep their order, so that the selector comes first.
+type Properties []Property
+
+// MarshalJSONTo writes them as one object.
+func (p Properties) MarshalJSONTo(encoder *jsontext.Encoder) error {
+	if err := encoder.WriteToken(jsontext.BeginObject); err != nil {
+		return err
+	}
+	for _, property := range p {
+		if err := encoder.WriteToken(jsontext.String(property.Name)); err != nil {
+			return err
+		}
+		if err := json.MarshalEncode(encoder, property.Schema); err != nil {
+			return err
+		}
+	}
+	return encoder.WriteToken(jsontext.EndObject)
+}
+
+func (a *Argument) schema() *Schema {
+	s := &Schema{Type: a.Type, Enum: a.Enum, Minimum: a.Min, Maximum: a.Max}
+	for _, field := range a.Fields {
+		s.Properties = append(s.Properties, Property{field.Name, field.schema()})
+	}
+	if a.List {
+		s = &Schema{Type: "array", Items: s}
+	}
+	s.Description = a.Description()
+	return s
+}
+
+// Description is the argument's documentation, led by its kind of reference.
+func (a *Argument) Description() string {
+	if a.Ref == "" {
+		return a.Doc
+	}
+	return strings.TrimSpace(fmt.Sprintf("%s_ ref %s", a.Ref, a.Doc))
+}
+
+// Offered is a tool with the operations that one caller may use.
+type Offered struct {
+	*Tool
+	Operations []*Operation
+}
+
+// controls are the arguments that the catalog itself reads.
+func (o Offered) controls() []*Argument {
+	var controls []*Argument
+	if o.Selector != "" {
+		selector := &Argument{Name: o.Selector, Type: "string", Required: !o.Changes(), maxLength: 64}
+		for _, op := range o.Operations {
+			selector.Enum = append(selector.Enum, op.Name)
+		}
+		controls = append(controls, selector)
+	}
+	if o.Changes() {
+		controls = append(controls,
+			&Argument{Name: "mode", Type: "string", Required: true, Enum: []string{"plan", "apply"}, Doc: "plan previews; apply acts", maxLength: 64},
+			&Argument{Name: "plan", Type: "string", Ref: "pln", Doc: "to apply, alone with mode", maxLength: 128})
+	}
+	return controls
+}
+
+// Arguments lists the controls and then every operation's arguments, merged.
+func (o Offered) Arguments() []*Argument {
+	var merged []*Argument
+	for _, op := range o.Operations {
+		merged = union(merged, op.Arguments())
+	}
+	if o.Selector == "" && !o.Changes() {
+		return o.Operations[0].Arguments()
+	}
+	return append(o.controls(), merged...)
+}
+
+// InputSchema is one flat object.
+func (o Offered) InputSchema() *Schema {
+	s := &Schema{Type: "object"}
+	for _, a := range o.Arguments() {
+		s.Properties = append(s.Properties, Property{a.Name, a.schema()})
+		if a.Required {
+			s.Required = append(s.Required, a.Name)
+		}
+	}
+	s.Description = o.variants()
+	return s
+}
+
+// Own lists the arguments that not every operation of the tool takes, and the required ones.
+func (o Offered) Own(op *Operation) []*Argument {
+	return slices.DeleteFunc(slices.Clone(op.Arguments()), func(a *Argument) bool {
+		return !a.Required && !slices.ContainsFunc(o.Operations, func(other *Operation) bool { return find(other.Arguments(), a.Name) == nil })
+	})
+}
+
+// variants lists each operation's arguments, joining neighbours that take the same.
+func (o Offered) variants() string {
+	if o.Selector == "" {
+		if own := o.Own(o.Operations[0]); o.Changes() && len(own) > 0 {
+			return "Without plan, needs " + signatures(own) + "."
+		}
+		return ""
+	}
+	var lines []string
+	names := ""
+	for i, op := range o.Operations {
+		names += op.Name
+		own := signatures(o.Own(op))
+		if next := i + 1; next < len(o.Operations) && op.Doc+o.Operations[next].Doc == "" && signatures(o.Own(o.Operations[next])) == own {
+			names += "|"
+			continue
+		}
+		if op.Doc != "" {
+			names += " (" + op.Doc + ")"
+		}
+		if own != "" {
+			names += ": " + own
+		}
+		lines, names = append(lines, names), ""
+	}
+	return fmt.Sprintf("Arguments by %s. %s.", o.Selector, strings.Join(lines, "; "))
+}
+
+// Description is the tool's text for a model. It repeats the variants, since
+// some hosts drop a schema's own description.
+func (o Offered) Description() string {
+	return strings.TrimSpace(o.Doc + " " + o.variants())
+}
+
+// Risk is the highest risk among the operations on offer.
+func (o Offered) Risk() gate.Risk {
+	risk := gate.Read
+	for _, op := range o.Operations {
+		if risk = min(risk, op.Risk); op.AlwaysAsks {
+			return gate.Destructive
+		}
+	}
+	return risk
+}

@@ -1,0 +1,120 @@
+// Package tool is the catalog: what is offered to whom, and the way of every
+// call from raw arguments to a redacted result. Every front door enters here.
+package tool
+
+import (
+	"context"
+	"reflect"
+	"time"
+
+	"bosun/internal/config"
+	"bosun/internal/doc"
+	"bosun/internal/fault"
+	"bosun/internal/gate"
+	"bosun/internal/ref"
+	"bosun/internal/stack"
+)
+
+// Tool is one name in a host's list.
+type Tool struct {
+	Name, Doc string
+	Group     gate.Group
+	// Needs lists apps of which one must be enabled. None means always.
+	Needs []string
+	// Selector is the argument that picks an operation, such as "view". It is
+	// blank for a tool with one operation.
+	Selector   string
+	Operations []*Operation
+	// OpenWorld is set when the tool reaches beyond the user's own apps.
+	OpenWorld bool
+	// Unsteady is set on a read that can answer differently each time, or costs something.
+	Unsteady bool
+	// Output describes the result, given the operations on offer. It may be nil.
+	Output func(offered []*Operation) *Schema
+	// Fail words a failure that came before the operation could answer.
+	Fail func(*fault.Error) Result
+}
+
+// Operation is one view or intent of a tool. Read and Change make one.
+type Operation struct {
+	Spec
+	input   reflect.Type
+	read    func(ctx context.Context, c *Call, input any) (Result, error)
+	propose func(c *Call, input any) (*Proposal, error)
+}
+
+// Spec is what an operation says about itself.
+type Spec struct {
+	Name string
+	// Doc is a few words, for where the name does not say enough.
+	Doc        string
+	Apps       []string
+	Risk       gate.Risk
+	AdminOnly  bool
+	AlwaysAsks bool
+	// Data lists the types of the result's payload, whose paths are published.
+	Data []reflect.Type
+}
+
+// Read makes an operation that changes nothing. In's fields are its arguments: see Argument.
+func Read[In any](spec Spec, run func(context.Context, *Call, *In) (Result, error)) *Operation {
+	spec.Risk = gate.Read
+	return &Operation{Spec: spec, input: reflect.TypeFor[In](), read: func(ctx context.Context, c *Call, input any) (Result, error) {
+		return run(ctx, c, input.(*In))
+	}}
+}
+
+// Change makes an operation that goes through the gate. The catalog adds its mode and plan arguments.
+func Change[In any](spec Spec, propose func(*Call, *In) (*Proposal, error)) *Operation {
+	return &Operation{Spec: spec, input: reflect.TypeFor[In](), propose: func(c *Call, input any) (*Proposal, error) {
+		return propose(c, input.(*In))
+	}}
+}
+
+// Proposal is a change before any app has been asked.
+type Proposal struct {
+	Targets []config.Instance
+	// Prepare reads fresh state and works out the steps.
+	Prepare func(context.Context) (*gate.Change, error)
+	// Present words the gate's answer: an outcome or a failure.
+	Present func(*gate.Outcome, *fault.Error) Result
+}
+
+// Changes reports whether the tool's operations go through the gate.
+func (t *Tool) Changes() bool { return t.Operations[0].propose != nil }
+
+// Authority is the operation as the gate sees it.
+func (t *Tool) Authority(op *Operation) gate.Operation {
+	return gate.Operation{Tool: t.Name, Name: op.Name, Group: t.Group, Risk: op.Risk, AdminOnly: op.AdminOnly, AlwaysAsks: op.AlwaysAsks}
+}
+
+// Implemented reports whether there is code behind the operation.
+func (op *Operation) Implemented() bool { return op.read != nil || op.propose != nil }
+
+// Result is an answer before redaction. It is marshalled as the structured content.
+type Result interface {
+	Failed() bool
+	// Text words the result, given its redacted tree, which it may alter.
+	Text(tree *doc.Node) string
+}
+
+// Call is what an operation knows about the call that it serves.
+type Call struct {
+	Caller    gate.Caller
+	Stack     *stack.Stack
+	Refs      *ref.Scope
+	Tool      *Tool
+	Operation *Operation
+	// Arguments are the checked arguments, without selector, mode or plan.
+	Arguments map[string]any
+	// References lists every reference among them.
+	References []string
+	Now        func() time.Time
+	// Progress tells a waiting host what the call is doing.
+	Progress func(message string)
+
+	catalog *Catalog
+}
+
+// Offer lists what this caller is offered.
+func (c *Call) Offer() []Offered { return c.catalog.Offer(c.Caller) }
