@@ -43,7 +43,7 @@ func approve(ctx context.Context, r Request, change *Change, sending []*Step) er
 		lines = append(lines, change.Total)
 	}
 	text := strings.Join(lines, "\n")
-	key := digest(r.Caller.Key(), r.Operation.Tool, r.Operation.Name, change.fingerprint(), text)
+	key := Digest(r.Caller.Key(), r.Operation.Tool, r.Operation.Name, change.fingerprint(), text)
 	return r.Approver.Approve(ctx, Question{r.Caller, r.Operation, key, text})
 }
 

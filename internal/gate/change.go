@@ -24,7 +24,7 @@ type Change struct {
 
 // Depend adds a fact to the read set.
 func (c *Change) Depend(key string, values ...any) {
-	if fact := (Fact{key, digest(values...)}); !slices.Contains(c.ReadSet, fact) {
+	if fact := (Fact{key, Digest(values...)}); !slices.Contains(c.ReadSet, fact) {
 		c.ReadSet = append(c.ReadSet, fact)
 	}
 }
@@ -45,7 +45,7 @@ func (c *Change) fingerprint() string {
 		parts = append(parts, fmt.Sprint(step.Key, step.Sends()))
 	}
 	slices.Sort(parts)
-	return digest(parts)
+	return Digest(parts)
 }
 
 // Fact is one thing that was read.
@@ -54,8 +54,8 @@ type Fact struct {
 	Digest string `json:"digest"`
 }
 
-// digest hashes plain values. They must hold no pointers, whose addresses would be hashed.
-func digest(values ...any) string {
+// Digest hashes plain values. They must hold no pointers, whose addresses would be hashed.
+func Digest(values ...any) string {
 	sum := sha256.Sum256(fmt.Appendf(nil, "%#v", values))
 	return hex.EncodeToString(sum[:12])
 }
@@ -86,6 +86,8 @@ type Step struct {
 	Key string
 	// Subject says what it is done to. A later step on the same subject ends this one's receipt.
 	Subject string
+	// Additive marks a step that undoes nothing, such as a grab, and so ends no receipt.
+	Additive bool
 	// References are the caller's names for what the step covers.
 	References []string
 	Effects    []Effect
@@ -126,6 +128,8 @@ type Result struct {
 	Err      *fault.Error
 	Warnings []string
 	sent     bool
+	// turn orders the changes that were applied.
+	turn int64
 }
 
 // Outcome is the gate's answer.

@@ -56,7 +56,7 @@ type Request struct {
 }
 
 func (r *Request) identity() string {
-	return digest(r.Caller.Key(), r.Operation.Tool, r.Operation.Name, r.Input)
+	return Digest(r.Caller.Key(), r.Operation.Tool, r.Operation.Name, r.Input)
 }
 
 // Planned is a plan that waits to be applied.

@@ -4,9 +4,11 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"sync/atomic"
 	"time"
 
 	"bosun/internal/cache"
+	"bosun/internal/fault"
 )
 
 // RepeatWindow is how long a receipt answers its caller's repeat, unless the state moves on first.
@@ -17,15 +19,16 @@ type memory struct {
 	receipts *cache.Map[*Outcome]
 	// sent lets a call that overlaps an earlier one skip the steps that they share.
 	sent *cache.Map[Result]
-	// latest is the key of the last step on each subject, whoever made it.
-	latest *cache.Map[string]
+	// latest is the last step on each subject, whoever made it.
+	latest *cache.Map[Result]
+	turns  atomic.Int64
 }
 
 func newMemory(now func() time.Time) *memory {
 	return &memory{
 		receipts: cache.NewMap[*Outcome](maxRemembered, RepeatWindow, now),
 		sent:     cache.NewMap[Result](maxRemembered, RepeatWindow, now),
-		latest:   cache.NewMap[string](maxRemembered, RepeatWindow, now),
+		latest:   cache.NewMap[Result](maxRemembered, RepeatWindow, now),
 	}
 }
 
@@ -39,14 +42,14 @@ func (m *memory) movedOn(ctx context.Context, result Result) bool {
 	if result.State == Failed {
 		return false
 	}
-	if latest, ok := m.latest.Get(result.Step.subject()); ok && latest != result.Step.Key {
+	if latest, ok := m.latest.Get(result.Step.subject()); ok && latest.turn > result.turn && latest.Step.Key != result.Step.Key {
 		return true
 	}
 	if result.State != Succeeded || result.Step.Holds == nil {
 		return false
 	}
 	holds, err := guarded(ctx, result.Step.Holds)
-	return err == nil && !holds
+	return err == nil && !holds || fault.Is(err, fault.StaleReference)
 }
 
 // receipt returns the outcome of the same call made lately, if it still stands.
@@ -73,14 +76,18 @@ func (m *memory) recall(ctx context.Context, caller Caller, change *Change) []Re
 }
 
 func (m *memory) remember(r Request, outcome *Outcome) {
-	m.receipts.Put(r.identity(), outcome)
-	for _, result := range outcome.Results {
-		if result.State == Failed {
+	turn := m.turns.Add(1)
+	for i := range outcome.Results {
+		result := &outcome.Results[i]
+		if result.turn = turn; result.State == Failed {
 			continue
 		}
-		m.latest.Put(result.Step.subject(), result.Step.Key)
+		if !result.Step.Additive {
+			m.latest.Put(result.Step.subject(), *result)
+		}
 		if result.sent {
-			m.sent.Put(result.Step.keyFor(r.Caller), result)
+			m.sent.Put(result.Step.keyFor(r.Caller), *result)
 		}
 	}
+	m.receipts.Put(r.identity(), outcome)
 }

@@ -9,6 +9,8 @@ type Download struct {
 	Key     string
 	Name    string
 	Pending bool
+	// NoImportCategory is set when the download's client has no category for imported items.
+	NoImportCategory bool
 
 	TitleID   int
 	TitleName string

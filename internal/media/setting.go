@@ -16,7 +16,7 @@ type Setting struct {
 	Enabled        *bool  `json:"enabled,omitzero"`
 
 	Entries  []ProfileEntry `json:"entries,omitempty"`
-	Fields   []SettingField `json:"fields,omitzero"`
+	Fields   []SettingField `json:"-"`
 	Secrets  []SecretState  `json:"secrets"`
 	Withheld struct {
 		Count int `json:"count"`

@@ -67,7 +67,7 @@ func (c *Client) Scan(ctx context.Context, scan media.Scan) ([]media.Candidate, 
 		withSeason(query, scan.Season)
 	}
 	return list(ctx, c, get("manualimport", query), func(row *candidateJSON) media.Candidate {
-		// The rows leave out the download id, without which the queue row would stay behind.
+		// The rows may leave out the download id, without which the queue row would stay behind.
 		return row.judge(media.Candidate{
 			Path: row.Path, FolderName: row.FolderName, ClientID: scan.ClientID, Size: row.Size,
 			FileName: redact.Title(media.BaseName(row.Path), scan.ClientID), InLibrary: row.EpisodeFileID+row.MovieFileID > 0,

@@ -41,6 +41,7 @@ type queueJSON struct {
 	Client       string        `json:"downloadClient"`
 	DownloadID   string        `json:"downloadId"`
 	OutputPath   string        `json:"outputPath"`
+	HasCategory  *bool         `json:"downloadClientHasPostImportCategory"`
 }
 
 func (row *queueJSON) download() media.Download {
@@ -65,7 +66,7 @@ func (row *queueJSON) download() media.Download {
 		Origin: media.Origin{
 			Protocol: protocol(row.Protocol), Indexer: redact.Label(row.Indexer), Client: redact.Label(row.Client), Identity: identity(row.DownloadID),
 		},
-		ClientID: row.DownloadID, OutputPath: row.OutputPath,
+		ClientID: row.DownloadID, OutputPath: row.OutputPath, NoImportCategory: row.HasCategory != nil && !*row.HasCategory,
 	}
 	for _, remark := range row.Messages.value {
 		clean := media.StatusMessage{Title: redact.Title(remark.Title, private...)}

@@ -1,0 +1,129 @@
+package arr
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"bosun/internal/fault"
+	"bosun/internal/gate"
+	"bosun/internal/media"
+	"bosun/internal/tool"
+)
+
+func activityChangeTool() *tool.Tool {
+	return &tool.Tool{
+		Name: "arr_activity_change", Selector: "intent",
+		Doc: "Reject a past download, or allow a blocklisted release again.",
+		Operations: []*tool.Operation{
+			change(tool.Spec{Name: "mark_history_failed", Doc: "his_ refs of grabbed events", Apps: managers, Risk: gate.Destructive}, prepareMarkFailed),
+			change(tool.Spec{Name: "remove_blocklist_record", Doc: "blk_ refs", Apps: managers, Risk: gate.Write}, prepareUnblock),
+		},
+	}
+}
+
+type markFailedArgs struct {
+	Records []string `json:"records" arg:"required ref=his"`
+	onInstance
+}
+
+func prepareMarkFailed(ctx context.Context, d *draft, in *markFailedArgs) error {
+	settings, err := d.arr.Redownload(ctx)
+	known := err == nil
+	if !known {
+		d.warn("Whether a new search follows is unknown: %s", fault.From(err).Message)
+	}
+	d.Depend("redownload settings", known, settings)
+	for _, token := range in.Records {
+		h := d.held[token]
+		grab, failures, err := d.grabBehind(ctx, h)
+		if err != nil {
+			if err := refuse(d.step(subjectOf("history", h.id), "fail", token), err); err != nil {
+				return err
+			}
+			continue
+		}
+		d.Depend(subjectOf("history", grab.ID), grab.Type, grab.Name, grab.Date, grab.TitleID)
+		// A season pack has a row for each episode, and failing one fails them all.
+		step, isNew := d.stepFor(releaseSubject(grab.Name), "fail "+cmp.Or(grab.Identity, fmt.Sprint(grab.ID)), token)
+		if !isNew {
+			continue
+		}
+		d.effect(step, gate.Irreversible, "Mark the whole download %q of %q as failed and blocklist it. If it is still in the client, the app may remove it and its data.",
+			grab.Name, grab.TitleName)
+		d.effect(step, gate.Consequential, "A new search for %q %s follow.", grab.TitleName, searchFollows(known, settings, grab.Interactive))
+		if failures > 0 {
+			step.Warnings = []string{"This download has failed before; marking it again adds another blocklist record."}
+		}
+		d.send(step, func(ctx context.Context) error { return d.arr.MarkFailed(ctx, grab.ID) })
+		step.Confirm = func(ctx context.Context) (bool, error) {
+			_, now, err := d.grabBehind(ctx, h)
+			return now > failures, err
+		}
+	}
+	return nil
+}
+
+func searchFollows(known bool, settings media.Redownload, interactive *bool) string {
+	switch {
+	case !known || settings.Automatic && !settings.AfterInteractive && interactive == nil:
+		return "may"
+	case settings.Automatic && (settings.AfterInteractive || !*interactive):
+		return "will"
+	}
+	return "will not"
+}
+
+// grabBehind finds a grab in history again, and counts the failures recorded for its download.
+func (d *draft) grabBehind(ctx context.Context, h *handle) (grab media.Event, failures int, err error) {
+	var events []media.Event
+	grab, err = seek(ctx, d.task, "history record", func(ctx context.Context, number, size int) (page media.Page[media.Event], err error) {
+		if h.titleID > 0 {
+			page.Records, err = d.arr.HistoryOf(ctx, h.titleID)
+		} else {
+			page, err = d.arr.History(ctx, number, size)
+		}
+		events = append(events, page.Records...)
+		return page, err
+	}, func(e media.Event) bool { return e.ID == h.id })
+	if err == nil && grab.Type != "grabbed" {
+		err = fault.New(fault.Conflict, "That is a %s event, and only a grab can be marked failed.", grab.Type).Fix("Use the grabbed event with the same downloadIdentity.")
+	}
+	return grab, len(slices.DeleteFunc(events, func(e media.Event) bool {
+		return e.Type != "download_failed" || e.Identity != grab.Identity || grab.Identity == "" && e.Name != grab.Name
+	})), err
+}
+
+type unblockArgs struct {
+	Records []string `json:"records" arg:"required ref=blk"`
+	onInstance
+}
+
+func prepareUnblock(ctx context.Context, d *draft, in *unblockArgs) error {
+	for _, token := range in.Records {
+		h := d.held[token]
+		step := d.step(subjectOf("blocklist", h.id), "remove", token)
+		// The app answers 200 for any id, so only reading tells.
+		blocked, err := d.blockedBehind(ctx, h)
+		if err != nil {
+			if err := refuse(step, err); err != nil {
+				return err
+			}
+			continue
+		}
+		d.Depend(step.Subject, blocked.Name, blocked.Date, blocked.TitleID)
+		d.effect(step, gate.Consequential, "Allow the release %q to be downloaded again. No media is deleted.", blocked.Name)
+		d.send(step, func(ctx context.Context) error { return d.arr.Unblock(ctx, h.id) })
+		step.Before, step.SafeToRepeat = blocked.Name, true
+		step.Confirm = func(ctx context.Context) (bool, error) { return gone(d.blockedBehind(ctx, h)) }
+	}
+	return nil
+}
+
+func (d *draft) blockedBehind(ctx context.Context, h *handle) (media.Blocked, error) {
+	titleIDs := only([]int{h.titleID}, func(id int) bool { return id > 0 })
+	return seek(ctx, d.task, "blocklist record", func(ctx context.Context, number, size int) (media.Page[media.Blocked], error) {
+		return d.arr.Blocklist(ctx, titleIDs, number, size)
+	}, func(b media.Blocked) bool { return b.ID == h.id })
+}

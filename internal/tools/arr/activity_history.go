@@ -1,0 +1,210 @@
+package arr
+
+import (
+	"context"
+	"slices"
+	"strconv"
+
+	"bosun/internal/apps/servarr"
+	"bosun/internal/fault"
+	"bosun/internal/media"
+	"bosun/internal/ref"
+	"bosun/internal/tool"
+)
+
+type periodArgs struct {
+	Since string `json:"since" arg:"time" doc:"as 2026-01-31T18:00:00Z"`
+	Until string `json:"until" arg:"time"`
+}
+
+func (p periodArgs) window() (w media.Window) {
+	_ = w.From.UnmarshalText([]byte(p.Since))
+	_ = w.To.UnmarshalText([]byte(p.Until))
+	return w
+}
+
+func (p periodArgs) check() error {
+	if p.Since != "" && p.Until != "" && p.Until < p.Since {
+		return fault.New(fault.InvalidInput, "until is before since.").Fix("Swap them.")
+	}
+	return nil
+}
+
+// newestFirst filters a list that runs backwards in time. It is nil when everything passes.
+func newestFirst[T any](w media.Window, date func(T) media.Time) func(T) tool.Verdict {
+	if w == (media.Window{}) {
+		return nil
+	}
+	return func(row T) tool.Verdict {
+		switch at := date(row); {
+		case w.Holds(at):
+			return tool.Keep
+		case at < w.From:
+			return tool.Stop
+		}
+		return tool.Skip
+	}
+}
+
+type historyArgs struct {
+	mediaArgs
+	periodArgs
+}
+
+type indexerLink struct {
+	fromApp
+	ID   int    `json:"indexerId"`
+	Name string `json:"name,omitzero"`
+}
+
+type eventRow struct {
+	fromApp
+	Reference  string             `json:"reference"`
+	ID         string             `json:"id"`
+	EventType  string             `json:"eventType"`
+	Date       media.Time         `json:"date,omitzero"`
+	Title      string             `json:"title,omitzero"`
+	Media      *link              `json:"media,omitzero"`
+	Episode    *link              `json:"episode,omitzero"`
+	Quality    string             `json:"quality,omitzero"`
+	Identity   string             `json:"downloadIdentity,omitzero"`
+	Successful *bool              `json:"successful,omitzero"`
+	Indexer    *indexerLink       `json:"indexer,omitzero"`
+	Data       media.EventDetails `json:"data,omitzero" detail:"full"`
+}
+
+func historyView(ctx context.Context, t *task, in *historyArgs) (view[eventRow], error) {
+	events, err := t.history(ctx, in)
+	var indexer func(int) *indexerLink
+	if t.app == servarr.Prowlarr && len(events) > 0 {
+		indexer = t.indexerLinks(ctx)
+	}
+	return viewOf(t, events, func(e media.Event) eventRow {
+		row := eventRow{
+			fromApp: fromApp{t.app}, Reference: t.mint(ref.History, handle{id: e.ID, titleID: e.TitleID}), ID: strconv.Itoa(e.ID),
+			EventType: e.Type, Date: e.Date, Title: e.Name, Media: t.titleLink(e.TitleID, e.TitleName), Episode: t.episodeLink(e.Episode),
+			Quality: e.Quality.Name, Identity: e.Identity, Successful: e.Successful, Data: e.Details,
+		}
+		if indexer != nil {
+			row.Indexer = indexer(e.IndexerID)
+		}
+		return row
+	}), err
+}
+
+func (t *task) history(ctx context.Context, in *historyArgs) ([]media.Event, error) {
+	window := in.window()
+	ids, err := t.ids("media", in.Media, t.arr.TitleKind())
+	if err != nil {
+		return nil, err
+	}
+	if ids == nil && window.From == 0 {
+		return walked(ctx, t, t.arr.History, newestFirst(window, func(e media.Event) media.Time { return e.Date }))
+	}
+	return paged(t, func() (events []media.Event, err error) {
+		if ids == nil {
+			events, err = t.arr.HistorySince(ctx, window.From)
+		}
+		for _, id := range ids {
+			own, err := t.arr.HistoryOf(ctx, id)
+			if err != nil {
+				return nil, err
+			}
+			events = append(events, own...)
+		}
+		servarr.SortEvents(events)
+		return only(events, func(e media.Event) bool { return window.Holds(e.Date) }), err
+	})
+}
+
+// indexerLinks reads the indexers' names, which Prowlarr leaves out of history and status.
+func (t *task) indexerLinks(ctx context.Context) func(id int) *indexerLink {
+	indexers, err := t.arr.Indexers(ctx)
+	if err != nil {
+		t.warn("Indexer names are left out: %s", fault.From(err).Message)
+	}
+	names := mapped(indexers, func(i media.Indexer) media.Named { return i.Named })
+	return func(id int) *indexerLink { return &indexerLink{fromApp{t.app}, id, nameOf(names, id)} }
+}
+
+type blockedRow struct {
+	fromApp
+	Reference string     `json:"reference"`
+	ID        string     `json:"id"`
+	Title     string     `json:"title"`
+	Date      media.Time `json:"date,omitzero"`
+	Media     *link      `json:"media,omitzero"`
+	Episodes  []*link    `json:"episodes,omitzero"`
+	Quality   string     `json:"quality,omitzero"`
+	Protocol  string     `json:"protocol,omitzero"`
+	Indexer   string     `json:"indexer,omitzero"`
+	Message   string     `json:"message,omitzero"`
+}
+
+func blocklistView(ctx context.Context, t *task, in *historyArgs) (view[blockedRow], error) {
+	ids, err := t.ids("media", in.Media, t.arr.TitleKind())
+	if err != nil {
+		return view[blockedRow]{}, err
+	}
+	blocked, err := walked(ctx, t, func(ctx context.Context, number, size int) (media.Page[media.Blocked], error) {
+		return t.arr.Blocklist(ctx, ids, number, size)
+	}, newestFirst(in.window(), func(b media.Blocked) media.Time { return b.Date }))
+	return viewOf(t, blocked, func(b media.Blocked) blockedRow {
+		episodes := mapped(b.EpisodeIDs, func(id int) media.Episode { return media.Episode{ID: id, SeriesID: b.TitleID} })
+		return blockedRow{
+			fromApp{t.app}, t.mint(ref.Blocked, handle{id: b.ID, titleID: b.TitleID}), strconv.Itoa(b.ID), b.Name, b.Date,
+			t.titleLink(b.TitleID, b.TitleName), t.episodeLinks(episodes), b.Quality.Name, b.Protocol, b.Indexer, b.Message,
+		}
+	}), err
+}
+
+type backoffRow struct {
+	fromApp
+	Indexer *indexerLink `json:"indexer"`
+	media.Backoff
+}
+
+func indexerStatusView(ctx context.Context, t *task, _ *queryArgs) (view[backoffRow], error) {
+	backoffs, err := paged(t, func() ([]media.Backoff, error) { return t.arr.Backoffs(ctx) })
+	var indexer func(int) *indexerLink
+	if len(backoffs) > 0 {
+		indexer = t.indexerLinks(ctx)
+	}
+	return viewOf(t, backoffs, func(b media.Backoff) backoffRow { return backoffRow{fromApp{t.app}, indexer(b.IndexerID), b} }), err
+}
+
+type statisticsArgs struct {
+	queryArgs
+	periodArgs
+}
+
+type indexerUseRow struct {
+	fromApp
+	Link indexerLink `json:"indexer"`
+	media.IndexerUse
+}
+
+func indexerStatisticsView(ctx context.Context, t *task, in *statisticsArgs) (view[indexerUseRow], error) {
+	uses, err := paged(t, func() ([]media.IndexerUse, error) { return t.arr.IndexerUse(ctx, in.window()) })
+	return viewOf(t, uses, func(u media.IndexerUse) indexerUseRow {
+		return indexerUseRow{fromApp{t.app}, indexerLink{fromApp{t.app}, u.Indexer.ID, u.Indexer.Name}, u}
+	}), err
+}
+
+// seek finds a record among the newest thousand of a list that the app pages.
+func seek[T any](ctx context.Context, t *task, noun string, read func(context.Context, int, int) (media.Page[T], error), wanted func(T) bool) (found T, err error) {
+	const pages, size = 10, 100
+	for number := 1; number <= pages; number++ {
+		page, err := read(ctx, number, size)
+		if err != nil {
+			return found, err
+		}
+		if at := slices.IndexFunc(page.Records, wanted); at >= 0 {
+			return page.Records[at], nil
+		}
+		if number*size >= page.Total {
+			return found, t.arr.Gone(noun)
+		}
+	}
+	return found, fault.New(fault.Conflict, "That %s is not among the newest %d, so it cannot be checked.", noun, pages*size).Fix("Change it in %s itself.", t.arr.App.Title)
+}

@@ -1,0 +1,71 @@
+// Package arr is the 14 arr_* tools for Sonarr, Radarr and Prowlarr. They keep
+// the interface of mcp-arr 0.3.0: its arguments, enums, envelope and codes.
+package arr
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"bosun/internal/apps/servarr"
+	"bosun/internal/doc"
+	"bosun/internal/tool"
+)
+
+var (
+	allApps      = []string{servarr.Sonarr, servarr.Radarr, servarr.Prowlarr}
+	managers     = []string{servarr.Sonarr, servarr.Radarr}
+	sonarrOnly   = []string{servarr.Sonarr}
+	radarrOnly   = []string{servarr.Radarr}
+	prowlarrOnly = []string{servarr.Prowlarr}
+)
+
+// Tools returns the tools, sharing one set of jobs.
+func Tools(now func() time.Time) []*tool.Tool {
+	jobs := newJobs(now)
+	tools := []*tool.Tool{
+		capabilitiesTool(), libraryQueryTool(), activityQueryTool(), releaseSearchTool(), importInspectTool(),
+		configObserveTool(), jobGetTool(), searchStartTool(jobs), releaseGrabTool(), queueResolveTool(),
+		activityChangeTool(), importExecuteTool(jobs), libraryChangeTool(jobs), jobCancelTool(),
+	}
+	for _, t := range tools {
+		t.Needs, t.Output, t.Fail = allApps, outputSchema, refused
+		if t.Group == "" {
+			t.Group = "arr"
+		}
+	}
+	return tools
+}
+
+// outputSchema declares the envelope and lists the payload's paths, read from the result types.
+func outputSchema(offered []*tool.Operation) *tool.Schema {
+	var shapes []string
+	names := map[string][]string{}
+	for _, op := range offered {
+		shape := doc.ShapeOf(op.Data...).String()
+		if shape != "" && !slices.Contains(shapes, shape) {
+			shapes = append(shapes, shape)
+		}
+		names[shape] = append(names[shape], op.Name)
+	}
+	for i, shape := range shapes {
+		if len(names[shape]) < len(offered) {
+			shapes[i] = strings.Join(names[shape], "|") + ": " + shape
+		}
+	}
+	description := ""
+	if paths := strings.Join(shapes, "; "); strings.Contains(paths, "*") {
+		description = fmt.Sprintf("Paths in data (* needs detail full). %s", paths)
+	} else if paths != "" {
+		description = "Paths in data. " + paths
+	}
+	list := func(of *tool.Schema) *tool.Schema { return &tool.Schema{Type: "array", Items: of} }
+	outcome := &tool.Schema{Type: "object", Properties: tool.Properties{{Name: "data", Schema: &tool.Schema{Type: "object"}}}}
+	return &tool.Schema{Type: "object", Description: description, Properties: tool.Properties{
+		{Name: "status", Schema: &tool.Schema{Type: "string"}},
+		{Name: "applications", Schema: list(outcome)},
+		{Name: "warnings", Schema: list(&tool.Schema{Type: "string"})},
+		{Name: "errors", Schema: list(&tool.Schema{Type: "object"})},
+	}}
+}

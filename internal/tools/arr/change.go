@@ -1,0 +1,224 @@
+package arr
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"bosun/internal/config"
+	"bosun/internal/fault"
+	"bosun/internal/gate"
+	"bosun/internal/media"
+	"bosun/internal/tool"
+)
+
+type selecting interface{ selection() selection }
+
+// draft is a change being worked out for one instance.
+type draft struct {
+	*task
+	gate.Change
+	// These are filled in as the steps are sent.
+	job     *job
+	created *link
+	// data, if set, builds the result's payload once the gate has answered.
+	data func(o *gate.Outcome) any
+	// unpredictable leaves a plan's predicted effects empty.
+	unpredictable bool
+}
+
+// change makes an operation that prepare works out and the gate carries out.
+func change[In selecting](spec tool.Spec, prepare func(context.Context, *draft, *In) error) *tool.Operation {
+	return changeWith(spec, func(ctx context.Context, d *draft, in *In) error {
+		return d.attempt(ctx, func() error { return prepare(ctx, d, in) })
+	})
+}
+
+// changeWith is change without the version check.
+func changeWith[In selecting](spec tool.Spec, prepare func(context.Context, *draft, *In) error) *tool.Operation {
+	return tool.Change(spec, func(c *tool.Call, in *In) (*tool.Proposal, error) {
+		t, err := oneTask(c, (*in).selection())
+		if err != nil {
+			return nil, err
+		}
+		proposal := &tool.Proposal{Present: t.present, Prepare: func(ctx context.Context) (*gate.Change, error) {
+			if t.refusal != nil {
+				return nil, t.refusal
+			}
+			d := &draft{task: t}
+			d.Detail = d
+			return &d.Change, prepare(ctx, d, in)
+		}}
+		if t.arr != nil {
+			proposal.Targets = []config.Instance{t.arr.Instance}
+		}
+		return proposal, nil
+	})
+}
+
+// oneTask picks where a change goes: where its references point, else to the unnamed or only instance.
+func oneTask(c *tool.Call, s selection) (*task, error) {
+	all, err := tasks(c, s)
+	if err != nil {
+		return nil, err
+	}
+	first := all[0]
+	if slices.ContainsFunc(all, func(t *task) bool { return t.app != first.app }) {
+		return nil, fault.New(fault.InvalidInput, "%s needs application.", c.Operation.Name).Fix("Give it as sonarr or radarr, or name an instance.")
+	}
+	if len(all) > 1 && first.arr.Name != first.app {
+		return nil, fault.New(fault.InvalidInput, "There are several %s instances.", first.app).
+			Fix("Give instance as one of: %s.", instanceNames(c.Stack.ArrsOf(first.app)))
+	}
+	return first, nil
+}
+
+// inApplication is the arguments of a change that no reference places.
+type inApplication struct {
+	Application string `json:"application" arg:"enum=sonarr,radarr"`
+	onInstance
+}
+
+func (a inApplication) selection() selection {
+	s := a.onInstance.selection()
+	if a.Application != "" {
+		s.apps = []string{a.Application}
+	}
+	return s
+}
+
+// step adds a step on subject. verb and subject together identify it.
+func (d *draft) step(subject, verb string, references ...string) *gate.Step {
+	return d.Add(gate.Step{Instance: d.arr.Name, Subject: subject, Key: subject + " " + verb, References: references})
+}
+
+// stepFor is step, except that it joins the references to an equal step if there is one.
+func (d *draft) stepFor(subject, verb, reference string) (step *gate.Step, isNew bool) {
+	for _, step := range d.Steps {
+		if step.Key == subject+" "+verb {
+			step.References = append(step.References, reference)
+			return step, false
+		}
+	}
+	return d.step(subject, verb, reference), true
+}
+
+func subjectOf(kind media.Kind, id int) string { return fmt.Sprintf("%s/%d", kind, id) }
+
+func (d *draft) effect(step *gate.Step, severity gate.Severity, format string, args ...any) {
+	step.Effects = append(step.Effects, gate.Effect{Application: d.app, Instance: d.arr.Name, Severity: severity, Summary: fmt.Sprintf(format, args...)})
+}
+
+// send gives a step its write, after which the titles are read again for the library's snapshot.
+func (d *draft) send(step *gate.Step, write func(context.Context) error, titleIDs ...int) {
+	step.Send = func(ctx context.Context) error {
+		if len(titleIDs) > 0 {
+			defer d.arr.Library.Touch(titleIDs...)
+		}
+		return write(ctx)
+	}
+}
+
+// refuse fails one step when err is about its own record. Any other error is
+// returned, to fail the whole call.
+func refuse(step *gate.Step, err error) error {
+	failure := fault.From(err)
+	if slices.Contains([]fault.Code{fault.StaleReference, fault.InvalidInput, fault.Conflict, fault.Unsupported}, failure.Code) {
+		step.Refusal = failure
+		return nil
+	}
+	return err
+}
+
+func alreadySo(step *gate.Step) {
+	step.Warnings = append(step.Warnings, "It is already as requested, so nothing is sent.")
+}
+
+// gone turns a read of one record into whether it has disappeared.
+func gone[T any](_ T, err error) (bool, error) {
+	if fault.Is(err, fault.StaleReference) {
+		return true, nil
+	}
+	return false, err
+}
+
+// present words the gate's answer.
+func (t *task) present(o *gate.Outcome, failure *fault.Error) tool.Result {
+	if failure != nil {
+		result := newEnvelope(t.outcome(failure))
+		result.Mutation = &mutation{}
+		return result
+	}
+	d := o.Change.Detail.(*draft)
+	out := t.outcome(overallFailure(o))
+	out.Items = t.items(o, d)
+	m := &mutation{Plan: o.Plan, Receipt: o.Receipt}
+	if d.job != nil {
+		m.Job = t.jobReference(d.job)
+	}
+	if o.Repeated {
+		out.Warnings = append(out.Warnings, "This change was already applied a moment ago. Nothing was sent again; this is its receipt.")
+	} else {
+		m.list(o, d.unpredictable)
+		if d.data != nil {
+			out.Data = d.data(o)
+		}
+	}
+	result := newEnvelope(out)
+	result.Mutation = m
+	return result
+}
+
+func (m *mutation) list(o *gate.Outcome, unpredictable bool) {
+	if o.Plan != "" {
+		m.ReadSet = append([]gate.Fact{}, o.Change.ReadSet...)
+	}
+	for _, step := range o.Change.Steps {
+		if step.Refusal == nil {
+			m.Requested = append(m.Requested, step.Effects...)
+		}
+		if o.Plan != "" && step.Sends() && !unpredictable {
+			m.Predicted = append(m.Predicted, step.Effects...)
+		}
+	}
+}
+
+// items gives each reference its step's result, in the order of the arguments.
+func (t *task) items(o *gate.Outcome, d *draft) []item {
+	items := []item{}
+	for _, result := range o.Results {
+		for _, reference := range result.Step.References {
+			i := item{Reference: reference, Status: statusOK, Warnings: result.Warnings, Created: d.created, Error: newProblem(result.Err, t.app)}
+			if result.Err != nil {
+				i.Status = statusError
+			}
+			items = append(items, i)
+		}
+	}
+	slices.SortStableFunc(items, func(a, b item) int {
+		return slices.Index(t.References, a.Reference) - slices.Index(t.References, b.Reference)
+	})
+	return items
+}
+
+// overallFailure is nil unless a step's outcome is unknown or every step failed.
+func overallFailure(o *gate.Outcome) *fault.Error {
+	var failures []*fault.Error
+	var codes []string
+	for _, result := range o.Results {
+		if result.State == gate.Unknown {
+			return result.Err
+		}
+		if result.Err != nil {
+			failures, codes = append(failures, result.Err), append(codes, string(result.Err.Code))
+		}
+	}
+	if len(failures) == 0 || len(failures) < len(o.Results) {
+		return nil
+	}
+	if slices.Sort(codes); codes[0] != codes[len(codes)-1] {
+		return fault.New(fault.PartialFailure, "Every item failed: %s.", strings.Join(slices.Compact(codes), ", ")).Fix("See each item's own error.")
+	}
+	return failures[0]
+}

@@ -1,0 +1,134 @@
+package arr
+
+import (
+	"fmt"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+
+	"bosun/internal/fault"
+	"bosun/internal/media"
+	"bosun/internal/ref"
+	"bosun/internal/tool"
+)
+
+// Kinds of record besides the library's own.
+const (
+	kindLookup     media.Kind = "lookup_result"
+	kindProfile    media.Kind = "quality_profile"
+	kindTag        media.Kind = "tag"
+	kindRootFolder media.Kind = "root_folder"
+)
+
+// handle is what a reference stands for.
+type handle struct {
+	instance string
+	// address ends the reference when the instance's name comes to mean another server.
+	address *url.URL
+
+	kind media.Kind
+	// id is the record's own; for a season it is the number, for a lookup result the external id.
+	id      int
+	titleID int
+	// key identifies a record that has no id: a root folder, a download, a release, a file to import.
+	key string
+	// detail is a media.Release, a *candidate or a *job.
+	detail any
+}
+
+// link points from one record to another.
+type link struct {
+	Reference   string     `json:"reference"`
+	Application string     `json:"application"`
+	Kind        media.Kind `json:"kind"`
+	ID          string     `json:"id"`
+	Name        string     `json:"name,omitzero"`
+}
+
+func (t *task) mint(kind ref.Kind, h handle) string {
+	h.instance, h.address = t.arr.Name, t.arr.URL
+	identity := fmt.Sprintf("%s %s %s %d %s", h.instance, h.address, h.kind, h.id, h.key)
+	if h.kind == media.KindSeason {
+		identity += strconv.Itoa(h.titleID)
+	}
+	return t.Refs.Mint(kind, identity, &h)
+}
+
+func (t *task) link(kind ref.Kind, h handle, name string) *link {
+	id := strconv.Itoa(h.id)
+	switch h.kind {
+	case media.KindSeason:
+		id = fmt.Sprintf("%d/%d", h.titleID, h.id)
+	case kindRootFolder:
+		id = h.key
+	}
+	return &link{t.mint(kind, h), t.app, h.kind, id, name}
+}
+
+// titleLink is nil for a row that the app has matched to no title.
+func (t *task) titleLink(id int, name string) *link {
+	if id <= 0 {
+		return nil
+	}
+	return t.link(ref.Media, handle{kind: t.arr.TitleKind(), id: id, titleID: id}, name)
+}
+
+func (t *task) episodeLink(e media.Episode) *link {
+	if e.ID <= 0 {
+		return nil
+	}
+	name := ""
+	if e.Number > 0 {
+		name = e.Code()
+	}
+	return t.link(ref.Media, handle{kind: media.KindEpisode, id: e.ID, titleID: e.SeriesID}, name)
+}
+
+func (t *task) episodeLinks(episodes []media.Episode) (links []*link) {
+	for _, e := range episodes {
+		if l := t.episodeLink(e); l != nil {
+			links = append(links, l)
+		}
+	}
+	return links
+}
+
+func resolve(c *tool.Call, token string) (*handle, error) {
+	value, _ := c.Refs.Resolve(token)
+	if h, ok := value.(*handle); ok {
+		if arr := c.Stack.Arr(h.instance); arr != nil && arr.URL.String() == h.address.String() {
+			return h, nil
+		}
+	}
+	return nil, fault.New(fault.StaleReference, "The reference %s is unknown or has expired.", token).Fix("Query again for a current one.")
+}
+
+// want returns the handle behind an argument, which must be of one of the kinds.
+func (t *task) want(argument, token string, kinds ...media.Kind) (*handle, error) {
+	h := t.held[token]
+	if !slices.Contains(kinds, h.kind) {
+		return nil, fault.New(fault.InvalidInput, "%s is a reference of kind %s.", argument, h.kind).Fix("Give one of kind %s.", kindList(kinds))
+	}
+	return h, nil
+}
+
+// ids returns the ids behind a list argument whose references must all be of one kind.
+func (t *task) ids(argument string, tokens []string, kind media.Kind) (ids []int, err error) {
+	for _, token := range tokens {
+		h, err := t.want(argument, token, kind)
+		if err != nil {
+			return nil, err
+		}
+		ids = append(ids, h.id)
+	}
+	return ids, nil
+}
+
+func kindList(kinds []media.Kind) string {
+	names := make([]string, len(kinds))
+	for i, kind := range kinds {
+		names[i] = string(kind)
+	}
+	return strings.Join(names, " or ")
+}

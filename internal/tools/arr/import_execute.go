@@ -1,0 +1,253 @@
+package arr
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"reflect"
+	"slices"
+	"strings"
+
+	"bosun/internal/apps/servarr"
+	"bosun/internal/fault"
+	"bosun/internal/gate"
+	"bosun/internal/media"
+	"bosun/internal/tool"
+)
+
+type importArgs struct {
+	Candidates []string `json:"candidates" arg:"required ref=imp"`
+	Mode       string   `json:"importMode" arg:"required enum=auto,move,copy"`
+	onInstance
+}
+
+type importData struct {
+	Job   string         `json:"job,omitzero"`
+	Files []importedFile `json:"files"`
+	Mode  string         `json:"importMode"`
+}
+
+type importedFile struct {
+	Reference string `json:"reference"`
+}
+
+func importExecuteTool(jobs *jobs) *tool.Tool {
+	spec := tool.Spec{Apps: managers, Risk: gate.Destructive, Data: []reflect.Type{reflect.TypeFor[importData]()}}
+	return &tool.Tool{
+		Name: "arr_import_execute", Doc: "Import candidates from arr_import_inspect, replacing any existing file. Returns a job.",
+		Operations: []*tool.Operation{change(spec, func(ctx context.Context, d *draft, in *importArgs) error { return prepareImport(ctx, d, in, jobs) })},
+	}
+}
+
+// holding is a title with the files that it has.
+type holding struct {
+	title *media.Title
+	files []media.File
+}
+
+// prepareImport refuses all the files if it refuses one, because the app's command checks nothing.
+func prepareImport(ctx context.Context, d *draft, in *importArgs, jobs *jobs) error {
+	files, err := d.recheck(ctx, in.Candidates)
+	if err != nil {
+		return err
+	}
+	destinations := map[int]holding{}
+	for _, file := range files {
+		if _, read := destinations[file.TitleID]; !read {
+			if destinations[file.TitleID], err = d.holding(ctx, file.TitleID); err != nil {
+				return err
+			}
+		}
+	}
+	needs := map[string]int64{}
+	for _, file := range files {
+		needs[destinations[file.TitleID].title.Path] += file.Size
+	}
+	if err := d.checkSpace(ctx, needs); err != nil {
+		return err
+	}
+
+	digests := mapped(files, func(f media.Candidate) string { return gate.Digest(f.Path, fingerprint(f)) })
+	step := d.step(fmt.Sprint("import ", slices.Sorted(slices.Values(digests))), in.Mode, in.Candidates...)
+	for i, file := range files {
+		replaced := destinations[file.TitleID].replacedBy(file)
+		d.Depend("import/"+gate.Digest(file.Path), digests[i], mapped(replaced, func(f media.File) int { return f.ID }))
+		d.describeImport(step, file, destinations[file.TitleID].title, replaced, in.Mode)
+	}
+	d.start(step, jobs, d.arr.Import(files, in.Mode), watch{
+		titleIDs: slices.Collect(maps.Keys(destinations)),
+		verify: func(ctx context.Context) (*jobProgress, string, error) {
+			return d.verifyImport(ctx, files, destinations)
+		},
+	})
+	d.unpredictable = true
+	d.data = func(*gate.Outcome) any {
+		data := importData{Files: mapped(in.Candidates, func(token string) importedFile { return importedFile{token} }), Mode: in.Mode}
+		if d.job != nil {
+			data.Job = d.jobReference(d.job)
+		}
+		return data
+	}
+	return nil
+}
+
+// recheck scans and judges every file again, and returns them as they would be imported.
+func (d *draft) recheck(ctx context.Context, tokens []string) (files []media.Candidate, err error) {
+	scans := map[source][]media.Candidate{}
+	for _, token := range tokens {
+		c := d.held[token].detail.(*candidate)
+		if scans[c.source] == nil {
+			if scans[c.source], err = d.scan(ctx, c.source); err != nil {
+				return nil, err
+			}
+		}
+		scanned, err := d.findFile(scans[c.source], c)
+		if err != nil {
+			return nil, err
+		}
+		file, err := d.judge(ctx, c, scanned)
+		if err != nil {
+			return nil, err
+		}
+		if at := slices.IndexFunc(files, func(other media.Candidate) bool { return collide(file, other) }); at >= 0 {
+			return nil, fault.New(fault.Conflict, "%q and %q are the same file, or for the same film or episode.", files[at].FileName, file.FileName).Fix("Import only one of them.")
+		}
+		files = append(files, file)
+	}
+	return files, nil
+}
+
+func collide(a, b media.Candidate) bool {
+	return a.Path == b.Path || a.TitleID == b.TitleID && (len(a.Episodes) == 0 ||
+		slices.ContainsFunc(a.Episodes, func(e media.Episode) bool { return slices.Contains(media.EpisodeIDs(b.Episodes), e.ID) }))
+}
+
+func (d *draft) judge(ctx context.Context, c *candidate, scanned media.Candidate) (media.Candidate, error) {
+	name := scanned.FileName
+	changed := fault.New(fault.StaleReference, "%q does not read as it did when it was inspected.", name).
+		Fix("Call arr_import_inspect with source candidate_reprocess, check the result and use its reference.")
+	file := c.corrections.apply(scanned)
+	if scanned.InLibrary {
+		return file, fault.New(fault.InvalidInput, "%q is already in the library.", name).Fix("To correct it, use arr_library_change with update_file_metadata.")
+	}
+	if fingerprint(file) != fingerprint(c.corrections.apply(c.scanned)) {
+		return file, changed
+	}
+	if file.TitleID > 0 {
+		var err error
+		if file, err = d.arr.Reprocess(ctx, file); err != nil {
+			return file, err
+		}
+	}
+	switch rejected := len(file.Rejections) > 0; {
+	case rejected != (len(c.shown.Rejections) > 0):
+		return file, changed
+	case rejected:
+		reasons := mapped(file.Rejections, func(r media.Rejection) string { return r.Reason })
+		return file, fault.New(fault.Rejection, "%s rejects %q: %q", d.arr.Name, name, strings.Join(reasons, "; ")).
+			Fix("Correct its mapping with arr_import_inspect source candidate_reprocess, or leave it out.")
+	case file.TitleID != c.shown.TitleID || !slices.Equal(media.EpisodeIDs(file.Episodes), media.EpisodeIDs(c.shown.Episodes)):
+		return file, changed
+	case file.TitleID == 0 || d.app == servarr.Sonarr && len(file.Episodes) == 0:
+		return file, fault.New(fault.InvalidInput, "%q maps to no film or episode.", name).Fix("Map it with arr_import_inspect source candidate_reprocess.")
+	}
+	return file, nil
+}
+
+func (d *draft) holding(ctx context.Context, titleID int) (to holding, err error) {
+	if to.title, err = d.arr.Title(ctx, titleID); err != nil {
+		return to, err
+	}
+	if to.title.Path == "" {
+		return to, d.noFolder(to.title)
+	}
+	to.files, err = d.arr.FilesWithEpisodes(ctx, titleID)
+	return to, err
+}
+
+func (t *task) noFolder(title *media.Title) error {
+	return fault.New(fault.Conflict, "%q has no folder.", title.Label()).Fix("Give it a path in %s.", t.arr.App.Title)
+}
+
+func (to holding) replacedBy(file media.Candidate) []media.File {
+	return only(slices.Clone(to.files), func(f media.File) bool {
+		return len(file.Episodes) == 0 || slices.ContainsFunc(file.Episodes, func(e media.Episode) bool { return slices.Contains(f.EpisodeIDs, e.ID) })
+	})
+}
+
+// mountOf is the innermost mount that holds a folder, or nil.
+func mountOf(disks []media.Disk, folder string) (mount *media.Disk) {
+	for i, disk := range disks {
+		if media.Within(folder, disk.Path) && (mount == nil || len(disk.Path) > len(mount.Path)) {
+			mount = &disks[i]
+		}
+	}
+	return mount
+}
+
+// checkSpace takes the bytes needed by folder. Space that cannot be read is not enough.
+func (d *draft) checkSpace(ctx context.Context, needs map[string]int64) error {
+	disks, err := d.arr.Disks(ctx)
+	if err != nil {
+		return fault.New(fault.Conflict, "The free space could not be read. %s", fault.From(err).Message).Fix("Try again.")
+	}
+	byMount := map[*media.Disk]int64{}
+	for folder, size := range needs {
+		mount := mountOf(disks, folder)
+		if mount == nil || mount.Free == nil {
+			return fault.New(fault.Conflict, "%s reports no free space for %q.", d.arr.Name, folder).Fix("Check that the disk is mounted.")
+		}
+		if byMount[mount] += size; byMount[mount] > *mount.Free {
+			return shortOfSpace(mount, byMount[mount])
+		}
+	}
+	return nil
+}
+
+func shortOfSpace(mount *media.Disk, need int64) error {
+	return fault.New(fault.Conflict, "The files need %s, and the disk %q has %s free.", media.Size(need), mount.Label, media.Size(*mount.Free)).Fix("Free some space first.")
+}
+
+func (d *draft) describeImport(step *gate.Step, file media.Candidate, title *media.Title, replaced []media.File, mode string) {
+	target := strings.Join(append([]string{title.Label()}, mapped(file.Episodes, media.Episode.Code)...), " ")
+	loss := "It replaces no file."
+	if len(replaced) > 0 {
+		loss = "It replaces " + strings.Join(mapped(replaced, func(f media.File) string {
+			text := fmt.Sprintf("%q (%s, %s)", f.RelativePath, media.Size(f.Size), f.Quality.Name)
+			if len(f.EpisodeIDs) > 1 {
+				text += ", which holds " + media.Count(len(f.EpisodeIDs), "episode")
+			}
+			return text
+		}), " and ") + "."
+	}
+	d.effect(step, gate.Irreversible, "Import %q (%s, %s) as %q. %s", file.FileName, media.Size(file.Size), file.Quality.Name, target, loss)
+	if file.ClientID != "" && mode == "move" {
+		d.effect(step, gate.Irreversible, "Move %q out of its download, which ends any seeding of it.", file.FileName)
+	} else if file.ClientID != "" && mode == "auto" {
+		d.effect(step, gate.Irreversible, "Move %q out of its download, unless that must stay to seed.", file.FileName)
+	}
+}
+
+// verifyImport looks for each file among those that the library has gained.
+func (d *draft) verifyImport(ctx context.Context, files []media.Candidate, before map[int]holding) (*jobProgress, string, error) {
+	var missing []string
+	for titleID, was := range before {
+		now, err := d.arr.FilesWithEpisodes(ctx, titleID)
+		if err != nil {
+			return nil, "", err
+		}
+		gained := holding{files: only(now, func(f media.File) bool {
+			return !slices.ContainsFunc(was.files, func(old media.File) bool { return old.ID == f.ID })
+		})}
+		for _, file := range files {
+			if file.TitleID == titleID && len(gained.replacedBy(file)) == 0 {
+				missing = append(missing, fmt.Sprintf("%q", file.FileName))
+			}
+		}
+	}
+	progress := &jobProgress{len(files) - len(missing), len(files)}
+	if missing == nil {
+		return progress, "", nil
+	}
+	return progress, fmt.Sprintf("The command ended, but these files are not in the library: %s. See %s's log.", strings.Join(missing, ", "), d.arr.App.Title), nil
+}

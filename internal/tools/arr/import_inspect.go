@@ -1,0 +1,302 @@
+package arr
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"bosun/internal/apps/servarr"
+	"bosun/internal/fault"
+	"bosun/internal/media"
+	"bosun/internal/redact"
+	"bosun/internal/ref"
+	"bosun/internal/tool"
+)
+
+func importInspectTool() *tool.Tool {
+	return &tool.Tool{
+		Name: "arr_import_inspect", Selector: "source", Unsteady: true,
+		Doc: "List the files in a finished download or a title's folder, what each maps to and why it is rejected. " +
+			"candidate_reprocess corrects a mapping. Imports nothing: see arr_import_execute.",
+		Operations: []*tool.Operation{
+			query(tool.Spec{Name: "queue_item", Apps: managers}, inspectDownload),
+			query(tool.Spec{Name: "library_context", Apps: managers}, inspectLibrary),
+			query(tool.Spec{Name: "candidate_reprocess", Apps: managers}, reprocess),
+		},
+	}
+}
+
+// source is where files are scanned: a download, or else a title's folder.
+type source struct {
+	download *handle
+	titleID  int
+	season   *int
+}
+
+// candidate is a file as the caller last saw it.
+type candidate struct {
+	source
+	// scanned is the file as the scan read it, and shown is after corrections and the app's verdict.
+	scanned, shown media.Candidate
+	corrections    corrections
+}
+
+// corrections are the caller's choices, which beat the scan's.
+type corrections struct {
+	title    *media.Title
+	episodes []media.Episode
+	media.FileEdit
+}
+
+func (c corrections) apply(file media.Candidate) media.Candidate {
+	if c.title != nil && c.title.ID != file.TitleID {
+		file.TitleID, file.TitleName, file.Episodes, file.Season = c.title.ID, c.title.Label(), nil, nil
+	}
+	if c.episodes != nil {
+		file.Episodes, file.Season = c.episodes, &c.episodes[0].Season
+	}
+	if c.Quality != nil {
+		file.Quality = c.Quality.WithRevisionOf(file.Quality)
+	}
+	if c.Languages != nil {
+		file.Languages = c.Languages
+	}
+	file.ReleaseGroup = cmp.Or(c.ReleaseGroup, file.ReleaseGroup)
+	return file
+}
+
+// fingerprint covers all that a person would check before importing a file.
+func fingerprint(file media.Candidate) string {
+	return fmt.Sprint(file.Size, file.TitleID, media.EpisodeIDs(file.Episodes), file.Quality, file.Languages, file.ReleaseGroup)
+}
+
+func (t *task) scan(ctx context.Context, from source) ([]media.Candidate, error) {
+	if from.download != nil {
+		download, err := t.download(ctx, from.download)
+		if err != nil {
+			return nil, err
+		}
+		if download.OutputPath == "" {
+			return nil, fault.New(fault.InvalidInput, "That queue row has no files on disk yet.").Fix("Wait until it has finished downloading.")
+		}
+		return t.arr.Scan(ctx, media.Scan{Folder: download.OutputPath, ClientID: download.ClientID})
+	}
+	title, err := t.arr.Title(ctx, from.titleID)
+	if err != nil {
+		return nil, err
+	}
+	owned, err := t.arr.Files(ctx, title.ID)
+	if err != nil {
+		return nil, err
+	}
+	files, err := t.arr.Scan(ctx, media.Scan{Folder: title.Path, TitleID: title.ID, Season: from.season})
+	for i, file := range files {
+		// The scan does not always say which files are the library's own.
+		files[i].InLibrary = file.InLibrary || slices.ContainsFunc(owned, func(f media.File) bool { return media.SamePath(f.Path, file.Path) })
+	}
+	return files, err
+}
+
+func (t *task) findFile(files []media.Candidate, c *candidate) (media.Candidate, error) {
+	if at := slices.IndexFunc(files, func(f media.Candidate) bool { return f.Path == c.scanned.Path }); at >= 0 {
+		return files[at], nil
+	}
+	return media.Candidate{}, fault.New(fault.StaleReference, "The file %q is no longer there.", c.scanned.FileName).Fix("Inspect again.")
+}
+
+type candidatesData struct {
+	Source     string         `json:"source"`
+	Candidates []candidateRow `json:"candidates"`
+}
+
+type candidateRow struct {
+	Reference    string        `json:"reference"`
+	FileName     string        `json:"fileName"`
+	Size         int64         `json:"sizeBytes"`
+	Media        *link         `json:"media,omitzero"`
+	Season       *int          `json:"seasonNumber,omitzero"`
+	Episodes     []*link       `json:"episodes,omitzero"`
+	Quality      media.Quality `json:"quality,omitzero"`
+	Languages    []string      `json:"languages"`
+	ReleaseGroup string        `json:"releaseGroup,omitzero"`
+	ReleaseType  string        `json:"releaseType,omitzero"`
+	media.Formats
+	IndexerFlags []string `json:"indexerFlags,omitempty"`
+	Decision     struct {
+		Importable bool              `json:"importable"`
+		Rejections []media.Rejection `json:"rejections"`
+	} `json:"decision"`
+	InLibrary  bool   `json:"existingLibraryFile"`
+	SourceKind string `json:"sourceKind"`
+}
+
+func (t *task) candidateRow(c *candidate) candidateRow {
+	f := c.shown
+	// A reference stands for one reading of a file, so another reading gets another.
+	key := fmt.Sprint(f.Path, f.ClientID, fingerprint(c.scanned), fingerprint(f), len(f.Rejections) == 0)
+	row := candidateRow{
+		Reference: t.mint(ref.Candidate, handle{key: key, detail: c}), FileName: f.FileName, Size: f.Size,
+		Media: t.titleLink(f.TitleID, f.TitleName), Season: f.Season, Episodes: t.episodeLinks(f.Episodes),
+		Quality: f.Quality, Languages: media.Names(f.Languages), ReleaseGroup: redact.Reason(f.ReleaseGroup), ReleaseType: f.ReleaseType,
+		Formats: f.Formats, IndexerFlags: f.IndexerFlags, InLibrary: f.InLibrary, SourceKind: "library_context",
+	}
+	row.Decision.Importable, row.Decision.Rejections = len(f.Rejections) == 0, f.Rejections
+	if c.download != nil {
+		row.SourceKind = "tracked_download"
+	}
+	return row
+}
+
+func (t *task) inspect(ctx context.Context, from source) (candidatesData, error) {
+	files, err := paged(t, func() ([]media.Candidate, error) {
+		t.Progress(t.arr.Name + " is scanning the files")
+		files, err := t.scan(ctx, from)
+		total := len(files)
+		if files = only(files, func(f media.Candidate) bool { return f.Path != "" }); len(files) < total {
+			t.warn("Left out for having no path: %s.", media.Count(total-len(files), "file"))
+		}
+		if err == nil && total == 0 {
+			t.warn("The scan found nothing. It looks the same when the folder is gone or out of the app's reach, or holds only archives or an executable.")
+		}
+		return files, err
+	})
+	return candidatesData{t.Operation.Name, mapped(files, func(f media.Candidate) candidateRow {
+		return t.candidateRow(&candidate{source: from, scanned: f, shown: f})
+	})}, err
+}
+
+func inspectDownload(ctx context.Context, t *task, in *queueArgs) (candidatesData, error) {
+	return t.inspect(ctx, source{download: t.held[in.Queue]})
+}
+
+type libraryScanArgs struct {
+	Media  string `json:"media" arg:"required ref=med"`
+	Season *int   `json:"seasonNumber" arg:"min=0 max=1000"`
+	queryArgs
+}
+
+func inspectLibrary(ctx context.Context, t *task, in *libraryScanArgs) (candidatesData, error) {
+	h, err := t.want("media", in.Media, t.arr.TitleKind())
+	if err != nil {
+		return candidatesData{}, err
+	}
+	if t.app == servarr.Radarr {
+		if in.Season != nil && *in.Season > 0 {
+			return candidatesData{}, fault.New(fault.InvalidInput, "A film has no seasons.").Fix("Leave seasonNumber out.")
+		}
+		return t.inspect(ctx, source{titleID: h.id})
+	}
+	return t.inspect(ctx, source{titleID: h.id, season: in.Season})
+}
+
+// fileFacts are what a caller may correct about a file.
+type fileFacts struct {
+	Quality      string   `json:"quality" arg:"len=120" doc:"name"`
+	Languages    []string `json:"languages" arg:"len=60 items=20"`
+	ReleaseGroup string   `json:"releaseGroup" arg:"len=120"`
+}
+
+// fileEdit resolves the names, over what was chosen before.
+func (t *task) fileEdit(ctx context.Context, facts fileFacts, edit media.FileEdit) (media.FileEdit, error) {
+	edit.ReleaseGroup = cmp.Or(facts.ReleaseGroup, edit.ReleaseGroup)
+	if facts.Quality != "" {
+		known, err := t.arr.Qualities(ctx)
+		if err != nil {
+			return edit, err
+		}
+		quality, err := byName(t, "quality", facts.Quality, known, func(q media.Quality) string { return q.Name })
+		if edit.Quality = &quality; err != nil {
+			return edit, err
+		}
+	}
+	if facts.Languages == nil {
+		return edit, nil
+	}
+	known, err := t.arr.Languages(ctx)
+	if err != nil {
+		return edit, err
+	}
+	// "Any" and "Original" are for profiles; the apps drop them from a file.
+	known, edit.Languages = only(known, func(l media.Named) bool { return l.ID >= 0 }), nil
+	for _, name := range facts.Languages {
+		language, err := byName(t, "language", name, known, func(l media.Named) string { return l.Name })
+		if err != nil {
+			return edit, err
+		}
+		if !slices.Contains(edit.Languages, language) {
+			edit.Languages = append(edit.Languages, language)
+		}
+	}
+	return edit, nil
+}
+
+type reprocessArgs struct {
+	Candidate string `json:"candidate" arg:"required ref=imp"`
+	Mapping   struct {
+		Media    string   `json:"media" arg:"ref=med"`
+		Episodes []string `json:"episodes" arg:"ref=med"`
+		fileFacts
+	} `json:"mapping"`
+	queryArgs
+}
+
+func reprocess(ctx context.Context, t *task, in *reprocessArgs) (data candidatesData, err error) {
+	c := *t.held[in.Candidate].detail.(*candidate)
+	if c.corrections, err = t.correct(ctx, in, c); err != nil {
+		return data, err
+	}
+	files, err := t.scan(ctx, c.source)
+	if err != nil {
+		return data, err
+	}
+	if c.scanned, err = t.findFile(files, &c); err != nil {
+		return data, err
+	}
+	corrected := c.corrections.apply(c.scanned)
+	if corrected.TitleID == 0 {
+		return data, fault.New(fault.InvalidInput, "%s matches this file to no title.", t.arr.Name).Fix("Name one in mapping.media.")
+	}
+	if c.shown, err = t.arr.Reprocess(ctx, corrected); err != nil {
+		return data, err
+	}
+	return candidatesData{t.Operation.Name, []candidateRow{t.candidateRow(&c)}}, nil
+}
+
+// correct lays a call's mapping over a candidate's earlier corrections.
+func (t *task) correct(ctx context.Context, in *reprocessArgs, c candidate) (next corrections, err error) {
+	next = c.corrections
+	episodeIDs, err := t.ids("mapping.episodes", in.Mapping.Episodes, media.KindEpisode)
+	if err != nil {
+		return next, err
+	}
+	titleID := c.shown.TitleID
+	if in.Mapping.Media != "" {
+		if next.title, err = t.titleBehind(ctx, "mapping.media", in.Mapping.Media); err != nil {
+			return next, err
+		}
+		if next.title.ID != titleID {
+			titleID, next.episodes = next.title.ID, nil
+		}
+	} else if titleID == 0 && episodeIDs != nil {
+		titleID = t.held[in.Mapping.Episodes[0]].titleID
+		if next.title, err = t.arr.Title(ctx, titleID); err != nil {
+			return next, err
+		}
+	}
+	if episodeIDs != nil {
+		next.episodes = nil
+	}
+	for _, id := range episodeIDs {
+		episode, err := t.arr.Episode(ctx, id)
+		if err != nil {
+			return next, err
+		}
+		if episode.SeriesID != titleID {
+			return next, fault.New(fault.InvalidInput, "%q is not of the series that the file maps to.", episode.Label()).Fix("Give its series as mapping.media too.")
+		}
+		next.episodes = append(next.episodes, episode)
+	}
+	next.FileEdit, err = t.fileEdit(ctx, in.Mapping.fileFacts, next.FileEdit)
+	return next, err
+}

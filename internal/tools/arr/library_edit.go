@@ -1,0 +1,321 @@
+package arr
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+
+	"bosun/internal/apps/servarr"
+	"bosun/internal/fault"
+	"bosun/internal/gate"
+	"bosun/internal/media"
+)
+
+type itemsArgs struct {
+	Items []string `json:"items" arg:"required ref=med"`
+	onInstance
+}
+
+type monitoringArgs struct {
+	itemsArgs
+	Monitored bool `json:"monitored" arg:"required"`
+}
+
+func monitorVerb(monitored bool) string {
+	if monitored {
+		return "Monitor"
+	}
+	return "Stop monitoring"
+}
+
+func prepareMonitoring(ctx context.Context, d *draft, in *monitoringArgs) error {
+	// A series and its seasons are one resource, so their items become one write.
+	groups := map[string][]string{}
+	var order []string
+	for _, token := range in.Items {
+		h := d.held[token]
+		subject := subjectOf(h.kind, h.id)
+		if h.kind == media.KindSeason {
+			subject = subjectOf(media.KindSeries, h.titleID)
+		}
+		if groups[subject] == nil {
+			order = append(order, subject)
+		}
+		groups[subject] = append(groups[subject], token)
+	}
+	for _, subject := range order {
+		tokens := groups[subject]
+		h := d.held[tokens[0]]
+		err := d.takes(h, media.KindSeries, media.KindSeason, media.KindEpisode, media.KindMovie, media.KindCollection)
+		if err == nil && h.kind == media.KindEpisode {
+			err = d.monitorEpisode(ctx, tokens[0], in.Monitored)
+		} else if err == nil {
+			err = d.monitorTitle(ctx, tokens, in.Monitored)
+		}
+		if err != nil {
+			if err := refuse(d.step(subject, "monitor", tokens...), err); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (d *draft) monitorEpisode(ctx context.Context, token string, monitored bool) error {
+	episode, err := d.arr.Episode(ctx, d.held[token].id)
+	if err != nil {
+		return err
+	}
+	step := d.step(subjectOf(media.KindEpisode, episode.ID), fmt.Sprint("monitor ", monitored), token)
+	d.Depend(step.Subject, episode.Monitored)
+	d.effect(step, gate.Consequential, "%s %q.", monitorVerb(monitored), episode.Label())
+	step.Holds = func(ctx context.Context) (bool, error) {
+		now, err := d.arr.Episode(ctx, episode.ID)
+		return now.Monitored == monitored, err
+	}
+	if episode.Monitored == monitored {
+		alreadySo(step)
+		return nil
+	}
+	step.Before, step.After, step.Confirm = media.Edit{Monitored: &episode.Monitored}, media.Edit{Monitored: &monitored}, step.Holds
+	d.send(step, func(ctx context.Context) error { return d.arr.MonitorEpisode(ctx, episode.ID, monitored) }, episode.SeriesID)
+	return nil
+}
+
+// monitorTitle takes the references to one title and to its seasons.
+func (d *draft) monitorTitle(ctx context.Context, tokens []string, monitored bool) error {
+	first := *d.held[tokens[0]]
+	if first.kind == media.KindSeason {
+		first.kind, first.id = media.KindSeries, first.titleID
+	}
+	record, err := d.arr.Record(ctx, first.kind, first.id)
+	if err != nil {
+		return err
+	}
+	title, edit := record.Title, media.Edit{Seasons: map[int]bool{}}
+	var covered, summaries []string
+	for _, token := range tokens {
+		h := d.held[token]
+		if h.kind != media.KindSeason {
+			edit.Monitored = &monitored
+			d.dependOnSettings(title)
+			covered, summaries = append(covered, token), append(summaries, fmt.Sprintf("%s %q.", monitorVerb(monitored), title.Label()))
+			continue
+		}
+		subject := fmt.Sprintf("season/%d/%d", title.ID, h.id)
+		season, ok := title.Season(h.id)
+		if !ok {
+			d.step(subject, "monitor", token).Refusal = d.arr.Gone("season")
+			continue
+		}
+		edit.Seasons[h.id] = monitored
+		d.Depend(subject, season.Monitored)
+		covered = append(covered, token)
+		summaries = append(summaries, fmt.Sprintf("%s %q and its episodes.", monitorVerb(monitored), seasonName(title.Name, h.id)))
+	}
+	if covered != nil {
+		step := d.edit(record, edit, covered...)
+		for _, summary := range summaries {
+			d.effect(step, gate.Consequential, "%s", summary)
+		}
+	}
+	return nil
+}
+
+func (d *draft) dependOnSettings(t *media.Title) {
+	d.Depend(subjectOf(t.Kind, t.ID), t.Monitored, t.ProfileID, t.Path, t.RootFolder, seriesType(t), availability(t), slices.Sorted(slices.Values(t.TagIDs)))
+}
+
+func seriesType(t *media.Title) string {
+	if t.Series == nil {
+		return ""
+	}
+	return t.Series.Type
+}
+
+func availability(t *media.Title) string {
+	if t.Movie == nil {
+		return ""
+	}
+	return t.Movie.MinimumAvailability
+}
+
+// edit adds the step that gives a title the edit's values, unless it has them.
+func (d *draft) edit(record *servarr.Record, edit media.Edit, references ...string) *gate.Step {
+	title := record.Title
+	wanted, _ := json.Marshal(edit, json.Deterministic(true))
+	step := d.step(subjectOf(title.Kind, title.ID), "edit "+string(wanted), references...)
+	step.Holds = func(ctx context.Context) (bool, error) {
+		now, err := d.arr.Record(ctx, title.Kind, title.ID)
+		if err != nil {
+			return false, err
+		}
+		_, differs := overwritten(now.Title, edit)
+		return !differs, nil
+	}
+	before, differs := overwritten(title, edit)
+	if !differs {
+		alreadySo(step)
+		return step
+	}
+	step.Before, step.After, step.Confirm = before, edit, step.Holds
+	d.send(step, func(ctx context.Context) error { return d.arr.Edit(ctx, record, edit, false) }, d.held[references[0]].titleID)
+	return step
+}
+
+// overwritten returns the values of a title that an edit would change.
+func overwritten(t *media.Title, edit media.Edit) (before media.Edit, differs bool) {
+	before.Monitored = unless(edit.Monitored, t.Monitored, &differs)
+	before.ProfileID = unless(edit.ProfileID, t.ProfileID, &differs)
+	before.SeriesType = unless(edit.SeriesType, seriesType(t), &differs)
+	before.MinimumAvailability = unless(edit.MinimumAvailability, availability(t), &differs)
+	// A title's root folder is worked out from its path; only a collection stores one.
+	if before.Path = unless(edit.Path, t.Path, &differs); edit.Path == nil {
+		before.RootFolder = unless(edit.RootFolder, t.RootFolder, &differs)
+	}
+	if edit.TagIDs != nil && !slices.Equal(slices.Sorted(slices.Values(*edit.TagIDs)), slices.Sorted(slices.Values(t.TagIDs))) {
+		before.TagIDs, differs = &t.TagIDs, true
+	}
+	before.Seasons = maps.Clone(edit.Seasons)
+	for number, monitored := range edit.Seasons {
+		season, _ := t.Season(number)
+		before.Seasons[number], differs = season.Monitored, differs || season.Monitored != monitored
+	}
+	return before, differs
+}
+
+// unless returns the current value if wanted would replace it.
+func unless[T comparable](wanted *T, current T, differs *bool) *T {
+	if is(wanted, current) {
+		return nil
+	}
+	*differs = true
+	return &current
+}
+
+type editArgs struct {
+	itemsArgs
+	Changes struct {
+		Profile      string `json:"qualityProfile" arg:"ref=cfg"`
+		RootFolder   string `json:"rootFolder" arg:"ref=cfg"`
+		Monitored    *bool  `json:"monitored"`
+		SeriesType   string `json:"seriesType" arg:"enum=standard,daily,anime"`
+		Availability string `json:"minimumAvailability" arg:"enum=tba,announced,in_cinemas,released"`
+		Tags         struct {
+			Add    []string `json:"add" arg:"ref=cfg"`
+			Remove []string `json:"remove" arg:"ref=cfg"`
+		} `json:"tags"`
+	} `json:"changes" arg:"required"`
+}
+
+// editing is one call's changes, resolved, to be laid over each of its titles.
+type editing struct {
+	media.Edit
+	addTags, removeTags []media.Named
+	// words describe the changes to a person.
+	words []string
+}
+
+func prepareEdit(ctx context.Context, d *draft, in *editArgs) error {
+	e, err := d.editing(ctx, in)
+	if err != nil {
+		return err
+	}
+	for _, token := range in.Items {
+		h := d.held[token]
+		err := d.takes(h, media.KindSeries, media.KindMovie, media.KindCollection)
+		if err == nil {
+			err = d.editTitle(ctx, token, e)
+		}
+		if err != nil {
+			if err := refuse(d.step(subjectOf(h.kind, h.id), "edit", token), err); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (d *draft) editing(ctx context.Context, in *editArgs) (e editing, err error) {
+	changes := in.Changes
+	say := func(format string, args ...any) { e.words = append(e.words, fmt.Sprintf(format, args...)) }
+	if changes.SeriesType != "" && d.app != servarr.Sonarr || changes.Availability != "" && d.app != servarr.Radarr {
+		return e, fault.New(fault.Unsupported, "seriesType is only for Sonarr, and minimumAvailability only for Radarr.").Fix("Leave out the one that %s lacks.", d.arr.Name)
+	}
+	if e.Monitored = changes.Monitored; e.Monitored != nil {
+		say("monitored %t", *e.Monitored)
+	}
+	if changes.SeriesType != "" {
+		e.SeriesType = &changes.SeriesType
+		say("series type %s", changes.SeriesType)
+	}
+	if changes.Availability != "" {
+		e.MinimumAvailability = new(strings.Replace(changes.Availability, "in_cinemas", "inCinemas", 1))
+		say("minimum availability %s", changes.Availability)
+	}
+	if changes.Profile != "" {
+		profile, err := d.profile(ctx, "changes.qualityProfile", changes.Profile)
+		if err != nil {
+			return e, err
+		}
+		e.ProfileID = &profile.ID
+		say("profile %q", profile.Name)
+	}
+	if changes.RootFolder != "" {
+		root, err := d.rootFolder(ctx, "changes.rootFolder", changes.RootFolder)
+		if err != nil {
+			return e, err
+		}
+		e.RootFolder = new(media.CleanPath(root.Path))
+		say("root folder %q", root.Path)
+	}
+	if e.removeTags, err = d.named(ctx, "changes.tags.remove", kindTag, d.arr.Tags, changes.Tags.Remove...); err != nil {
+		return e, err
+	}
+	if e.addTags, err = d.named(ctx, "changes.tags.add", kindTag, d.arr.Tags, changes.Tags.Add...); e.removeTags != nil {
+		say("without the tags %q", media.Names(e.removeTags))
+	}
+	if e.addTags != nil {
+		say("with the tags %q", media.Names(e.addTags))
+	}
+	return e, err
+}
+
+func (d *draft) editTitle(ctx context.Context, token string, e editing) error {
+	h := d.held[token]
+	record, err := d.arr.Record(ctx, h.kind, h.id)
+	if err != nil {
+		return err
+	}
+	title, edit := record.Title, e.Edit
+	d.dependOnSettings(title)
+	if e.addTags != nil || e.removeTags != nil {
+		tags := only(slices.Clone(title.TagIDs), func(id int) bool { return !slices.Contains(namedIDs(e.removeTags), id) })
+		tags = append(tags, only(namedIDs(e.addTags), func(id int) bool { return !slices.Contains(tags, id) })...)
+		edit.TagIDs = &tags
+	}
+	if edit.RootFolder != nil && h.kind != media.KindCollection {
+		if title.Path == "" {
+			return d.noFolder(title)
+		}
+		edit.Path = new(pathUnder(*edit.RootFolder, title))
+	}
+	step := d.edit(record, edit, token)
+	d.effect(step, gate.Consequential, "Set %q to: %s.", title.Label(), strings.Join(e.words, ", "))
+	if !is(edit.Path, title.Path) {
+		step.Warnings = append(step.Warnings, "No files are moved: the app will look for them in the new folder. To move them, use move_media instead.")
+	}
+	return nil
+}
+
+// pathUnder is where a title's folder would be under a root. One that is already there, however deep, stays.
+func pathUnder(root string, title *media.Title) string {
+	if media.SamePath(title.RootFolder, root) && media.Within(title.Path, root) {
+		return title.Path
+	}
+	return media.JoinPath(root, media.BaseName(title.Path))
+}

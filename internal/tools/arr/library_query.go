@@ -1,0 +1,237 @@
+package arr
+
+import (
+	"cmp"
+	"context"
+
+	"bosun/internal/apps/servarr"
+	"bosun/internal/library"
+	"bosun/internal/media"
+	"bosun/internal/ref"
+	"bosun/internal/tool"
+)
+
+func libraryQueryTool() *tool.Tool {
+	return &tool.Tool{
+		Name: "arr_library_query", Selector: "view",
+		Doc: "Read the Sonarr and Radarr libraries. Find an owned title with view series or movies and query; " +
+			"lookup finds titles to add. Rows carry the references that other arr_* tools take.",
+		Operations: []*tool.Operation{
+			query(tool.Spec{Name: "series", Apps: sonarrOnly}, titlesView((*task).seriesRow)),
+			query(tool.Spec{Name: "seasons", Apps: sonarrOnly}, seasonsView),
+			query(tool.Spec{Name: "episodes", Apps: sonarrOnly}, episodesView),
+			query(tool.Spec{Name: "episode_files", Apps: sonarrOnly}, episodeFilesView),
+			query(tool.Spec{Name: "missing_episodes", Apps: sonarrOnly}, wantedEpisodesView("missing")),
+			query(tool.Spec{Name: "cutoff_unmet_episodes", Apps: sonarrOnly}, wantedEpisodesView("cutoff_unmet")),
+			query(tool.Spec{Name: "movies", Apps: radarrOnly}, titlesView((*task).movieRow)),
+			query(tool.Spec{Name: "collections", Apps: radarrOnly}, collectionsView),
+			query(tool.Spec{Name: "movie_files", Apps: radarrOnly}, movieFilesView),
+			query(tool.Spec{Name: "missing_movies", Apps: radarrOnly}, wantedMoviesView("missing")),
+			query(tool.Spec{Name: "cutoff_unmet_movies", Apps: radarrOnly}, wantedMoviesView("cutoff_unmet")),
+			query(tool.Spec{Name: "calendar", Apps: managers}, calendarView),
+			query(tool.Spec{Name: "lookup", Apps: managers}, lookupView),
+		},
+	}
+}
+
+type monitoredArgs struct {
+	queryArgs
+	Monitored *bool `json:"monitored"`
+}
+
+// seriesArgs name a series, or one season of it.
+type seriesArgs struct {
+	Series string `json:"series" arg:"required ref=med"`
+	Season *int   `json:"seasonNumber" arg:"min=0 max=1000"`
+}
+
+// titleBehind reads the series or film that an argument refers to.
+func (t *task) titleBehind(ctx context.Context, argument, token string) (*media.Title, error) {
+	h, err := t.want(argument, token, t.arr.TitleKind())
+	if err != nil {
+		return nil, err
+	}
+	return t.arr.Title(ctx, h.id)
+}
+
+type seasonsArgs struct {
+	Series string `json:"series" arg:"required ref=med"`
+	monitoredArgs
+}
+
+func seasonsView(ctx context.Context, t *task, in *seasonsArgs) (view[seasonRow], error) {
+	seasons, series, err := pagedWith(t, func() ([]media.Season, *media.Title, error) {
+		series, err := t.titleBehind(ctx, "series", in.Series)
+		if err != nil {
+			return nil, nil, err
+		}
+		return only(series.Series.Seasons, func(s media.Season) bool { return is(in.Monitored, s.Monitored) }), series, nil
+	})
+	return viewOf(t, seasons, func(s media.Season) seasonRow { return t.seasonRow(series, s) }), err
+}
+
+type episodesArgs struct {
+	seriesArgs
+	monitoredArgs
+}
+
+func episodesView(ctx context.Context, t *task, in *episodesArgs) (view[episodeRow], error) {
+	episodes, name, err := pagedWith(t, func() ([]media.Episode, string, error) {
+		// The episode list of a deleted series is merely empty.
+		series, err := t.titleBehind(ctx, "series", in.Series)
+		if err != nil {
+			return nil, "", err
+		}
+		episodes, err := t.arr.Episodes(ctx, series.ID, in.Season)
+		return only(episodes, func(e media.Episode) bool { return is(in.Monitored, e.Monitored) }), series.Name, err
+	})
+	return viewOf(t, episodes, func(e media.Episode) episodeRow {
+		e.SeriesName = name
+		return t.episodeRow(e)
+	}), err
+}
+
+func (t *task) filesOf(ctx context.Context, argument, token string, season *int) ([]media.File, string, error) {
+	return pagedWith(t, func() ([]media.File, string, error) {
+		title, err := t.titleBehind(ctx, argument, token)
+		if err != nil {
+			return nil, "", err
+		}
+		files, err := t.arr.FilesWithEpisodes(ctx, title.ID)
+		return only(files, func(f media.File) bool { return is(season, f.Season) }), title.Label(), err
+	})
+}
+
+type episodeFilesArgs struct {
+	seriesArgs
+	queryArgs
+}
+
+func episodeFilesView(ctx context.Context, t *task, in *episodeFilesArgs) (view[episodeFileRow], error) {
+	files, parent, err := t.filesOf(ctx, "series", in.Series, in.Season)
+	return viewOf(t, files, func(f media.File) episodeFileRow {
+		row := episodeFileRow{fileRow: t.fileRow("episode_file", f, parent)}
+		row.Sonarr.SeriesID, row.Sonarr.SeasonNumber, row.Sonarr.EpisodeIDs = f.TitleID, f.Season, f.EpisodeIDs
+		return row
+	}), err
+}
+
+type movieArgs struct {
+	Movie string `json:"movie" arg:"required ref=med"`
+	queryArgs
+}
+
+func movieFilesView(ctx context.Context, t *task, in *movieArgs) (view[movieFileRow], error) {
+	files, parent, err := t.filesOf(ctx, "movie", in.Movie, nil)
+	return viewOf(t, files, func(f media.File) movieFileRow {
+		row := movieFileRow{fileRow: t.fileRow("movie_file", f, parent)}
+		row.Radarr.MovieID, row.Radarr.Edition = f.TitleID, f.Edition
+		return row
+	}), err
+}
+
+func collectionsView(ctx context.Context, t *task, in *monitoredArgs) (view[collectionRow], error) {
+	collections, err := paged(t, func() ([]*media.Title, error) {
+		all, err := t.arr.Collections(ctx)
+		return only(all, func(c *media.Title) bool { return is(in.Monitored, c.Monitored) }), err
+	})
+	return namedView(ctx, t, collections, t.collectionRow), err
+}
+
+// namedView is viewOf for rows that show profile and tag names.
+func namedView[Row any](ctx context.Context, t *task, titles []*media.Title, row func(*media.Title, servarr.Names) Row) view[Row] {
+	var names servarr.Names
+	if len(titles) > 0 {
+		names = t.names(ctx, library.MaxAge)
+	}
+	return viewOf(t, titles, func(title *media.Title) Row { return row(title, names) })
+}
+
+type wantedRow[Row any] struct {
+	Media  Row    `json:"media"`
+	Wanted wanted `json:"wanted"`
+}
+
+type wanted struct {
+	Reason     string `json:"reason"`
+	ExpectedAt string `json:"expectedAt,omitzero"`
+}
+
+func stamp(t media.Time) string {
+	if t == 0 {
+		return ""
+	}
+	text, _ := t.MarshalText()
+	return string(text)
+}
+
+func wantedEpisodesView(reason string) func(context.Context, *task, *monitoredArgs) (view[wantedRow[episodeRow]], error) {
+	return func(ctx context.Context, t *task, in *monitoredArgs) (view[wantedRow[episodeRow]], error) {
+		episodes, err := walked(ctx, t, func(ctx context.Context, number, size int) (media.Page[media.Episode], error) {
+			return t.arr.WantedEpisodes(ctx, servarr.Wanted{CutoffUnmet: reason != "missing", Monitored: in.Monitored}, number, size)
+		}, nil)
+		return viewOf(t, episodes, func(e media.Episode) wantedRow[episodeRow] {
+			return wantedRow[episodeRow]{t.episodeRow(e), wanted{reason, cmp.Or(stamp(e.Airs), e.AirDate)}}
+		}), err
+	}
+}
+
+func wantedMoviesView(reason string) func(context.Context, *task, *monitoredArgs) (view[wantedRow[movieRow]], error) {
+	return func(ctx context.Context, t *task, in *monitoredArgs) (view[wantedRow[movieRow]], error) {
+		movies, err := walked(ctx, t, func(ctx context.Context, number, size int) (media.Page[*media.Title], error) {
+			return t.arr.WantedMovies(ctx, servarr.Wanted{CutoffUnmet: reason != "missing", Monitored: in.Monitored}, number, size)
+		}, nil)
+		return namedView(ctx, t, movies, func(m *media.Title, names servarr.Names) wantedRow[movieRow] {
+			return wantedRow[movieRow]{t.movieRow(m, names), wanted{reason, stamp(cmp.Or(m.Movie.Digital, m.Movie.Physical, m.Movie.Cinema))}}
+		}), err
+	}
+}
+
+type termArgs struct {
+	Term string `json:"term" arg:"required len=200"`
+	queryArgs
+}
+
+type lookupRow struct {
+	Application string        `json:"application"`
+	Reference   string        `json:"reference,omitzero"`
+	Title       string        `json:"title"`
+	SortTitle   string        `json:"sortTitle,omitzero"`
+	Year        int           `json:"year,omitzero"`
+	Status      string        `json:"status,omitzero"`
+	Existing    *link         `json:"existing,omitzero"`
+	Detail      recordDetail  `json:"detail,omitzero" detail:"full"`
+	Sonarr      *seriesLookup `json:"sonarr,omitzero"`
+	Radarr      *movieLookup  `json:"radarr,omitzero"`
+}
+
+type seriesLookup struct {
+	TVDB       int    `json:"tvdbId,omitzero"`
+	SeriesType string `json:"seriesType,omitzero"`
+	Network    string `json:"network,omitzero"`
+}
+
+type movieLookup struct {
+	TMDB   int    `json:"tmdbId,omitzero"`
+	IMDB   string `json:"imdbId,omitzero"`
+	Studio string `json:"studio,omitzero"`
+}
+
+func lookupView(ctx context.Context, t *task, in *termArgs) (view[lookupRow], error) {
+	found, err := paged(t, func() ([]*media.Title, error) { return t.arr.Lookup(ctx, in.Term) })
+	return viewOf(t, found, func(title *media.Title) lookupRow {
+		row := lookupRow{
+			Application: t.app, Title: title.Name, SortTitle: title.SortName, Year: title.Year, Status: title.Status,
+			Existing: t.titleLink(title.ID, ""), Detail: detailOf(title),
+		}
+		if id := title.ExternalID(); id > 0 {
+			row.Reference = t.mint(ref.Media, handle{kind: kindLookup, id: id})
+		}
+		if title.Series != nil {
+			row.Sonarr = &seriesLookup{title.TVDB, title.Series.Type, title.Series.Network}
+		} else {
+			row.Radarr = &movieLookup{title.TMDB, title.IMDB, title.Movie.Studio}
+		}
+		return row
+	}), err
+}

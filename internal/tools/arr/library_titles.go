@@ -1,0 +1,107 @@
+package arr
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"time"
+
+	"bosun/internal/apps/servarr"
+	"bosun/internal/fault"
+	"bosun/internal/library"
+	"bosun/internal/media"
+	"bosun/internal/ref"
+)
+
+type titlesArgs struct {
+	Query string `json:"query" arg:"len=200" doc:"part of a title"`
+	monitoredArgs
+	Media   []string `json:"media" arg:"ref=med"`
+	Year    int      `json:"year" arg:"min=1 max=9999"`
+	Genre   string   `json:"genre" arg:"len=120"`
+	Tag     string   `json:"tag" arg:"len=120" doc:"name"`
+	Profile string   `json:"qualityProfile" arg:"len=120" doc:"name"`
+	HasFile *bool    `json:"hasFile"`
+	TMDB    int      `json:"tmdbId" arg:"min=1"`
+	TVDB    int      `json:"tvdbId" arg:"min=1"`
+	IMDB    string   `json:"imdbId" arg:"len=20"`
+	Sort    string   `json:"sort" arg:"enum=default,title,title_desc,year,year_desc,added,added_desc,size,size_desc"`
+	Fresh   bool     `json:"fresh" doc:"bypass the snapshot (60 s)"`
+}
+
+// titlesView answers from the library's snapshot.
+func titlesView[Row any](row func(*task, *media.Title, servarr.Names) Row) func(context.Context, *task, *titlesArgs) (view[Row], error) {
+	type reading struct {
+		taken time.Time
+		names servarr.Names
+	}
+	return func(ctx context.Context, t *task, in *titlesArgs) (view[Row], error) {
+		titles, note, err := pagedWith(t, func() ([]*media.Title, reading, error) {
+			q, err := t.libraryQuery(ctx, in)
+			if err != nil {
+				return nil, reading{}, err
+			}
+			snapshot, err := t.arr.Library.Snapshot(ctx, in.Fresh)
+			if err != nil {
+				return nil, reading{}, err
+			}
+			namesAge := library.MaxAge
+			if in.Fresh {
+				namesAge = 0
+			}
+			return snapshot.Find(q), reading{snapshot.Taken, t.names(ctx, namesAge)}, nil
+		})
+		t.snapshotAge = new(int(t.Now().Sub(note.taken).Seconds()))
+		return viewOf(t, titles, func(title *media.Title) Row { return row(t, title, note.names) }), err
+	}
+}
+
+func (t *task) libraryQuery(ctx context.Context, in *titlesArgs) (q library.Query, err error) {
+	q = library.Query{
+		Text: in.Query, Monitored: in.Monitored, HasFile: in.HasFile, Year: in.Year, Genre: in.Genre,
+		TMDB: in.TMDB, TVDB: in.TVDB, IMDB: in.IMDB, Sort: in.Sort,
+	}
+	if q.TVDB != 0 && t.app == servarr.Radarr {
+		return q, fault.New(fault.InvalidInput, "Films have no tvdbId.").Fix("Use tmdbId or imdbId.")
+	}
+	if q.IDs, err = t.ids("media", in.Media, t.arr.TitleKind()); err != nil {
+		return q, err
+	}
+	if q.TagID, err = t.filterID(ctx, "tag", in.Tag, kindTag, t.arr.Tags); err != nil {
+		return q, err
+	}
+	q.ProfileID, err = t.filterID(ctx, "qualityProfile", in.Profile, kindProfile, t.arr.Profiles)
+	return q, err
+}
+
+// filterID finds a tag or a profile by its name or its reference.
+func (t *task) filterID(ctx context.Context, argument, given string, kind media.Kind, list func(context.Context) ([]media.Named, error)) (int, error) {
+	if given == "" {
+		return 0, nil
+	}
+	if ref.Setting.Matches(given) {
+		h, err := resolve(t.Call, given)
+		if err != nil {
+			return 0, err
+		}
+		if h.kind != kind || h.instance != t.arr.Name {
+			return 0, fault.New(fault.InvalidInput, "%s is not a %s of %s.", argument, kind, t.arr.Name).Fix("Give its name instead.")
+		}
+		return h.id, nil
+	}
+	all, err := list(ctx)
+	if err != nil {
+		return 0, err
+	}
+	found, err := byName(t, argument, given, all, func(n media.Named) string { return n.Name })
+	return found.ID, err
+}
+
+// byName picks one of an app's things by its name, in any case.
+func byName[T any](t *task, argument, given string, all []T, name func(T) string) (found T, err error) {
+	if at := slices.IndexFunc(all, func(thing T) bool { return strings.EqualFold(name(thing), given) }); at >= 0 {
+		return all[at], nil
+	}
+	return found, fault.New(fault.InvalidInput, "%s %q is unknown to %s.", argument, given, t.arr.Name).
+		Fix("Use one of: %s.", strings.Join(mapped(all, name), ", "))
+}

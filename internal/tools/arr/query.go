@@ -1,0 +1,195 @@
+package arr
+
+import (
+	"context"
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+	"sync"
+
+	"bosun/internal/doc"
+	"bosun/internal/fault"
+	"bosun/internal/media"
+	"bosun/internal/tool"
+)
+
+// scopeArgs choose the instances that a read covers and how much it shows.
+type scopeArgs struct {
+	Applications []string `json:"applications" arg:"enum=sonarr,radarr,prowlarr items=3"`
+	onInstance
+	Detail string `json:"detail" arg:"enum=summary,full"`
+}
+
+func (s scopeArgs) selection() selection { return selection{s.Applications, s.Instance} }
+
+// queryArgs are taken by all five query tools.
+type queryArgs struct {
+	scopeArgs
+	tool.Paging
+	Projection []string `json:"projection" arg:"len=64 items=64" doc:"paths in data to keep"`
+}
+
+func (q queryArgs) common() queryArgs { return q }
+
+type queryInput interface{ common() queryArgs }
+
+// checked is an input with a rule between its arguments.
+type checked interface{ check() error }
+
+// query makes a read that runs on each of its instances at once, so that a dead one costs only its own part.
+func query[In queryInput, Data any](spec tool.Spec, read func(context.Context, *task, *In) (Data, error)) *tool.Operation {
+	spec.Data = []reflect.Type{reflect.TypeFor[Data]()}
+	shape := sync.OnceValue(func() *doc.Shape { return doc.ShapeOf(spec.Data...) })
+	return tool.Read(spec, func(ctx context.Context, c *tool.Call, in *In) (tool.Result, error) {
+		args := (*in).common()
+		if rules, ok := any(in).(checked); ok {
+			if err := rules.check(); err != nil {
+				return nil, err
+			}
+		}
+		all, err := tasks(c, args.selection())
+		if err != nil {
+			return nil, err
+		}
+		result := newEnvelope(inParallel(withPagers(all, args.Paging), func(t *task) (data any, err error) {
+			err = t.attempt(ctx, func() error {
+				found, err := read(ctx, t, in)
+				if err == nil {
+					data, err = trim(found, shape(), args.Detail, args.Projection)
+				}
+				return err
+			})
+			return data, err
+		})...)
+		result.Warnings = projectionWarnings(shape(), args)
+		return result, nil
+	})
+}
+
+// withPagers gives each task its pager. A cursor selects the one instance that it came from.
+func withPagers(all []*task, paging tool.Paging) []*task {
+	for _, t := range all {
+		if t.refusal != nil {
+			continue
+		}
+		pager, err := t.Pager(t.arr.Name, paging)
+		if t.pager, t.refusal = pager, fault.From(err); err == nil && pager.Resumed {
+			return []*task{t}
+		}
+	}
+	return all
+}
+
+func inParallel(all []*task, work func(*task) (any, error)) []outcome {
+	outcomes := make([]outcome, len(all))
+	var group sync.WaitGroup
+	for i, t := range all {
+		if t.refusal != nil {
+			outcomes[i] = t.outcome(t.refusal)
+			continue
+		}
+		group.Go(func() {
+			var data any
+			err := fault.Guard(func() (err error) {
+				data, err = work(t)
+				return err
+			})
+			if outcomes[i] = t.outcome(fault.From(err)); err == nil {
+				outcomes[i].Data = data
+			}
+		})
+	}
+	group.Wait()
+	return outcomes
+}
+
+// trim applies the detail level and the projection.
+func trim(data any, shape *doc.Shape, detail string, projection []string) (*doc.Node, error) {
+	tree, err := doc.From(data)
+	if err != nil {
+		return nil, err
+	}
+	if detail != "full" {
+		shape.Summarize(tree)
+	}
+	if projection != nil {
+		tree.Project(slices.Concat(projection, []string{"view", "family"}))
+	}
+	return tree, nil
+}
+
+func projectionWarnings(shape *doc.Shape, args queryArgs) (warnings []string) {
+	var unknown, offered, hidden []string
+	for _, path := range args.Projection {
+		ok, full, there := shape.Check(path)
+		if !ok {
+			unknown = append(unknown, fmt.Sprintf("%q", path))
+			offered = append(offered, slices.DeleteFunc(there, func(p string) bool { return slices.Contains(offered, p) })...)
+		} else if full && args.Detail != "full" {
+			hidden = append(hidden, path)
+		}
+	}
+	if unknown != nil {
+		warnings = append(warnings, fmt.Sprintf("Unknown projection paths: %s. Available there: %s.", strings.Join(unknown, ", "), strings.Join(offered, ", ")))
+	}
+	if hidden != nil {
+		warnings = append(warnings, fmt.Sprintf("These projection paths need detail full: %s.", strings.Join(hidden, ", ")))
+	}
+	return warnings
+}
+
+// view is the payload of most library and activity reads.
+type view[Row any] struct {
+	View  string `json:"view"`
+	Items []Row  `json:"items"`
+}
+
+func viewOf[T, Row any](t *task, records []T, row func(T) Row) view[Row] {
+	return view[Row]{t.Operation.Name, mapped(records, row)}
+}
+
+func mapped[T, Row any](records []T, row func(T) Row) []Row {
+	rows := make([]Row, len(records))
+	for i, record := range records {
+		rows[i] = row(record)
+	}
+	return rows
+}
+
+// paged returns the call's page of a list that the app only gives whole.
+func paged[T any](t *task, read func() ([]T, error)) ([]T, error) {
+	page, _, err := pagedWith(t, func() ([]T, struct{}, error) {
+		records, err := read()
+		return records, struct{}{}, err
+	})
+	return page, err
+}
+
+// pagedWith also keeps a note, and the warnings of the reading, for later pages.
+func pagedWith[T, Note any](t *task, read func() ([]T, Note, error)) ([]T, Note, error) {
+	type kept struct {
+		note     Note
+		warnings []string
+	}
+	page, continuation, err := tool.PageOf(t.pager, func() (tool.Listing[T, kept], error) {
+		records, note, err := read()
+		return tool.Listing[T, kept]{Records: records, Note: kept{note, t.warnings}}, err
+	})
+	t.continuation, t.warnings = continuation, slices.Clip(page.Note.warnings)
+	return page.Records, page.Note.note, err
+}
+
+// walked returns the call's page of a list that the app pages. filter may be nil.
+func walked[T any](ctx context.Context, t *task, read func(context.Context, int, int) (media.Page[T], error), filter func(T) tool.Verdict) (page []T, err error) {
+	page, t.continuation, err = tool.Walk(ctx, t.pager, read, filter)
+	return page, err
+}
+
+// only returns the records that pass.
+func only[T any](records []T, passes func(T) bool) []T {
+	return slices.DeleteFunc(records, func(record T) bool { return !passes(record) })
+}
+
+// is reports whether an optional filter lets value through.
+func is[T comparable](filter *T, value T) bool { return filter == nil || *filter == value }

@@ -1,0 +1,274 @@
+package arr
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"bosun/internal/apps/servarr"
+	"bosun/internal/fault"
+	"bosun/internal/media"
+	"bosun/internal/ref"
+	"bosun/internal/tool"
+)
+
+const (
+	indexersAtOnce = 32
+	// searchGrace is how much longer than one request a search of many indexers may take.
+	searchGrace = 10 * time.Second
+)
+
+func releaseSearchTool() *tool.Tool {
+	return &tool.Tool{
+		Name: "arr_release_search", Selector: "target", Group: "releases", OpenWorld: true, Unsteady: true,
+		Doc: "Ask the indexers for releases to choose from; slow, and spends their quota. Downloads nothing: see arr_release_grab.",
+		Operations: []*tool.Operation{
+			query(tool.Spec{Name: "sonarr_episode", Apps: sonarrOnly}, episodeReleases),
+			query(tool.Spec{Name: "sonarr_season", Apps: sonarrOnly}, seasonReleases),
+			query(tool.Spec{Name: "radarr_movie", Apps: radarrOnly}, movieReleases),
+			query(tool.Spec{Name: "prowlarr_aggregate", Apps: prowlarrOnly}, aggregateReleases),
+		},
+	}
+}
+
+type releasesData struct {
+	Target       string        `json:"target"`
+	Releases     []releaseRow  `json:"releases"`
+	Completeness *completeness `json:"completeness,omitzero"`
+}
+
+type releaseHead struct {
+	Reference   string      `json:"reference"`
+	Application string      `json:"application"`
+	Title       string      `json:"title"`
+	Indexer     media.Named `json:"indexer"`
+	Protocol    string      `json:"protocol"`
+}
+
+type releaseRow struct {
+	releaseHead
+	Quality      media.Quality `json:"quality,omitzero"`
+	Languages    []string      `json:"languages,omitzero"`
+	Size         int64         `json:"sizeBytes"`
+	Published    media.Time    `json:"publishedAt,omitzero"`
+	AgeMinutes   int64         `json:"ageMinutes"`
+	Seeders      *int          `json:"seeders,omitzero"`
+	Leechers     *int          `json:"leechers,omitzero"`
+	ReleaseGroup string        `json:"releaseGroup,omitzero"`
+	Decision     *decision     `json:"decision,omitzero"`
+	Detail       struct {
+		media.Formats
+		IndexerFlags []string `json:"indexerFlags,omitempty"`
+		Categories   []string `json:"categories,omitempty"`
+	} `json:"detail,omitzero" detail:"full"`
+	Sonarr   *media.EpisodeRelease `json:"sonarr,omitzero"`
+	Radarr   *media.MovieRelease   `json:"radarr,omitzero"`
+	Prowlarr *media.ListedRelease  `json:"prowlarr,omitzero"`
+}
+
+type decision struct {
+	Approved   bool              `json:"approved"`
+	Rejections []media.Rejection `json:"rejections"`
+}
+
+type completeness struct {
+	Complete  bool            `json:"complete"`
+	Queried   int             `json:"queried"`
+	Succeeded int             `json:"succeeded"`
+	Indexers  []indexerAnswer `json:"indexers"`
+}
+
+type indexerAnswer struct {
+	Indexer  media.Named `json:"indexer"`
+	State    string      `json:"state"`
+	Releases int         `json:"releases"`
+	Reason   string      `json:"reason,omitzero"`
+}
+
+func (t *task) releaseRow(r media.Release) releaseRow {
+	reference := t.mint(ref.Release, handle{id: r.Indexer.ID, key: r.GUID, detail: r})
+	row := releaseRow{
+		releaseHead: releaseHead{reference, t.app, r.Name, r.Indexer, r.Protocol},
+		Quality:     r.Quality, Languages: media.Names(r.Languages), Size: r.Size, Published: r.Published, AgeMinutes: r.AgeMinutes,
+		Seeders: r.Seeders, Leechers: r.Leechers, ReleaseGroup: r.ReleaseGroup, Sonarr: r.Episodes, Radarr: r.Movie, Prowlarr: r.Listing,
+	}
+	row.Detail.Formats, row.Detail.IndexerFlags, row.Detail.Categories = r.Formats, r.IndexerFlags, r.Categories
+	if t.app != servarr.Prowlarr {
+		row.Decision = &decision{r.Approved, r.Rejections}
+	}
+	return row
+}
+
+// releases searches once; later pages come from that search.
+func (t *task) releases(search func() ([]media.Release, *completeness, error)) (releasesData, error) {
+	page, complete, err := pagedWith(t, func() ([]media.Release, *completeness, error) {
+		t.Progress(fmt.Sprintf("%s is asking its indexers", t.arr.Name))
+		found, complete, err := search()
+		total := len(found)
+		if found = only(found, func(r media.Release) bool { return r.GUID != "" }); len(found) < total {
+			t.warn("%s without an id cannot be grabbed and are left out.", media.Count(total-len(found), "release"))
+		}
+		return found, complete, err
+	})
+	return releasesData{t.Operation.Name, mapped(page, t.releaseRow), complete}, err
+}
+
+type episodeArgs struct {
+	Episode string `json:"episode" arg:"required ref=med"`
+	queryArgs
+}
+
+// Each of these reads its target first: a search for a record that is gone is a bare 500.
+
+func episodeReleases(ctx context.Context, t *task, in *episodeArgs) (releasesData, error) {
+	return t.releases(func() (found []media.Release, _ *completeness, err error) {
+		h, err := t.want("episode", in.Episode, media.KindEpisode)
+		if err != nil {
+			return nil, nil, err
+		}
+		if _, err = t.arr.Episode(ctx, h.id); err == nil {
+			found, err = t.arr.EpisodeReleases(ctx, h.id)
+		}
+		return found, nil, err
+	})
+}
+
+// seasonArgs name one season.
+type seasonArgs struct {
+	Series string `json:"series" arg:"required ref=med"`
+	Season int    `json:"seasonNumber" arg:"required min=0 max=1000"`
+}
+
+func (t *task) seasonBehind(ctx context.Context, in seasonArgs) (*media.Title, media.Season, error) {
+	series, err := t.titleBehind(ctx, "series", in.Series)
+	if err != nil {
+		return nil, media.Season{}, err
+	}
+	season, ok := series.Season(in.Season)
+	if !ok {
+		numbers := mapped(series.Series.Seasons, func(s media.Season) string { return fmt.Sprint(s.Number) })
+		err = fault.New(fault.InvalidInput, "%q has no season %d.", series.Name, in.Season).Fix("Give seasonNumber as one of: %s.", strings.Join(numbers, ", "))
+	}
+	return series, season, err
+}
+
+type seasonQueryArgs struct {
+	seasonArgs
+	queryArgs
+}
+
+func seasonReleases(ctx context.Context, t *task, in *seasonQueryArgs) (releasesData, error) {
+	return t.releases(func() (found []media.Release, _ *completeness, err error) {
+		series, _, err := t.seasonBehind(ctx, in.seasonArgs)
+		if err == nil {
+			found, err = t.arr.SeasonReleases(ctx, series.ID, in.Season)
+		}
+		return found, nil, err
+	})
+}
+
+func movieReleases(ctx context.Context, t *task, in *movieArgs) (releasesData, error) {
+	return t.releases(func() (found []media.Release, _ *completeness, err error) {
+		movie, err := t.titleBehind(ctx, "movie", in.Movie)
+		if err == nil {
+			found, err = t.arr.MovieReleases(ctx, movie.ID)
+		}
+		return found, nil, err
+	})
+}
+
+// aggregateReleases asks each indexer apart, because Prowlarr's merged search hides which of them failed.
+func aggregateReleases(ctx context.Context, t *task, in *termArgs) (releasesData, error) {
+	return t.releases(func() ([]media.Release, *completeness, error) {
+		indexers, err := t.arr.Indexers(ctx)
+		if err != nil {
+			return nil, nil, err
+		}
+		indexers = only(indexers, func(i media.Indexer) bool { return i.Enabled })
+		slices.SortFunc(indexers, func(a, b media.Indexer) int { return a.ID - b.ID })
+		answers := mapped(indexers, func(i media.Indexer) indexerAnswer { return indexerAnswer{Indexer: i.Named} })
+
+		t.markBackedOff(ctx, answers, "", "blocked")
+		found, err := t.askIndexers(ctx, answers, in.Term)
+		if err != nil {
+			return nil, nil, err
+		}
+		// A failing indexer also answers with an empty list; only its new back-off tells.
+		if slices.ContainsFunc(answers, func(a indexerAnswer) bool { return a.State == "succeeded" && a.Releases == 0 }) {
+			t.markBackedOff(ctx, answers, "succeeded", "failed")
+		}
+		slices.SortStableFunc(found, func(a, b media.Release) int {
+			return cmp.Or(cmp.Compare(b.Published, a.Published), strings.Compare(a.Name, b.Name))
+		})
+		return found, t.completeness(answers), nil
+	})
+}
+
+// markBackedOff moves the answers with no releases from one state to another if Prowlarr has suspended their indexer.
+func (t *task) markBackedOff(ctx context.Context, answers []indexerAnswer, from, to string) {
+	backoffs, err := t.arr.Backoffs(ctx)
+	if err != nil {
+		t.warn("Which indexers are failing is unknown: %s", fault.From(err).Message)
+	}
+	for _, backoff := range backoffs {
+		for i, a := range answers {
+			if a.Indexer.ID == backoff.IndexerID && a.State == from && a.Releases == 0 && backoff.Until > media.At(t.Now()) {
+				answers[i].State, answers[i].Reason = to, fmt.Sprintf("Prowlarr has suspended it after failures, until %s.", stamp(backoff.Until))
+			}
+		}
+	}
+}
+
+func (t *task) askIndexers(ctx context.Context, answers []indexerAnswer, term string) ([]media.Release, error) {
+	ctx, cancel := context.WithTimeout(ctx, t.arr.Timeout+searchGrace)
+	defer cancel()
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(indexersAtOnce)
+	found := make([][]media.Release, len(answers))
+	for i := range answers {
+		answer := &answers[i]
+		if answer.State != "" {
+			continue
+		}
+		group.Go(func() error {
+			failure := fault.From(fault.Guard(func() (err error) {
+				found[i], err = t.arr.IndexerReleases(ctx, answer.Indexer.ID, term)
+				return err
+			}))
+			switch {
+			case failure == nil:
+				answer.State, answer.Releases = "succeeded", len(found[i])
+			case failure.Code == fault.Authentication:
+				return failure
+			case failure.Code == fault.Timeout:
+				answer.State, answer.Reason = "timed_out", failure.Message
+			default:
+				answer.State, answer.Reason = "failed", failure.Message
+			}
+			t.Progress(fmt.Sprintf("%s: %s", answer.Indexer.Name, answer.State))
+			return nil
+		})
+	}
+	err := group.Wait()
+	return slices.Concat(found...), err
+}
+
+func (t *task) completeness(answers []indexerAnswer) *completeness {
+	c := &completeness{Queried: len(answers), Indexers: answers}
+	for _, a := range answers {
+		if a.State == "succeeded" {
+			c.Succeeded++
+		} else {
+			t.warn("The results lack indexer %q (%s).", a.Indexer.Name, a.State)
+		}
+	}
+	if c.Complete = c.Succeeded == c.Queried; c.Queried == 0 {
+		t.warn("Prowlarr has no enabled indexer.")
+	}
+	return c
+}
