@@ -14,11 +14,11 @@ import (
 
 	"github.com/getkin/kin-openapi/openapi3"
 
-	"bosun/internal/sim/servarr"
+	"bosun/internal/sim/host"
 )
 
 // Exchange is one request and its answer; it is the simulator's type.
-type Exchange = servarr.Exchange
+type Exchange = host.Exchange
 
 // Check checks a request and its answer. app is "sonarr", "radarr" or "prowlarr". Without the
 // documents every check is an error, so ask [HasShared] or [Shared] first.
@@ -168,4 +168,12 @@ func checkErrorBody(x Exchange) error {
 		return nil
 	}
 	return fmt.Errorf("the body of the %d is none of the apps' error shapes", x.Status)
+}
+
+// CheckSent is CheckRequest for any app. One without a document passes.
+func CheckSent(x Exchange) error {
+	if documents[x.App] == nil {
+		return nil
+	}
+	return CheckRequest(x.App, x)
 }

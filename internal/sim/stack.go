@@ -5,6 +5,7 @@ import (
 	"sync"
 	"time"
 
+	"bosun/internal/sim/host"
 	"bosun/internal/sim/prowlarr"
 	"bosun/internal/sim/pvr"
 	"bosun/internal/sim/servarr"
@@ -14,7 +15,7 @@ import (
 type App = servarr.App
 
 // Exchange is one request and its answer.
-type Exchange = servarr.Exchange
+type Exchange = host.Exchange
 
 // Options shape a stack. The zero value gives the seeded library, standing still.
 type Options struct {
@@ -123,4 +124,4 @@ func (s *Stack) Close() {
 
 // Secrets lists the markers planted wherever the real apps give something away. None of them
 // should appear, in any letter case, in anything bosun shows.
-func Secrets() []string { return servarr.Secrets() }
+func Secrets() []string { return host.Secrets() }

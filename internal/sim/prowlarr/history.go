@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"time"
 
+	"bosun/internal/sim/host"
 	"bosun/internal/sim/servarr"
 )
 
@@ -27,7 +28,7 @@ func eventKinds() []string {
 }
 
 func (a *App) record(indexerID int, kind string, at time.Time, successful bool, data map[string]string) {
-	data["elapsedTime"], data["source"], data["host"] = strconv.Itoa(responseMillis), "Prowlarr", servarr.SecretHost
+	data["elapsedTime"], data["source"], data["host"] = strconv.Itoa(responseMillis), "Prowlarr", host.SecretHost
 	a.history = append(a.history, event{indexerID, at, successful, kind, data, len(a.history) + 1})
 }
 
@@ -35,14 +36,14 @@ func (a *App) record(indexerID int, kind string, at time.Time, successful bool, 
 func (a *App) recordQuery(ix indexer, kind, query string, results int, at time.Time) {
 	a.record(ix.ID, kind, at, !a.backedOff(ix), map[string]string{
 		"query": query, "queryType": "search", "categories": "", "queryResults": strconv.Itoa(results), "cached": "0",
-		"url": fmt.Sprintf("https://indexer%d.example/api?t=search&q=%s&apikey=%s", ix.ID, url.QueryEscape(query), servarr.SecretIndexerKey),
+		"url": fmt.Sprintf("https://indexer%d.example/api?t=search&q=%s&apikey=%s", ix.ID, url.QueryEscape(query), host.SecretIndexerKey),
 	})
 }
 
 func (a *App) recordGrab(l servarr.Listing, at time.Time) {
 	a.record(l.IndexerID, "releaseGrabbed", at, true, map[string]string{
 		"grabMethod": "Proxy", "grabTitle": l.Title, "infoUrl": l.InfoURL, "publishedDate": l.PublishDate.Format(time.RFC3339),
-		"url": fmt.Sprintf("https://indexer%d.example/get?passkey=%s", l.IndexerID, servarr.SecretPasskey),
+		"url": fmt.Sprintf("https://indexer%d.example/get?passkey=%s", l.IndexerID, host.SecretPasskey),
 	})
 }
 
@@ -97,6 +98,6 @@ func (a *App) statistics(r *request) reply {
 	return servarr.OK(object{
 		"indexers":   rows,
 		"userAgents": []object{{"userAgent": "Prowlarr", "numberOfQueries": len(events) - grabs, "numberOfGrabs": grabs}},
-		"hosts":      []object{{"host": servarr.SecretHost, "numberOfQueries": len(events) - grabs, "numberOfGrabs": grabs}},
+		"hosts":      []object{{"host": host.SecretHost, "numberOfQueries": len(events) - grabs, "numberOfGrabs": grabs}},
 	})
 }

@@ -4,6 +4,7 @@ package prowlarr
 import (
 	"time"
 
+	"bosun/internal/sim/host"
 	"bosun/internal/sim/servarr"
 )
 
@@ -30,7 +31,7 @@ type indexer struct {
 
 // New returns Prowlarr with its seeded indexers and history.
 func New(config servarr.Config) *App {
-	a := &App{App: servarr.New(servarr.Identity{Name: "Prowlarr", Version: "2.5.2.5491", APIVersion: "v1", Key: servarr.ProwlarrKey, Workers: 3}, config)}
+	a := &App{App: servarr.New(servarr.Identity{Name: "Prowlarr", Version: "2.5.2.5491", APIVersion: "v1", Key: host.ProwlarrKey, Workers: 3}, config)}
 	a.indexers = []indexer{
 		{servarr.Indexer{ID: 1, Name: "Lantern News", Protocol: "usenet"}, "Newznab", true, time.Time{}},
 		{servarr.Indexer{ID: 2, Name: "Harbour Tracker", Protocol: "torrent"}, "Cardigann", true, time.Time{}},
@@ -71,7 +72,7 @@ func (a *App) routeIndexers() {
 	a.Route("GET health", func(*request) reply {
 		return servarr.OK([]object{
 			a.Health("IndexerStatusCheck", "warning", "Indexers unavailable due to failures: Night Owl"),
-			a.Health("IndexerProxyCheck", "notice", "Proxy is slow to answer: http://"+servarr.SecretHost+":8191/v1?token="+servarr.SecretPassword),
+			a.Health("IndexerProxyCheck", "notice", "Proxy is slow to answer: http://"+host.SecretHost+":8191/v1?token="+host.SecretPassword),
 		})
 	})
 }

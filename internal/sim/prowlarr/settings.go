@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"bosun/internal/sim/host"
 	"bosun/internal/sim/servarr"
 )
 
@@ -17,8 +18,8 @@ func (a *App) renderIndexer(ix indexer) object {
 	if ix.implementation == "Cardigann" {
 		// A definition's fields are never masked.
 		fields = []servarr.Field{
-			plain("definitionFile", "harbourtracker"), plain("baseUrl", site), plain("username", servarr.SecretUsername),
-			plain("password", servarr.SecretPassword), plain("cookie", "uid="+servarr.SecretCookie), plain("pid", servarr.SecretPasskey),
+			plain("definitionFile", "harbourtracker"), plain("baseUrl", site), plain("username", host.SecretUsername),
+			plain("password", host.SecretPassword), plain("cookie", "uid="+host.SecretCookie), plain("pid", host.SecretPasskey),
 		}
 	}
 	fields = append(fields, plain("baseSettings.queryLimit", nil), plain("baseSettings.limitsUnit", 0))
@@ -46,7 +47,7 @@ func (a *App) renderIndexer(ix indexer) object {
 
 func (a *App) routeSettings() {
 	provider, plain := servarr.Provider, servarr.Plain
-	address := func(port int) string { return fmt.Sprintf("http://%s:%d", servarr.SecretHost, port) }
+	address := func(port int) string { return fmt.Sprintf("http://%s:%d", host.SecretHost, port) }
 	a.ServeTags("flaresolverr", "private")
 	a.ServeList("notification", func() []object { return []object{servarr.Discord()} })
 	a.ServeList("applications", func() []object {
@@ -60,7 +61,7 @@ func (a *App) routeSettings() {
 		own := func(protocol string) object {
 			return object{"enable": true, "protocol": protocol, "priority": 1, "categories": []object{}, "supportsCategories": true}
 		}
-		host := plain("host", servarr.SecretHost)
+		host := plain("host", host.SecretHost)
 		return []object{
 			provider(1, "qBittorrent", "QBittorrent", own("torrent"), host, plain("useSsl", false), servarr.Username(), servarr.Masked("password", "password")),
 			provider(2, "SABnzbd", "Sabnzbd", own("usenet"), host, plain("useSsl", false), servarr.Masked("apiKey", "apiKey")),

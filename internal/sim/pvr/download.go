@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"bosun/internal/sim/host"
 	"bosun/internal/sim/servarr"
 )
 
@@ -45,7 +46,7 @@ func (d *download) client() string {
 	return torrentClient
 }
 
-func (d *download) outputPath() string { return "/downloads/" + servarr.SecretFolder + "/" + d.Title }
+func (d *download) outputPath() string { return "/downloads/" + host.SecretFolder + "/" + d.Title }
 
 func (d *download) clientData() map[string]string {
 	return map[string]string{"downloadClient": d.client(), "downloadClientName": d.client(), "size": fmt.Sprint(d.Size)}
@@ -69,7 +70,7 @@ func (a *App) downloadByID(id string) *download {
 func (a *App) track(r *release) *download {
 	id := r.InfoHash
 	if r.Protocol == "usenet" {
-		id = servarr.SecretUsenetID + strings.ToLower(servarr.Digest(a.noun + strconv.Itoa(next(&a.last.download)))[:8])
+		id = host.SecretUsenetID + strings.ToLower(servarr.Digest(a.noun + strconv.Itoa(next(&a.last.download)))[:8])
 	}
 	if d := a.downloadByID(id); d != nil {
 		return d

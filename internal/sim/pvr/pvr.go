@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"bosun/internal/sim/host"
 	"bosun/internal/sim/servarr"
 )
 
@@ -156,7 +157,7 @@ func (t *title) season(number int) []*item {
 
 // NewSonarr returns Sonarr with its seeded library and that many generated series.
 func NewSonarr(config servarr.Config, generated int) *App {
-	a := newApp(true, config, servarr.Identity{Name: "Sonarr", Version: "4.0.19.2979", Key: servarr.SonarrKey, Workers: 3})
+	a := newApp(true, config, servarr.Identity{Name: "Sonarr", Version: "4.0.19.2979", Key: host.SonarrKey, Workers: 3})
 	a.routeEpisodes()
 	a.seedSeries()
 	a.generate(generated, a.generateSeries)
@@ -165,7 +166,7 @@ func NewSonarr(config servarr.Config, generated int) *App {
 
 // NewRadarr returns Radarr with its seeded library and that many generated movies.
 func NewRadarr(config servarr.Config, generated int) *App {
-	a := newApp(false, config, servarr.Identity{Name: "Radarr", Version: "6.3.0.10514", Key: servarr.RadarrKey, Workers: 2})
+	a := newApp(false, config, servarr.Identity{Name: "Radarr", Version: "6.3.0.10514", Key: host.RadarrKey, Workers: 2})
 	a.routeCollections()
 	a.seedMovies()
 	a.generate(generated, a.generateMovie)

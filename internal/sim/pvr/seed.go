@@ -3,7 +3,7 @@ package pvr
 import (
 	"time"
 
-	"bosun/internal/sim/servarr"
+	"bosun/internal/sim/host"
 )
 
 // shelve puts a title in the library as if it had been added and refreshed long ago.
@@ -87,7 +87,7 @@ func (a *App) seedQueue(s queueSeed) {
 
 	paused := a.seedGrab(a.seedRelease(s.paused, web1080, viaTorrent), 2*day)
 	paused.left, paused.stepsLeft, paused.status = paused.Size/2, 0, "paused"
-	paused.errorMessage = "Tracker https://tracker.example/" + servarr.SecretPasskey + "/announce did not answer for " + paused.downloadID
+	paused.errorMessage = "Tracker https://tracker.example/" + host.SecretPasskey + "/announce did not answer for " + paused.downloadID
 
 	blocked := a.seedGrab(a.seedRelease(s.blocked, web1080, viaTorrent), 20*time.Hour)
 	a.complete(blocked)
@@ -131,7 +131,7 @@ func (a *App) seedHistory(upgraded, failed, ignored []*item) {
 	a.ago(7*day, func() { a.recordRename(f, f.sceneName+".mkv") })
 
 	for via, message := range []string{
-		"Aborted, cannot be completed - https://news.example/not-complete?apikey=" + servarr.SecretIndexerKey,
+		"Aborted, cannot be completed - https://news.example/not-complete?apikey=" + host.SecretIndexerKey,
 		"Manually marked as failed",
 	} {
 		age := time.Duration(6-via) * day

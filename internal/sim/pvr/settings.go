@@ -4,6 +4,7 @@ import (
 	"path"
 	"slices"
 
+	"bosun/internal/sim/host"
 	"bosun/internal/sim/servarr"
 )
 
@@ -56,7 +57,7 @@ func (a *App) routeSettings() {
 		return servarr.OK([]object{
 			a.Health("IndexerStatusCheck", "warning", "Indexers unavailable due to failures: Night Owl (Prowlarr)"),
 			a.Health("DownloadClientCheck", "error", "Unable to communicate with Seedbox. Connection refused: http://"+
-				servarr.SecretUsername+":"+servarr.SecretPassword+"@"+servarr.SecretHost+":9091/transmission/rpc"),
+				host.SecretUsername+":"+host.SecretPassword+"@"+host.SecretHost+":9091/transmission/rpc"),
 		})
 	})
 	a.routeProviders()
@@ -78,7 +79,7 @@ func (a *App) routeProviders() {
 		}
 		list := servarr.Map(indexers(), func(ix servarr.Indexer) object {
 			fields := []servarr.Field{
-				plain("baseUrl", "http://"+servarr.SecretHost+":9696/"), plain("apiPath", "/api"), masked("apiKey", "apiKey"),
+				plain("baseUrl", "http://"+host.SecretHost+":9696/"), plain("apiPath", "/api"), masked("apiKey", "apiKey"),
 				plain("categories", categories), plain("additionalParameters", nil),
 			}
 			if ix.Protocol == "usenet" {
@@ -88,13 +89,13 @@ func (a *App) routeProviders() {
 			return provider(ix.ID, ix.Name, "Torznab", own(ix.Protocol, true), fields...)
 		})
 		return append(list, provider(4, "Night Owl (Prowlarr)", "TorrentRssIndexer", own("torrent", false),
-			plain("baseUrl", "https://tracker.example/rss?passkey="+servarr.SecretPasskey), plain("cookie", "uid="+servarr.SecretCookie)))
+			plain("baseUrl", "https://tracker.example/rss?passkey="+host.SecretPasskey), plain("cookie", "uid="+host.SecretCookie)))
 	})
 	a.ServeList("downloadclient", func() []object {
 		own := func(protocol string, priority int) object {
 			return object{"enable": true, "protocol": protocol, "priority": priority, "removeCompletedDownloads": true, "removeFailedDownloads": true}
 		}
-		host, category := plain("host", servarr.SecretHost), plain(a.word("tvCategory", "movieCategory"), a.word("tv", "movies"))
+		host, category := plain("host", host.SecretHost), plain(a.word("tvCategory", "movieCategory"), a.word("tv", "movies"))
 		return []object{
 			provider(1, torrentClient, "QBittorrent", own("torrent", 1), host, plain("port", 8080), plain("useSsl", false),
 				servarr.Username(), masked("password", "password"), category,
@@ -105,8 +106,8 @@ func (a *App) routeProviders() {
 	})
 	a.ServeList("notification", func() []object {
 		return []object{servarr.Discord(), provider(2, "Home automation", "Webhook", object{"onGrab": false, "onDownload": true},
-			plain("url", "https://hooks.example/"+servarr.SecretWebhook), plain("method", 1),
-			plain("headers", []object{{"key": "Authorization", "value": "Bearer " + servarr.SecretPassword}}))}
+			plain("url", "https://hooks.example/"+host.SecretWebhook), plain("method", 1),
+			plain("headers", []object{{"key": "Authorization", "value": "Bearer " + host.SecretPassword}}))}
 	})
 	a.ServeList("importlist", func() []object {
 		own := object{"rootFolderPath": a.roots[0], "qualityProfileId": profile1080, "listType": "plex", "listOrder": 1, "minRefreshInterval": "06:00:00"}
@@ -114,7 +115,7 @@ func (a *App) routeProviders() {
 		if !a.tv {
 			own["enabled"] = true
 		}
-		return []object{provider(1, "Watchlist", "PlexRssImport", own, plain("url", "https://rss.example/"+servarr.SecretPasskey))}
+		return []object{provider(1, "Watchlist", "PlexRssImport", own, plain("url", "https://rss.example/"+host.SecretPasskey))}
 	})
 	a.ServeList("metadata", func() []object {
 		return []object{provider(1, "Kodi (XBMC) / Emby", "XbmcMetadata", object{"enable": false}, plain(a.noun+"Metadata", true))}
@@ -138,7 +139,7 @@ func (a *App) routeRules() {
 		}}
 	})
 	a.ServeList("remotepathmapping", func() []object {
-		return []object{{"id": 1, "host": servarr.SecretHost, "remotePath": "/data/", "localPath": "/downloads/"}}
+		return []object{{"id": 1, "host": host.SecretHost, "remotePath": "/data/", "localPath": "/downloads/"}}
 	})
 
 	route := a.word("importlistexclusion", "exclusions")

@@ -3,23 +3,16 @@
 package servarr
 
 import (
-	"context"
-	"fmt"
-	"net"
 	"net/http"
 	"strings"
 	"sync"
-	"sync/atomic"
 	"time"
+
+	"bosun/internal/sim/host"
 )
 
 // Config is what the stack decides for one app.
-type Config struct {
-	Now     func() time.Time
-	URLBase string
-	Gzip    bool
-	Observe func(Exchange)
-}
+type Config = host.Config
 
 // Identity is what tells one app from another.
 type Identity struct {
@@ -29,18 +22,13 @@ type Identity struct {
 	CommandResults bool
 }
 
-// Interceptor stands between the network and an app.
-type Interceptor = func(w http.ResponseWriter, r *http.Request, next http.Handler)
-
 // App is one simulated application.
 type App struct {
-	// URL includes the URL base.
-	URL string
+	*host.Server
 	Key string
 
 	identity Identity
 	config   Config
-	urlBase  string
 	started  time.Time
 	routes   map[string]map[string]Handler // by path, then by method
 
@@ -51,11 +39,6 @@ type App struct {
 	commands commandQueue
 	releases map[string]cachedRelease
 	onStep   func() bool
-
-	log         exchangeLog
-	interceptor atomic.Pointer[Interceptor]
-	server      *http.Server
-	cancel      context.CancelFunc
 }
 
 // New returns an app that has the shared routes and is not listening yet.
@@ -67,9 +50,7 @@ func New(identity Identity, config Config) *App {
 		disk:     Disk{files: map[string]int64{}},
 		commands: commandQueue{kinds: map[string]commandKind{}},
 	}
-	if base := strings.Trim(config.URLBase, "/"); base != "" {
-		a.urlBase = "/" + base + "/" + a.slug()
-	}
+	a.Server = host.New(a.slug(), config, http.HandlerFunc(a.serve))
 	a.started = a.Now().Add(-26 * time.Hour)
 	a.Route("GET system/status", a.systemStatus)
 	a.routeCommands()
@@ -80,49 +61,6 @@ func (a *App) slug() string { return strings.ToLower(a.identity.Name) }
 
 // Name is "Sonarr", "Radarr" or "Prowlarr".
 func (a *App) Name() string { return a.identity.Name }
-
-// Now is the app's clock: UTC, in whole seconds.
-func (a *App) Now() time.Time { return a.config.Now().UTC().Truncate(time.Second) }
-
-// Listen serves the app on a free loopback port.
-func (a *App) Listen() error {
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	if err != nil {
-		return fmt.Errorf("starting the simulated %s: %w", a.Name(), err)
-	}
-	ctx, cancel := context.WithCancel(context.Background())
-	a.URL = "http://" + listener.Addr().String() + a.urlBase
-	a.server = &http.Server{
-		Handler:           a.Handler(),
-		ReadHeaderTimeout: time.Minute,
-		BaseContext:       func(net.Listener) context.Context { return ctx },
-	}
-	a.cancel = func() {
-		cancel()
-		// The server closes only a listener that Serve has already picked up.
-		_ = listener.Close()
-	}
-	go func() { _ = a.server.Serve(listener) }()
-	return nil
-}
-
-// Stop closes the port and every connection. Observe is not called once it has returned.
-func (a *App) Stop() {
-	if a.server != nil {
-		_ = a.server.Close()
-		a.cancel()
-	}
-	a.log.stopObserving()
-}
-
-// Intercept puts f in front of the app; nil removes it.
-func (a *App) Intercept(f Interceptor) {
-	if f == nil {
-		a.interceptor.Store(nil)
-		return
-	}
-	a.interceptor.Store(&f)
-}
 
 // Locked runs f while no request or step can touch the app's world.
 func (a *App) Locked(f func()) {
@@ -157,7 +95,7 @@ func (a *App) systemStatus(*Request) Reply {
 		"osName": "alpine", "osVersion": "3.24.1", "isNetCore": true,
 		"isLinux": true, "isOsx": false, "isWindows": false, "isDocker": true,
 		"mode": "console", "branch": "main", "authentication": "forms", "migrationVersion": 217,
-		"urlBase": a.urlBase, "runtimeVersion": "8.0.27", "runtimeName": ".NET",
+		"urlBase": a.Base, "runtimeVersion": "8.0.27", "runtimeName": ".NET",
 		"packageVersion": a.version, "packageAuthor": "bosun simulator", "packageUpdateMechanism": "docker",
 		"databaseVersion": "3.50.4", "databaseType": "sqLite",
 	})

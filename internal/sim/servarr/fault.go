@@ -3,6 +3,8 @@ package servarr
 import (
 	"fmt"
 	"net/http"
+
+	"bosun/internal/sim/host"
 )
 
 // Fault is an exception in the simulated app. The real apps throw from any depth and turn the
@@ -27,7 +29,7 @@ func catch(f func()) (fault *Fault) {
 }
 
 func stackTrace(message string) string {
-	return "System.Exception: " + message + "\n   at NzbDrone.Core." + SecretStackFrame + ".Execute() in ./NzbDrone.Core/Service.cs:line 42"
+	return "System.Exception: " + message + "\n   at NzbDrone.Core." + host.SecretStackFrame + ".Execute() in ./NzbDrone.Core/Service.cs:line 42"
 }
 
 // Exception is an error that carries a stack trace.

@@ -34,14 +34,14 @@ func (a *App) Routes() []string {
 
 // serve takes the steps in the apps' order: the key is checked before the URL base.
 func (a *App) serve(w http.ResponseWriter, r *http.Request) {
-	path, hasBase := strings.CutPrefix(r.URL.Path, a.urlBase)
+	path, hasBase := strings.CutPrefix(r.URL.Path, a.Base)
 	path = strings.ToLower(path)
 	isAPI := strings.HasPrefix(path, "/api/")
 	switch {
 	case isAPI && presentedKey(r) != a.Key:
 		w.WriteHeader(http.StatusUnauthorized)
 	case !hasBase:
-		w.Header().Set("Location", a.urlBase+r.URL.RequestURI())
+		w.Header().Set("Location", a.Base+r.URL.RequestURI())
 		w.WriteHeader(http.StatusTemporaryRedirect)
 	case isAPI:
 		a.write(w, r, a.dispatch(r, path))

@@ -6,6 +6,8 @@ import (
 	"net/http"
 	"net/url"
 	"time"
+
+	"bosun/internal/sim/host"
 )
 
 const releaseLifetime = 30 * time.Minute
@@ -75,16 +77,16 @@ type Indexer struct {
 // List makes the indexer's listing of a release. Usenet listings have no peers.
 func (ix Indexer) List(title string, size int64, now time.Time, age time.Duration, seeders int) Listing {
 	digest := Digest(ix.Name + title)
-	page := fmt.Sprintf("https://indexer%d.example/details/%s-%s", ix.ID, SecretGUID, digest[:10])
+	page := fmt.Sprintf("https://indexer%d.example/details/%s-%s", ix.ID, host.SecretGUID, digest[:10])
 	l := Listing{
 		GUID: page, Title: title, Size: size, IndexerID: ix.ID, Indexer: ix.Name, Protocol: ix.Protocol,
 		PublishDate: now.Add(-age), Age: int(age.Hours() / 24), AgeHours: age.Hours(), AgeMinutes: age.Minutes(),
-		DownloadURL: fmt.Sprintf("http://%s:9696/%d/download?apikey=%s&link=%s&file=%s", SecretHost, ix.ID, ProwlarrKey, digest, url.QueryEscape(title)),
-		InfoURL:     page + "?key=" + SecretIndexerKey, CommentURL: page + "#comments",
+		DownloadURL: fmt.Sprintf("http://%s:9696/%d/download?apikey=%s&link=%s&file=%s", host.SecretHost, ix.ID, host.ProwlarrKey, digest, url.QueryEscape(title)),
+		InfoURL:     page + "?key=" + host.SecretIndexerKey, CommentURL: page + "#comments",
 	}
 	if ix.Protocol == "torrent" {
-		l.InfoHash = SecretTorrentID + digest[:32]
-		l.MagnetURL = "magnet:?xt=urn:btih:" + l.InfoHash + "&tr=" + url.QueryEscape("https://tracker.example/"+SecretPasskey+"/announce")
+		l.InfoHash = host.SecretTorrentID + digest[:32]
+		l.MagnetURL = "magnet:?xt=urn:btih:" + l.InfoHash + "&tr=" + url.QueryEscape("https://tracker.example/"+host.SecretPasskey+"/announce")
 		l.Seeders, l.Leechers = &seeders, new(seeders/4)
 	}
 	return l

@@ -5,6 +5,8 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+
+	"bosun/internal/sim/host"
 )
 
 // Field is one setting of a provider.
@@ -42,7 +44,7 @@ func Masked(name, privacy string) Field {
 
 // Username is marked private, yet sent in the clear.
 func Username() Field {
-	f := Plain("username", SecretUsername)
+	f := Plain("username", host.SecretUsername)
 	f.Privacy = "userName"
 	return f
 }
@@ -66,7 +68,7 @@ func Provider(id int, name, implementation string, own Object, fields ...Field) 
 func Discord() Object {
 	return Provider(1, "Household chat", "Discord",
 		Object{"onGrab": true, "supportsOnGrab": true, "onHealthIssue": true, "supportsOnHealthIssue": true, "includeHealthWarnings": false},
-		Plain("webHookUrl", "https://chat.example/api/webhooks/1/"+SecretWebhook), Plain("username", SecretUsername), Plain("avatar", nil))
+		Plain("webHookUrl", "https://chat.example/api/webhooks/1/"+host.SecretWebhook), Plain("username", host.SecretUsername), Plain("avatar", nil))
 }
 
 // Health is one health check's complaint.

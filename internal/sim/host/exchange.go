@@ -1,4 +1,4 @@
-package servarr
+package host
 
 import (
 	"bufio"
@@ -16,7 +16,7 @@ import (
 
 // Exchange is one request and its answer.
 type Exchange struct {
-	// App is "sonarr", "radarr" or "prowlarr".
+	// App is the app's name in lower case.
 	App    string
 	Method string
 	// Path has no URL base: "/api/v3/movie/7".
@@ -57,22 +57,26 @@ func (l *exchangeLog) stopObserving() {
 }
 
 // Requests returns the last 10,000 requests in order of arrival, without their answers' bodies.
-func (a *App) Requests() []Exchange {
+func (a *Server) Requests() []Exchange {
 	a.log.mu.Lock()
 	defer a.log.mu.Unlock()
-	return Map(a.log.entries, func(x *Exchange) Exchange { return *x })
+	all := make([]Exchange, len(a.log.entries))
+	for i, x := range a.log.entries {
+		all[i] = *x
+	}
+	return all
 }
 
 // Writes returns those of Requests that are not GETs.
-func (a *App) Writes() []Exchange {
+func (a *Server) Writes() []Exchange {
 	return slices.DeleteFunc(a.Requests(), func(x Exchange) bool { return x.Method == http.MethodGet })
 }
 
 // BytesSent is the size of all answers' bodies so far, as sent.
-func (a *App) BytesSent() int64 { return a.log.sent.Load() }
+func (a *Server) BytesSent() int64 { return a.log.sent.Load() }
 
 // Handler is the whole app, with its log and interceptor.
-func (a *App) Handler() http.Handler {
+func (a *Server) Handler() http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		var body []byte
 		if r.Body != nil {
@@ -84,23 +88,23 @@ func (a *App) Handler() http.Handler {
 		}
 		r.Body = io.NopCloser(bytes.NewReader(body))
 		rec := &recorder{ResponseWriter: w, app: a, exchange: &Exchange{
-			App: a.slug(), Method: r.Method, Path: strings.TrimPrefix(r.URL.Path, a.urlBase),
+			App: a.name, Method: r.Method, Path: strings.TrimPrefix(r.URL.Path, a.Base),
 			Query: r.URL.Query(), Header: r.Header.Clone(), RequestBody: body,
 		}}
 		a.log.add(rec.exchange)
 		defer rec.observe()
 		if intercept := a.interceptor.Load(); intercept != nil {
-			(*intercept)(rec, r, http.HandlerFunc(a.serve))
+			(*intercept)(rec, r, a.handler)
 			return
 		}
-		a.serve(rec, r)
+		a.handler.ServeHTTP(rec, r)
 	})
 }
 
 // recorder notes what is really sent, so it sits outside the interceptor.
 type recorder struct {
 	http.ResponseWriter
-	app      *App
+	app      *Server
 	exchange *Exchange
 	body     bytes.Buffer
 }

@@ -1,4 +1,4 @@
-package servarr
+package host
 
 // The markers planted wherever the real apps give something away. Apart from the keys they are
 // short plain words, so a filter that only hides long random tokens does not pass by luck.
