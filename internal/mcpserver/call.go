@@ -1,0 +1,35 @@
+package mcpserver
+
+import (
+	"context"
+	stdjson "encoding/json"
+	"errors"
+	"fmt"
+
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"bosun/internal/fault"
+	"bosun/internal/tool"
+)
+
+// call serves every tool. Arguments go to the catalog unchecked: it coerces them and words the errors.
+func (s *Server) call(ctx context.Context, req *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+	report, stop := s.startProgress(ctx, req)
+	defer stop()
+	reply, err := s.options.Core.Catalog.Call(ctx, tool.Request{
+		Caller: s.options.Caller, Tool: req.Params.Name, Arguments: req.Params.Arguments, Approver: s.approver(req), Progress: report,
+	})
+	roundsOf(ctx).open = reply.Ask
+	switch {
+	case errors.Is(err, tool.ErrNotOffered):
+		return nil, &jsonrpc.Error{Code: jsonrpc.CodeInvalidParams, Message: fmt.Sprintf("unknown tool %q", req.Params.Name)}
+	case err != nil:
+		return nil, &jsonrpc.Error{Code: jsonrpc.CodeInternalError, Message: fault.From(err).Error()}
+	case reply.Ask != nil:
+		return form(reply.Ask), nil
+	}
+	return &mcp.CallToolResult{
+		Content: []mcp.Content{&mcp.TextContent{Text: reply.Text}}, StructuredContent: stdjson.RawMessage(reply.Structured), IsError: reply.Failed,
+	}, nil
+}

@@ -1,0 +1,37 @@
+package mcpserver
+
+import (
+	"context"
+
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"bosun/internal/fault"
+)
+
+// lastHandshakeVersion is the newest protocol that begins with initialize.
+const lastHandshakeVersion = "2025-11-25"
+
+// recoverPanics answers a request whose handler panicked. The SDK would let the process die.
+func recoverPanics(next mcp.MethodHandler) mcp.MethodHandler {
+	return func(ctx context.Context, method string, req mcp.Request) (result mcp.Result, err error) {
+		if panicked := fault.Guard(func() error {
+			result, err = next(ctx, method, req)
+			return nil
+		}); panicked != nil {
+			result, err = nil, &jsonrpc.Error{Code: jsonrpc.CodeInternalError, Message: panicked.Error()}
+		}
+		return result, err
+	}
+}
+
+// lowerHandshake keeps a session in the protocol that its handshake agreed on. The SDK
+// answers a newer version with the older one, and then speaks the newer all the same.
+func lowerHandshake(next mcp.MethodHandler) mcp.MethodHandler {
+	return func(ctx context.Context, method string, req mcp.Request) (mcp.Result, error) {
+		if params, ok := req.GetParams().(*mcp.InitializeParams); ok && params != nil {
+			params.ProtocolVersion = min(params.ProtocolVersion, lastHandshakeVersion)
+		}
+		return next(ctx, method, req)
+	}
+}
