@@ -114,7 +114,6 @@ func (o Offered) InputSchema() *Schema {
 			s.Required = append(s.Required, a.Name)
 		}
 	}
-	s.Description = o.variants()
 	return s
 }
 
@@ -153,7 +152,7 @@ func (o Offered) variants() string {
 	return fmt.Sprintf("Arguments by %s. %s.", o.Selector, strings.Join(lines, "; "))
 }
 
-// Description is the tool's text for a model. It repeats the variants, since
+// Description is the tool's text for a model. The variants go here, since
 // some hosts drop a schema's own description.
 func (o Offered) Description() string {
 	return strings.TrimSpace(o.Doc + " " + o.variants())

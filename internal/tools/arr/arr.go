@@ -4,7 +4,7 @@ package arr
 
 import (
 	"fmt"
-	"slices"
+	"reflect"
 	"strings"
 	"time"
 
@@ -39,23 +39,14 @@ func Tools(now func() time.Time) []*tool.Tool {
 }
 
 // outputSchema declares the envelope and lists the payload's paths, read from the result types.
+// They are merged over the operations, which mostly repeat each other, to keep the tool list small.
 func outputSchema(offered []*tool.Operation) *tool.Schema {
-	var shapes []string
-	names := map[string][]string{}
+	var payloads []reflect.Type
 	for _, op := range offered {
-		shape := doc.ShapeOf(op.Data...).String()
-		if shape != "" && !slices.Contains(shapes, shape) {
-			shapes = append(shapes, shape)
-		}
-		names[shape] = append(names[shape], op.Name)
-	}
-	for i, shape := range shapes {
-		if len(names[shape]) < len(offered) {
-			shapes[i] = strings.Join(names[shape], "|") + ": " + shape
-		}
+		payloads = append(payloads, op.Data...)
 	}
 	description := ""
-	if paths := strings.Join(shapes, "; "); strings.Contains(paths, "*") {
+	if paths := doc.ShapeOf(payloads...).String(); strings.Contains(paths, "*") {
 		description = fmt.Sprintf("Paths in data (* needs detail full). %s", paths)
 	} else if paths != "" {
 		description = "Paths in data. " + paths
