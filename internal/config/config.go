@@ -15,33 +15,6 @@ import (
 	_ "time/tzdata" // Windows and minimal containers have no zone database.
 )
 
-// App describes how one kind of app is configured.
-type App struct {
-	Name  string
-	Title string
-	// APIPath is appended to the address, and forgiven when pasted with it.
-	APIPath string
-	// TimeoutVariable overrides DefaultTimeout for every instance of the app.
-	TimeoutVariable string
-	DefaultTimeout  time.Duration
-	// KeyPlace says where a person finds the API key.
-	KeyPlace string
-}
-
-// Apps lists the apps that can be configured, in the order results use.
-var Apps = []App{
-	servarr("sonarr", "Sonarr", "/api/v3"),
-	servarr("radarr", "Radarr", "/api/v3"),
-	servarr("prowlarr", "Prowlarr", "/api/v1"),
-}
-
-func servarr(name, title, apiPath string) App {
-	return App{
-		Name: name, Title: title, APIPath: apiPath, KeyPlace: "Settings > General",
-		TimeoutVariable: "ARR_UPSTREAM_TIMEOUT_MS", DefaultTimeout: 30 * time.Second,
-	}
-}
-
 // Instance is one running copy of an app.
 type Instance struct {
 	// Name is the app's name, or that and a suffix, as in "radarr-4k".
@@ -49,8 +22,12 @@ type Instance struct {
 	App     App
 	Enabled bool
 
-	URL           *url.URL
+	// URL has the scheme unix for a container engine's socket.
+	URL *url.URL
+	// APIKey is the key or token. Username and Password are the app's own sign-in.
 	APIKey        Secret
+	Username      string
+	Password      Secret
 	Headers       map[string]Secret
 	ProxyUser     string
 	ProxyPassword Secret
@@ -64,16 +41,30 @@ type Instance struct {
 	QualityProfile          string
 	RootFolder              string
 	Container               string
+	// UserID is the Seerr user to act as, or 0 for the key's own.
+	UserID int
+	// Containers are those that Docker shows besides the linked and the labelled.
+	Containers []string
+
+	// InFile is set when config.yaml alone says where the instance is and how to sign in.
+	InFile bool
+	// InEnvironment is set when the environment gives its address or a credential.
+	InEnvironment bool
+	// SecretInFile is set when one of its secrets is read from a file of its own.
+	SecretInFile bool
 }
 
 // Variable returns the name of one of the instance's environment variables.
 func (i Instance) Variable(suffix string) string {
+	if i.Name == Docker && suffix == "URL" {
+		return dockerHost
+	}
 	return strings.ToUpper(strings.ReplaceAll(i.Name, "-", "_")) + "_" + suffix
 }
 
 // Secrets returns every credential of the instance.
 func (i Instance) Secrets() []Secret {
-	secrets := []Secret{i.APIKey, i.ProxyPassword}
+	secrets := []Secret{i.APIKey, i.Password, i.ProxyPassword}
 	for _, value := range i.Headers {
 		secrets = append(secrets, value)
 	}
@@ -94,6 +85,7 @@ type Settings struct {
 	Groups    Choice
 	Zone      *time.Location
 	Instances []Instance
+	Remote    Remote
 	// Warnings are worth telling the owner but do not stop bosun.
 	Warnings []string
 }
@@ -139,14 +131,19 @@ type loader struct {
 // draft is an instance that either source may still add to.
 type draft struct {
 	Instance
-	// address and key record that one was given, even a wrong one, so that
-	// a mistake is reported once.
-	address, key bool
+	// These record that one was given, even a wrong one, so that a mistake is reported once.
+	address, key, password bool
+}
+
+// signsIn reports whether the draft has what its app needs to let bosun in.
+func (d *draft) signsIn() bool {
+	login := d.password && (d.Username != "" || d.App.Login == PasswordAlone)
+	return d.key || login || d.App.Open && !d.password && d.Username == ""
 }
 
 func (l *loader) draft(app App, name string) *draft {
 	if l.drafts[name] == nil {
-		l.drafts[name] = &draft{Instance: Instance{Name: name, App: app, Enabled: true, Timeout: app.DefaultTimeout}}
+		l.drafts[name] = &draft{Instance: Instance{Name: name, App: app, Enabled: true, Timeout: cmp.Or(app.DefaultTimeout, usualTimeout)}}
 	}
 	return l.drafts[name]
 }
@@ -164,13 +161,24 @@ func (l *loader) finish() (*Settings, error) {
 		if d.Enabled && !d.address {
 			l.fail(d.Variable("URL"), "is missing. Set it, or instances.%s.url in %s, to %s's address", d.Name, FileName, d.App.Title)
 		}
-		if d.Enabled && !d.key {
-			l.fail(d.Variable("API_KEY"), "is missing. Set it, or instances.%s.api_key in %s, to the key in %s's %s",
-				d.Name, FileName, d.App.Title, d.App.KeyPlace)
+		if d.Enabled && !d.signsIn() {
+			l.missingCredential(d)
 		}
 	}
 	if err := errors.Join(l.problems...); err != nil {
 		return nil, err
 	}
 	return &l.Settings, nil
+}
+
+func (l *loader) missingCredential(d *draft) {
+	suffix, noun := d.App.Key, "key"
+	switch {
+	case d.password:
+		suffix, noun = "USERNAME", "user name"
+	case d.Username != "" || d.App.Key == "":
+		suffix, noun = "PASSWORD", "password"
+	}
+	l.fail(d.Variable(suffix), "is missing. Set it, or instances.%s.%s in %s, to the %s in %s's %s",
+		d.Name, strings.ToLower(suffix), FileName, noun, d.App.Title, d.App.KeyPlace)
 }

@@ -130,7 +130,7 @@ instances:
 	want := []any{
 		"observe", "media,arr", "Europe/Berlin", 0, false, true,
 		"RADARR_4K_URL", true, "filed", "007", "filed", "me", "a #b",
-		true, 45 * time.Second, true, true, "1080", `D:\Films 4K`, "films", 4,
+		true, 45 * time.Second, true, true, "1080", `D:\Films 4K`, "films", 5,
 	}
 	if !slices.Equal(got, want) {
 		t.Errorf("got %v\nwant %v", got, want)

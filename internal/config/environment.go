@@ -8,6 +8,8 @@ import (
 	"time"
 )
 
+const dockerHost = "BOSUN_DOCKER_HOST"
+
 // environment holds the variables that have a value.
 type environment map[string]string
 
@@ -42,10 +44,17 @@ func (l *loader) readEnvironment(env environment) {
 	if value, ok := env["TZ"]; ok {
 		l.setZone("TZ", value)
 	}
-	for _, app := range Apps {
-		for _, prefix := range env.prefixes(app) {
-			l.readInstance(env, app, prefix)
-		}
+	if value, ok := env["MCP_SESSION_MODE"]; ok {
+		l.setSessionMode("MCP_SESSION_MODE", value)
+	}
+	for _, prefix := range env.prefixes() {
+		l.readInstance(env, prefix)
+	}
+	if address, ok := env[dockerHost]; ok {
+		app, _ := AppOf(Docker)
+		d := l.draft(app, Docker)
+		d.InEnvironment = true
+		l.setAddress(d, dockerHost, address)
 	}
 	timeouts := map[string]time.Duration{}
 	for _, app := range Apps {
@@ -62,42 +71,103 @@ func (l *loader) readEnvironment(env environment) {
 }
 
 // prefixes finds RADARR, RADARR_4K and so on among the variables.
-func (env environment) prefixes(app App) []string {
+func (env environment) prefixes() []string {
 	found := map[string]bool{}
 	for name := range env {
-		for _, suffix := range []string{"_URL", "_API_KEY", "_API_KEY_FILE"} {
-			if prefix, ok := strings.CutSuffix(name, suffix); ok && prefix == strings.ToUpper(prefix) && app.owns(instanceName(prefix)) {
+		for _, suffix := range []string{"_BASE_URL", "_URL", "_API_KEY", "_TOKEN", "_USERNAME", "_PASSWORD", "_USER_ID"} {
+			prefix, ok := strings.CutSuffix(strings.TrimSuffix(name, "_FILE"), suffix)
+			if !ok || prefix != strings.ToUpper(prefix) {
+				continue
+			}
+			// DOCKER_USERNAME and its like belong to Docker's own tools.
+			if app, known := AppOf(instanceName(prefix)); known && app.Name != Docker {
 				found[prefix] = true
 			}
+			break
 		}
 	}
 	return slices.Sorted(maps.Keys(found))
 }
 
-func (l *loader) readInstance(env environment, app App, prefix string) {
+// first returns the name of the first of the variables that is set, or "".
+func (env environment) first(prefix string, suffixes ...string) string {
+	for _, suffix := range suffixes {
+		if env[prefix+suffix] != "" {
+			return prefix + suffix
+		}
+	}
+	return ""
+}
+
+// instanceVariables names the variables that are set for one instance.
+type instanceVariables struct{ address, key, username, password string }
+
+func (env environment) variablesOf(app App, prefix string) instanceVariables {
+	v := instanceVariables{address: env.first(prefix, "_URL")}
+	if app.Name == "seerr" {
+		v.address = env.first(prefix, "_URL", "_BASE_URL")
+	}
+	if app.Key != "" {
+		v.key = env.first(prefix, "_"+app.Key, "_"+app.Key+"_FILE", "_API_KEY", "_API_KEY_FILE", "_TOKEN", "_TOKEN_FILE")
+	}
+	if app.Login == UserAndPassword {
+		v.username = env.first(prefix, "_USERNAME")
+	}
+	if app.Login != NoLogin {
+		v.password = env.first(prefix, "_PASSWORD", "_PASSWORD_FILE")
+	}
+	return v
+}
+
+// isForeign tells other software's variable, such as SONARR_PUBLIC_URL, from a further instance.
+func (v instanceVariables) isForeign(app App, name string) bool {
+	if v.key+v.password != "" || !app.Open {
+		return v.address == "" || v.key+v.password == ""
+	}
+	suffix := strings.TrimPrefix(name, app.Name+"-")
+	return v.address == "" || slices.Contains([]string{"public", "external", "internal", "rpc", "web", "webui", "blocklist"}, suffix)
+}
+
+func (l *loader) readInstance(env environment, prefix string) {
 	name := instanceName(prefix)
-	address, key, keyFile := env[prefix+"_URL"], env[prefix+"_API_KEY"], env[prefix+"_API_KEY_FILE"]
-	half := address == "" || key+keyFile == ""
-	if half && name != app.Name && l.drafts[name] == nil {
-		return // Other software's variable, such as SONARR_PUBLIC_URL.
+	app, _ := AppOf(name)
+	v := env.variablesOf(app, prefix)
+	given := v != instanceVariables{}
+	if l.drafts[name] == nil && (!given || name != app.Name && v.isForeign(app, name)) {
+		return
 	}
 	d := l.draft(app, name)
-	if address != "" {
-		l.setAddress(d, prefix+"_URL", address)
+	d.InEnvironment = given
+	if v.address != "" {
+		l.setAddress(d, v.address, env[v.address])
 	}
-	switch {
-	case key != "" && keyFile != "":
-		d.key = true
-		l.fail(prefix+"_API_KEY", "and %s_API_KEY_FILE are both set. Keep one", prefix)
-	case key != "":
-		l.setKey(d, prefix+"_API_KEY", key)
-	case keyFile != "":
-		// A path in the environment is relative to where bosun was started.
-		if absolute, err := filepath.Abs(expandHome(keyFile)); err == nil {
-			keyFile = absolute
+	if v.key != "" {
+		l.setKey(d, v.key, l.secretVariable(env, v.key))
+	}
+	if v.username != "" {
+		d.Username = env[v.username]
+	}
+	if v.password != "" {
+		d.Password, d.password = NewSecret(l.secretVariable(env, v.password)), true
+	}
+	if user := env.first(prefix, "_USER_ID"); user != "" && app.Name == "seerr" {
+		d.UserID = l.userID(user, env[user])
+	}
+}
+
+func (l *loader) secretVariable(env environment, name string) string {
+	if !strings.HasSuffix(name, "_FILE") {
+		if env[name+"_FILE"] != "" {
+			l.fail(name, "and %s_FILE are both set. Keep one", name)
 		}
-		l.setKey(d, prefix+"_API_KEY_FILE", l.secretFile(prefix+"_API_KEY_FILE", keyFile))
+		return env[name]
 	}
+	// A path in the environment is relative to where bosun was started.
+	path := env[name]
+	if absolute, err := filepath.Abs(expandHome(path)); err == nil {
+		path = absolute
+	}
+	return l.secretFile(name, path)
 }
 
 func instanceName(text string) string {

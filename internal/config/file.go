@@ -7,7 +7,6 @@ import (
 	"net/textproto"
 	"os"
 	"runtime"
-	"slices"
 	"strings"
 	"syscall"
 	"time"
@@ -40,6 +39,7 @@ func (l *loader) readFile(path string) {
 		"profile":   func(n node) { l.Profile = Choice{l.text(n), n.setting()} },
 		"groups":    func(n node) { l.Groups = Choice{strings.Join(l.list(n), ","), n.setting()} },
 		"timezone":  func(n node) { l.setZone(n.setting(), l.text(n)) },
+		"remote":    l.readRemote,
 		"instances": func(n node) { l.entries(n, appNames(), l.readFileInstance) },
 	})
 }
@@ -54,8 +54,8 @@ func appNames() []string {
 
 func (l *loader) readFileInstance(key string, n node) {
 	name := instanceName(key)
-	at := slices.IndexFunc(Apps, func(app App) bool { return app.owns(name) })
-	if at < 0 {
+	app, known := AppOf(name)
+	if !known {
 		l.fail(n.setting(), "does not name an app. Use one of %s, alone or with a suffix as in radarr-4k", strings.Join(appNames(), ", "))
 		return
 	}
@@ -66,23 +66,21 @@ func (l *loader) readFileInstance(key string, n node) {
 		l.fail(n.setting(), "is given twice. Keep one")
 		return
 	}
-	d := l.draft(Apps[at], name)
+	d := l.draft(app, name)
 	readers := map[string]func(node){
-		"url":                       func(n node) { l.setAddress(d, n.setting(), l.text(n)) },
-		"enabled":                   l.switchInto(&d.Enabled),
-		"headers":                   func(n node) { l.readHeaders(d, n) },
-		"basic_auth":                func(n node) { l.readBasicAuth(d, n) },
-		"ca_file":                   func(n node) { d.RootCAs = l.authorities(n.setting(), l.text(n)) },
-		"skip_tls_verify":           l.switchInto(&d.SkipVerify),
-		"timeout":                   func(n node) { d.Timeout = l.duration(n) },
-		"read_only":                 l.switchInto(&d.ReadOnly),
-		"allow_unsupported_version": l.switchInto(&d.AllowUnsupportedVersion),
-		"quality_profile":           l.textInto(&d.QualityProfile),
-		"root_folder":               l.textInto(&d.RootFolder),
-		"container":                 l.textInto(&d.Container),
+		"url":             func(n node) { l.setAddress(d, n.setting(), l.text(n)) },
+		"enabled":         l.switchInto(&d.Enabled),
+		"headers":         func(n node) { l.readHeaders(d, n) },
+		"basic_auth":      func(n node) { l.readBasicAuth(d, n) },
+		"ca_file":         func(n node) { d.RootCAs = l.authorities(n.setting(), l.text(n)) },
+		"skip_tls_verify": l.switchInto(&d.SkipVerify),
+		"timeout":         func(n node) { d.Timeout = l.duration(n) },
+		"read_only":       l.switchInto(&d.ReadOnly),
+		"container":       l.textInto(&d.Container),
 	}
-	l.addSecret(readers, "api_key", func(setting, value string) { l.setKey(d, setting, value) })
+	l.addAppSettings(d, readers)
 	l.fields(n, readers)
+	d.InFile = d.address && d.signsIn()
 	if d.SkipVerify && d.RootCAs != nil {
 		l.fail(n.setting(), "has both ca_file and skip_tls_verify. Keep one")
 	}
@@ -91,8 +89,35 @@ func (l *loader) readFileInstance(key string, n node) {
 	}
 }
 
+// addAppSettings adds the settings that only some apps have.
+func (l *loader) addAppSettings(d *draft, readers map[string]func(node)) {
+	if d.App.Key != "" {
+		set := func(setting, value string) { l.setKey(d, setting, value) }
+		l.addSecret(d, readers, strings.ToLower(d.App.Key), set)
+		l.addSecret(d, readers, "api_key", set)
+	}
+	if d.App.Login == UserAndPassword {
+		readers["username"] = l.textInto(&d.Username)
+	}
+	if d.App.Login != NoLogin {
+		l.addSecret(d, readers, "password", func(_, value string) { d.Password, d.password = NewSecret(value), true })
+	}
+	switch d.App.Name {
+	case "sonarr", "radarr", "lidarr":
+		readers["quality_profile"] = l.textInto(&d.QualityProfile)
+		readers["root_folder"] = l.textInto(&d.RootFolder)
+		fallthrough
+	case "prowlarr":
+		readers["allow_unsupported_version"] = l.switchInto(&d.AllowUnsupportedVersion)
+	case "seerr":
+		readers["user_id"] = func(n node) { d.UserID = l.userID(n.setting(), l.text(n)) }
+	case Docker:
+		readers["containers"] = func(n node) { d.Containers = l.list(n) }
+	}
+}
+
 // addSecret lets a secret be given as name or as name_file, but not as both.
-func (l *loader) addSecret(readers map[string]func(node), name string, set func(setting, value string)) {
+func (l *loader) addSecret(d *draft, readers map[string]func(node), name string, set func(setting, value string)) {
 	given := false
 	once := func(n node, value string) {
 		if given {
@@ -102,7 +127,12 @@ func (l *loader) addSecret(readers map[string]func(node), name string, set func(
 		set(n.setting(), value)
 	}
 	readers[name] = func(n node) { once(n, l.text(n)) }
-	readers[name+"_file"] = func(n node) { once(n, l.secretFile(n.setting(), l.text(n))) }
+	readers[name+"_file"] = func(n node) { once(n, l.secretOf(d, n)) }
+}
+
+func (l *loader) secretOf(d *draft, n node) string {
+	d.SecretInFile = true
+	return l.secretFile(n.setting(), l.text(n))
 }
 
 func (l *loader) readHeaders(d *draft, n node) {
@@ -112,7 +142,7 @@ func (l *loader) readHeaders(d *draft, n node) {
 		if len(n.Content) == 0 {
 			value = l.text(n)
 		} else {
-			l.fields(n, map[string]func(node){"file": func(n node) { value = l.secretFile(n.setting(), l.text(n)) }})
+			l.fields(n, map[string]func(node){"file": func(n node) { value = l.secretOf(d, n) }})
 		}
 		name = textproto.CanonicalMIMEHeaderKey(name)
 		switch {
@@ -132,7 +162,7 @@ func (l *loader) readHeaders(d *draft, n node) {
 func (l *loader) readBasicAuth(d *draft, n node) {
 	readers := map[string]func(node){"username": l.textInto(&d.ProxyUser)}
 	given := false
-	l.addSecret(readers, "password", func(_, value string) { d.ProxyPassword, given = NewSecret(value), true })
+	l.addSecret(d, readers, "password", func(_, value string) { d.ProxyPassword, given = NewSecret(value), true })
 	l.fields(n, readers)
 	if d.ProxyUser == "" || !given {
 		l.fail(n.setting(), "needs both username and password")

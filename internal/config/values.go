@@ -24,21 +24,31 @@ func (l *loader) fail(setting, format string, args ...any) {
 
 func (l *loader) setAddress(d *draft, setting, text string) {
 	d.address = true
+	isDocker := d.App.Name == Docker
+	if socket := strings.TrimPrefix(text, "unix://"); isDocker && strings.HasPrefix(socket, "/") {
+		d.URL = &url.URL{Scheme: "unix", Path: socket}
+		return
+	}
 	u, err := url.Parse(text)
+	if err == nil && isDocker && u.Scheme == "tcp" {
+		u.Scheme = "http"
+	}
 	switch {
+	case isDocker && (err != nil || u.Hostname() == "" || !strings.HasPrefix(u.Scheme, "http")):
+		l.fail(setting, "is not an engine's address. Write it as unix:///var/run/docker.sock or tcp://host:2375")
 	case err != nil || u.Hostname() == "" || (u.Scheme != "http" && u.Scheme != "https"):
 		l.fail(setting, "is not a web address. Write it as http://host:port or https://host/prefix")
 	case u.User != nil:
-		l.fail(setting, "must not hold a user name or password. Put them under basic_auth in %s", FileName)
+		l.fail(setting, "must not hold a user name or password. Give the app's own as settings, and a proxy's under basic_auth in %s", FileName)
 	case strings.ContainsAny(text, "?#"):
 		l.fail(setting, "must not hold a query or fragment. Remove everything from the ? or #")
 	case !validPort(u.Port()):
 		l.fail(setting, "has a port outside 1 to 65535")
 	default:
 		u.Path = strings.TrimRight(u.Path, "/")
-		for _, app := range Apps { // Any app's, since /api/v3 is pasted for Prowlarr too.
-			if strings.HasSuffix(strings.ToLower(u.Path), app.APIPath) {
-				u.Path = strings.TrimRight(u.Path[:len(u.Path)-len(app.APIPath)], "/")
+		for _, ending := range d.App.pastedEndings() {
+			if strings.HasSuffix(strings.ToLower(u.Path), ending) {
+				u.Path = strings.TrimRight(u.Path[:len(u.Path)-len(ending)], "/")
 				break
 			}
 		}
@@ -98,6 +108,14 @@ func (l *loader) milliseconds(setting, text string) time.Duration {
 		l.fail(setting, "must be a number of milliseconds from 1 to 600000, digits only")
 	}
 	return timeout
+}
+
+func (l *loader) userID(setting, text string) int {
+	id, err := strconv.ParseUint(text, 10, 31)
+	if err != nil || id == 0 {
+		l.fail(setting, "must be a user's number, as in the address of their profile in Seerr")
+	}
+	return int(id)
 }
 
 func (l *loader) setZone(setting, name string) {

@@ -108,6 +108,10 @@ func typed(schema *openapi3.Schema, text string) any {
 		if n, err := strconv.Atoi(text); err == nil {
 			return float64(n)
 		}
+	case schema.Type.Is(openapi3.TypeNumber):
+		if n, err := strconv.ParseFloat(text, 64); err == nil {
+			return n
+		}
 	case schema.Type.Is(openapi3.TypeBoolean) && (text == "true" || text == "false"):
 		return text == "true"
 	case schema.Format == "date-time":
@@ -168,12 +172,4 @@ func checkErrorBody(x Exchange) error {
 		return nil
 	}
 	return fmt.Errorf("the body of the %d is none of the apps' error shapes", x.Status)
-}
-
-// CheckSent is CheckRequest for any app. One without a document passes.
-func CheckSent(x Exchange) error {
-	if documents[x.App] == nil {
-		return nil
-	}
-	return CheckRequest(x.App, x)
 }

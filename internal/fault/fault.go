@@ -29,6 +29,7 @@ const (
 	NotPermitted        Code = "not_permitted"
 	ApprovalDeclined    Code = "approval_declined"
 	ApprovalUnavailable Code = "approval_unavailable"
+	ApprovalPending     Code = "approval_pending"
 )
 
 // Recoverable reports whether the caller can get past the failure without a
@@ -46,6 +47,10 @@ type Error struct {
 	Code    Code
 	Message string
 	Remedy  string
+	// Reason is finer than Code, for the tools that publish one.
+	Reason string
+	// Approval is the queue entry that an approval_pending failure waits for.
+	Approval string
 	// Status is the app's HTTP status, when it gave one.
 	Status int
 	// Unsent is set when the request is known never to have left bosun.

@@ -74,6 +74,8 @@ func (*Ask) Error() string { return "a person must be asked" }
 type Answer struct {
 	ID  string
 	Yes bool
+	// CanAskAgain is set by a front door that can put a further question in the same call.
+	CanAskAgain bool
 }
 
 // QuestionLifetime is how long a person has to answer.
@@ -97,11 +99,13 @@ func (p *Prompts) First() Approver {
 }
 
 // Answered is the approver for a call that brings one. The question is closed
-// now, whatever becomes of the call, and no second one is asked.
+// now, whatever becomes of the call.
 func (p *Prompts) Answered(caller Caller, answer Answer) Approver {
 	asked, open := p.open.Take(caller.Key() + answer.ID)
 	return approverFunc(func(q Question) error {
 		switch {
+		case answer.CanAskAgain && answer.Yes && (!open || asked != q.Key && q.Operation.AlwaysAsks):
+			return p.First().Approve(context.Background(), q)
 		case !open:
 			return fault.New(fault.ApprovalDeclined, "That answer is not to an open question: it has expired or was used already. Nothing changed.").
 				Fix("Make the call again to be asked again.")

@@ -85,10 +85,16 @@ type Caller struct {
 	Profile Profile
 	// Groups is nil for all groups.
 	Groups []Group
+	// Policy is the id of a remote caller's policy.
+	Policy string
+	// SeerrUser, if not 0, is the Seerr user that this caller acts as.
+	SeerrUser int
 }
 
 // Key identifies the caller to everything that it owns: references, plans, jobs and approvals.
-func (c Caller) Key() string { return fmt.Sprintf("%q %s %s", c.Name, c.Profile, c.Groups) }
+func (c Caller) Key() string {
+	return fmt.Sprintf("%q %s %s %q %d", c.Name, c.Profile, c.Groups, c.Policy, c.SeerrUser)
+}
 
 // Operation is one view or intent of a tool, as far as authority goes.
 type Operation struct {
@@ -98,6 +104,16 @@ type Operation struct {
 	AdminOnly  bool
 	// AlwaysAsks needs a person's yes in every profile.
 	AlwaysAsks bool
+	// PlanReads makes planning it a read, open to a caller that may not apply it.
+	PlanReads bool
+}
+
+// Planning is the operation as far as only planning it goes.
+func (op Operation) Planning() Operation {
+	if op.PlanReads {
+		op.Risk = Read
+	}
+	return op
 }
 
 // May reports whether the operation is within the caller's authority.

@@ -6,6 +6,7 @@ import (
 	"encoding/hex"
 	"fmt"
 	"slices"
+	"strings"
 
 	"bosun/internal/fault"
 )
@@ -104,6 +105,15 @@ type Step struct {
 	SafeToRepeat bool
 	// Holds reads whether the result is still in place. Once it is not, the same call is a new change.
 	Holds func(context.Context) (bool, error)
+}
+
+// Summary is the step's effects in one text.
+func (s *Step) Summary() string {
+	summaries := make([]string, len(s.Effects))
+	for i, effect := range s.Effects {
+		summaries[i] = effect.Summary
+	}
+	return strings.Join(summaries, " ")
 }
 
 // Sends reports whether applying the step would write.

@@ -81,7 +81,9 @@ func (r *Request) authorize() error {
 
 // Plan works out a change and keeps it to be applied. It changes nothing.
 func (g *Gate) Plan(ctx context.Context, r Request) (*Outcome, error) {
-	if err := r.authorize(); err != nil {
+	planning := r
+	planning.Operation = r.Operation.Planning()
+	if err := planning.authorize(); err != nil {
 		return nil, err
 	}
 	change, err := r.Prepare(ctx)

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"log/slog"
-	"strings"
 	"time"
 
 	"bosun/internal/fault"
@@ -33,11 +32,7 @@ type StepRecord struct {
 func record(r Request, steps []*Step) Record {
 	rec := Record{Caller: r.Caller, Operation: r.Operation, Input: r.Input}
 	for _, step := range steps {
-		var summaries []string
-		for _, effect := range step.Effects {
-			summaries = append(summaries, effect.Summary)
-		}
-		rec.Steps = append(rec.Steps, StepRecord{step.Instance, step.Key, strings.Join(summaries, " "), step.Before, step.After})
+		rec.Steps = append(rec.Steps, StepRecord{step.Instance, step.Key, step.Summary(), step.Before, step.After})
 	}
 	return rec
 }

@@ -38,12 +38,18 @@ func New(instances []config.Instance) *Redactor {
 	r := &Redactor{}
 	for _, instance := range instances {
 		for _, secret := range instance.Secrets() {
-			r.addSecret(secret.Reveal())
+			// A default password that is the app's name would blank that name everywhere, and so give itself away.
+			if !strings.EqualFold(secret.Reveal(), instance.App.Name) {
+				r.addSecret(secret.Reveal())
+			}
+		}
+		if instance.Username != "" {
+			r.addSecret(base64.StdEncoding.EncodeToString([]byte(instance.Username + ":" + instance.Password.Reveal())))
 		}
 		if instance.ProxyUser != "" {
 			r.addSecret(base64.StdEncoding.EncodeToString([]byte(instance.ProxyUser + ":" + instance.ProxyPassword.Reveal())))
 		}
-		if instance.URL != nil {
+		if instance.URL != nil && instance.URL.Host != "" {
 			lower := *instance.URL
 			lower.Host = strings.ToLower(lower.Host) // As the apps quote it.
 			r.addAddress(instance.URL)

@@ -27,6 +27,7 @@ const (
 	Release   Kind = "rel"
 	Candidate Kind = "imp"
 	Download  Kind = "que"
+	Transfer  Kind = "dwn"
 	Job       Kind = "job"
 	Plan      Kind = "pln"
 	Receipt   Kind = "apl"

@@ -33,10 +33,30 @@ type Options struct {
 	Observe func(Exchange)
 }
 
-// Stack is the three apps, each on a loopback port.
+// Member is a simulated app other than Sonarr, Radarr and Prowlarr. One that
+// moves by itself also has a method Step() (moved bool).
+type Member interface {
+	Listen() error
+	Stop()
+	// Env returns the settings that point bosun at it, as NAME=value.
+	Env() []string
+}
+
+// Stack is all the apps, each on a loopback port.
 type Stack struct {
 	Sonarr, Radarr, Prowlarr *App
 
+	Requests
+
+	Downloads
+
+	MediaServers
+
+	OtherApps
+
+	Containers
+
+	members        []Member
 	series, movies *pvr.App
 	closing        sync.Once
 	done           chan struct{}
@@ -55,6 +75,15 @@ func Start(options Options) (*Stack, error) {
 		if err := app.Listen(); err != nil {
 			s.Close()
 			return nil, err
+		}
+	}
+	for _, build := range []func(Options, host.Config) []Member{s.buildRequests, s.buildDownloads, s.buildMediaServers, s.buildOtherApps, s.buildContainers} {
+		for _, member := range build(options, config) {
+			s.members = append(s.members, member)
+			if err := member.Listen(); err != nil {
+				s.Close()
+				return nil, err
+			}
 		}
 	}
 	if options.Pace > 0 {
@@ -85,22 +114,28 @@ func (s *Stack) Env() (env []string) {
 		prefix := strings.ToUpper(app.Name())
 		env = append(env, prefix+"_URL="+app.URL, prefix+"_API_KEY="+app.Key)
 	}
+	for _, member := range s.members {
+		env = append(env, member.Env()...)
+	}
 	return env
 }
 
-// Step moves every command and download on by one stage.
-func (s *Stack) Step() {
+// Step moves every command and download on by one stage, and reports whether anything moved.
+func (s *Stack) Step() (moved bool) {
 	for _, app := range s.Apps() {
-		app.Step()
+		moved = app.Step() || moved
 	}
+	for _, member := range s.members {
+		if moving, ok := member.(interface{ Step() bool }); ok {
+			moved = moving.Step() || moved
+		}
+	}
+	return moved
 }
 
 // Settle steps until nothing moves.
 func (s *Stack) Settle() {
-	for _, app := range s.Apps() {
-		for moved := true; moved; {
-			moved = app.Step()
-		}
+	for s.Step() {
 	}
 }
 
@@ -119,6 +154,9 @@ func (s *Stack) Close() {
 	s.pacer.Wait()
 	for _, app := range s.Apps() {
 		app.Stop()
+	}
+	for _, member := range s.members {
+		member.Stop()
 	}
 }
 

@@ -17,6 +17,8 @@ type Stack struct {
 	Settings *config.Settings
 	Redactor *redact.Redactor
 	Arrs     []*Arr
+	// Members is every enabled instance, the Arrs too.
+	Members []Member[Adapter]
 }
 
 // Arr is one instance of Sonarr, Radarr or Prowlarr.
@@ -34,12 +36,19 @@ func New(settings *config.Settings, now func() time.Time) *Stack {
 		if !instance.Enabled {
 			continue
 		}
+		var adapter Adapter
 		switch instance.App.Name {
-		case servarr.Sonarr, servarr.Radarr:
-			client := servarr.New(instance, now)
-			s.Arrs = append(s.Arrs, &Arr{instance, client, library.New(client, now)})
-		case servarr.Prowlarr:
-			s.Arrs = append(s.Arrs, &Arr{instance, servarr.New(instance, now), nil})
+		case servarr.Sonarr, servarr.Radarr, servarr.Prowlarr:
+			arr := &Arr{Instance: instance, Client: servarr.New(instance, now)}
+			if instance.App.Name != servarr.Prowlarr {
+				arr.Library = library.New(arr.Client, now)
+			}
+			s.Arrs, adapter = append(s.Arrs, arr), arr.Client
+		default:
+			adapter = connect(instance, now)
+		}
+		if adapter != nil {
+			s.Members = append(s.Members, Member[Adapter]{instance, adapter})
 		}
 	}
 	return s
@@ -69,7 +78,7 @@ func (s *Stack) ArrsOf(app string) []*Arr {
 
 // Close drops idle connections.
 func (s *Stack) Close() {
-	for _, arr := range s.Arrs {
-		arr.Close()
+	for _, member := range s.Members {
+		member.Client.Close()
 	}
 }

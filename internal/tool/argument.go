@@ -42,6 +42,9 @@ var argumentsByType sync.Map
 // Arguments lists the operation's own arguments.
 func (op *Operation) Arguments() []*Argument { return argumentsOf(op.input) }
 
+// ArgumentsOf lists the arguments that In's fields stand for.
+func ArgumentsOf[In any]() []*Argument { return argumentsOf(reflect.TypeFor[In]()) }
+
 func argumentsOf(t reflect.Type) []*Argument {
 	if known, ok := argumentsByType.Load(t); ok {
 		return known.([]*Argument)
@@ -70,6 +73,10 @@ func newArgument(field reflect.StructField) *Argument {
 		a.Type = "boolean"
 	case reflect.Int:
 		a.Type = "integer"
+	case reflect.Float64:
+		a.Type = "number"
+	case reflect.Map:
+		a.Type = "object" // With no Fields, it is checked by whoever takes it.
 	case reflect.Struct:
 		a.Type, a.Fields = "object", argumentsOf(t)
 	default:

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"reflect"
 	"slices"
+	"strings"
 
 	"github.com/go-json-experiment/json"
 
@@ -69,14 +70,21 @@ func (c *Catalog) Call(ctx context.Context, r Request) (Reply, error) {
 		return Reply{Ask: &gate.Ask{ID: ask.ID, Text: redactor.Lines(ask.Text)}}, nil
 	}
 	if err != nil {
-		return render(offered.Fail(fault.From(err)), redactor)
+		return render(offered.fail(fault.From(err)), redactor)
 	}
 	return reply, nil
 }
 
+func (t *Tool) fail(failure *fault.Error) Result {
+	if t.Fail == nil {
+		return Failure(failure)
+	}
+	return t.Fail(failure)
+}
+
 // render is the way out of every result.
 func render(result Result, redactor *redact.Redactor) (Reply, error) {
-	tree, err := doc.From(result)
+	tree, err := doc.From(content(result))
 	if err != nil {
 		return Reply{}, err
 	}
@@ -104,6 +112,13 @@ func (c *Catalog) run(ctx context.Context, offered Offered, call *Call, r Reques
 			return nil, err
 		}
 		control.operation = planned.Operation.Name
+	} else if offered.Dispatch != nil {
+		if given, err = (&checker{subject: offered.Name}).object("", given, offered.Dispatch.Arguments, nil); err == nil {
+			control.operation, given, err = offered.Dispatch.Route(call, given)
+		}
+		if err != nil {
+			return nil, err
+		}
 	}
 	input, err := call.bind(offered, control.operation, given)
 	if err != nil {
@@ -157,7 +172,7 @@ func (o Offered) takeControls(given map[string]any) (control, error) {
 	if err == nil && o.Selector != "" && operation+plan == "" {
 		err = invalid("%s needs %s, or a plan to apply.", o.Name, o.Selector).Fix("Give it as %s.", wanted[0].expectation())
 	}
-	return control{operation, plan, checked["mode"] == "apply"}, err
+	return control{operation, plan, checked["mode"] == o.modes().Apply}, err
 }
 
 // recall returns a plan and the arguments that it was made with.
@@ -178,14 +193,15 @@ func (c *Catalog) recall(offered Offered, caller gate.Caller, asked control, giv
 
 // bind picks the operation and fills its input struct from checked arguments.
 func (c *Call) bind(offered Offered, operation string, given map[string]any) (input any, err error) {
-	at := slices.IndexFunc(offered.Operations, func(op *Operation) bool { return offered.Selector == "" || op.Name == operation })
+	several := offered.Selector != "" || offered.Dispatch != nil
+	at := slices.IndexFunc(offered.Operations, func(op *Operation) bool { return !several || op.Name == operation })
 	if at < 0 {
 		return nil, fault.New(fault.NotPermitted, "%s is no longer offered.", operation).Fix("List the tools again.")
 	}
 	c.Operation = offered.Operations[at]
 	check := &checker{subject: offered.Name}
-	if offered.Selector != "" {
-		check.subject = offered.Selector + " " + operation
+	if several {
+		check.subject = strings.TrimSpace(offered.Selector + " " + operation)
 	}
 	if c.Arguments, err = check.object("", given, c.Operation.Arguments(), offered.Arguments()); err != nil {
 		return nil, err

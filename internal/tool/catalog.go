@@ -93,6 +93,9 @@ func (c *Catalog) Offer(caller gate.Caller) []Offered {
 }
 
 func (c contents) offered(caller gate.Caller, t *Tool) (Offered, bool) {
-	operations := slices.DeleteFunc(slices.Clone(t.Operations), func(op *Operation) bool { return !caller.May(t.Authority(op)) })
-	return Offered{t, operations}, len(operations) > 0 && (t.Needs == nil || c.stack.Has(t.Needs...))
+	operations := slices.DeleteFunc(slices.Clone(t.Operations), func(op *Operation) bool {
+		return !caller.May(t.Authority(op).Planning()) || op.Needs != nil && !c.stack.Has(op.Needs...)
+	})
+	planOnly := !slices.ContainsFunc(operations, func(op *Operation) bool { return op.Changes() && caller.May(t.Authority(op)) })
+	return Offered{t, operations, planOnly}, len(operations) > 0 && (t.Needs == nil || c.stack.Has(t.Needs...))
 }

@@ -83,6 +83,10 @@ func (c *checker) argument(name string, a *Argument, value any, inner []*Argumen
 		if _, ok := value.(bool); !ok {
 			return wrong()
 		}
+	case "number":
+		if n, ok := value.(float64); !ok || a.Min != nil && n < float64(*a.Min) || a.Max != nil && n > float64(*a.Max) {
+			return wrong()
+		}
 	case "integer":
 		n, ok := value.(float64)
 		if ok && n == 0 && !a.Required && a.Min != nil && *a.Min > 0 {
@@ -96,6 +100,9 @@ func (c *checker) argument(name string, a *Argument, value any, inner []*Argumen
 		given, ok := value.(map[string]any)
 		if !ok {
 			return wrong()
+		}
+		if a.Fields == nil {
+			return given, nil
 		}
 		checked, err := c.object(name+".", given, a.Fields, inner)
 		if len(checked) == 0 {
@@ -182,6 +189,12 @@ func (a *Argument) expectation() string {
 		text = fmt.Sprintf("a whole number from %d up", *a.Min)
 	case a.Type == "integer":
 		text = "a whole number"
+	case a.Type == "number" && a.Min != nil:
+		text = fmt.Sprintf("a number from %d up", *a.Min)
+	case a.Type == "number":
+		text = "a number"
+	case a.Type == "object" && a.Fields == nil:
+		text = "an object"
 	case a.Type == "object":
 		text = "an object with at least one of: " + signatures(a.Fields)
 	case a.Ref != "":

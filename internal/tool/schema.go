@@ -1,6 +1,7 @@
 package tool
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -73,34 +74,52 @@ func (a *Argument) Description() string {
 type Offered struct {
 	*Tool
 	Operations []*Operation
+	// planOnly is set when the caller may apply none of them.
+	planOnly bool
 }
+
+// Changes reports whether any of the operations goes through the gate.
+func (o Offered) Changes() bool { return slices.ContainsFunc(o.Operations, (*Operation).Changes) }
+
+func (o Offered) modes() Modes { return *cmp.Or(o.Modes, &PlanFirst) }
+
+// takesPlan reports whether a call may consist of a plan alone.
+func (o Offered) takesPlan() bool { return o.Changes() && !o.planOnly && !o.modes().NoPlans }
 
 // controls are the arguments that the catalog itself reads.
 func (o Offered) controls() []*Argument {
 	var controls []*Argument
 	if o.Selector != "" {
-		selector := &Argument{Name: o.Selector, Type: "string", Required: !o.Changes(), maxLength: 64}
+		selector := &Argument{Name: o.Selector, Type: "string", Required: !o.takesPlan(), maxLength: 64}
 		for _, op := range o.Operations {
 			selector.Enum = append(selector.Enum, op.Name)
 		}
 		controls = append(controls, selector)
 	}
-	if o.Changes() {
-		controls = append(controls,
-			&Argument{Name: "mode", Type: "string", Required: true, Enum: []string{"plan", "apply"}, Doc: "plan previews; apply acts", maxLength: 64},
-			&Argument{Name: "plan", Type: "string", Ref: "pln", Doc: "to apply, alone with mode", maxLength: 128})
+	if modes := o.modes(); o.Changes() {
+		mode := &Argument{Name: "mode", Type: "string", Required: modes.Required, Enum: []string{modes.Plan, modes.Apply}, Doc: modes.Doc, maxLength: 64}
+		if o.planOnly {
+			mode.Enum, mode.Doc = mode.Enum[:1], ""
+		}
+		controls = append(controls, mode)
+	}
+	if o.takesPlan() {
+		controls = append(controls, &Argument{Name: "plan", Type: "string", Ref: "pln", Doc: "to apply, alone with mode", maxLength: 128})
 	}
 	return controls
 }
 
 // Arguments lists the controls and then every operation's arguments, merged.
 func (o Offered) Arguments() []*Argument {
+	if o.Dispatch != nil {
+		return slices.Concat(o.Dispatch.Arguments, o.controls())
+	}
 	var merged []*Argument
 	for _, op := range o.Operations {
 		merged = union(merged, op.Arguments())
 	}
-	if o.Selector == "" && !o.Changes() {
-		return o.Operations[0].Arguments()
+	if o.Selector == "" && !o.takesPlan() {
+		return slices.Concat(o.Operations[0].Arguments(), o.controls())
 	}
 	return append(o.controls(), merged...)
 }
@@ -127,7 +146,7 @@ func (o Offered) Own(op *Operation) []*Argument {
 // variants lists each operation's arguments, joining neighbours that take the same.
 func (o Offered) variants() string {
 	if o.Selector == "" {
-		if own := o.Own(o.Operations[0]); o.Changes() && len(own) > 0 {
+		if own := o.Own(o.Operations[0]); o.Dispatch == nil && o.takesPlan() && len(own) > 0 {
 			return "Without plan, needs " + signatures(own) + "."
 		}
 		return ""
@@ -161,6 +180,9 @@ func (o Offered) Description() string {
 // Risk is the highest risk among the operations on offer.
 func (o Offered) Risk() gate.Risk {
 	risk := gate.Read
+	if o.planOnly {
+		return risk
+	}
 	for _, op := range o.Operations {
 		if risk = min(risk, op.Risk); op.AlwaysAsks {
 			return gate.Destructive

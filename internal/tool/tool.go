@@ -25,15 +25,41 @@ type Tool struct {
 	// blank for a tool with one operation.
 	Selector   string
 	Operations []*Operation
+	// Dispatch, if set, takes the selector's place and keeps the operations out of the schema.
+	Dispatch *Dispatch
+	// Modes names the two modes of a change, if not as PlanFirst does.
+	Modes *Modes
+	// Resource, if set, offers the tool's result as an MCP resource too.
+	Resource *Resource
 	// OpenWorld is set when the tool reaches beyond the user's own apps.
 	OpenWorld bool
 	// Unsteady is set on a read that can answer differently each time, or costs something.
 	Unsteady bool
 	// Output describes the result, given the operations on offer. It may be nil.
 	Output func(offered []*Operation) *Schema
-	// Fail words a failure that came before the operation could answer.
+	// Fail words a failure that came before the operation could answer. It defaults to Failure.
 	Fail func(*fault.Error) Result
 }
+
+// Modes is how a tool's mode argument works.
+type Modes struct {
+	Plan, Apply, Doc string
+	// Required leaves the mode without a default, and NoPlans leaves out the plan argument.
+	Required, NoPlans bool
+}
+
+// PlanFirst is the usual Modes.
+var PlanFirst = Modes{Plan: "plan", Apply: "apply", Doc: "plan (default) previews; apply acts"}
+
+// Dispatch picks one of many operations behind a few fixed arguments.
+type Dispatch struct {
+	Arguments []*Argument
+	// Route is given the checked fixed arguments, and returns an operation's name and its own.
+	Route func(c *Call, fixed map[string]any) (operation string, arguments map[string]any, err error)
+}
+
+// Resource is a URI template whose variables are the tool's arguments.
+type Resource struct{ Name, Template, Doc string }
 
 // Operation is one view or intent of a tool. Read and Change make one.
 type Operation struct {
@@ -47,11 +73,14 @@ type Operation struct {
 type Spec struct {
 	Name string
 	// Doc is a few words, for where the name does not say enough.
-	Doc        string
-	Apps       []string
-	Risk       gate.Risk
-	AdminOnly  bool
-	AlwaysAsks bool
+	Doc string
+	// Apps lists the apps that it works on. With Needs it is offered only while one of those is enabled.
+	Apps, Needs []string
+	Risk        gate.Risk
+	AdminOnly   bool
+	AlwaysAsks  bool
+	// PlanReads offers planning to a caller that may only read.
+	PlanReads bool
 	// Data lists the types of the result's payload, whose paths are published.
 	Data []reflect.Type
 }
@@ -80,12 +109,12 @@ type Proposal struct {
 	Present func(*gate.Outcome, *fault.Error) Result
 }
 
-// Changes reports whether the tool's operations go through the gate.
-func (t *Tool) Changes() bool { return t.Operations[0].propose != nil }
+// Changes reports whether the operation goes through the gate.
+func (op *Operation) Changes() bool { return op.propose != nil }
 
 // Authority is the operation as the gate sees it.
 func (t *Tool) Authority(op *Operation) gate.Operation {
-	return gate.Operation{Tool: t.Name, Name: op.Name, Group: t.Group, Risk: op.Risk, AdminOnly: op.AdminOnly, AlwaysAsks: op.AlwaysAsks}
+	return gate.Operation{Tool: t.Name, Name: op.Name, Group: t.Group, Risk: op.Risk, AdminOnly: op.AdminOnly, AlwaysAsks: op.AlwaysAsks, PlanReads: op.PlanReads}
 }
 
 // Implemented reports whether there is code behind the operation.

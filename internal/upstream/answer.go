@@ -27,7 +27,10 @@ const (
 // An app's stray byte or repeated name must not cost the whole answer.
 var lenientText = json.JoinOptions(jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
 
-var errTooLarge = errors.New("answer too large")
+var (
+	errTooLarge = errors.New("answer too large")
+	errTooMany  = errors.New("too many records")
+)
 
 // answer is a successful response's body, counted as it is read.
 type answer struct {
@@ -38,6 +41,8 @@ type answer struct {
 	body     *bufio.Reader
 	// read may not pass allowed.
 	read, allowed int64
+	// decoder is set while a large answer is decoded, no one value of which may pass the smaller limit.
+	decoder *jsontext.Decoder
 }
 
 func newAnswer(ctx context.Context, c *Client, r Request, response *http.Response) *answer {
@@ -45,6 +50,9 @@ func newAnswer(ctx context.Context, c *Client, r Request, response *http.Respons
 }
 
 func (a *answer) Read(p []byte) (int, error) {
+	if a.decoder != nil && a.read-a.decoder.InputOffset() > a.client.maxAnswer {
+		a.allowed = a.client.maxAnswer
+	}
 	if a.read > a.allowed {
 		return 0, errTooLarge
 	}
@@ -68,6 +76,9 @@ func isHTML(response *http.Response) bool {
 }
 
 func (a *answer) decode(out any) error {
+	if raw, ok := out.(*[]byte); ok {
+		return a.readAll(raw)
+	}
 	if err := a.screen(); err != nil {
 		return err
 	}
@@ -75,10 +86,13 @@ func (a *answer) decode(out any) error {
 		_, _ = io.Copy(io.Discard, a) // The status has said it all; this frees the connection.
 		return nil
 	}
-	if a.response.ContentLength > a.client.maxAnswer {
+	decoder := jsontext.NewDecoder(a, lenientText)
+	if a.request.Large {
+		a.allowed, a.decoder = a.client.maxStream, decoder
+	}
+	if a.response.ContentLength > a.allowed {
 		return a.failure(errTooLarge)
 	}
-	decoder := jsontext.NewDecoder(a, lenientText)
 	if decoder.PeekKind() == 'n' {
 		return a.failure(&json.SemanticError{}) // null would pass for an empty list.
 	}
@@ -86,6 +100,17 @@ func (a *answer) decode(out any) error {
 		return a.failure(err)
 	}
 	return a.end(decoder)
+}
+
+func (a *answer) readAll(raw *[]byte) (err error) {
+	if *raw, err = io.ReadAll(a); err != nil {
+		return a.failure(err)
+	}
+	// Plain text is often labelled as HTML, so only the content tells.
+	if start := bytes.ToLower(bytes.TrimSpace((*raw)[:min(len(*raw), 64)])); bytes.HasPrefix(start, []byte("<!doctype")) || bytes.HasPrefix(start, []byte("<html")) {
+		return a.client.webPage()
+	}
+	return nil
 }
 
 func (a *answer) end(decoder *jsontext.Decoder) error {
@@ -115,7 +140,7 @@ func Stream[T any](ctx context.Context, c *Client, r Request, visit func(*T)) er
 		var record, blank T
 		for count := 0; decoder.PeekKind() != ']'; count++ {
 			if count == MaxStreamRecords {
-				return c.unusable("sent more than bosun's limit of %d records for %s", MaxStreamRecords, r.Path).Fix("Ask for less at a time.")
+				return a.failure(errTooMany)
 			}
 			record = blank
 			a.allowed = min(a.read+c.maxAnswer, c.maxStream)
@@ -139,6 +164,8 @@ func (a *answer) failure(err error) *fault.Error {
 	switch {
 	case a.ctx.Err() != nil:
 		return c.transportFailure(a.ctx, err)
+	case errors.Is(err, errTooMany):
+		return c.unusable("sent more than bosun's limit of %d records for %s", MaxStreamRecords, path).Fix("Ask for less at a time.")
 	case errors.Is(err, errTooLarge):
 		limit := c.maxAnswer
 		if a.allowed == c.maxStream {

@@ -7,6 +7,7 @@ import (
 	"context"
 	"crypto/tls"
 	"io"
+	"net"
 	"net/http"
 	"net/url"
 	"strings"
@@ -22,11 +23,13 @@ const retryPause = 150 * time.Millisecond
 
 // Dialect is what differs between apps at the level of HTTP.
 type Dialect struct {
-	// Authorize adds the app's own credential.
+	// Authorize adds the app's own credential. It may be nil.
 	Authorize func(*http.Request)
 	// Explain returns the app's reason for a refusal from the start of its
 	// body, already cleaned, or "". Without it no body is ever quoted.
 	Explain func(body []byte) string
+	// Refusal may word a failing status in the app's own terms. With nil the usual wording stands.
+	Refusal func(r Request, status int, body []byte) *fault.Error
 }
 
 // Client talks to one instance.
@@ -49,18 +52,21 @@ func New(instance config.Instance, dialect Dialect) *Client {
 }
 
 func newHTTP(instance config.Instance, reuse bool) *http.Client {
-	return &http.Client{
-		// No Proxy: HTTP_PROXY is meant for the internet and would be handed the key.
-		Transport: &http.Transport{
-			TLSClientConfig:     &tls.Config{RootCAs: instance.RootCAs, InsecureSkipVerify: instance.SkipVerify},
-			ForceAttemptHTTP2:   reuse,
-			DisableKeepAlives:   !reuse,
-			MaxIdleConnsPerHost: 16,
-			IdleConnTimeout:     30 * time.Second,
-			ReadBufferSize:      32 << 10,
-		},
-		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+	// No Proxy: HTTP_PROXY is meant for the internet and would be handed the key.
+	transport := &http.Transport{
+		TLSClientConfig:     &tls.Config{RootCAs: instance.RootCAs, InsecureSkipVerify: instance.SkipVerify},
+		ForceAttemptHTTP2:   reuse,
+		DisableKeepAlives:   !reuse,
+		MaxIdleConnsPerHost: 16,
+		IdleConnTimeout:     30 * time.Second,
+		ReadBufferSize:      32 << 10,
 	}
+	if instance.URL.Scheme == "unix" {
+		transport.DialContext = func(ctx context.Context, _, _ string) (net.Conn, error) {
+			return new(net.Dialer).DialContext(ctx, "unix", instance.URL.Path)
+		}
+	}
+	return &http.Client{Transport: transport, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
 }
 
 // Close drops idle connections.
@@ -70,13 +76,22 @@ func (c *Client) Close() { c.pooled.CloseIdleConnections() }
 type Request struct {
 	// Method defaults to GET.
 	Method string
-	// Path is relative to the app's API root, and holds no caller's text.
+	// Path is relative to the app's API root. A caller's text enters it only through Segment.
 	Path  string
 	Query url.Values
 	// Body is sent as JSON unless nil.
 	Body any
-	// Harmless marks a POST that changes nothing.
-	Harmless bool
+	// Form is sent URL-encoded in place of Body.
+	Form   url.Values
+	Header http.Header
+	// Harmless marks a POST that changes nothing, and Changes a GET that does.
+	Harmless, Changes bool
+	// Large lets an answer that is decoded with Each grow to the stream limit.
+	Large bool
+	// Patience is added to the instance's time limit.
+	Patience time.Duration
+	// Seen is told each answer's status and header, a failing one's too.
+	Seen func(status int, header http.Header)
 	// Costly marks a read that spends quota, and so is never retried.
 	Costly bool
 }
@@ -88,9 +103,20 @@ func (r Request) method() string {
 	return r.Method
 }
 
-func (r Request) writes() bool { return r.method() != http.MethodGet && !r.Harmless }
+func (r Request) writes() bool { return r.Changes || r.method() != http.MethodGet && !r.Harmless }
 
 func (r Request) repeatable() bool { return !r.writes() && !r.Costly }
+
+// Segment checks that an id can stand in a path without changing the route.
+func Segment(name, id string) (string, error) {
+	const plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_.:"
+	if strings.Trim(id, ".") == "" || len(id) > 128 || strings.Trim(id, plain) != "" {
+		failure := fault.New(fault.InvalidInput, "%s is not an id.", name).Fix("Give it exactly as an earlier result showed it.")
+		failure.Unsent = true
+		return "", failure
+	}
+	return id, nil
+}
 
 type permitKey struct{}
 
@@ -105,7 +131,7 @@ func (c *Client) Get(ctx context.Context, path string, query url.Values, out any
 }
 
 // Do sends a request and decodes the answer into out. With a nil out any
-// successful answer will do, except a web page.
+// successful answer will do, except a web page; a *[]byte takes the body as it is.
 func (c *Client) Do(ctx context.Context, r Request, out any) error {
 	return c.exchange(ctx, r, func(body *answer) error { return body.decode(out) })
 }
@@ -116,7 +142,7 @@ func (c *Client) exchange(ctx context.Context, r Request, read func(*answer) err
 			Fix("Report this as a fault in bosun.")
 	}
 	// One deadline covers both tries, so the setting is the longest wait there is.
-	ctx, cancel := context.WithTimeout(ctx, c.instance.Timeout)
+	ctx, cancel := context.WithTimeout(ctx, c.instance.Timeout+r.Patience)
 	defer cancel()
 	passing, err := c.try(ctx, r, read)
 	if !passing || !r.repeatable() {
@@ -149,6 +175,9 @@ func (c *Client) try(ctx context.Context, r Request, read func(*answer) error) (
 		return failure.Code == fault.Unavailable, failure
 	}
 	defer response.Body.Close()
+	if r.Seen != nil {
+		r.Seen(response.StatusCode, response.Header)
+	}
 	if status := response.StatusCode; status/100 != 2 {
 		return status >= http.StatusBadGateway && status <= http.StatusGatewayTimeout, c.statusFailure(r, response)
 	}
@@ -157,7 +186,10 @@ func (c *Client) try(ctx context.Context, r Request, read func(*answer) error) (
 
 func (c *Client) build(ctx context.Context, r Request) (*http.Request, error) {
 	var body io.Reader
-	if r.Body != nil {
+	contentType := "application/json"
+	if r.Form != nil {
+		body, contentType = strings.NewReader(r.Form.Encode()), "application/x-www-form-urlencoded"
+	} else if r.Body != nil {
 		encoded, err := json.Marshal(r.Body, lenientText)
 		if err != nil {
 			return nil, err
@@ -165,6 +197,9 @@ func (c *Client) build(ctx context.Context, r Request) (*http.Request, error) {
 		body = bytes.NewReader(encoded)
 	}
 	address := *c.instance.URL
+	if address.Scheme == "unix" {
+		address = url.URL{Scheme: "http", Host: "localhost"}
+	}
 	address.Path += c.instance.App.APIPath + "/" + r.Path
 	// %20, because not every app reads + as a space.
 	address.RawQuery = strings.ReplaceAll(r.Query.Encode(), "+", "%20")
@@ -175,7 +210,7 @@ func (c *Client) build(ctx context.Context, r Request) (*http.Request, error) {
 	request.Header.Set("Accept", "application/json")
 	request.Header.Set("User-Agent", "bosun")
 	if body != nil {
-		request.Header.Set("Content-Type", "application/json")
+		request.Header.Set("Content-Type", contentType)
 	}
 	for name, value := range c.instance.Headers {
 		if name == "Host" {
@@ -186,6 +221,15 @@ func (c *Client) build(ctx context.Context, r Request) (*http.Request, error) {
 	if c.instance.ProxyUser != "" {
 		request.SetBasicAuth(c.instance.ProxyUser, c.instance.ProxyPassword.Reveal())
 	}
-	c.dialect.Authorize(request)
+	if c.dialect.Authorize != nil {
+		c.dialect.Authorize(request)
+	}
+	for name, values := range r.Header {
+		name = http.CanonicalHeaderKey(name)
+		if name == "Cookie" { // A proxy's cookie and the app's session both have to arrive.
+			values = []string{strings.Join(append(request.Header.Values(name), values...), "; ")}
+		}
+		request.Header[name] = values
+	}
 	return request, nil
 }

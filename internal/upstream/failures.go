@@ -8,6 +8,7 @@ import (
 	"io"
 	"net"
 	"net/http"
+	"strings"
 
 	"bosun/internal/config"
 	"bosun/internal/fault"
@@ -42,7 +43,7 @@ func (c *Client) transportFailure(ctx context.Context, err error) *fault.Error {
 	switch {
 	case errors.Is(ctx.Err(), context.DeadlineExceeded):
 		return fault.New(fault.Timeout, "%s did not answer within %s.", name, c.instance.Timeout).
-			Fix("Try again, or raise %s or the instance's timeout.", c.instance.App.TimeoutVariable)
+			Fix("Try again, or raise %s.", strings.TrimPrefix(c.instance.App.TimeoutVariable+" or the instance's timeout", " or "))
 	case ctx.Err() != nil:
 		return fault.From(ctx.Err())
 	case untrusted:
@@ -59,11 +60,34 @@ func (c *Client) transportFailure(ctx context.Context, err error) *fault.Error {
 		Fix("Check that %s is running and that %s is right, then try again.", c.instance.App.Title, address)
 }
 
+// Rejected is the failure for a credential that the app turned down with that status.
+func (c *Client) Rejected(status int) *fault.Error {
+	i, app := c.instance, c.instance.App
+	rejected := func(what string) *fault.Error {
+		return fault.New(fault.Authentication, "%s, or a proxy in front of it, rejected %s (%d).", i.Name, what, status)
+	}
+	switch {
+	case i.APIKey.IsSet():
+		return rejected("the API key").Fix("Copy the key from %s's %s into %s, then run `bosun doctor`.", app.Title, app.KeyPlace, i.Variable(app.Key))
+	case app.Login == config.NoLogin:
+		return rejected("the request").Fix("If a proxy asks for a login, give this instance headers or basic_auth in %s.", config.FileName)
+	case app.Login == config.PasswordAlone:
+		return rejected("the password").Fix("Correct %s and restart bosun.", i.Variable("PASSWORD"))
+	}
+	return rejected("the sign-in").Fix("Set %s and %s to the ones that %s takes, and restart bosun.", i.Variable("USERNAME"), i.Variable("PASSWORD"), app.Title)
+}
+
 func (c *Client) statusFailure(r Request, response *http.Response) *fault.Error {
 	name, app, status := c.instance.Name, c.instance.App, response.StatusCode
+	body, _ := io.ReadAll(io.LimitReader(response.Body, maxRefusalBytes))
+	if c.dialect.Refusal != nil {
+		if failure := c.dialect.Refusal(r, status, body); failure != nil {
+			failure.Status = status
+			return failure
+		}
+	}
 	reason := ""
 	if c.dialect.Explain != nil && !isHTML(response) {
-		body, _ := io.ReadAll(io.LimitReader(response.Body, maxRefusalBytes))
 		if said := c.dialect.Explain(body); said != "" {
 			reason = " It said: " + said
 		}
@@ -71,8 +95,7 @@ func (c *Client) statusFailure(r Request, response *http.Response) *fault.Error 
 	var failure *fault.Error
 	switch {
 	case status == http.StatusUnauthorized || status == http.StatusForbidden:
-		failure = fault.New(fault.Authentication, "%s, or a proxy in front of it, rejected the API key (%d).", name, status).
-			Fix("Copy the key from %s's %s into %s, then run `bosun doctor`.", app.Title, app.KeyPlace, c.instance.Variable("API_KEY"))
+		failure = c.Rejected(status)
 	case status == http.StatusBadRequest || status == http.StatusUnprocessableEntity:
 		failure = fault.New(fault.Rejection, "%s refused the request (%d).%s", name, status, reason).Fix("Correct that and try again.")
 	case status == http.StatusTooManyRequests:

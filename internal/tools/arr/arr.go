@@ -21,6 +21,8 @@ var (
 	prowlarrOnly = []string{servarr.Prowlarr}
 )
 
+var explicitMode = tool.Modes{Plan: "plan", Apply: "apply", Doc: "plan previews; apply acts", Required: true}
+
 // Tools returns the tools, sharing one set of jobs.
 func Tools(now func() time.Time) []*tool.Tool {
 	jobs := newJobs(now)
@@ -30,7 +32,7 @@ func Tools(now func() time.Time) []*tool.Tool {
 		activityChangeTool(), importExecuteTool(jobs), libraryChangeTool(jobs), jobCancelTool(),
 	}
 	for _, t := range tools {
-		t.Needs, t.Output, t.Fail = allApps, outputSchema, refused
+		t.Needs, t.Output, t.Fail, t.Modes = allApps, outputSchema, refused, &explicitMode
 		if t.Group == "" {
 			t.Group = "arr"
 		}

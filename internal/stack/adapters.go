@@ -1,0 +1,25 @@
+package stack
+
+import (
+	"time"
+
+	"bosun/internal/config"
+)
+
+// connect returns the client for an app other than Sonarr, Radarr and Prowlarr.
+func connect(instance config.Instance, now func() time.Time) Adapter {
+	switch instance.App.Name {
+	// Requests.
+
+	// Download clients.
+
+	// Media servers.
+
+	// Companions of the *arrs.
+
+	// Other apps.
+
+	// Containers.
+	}
+	return nil
+}
