@@ -23,10 +23,17 @@ type commandJSON struct {
 	Trigger string     `json:"trigger"`
 	Message string     `json:"message"`
 	Body    loose[struct {
-		SeriesID    int    `json:"seriesId"`
-		MovieID     int    `json:"movieId"`
-		Destination string `json:"destinationPath"`
+		moveJSON
+		// A bulk move has one of these lists.
+		Series []moveJSON `json:"series"`
+		Movies []moveJSON `json:"movies"`
 	}] `json:"body"`
+}
+
+type moveJSON struct {
+	SeriesID    int    `json:"seriesId"`
+	MovieID     int    `json:"movieId"`
+	Destination string `json:"destinationPath"`
 }
 
 func (row *commandJSON) command() media.Command {
@@ -126,6 +133,19 @@ func (c *Client) Cancel(ctx context.Context, id int) (withdrawn bool, err error)
 		return false, nil
 	}
 	return err == nil, err
+}
+
+// Moving lists the titles whose record has a new path that their files have yet to reach.
+func (c *Client) Moving(ctx context.Context) (titleIDs []int, err error) {
+	err = upstream.Stream(ctx, c.api, get("command", nil), func(row *commandJSON) {
+		status, body := row.command().Status, row.Body.value
+		if strings.TrimPrefix(row.Name, "Bulk") == c.moveCommand && (status == "queued" || status == "started") {
+			for _, move := range slices.Concat(body.Series, body.Movies, []moveJSON{body.moveJSON}) {
+				titleIDs = append(titleIDs, move.SeriesID+move.MovieID)
+			}
+		}
+	})
+	return titleIDs, err
 }
 
 // MoveCommand finds the command that an Edit with moveFiles queued, whose id

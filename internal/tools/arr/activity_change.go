@@ -1,10 +1,8 @@
 package arr
 
 import (
-	"cmp"
 	"context"
 	"fmt"
-	"slices"
 
 	"bosun/internal/fault"
 	"bosun/internal/gate"
@@ -37,7 +35,7 @@ func prepareMarkFailed(ctx context.Context, d *draft, in *markFailedArgs) error 
 	d.Depend("redownload settings", known, settings)
 	for _, token := range in.Records {
 		h := d.held[token]
-		grab, failures, err := d.grabBehind(ctx, h)
+		grab, err := d.grabBehind(ctx, h)
 		if err != nil {
 			if err := refuse(d.step(subjectOf("history", h.id), "fail", token), err); err != nil {
 				return err
@@ -46,20 +44,20 @@ func prepareMarkFailed(ctx context.Context, d *draft, in *markFailedArgs) error 
 		}
 		d.Depend(subjectOf("history", grab.ID), grab.Type, grab.Name, grab.Date, grab.TitleID)
 		// A season pack has a row for each episode, and failing one fails them all.
-		step, isNew := d.stepFor(releaseSubject(grab.Name), "fail "+cmp.Or(grab.Identity, fmt.Sprint(grab.ID)), token)
+		step, isNew := d.stepFor(releaseSubject(grab.Name), fmt.Sprint("fail ", grab.latestID), token)
 		if !isNew {
 			continue
 		}
 		d.effect(step, gate.Irreversible, "Mark the whole download %q of %q as failed and blocklist it. If it is still in the client, the app may remove it and its data.",
 			grab.Name, grab.TitleName)
 		d.effect(step, gate.Consequential, "A new search for %q %s follow.", grab.TitleName, searchFollows(known, settings, grab.Interactive))
-		if failures > 0 {
+		if grab.failures > 0 {
 			step.Warnings = []string{"This download has failed before; marking it again adds another blocklist record."}
 		}
 		d.send(step, func(ctx context.Context) error { return d.arr.MarkFailed(ctx, grab.ID) })
 		step.Confirm = func(ctx context.Context) (bool, error) {
-			_, now, err := d.grabBehind(ctx, h)
-			return now > failures, err
+			now, err := d.grabBehind(ctx, h)
+			return now.failures > grab.failures, err
 		}
 	}
 	return nil
@@ -75,10 +73,17 @@ func searchFollows(known bool, settings media.Redownload, interactive *bool) str
 	return "will not"
 }
 
-// grabBehind finds a grab in history again, and counts the failures recorded for its download.
-func (d *draft) grabBehind(ctx context.Context, h *handle) (grab media.Event, failures int, err error) {
+// pastGrab is a grabbed event, with what history says of its whole download.
+type pastGrab struct {
+	media.Event
+	// latestID is the same for a pack's rows, and new when the torrent is grabbed again.
+	latestID int
+	failures int
+}
+
+func (d *draft) grabBehind(ctx context.Context, h *handle) (grab pastGrab, err error) {
 	var events []media.Event
-	grab, err = seek(ctx, d.task, "history record", func(ctx context.Context, number, size int) (page media.Page[media.Event], err error) {
+	grab.Event, err = seek(ctx, d.task, "history record", func(ctx context.Context, number, size int) (page media.Page[media.Event], err error) {
 		if h.titleID > 0 {
 			page.Records, err = d.arr.HistoryOf(ctx, h.titleID)
 		} else {
@@ -90,9 +95,16 @@ func (d *draft) grabBehind(ctx context.Context, h *handle) (grab media.Event, fa
 	if err == nil && grab.Type != "grabbed" {
 		err = fault.New(fault.Conflict, "That is a %s event, and only a grab can be marked failed.", grab.Type).Fix("Use the grabbed event with the same downloadIdentity.")
 	}
-	return grab, len(slices.DeleteFunc(events, func(e media.Event) bool {
-		return e.Type != "download_failed" || e.Identity != grab.Identity || grab.Identity == "" && e.Name != grab.Name
-	})), err
+	for _, e := range events {
+		switch {
+		case e.Identity != grab.Identity || grab.Identity == "" && e.Name != grab.Name:
+		case e.Type == "download_failed":
+			grab.failures++
+		case e.Type == "grabbed" && (grab.Identity != "" || e.ID == grab.ID):
+			grab.latestID = max(grab.latestID, e.ID)
+		}
+	}
+	return grab, err
 }
 
 type unblockArgs struct {

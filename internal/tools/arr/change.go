@@ -26,6 +26,16 @@ type draft struct {
 	data func(o *gate.Outcome) any
 	// unpredictable leaves a plan's predicted effects empty.
 	unpredictable bool
+	// moving is the titles whose files are on their way, once read.
+	moving *[]int
+}
+
+// started is the job of a change that was applied, or nil.
+func (d *draft) started(o *gate.Outcome) *job {
+	if o.Receipt == nil || o.Receipt.State != gate.Succeeded {
+		return nil
+	}
+	return d.job
 }
 
 // change makes an operation that prepare works out and the gate carries out.
@@ -154,8 +164,8 @@ func (t *task) present(o *gate.Outcome, failure *fault.Error) tool.Result {
 	out := t.outcome(overallFailure(o))
 	out.Items = t.items(o, d)
 	m := &mutation{Plan: o.Plan, Receipt: o.Receipt}
-	if d.job != nil {
-		m.Job = t.jobReference(d.job)
+	if j := d.started(o); j != nil {
+		m.Job = t.jobReference(j)
 	}
 	if o.Repeated {
 		out.Warnings = append(out.Warnings, "This change was already applied a moment ago. Nothing was sent again; this is its receipt.")

@@ -69,10 +69,14 @@ func prepareImport(ctx context.Context, d *draft, in *importArgs, jobs *jobs) er
 
 	digests := mapped(files, func(f media.Candidate) string { return gate.Digest(f.Path, fingerprint(f)) })
 	step := d.step(fmt.Sprint("import ", slices.Sorted(slices.Values(digests))), in.Mode, in.Candidates...)
+	fate := ""
 	for i, file := range files {
 		replaced := destinations[file.TitleID].replacedBy(file)
+		if len(replaced) > 0 && fate == "" {
+			fate = d.fate(ctx)
+		}
 		d.Depend("import/"+gate.Digest(file.Path), digests[i], mapped(replaced, func(f media.File) int { return f.ID }))
-		d.describeImport(step, file, destinations[file.TitleID].title, replaced, in.Mode)
+		d.describeImport(step, file, destinations[file.TitleID].title, replaced, fate, in.Mode)
 	}
 	d.start(step, jobs, d.arr.Import(files, in.Mode), watch{
 		titleIDs: slices.Collect(maps.Keys(destinations)),
@@ -81,9 +85,9 @@ func prepareImport(ctx context.Context, d *draft, in *importArgs, jobs *jobs) er
 		},
 	})
 	d.unpredictable = true
-	d.data = func(*gate.Outcome) any {
+	d.data = func(o *gate.Outcome) any {
 		data := importData{Files: mapped(in.Candidates, func(token string) importedFile { return importedFile{token} }), Mode: in.Mode}
-		if d.job != nil {
+		if d.started(o) != nil {
 			data.Job = d.jobReference(d.job)
 		}
 		return data
@@ -139,12 +143,15 @@ func (d *draft) judge(ctx context.Context, c *candidate, scanned media.Candidate
 			return file, err
 		}
 	}
+	reasons := strings.Join(mapped(file.Rejections, func(r media.Rejection) string { return r.Reason }), "; ")
 	switch rejected := len(file.Rejections) > 0; {
 	case rejected != (len(c.shown.Rejections) > 0):
+		if rejected {
+			changed.Message += fmt.Sprintf(" It is now rejected: %q", reasons)
+		}
 		return file, changed
 	case rejected:
-		reasons := mapped(file.Rejections, func(r media.Rejection) string { return r.Reason })
-		return file, fault.New(fault.Rejection, "%s rejects %q: %q", d.arr.Name, name, strings.Join(reasons, "; ")).
+		return file, fault.New(fault.Rejection, "%s rejects %q: %q", d.arr.Name, name, reasons).
 			Fix("Correct its mapping with arr_import_inspect source candidate_reprocess, or leave it out.")
 	case file.TitleID != c.shown.TitleID || !slices.Equal(media.EpisodeIDs(file.Episodes), media.EpisodeIDs(c.shown.Episodes)):
 		return file, changed
@@ -160,6 +167,9 @@ func (d *draft) holding(ctx context.Context, titleID int) (to holding, err error
 	}
 	if to.title.Path == "" {
 		return to, d.noFolder(to.title)
+	}
+	if err := d.atRest(ctx, to.title); err != nil {
+		return to, err
 	}
 	to.files, err = d.arr.FilesWithEpisodes(ctx, titleID)
 	return to, err
@@ -208,7 +218,7 @@ func shortOfSpace(mount *media.Disk, need int64) error {
 	return fault.New(fault.Conflict, "The files need %s, and the disk %q has %s free.", media.Size(need), mount.Label, media.Size(*mount.Free)).Fix("Free some space first.")
 }
 
-func (d *draft) describeImport(step *gate.Step, file media.Candidate, title *media.Title, replaced []media.File, mode string) {
+func (d *draft) describeImport(step *gate.Step, file media.Candidate, title *media.Title, replaced []media.File, fate, mode string) {
 	target := strings.Join(append([]string{title.Label()}, mapped(file.Episodes, media.Episode.Code)...), " ")
 	loss := "It replaces no file."
 	if len(replaced) > 0 {
@@ -218,7 +228,7 @@ func (d *draft) describeImport(step *gate.Step, file media.Candidate, title *med
 				text += ", which holds " + media.Count(len(f.EpisodeIDs), "episode")
 			}
 			return text
-		}), " and ") + "."
+		}), " and ") + ", deleting what it replaces " + fate + "."
 	}
 	d.effect(step, gate.Irreversible, "Import %q (%s, %s) as %q. %s", file.FileName, media.Size(file.Size), file.Quality.Name, target, loss)
 	if file.ClientID != "" && mode == "move" {

@@ -2,6 +2,7 @@ package arr
 
 import (
 	"context"
+	"fmt"
 	"reflect"
 	"slices"
 
@@ -62,6 +63,10 @@ func prepareCancel(ctx context.Context, d *draft, in *jobArgs) error {
 	d.effect(step, gate.Consequential, "Cancel the %s command.", j.name)
 
 	withdrawn := false
+	step.Holds = func(ctx context.Context) (bool, error) {
+		err := j.refresh(ctx, &task{Call: d.Call, app: d.app, arr: d.arr})
+		return withdrawn || j.state().Status == before.Status, err
+	}
 	markWithdrawn := func() {
 		withdrawn = true
 		j.set(d.task, "cancelled", media.At(d.Now()), nil, d.arr.Name+" queues a cancelled command again if it restarts within a day.")
@@ -114,19 +119,28 @@ func prepareCancel(ctx context.Context, d *draft, in *jobArgs) error {
 
 // start gives a step a command as its write, and follows that command as the change's job.
 func (d *draft) start(step *gate.Step, jobs *jobs, order servarr.Order, w watch) {
+	// If the gate finds that an earlier call sent this step, that call's job is the answer.
+	key := fmt.Sprint(d.Caller.Key(), d.arr.URL, step.Key)
+	d.job, _ = jobs.running.Get(key)
 	d.send(step, func(ctx context.Context) error {
 		command, err := d.arr.Start(ctx, order)
-		if err == nil {
+		if d.job = nil; err == nil {
 			d.job = jobs.follow(ctx, d.task, command, w)
+			jobs.running.Put(key, d.job)
 		}
 		return err
 	}, w.titleIDs...)
 	// Asking again for what was cancelled, or failed, is a new change.
-	step.Holds = func(context.Context) (bool, error) {
-		if d.job == nil { // An earlier call sent it.
-			return true, nil
+	holds := step.Holds
+	step.Holds = func(ctx context.Context) (bool, error) {
+		if d.job != nil {
+			if end := d.job.state().Terminal; end != nil && end.Status != "completed" {
+				return false, nil
+			}
 		}
-		end := d.job.state().Terminal
-		return end == nil || end.Status == "completed", nil
+		if holds != nil {
+			return holds(ctx)
+		}
+		return true, nil
 	}
 }

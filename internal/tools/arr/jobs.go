@@ -140,12 +140,17 @@ func (j *job) observe(ctx context.Context, t *task, command media.Command) {
 	status, warning := jobStatus(command), ""
 	var progress *jobProgress
 	switch {
-	case status == "completed" && j.verify != nil:
+	case command.Status == "completed" && status != "failed" && j.verify != nil:
+		// The library still tells after the app's own verdict has decayed.
 		var err error
-		if progress, warning, err = j.verify(ctx); err != nil {
-			warning = "The command completed, but its result could not be checked: " + fault.From(err).Message
-		} else if warning != "" {
+		switch progress, warning, err = j.verify(ctx); {
+		case err != nil:
+			status, progress = "unknown", nil
+			t.warn("The command has finished, but its result could not be checked yet. %s", fault.From(err).Message)
+		case warning != "":
 			status = "failed"
+		default:
+			status = "completed"
 		}
 	case status == "unknown" && command.Status == "completed":
 		t.warn("The command has finished, but %s no longer knows whether it succeeded.", t.arr.Name)

@@ -66,7 +66,9 @@ func prepareAdd(ctx context.Context, d *draft, in *addArgs) error {
 		tagged = fmt.Sprintf(", tagged %q", media.Names(tags))
 	}
 	d.effect(step, gate.Consequential, "Add %q under %q with the profile %q, monitoring %s%s.", title.Label(), root.Path, profile.Name, in.Monitor, tagged)
-	if in.Search {
+	if in.Search && in.Monitor == "none" {
+		d.warn("Nothing is monitored, so the search will download nothing.")
+	} else if in.Search {
 		d.effect(step, gate.Consequential, "Search for %q and download what the profile accepts.", title.Label())
 	}
 	d.sendAdd(step, found, how)

@@ -16,7 +16,8 @@ type deleteArgs struct {
 
 // fate says what becomes of deleted files.
 func (d *draft) fate(ctx context.Context) string {
-	switch kept, err := d.arr.RecycleBin(ctx); {
+	kept, err := d.arr.RecycleBin(ctx)
+	switch d.Depend("recycle bin", kept && err == nil); {
 	case err != nil:
 		return "for good, unless the app has a recycle bin"
 	case kept:
@@ -36,6 +37,9 @@ func prepareDelete(ctx context.Context, d *draft, in *deleteArgs) error {
 		err := d.takes(h, media.KindSeries, media.KindMovie)
 		if err == nil {
 			title, err = d.arr.Title(ctx, h.id)
+		}
+		if err == nil {
+			err = d.atRest(ctx, title)
 		}
 		if err != nil {
 			if err := refuse(step, err); err != nil {

@@ -162,6 +162,9 @@ func (d *draft) edit(record *servarr.Record, edit media.Edit, references ...stri
 		alreadySo(step)
 		return step
 	}
+	if title.Kind == media.KindCollection && before.Monitored != nil && *edit.Monitored {
+		d.effect(step, gate.Consequential, "From now on %s adds the films of the collection %q that it lacks, monitored.", d.arr.Name, title.Label())
+	}
 	step.Before, step.After, step.Confirm = before, edit, step.Holds
 	d.send(step, func(ctx context.Context) error { return d.arr.Edit(ctx, record, edit, false) }, d.held[references[0]].titleID)
 	return step
@@ -301,6 +304,9 @@ func (d *draft) editTitle(ctx context.Context, token string, e editing) error {
 	if edit.RootFolder != nil && h.kind != media.KindCollection {
 		if title.Path == "" {
 			return d.noFolder(title)
+		}
+		if err := d.atRest(ctx, title); err != nil {
+			return err
 		}
 		edit.Path = new(pathUnder(*edit.RootFolder, title))
 	}

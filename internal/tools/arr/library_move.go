@@ -1,6 +1,7 @@
 package arr
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -31,6 +32,9 @@ func (m mover) rename(ctx context.Context, d *draft, in *renameArgs) error {
 		return err
 	}
 	title, err := d.arr.Title(ctx, h.titleID)
+	if err == nil {
+		err = d.atRest(ctx, title)
+	}
 	if err != nil {
 		return err
 	}
@@ -47,7 +51,11 @@ func (m mover) rename(ctx context.Context, d *draft, in *renameArgs) error {
 	ids := mapped(renames, func(r media.Rename) int { return r.FileID })
 	step := d.step(subjectOf(title.Kind, title.ID)+"/names", fmt.Sprint("rename ", ids), in.Media)
 	d.Depend(step.Subject, renames)
-	if len(renames) == 0 {
+	nothingNew := func(ctx context.Context) (bool, error) {
+		now, err := d.arr.Renames(ctx, title.ID, season)
+		return !slices.ContainsFunc(now, func(r media.Rename) bool { return !slices.Contains(renames, r) }), err
+	}
+	if step.Holds = nothingNew; len(renames) == 0 {
 		step.Warnings = []string{"Every file already follows the naming format, so nothing is sent."}
 		return nil
 	}
@@ -115,7 +123,7 @@ func (m mover) move(ctx context.Context, d *draft, in *moveArgs) error {
 		alreadySo(step)
 		return nil
 	}
-	if err := d.checkRoom(ctx, title, root); err != nil {
+	if err := cmp.Or(d.atRest(ctx, title), d.checkRoom(ctx, title, root)); err != nil {
 		return err
 	}
 
@@ -134,6 +142,22 @@ func (m mover) move(ctx context.Context, d *draft, in *moveArgs) error {
 			m.follow(ctx, d, step, title.ID, to)
 		}
 		return moved, err
+	}
+	return nil
+}
+
+// atRest refuses a title whose files are not yet where its record says. A
+// delete would miss them, and the app takes a second move for a repeat of the
+// first: it changes the record and leaves the files behind.
+func (d *draft) atRest(ctx context.Context, title *media.Title) error {
+	if d.moving == nil {
+		moving, err := d.arr.Moving(ctx)
+		if d.moving = &moving; err != nil {
+			d.warn("Whether a move is under way is unknown. %s", fault.From(err).Message)
+		}
+	}
+	if slices.Contains(*d.moving, title.ID) {
+		return fault.New(fault.Conflict, "%q is still being moved.", title.Label()).Fix("Wait until that has finished.")
 	}
 	return nil
 }

@@ -122,8 +122,11 @@ func (d *draft) resolveDownload(step *gate.Step, h *handle, download media.Downl
 	row, what := download.RowIDs[0], describeDownload(download)
 	step.Before = download.Evidence.Status
 	step.Confirm = func(ctx context.Context) (bool, error) { return d.leftQueue(ctx, h, download) }
+	// A torrent that is grabbed again comes back under the same id.
+	step.Holds = step.Confirm
 	switch {
 	case r.advice != "":
+		step.Holds = nil
 		step.Warnings = []string{r.advice}
 		d.effect(step, gate.Informational, "Leave %s to be imported by hand.", what)
 	case r.grab:
@@ -142,8 +145,10 @@ func (d *draft) describeRemoval(step *gate.Step, download media.Download, how me
 		d.effect(step, gate.Consequential, "Drop the held release %s, and any other held for the same film or episodes.", what)
 	case how.FromClient:
 		seeding := ""
-		if download.Origin.Protocol == "torrent" {
+		if download.Origin.Protocol == "torrent" && download.Origin.Indexer != "" {
 			seeding = fmt.Sprintf(" It stops seeding (indexer %q).", download.Origin.Indexer)
+		} else if download.Origin.Protocol != "usenet" {
+			seeding = " Any seeding of it stops."
 		}
 		d.effect(step, gate.Irreversible, "Remove %s from the download client %q and delete its data.%s", what, download.Origin.Client, seeding)
 	case how.ChangeCategory:
@@ -157,7 +162,9 @@ func (d *draft) describeRemoval(step *gate.Step, download media.Download, how me
 			step.Warnings = append(step.Warnings, "The app cannot remember ignoring a download that it matched to no title, so this one may come back.")
 		}
 	}
-	if how.Blocklist && how.SearchAgain {
+	if how.Blocklist && download.TitleID == 0 {
+		step.Warnings = append(step.Warnings, "It matches no title, so it cannot be blocklisted or replaced.")
+	} else if how.Blocklist && how.SearchAgain {
 		d.effect(step, gate.Consequential, "Blocklist %q and search for a replacement, if the app is set to.", download.Name)
 	} else if how.Blocklist {
 		d.effect(step, gate.Consequential, "Blocklist %q, without searching for a replacement.", download.Name)

@@ -49,7 +49,7 @@ func prepareGrab(_ context.Context, d *draft, in *grabArgs) error {
 		// The key is recorded, so it holds a digest of the guid.
 		step := d.step(releaseSubject(r.Name), fmt.Sprintf("grab %d %s", r.Indexer.ID, gate.Digest(r.GUID)), token)
 		step.Additive = true
-		d.Depend("release "+token, r.Name, r.Indexer.ID)
+		d.Depend("release/"+gate.Digest(r.GUID), r.Name, r.Indexer.ID)
 		d.effect(step, gate.Consequential, "Download %q (%s, %s) from %q.", r.Name, media.Size(r.Size), r.Protocol, r.Indexer.Name)
 		if len(r.Rejections) > 0 {
 			reasons := mapped(r.Rejections, func(r media.Rejection) string { return r.Reason })

@@ -70,7 +70,7 @@ func (s searcher) search(d *draft, order servarr.Order, targets []sought) *gate.
 		if o.Plan != "" {
 			return searchData{"planned", d.Operation.Name, d.app, order.Name, mapped(targets, func(t sought) *link { return t.link }), nil}
 		}
-		if d.job == nil {
+		if d.started(o) == nil {
 			return nil
 		}
 		return searchData{Stage: "started", Target: d.Operation.Name, Job: new(d.jobObject(d.job))}
