@@ -45,6 +45,8 @@ type Request struct {
 	Operation Operation
 	// Input is the arguments in a form that is the same for the same intent.
 	Input string
+	// Arguments is what a plan is applied with: unlike Input, its lists keep their order.
+	Arguments map[string]any
 	// Targets are the instances that may be written to.
 	Targets []config.Instance
 	// Prepare reads fresh state and works out the change.
@@ -62,7 +64,7 @@ func (r *Request) identity() string {
 // Planned is a plan that waits to be applied.
 type Planned struct {
 	Operation   Operation
-	Input       string
+	Arguments   map[string]any
 	fingerprint string
 }
 
@@ -94,7 +96,7 @@ func (g *Gate) Plan(ctx context.Context, r Request) (*Outcome, error) {
 	for _, step := range change.Steps {
 		outcome.Results = append(outcome.Results, untried(step))
 	}
-	g.plans.Put(r.Caller.Key()+outcome.Plan, Planned{r.Operation, r.Input, change.fingerprint()})
+	g.plans.Put(r.Caller.Key()+outcome.Plan, Planned{r.Operation, r.Arguments, change.fingerprint()})
 	return outcome, nil
 }
 

@@ -137,7 +137,7 @@ func (c *Catalog) run(ctx context.Context, offered Offered, call *Call, r Reques
 		pass = c.gate.Apply
 	}
 	outcome, err := pass(ctx, gate.Request{
-		Caller: r.Caller, Operation: offered.Authority(call.Operation), Input: Canonical(call.Arguments),
+		Caller: r.Caller, Operation: offered.Authority(call.Operation), Input: Canonical(call.Arguments), Arguments: call.Arguments,
 		Targets: proposal.Targets, Prepare: proposal.Prepare, Planned: planned, Approver: r.Approver,
 	})
 	if _, asks := errors.AsType[*gate.Ask](err); asks {
@@ -187,7 +187,8 @@ func (c *Catalog) recall(offered Offered, caller gate.Caller, asked control, giv
 	if planned.Operation.Tool != offered.Name {
 		return nil, nil, invalid("That plan was made by %s.", planned.Operation.Tool).Fix("Apply it with that tool.")
 	}
-	arguments, err := decode([]byte(planned.Input))
+	encoded, _ := json.Marshal(planned.Arguments) // They came from JSON.
+	arguments, err := decode(encoded)
 	return planned, arguments, err
 }
 
