@@ -165,8 +165,7 @@ func TestChangeOfRootFolderMovesNoFiles(t *testing.T) {
 	w.refused(edit.with("items", w.episode(1, 10)).with("changes", bosuntest.Args{"monitored": true}), "unsupported_capability")
 }
 
-// A plan keeps its lists sorted, which must not make it read as another change.
-func TestChangePlanIgnoresTheOrderOfLists(t *testing.T) {
+func TestChangePlanKeepsTheOrderOfLists(t *testing.T) {
 	w := startChanges(t)
 	tags := slices.Sorted(slices.Values([]string{w.setting("radarr", "tags", "kids"), w.setting("radarr", "tags", "4k")}))
 	slices.Reverse(tags)
@@ -178,6 +177,10 @@ func TestChangePlanIgnoresTheOrderOfLists(t *testing.T) {
 		planned, _ := w.plan(call)
 		w.apply(planned)
 	}
+	movies := slices.Sorted(slices.Values([]string{w.movie(1), w.movie(2)}))
+	slices.Reverse(movies)
+	planned, _ := w.plan(monitoringChange(false, movies...))
+	w.same("items", w.apply(planned).Column("applications.0.items", "reference"), movies)
 }
 
 func TestChangeDeletesTitles(t *testing.T) {

@@ -52,7 +52,7 @@ func (d *draft) named(ctx context.Context, argument string, kind media.Kind, lis
 	if err != nil {
 		return nil, err
 	}
-	slices.Sort(ids) // A plan does not keep the order of its lists.
+	slices.Sort(ids) // The order of a list does not make another change.
 	var found []media.Named
 	for _, id := range ids {
 		at := slices.IndexFunc(all, func(n media.Named) bool { return n.ID == id })

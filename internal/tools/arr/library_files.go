@@ -43,7 +43,7 @@ func prepareFileEdit(ctx context.Context, d *draft, in *fileEditArgs) error {
 	if err != nil {
 		return err
 	}
-	slices.SortFunc(wanted.Languages, func(a, b media.Named) int { return a.ID - b.ID }) // A plan does not keep the order of its lists.
+	slices.SortFunc(wanted.Languages, func(a, b media.Named) int { return a.ID - b.ID }) // The order of a list does not make another change.
 	var words []string
 	if wanted.Quality != nil {
 		words = append(words, fmt.Sprintf("quality %q", wanted.Quality.Name))
