@@ -13,6 +13,7 @@ import (
 	"bosun/internal/redact"
 	"bosun/internal/stack"
 	"bosun/internal/tool"
+	"bosun/internal/tools/apps"
 	"bosun/internal/tools/arr"
 )
 
@@ -52,6 +53,7 @@ func New(options Options) *Core {
 func (c *Core) tools() []*tool.Tool {
 	return slices.Concat(
 		arr.Tools(c.Now),
+		apps.Tools(),
 	)
 }
 

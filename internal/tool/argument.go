@@ -51,7 +51,7 @@ func argumentsOf(t reflect.Type) []*Argument {
 	}
 	var arguments []*Argument
 	for field := range t.Fields() {
-		if field.Anonymous {
+		if field.Anonymous || field.Tag.Get("json") == ",embed" {
 			arguments = append(arguments, argumentsOf(field.Type)...)
 		} else {
 			arguments = append(arguments, newArgument(field))

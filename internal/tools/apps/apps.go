@@ -1,0 +1,84 @@
+// Package apps is apps_read and apps_run: named operations on the apps that
+// have no tools of their own. The operations stay out of the schemas, so the
+// tool list is the same size however many apps are on.
+//
+// An app is one file that lists its operations, made with read and change,
+// and one line in operations.
+package apps
+
+import (
+	"slices"
+	"strings"
+
+	"bosun/internal/tool"
+)
+
+const (
+	readTool = "apps_read"
+	runTool  = "apps_run"
+)
+
+// operations lists every app's, in the order that they are described.
+func operations() []*tool.Operation {
+	return slices.Concat[[]*tool.Operation](
+	// Media servers and their companions.
+
+	// Music and subtitles.
+
+	// Photos, games and books.
+	)
+}
+
+// selection is the fixed arguments of both tools.
+type selection struct {
+	App       string         `json:"app" arg:"len=64"`
+	Operation string         `json:"operation" arg:"len=64"`
+	Arguments map[string]any `json:"arguments" doc:"the operation's own"`
+	Instance  string         `json:"instance" arg:"len=64" doc:"if the app has several"`
+}
+
+// Tools returns the group's two tools.
+func Tools() []*tool.Tool {
+	all := operations()
+	apps := appsOf(all)
+	reads := slices.DeleteFunc(slices.Clone(all), (*tool.Operation).Changes)
+	changes := slices.DeleteFunc(all, func(op *tool.Operation) bool { return !op.Changes() })
+	fixed := tool.ArgumentsOf[selection]()
+	return []*tool.Tool{
+		{
+			Name: readTool, Group: "apps", Needs: append([]string{}, apps...),
+			Doc: "Read from " + strings.Join(apps, ", ") + " (music, subtitles, photos, games, books, viewing) by named operation. " +
+				"Call with only app first: that lists its operations and their arguments, apps_run's too. With nothing, it lists the apps that are on.",
+			Dispatch:   &tool.Dispatch{Arguments: slices.Concat(fixed, tool.ArgumentsOf[tool.Paging]()), Route: route},
+			Operations: append(reads, tool.Read(tool.Spec{Name: describing, Doc: "what a call without an operation does"}, describe)),
+		},
+		{
+			Name: runTool, Group: "apps", OpenWorld: true,
+			Doc:        "Change something in one of apps_read's apps by named operation: add, search, scan and the like. apps_read with only app lists the operations and their arguments.",
+			Dispatch:   &tool.Dispatch{Arguments: fixed, Route: route},
+			Operations: changes,
+		},
+	}
+}
+
+// split parts "app.operation".
+func split(op *tool.Operation) (app, name string) {
+	app, name, _ = strings.Cut(op.Name, ".")
+	return app, name
+}
+
+func appsOf(operations []*tool.Operation) (apps []string) {
+	for _, op := range operations {
+		if app, _ := split(op); !slices.Contains(apps, app) {
+			apps = append(apps, app)
+		}
+	}
+	return apps
+}
+
+func toolOf(op *tool.Operation) string {
+	if op.Changes() {
+		return runTool
+	}
+	return readTool
+}

@@ -1,0 +1,130 @@
+package apps
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"bosun/internal/config"
+	"bosun/internal/gate"
+	"bosun/internal/media"
+	"bosun/internal/stack"
+	"bosun/internal/tool"
+)
+
+// target is the one instance that an operation works on. Client is its
+// adapter's type, or an interface that the adapter implements.
+type target[Client any] struct {
+	stack.Member[Client]
+	Call *tool.Call
+}
+
+// input adds the instance to an operation's own arguments.
+type input[In any] struct {
+	Instance string `json:"instance" arg:"len=64"`
+	Own      In     `json:",embed"`
+}
+
+// none is the arguments of an operation that has none.
+type none struct{}
+
+// answer says where an operation's own fields came from.
+type answer[Out any] struct {
+	Instance string `json:"instance"`
+	// Others names the app's instances that were not asked.
+	Others []string `json:"otherInstances,omitempty"`
+	Own    Out      `json:",embed"`
+}
+
+func specOf(name, doc string, risk gate.Risk) tool.Spec {
+	app, _, _ := strings.Cut(name, ".")
+	return tool.Spec{Name: name, Doc: doc, Apps: []string{app}, Needs: []string{app}, Risk: risk}
+}
+
+func targetOf[Client any](c *tool.Call, instance string) (target[Client], error) {
+	app, _ := split(c.Operation)
+	members := slices.DeleteFunc(stack.Having[Client](c.Stack), func(m stack.Member[Client]) bool { return m.App.Name != app })
+	member, err := stack.One(members, instance)
+	return target[Client]{member, c}, err
+}
+
+// read makes the operation "app.operation" that reads one instance. Out is a struct.
+func read[Client, In, Out any](name, doc string, run func(context.Context, target[Client], *In) (Out, error)) *tool.Operation {
+	return tool.Read(specOf(name, doc, gate.Read), func(ctx context.Context, c *tool.Call, in *input[In]) (tool.Result, error) {
+		on, err := targetOf[Client](c, in.Instance)
+		if err != nil {
+			return nil, err
+		}
+		out, err := run(ctx, on, &in.Own)
+		if err != nil {
+			return nil, err
+		}
+		others := slices.DeleteFunc(severalInstances(c.Stack, on.App.Name), func(name string) bool { return name == on.Name || in.Instance != "" })
+		return tool.Answer(answer[Out]{on.Name, others, out}), nil
+	})
+}
+
+// change makes the operation "app.operation" that changes one instance. prepare reads fresh state and writes nothing.
+func change[Client, In any](name, doc string, risk gate.Risk, prepare func(context.Context, target[Client], *In) (*gate.Change, error)) *tool.Operation {
+	return tool.Change(specOf(name, doc, risk), func(c *tool.Call, in *input[In]) (*tool.Proposal, error) {
+		on, err := targetOf[Client](c, in.Instance)
+		return &tool.Proposal{
+			Targets: []config.Instance{on.Instance},
+			Prepare: func(ctx context.Context) (*gate.Change, error) { return prepare(ctx, on, &in.Own) },
+			Present: tool.Reported,
+		}, err
+	})
+}
+
+// step begins a step of the operation on subject, which is in the app's own ids, such as "album 7".
+// values are whatever else makes it a different step. Without a Send it stands for "already so".
+func (t target[Client]) step(subject, summary string, values ...any) *gate.Step {
+	severity := gate.Consequential
+	if t.Call.Operation.Risk == gate.Destructive {
+		severity = gate.Irreversible
+	}
+	return &gate.Step{
+		Instance: t.Name, Subject: subject, Key: fmt.Sprintf("%s %s %v", t.Call.Operation.Name, subject, values),
+		Effects: []gate.Effect{{Application: t.App.Name, Instance: t.Name, Severity: severity, Summary: summary}},
+	}
+}
+
+// already is the step for something that is as asked.
+func (t target[Client]) already(subject, summary string) *gate.Step {
+	step := t.step(subject, summary)
+	step.Effects[0].Severity = gate.Informational
+	return step
+}
+
+// steps is the change that consists of them.
+func steps(all ...*gate.Step) *gate.Change { return &gate.Change{Steps: all} }
+
+// listing is one page of records.
+type listing[T any] struct {
+	Page  *tool.Continuation `json:"page"`
+	Items []T                `json:"items"`
+}
+
+// pageOfAll pages a list that the app only sends whole. Later pages come from the same reading.
+func pageOfAll[Client, T any](t target[Client], paging tool.Paging, all func() ([]T, error)) (listing[T], error) {
+	pager, err := t.Call.Pager(t.Name, paging)
+	if err != nil {
+		return listing[T]{}, err
+	}
+	page, next, err := tool.PageOf(pager, func() (tool.Listing[T, none], error) {
+		records, err := all()
+		return tool.Listing[T, none]{Records: records}, err
+	})
+	return listing[T]{next, page.Records}, err
+}
+
+// pageOf reads one page, counted from 1, of a list that the app pages itself.
+func pageOf[Client, T any](ctx context.Context, t target[Client], paging tool.Paging, page func(ctx context.Context, number, size int) (media.Page[T], error)) (listing[T], error) {
+	pager, err := t.Call.Pager(t.Name, paging)
+	if err != nil {
+		return listing[T]{}, err
+	}
+	records, next, err := tool.Walk(ctx, pager, page, nil)
+	return listing[T]{next, records}, err
+}
