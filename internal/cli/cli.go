@@ -86,6 +86,7 @@ func rootCommand(p *Process) *cobra.Command {
 		),
 		callCommand(p),
 		toolsCommand(p),
+		demoCommand(p),
 		doctorCommand(p),
 		versionCommand(p),
 	)

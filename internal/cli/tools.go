@@ -3,6 +3,7 @@ package cli
 import (
 	stdjson "encoding/json"
 	"fmt"
+	"io"
 	"slices"
 	"strings"
 	"text/tabwriter"
@@ -60,10 +61,16 @@ func printOffer(p *Process, offer []tool.Offered) error {
 func printArguments(p *Process, offered tool.Offered) error {
 	fmt.Fprintf(p.Stdout, "%s\n\n", offered.Description())
 	table := newTable(p)
-	for _, a := range offered.Arguments() {
-		fmt.Fprintf(table, "%s\t%s\t%s\n", a.Signature(), a.Type, strings.TrimSpace(strings.Join(a.Enum, "|")+" "+a.Description()))
-	}
+	printFields(table, "", offered.Arguments())
 	return table.Flush()
+}
+
+func printFields(table io.Writer, indent string, arguments []*tool.Argument) {
+	for _, a := range arguments {
+		signature, _, _ := strings.Cut(a.Signature(), "{")
+		fmt.Fprintf(table, "%s%s\t%s\t%s\n", indent, signature, a.Type, strings.TrimSpace(strings.Join(a.Enum, "|")+"  "+a.Description()))
+		printFields(table, indent+"  ", a.Fields)
+	}
 }
 
 func printDefinitions(p *Process, offer []tool.Offered) error {

@@ -1,0 +1,78 @@
+package cli
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+
+	"bosun/internal/doc"
+)
+
+// tourStops is the demo: what a person might say, and the calls that answer it.
+var tourStops = []struct {
+	wish  string
+	visit func(*tour)
+}{
+	{"Do we have Sherlock Jr.?", lookUpFilm},
+	{"Add it.", addFilm},
+	{"Which releases are there?", searchReleases},
+	{"Get the first one.", grabRelease},
+	{"Is it here yet?", showImported},
+}
+
+func lookUpFilm(t *tour) {
+	found := t.rows(t.call("arr_library_query", `{"view":"lookup","term":"Sherlock Jr.","applications":["radarr"]}`), "items")[0]
+	t.lookup = found.Str("reference")
+	where := "is not in the library"
+	if found.Get("existing") != nil {
+		where = "is in the library"
+	}
+	t.say("%s (%s) %s.", found.Str("title"), found.Str("year"), where)
+}
+
+func addFilm(t *tour) {
+	root, profile := t.setting("root_folders", "/media/movies"), t.setting("quality_profiles", "HD-1080p")
+	plan := t.call("arr_library_change",
+		`{"intent":"add_media","mode":"plan","lookup":%q,"rootFolder":%q,"qualityProfile":%q,"monitor":"all","searchOnAdd":false}`, t.lookup, root, profile)
+	t.sayEffects("Plan", plan)
+	applied := t.call("arr_library_change", `{"mode":"apply","plan":%q}`, plan.Get("mutation").Str("plan"))
+	for _, outcome := range applied.List("applications") {
+		added := outcome.Get("data").Get("media")
+		t.movie = added.Str("reference")
+		t.say("Added %s.", added.Str("name"))
+	}
+}
+
+// setting returns the reference of one of Radarr's settings.
+func (t *tour) setting(domain, name string) string {
+	records := t.rows(t.call("arr_config_observe", `{"domain":%q,"applications":["radarr"]}`, domain), "records")
+	chosen := records[max(0, slices.IndexFunc(records, func(record *doc.Node) bool { return record.Str("name") == name }))]
+	t.say("%s, out of %d.", chosen.Str("name"), len(records))
+	return chosen.Str("reference")
+}
+
+func searchReleases(t *tour) {
+	releases := t.rows(t.call("arr_release_search", `{"target":"radarr_movie","movie":%q,"pageSize":3}`, t.movie), "releases")
+	t.release = releases[0].Str("reference")
+	for _, release := range releases {
+		t.say("%-48s %7s  %s", release.Str("title"), gigabytes(release), release.Get("indexer").Str("name"))
+	}
+}
+
+func grabRelease(t *tour) {
+	t.sayEffects("Done", t.call("arr_release_grab", `{"mode":"apply","releases":[%q]}`, t.release))
+	t.sim.Step()
+	download := t.rows(t.call("arr_activity_query", `{"view":"queue","media":[%q]}`, t.movie), "items")[0]
+	t.say("%s is %s in %s.", download.Str("title"), download.Get("evidence").Str("status"), download.Get("origin").Str("downloadClient"))
+}
+
+func showImported(t *tour) {
+	t.sim.Settle()
+	file := t.rows(t.call("arr_library_query", `{"view":"movie_files","movie":%q}`, t.movie), "items")[0]
+	t.say("Imported: %s, %s.", file.Str("relativePath"), gigabytes(file))
+}
+
+func gigabytes(row *doc.Node) string {
+	size, _ := strconv.ParseFloat(row.Str("sizeBytes"), 64) // A row is nil once the tour has failed.
+	return fmt.Sprintf("%.1f GB", size/1e9)
+}
