@@ -46,6 +46,12 @@ func (r *Record) resource() (body resource, err error) {
 	return body, json.Unmarshal(r.raw, &body, jsontext.AllowInvalidUTF8(true))
 }
 
+// BeingAdded reports whether the app has yet to apply the options that the title was added with.
+func (r *Record) BeingAdded() bool {
+	body, _ := r.resource()
+	return body["addOptions"].Kind() == '{'
+}
+
 // Record reads one series, movie or collection, ready to be edited.
 func (c *Client) Record(ctx context.Context, kind media.Kind, id int) (*Record, error) {
 	var raw jsontext.Value

@@ -3,6 +3,7 @@ package arr_test
 import (
 	"encoding/json"
 	"net/http"
+	"net/http/httptest"
 	"strings"
 	"sync"
 	"testing"
@@ -51,7 +52,9 @@ func TestChangeYesIsBoundAndSingleUse(t *testing.T) {
 
 	// The app refuses, so the very same change is still there for a replayed yes to approve.
 	used := yes()
-	w.onWrite(w.radarr, func(out http.ResponseWriter, _ *http.Request, _ http.Handler) { out.WriteHeader(http.StatusTooManyRequests) })
+	w.onWrite(w.radarr, func(out http.ResponseWriter, _ *http.Request, _ http.Handler) {
+		out.WriteHeader(http.StatusTooManyRequests)
+	})
 	w.says(w.answer(remove, used).Text, "rate_limit")
 	w.radarr.Intercept(nil)
 	w.says(w.answer(remove, used).Text, "approval_declined")
@@ -134,6 +137,17 @@ func TestChangeFailsItemByItem(t *testing.T) {
 	r = w.try(monitoringChange(false, w.movie(4), w.movie(5)))
 	w.says(r.Str("applications.0.items.1.error.message"), "Not sent")
 	w.same("writes", w.writes(), "[PUT movie/1 PUT movie/3 PUT movie/4]")
+}
+
+func TestChangeThatTimesOutIsReadBack(t *testing.T) {
+	w := startChanges(t, bosuntest.Options{Env: []string{"ARR_UPSTREAM_TIMEOUT_MS=1500"}})
+	off := monitoringChange(false, w.movie(1))
+	w.onWrite(w.radarr, func(_ http.ResponseWriter, r *http.Request, next http.Handler) {
+		next.ServeHTTP(httptest.NewRecorder(), r)
+		<-r.Context().Done()
+	})
+	w.says(w.apply(off).Text, "answer was lost")
+	w.same("writes", w.writes(), "[PUT movie/1]")
 }
 
 func TestChangesAtOnceDoNotUndoEachOther(t *testing.T) {

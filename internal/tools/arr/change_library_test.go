@@ -87,7 +87,7 @@ func TestChangeMonitorOffOnOffEndsOff(t *testing.T) {
 		{w.radarr, w.library("collections", 1), "collection/1", "monitored"},
 		{w.sonarr, w.series(1), "series/1", "monitored"},
 		{w.sonarr, w.season(8, 2), "episode/62", "monitored"},
-		{w.sonarr, w.episode(1, 10), "episode/10", "monitored"},
+		{w.sonarr, w.episode(3, 30), "episode/30", "monitored"},
 	} {
 		for _, monitored := range []bool{false, true, false} {
 			w.apply(monitoringChange(monitored, c.item))
@@ -106,6 +106,18 @@ func TestChangeMergesSeasonsIntoOneWrite(t *testing.T) {
 	w.same("items", r.Column("applications.0.items", "status"), "[ok ok ok ok]")
 	w.says(r.Str("applications.0.items.3.warnings"), "already as requested")
 	w.same("flags", w.fields(w.state(w.sonarr, "series/1"), "monitored", "seasons.1.monitored", "seasons.2.monitored"), "false false false")
+}
+
+func TestChangeWarnsWhenItWillNotDoWhatItSeemsTo(t *testing.T) {
+	w := startChanges(t)
+	w.says(w.apply(monitoringChange(true, w.season(7, 1))).Text, "itself is not monitored")
+	w.says(w.apply(monitoringChange(true, w.season(1, 1))).Text, "episodes keep their own flags")
+	w.says(w.apply(w.searching(25)).Text, "not out yet")
+
+	w.apply(w.adding("sonarr", "tvdb:810101", "/media/tv"))
+	w.says(w.apply(monitoringChange(false, w.season(9, 1))).Text, "still being added")
+	w.Sim.Settle()
+	w.same("warnings once added", w.apply(monitoringChange(false, w.season(9, 2))).Str("applications.0.warnings"), "[]")
 }
 
 func TestChangeEditsOnlyWhatItNames(t *testing.T) {
@@ -245,9 +257,9 @@ func TestChangeMovesFilesAndRecord(t *testing.T) {
 	w.same("job", w.job(started).Str("terminal.result"), "succeeded")
 	w.says(w.state(w.sonarr, "series/8").Str("path"), "/media/tv/Biały Młyn")
 	w.same("files here and there", []int{len(w.onDisk(w.sonarr, "/media/tv/Biały")), len(w.onDisk(w.sonarr, "/archive/tv/Biały"))}, "[3 0]")
-	w.same("a question when already there", w.apply(w.moving(1, "/media/movies")).Question, "")
+	w.same("a question when already there", w.apply(w.moving(2, "/media/movies")).Question, "")
 
-	// The app takes a second move of a title for the first, which would part the record from its files.
+	// The app can take a second move of a title for the first, which would part the record from its files.
 	started = w.apply(w.moving(1, "/archive/movies"))
 	w.refused(w.moving(1, "/media/movies"), "conflict", "still being moved")
 	w.refused(deletingChange(w.movie(1)), "conflict", "still being moved")

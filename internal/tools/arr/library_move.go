@@ -147,8 +147,8 @@ func (m mover) move(ctx context.Context, d *draft, in *moveArgs) error {
 }
 
 // atRest refuses a title whose files are not yet where its record says. A
-// delete would miss them, and the app takes a second move for a repeat of the
-// first: it changes the record and leaves the files behind.
+// delete would miss them, and the app can take a second move for a repeat of
+// the first: it then changes the record and leaves the files behind.
 func (d *draft) atRest(ctx context.Context, title *media.Title) error {
 	if d.moving == nil {
 		moving, err := d.arr.Moving(ctx)

@@ -162,11 +162,12 @@ func (d *draft) describeRemoval(step *gate.Step, download media.Download, how me
 			step.Warnings = append(step.Warnings, "The app cannot remember ignoring a download that it matched to no title, so this one may come back.")
 		}
 	}
-	if how.Blocklist && download.TitleID == 0 {
+	switch {
+	case how.Blocklist && download.TitleID == 0:
 		step.Warnings = append(step.Warnings, "It matches no title, so it cannot be blocklisted or replaced.")
-	} else if how.Blocklist && how.SearchAgain {
+	case how.Blocklist && how.SearchAgain:
 		d.effect(step, gate.Consequential, "Blocklist %q and search for a replacement, if the app is set to.", download.Name)
-	} else if how.Blocklist {
+	case how.Blocklist:
 		d.effect(step, gate.Consequential, "Blocklist %q, without searching for a replacement.", download.Name)
 	}
 }

@@ -123,6 +123,9 @@ func (d *draft) seekTitle(ctx context.Context) func(id int) (sought, error) {
 		if err != nil {
 			return sought{}, err
 		}
+		if title.Movie != nil && !title.Movie.Available {
+			d.warn("%q is not out yet, so anything found may be a fake.", title.Label())
+		}
 		return sought{link: d.titleLink(id, title.Label()), titleID: id, monitored: title.Monitored}, nil
 	}
 }
