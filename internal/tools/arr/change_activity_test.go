@@ -212,3 +212,39 @@ func TestChangeImportChecksTheFileAgain(t *testing.T) {
 	}
 	w.refused(meridian, "stale_reference", "inspected")
 }
+
+func TestChangeJobReadsEveryEnding(t *testing.T) {
+	w := startChanges(t)
+	for ending, want := range map[string]string{
+		`"status":"completed"`:                         "completed succeeded",
+		`"status":"completed","result":"unsuccessful"`: "failed failed",
+		`"status":"failed"`:                            "failed failed",
+		`"status":"orphaned"`:                          "aborted aborted",
+		`"status":"canceled"`:                          "cancelled cancelled",
+		`"status":"running"`:                           "started ",
+		`"status":"novel"`:                             "unknown ",
+	} {
+		w.radarr.Intercept(nil)
+		w.Clock.Advance(gate.RepeatWindow + time.Second)
+		started := w.apply(w.searching(14))
+		w.radarr.Intercept(func(out http.ResponseWriter, _ *http.Request, _ http.Handler) {
+			out.Header().Set("Content-Type", "application/json")
+			_, _ = out.Write([]byte(`{"id":` + started.Str("applications.0.data.job.command.upstreamId") + "," + ending + "}"))
+		})
+		w.same(ending, w.fields(w.job(started).Value, "status", "terminal.result"), want)
+	}
+}
+
+func TestChangeResolvesTheQueueAndBlocklist(t *testing.T) {
+	w := startChanges(t)
+	before := w.radarr.DiskFiles()
+	w.apply(queueChange("ignore_tracking", w.download("radarr", "Friday")))
+	w.same("rows of an ignored download", w.queued(w.radarr, "Friday"), 0)
+	w.same("disk", w.radarr.DiskFiles(), before)
+	w.apply(changeOf("arr_activity_change", "intent", "remove_blocklist_record", "records", w.blocked("radarr")))
+	w.apply(queueChange("blocklist_pending", w.download("radarr", "Kid")))
+	w.same("blocklisted films", w.state(w.radarr, "blocklist").Column("records", "movieId"), "[12]")
+	w.apply(queueChange("force_pending_grab", w.download("radarr", "Detour")))
+	w.Sim.Settle()
+	w.same("the held film arrived", w.state(w.radarr, "movie/11").Str("hasFile"), true)
+}
