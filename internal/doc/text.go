@@ -121,6 +121,9 @@ func table(name string, records []*Node) []string {
 	}
 	lines = append(lines, strings.Join(header, " | "))
 	for _, row := range rows {
+		if len(row) == 1 {
+			row[0] = "- " + row[0] // Alone on its line, an app's text could pass for bosun's.
+		}
 		lines = append(lines, strings.TrimRight(strings.Join(row, " | "), " "))
 	}
 	return lines

@@ -2,8 +2,8 @@ package library
 
 import (
 	"cmp"
+	"maps"
 	"slices"
-	"strconv"
 	"strings"
 
 	"bosun/internal/media"
@@ -68,6 +68,17 @@ func genreMatcher(genre string) func(*media.Title) bool {
 	}
 }
 
+// Genres lists the genres that any title has, sorted.
+func (s *Snapshot) Genres() []string {
+	genres := map[string]bool{}
+	for _, e := range s.entries {
+		for _, genre := range e.title.Genres {
+			genres[genre] = true
+		}
+	}
+	return slices.Sorted(maps.Keys(genres))
+}
+
 func ordering(sort string) func(a, b *media.Title) int {
 	byName := func(a, b *media.Title) int {
 		return strings.Compare(cmp.Or(a.SortName, a.Name), cmp.Or(b.SortName, b.Name))
@@ -92,87 +103,4 @@ func ordering(sort string) func(a, b *media.Title) int {
 		}
 		return cmp.Or(byName(a, b), a.ID-b.ID)
 	}
-}
-
-// How well a name matches, best first.
-const (
-	sameName = iota
-	sameAlternate
-	startsName
-	inName
-	inAlternate
-	hasAllWords
-	ranks
-)
-
-type matcher struct {
-	raw, whole string
-	words      []string
-	// dated is the text without a closing year, to try on titles of that year.
-	dated *matcher
-	year  int
-}
-
-func newMatcher(text string) *matcher {
-	m := &matcher{raw: strings.TrimSpace(text), whole: Fold(text), words: words(text)}
-	if last := len(m.words) - 1; last > 0 && len(m.words[last]) == 4 {
-		if year, err := strconv.Atoi(m.words[last]); err == nil {
-			m.year, m.dated = year, &matcher{raw: m.raw, whole: strings.Join(m.words[:last], ""), words: m.words[:last]}
-		}
-	}
-	return m
-}
-
-func (m *matcher) rank(e *entry) (int, bool) {
-	if m.whole == "" {
-		// No text selects all; text of punctuation alone is compared as typed.
-		return inName, strings.Contains(e.title.Name, m.raw)
-	}
-	best := ranks
-	if m.dated != nil && e.title.Year == m.year {
-		best, _ = m.dated.rank(e)
-	}
-	if !m.hasWords(e.names) {
-		return best, best < ranks
-	}
-	first := true
-	for name := range strings.SplitSeq(e.names, nameEnd) {
-		best = min(best, m.rankName(name, first))
-		first = false
-	}
-	return best, best < ranks
-}
-
-func (m *matcher) rankName(name string, main bool) int {
-	switch at := strings.Index(name, m.whole); {
-	case name == m.whole && main:
-		return sameName
-	case name == m.whole:
-		return sameAlternate
-	case at == 0 && main:
-		return startsName
-	case at > 0 && main:
-		return inName
-	case at >= 0:
-		return inAlternate
-	case m.hasWords(name) && m.wordsAreTelling():
-		return hasAllWords
-	}
-	return ranks
-}
-
-func (m *matcher) hasWords(names string) bool {
-	for _, word := range m.words {
-		if !strings.Contains(names, word) {
-			return false
-		}
-	}
-	return true
-}
-
-// wordsAreTelling guards the loosest match: scattered letters or digits are in almost any name.
-func (m *matcher) wordsAreTelling() bool {
-	return !slices.ContainsFunc(m.words, func(word string) bool {
-		return len(word) < 2 || word[0] >= '0' && word[0] <= '9'
-	})
 }

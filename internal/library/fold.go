@@ -1,6 +1,7 @@
 package library
 
 import (
+	"bytes"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -11,19 +12,27 @@ import (
 // words splits a title into what a search compares: lower case, no accents,
 // no punctuation, and "&" as "and". An apostrophe does not split a word.
 func words(title string) []string {
-	return strings.Fields(string(appendFolded(nil, title, " ")))
+	return strings.Fields(string(appendWords(nil, title)))
 }
 
 // Fold is a title's words run together, so that "spiderman", "Spider-Man" and
 // "spider man" are one text.
-func Fold(title string) string { return string(appendFolded(nil, title, "")) }
+func Fold(title string) string { return strings.Join(words(title), "") }
 
-func appendFolded(out []byte, title, gap string) []byte {
+// appendWords appends a title's words with one space between them.
+func appendWords(out []byte, title string) []byte {
+	start := len(out)
+	gap := func() {
+		if len(out) > start && out[len(out)-1] != ' ' {
+			out = append(out, ' ')
+		}
+	}
 	var base rune
 	for _, r := range norm.NFKD.String(title) {
 		switch {
 		case r == '&':
-			out = append(append(append(out, gap...), "and"...), gap...)
+			gap()
+			out = append(out, "and "...)
 		case r == '\'' || r == '’' || r == 'ʼ':
 		case r >= utf8.RuneSelf && unicode.IsMark(r):
 			// On these scripts a mark is an accent; on others it is part of the letter.
@@ -34,10 +43,10 @@ func appendFolded(out []byte, title, gap string) []byte {
 			base = unicode.ToLower(r)
 			out = appendLetter(out, base)
 		default:
-			out = append(out, gap...)
+			gap()
 		}
 	}
-	return out
+	return bytes.TrimSuffix(out, []byte(" "))
 }
 
 // appendLetter spells out the letters that Unicode does not take apart.

@@ -33,16 +33,16 @@ type Snapshot struct {
 
 type entry struct {
 	title *media.Title
-	// names is the folded name and alternate names, each followed by nameEnd.
+	// names is the words of the name and of each alternate name, with nameEnd between names.
 	names string
 }
 
 const nameEnd = "\n"
 
 func newEntry(title *media.Title) *entry {
-	names := append(appendFolded(make([]byte, 0, 256), title.Name, ""), nameEnd...)
+	names := appendWords(make([]byte, 0, 256), title.Name)
 	for _, name := range title.AlternateNames {
-		names = append(appendFolded(names, name, ""), nameEnd...)
+		names = appendWords(append(names, nameEnd...), name)
 	}
 	return &entry{title, string(names)}
 }

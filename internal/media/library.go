@@ -93,11 +93,12 @@ func (t *Title) Season(number int) (Season, bool) {
 
 // Season is one season of a series.
 type Season struct {
-	Number       int
-	Monitored    bool
-	EpisodeCount int
-	FileCount    int
-	SizeOnDisk   int64
+	Number    int
+	Monitored bool
+	// EpisodeCount is those that have a file, or are monitored and have aired.
+	EpisodeCount, TotalEpisodes int
+	FileCount                   int
+	SizeOnDisk                  int64
 }
 
 // Episode is one episode of a series.
@@ -116,6 +117,8 @@ type Episode struct {
 	Monitored  bool
 	HasFile    bool
 	FileID     int
+	// SeriesUnmonitored is set where the app says so. It then ignores Monitored.
+	SeriesUnmonitored bool
 }
 
 // Code is the episode's number as people write it.

@@ -37,6 +37,7 @@ func (row *episodeJSON) episode() media.Episode {
 		Name: redact.Plain(row.Title, nameCap), Overview: redact.Cap(row.Overview, overviewCap),
 		AirDate: row.AirDate, Airs: row.AirDateUTC, Runtime: cmp.Or(row.Runtime, row.Series.Runtime),
 		FinaleType: row.FinaleType, Monitored: row.Monitored, HasFile: row.HasFile || row.FileID > 0, FileID: row.FileID,
+		SeriesUnmonitored: row.Series.Monitored != nil && !*row.Series.Monitored,
 	}
 }
 

@@ -91,10 +91,17 @@ func (d Domain) setting(row *resource) media.Setting {
 	}
 	s.Name = redact.Plain(cmp.Or(take[string](r, "name"), take[string](r, "label"), s.Path,
 		peek[string](r["title"]), peek[string](r["movieTitle"])), redact.TitleCap)
+	if d.Name == "remote_path_mappings" {
+		s.Name = redact.Plain(peek[string](r["remotePath"])+" → "+peek[string](r["localPath"]), redact.TitleCap)
+	}
+	cutoff := cutoffName(r)
 	for name := range strings.FieldsSeq(d.shown) {
 		if value := take[any](r, name); isPlain(value, true) && value != "" {
 			s.Fields = append(s.Fields, media.SettingField{Name: name, Value: value})
 		}
+	}
+	if cutoff != "" {
+		s.Fields = append(s.Fields, media.SettingField{Name: "cutoffName", Value: cutoff})
 	}
 	switch d.Family {
 	case FamilyProvider:
@@ -124,18 +131,35 @@ func isPlain(value any, textToo bool) bool {
 	return false
 }
 
-func profileEntries(r resource) []media.ProfileEntry {
-	type entryJSON struct {
-		Name    string    `json:"name"`
-		Quality namedJSON `json:"quality"`
-		Allowed *bool     `json:"allowed"`
-		Score   *int      `json:"score"`
+// entryJSON is a profile's quality, group of qualities, format score or rule.
+type entryJSON struct {
+	namedJSON
+	Quality *namedJSON `json:"quality"`
+	Allowed *bool      `json:"allowed"`
+	Score   *int       `json:"score"`
+}
+
+func (e entryJSON) named() media.Named {
+	row := cmp.Or(e.Quality, &e.namedJSON)
+	return media.Named{ID: row.ID, Name: redact.Plain(row.Name, redact.LabelCap)}
+}
+
+// cutoffName names a quality profile's cutoff, which the app gives as a bare id.
+func cutoffName(r resource) string {
+	cutoff := peek[*int](r["cutoff"])
+	for _, row := range peek[[]entryJSON](r["items"]) {
+		if entry := row.named(); cutoff != nil && entry.ID == *cutoff {
+			return entry.Name
+		}
 	}
+	return ""
+}
+
+func profileEntries(r resource) []media.ProfileEntry {
 	var entries []media.ProfileEntry
 	for _, list := range []string{"items", "formatItems", "specifications"} {
 		for _, row := range take[[]entryJSON](r, list) {
-			name := redact.Plain(cmp.Or(row.Name, row.Quality.Name), redact.LabelCap)
-			entries = append(entries, media.ProfileEntry{Name: name, Allowed: row.Allowed, Score: row.Score})
+			entries = append(entries, media.ProfileEntry{Name: row.named().Name, Allowed: row.Allowed, Score: row.Score})
 		}
 	}
 	return entries

@@ -29,6 +29,9 @@ func (c *Client) Check(ctx context.Context, maxAge time.Duration) (version strin
 		return "", err
 	}
 	if minimum := MinimumVersion(c.instance.App.Name); Older(version, minimum) && !c.instance.AllowUnsupportedVersion {
+		if maxAge > 0 {
+			return c.Check(ctx, 0) // Whoever was told to update must not be refused again from memory.
+		}
 		return version, fault.New(fault.Unsupported, "%s is version %s, and bosun needs %s or later.", c.instance.Name, version, minimum).
 			Fix("Update it, or set instances.%s.allow_unsupported_version in %s.", c.instance.Name, config.FileName)
 	}
@@ -107,7 +110,9 @@ func (c *Client) Disks(ctx context.Context) ([]media.Disk, error) {
 		if label == "" {
 			label = row.Path
 		}
-		return media.Disk{Path: row.Path, Label: redact.Label(media.BaseName(label)), Free: row.Free, Total: row.Total}
+		// A Windows drive is "D:", because with its backslash it would be hidden as a path.
+		label = strings.TrimSuffix(media.BaseName(label), `\`)
+		return media.Disk{Path: row.Path, Label: redact.Label(label), Free: row.Free, Total: row.Total}
 	})
 }
 

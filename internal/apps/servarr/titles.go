@@ -75,6 +75,7 @@ type titleJSON struct {
 type statisticsJSON struct {
 	SeasonCount      int   `json:"seasonCount"`
 	EpisodeCount     int   `json:"episodeCount"`
+	TotalEpisodes    int   `json:"totalEpisodeCount"`
 	EpisodeFileCount int   `json:"episodeFileCount"`
 	MovieFileCount   int   `json:"movieFileCount"`
 	SizeOnDisk       int64 `json:"sizeOnDisk"`
@@ -133,7 +134,7 @@ func (row *titleJSON) seriesFacts() *media.SeriesFacts {
 	for _, season := range row.Seasons {
 		facts.Seasons = append(facts.Seasons, media.Season{
 			Number: season.Number, Monitored: season.Monitored, EpisodeCount: season.Statistics.EpisodeCount,
-			FileCount: season.Statistics.EpisodeFileCount, SizeOnDisk: season.Statistics.SizeOnDisk,
+			TotalEpisodes: season.Statistics.TotalEpisodes, FileCount: season.Statistics.EpisodeFileCount, SizeOnDisk: season.Statistics.SizeOnDisk,
 		})
 		if season.Number > 0 {
 			facts.SeasonCount++
@@ -154,10 +155,11 @@ type embedded struct {
 }
 
 type embeddedJSON struct {
-	ID      int    `json:"id"`
-	Title   string `json:"title"`
-	Year    int    `json:"year"`
-	Runtime int    `json:"runtime"`
+	ID        int    `json:"id"`
+	Title     string `json:"title"`
+	Year      int    `json:"year"`
+	Runtime   int    `json:"runtime"`
+	Monitored *bool  `json:"monitored"`
 }
 
 func (e embedded) titleID() int { return cmp.Or(e.SeriesID, e.MovieID, e.Series.ID, e.Movie.ID) }

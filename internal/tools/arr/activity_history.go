@@ -107,7 +107,12 @@ func (t *task) history(ctx context.Context, in *historyArgs) ([]media.Event, err
 		}
 		for _, id := range ids {
 			own, err := t.arr.HistoryOf(ctx, id)
-			if err != nil {
+			if err == nil && len(own) == 0 {
+				_, err = t.arr.Title(ctx, id) // Radarr's history of a deleted film is merely empty.
+			}
+			if len(ids) > 1 && fault.Is(err, fault.StaleReference) {
+				t.warn("%s no longer has %s %d, so it has no history.", t.arr.Name, t.arr.TitleKind(), id)
+			} else if err != nil {
 				return nil, err
 			}
 			events = append(events, own...)

@@ -57,7 +57,9 @@ type calendarRow struct {
 	LocalStart string     `json:"localStart,omitzero"`
 	End        media.Time `json:"end,omitzero"`
 	HasFile    bool       `json:"hasFile"`
-	Radarr     struct {
+	// SeriesUnmonitored says why a monitored episode will not be fetched.
+	SeriesUnmonitored bool `json:"seriesUnmonitored,omitzero"`
+	Radarr            struct {
 		Anchor string `json:"anchor"`
 	} `json:"radarr,omitzero"`
 }
@@ -77,10 +79,10 @@ func calendarView(ctx context.Context, t *task, in *calendarArgs) (view[calendar
 	zone := t.Stack.Settings.Zone
 	episodes, err := paged(t, func() ([]media.Episode, error) {
 		all, err := t.arr.AiringEpisodes(ctx, in.window(zone), unmonitoredToo)
-		return only(all, func(e media.Episode) bool { return is(in.Monitored, e.Monitored) }), err
+		return only(all, func(e media.Episode) bool { return is(in.Monitored, e.Monitored && !e.SeriesUnmonitored) }), err
 	})
 	return viewOf(t, episodes, func(e media.Episode) calendarRow {
-		row, episode := calendarRow{HasFile: e.HasFile}, t.episodeRow(e)
+		row, episode := calendarRow{HasFile: e.HasFile, SeriesUnmonitored: e.SeriesUnmonitored}, t.episodeRow(e)
 		row.Media.record, row.Media.Sonarr = episode.record, &episode.Sonarr
 		row.Media.Detail = recordDetail{Overview: e.Overview, Runtime: e.Runtime}
 		if row.schedule(e.Airs, e.Runtime); e.Airs != 0 {

@@ -29,6 +29,11 @@ type titlesArgs struct {
 	Fresh   bool     `json:"fresh" doc:"bypass the snapshot (60 s)"`
 }
 
+// references lists the filters that were given as references and not as names.
+func (in *titlesArgs) references() []string {
+	return only([]string{in.Tag, in.Profile}, ref.Setting.Matches)
+}
+
 // titlesView answers from the library's snapshot.
 func titlesView[Row any](row func(*task, *media.Title, servarr.Names) Row) func(context.Context, *task, *titlesArgs) (view[Row], error) {
 	type reading struct {
@@ -49,10 +54,21 @@ func titlesView[Row any](row func(*task, *media.Title, servarr.Names) Row) func(
 			if in.Fresh {
 				namesAge = 0
 			}
-			return snapshot.Find(q), reading{snapshot.Taken, t.names(ctx, namesAge)}, nil
+			found := snapshot.Find(q)
+			if len(found) == 0 && q.Genre != "" {
+				t.checkGenre(q.Genre, snapshot.Genres())
+			}
+			return found, reading{snapshot.Taken, t.names(ctx, namesAge)}, nil
 		})
 		t.snapshotAge = new(int(t.Now().Sub(note.taken).Seconds()))
 		return viewOf(t, titles, func(title *media.Title) Row { return row(t, title, note.names) }), err
+	}
+}
+
+// checkGenre keeps a genre that the app spells otherwise from reading as "you have none".
+func (t *task) checkGenre(genre string, known []string) {
+	if len(known) > 0 && !slices.Contains(mapped(known, library.Fold), library.Fold(genre)) {
+		t.warn("No title has the genre %q. The library's genres are: %s.", genre, strings.Join(known, ", "))
 	}
 }
 
@@ -80,12 +96,9 @@ func (t *task) filterID(ctx context.Context, argument, given string, kind media.
 		return 0, nil
 	}
 	if ref.Setting.Matches(given) {
-		h, err := resolve(t.Call, given)
+		h, err := t.want(argument, given, kind)
 		if err != nil {
 			return 0, err
-		}
-		if h.kind != kind || h.instance != t.arr.Name {
-			return 0, fault.New(fault.InvalidInput, "%s is not a %s of %s.", argument, kind, t.arr.Name).Fix("Give its name instead.")
 		}
 		return h.id, nil
 	}

@@ -37,6 +37,9 @@ type queryInput interface{ common() queryArgs }
 // checked is an input with a rule between its arguments.
 type checked interface{ check() error }
 
+// referring is an input with arguments that take either a name or a reference.
+type referring interface{ references() []string }
+
 // query makes a read that runs on each of its instances at once, so that a dead one costs only its own part.
 func query[In queryInput, Data any](spec tool.Spec, read func(context.Context, *task, *In) (Data, error)) *tool.Operation {
 	spec.Data = []reflect.Type{reflect.TypeFor[Data]()}
@@ -47,6 +50,9 @@ func query[In queryInput, Data any](spec tool.Spec, read func(context.Context, *
 			if err := rules.check(); err != nil {
 				return nil, err
 			}
+		}
+		if more, ok := any(in).(referring); ok {
+			c.References = append(c.References, more.references()...)
 		}
 		all, err := tasks(c, args.selection())
 		if err != nil {

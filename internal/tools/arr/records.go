@@ -110,6 +110,7 @@ type seasonRow struct {
 		SeasonNumber int `json:"seasonNumber"`
 		EpisodeCount int `json:"episodeCount"`
 		FileCount    int `json:"episodeFileCount"`
+		Total        int `json:"totalEpisodeCount"`
 	} `json:"sonarr"`
 }
 
@@ -221,6 +222,7 @@ func (t *task) seasonRow(series *media.Title, season media.Season) seasonRow {
 	row := seasonRow{record: t.record(h, seasonName(series.Name, season.Number), season.Monitored), Statistics: statistics{season.FileCount, season.SizeOnDisk}}
 	s := &row.Sonarr
 	s.SeriesID, s.SeasonNumber, s.EpisodeCount, s.FileCount = series.ID, season.Number, season.EpisodeCount, season.FileCount
+	s.Total = season.TotalEpisodes
 	return row
 }
 
