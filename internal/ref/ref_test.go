@@ -1,0 +1,66 @@
+package ref
+
+import (
+	"strconv"
+	"testing"
+	"time"
+)
+
+func TestATokenIsOneCallersAndRepeats(t *testing.T) {
+	store := NewStore(time.Now)
+	owner, guest := store.For("owner"), store.For("guest")
+	token := owner.Mint(Media, "film 1", "old")
+	if again := store.For("owner").Mint(Media, "film 1", "new"); again != token || !Media.Matches(token) || File.Matches(token) {
+		t.Errorf("minted %s, then %s", token, again)
+	}
+	if value, _ := owner.Resolve(token); value != "new" {
+		t.Errorf("%s stands for %v", token, value)
+	}
+	if guest.Mint(Media, "film 1", nil) == token || owner.Mint(Media, "film 2", nil) == token {
+		t.Error("another caller or record got the same token")
+	}
+	if _, ok := guest.Resolve(token); ok {
+		t.Error("another caller resolved the token")
+	}
+}
+
+func TestLifetimesRunFromTheLastListing(t *testing.T) {
+	for kind, lifetime := range map[Kind]time.Duration{
+		Media: 12 * time.Hour, Setting: 12 * time.Hour, Download: time.Hour, Candidate: time.Hour, Release: 20 * time.Minute,
+	} {
+		now := time.Now()
+		scope := NewStore(func() time.Time { return now }).For("owner")
+		scope.Mint(kind, "record", nil)
+		now = now.Add(time.Minute)
+		token := scope.Mint(kind, "record", nil)
+		now = now.Add(lifetime - 1)
+		_, before := scope.Resolve(token)
+		now = now.Add(1)
+		if _, after := scope.Resolve(token); !before || after {
+			t.Errorf("%s: live before %s: %t; at it: %t", kind, lifetime, before, after)
+		}
+	}
+}
+
+func TestAFloodOfOneKindSparesTheOthers(t *testing.T) {
+	scope := NewStore(time.Now).For("owner")
+	film, first := scope.Mint(Media, "film", nil), scope.Mint(Release, "first", nil)
+	for i := range 4096 {
+		scope.Mint(Release, strconv.Itoa(i), nil)
+	}
+	_, filmLive := scope.Resolve(film)
+	if _, firstLive := scope.Resolve(first); firstLive || !filmLive {
+		t.Errorf("the oldest release is live: %t; the film: %t", firstLive, filmLive)
+	}
+}
+
+func TestTwoRecordsNeverShareAToken(t *testing.T) {
+	scope := NewStore(time.Now).For("owner")
+	scope.Mint(Media, "any", nil)
+	taken := "med_" + scope.Digest("second")
+	scope.kinds[Media].Put(taken, held{"first", 1})
+	token := scope.Mint(Media, "second", 2)
+	if value, _ := scope.Resolve(taken); token == taken || value != 1 || scope.Mint(Media, "second", 2) != token {
+		t.Errorf("%s now stands for %v, and the second record got %s", taken, value, token)
+	}
+}
