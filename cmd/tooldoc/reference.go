@@ -22,6 +22,7 @@ A connection is offered the operations that its [profile and groups](architectur
 type markdown struct{ strings.Builder }
 
 func reference(tools []*tool.Tool) string {
+	tools = slices.DeleteFunc(slices.Clone(tools), func(t *tool.Tool) bool { return len(t.Operations) == 0 })
 	var m markdown
 	m.WriteString(preface)
 	var index [][]string
@@ -42,6 +43,9 @@ func (m *markdown) tool(t tool.Offered) {
 	fmt.Fprintf(m, "\n## %s\n\n%s\n", t.Name, t.Doc)
 	if t.Needs != nil {
 		fmt.Fprintf(m, "\nNeeds one of: %s.\n", strings.Join(t.Needs, ", "))
+	}
+	if t.Resource != nil {
+		fmt.Fprintf(m, "\nAlso the resource `%s`.\n", t.Resource.Template)
 	}
 	var operations [][]string
 	for _, op := range t.Operations {

@@ -7,12 +7,12 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"sync"
 
 	"github.com/spf13/cobra"
 
 	"bosun/internal/config"
 	"bosun/internal/fault"
+	"bosun/internal/stack"
 )
 
 func doctorCommand(p *Process) *cobra.Command {
@@ -67,27 +67,22 @@ type checkup struct {
 }
 
 // checkInstances asks all instances at once, so that dead ones cost one time-out between them.
-func checkInstances(ctx context.Context, r *running) []checkup {
-	checkups := make([]checkup, len(r.settings().Instances))
-	var checks sync.WaitGroup
-	for i, instance := range r.settings().Instances {
-		c := &checkups[i]
-		c.Instance, c.state = instance, "disabled"
-		if !instance.Enabled {
-			continue
+func checkInstances(ctx context.Context, r *running) (checkups []checkup) {
+	answers := stack.Gather(r.Catalog.Stack().Members, func(member stack.Member[stack.Adapter]) (string, error) {
+		return member.Client.Check(ctx, 0)
+	})
+	for _, answer := range answers {
+		state := "ok"
+		if answer.Err != nil {
+			state = "FAILED"
 		}
-		arr := r.Catalog.Stack().Arr(instance.Name)
-		if c.state = "not checked"; arr == nil {
-			continue
-		}
-		checks.Go(func() {
-			version, err := arr.Check(ctx, 0)
-			if c.state, c.version, c.failure = "ok", version, fault.From(err); err != nil {
-				c.state = "FAILED"
-			}
-		})
+		checkups = append(checkups, checkup{answer.From.Instance, state, answer.Value, answer.Err})
 	}
-	checks.Wait()
+	for _, instance := range r.settings().Instances {
+		if !instance.Enabled {
+			checkups = append(checkups, checkup{Instance: instance, state: "disabled"})
+		}
+	}
 	return checkups
 }
 

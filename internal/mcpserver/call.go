@@ -21,15 +21,21 @@ func (s *Server) call(ctx context.Context, req *mcp.CallToolRequest) (*mcp.CallT
 		Caller: s.options.Caller, Tool: req.Params.Name, Arguments: req.Params.Arguments, Approver: s.approver(req), Progress: report,
 	})
 	roundsOf(ctx).open = reply.Ask
-	switch {
-	case errors.Is(err, tool.ErrNotOffered):
-		return nil, &jsonrpc.Error{Code: jsonrpc.CodeInvalidParams, Message: fmt.Sprintf("unknown tool %q", req.Params.Name)}
-	case err != nil:
-		return nil, &jsonrpc.Error{Code: jsonrpc.CodeInternalError, Message: fault.From(err).Error()}
-	case reply.Ask != nil:
+	if err != nil {
+		return nil, protocolError(req.Params.Name, err)
+	}
+	if reply.Ask != nil {
 		return form(reply.Ask), nil
 	}
 	return &mcp.CallToolResult{
 		Content: []mcp.Content{&mcp.TextContent{Text: reply.Text}}, StructuredContent: stdjson.RawMessage(reply.Structured), IsError: reply.Failed,
 	}, nil
+}
+
+// protocolError words a failure that left no result to carry it.
+func protocolError(name string, err error) error {
+	if errors.Is(err, tool.ErrNotOffered) {
+		return &jsonrpc.Error{Code: jsonrpc.CodeInvalidParams, Message: fmt.Sprintf("unknown tool %q", name)}
+	}
+	return &jsonrpc.Error{Code: jsonrpc.CodeInternalError, Message: fault.From(err).Error()}
 }

@@ -29,7 +29,9 @@ const (
 // everyTool is each tool in full, offered or not, and as each profile sees it.
 func everyTool(b *bosuntest.Bosun) (tools []*mcp.Tool) {
 	for _, t := range b.Core.Catalog.Tools() {
-		tools = append(tools, mcpserver.Describe(tool.Offered{Tool: t, Operations: t.Operations}))
+		if len(t.Operations) > 0 {
+			tools = append(tools, mcpserver.Describe(tool.Offered{Tool: t, Operations: t.Operations}))
+		}
 	}
 	for _, profile := range gate.Profiles {
 		for _, offered := range b.Core.Catalog.Offer(gate.Caller{Profile: profile}) {
@@ -98,6 +100,8 @@ func TestWholeListFitsHosts(t *testing.T) {
 	for _, whole := range b.Core.Catalog.Tools() {
 		if slices.ContainsFunc(whole.Operations, func(op *tool.Operation) bool { return b.Caller.May(whole.Authority(op)) }) {
 			byDefault++
+		} else if len(whole.Operations) == 0 {
+			continue
 		}
 		if seen[whole.Name] {
 			t.Errorf("two tools are named %s", whole.Name)

@@ -40,12 +40,9 @@ func encode(schema *tool.Schema) stdjson.RawMessage {
 	return encoded
 }
 
-// syncTools brings the list in line with the catalog. Hosts hear of it only if something differs.
-func (s *Server) syncTools() {
-	s.mu.Lock()
-	defer s.mu.Unlock()
+func (s *Server) syncTools(offer []tool.Offered) {
 	var listed []*mcp.Tool
-	for _, offered := range s.options.Core.Catalog.Offer(s.options.Caller) {
+	for _, offered := range offer {
 		described := Describe(offered)
 		listed = append(listed, described)
 		if at := indexOf(s.listed, described.Name); at < 0 || !reflect.DeepEqual(s.listed[at], described) {

@@ -36,8 +36,9 @@ type Server struct {
 	options   Options
 	stopWatch func()
 
-	mu     sync.Mutex
-	listed []*mcp.Tool
+	mu        sync.Mutex
+	listed    []*mcp.Tool
+	templates map[string]bool
 }
 
 // New returns a server that follows the catalog until it is closed. It does no I/O.
@@ -51,9 +52,18 @@ func New(options Options) *Server {
 		SetCacheable: func(_ context.Context, _ mcp.Request, c *mcp.Cacheable) { c.CacheScope = "private" },
 	})
 	s.AddReceivingMiddleware(recoverPanics, lowerHandshake, s.keepCatalogOrder, declineUnanswered)
-	s.stopWatch = options.Core.Catalog.Watch(s.syncTools)
-	s.syncTools()
+	s.stopWatch = options.Core.Catalog.Watch(s.sync)
+	s.sync()
 	return s
+}
+
+// sync brings the lists in line with the catalog. Hosts hear of it only if something differs.
+func (s *Server) sync() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	offer := s.options.Core.Catalog.Offer(s.options.Caller)
+	s.syncTools(offer)
+	s.syncResources(offer)
 }
 
 // Close stops following the catalog.
