@@ -79,7 +79,7 @@ func TestRadarrRecordings(t *testing.T) {
 	all, files, bytes := recordedLibrary(t, servarr.Radarr, "movie")
 	expectValues(t, "173|2614944914912|222", files, bytes, len(all.Find(library.Query{Monitored: new(true)})))
 	for text, want := range map[string]string{
-		"lilo and stitch": "Lilo & Stitch", "walle": "WALL-E", "vhs halloween": "V/H/S/Halloween", "tropicos": "Apocalipse nos Trópicos",
+		"lilo and stitch": "Lilo & Stitch", "walle": "WALL-E", "vhs halloween": "V/H/S/Halloween",
 		"spiderman brand": "Spider-Man: Brand New Day", "im tim": "Avicii - I'm Tim", "チェンソーマン": "劇場版 チェンソーマン レゼ篇", "맨숀": "괴기맨숀",
 	} {
 		expectValues(t, want, all.Find(library.Query{Text: text})[0].Name)

@@ -156,6 +156,10 @@ func (t *task) inspect(ctx context.Context, from source) (candidatesData, error)
 		if files = only(files, func(f media.Candidate) bool { return f.Path != "" }); len(files) < total {
 			t.warn("Left out for having no path: %s.", media.Count(total-len(files), "file"))
 		}
+		// The apps list a stray file in a title's folder without reading its name, and so without rejections.
+		if from.download == nil && slices.ContainsFunc(files, func(f media.Candidate) bool { return !f.InLibrary && f.Quality.ID == 0 }) {
+			t.warn("Files of Unknown quality have not been judged yet. Put each through candidate_reprocess before importing it.")
+		}
 		if err == nil && total == 0 {
 			t.warn("The scan found nothing. It looks the same when the folder is gone or out of the app's reach, or holds only archives or an executable.")
 		}

@@ -107,3 +107,16 @@ func TestReprocessBuildsOnEarlierCorrections(t *testing.T) {
 	r.Sim.Sonarr.RemoveFile(disk[slices.IndexFunc(disk, func(path string) bool { return strings.HasSuffix(path, file.Str("fileName")) })])
 	r.expectOutcomes(readCase{reprocess(""), "error.code", "stale_reference"})
 }
+
+func TestAStrayFileIsNotJudgedUntilReprocessed(t *testing.T) {
+	r := newReader(t, bosuntest.Options{})
+	const name = "The.Lighthouse.Ledger.S02E03.1080p.WEB-DL.x264-TIDE.mkv"
+	r.Sim.Sonarr.ResizeFile("/media/tv/The Lighthouse Ledger/"+name, 2<<30)
+	result := r.ask(`inspect "source":"library_context","media":$series/1`)
+	file := result.Row("applications.0.data.candidates", "fileName", name)
+	if file.Str("existingLibraryFile") != "false" || !strings.Contains(result.Text, "not been judged") {
+		t.Fatalf("want the file and a warning:\n%s", result.Text)
+	}
+	r.expect(readCase{`inspect "source":"candidate_reprocess","candidate":"` + file.Str("reference") + `"`, "episodes.0.id quality.name decision.importable", "10|WEBDL-1080p|true"})
+	r.expectOutcomes(readCase{`inspect "source":"library_context","media":$series/2`, "warnings", "[]"})
+}
