@@ -21,6 +21,8 @@ type download struct {
 	downloadID string
 	added      time.Time
 	left       int64
+	// shelf is a folder, with its slash, that keeps it apart from new downloads.
+	shelf string
 	// stepsLeft is 0 for a download that is not moving.
 	stepsLeft int
 
@@ -46,7 +48,9 @@ func (d *download) client() string {
 	return torrentClient
 }
 
-func (d *download) outputPath() string { return "/downloads/" + host.SecretFolder + "/" + d.Title }
+func (d *download) outputPath() string {
+	return "/downloads/" + d.shelf + host.SecretFolder + "/" + d.Title
+}
 
 func (d *download) clientData() map[string]string {
 	return map[string]string{"downloadClient": d.client(), "downloadClientName": d.client(), "size": fmt.Sprint(d.Size)}
@@ -77,6 +81,7 @@ func (a *App) track(r *release) *download {
 	}
 	d := &download{release: *r, downloadID: id, added: a.Now(), left: r.Size, stepsLeft: stepsToDownload, status: "downloading", verdict: "ok", state: "downloading"}
 	a.downloads = append(a.downloads, d)
+	a.handOver(d)
 	return d
 }
 
@@ -100,6 +105,7 @@ func (a *App) untrack(d *download) {
 
 func (a *App) removeWithData(d *download) {
 	a.untrack(d)
+	a.takeBack(d.downloadID)
 	if d.status != "completed" {
 		return
 	}

@@ -48,6 +48,8 @@ type App struct {
 	blocklist   map[int]*blocked
 	exclusions  []object
 	downloads   []*download
+	// handed is what the download clients hold, in the queue or not.
+	handed []*download
 	// doomedFolders belonged to deleted titles and go at the next step.
 	doomedFolders []string
 

@@ -138,8 +138,12 @@ func (a *App) seedHistory(upgraded, failed, ignored []*item) {
 		d := a.seedGrab(a.newRelease(failed, webRip1080, pick("LANTERN,HARBOUR", via), indexers()[via], 9*day, 14), age)
 		a.ago(age-time.Hour, func() { a.markFailed(a.grabsOf(d.downloadID)[0], message, true) })
 		a.untrack(d)
+		if via == viaTorrent {
+			a.takeBack(d.downloadID)
+		}
 	}
 
 	d = a.seedGrab(a.seedRelease(ignored, hdtv1080, viaTorrent), 4*day)
 	a.ago(4*day-time.Hour, func() { a.ignore(d) })
+	d.status = "paused"
 }

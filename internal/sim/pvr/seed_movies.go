@@ -119,6 +119,9 @@ func (a *App) seedMovies() {
 		downloading: tears.items, stalled: caligari.items, paused: safety.items, blocked: friday.items,
 		notAnUpgrade: charade.items, delayed: detour.items, clientDown: kid.items,
 	})
+	a.seedSeeding(a.titles[15].items, privateIndexer)
+	a.seedSeeding(a.titles[20].items, privateIndexer)
+	a.seedSeeding(a.titles[21].items, publicIndexer)
 }
 
 // seedMovieCatalogue adds films that are not in the library, and returns the one that belongs to the collection.

@@ -97,4 +97,5 @@ func (a *App) seedSeries() {
 		blocked: episodes(cafe, 1, 3, 4), notAnUpgrade: episodes(signal, 1, 2, 2),
 		delayed: episodes(post, 1, 5, 5), clientDown: episodes(post, 1, 6, 6),
 	})
+	a.seedSeeding(mill.season(1), privateIndexer)
 }

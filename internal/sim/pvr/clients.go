@@ -1,0 +1,110 @@
+package pvr
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"bosun/internal/sim/servarr"
+)
+
+// Handover is a download that the app gave to one of its clients and has not taken back.
+type Handover struct {
+	ID, Name, Protocol, Category, Path string
+	// Status is downloading, paused, warning (stalled) or completed.
+	Status string
+	// Failure is why the app's history calls it failed.
+	Failure    string
+	Size, Left int64
+	Added      time.Time
+	Private    bool
+	// Tracked is set while it is in the app's queue, which then moves it on.
+	Tracked bool
+}
+
+const (
+	privateIndexer = 2 // Harbour Tracker
+	publicIndexer  = 3 // Open Reel
+)
+
+// Handovers lists what the app's clients hold for it, oldest first.
+func (a *App) Handovers() (all []Handover) {
+	a.Locked(func() {
+		failures := map[string]string{}
+		for _, e := range a.history {
+			if e.kind == "downloadFailed" {
+				failures[e.downloadID] = e.data["message"]
+			}
+		}
+		all = servarr.Map(a.handed, func(d *download) Handover {
+			return Handover{
+				ID: d.downloadID, Name: d.Title, Protocol: d.Protocol, Category: a.word("tv", "movies"), Path: d.outputPath(),
+				Status: d.status, Failure: failures[d.downloadID], Size: d.Size, Left: d.left, Added: d.added,
+				Private: d.IndexerID == privateIndexer, Tracked: slices.Contains(a.downloads, d),
+			}
+		})
+	})
+	return all
+}
+
+// Steer tells the app that its client now has an unfinished download downloading, paused or, as "warning", stalled.
+func (a *App) Steer(id, status string) {
+	a.Locked(func() {
+		d := a.downloadByID(id)
+		if d == nil || d.status == "completed" {
+			return
+		}
+		d.status, d.stepsLeft, d.errorMessage = status, 0, ""
+		switch status {
+		case "downloading":
+			d.stepsLeft = stepsToDownload
+		case "warning":
+			d.errorMessage = "The download is stalled with no connections"
+		}
+	})
+}
+
+// Withdraw tells the app that a download has left its client. It writes no history for that.
+func (a *App) Withdraw(id string, withData bool) {
+	a.Locked(func() {
+		for _, d := range slices.Clone(a.handed) {
+			if d.downloadID != id {
+				continue
+			}
+			if withData {
+				a.removeWithData(d)
+			}
+			a.untrack(d)
+			a.takeBack(id)
+		}
+	})
+}
+
+func (a *App) handOver(d *download) {
+	a.takeBack(d.downloadID)
+	a.handed = append(a.handed, d)
+}
+
+func (a *App) takeBack(id string) {
+	a.handed = slices.DeleteFunc(a.handed, func(d *download) bool { return d.downloadID == id })
+}
+
+// seedSeeding gives files that are in the library the torrent that they came from.
+func (a *App) seedSeeding(items []*item, indexer int) {
+	first := items[0].file
+	r := a.newRelease(items, first.quality.Quality.ID, first.group, indexers()[indexer-1], 9*day, 14)
+	r.Size = 0
+	for _, i := range items {
+		r.Size += i.file.size
+	}
+	age := a.Now().Sub(first.added)
+	d := a.seedGrab(r, age+time.Hour)
+	d.shelf = "seeding/"
+	a.complete(d)
+	a.untrack(d)
+	for n, path := range a.payload(d) {
+		f, data := items[n].file, d.clientData()
+		data["fileId"], data["size"], data["droppedPath"], data["importedPath"] = fmt.Sprint(f.id), fmt.Sprint(f.size), path, f.path()
+		a.ago(age, func() { a.record("downloadFolderImported", items[n:n+1], f.sceneName, f.traits, d.downloadID, data) })
+	}
+}
