@@ -41,7 +41,7 @@ const nameEnd = "\n"
 
 func newEntry(title *media.Title) *entry {
 	names := appendWords(make([]byte, 0, 256), title.Name)
-	for _, name := range title.AlternateNames {
+	for _, name := range title.AlternateNames.List() {
 		names = appendWords(append(names, nameEnd...), name)
 	}
 	return &entry{title, string(names)}

@@ -20,7 +20,7 @@ type shelf struct {
 
 func (s *shelf) title(id int) *media.Title {
 	names := strings.Split(s.names[id-1], "=")
-	return &media.Title{ID: id, Name: names[0], AlternateNames: names[1:], Year: 2000 + id}
+	return &media.Title{ID: id, Name: names[0], AlternateNames: media.TextsOf(names[1:]...), Year: 2000 + id}
 }
 
 func (s *shelf) EachTitle(_ context.Context, visit func(*media.Title)) error {

@@ -31,7 +31,7 @@ type Title struct {
 	Genres         []string
 	Runtime        int
 	Certification  string
-	AlternateNames []string
+	AlternateNames Texts
 
 	// Series is set for a series, and Movie for a film or a collection.
 	Series *SeriesFacts

@@ -91,7 +91,7 @@ func TestRadarrRecordings(t *testing.T) {
 	expectValues(t, "The Matrix (1999)|0|603|The Matrix Collection|1999-11-25T00:00:00Z|2001-03-19T00:00:00Z",
 		m.Label(), m.ID, m.ExternalID(), m.Movie.CollectionName, m.Movie.Physical, m.Movie.Digital)
 	m = sure(from("calendar").ReleasedMovies(ctx, media.Window{}, true))[0]
-	expectValues(t, "1547|2026-08-05T00:00:00Z|86|true", m.ID, m.Movie.Cinema, m.Runtime, slices.Contains(m.AlternateNames, "O Sorveteiro"))
+	expectValues(t, "1547|2026-08-05T00:00:00Z|86|true", m.ID, m.Movie.Cinema, m.Runtime, slices.Contains(m.AlternateNames.List(), "O Sorveteiro"))
 }
 
 func TestProwlarrRecordings(t *testing.T) {

@@ -97,7 +97,7 @@ func (row *titleJSON) title(kind media.Kind) *media.Title {
 	for i, genre := range t.Genres {
 		t.Genres[i] = shared(genre)
 	}
-	t.AlternateNames = row.alternateNames()
+	t.AlternateNames = media.TextsOf(row.alternateNames()...)
 	if kind == media.KindSeries {
 		t.Series = row.seriesFacts()
 		return t
