@@ -116,7 +116,7 @@ func BenchmarkLibrary(b *testing.B) {
 		return outcome(s.t, f.ask(s, toolCall("arr_library_query", `{"view":"movies","cursor":%q}`, cursor))).Str("continuation.cursor")
 	}))
 	b.Run("TitleSearch", warm(func(s *server, f figures, _ string) string {
-		return outcome(s.t, f.ask(s, toolCall("arr_library_query", `{"view":"movies","query":"harbour"}`))).Str("continuation.cursor")
+		return outcome(s.t, f.ask(s, toolCall("arr_library_query", `{"view":"movies","query":"silver bridge"}`))).Str("continuation.cursor")
 	}))
 	b.Run("ReadAgain", warm(func(s *server, f figures, _ string) string {
 		return outcome(s.t, f.ask(s, toolCall("arr_library_query", `{"view":"movies","fresh":true}`))).Str("continuation.cursor")

@@ -10,13 +10,18 @@ import (
 	"os/signal"
 	"runtime/debug"
 	"syscall"
+	"time"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 )
 
-// gcPercent trades a little CPU for a lower peak while a library is read.
-const gcPercent = 50
+const (
+	// gcPercent trades a little CPU for a lower peak: most of the heap is a library that stays.
+	gcPercent = 20
+	// startUp is spared it, since on a tiny heap it would only mean many collections.
+	startUp = 100 * time.Millisecond
+)
 
 // Process is everything that a command takes from the outside.
 type Process struct {
@@ -30,7 +35,7 @@ type Process struct {
 // Main runs this process's command line and returns its exit status.
 func Main() int {
 	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(gcPercent)
+		time.AfterFunc(startUp, func() { debug.SetGCPercent(gcPercent) })
 	}
 	// A reader that goes away must not end the process in the middle of a change.
 	signal.Ignore(syscall.SIGPIPE)
