@@ -20,6 +20,10 @@ type Published struct {
 	Base string
 	// Corrections maps each known error in the document to its repair.
 	Corrections map[string]func(*openapi3.T)
+	// Older is the document for requests whose path starts with its own Base.
+	Older *Published
+	// Load reads a document that is not OpenAPI 3.
+	Load func(path string) (*openapi3.T, error)
 
 	once sync.Once
 	spec *openapi3.T
@@ -37,6 +41,7 @@ var published = map[string]*Published{
 	// Other apps.
 
 	// Containers.
+	"docker": docker,
 }
 
 // CheckSent checks a request to any app. One to an app without a document passes.
@@ -96,8 +101,15 @@ func conformJSON(schema *openapi3.Schema, raw []byte) error {
 }
 
 func (p *Published) check(x Exchange, part string, inspect func(*openapi3.Operation) error) error {
+	if p.Older != nil && strings.HasPrefix(x.Path, p.Older.Base) {
+		return p.Older.check(x, part, inspect)
+	}
 	p.once.Do(func() {
-		if p.spec, p.err = openapi3.NewLoader().LoadFromFile(filepath.Join(sharedDir, "upstream", p.File)); p.err == nil {
+		load := p.Load
+		if load == nil {
+			load = openapi3.NewLoader().LoadFromFile
+		}
+		if p.spec, p.err = load(filepath.Join(sharedDir, "upstream", p.File)); p.err == nil {
 			for _, repair := range p.Corrections {
 				repair(p.spec)
 			}

@@ -3,6 +3,7 @@ package stack
 import (
 	"time"
 
+	"bosun/internal/apps/docker"
 	"bosun/internal/config"
 )
 
@@ -20,6 +21,8 @@ func connect(instance config.Instance, now func() time.Time) Adapter {
 	// Other apps.
 
 	// Containers.
+	case config.Docker:
+		return docker.New(instance, now)
 	}
 	return nil
 }

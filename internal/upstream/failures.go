@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"net"
 	"net/http"
 	"strings"
@@ -53,6 +54,10 @@ func (c *Client) transportFailure(ctx context.Context, err error) *fault.Error {
 		return unsent("it speaks plain HTTP on that port").Fix("Begin %s with http, not https.", address)
 	case unresolved:
 		return unsent("its host name does not resolve").Fix("Check the name in %s.", address)
+	case c.instance.URL.Scheme == "unix" && errors.Is(err, fs.ErrPermission):
+		return unsent("bosun's user may not open its socket").Fix("Add that user to the socket's group, or point %s at a socket proxy.", address)
+	case errors.Is(err, fs.ErrNotExist):
+		return unsent("there is no socket at that path").Fix("Check that it is running and that %s is right. In a container, mount the socket.", address)
 	case operation != nil && operation.Op == "dial":
 		return unsent("the connection was refused or has no route").Fix("Check that %s is running and that %s is right.", c.instance.App.Title, address)
 	}

@@ -1,0 +1,161 @@
+// Package docker is the adapter for Docker's Engine API, which Podman also
+// serves. It sends nothing that creates, removes or runs inside a container.
+package docker
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+	"net/url"
+	"strings"
+	"time"
+
+	"github.com/go-json-experiment/json"
+
+	"bosun/internal/cache"
+	"bosun/internal/config"
+	"bosun/internal/fault"
+	"bosun/internal/media"
+	"bosun/internal/redact"
+	"bosun/internal/upstream"
+)
+
+// The levels of the API, 1.x, that bosun was written against.
+const (
+	oldestLevel = 41
+	newestLevel = 57
+	// An engine that is updated while bosun runs may drop the level in use.
+	levelMaxAge = time.Minute
+)
+
+// Client talks to one engine.
+type Client struct {
+	instance config.Instance
+	api      *upstream.Client
+	level    *cache.Value[int]
+	version  *cache.Value[string]
+}
+
+var _ media.ContainerEngine = (*Client)(nil)
+
+// New returns a client. It does no I/O.
+func New(instance config.Instance, now func() time.Time) *Client {
+	c := &Client{instance: instance}
+	c.api = upstream.New(instance, upstream.Dialect{Explain: explain, Refusal: refusal})
+	c.level, c.version = cache.NewValue(now, c.readLevel), cache.NewValue(now, c.readVersion)
+	return c
+}
+
+// Close drops idle connections.
+func (c *Client) Close() { c.api.Close() }
+
+// Check proves that the engine answers and lets bosun list containers.
+func (c *Client) Check(ctx context.Context, maxAge time.Duration) (string, error) {
+	return c.version.Get(ctx, maxAge)
+}
+
+func (c *Client) readLevel(ctx context.Context) (int, error) {
+	offered := ""
+	ping := upstream.Request{Path: "_ping", Seen: func(_ int, header http.Header) { offered = header.Get("Api-Version") }}
+	if err := c.api.Do(ctx, ping, new([]byte)); err != nil {
+		return 0, err
+	}
+	var level int
+	if _, err := fmt.Sscanf(offered, "1.%d", &level); err != nil {
+		return 0, fault.New(fault.Unexpected, "%s did not answer as a container engine does.", c.instance.Name).
+			Fix("Set %s to Docker's or Podman's socket, or to a socket proxy.", c.instance.Variable("URL"))
+	}
+	if level < oldestLevel && !c.instance.AllowUnsupportedVersion {
+		return 0, fault.New(fault.Unsupported, "%s offers API 1.%d, and bosun needs 1.%d or later.", c.instance.Name, level, oldestLevel).
+			Fix("Update it, or set instances.%s.allow_unsupported_version in %s.", c.instance.Name, config.FileName)
+	}
+	return min(level, newestLevel), nil
+}
+
+func (c *Client) readVersion(ctx context.Context) (string, error) {
+	level, err := c.level.Get(ctx, 0)
+	if err == nil {
+		err = c.get(ctx, "containers/json", url.Values{"limit": {"1"}}, new([]struct{}))
+	}
+	if err != nil {
+		return "", err
+	}
+	var answer struct {
+		Version    string
+		Components []struct{ Name string }
+	}
+	switch err := c.get(ctx, "version", nil, &answer); {
+	case fault.HasStatus(err, http.StatusForbidden): // A proxy may hold it back, and nothing depends on it.
+		return fmt.Sprintf("API 1.%d", level), nil
+	case err != nil:
+		return "", err
+	case len(answer.Components) > 0 && strings.HasPrefix(answer.Components[0].Name, "Podman"):
+		return "Podman " + redact.Label(answer.Version), nil
+	}
+	return redact.Label(answer.Version), nil
+}
+
+func (c *Client) get(ctx context.Context, path string, query url.Values, out any) error {
+	return c.do(ctx, upstream.Request{Path: path, Query: query}, out)
+}
+
+// do sends a request at the level that both sides know.
+func (c *Client) do(ctx context.Context, r upstream.Request, out any) error {
+	level, err := c.level.Get(ctx, levelMaxAge)
+	if err != nil {
+		unsent := *fault.From(err)
+		unsent.Unsent = true
+		return &unsent
+	}
+	r.Path = fmt.Sprintf("v1.%d/%s", level, r.Path)
+	return c.api.Do(ctx, r, out)
+}
+
+// about sends a request to one of a container's routes.
+func (c *Client) about(ctx context.Context, id string, r upstream.Request, out any) error {
+	segment, err := upstream.Segment("container", id)
+	if err != nil {
+		return err
+	}
+	r.Path = "containers/" + segment + "/" + r.Path
+	err = c.do(ctx, r, out)
+	if fault.HasStatus(err, http.StatusNotFound) {
+		return fault.New(fault.StaleReference, "That container has been removed or replaced.").Fix("Look at containers_query's overview again.")
+	}
+	return err
+}
+
+// ChangeContainer starts, stops or restarts a container, which keeps its own time to stop.
+func (c *Client) ChangeContainer(ctx context.Context, container media.Container, action media.ContainerAction) error {
+	err := c.about(ctx, container.ID, upstream.Request{Method: http.MethodPost, Path: string(action), Patience: container.Grace}, nil)
+	if fault.HasStatus(err, http.StatusNotModified) {
+		return nil // It was so already.
+	}
+	return err
+}
+
+func explain(body []byte) string {
+	var answer struct {
+		Message string `json:"message"`
+	}
+	_ = json.Unmarshal(body, &answer) // Any other body says nothing.
+	return redact.Message(answer.Message)
+}
+
+// refusal words a socket proxy's 403, which is about its switches and not about a credential,
+// and the engine's own "no", which comes as a 409 or 500 and leaves no doubt.
+func refusal(r upstream.Request, status int, body []byte) *fault.Error {
+	writes := r.Method == http.MethodPost
+	switch said := explain(body); {
+	case status == http.StatusForbidden && writes:
+		return fault.New(fault.NotPermitted, "The socket proxy does not let bosun start or stop containers (403).").
+			Fix("Allow that in the proxy, or do it on the host. In docker-socket-proxy it takes POST=1, which also opens container creation.")
+	case status == http.StatusForbidden:
+		return fault.New(fault.NotPermitted, "The socket proxy does not let bosun read this (403).").
+			Fix("Allow it in the proxy: docker-socket-proxy needs CONTAINERS=1 and PING=1.")
+	case writes && said != "" && (status == http.StatusConflict || status == http.StatusInternalServerError):
+		return fault.New(fault.Rejection, "The container engine could not do it (%d). It said: %s", status, said).
+			Fix("Correct that, and see containers_query for the container's state now.")
+	}
+	return nil
+}

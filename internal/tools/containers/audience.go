@@ -1,0 +1,56 @@
+package containers
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"bosun/internal/media"
+	"bosun/internal/stack"
+)
+
+const (
+	// A server is often restarted because it hangs, so it is not waited for long.
+	audiencePatience = 5 * time.Second
+	mostViewersNamed = 8
+)
+
+// audience says who is watching through a container, or that this is not known. It is silent about one that serves no media.
+func audience(ctx context.Context, apps *stack.Stack, c media.Container) (sentences []string) {
+	ctx, cancel := context.WithTimeout(ctx, audiencePatience)
+	defer cancel()
+	for _, server := range stack.Having[media.Server](apps) {
+		if !slices.Contains(c.Instances, server.Name) {
+			continue
+		}
+		if streams, err := server.Client.Playing(ctx); err != nil {
+			sentences = append(sentences, fmt.Sprintf("Who is watching on %s could not be read, so someone may be cut off.", server.Name))
+		} else {
+			sentences = append(sentences, viewers(server.Name, streams))
+		}
+	}
+	if sentences == nil && slices.ContainsFunc([]string{"plex", "jellyfin", "emby"}, func(brand string) bool {
+		return strings.Contains(strings.ToLower(c.Name+" "+c.Image), brand)
+	}) {
+		return []string{fmt.Sprintf("%s may be a media server, and who is watching could not be read, because no media server in bosun's settings is linked to it.", c.Name)}
+	}
+	return sentences
+}
+
+// viewers leaves out how far each has got, since a yes is bound to these words.
+func viewers(server string, streams []media.Playback) string {
+	if len(streams) == 0 {
+		return fmt.Sprintf("Nobody is watching on %s.", server)
+	}
+	labels := make([]string, len(streams))
+	for i, stream := range streams {
+		labels[i] = stream.Label()
+	}
+	slices.Sort(labels)
+	if more := len(labels) - mostViewersNamed; more > 0 {
+		labels = append(labels[:mostViewersNamed], fmt.Sprintf("and %d more", more))
+	}
+	return fmt.Sprintf("This cuts off %s on %s: %s.", media.Count(len(streams), "stream"), server, strings.Join(labels, "; "))
+}

@@ -1,0 +1,201 @@
+// Package containers is the tools that look at the stack's containers, and start and stop them.
+package containers
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+	"time"
+
+	"bosun/internal/config"
+	"bosun/internal/fault"
+	"bosun/internal/media"
+	"bosun/internal/stack"
+	"bosun/internal/tool"
+)
+
+const (
+	usualLines = 50
+	// A log's text is cut to the first size, or to the second when lines is given.
+	usualLogBytes, mostLogBytes = 6 << 10, 32 << 10
+	howToShow                   = "To show a container, label it bosun.enable=true or list it under instances.docker.containers in " + config.FileName + "."
+)
+
+// Tools returns the group's tools.
+func Tools() []*tool.Tool {
+	needs := []string{config.Docker}
+	return []*tool.Tool{{
+		Name: "containers_query", Group: "containers", Needs: needs, Selector: "view", Unsteady: true,
+		Doc: "Read the stack's Docker or Podman containers.",
+		Operations: []*tool.Operation{
+			tool.Read(tool.Spec{Name: "overview", Doc: "state, health, restarts, image, ports; mounts of a named one"}, overview),
+			tool.Read(tool.Spec{Name: "stats", Doc: "CPU, memory"}, stats),
+			tool.Read(tool.Spec{Name: "logs", Doc: "redacted tail", AdminOnly: true}, logs),
+		},
+	}, {
+		Name: "containers_change", Group: "containers", Needs: needs, Selector: "intent",
+		Doc:        "Start, stop or restart one container. The plan says who is watching and what else is cut off.",
+		Operations: []*tool.Operation{change(media.StartContainer), change(media.StopContainer), change(media.RestartContainer)},
+	}}
+}
+
+type engine = stack.Member[media.ContainerEngine]
+
+// engineOf relies on the tools being offered only while an engine is enabled.
+func engineOf(c *tool.Call) (engine, error) {
+	return stack.One(stack.Having[media.ContainerEngine](c.Stack), "")
+}
+
+// pick finds a container by its name or its app's. One that is not visible is answered as one that does not exist.
+func pick(visible []media.Container, name string) (media.Container, error) {
+	name = strings.TrimPrefix(strings.TrimSpace(name), "/")
+	at := slices.IndexFunc(visible, func(c media.Container) bool { return c.Name == name })
+	if at < 0 {
+		at = slices.IndexFunc(visible, func(c media.Container) bool { return slices.Contains(c.Instances, strings.ToLower(name)) })
+	}
+	if at >= 0 {
+		return visible[at], nil
+	}
+	var names []string
+	for _, c := range visible {
+		names = append(names, c.Name)
+	}
+	return media.Container{}, fault.New(fault.InvalidInput, "container names no container that bosun may see.").
+		Fix("Use one of: %s. %s", cmp.Or(strings.Join(names, ", "), "(none)"), howToShow)
+}
+
+type listInput struct {
+	Container string `json:"container" arg:"len=128" doc:"a container's or an instance's name"`
+	tool.Paging
+}
+
+type listing[Row any] struct {
+	// Status is ok, or unavailable when the engine could not be read.
+	Status     string             `json:"status"`
+	Containers []Row              `json:"containers"`
+	Missing    []string           `json:"configuredButMissing,omitempty"`
+	Note       string             `json:"note,omitzero"`
+	Unchecked  []tool.Problem     `json:"unchecked,omitempty"`
+	Page       *tool.Continuation `json:"continuation,omitzero"`
+}
+
+// list answers with one page of containers, which describe turns into rows.
+func list[Row any](ctx context.Context, c *tool.Call, in *listInput, describe func(engine, []media.Container) ([]Row, []tool.Problem)) (tool.Result, error) {
+	e, err := engineOf(c)
+	if err != nil {
+		return nil, err
+	}
+	pager, err := c.Pager(e.Name, in.Paging)
+	if err != nil {
+		return nil, err
+	}
+	var unreadable error
+	page, continuation, err := tool.PageOf(pager, func() (all tool.Listing[media.Container, []string], _ error) {
+		if all.Records, unreadable = c.Stack.VisibleContainers(ctx, e.Client); unreadable != nil {
+			return all, unreadable
+		}
+		if in.Container == "" {
+			all.Note = c.Stack.MissingContainers(all.Records)
+			return all, nil
+		}
+		one, err := pick(all.Records, in.Container)
+		all.Records = []media.Container{one}
+		return all, err
+	})
+	if unreadable != nil {
+		return tool.Answer(listing[Row]{Status: "unavailable", Unchecked: []tool.Problem{*tool.ProblemOf(e.Name, fault.From(unreadable))}}), nil
+	}
+	if err != nil {
+		return nil, err
+	}
+	answer := listing[Row]{Status: "ok", Missing: page.Note}
+	answer.Containers, answer.Unchecked = describe(e, page.Records)
+	if continuation.HasMore || pager.Resumed {
+		answer.Page = continuation
+	}
+	if len(page.Records) == 0 {
+		answer.Note = "No container is visible. " + howToShow
+	}
+	return tool.Answer(answer), nil
+}
+
+func overview(ctx context.Context, c *tool.Call, in *listInput) (tool.Result, error) {
+	return list(ctx, c, in, func(_ engine, page []media.Container) ([]media.Container, []tool.Problem) {
+		rows := slices.Clone(page)
+		if in.Container == "" {
+			for i := range rows {
+				rows[i].Mounts = nil // They would double the answer.
+			}
+		}
+		return rows, nil
+	})
+}
+
+type useRow struct {
+	Name  string `json:"name"`
+	State string `json:"state"`
+	media.ContainerUse
+}
+
+func stats(ctx context.Context, c *tool.Call, in *listInput) (tool.Result, error) {
+	return list(ctx, c, in, func(e engine, page []media.Container) (rows []useRow, unchecked []tool.Problem) {
+		for _, part := range stack.Gather(page, func(container media.Container) (media.ContainerUse, error) {
+			if container.State != media.ContainerRunning {
+				return media.ContainerUse{}, nil
+			}
+			return e.Client.ContainerUse(ctx, container)
+		}) {
+			rows = append(rows, useRow{part.From.Name, part.From.State, part.Value})
+			if part.Err != nil {
+				unchecked = append(unchecked, *tool.ProblemOf(part.From.Name, part.Err))
+			}
+		}
+		return rows, unchecked
+	})
+}
+
+type logInput struct {
+	Container string `json:"container" arg:"required len=128"`
+	Lines     int    `json:"lines" arg:"min=1 max=200"`
+	Minutes   int    `json:"sinceMinutes" arg:"min=1 max=43200"`
+}
+
+type logTail struct {
+	Container string `json:"container"`
+	State     string `json:"state"`
+	// Omitted counts the older lines that did not fit.
+	Omitted int             `json:"omittedLines,omitzero"`
+	Lines   []media.LogLine `json:"lines"`
+}
+
+func logs(ctx context.Context, c *tool.Call, in *logInput) (tool.Result, error) {
+	e, err := engineOf(c)
+	if err != nil {
+		return nil, err
+	}
+	visible, err := c.Stack.VisibleContainers(ctx, e.Client)
+	if err != nil {
+		return nil, err
+	}
+	container, err := pick(visible, in.Container)
+	if err != nil {
+		return nil, err
+	}
+	var since media.Time
+	if in.Minutes > 0 {
+		since = media.At(c.Now().Add(-time.Duration(in.Minutes) * time.Minute))
+	}
+	lines, err := e.Client.ContainerLog(ctx, container, cmp.Or(in.Lines, usualLines), since)
+	if err != nil {
+		return nil, err
+	}
+	room, first := usualLogBytes, len(lines)
+	if in.Lines > 0 {
+		room = mostLogBytes
+	}
+	for ; first > 0 && len(lines[first-1].Text) <= room; first-- {
+		room -= len(lines[first-1].Text)
+	}
+	return tool.Answer(logTail{container.Name, container.State, first, lines[first:]}), nil
+}
