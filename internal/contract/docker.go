@@ -3,6 +3,7 @@ package contract
 import (
 	"encoding/json"
 	"fmt"
+	"net/http"
 	"os"
 
 	"github.com/getkin/kin-openapi/openapi2"
@@ -14,7 +15,11 @@ import (
 // docker is the newest level of the Engine API that bosun speaks, and the oldest.
 var docker = &Published{
 	File: "docker/openapi.yml", Base: "/v1.57",
-	Older: &Published{File: "docker/openapi-1.41.yml", Base: "/v1.41", Load: loadSwagger},
+	Older: &Published{File: "docker/openapi-1.41.yml", Base: "/v1.41", Load: loadSwagger, Corrections: map[string]func(*openapi3.T){
+		"A log inherits the document's default type, JSON, but is a stream of frames or plain text.": func(d *openapi3.T) {
+			d.Paths.Value("/containers/{id}/logs").Get.Responses.Status(http.StatusOK).Value.Content = nil
+		},
+	}},
 }
 
 func loadSwagger(path string) (*openapi3.T, error) {

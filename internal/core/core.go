@@ -15,6 +15,7 @@ import (
 	"bosun/internal/tool"
 	"bosun/internal/tools/apps"
 	"bosun/internal/tools/arr"
+	"bosun/internal/tools/containers"
 )
 
 // Options are what a process decides for itself.
@@ -54,6 +55,7 @@ func (c *Core) tools() []*tool.Tool {
 	return slices.Concat(
 		arr.Tools(c.Now),
 		apps.Tools(),
+		containers.Tools(),
 	)
 }
 
