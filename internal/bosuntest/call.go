@@ -36,6 +36,9 @@ func (b *Bosun) Try(name string, args Args) Result {
 	if b.Person != nil {
 		request.Approver = b.Core.Prompts.First()
 	}
+	if b.Caller.Approvals == gate.ByQueue {
+		request.Approver = b.Core.Queue
+	}
 	var result Result
 	reply, err := b.Core.Catalog.Call(b.T.Context(), request)
 	if ask := reply.Ask; ask != nil {

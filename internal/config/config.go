@@ -88,26 +88,60 @@ type Settings struct {
 	Remote    Remote
 	// Warnings are worth telling the owner but do not stop bosun.
 	Warnings []string
+
+	// A function, so that printing the settings cannot print the environment.
+	source func() *source
 }
 
 // Load reads the settings. The environment, given as "NAME=value" lines,
 // beats the file. All mistakes are reported together.
 func Load(environ []string) (*Settings, error) {
 	env := parseEnvironment(environ)
-	l := &loader{drafts: map[string]*draft{}}
-	l.Home = home(env)
-	if l.Home != "" {
-		l.readFile(filepath.Join(l.Home, FileName))
-	}
-	l.readEnvironment(env)
-	return l.finish()
+	return (&source{env: env, home: home(env)}).load(nil)
 }
 
 // FromEnvironment is Load without the file, for a stack that must not touch stored state.
 func FromEnvironment(environ []string) (*Settings, error) {
+	return (&source{env: parseEnvironment(environ)}).load(nil)
+}
+
+// Reload reads the same environment and the file again.
+func (s *Settings) Reload() (*Settings, error) { return s.source().load(nil) }
+
+// source is where settings come from.
+type source struct {
+	env  environment
+	home string
+	// unstored stands in for the file when there is no home.
+	unstored string
+}
+
+// load reads text in place of the file, if it is given.
+func (src *source) load(text *string) (*Settings, error) {
 	l := &loader{drafts: map[string]*draft{}}
-	l.readEnvironment(parseEnvironment(environ))
+	l.Home, l.source = src.home, func() *source { return src }
+	switch {
+	case text != nil:
+		l.readDocument(*text)
+	case l.Home == "":
+		l.readDocument(src.unstored)
+	default:
+		l.readFile(filepath.Join(l.Home, FileName))
+	}
+	l.readEnvironment(src.env)
 	return l.finish()
+}
+
+// HomeIsSet reports whether BOSUN_HOME chose the home folder.
+func (s *Settings) HomeIsSet() bool { return s.source().env["BOSUN_HOME"] != "" }
+
+// Instance returns the instance with that name, enabled or not.
+func (s *Settings) Instance(name string) (Instance, bool) {
+	at := slices.IndexFunc(s.Instances, func(i Instance) bool { return i.Name == instanceName(name) })
+	if at < 0 {
+		return Instance{}, false
+	}
+	return s.Instances[at], true
 }
 
 func home(env environment) string {

@@ -31,6 +31,10 @@ func (l *loader) readFile(path string) {
 	if info, err := os.Stat(path); err == nil && runtime.GOOS != "windows" && info.Mode().Perm()&0o077 != 0 {
 		l.Warnings = append(l.Warnings, fmt.Sprintf("Other users of this machine can read %s. Run chmod 600 on it.", FileName))
 	}
+	l.readDocument(text)
+}
+
+func (l *loader) readDocument(text string) {
 	root, ok := l.parse(text)
 	if !ok {
 		return
@@ -40,11 +44,12 @@ func (l *loader) readFile(path string) {
 		"groups":    func(n node) { l.Groups = Choice{strings.Join(l.list(n), ","), n.setting()} },
 		"timezone":  func(n node) { l.setZone(n.setting(), l.text(n)) },
 		"remote":    l.readRemote,
-		"instances": func(n node) { l.entries(n, appNames(), l.readFileInstance) },
+		"instances": func(n node) { l.entries(n, AppNames(), l.readFileInstance) },
 	})
 }
 
-func appNames() []string {
+// AppNames lists the names of all apps.
+func AppNames() []string {
 	var names []string
 	for _, app := range Apps {
 		names = append(names, app.Name)
@@ -56,7 +61,7 @@ func (l *loader) readFileInstance(key string, n node) {
 	name := instanceName(key)
 	app, known := AppOf(name)
 	if !known {
-		l.fail(n.setting(), "does not name an app. Use one of %s, alone or with a suffix as in radarr-4k", strings.Join(appNames(), ", "))
+		l.fail(n.setting(), "does not name an app. Use one of %s, alone or with a suffix as in radarr-4k", strings.Join(AppNames(), ", "))
 		return
 	}
 	if isBlank(n.Node) {

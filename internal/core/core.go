@@ -6,16 +6,23 @@ import (
 	"io"
 	"log/slog"
 	"slices"
+	"sync"
 	"time"
 
+	"bosun/internal/activity"
+	"bosun/internal/approval"
 	"bosun/internal/config"
 	"bosun/internal/gate"
+	"bosun/internal/kit"
+	"bosun/internal/policy"
 	"bosun/internal/redact"
 	"bosun/internal/stack"
+	"bosun/internal/store"
 	"bosun/internal/tool"
 	"bosun/internal/tools/apps"
 	"bosun/internal/tools/arr"
 	"bosun/internal/tools/containers"
+	"bosun/internal/tools/control"
 )
 
 // Options are what a process decides for itself.
@@ -25,30 +32,53 @@ type Options struct {
 	Now func() time.Time
 	// Log receives redacted log lines.
 	Log io.Writer
+	// Ephemeral keeps the database in memory, as the demo does.
+	Ephemeral bool
+	// Launcher is how a host starts this bosun.
+	Launcher kit.Launcher
+	Version  string
 }
 
 // Core is one running bosun.
 type Core struct {
 	Catalog *tool.Catalog
-	// Prompts holds the questions that wait for a form or a terminal.
-	Prompts *gate.Prompts
-	Log     *slog.Logger
-	Now     func() time.Time
+	// Prompts holds the questions that wait for a form or a terminal, and Queue those that are parked.
+	Prompts  *gate.Prompts
+	Queue    *approval.Queue
+	Store    *store.Store
+	Activity *activity.Log
+	Policies *policy.Policies
+	Log      *slog.Logger
+	Now      func() time.Time
+	Launcher kit.Launcher
+	Version  string
+
+	// swapping is held while the settings are replaced.
+	swapping sync.Mutex
 }
 
 // New does no network or database work.
 func New(options Options) *Core {
-	c := &Core{Now: options.Now}
+	c := &Core{Now: options.Now, Store: store.In(options.Settings.Home), Launcher: options.Launcher, Version: options.Version}
 	if c.Now == nil {
 		c.Now = time.Now
+	}
+	if options.Ephemeral {
+		c.Store = store.InMemory()
 	}
 	current := func() *redact.Redactor { return c.Catalog.Redactor() }
 	c.Log = slog.New(slog.NewTextHandler(redact.Writer{To: options.Log, Current: current}, nil))
 	c.Prompts = gate.NewPrompts(c.Now)
-	guard := gate.New(gate.LogRecorder{Log: c.Log.Handler()}, c.Now)
-	c.Catalog = tool.NewCatalog(c.tools(), stack.New(options.Settings, c.Now), guard, c.Now)
+	c.Activity = &activity.Log{Store: c.Store, Now: c.Now, Redactor: current, Warn: c.Log}
+	c.Queue = &approval.Queue{Store: c.Store, Now: c.Now, Redactor: current, Recorder: c.Activity}
+	c.Policies = &policy.Policies{Store: c.Store, Now: c.Now}
+	c.Catalog = tool.NewCatalog(c.tools(), stack.New(options.Settings, c.Now), gate.New(c.Activity, c.Now), c.Now)
+	c.Catalog.Journal = c.Activity
 	return c
 }
+
+// Owner is the caller for what a person does at the terminal or in the dashboard. It is asked nothing more.
+func Owner(name string) gate.Caller { return gate.Caller{Name: name, Profile: gate.Unrestricted} }
 
 // tools lists every tool in the order that hosts show them.
 func (c *Core) tools() []*tool.Tool {
@@ -56,8 +86,14 @@ func (c *Core) tools() []*tool.Tool {
 		arr.Tools(c.Now),
 		apps.Tools(),
 		containers.Tools(),
+		control.Tools(control.Plane{
+			Activity: c.Activity, Queue: c.Queue, Policies: c.Policies, Launcher: c.Launcher, Version: c.Version, Save: c.Save,
+		}),
 	)
 }
 
 // Close releases connections and files.
-func (c *Core) Close() { c.Catalog.Stack().Close() }
+func (c *Core) Close() {
+	c.Catalog.Stack().Close()
+	c.Store.Close()
+}

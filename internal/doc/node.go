@@ -125,6 +125,15 @@ func (n *Node) List(key string) []*Node {
 	return nil
 }
 
+// MapText replaces every string value.
+func (n *Node) MapText(replace func(string) string) {
+	n.Walk(func(n *Node) {
+		if n.Kind == String {
+			n.Value = replace(n.Value)
+		}
+	})
+}
+
 // Walk visits the node and then everything inside what visit left there.
 func (n *Node) Walk(visit func(*Node)) {
 	visit(n)

@@ -29,6 +29,7 @@ const (
 	NotPermitted        Code = "not_permitted"
 	ApprovalDeclined    Code = "approval_declined"
 	ApprovalUnavailable Code = "approval_unavailable"
+	Storage             Code = "storage_unavailable"
 	ApprovalPending     Code = "approval_pending"
 )
 
@@ -36,7 +37,7 @@ const (
 // person changing settings or software.
 func (c Code) Recoverable() bool {
 	switch c {
-	case Unconfigured, Unsupported, Authentication, Unexpected, NotPermitted, ApprovalUnavailable:
+	case Unconfigured, Unsupported, Authentication, Unexpected, NotPermitted, ApprovalUnavailable, Storage:
 		return false
 	}
 	return true

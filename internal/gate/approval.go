@@ -24,7 +24,8 @@ type Approver interface {
 type Question struct {
 	Caller    Caller
 	Operation Operation
-	// Key covers the caller, the operation, the apps' own ids, the read set and the text.
+	// Key covers the caller, the operation, its options, the apps' own ids and the read set.
+	// It leaves out references, which expire, and the text, whose figures may tick.
 	Key  string
 	Text string
 }
@@ -43,12 +44,12 @@ func approve(ctx context.Context, r Request, change *Change, sending []*Step) er
 		lines = append(lines, change.Total)
 	}
 	text := strings.Join(lines, "\n")
-	key := Digest(r.Caller.Key(), r.Operation.Tool, r.Operation.Name, change.fingerprint(), text)
+	key := Digest(r.Caller.Key(), r.Operation.Tool, r.Operation.Name, r.Options, change.fingerprint())
 	return r.Approver.Approve(ctx, Question{r.Caller, r.Operation, key, text})
 }
 
-const waysForward = "A person can run the same change with `bosun call` in a terminal, use a host that shows approval forms (MCP elicitation), " +
-	"or start bosun with --profile unrestricted, which does not ask."
+const waysForward = "The owner can give this connection the approval queue (--approvals queue), where a person approves in a terminal or the dashboard, " +
+	"or run the same change with `bosun call` in a terminal, or use a host that shows approval forms (MCP elicitation)."
 
 // CannotAsk is the approver of a caller that has no way to reach a person.
 type CannotAsk struct{}

@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -34,6 +35,34 @@ const (
 // Profiles lists them from least to most authority.
 var Profiles = []Profile{Observe, Manage, Admin, Unrestricted}
 
+// Meaning says what the profile allows, to a person.
+func (p Profile) Meaning() string {
+	return map[Profile]string{
+		Observe:      "reads and changes nothing",
+		Manage:       "reads and makes changes, and asks a person before anything destructive",
+		Admin:        "does all that manage does, controls containers, connections, services and restores, and asks a person before anything destructive",
+		Unrestricted: "does everything, and deletes without asking anyone",
+	}[p]
+}
+
+// Approvals is a way to reach a person.
+type Approvals string
+
+// The ways.
+const (
+	ByPrompt Approvals = "prompt"
+	ByQueue  Approvals = "queue"
+)
+
+// ParseApprovals reads a way's name. Blank is ByPrompt.
+func ParseApprovals(text string) (Approvals, error) {
+	way := cmp.Or(Approvals(strings.ToLower(strings.TrimSpace(text))), ByPrompt)
+	if way != ByPrompt && way != ByQueue {
+		return "", fmt.Errorf("is not a way to approve. Use one of: %s, %s", ByPrompt, ByQueue)
+	}
+	return way, nil
+}
+
 // Group is a set of tools that can be switched on together.
 type Group string
 
@@ -50,7 +79,7 @@ func ParseProfile(text string) (Profile, error) {
 		return Manage, nil
 	}
 	if !slices.Contains(Profiles, profile) {
-		return "", fmt.Errorf("is not a profile. Use one of: %s", join(Profiles))
+		return "", fmt.Errorf("is not a profile. Use one of: %s", Join(Profiles))
 	}
 	return profile, nil
 }
@@ -60,18 +89,19 @@ func ParseGroups(text string) ([]Group, error) {
 	var groups []Group
 	for name := range strings.FieldsFuncSeq(strings.ToLower(text), func(r rune) bool { return r == ',' || r == ' ' }) {
 		if !slices.Contains(Groups, Group(name)) {
-			return nil, fmt.Errorf("names an unknown group. Use any of: %s", join(Groups))
+			return nil, fmt.Errorf("names an unknown group. Use any of: %s", Join(Groups))
 		}
 		groups = append(groups, Group(name))
 	}
 	if groups == nil && strings.TrimSpace(text) != "" {
-		return nil, fmt.Errorf("names no group. Use any of: %s", join(Groups))
+		return nil, fmt.Errorf("names no group. Use any of: %s", Join(Groups))
 	}
 	slices.Sort(groups)
 	return slices.Compact(groups), nil
 }
 
-func join[T ~string](names []T) string {
+// Join lists names with commas.
+func Join[T ~string](names []T) string {
 	texts := make([]string, len(names))
 	for i, name := range names {
 		texts[i] = string(name)
@@ -89,6 +119,25 @@ type Caller struct {
 	Policy string
 	// SeerrUser, if not 0, is the Seerr user that this caller acts as.
 	SeerrUser int
+	// Approvals is how it reaches a person. Blank is ByPrompt.
+	Approvals Approvals
+}
+
+// Owner identifies the caller in what is stored. A policy stays the same owner when its authority changes.
+func (c Caller) Owner() string { return cmp.Or(c.Policy, c.Key()) }
+
+// IsAdmin reports whether the caller has an administrator's profile.
+func (c Caller) IsAdmin() bool { return c.Profile == Admin || c.Profile == Unrestricted }
+
+// Covers reports whether other has no profile, group or Seerr user beyond the caller's own.
+func (c Caller) Covers(other Caller) bool {
+	wanted := other.Groups
+	if wanted == nil {
+		wanted = Groups
+	}
+	lacks := func(group Group) bool { return c.Groups != nil && !slices.Contains(c.Groups, group) }
+	return slices.Index(Profiles, other.Profile) <= slices.Index(Profiles, c.Profile) && !slices.ContainsFunc(wanted, lacks) &&
+		(c.SeerrUser == 0 || c.SeerrUser == other.SeerrUser)
 }
 
 // Key identifies the caller to everything that it owns: references, plans, jobs and approvals.
@@ -127,7 +176,7 @@ func (c Caller) May(op Operation) bool {
 	case Manage:
 		return !op.AdminOnly
 	}
-	return c.Profile == Admin || c.Profile == Unrestricted
+	return c.IsAdmin()
 }
 
 // MustAsk reports whether the operation needs a person's yes when this caller applies it.

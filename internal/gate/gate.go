@@ -47,6 +47,10 @@ type Request struct {
 	Input string
 	// Arguments is what a plan is applied with: unlike Input, its lists keep their order.
 	Arguments map[string]any
+	// Options is Input without its references.
+	Options string
+	// OnRecord, if set, is called once the recorder has accepted the call.
+	OnRecord func()
 	// Targets are the instances that may be written to.
 	Targets []config.Instance
 	// Prepare reads fresh state and works out the change.

@@ -3,8 +3,6 @@ package gate
 import (
 	"context"
 	"errors"
-	"log/slog"
-	"time"
 
 	"bosun/internal/fault"
 )
@@ -25,14 +23,39 @@ type Record struct {
 
 // StepRecord is one write as it is written down.
 type StepRecord struct {
-	Instance, Key, Summary string
-	Before, After          any
+	Instance string `json:"instance,omitzero"`
+	Key      string `json:"key"`
+	Summary  string `json:"summary"`
+	// State is filled in, in place, before the record is finished.
+	State  State `json:"state,omitzero"`
+	Before any   `json:"before,omitzero"`
+	After  any   `json:"after,omitzero"`
+}
+
+func (s *Step) record(state State) StepRecord {
+	return StepRecord{s.Instance, s.Key, s.Summary(), state, s.Before, s.After}
+}
+
+func (g *Gate) begin(ctx context.Context, r Request, rec Record) (func(State, string), error) {
+	finish, err := g.recorder.Begin(ctx, rec)
+	if err == nil && r.OnRecord != nil {
+		r.OnRecord()
+	}
+	return finish, err
+}
+
+func unrecorded(err error) *fault.Error {
+	failure := fault.New(fault.Storage, "The change could not be recorded, so it was not sent.")
+	if cause, ok := errors.AsType[*fault.Error](err); ok {
+		failure.Message, failure.Remedy = failure.Message+" "+cause.Message, cause.Remedy
+	}
+	return failure
 }
 
 func record(r Request, steps []*Step) Record {
 	rec := Record{Caller: r.Caller, Operation: r.Operation, Input: r.Input}
 	for _, step := range steps {
-		rec.Steps = append(rec.Steps, StepRecord{step.Instance, step.Key, step.Summary(), step.Before, step.After})
+		rec.Steps = append(rec.Steps, step.record(""))
 	}
 	return rec
 }
@@ -42,27 +65,22 @@ func (g *Gate) deny(ctx context.Context, r Request, steps []*Step, refusal error
 	if _, open := errors.AsType[*Ask](refusal); open {
 		return refusal
 	}
-	if finish, err := g.recorder.Begin(ctx, record(r, steps)); err == nil {
+	if finish, err := g.begin(ctx, r, record(r, steps)); err == nil {
 		finish(Denied, fault.From(refusal).Message)
 	}
 	return refusal
 }
 
-// LogRecorder writes each change to a log, once before it is sent and once after.
-type LogRecorder struct{ Log slog.Handler }
-
-// Begin implements Recorder.
-func (l LogRecorder) Begin(ctx context.Context, change Record) (func(State, string), error) {
-	write := func(message string, attrs ...any) error {
-		entry := slog.NewRecord(time.Now(), slog.LevelInfo, message, 0)
-		entry.Add("caller", change.Caller.Name, "tool", change.Operation.Tool, "operation", change.Operation.Name)
-		entry.Add(attrs...)
-		return l.Log.Handle(ctx, entry)
+// Recorded runs an act of the owner's that is no tool, such as deciding an approval, with the same account as a change.
+func Recorded(ctx context.Context, recorder Recorder, rec Record, act func() error) error {
+	finish, err := recorder.Begin(ctx, rec)
+	if err != nil {
+		return unrecorded(err)
 	}
-	for _, step := range change.Steps {
-		if err := write("change", "instance", step.Instance, "effect", step.Summary); err != nil {
-			return nil, err
-		}
+	if err := act(); err != nil {
+		finish(Failed, fault.From(err).Message)
+		return err
 	}
-	return func(state State, summary string) { _ = write("change ended", "state", state, "summary", summary) }, nil
+	finish(Succeeded, "")
+	return nil
 }

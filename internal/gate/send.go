@@ -32,10 +32,11 @@ func toSend(results []Result) (steps []*Step) {
 
 // run records the change and then sends each step once, in order.
 func (g *Gate) run(ctx context.Context, r Request, change *Change, results []Result) (*Outcome, error) {
-	finish, err := g.recorder.Begin(ctx, record(r, toSend(results)))
+	sending := toSend(results)
+	rec := record(r, sending)
+	finish, err := g.begin(ctx, r, rec)
 	if err != nil {
-		return nil, fault.New(fault.NotPermitted, "The change could not be recorded, so it was not sent.").
-			Fix("Check that bosun can write its log and that the disk is not full.")
+		return nil, unrecorded(err)
 	}
 	down := map[string]*fault.Error{}
 	for i := range results {
@@ -55,6 +56,11 @@ func (g *Gate) run(ctx context.Context, r Request, change *Change, results []Res
 		result.send(context.WithoutCancel(ctx))
 		if result.Err != nil && slices.Contains([]fault.Code{fault.Timeout, fault.Unavailable, fault.Authentication}, result.Err.Code) {
 			down[result.Step.Instance] = result.Err
+		}
+	}
+	for _, result := range results {
+		if at := slices.Index(sending, result.Step); at >= 0 {
+			rec.Steps[at] = result.Step.record(result.State)
 		}
 	}
 	state, summary := sumUp(results)
@@ -102,7 +108,7 @@ func sumUp(results []Result) (State, string) {
 	for _, result := range results {
 		count[result.State]++
 	}
-	summary := fmt.Sprintf("%d done, %d failed, %d unknown", count[Succeeded], count[Failed], count[Unknown])
+	summary := fmt.Sprintf("%d done, %d failed, %d unknown.", count[Succeeded], count[Failed], count[Unknown])
 	switch {
 	case count[Unknown] > 0:
 		return Unknown, summary

@@ -27,8 +27,8 @@ func form(ask *gate.Ask) *mcp.CallToolResult {
 func (s *Server) approver(req *mcp.CallToolRequest) gate.Approver {
 	prompts := s.options.Core.Prompts
 	switch {
-	case s.options.Approver != nil:
-		return s.options.Approver
+	case s.options.Caller.Approvals == gate.ByQueue:
+		return s.options.Core.Queue
 	case req.Params.RequestState != "":
 		return prompts.Answered(s.options.Caller, gate.Answer{ID: req.Params.RequestState, Yes: isYes(req.Params.InputResponses[formKey])})
 	case showsForms(req.ClientCapabilities()):

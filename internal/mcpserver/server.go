@@ -24,8 +24,6 @@ type Options struct {
 	Core    *core.Core
 	Caller  gate.Caller
 	Version string
-	// Approver, if set, takes the place of approval forms.
-	Approver gate.Approver
 	// Heartbeat is how often a slow call says that it is alive, five seconds by default.
 	Heartbeat time.Duration
 }

@@ -18,6 +18,9 @@ import (
 	"bosun/internal/config"
 )
 
+// TokenPrefix begins every policy's token.
+const TokenPrefix = "bsn_mcp_"
+
 const (
 	// outputCap bounds any one value, whatever an adapter let through.
 	outputCap = 4000
@@ -97,6 +100,9 @@ func (r *Redactor) addAddress(u *url.URL) {
 // Line returns text as one visible line that is safe to show.
 func (r *Redactor) Line(text string) string {
 	text = hideCredentialURLs(visible(text))
+	if strings.Contains(text, TokenPrefix) {
+		text = patterns().policyToken.ReplaceAllString(text, hiddenAny)
+	}
 	for _, secret := range r.anywhere {
 		text = strings.ReplaceAll(text, secret, hiddenAny)
 	}

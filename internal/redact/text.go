@@ -78,7 +78,7 @@ func Reason(text string, known ...string) string {
 
 // Nothing is compiled at start-up, which must stay quick.
 var patterns = sync.OnceValue(func() (p struct {
-	trace, address, endpoint, credential, bearer, hex, token, solidToken *regexp.Regexp
+	trace, address, endpoint, credential, bearer, hex, token, solidToken, policyToken *regexp.Regexp
 }) {
 	p.trace = regexp.MustCompile(`\s+at [A-Z]\w*(?:\.[\w<>\x60\[\],|]+){2,}\(.*`)
 	p.address = regexp.MustCompile(`(?i)\b(?:[a-z][a-z0-9+.-]*(?:://|%3a%2f%2f)|magnet:\?)[^\s"<>]*[^\s"<>'.,;)\]]`)
@@ -89,6 +89,7 @@ var patterns = sync.OnceValue(func() (p struct {
 	p.hex = regexp.MustCompile(`(?i)[0-9a-f]{20,}|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|SABnzbd_nzo_\w+`)
 	p.token = regexp.MustCompile(`[A-Za-z0-9_+=-]{32,}`)
 	p.solidToken = regexp.MustCompile(`[A-Za-z0-9+=]{32,}`)
+	p.policyToken = regexp.MustCompile(TokenPrefix + `[\w-]{8,}`)
 	return p
 })
 

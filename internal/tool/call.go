@@ -6,6 +6,7 @@ import (
 	"errors"
 	"reflect"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/go-json-experiment/json"
@@ -41,12 +42,14 @@ type Reply struct {
 // Call runs a tool. Every failure of an offered tool is a Reply.
 func (c *Catalog) Call(ctx context.Context, r Request) (Reply, error) {
 	now := c.contents()
-	at := slices.IndexFunc(now.tools, func(t *Tool) bool { return t.Name == r.Tool })
-	if at < 0 {
-		return Reply{}, ErrNotOffered
+	began := c.now()
+	offered, ok := Offered{Tool: &Tool{}}, false
+	if at := slices.IndexFunc(now.tools, func(t *Tool) bool { return t.Name == r.Tool }); at >= 0 {
+		offered, ok = now.offered(r.Caller, now.tools[at])
 	}
-	offered, ok := now.offered(r.Caller, now.tools[at])
 	if !ok {
+		operation := gate.Operation{Tool: r.Tool, Group: offered.Group, Risk: gate.Read}
+		c.note(ctx, Entry{Caller: r.Caller, Operation: operation, Denied: true, Outcome: "This caller is offered no such tool."})
 		return Reply{}, ErrNotOffered
 	}
 	redactor := now.stack.Redactor
@@ -70,9 +73,12 @@ func (c *Catalog) Call(ctx context.Context, r Request) (Reply, error) {
 		return Reply{Ask: &gate.Ask{ID: ask.ID, Text: redactor.Lines(ask.Text)}}, nil
 	}
 	if err != nil {
-		return render(offered.fail(fault.From(err)), redactor)
+		reply, err = render(offered.fail(fault.From(err)), redactor)
 	}
-	return reply, nil
+	if !call.recorded {
+		c.note(ctx, call.entry(reply, c.now().Sub(began)))
+	}
+	return reply, err
 }
 
 func (t *Tool) fail(failure *fault.Error) Result {
@@ -88,10 +94,15 @@ func render(result Result, redactor *redact.Redactor) (Reply, error) {
 	if err != nil {
 		return Reply{}, err
 	}
-	tree.Walk(func(n *doc.Node) {
-		if n.Kind == doc.String {
-			n.Value = redactor.Line(n.Value)
+	revealed := ""
+	if revealing, ok := content(result).(Revealing); ok {
+		revealed = revealing.Reveals()
+	}
+	tree.MapText(func(text string) string {
+		if text == revealed {
+			return text
 		}
+		return redactor.Line(text)
 	})
 	structured, err := json.Marshal(tree)
 	return Reply{Structured: structured, Text: result.Text(tree), Failed: result.Failed()}, err
@@ -133,17 +144,27 @@ func (c *Catalog) run(ctx context.Context, offered Offered, call *Call, r Reques
 		return nil, err
 	}
 	pass := c.gate.Plan
-	if control.apply {
+	if call.planning = !control.apply; control.apply {
 		pass = c.gate.Apply
 	}
 	outcome, err := pass(ctx, gate.Request{
 		Caller: r.Caller, Operation: offered.Authority(call.Operation), Input: Canonical(call.Arguments), Arguments: call.Arguments,
 		Targets: proposal.Targets, Prepare: proposal.Prepare, Planned: planned, Approver: r.Approver,
+		Options: call.options(), OnRecord: func() { call.recorded = true },
 	})
 	if _, asks := errors.AsType[*gate.Ask](err); asks {
 		return nil, err
 	}
 	return proposal.Present(outcome, fault.From(err)), nil
+}
+
+// options is the call's arguments with each reference blanked.
+func (c *Call) options() string {
+	var blanks []string
+	for _, reference := range c.References {
+		blanks = append(blanks, strconv.Quote(reference), `""`)
+	}
+	return strings.NewReplacer(blanks...).Replace(Canonical(c.Arguments))
 }
 
 func decode(raw []byte) (map[string]any, error) {

@@ -15,6 +15,9 @@ import (
 // Catalog is the tools and the apps that they work on. Both can be swapped
 // while it runs; a call keeps the ones that it began with.
 type Catalog struct {
+	// Journal may be set before the first call.
+	Journal Journal
+
 	gate *gate.Gate
 	refs *ref.Store
 	now  func() time.Time

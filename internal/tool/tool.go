@@ -127,6 +127,9 @@ type Result interface {
 	Text(tree *doc.Node) string
 }
 
+// Revealing is a result that shows a new policy token, the one text that is spared redaction.
+type Revealing interface{ Reveals() string }
+
 // Call is what an operation knows about the call that it serves.
 type Call struct {
 	Caller    gate.Caller
@@ -142,7 +145,8 @@ type Call struct {
 	// Progress tells a waiting host what the call is doing.
 	Progress func(message string)
 
-	catalog *Catalog
+	catalog            *Catalog
+	planning, recorded bool
 }
 
 // Offer lists what this caller is offered.

@@ -54,6 +54,7 @@ type problem struct {
 	Application string     `json:"application,omitzero"`
 	Recoverable bool       `json:"recoverable"`
 	Remediation string     `json:"remediation"`
+	Approval    string     `json:"approvalId,omitzero"`
 }
 
 type mutation struct {
@@ -69,7 +70,7 @@ func newProblem(failure *fault.Error, app string) *problem {
 	if failure == nil {
 		return nil
 	}
-	return &problem{failure.Code, failure.Message, app, failure.Code.Recoverable(), failure.Remedy}
+	return &problem{failure.Code, failure.Message, app, failure.Code.Recoverable(), failure.Remedy, failure.Approval}
 }
 
 // refused is the result of a call that failed before any instance was chosen.

@@ -1,0 +1,86 @@
+package activity
+
+import (
+	"context"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"bosun/internal/gate"
+	"bosun/internal/media"
+	"bosun/internal/store"
+)
+
+// Entry is one logged call.
+type Entry struct {
+	ID     int        `json:"id"`
+	Time   media.Time `json:"time"`
+	Caller string     `json:"caller"`
+	// Remote tells a policy from a local client of the same name.
+	Remote     bool   `json:"remote,omitzero"`
+	Tool       string `json:"tool"`
+	Operation  string `json:"operation,omitzero"`
+	Group      string `json:"group,omitzero"`
+	Risk       string `json:"risk"`
+	Input      string `json:"input,omitzero"`
+	Status     string `json:"status"`
+	DurationMs int    `json:"durationMs"`
+	Outcome    string `json:"outcome"`
+
+	Owner string `json:"-"`
+	steps string
+}
+
+// Step is one write of a logged change.
+type Step struct {
+	Instance string         `json:"instance,omitzero"`
+	Key      string         `json:"key"`
+	Summary  string         `json:"summary"`
+	State    gate.State     `json:"state,omitzero"`
+	Before   jsontext.Value `json:"before,omitzero"`
+	After    jsontext.Value `json:"after,omitzero"`
+}
+
+// Steps returns the writes of a change, and none for any other call.
+func (e Entry) Steps() (steps []Step) {
+	_ = json.Unmarshal([]byte(e.steps), &steps) // Blank for a read.
+	return steps
+}
+
+// Filter selects entries. A zero field selects all.
+type Filter struct {
+	// Viewer limits the entries to those that it may see.
+	Viewer               gate.Caller
+	ID                   int
+	Caller, Tool, Status string
+	Window               media.Window
+	ChangesOnly          bool
+	// Before is an id that all entries are older than.
+	Before int
+}
+
+// List returns at most limit entries, newest first.
+func (l *Log) List(ctx context.Context, f Filter, limit int) ([]Entry, error) {
+	if err := l.settleAbandoned(ctx); err != nil {
+		return nil, err
+	}
+	where, args := "TRUE", []any{}
+	and := func(applies bool, condition string, values ...any) {
+		if applies {
+			where, args = where+" AND "+condition, append(args, values...)
+		}
+	}
+	and(!f.Viewer.IsAdmin(), "owner = ?", f.Viewer.Owner())
+	and(f.ID != 0, "id = ?", f.ID)
+	and(f.Before != 0, "id < ?", f.Before)
+	and(f.Caller != "", "caller = ? COLLATE NOCASE", f.Caller)
+	and(f.Tool != "", "tool = ?", f.Tool)
+	and(f.Status != "", "status = ?", f.Status)
+	and(f.Window.From != 0, "at >= ?", f.Window.From)
+	and(f.Window.To != 0, "at <= ?", f.Window.To)
+	and(f.ChangesOnly, "steps IS NOT NULL")
+	return store.Rows(ctx, l.Store, func(e *Entry) []any {
+		return []any{&e.ID, &e.Time, &e.Owner, &e.Caller, &e.Remote, &e.Tool, &e.Operation, &e.Group, &e.Risk, &e.Input, &e.Status, &e.DurationMs, &e.Outcome, &e.steps}
+	}, `SELECT id, at, owner, caller, remote, tool, operation, tool_group, risk, input, status, duration_ms, outcome, coalesce(steps, '')
+		FROM activity WHERE `+where+` ORDER BY id DESC LIMIT ?`, append(args, limit)...)
+}

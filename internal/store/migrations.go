@@ -1,0 +1,120 @@
+package store
+
+import (
+	"database/sql"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"bosun/internal/fault"
+)
+
+// migrations take the database from each format version to the next. A
+// released one is never edited. Times are Unix seconds, and 0 is never.
+var migrations = []string{`
+CREATE TABLE activity (
+	id          INTEGER PRIMARY KEY AUTOINCREMENT,
+	at          INTEGER NOT NULL,
+	owner       TEXT NOT NULL,
+	caller      TEXT NOT NULL,
+	remote      INTEGER NOT NULL,
+	tool        TEXT NOT NULL,
+	operation   TEXT NOT NULL,
+	tool_group  TEXT NOT NULL,
+	risk        TEXT NOT NULL,
+	input       TEXT NOT NULL,
+	status      TEXT NOT NULL,
+	duration_ms INTEGER NOT NULL,
+	outcome     TEXT NOT NULL,
+	-- JSON, for a change that reached the gate; otherwise NULL.
+	steps       TEXT,
+	-- The lock file that the sending process holds while status is 'started'.
+	lease       TEXT
+);
+CREATE INDEX activity_by_owner ON activity (owner, id);
+CREATE INDEX activity_changes ON activity (id) WHERE steps IS NOT NULL;
+CREATE INDEX activity_in_flight ON activity (lease) WHERE lease IS NOT NULL;
+
+CREATE TABLE policies (
+	id           TEXT PRIMARY KEY,
+	name         TEXT NOT NULL UNIQUE COLLATE NOCASE,
+	profile      TEXT NOT NULL,
+	tool_groups  TEXT NOT NULL,
+	approvals    TEXT NOT NULL,
+	seerr_user   INTEGER NOT NULL,
+	enabled      INTEGER NOT NULL,
+	expires      INTEGER NOT NULL,
+	token_prefix TEXT NOT NULL,
+	token_hash   TEXT NOT NULL UNIQUE,
+	created      INTEGER NOT NULL,
+	updated      INTEGER NOT NULL,
+	last_used    INTEGER NOT NULL
+);
+
+CREATE TABLE approvals (
+	id        TEXT PRIMARY KEY,
+	key       TEXT NOT NULL UNIQUE,
+	owner     TEXT NOT NULL,
+	caller    TEXT NOT NULL,
+	tool      TEXT NOT NULL,
+	operation TEXT NOT NULL,
+	question  TEXT NOT NULL,
+	state     TEXT NOT NULL,
+	created   INTEGER NOT NULL,
+	expires   INTEGER NOT NULL
+);
+`}
+
+// Version is the database format that this bosun writes.
+func Version() int { return len(migrations) }
+
+func (s *Store) migrate(db *sql.DB) error {
+	var version int
+	if err := db.QueryRow("PRAGMA user_version").Scan(&version); err != nil {
+		return err
+	}
+	latest := len(s.migrations)
+	if version > latest {
+		return fault.New(fault.Storage, "%s was written by a newer bosun (format %d, and this one knows up to %d), so it was left untouched.", FileName, version, latest).
+			Fix("Update bosun, or set BOSUN_HOME to another folder.")
+	}
+	if _, err := db.Exec("PRAGMA journal_mode = wal"); err != nil || version == latest {
+		return err
+	}
+	if version > 0 {
+		if err := copyTo(db, filepath.Join(s.home, fmt.Sprintf("%s.v%d.bak", FileName, version))); err != nil {
+			return err
+		}
+	}
+	tx, err := db.Begin()
+	if err != nil {
+		return err
+	}
+	defer func() { _ = tx.Rollback() }()
+	for _, migration := range s.migrations[version:] {
+		if _, err := tx.Exec(migration); err != nil {
+			return err
+		}
+	}
+	if _, err := tx.Exec(fmt.Sprintf("PRAGMA user_version = %d", latest)); err != nil {
+		return err
+	}
+	return tx.Commit()
+}
+
+// CopyTo writes a consistent, private copy of the database, replacing any file at path.
+func (s *Store) CopyTo(path string) error {
+	db, err := s.open()
+	if err != nil {
+		return err
+	}
+	return Explain(copyTo(db, path))
+}
+
+func copyTo(db *sql.DB, path string) error {
+	if err := os.WriteFile(path, nil, 0o600); err != nil {
+		return err
+	}
+	_, err := db.Exec("VACUUM INTO ?", Address(path))
+	return err
+}

@@ -1,0 +1,226 @@
+package control
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"strings"
+	"time"
+
+	"bosun/internal/fault"
+	"bosun/internal/gate"
+	"bosun/internal/media"
+	"bosun/internal/policy"
+	"bosun/internal/redact"
+	"bosun/internal/tool"
+)
+
+type policyName struct {
+	Name string `json:"name" arg:"required len=80"`
+}
+
+type policyArgs struct {
+	policyName
+	Profile   string   `json:"profile" arg:"enum=observe,manage,admin,unrestricted"`
+	Groups    []string `json:"groups" arg:"len=32" doc:"or [\"all\"]"`
+	Approvals string   `json:"approvals" arg:"enum=prompt,queue"`
+	Expires   string   `json:"expires" doc:"a date, an RFC 3339 time, or never"`
+	SeerrUser int      `json:"seerrUserId" arg:"min=1"`
+}
+
+type updateArgs struct {
+	policyArgs
+	Enable         bool `json:"enable" doc:"undo a revocation"`
+	ClearSeerrUser bool `json:"clearSeerrUser"`
+}
+
+// connection is the result of a change to a policy.
+type connection struct {
+	tool.Report
+	Token string `json:"token,omitzero"`
+}
+
+// Reveals implements tool.Revealing.
+func (c connection) Reveals() string { return c.Token }
+
+// grant is one call's change to one policy.
+type grant struct {
+	*tool.Call
+	gate.Change
+	// token is kept only until this call has answered, so no receipt can show it again.
+	token string
+}
+
+func (p Plane) connectionsTool() *tool.Tool {
+	spec := func(name string, risk gate.Risk) tool.Spec { return tool.Spec{Name: name, Risk: risk, AdminOnly: true} }
+	return &tool.Tool{
+		Name: "connections_manage", Group: "connections", Selector: "intent",
+		Doc: "Named authorities for remote assistants. create and rotate show a token once; revoke ends it at once.",
+		Operations: []*tool.Operation{
+			tool.Read(spec("list", gate.Read), func(ctx context.Context, _ *tool.Call, _ *struct{}) (tool.Result, error) {
+				policies, err := p.Policies.List(ctx)
+				return tool.Answer(map[string]any{"count": len(policies), "connections": policies}), err
+			}),
+			granting(spec("create", gate.Destructive), p.create),
+			granting(spec("update", gate.Destructive), p.update),
+			granting(spec("rotate", gate.Destructive), p.rotate),
+			granting(spec("revoke", gate.Write), p.revoke),
+		},
+	}
+}
+
+func granting[In any](spec tool.Spec, prepare func(context.Context, *grant, *In) error) *tool.Operation {
+	return tool.Change(spec, func(c *tool.Call, in *In) (*tool.Proposal, error) {
+		g := &grant{Call: c}
+		return &tool.Proposal{
+			Prepare: func(ctx context.Context) (*gate.Change, error) { return &g.Change, prepare(ctx, g, in) },
+			Present: func(o *gate.Outcome, failure *fault.Error) tool.Result {
+				if failure != nil {
+					return tool.Failure(failure)
+				}
+				result := connection{Report: tool.ReportOf(o)}
+				if token := g.token; token != "" && !result.Failed() {
+					result.Token, result.Warnings = token, append(result.Warnings, "The token is shown only now. Give it to the client as a bearer token.")
+				}
+				g.token = ""
+				return tool.Answer(result)
+			},
+		}, nil
+	})
+}
+
+func (g *grant) step(name, summary string, send func(context.Context) error) {
+	subject := "connection " + strings.ToLower(name)
+	g.Add(gate.Step{
+		Subject: subject, Key: subject + " " + summary, Send: send,
+		Effects: []gate.Effect{{Application: "bosun", Instance: "bosun", Severity: gate.Consequential, Summary: summary}},
+		// Policies are read afresh each time, so that a receipt never stands in for a revocation.
+		Holds: func(context.Context) (bool, error) { return false, nil },
+	})
+}
+
+func (p Plane) existing(ctx context.Context, g *grant, name string) (policy.Policy, error) {
+	old, found, err := p.Policies.Named(ctx, name)
+	if err == nil && !found {
+		err = fault.New(fault.InvalidInput, "There is no connection with that name.").Fix("List the connections to see their names.")
+	}
+	g.Depend("connection", old.ID, terms(old), old.Enabled, old.TokenPrefix)
+	return old, err
+}
+
+func (p Plane) create(ctx context.Context, g *grant, in *policyArgs) error {
+	if in.Name != redact.Plain(in.Name, 80) {
+		return fault.New(fault.InvalidInput, "name holds a line break or an invisible character.").Fix("Use 1 to 80 visible characters.")
+	}
+	if _, taken, err := p.Policies.Named(ctx, in.Name); err != nil {
+		return err
+	} else if taken {
+		return policy.NameTaken()
+	}
+	own := g.Caller
+	wanted, err := g.amend(policy.Policy{Name: in.Name, Profile: gate.Manage, Groups: own.Groups, Approvals: gate.ByPrompt, SeerrUser: own.SeerrUser}, in)
+	g.step(in.Name, fmt.Sprintf("Create the connection %q: %s. Whoever has its token %s.", in.Name, terms(wanted), wanted.Profile.Meaning()), func(ctx context.Context) (err error) {
+		g.token, err = p.Policies.Create(ctx, wanted)
+		return err
+	})
+	return err
+}
+
+func (p Plane) update(ctx context.Context, g *grant, in *updateArgs) error {
+	old, err := p.existing(ctx, g, in.Name)
+	if err != nil {
+		return err
+	}
+	wanted := old
+	if wanted.Enabled = old.Enabled || in.Enable; in.ClearSeerrUser {
+		wanted.SeerrUser = 0
+	}
+	if wanted, err = g.amend(wanted, &in.policyArgs); err != nil {
+		return err
+	}
+	summary := fmt.Sprintf("Change the connection %q from (%s) to (%s). Whoever has its token %s.", old.Name, terms(old), terms(wanted), wanted.Profile.Meaning())
+	send := func(ctx context.Context) error { return p.Policies.Update(ctx, old, wanted) }
+	if wanted.Enabled != old.Enabled {
+		summary += " Its revoked token works again."
+	} else if terms(old) == terms(wanted) {
+		summary, send = fmt.Sprintf("The connection %q already has %s.", old.Name, terms(old)), nil
+	}
+	g.step(old.Name, summary, send)
+	return nil
+}
+
+func (p Plane) rotate(ctx context.Context, g *grant, in *policyName) error {
+	old, err := p.existing(ctx, g, in.Name)
+	if err != nil {
+		return err
+	}
+	if !g.Caller.Covers(old.Caller()) {
+		return beyond(g.Caller)
+	}
+	if !old.Live(g.Now()) {
+		g.Warnings = append(g.Warnings, "The connection is revoked or has expired, and stays so. Update it to make the new token work.")
+	}
+	g.step(old.Name, fmt.Sprintf("End the token of the connection %q (%s) and show a new one.", old.Name, terms(old)), func(ctx context.Context) (err error) {
+		g.token, err = p.Policies.Rotate(ctx, old.ID)
+		return err
+	})
+	return nil
+}
+
+func (p Plane) revoke(ctx context.Context, g *grant, in *policyName) error {
+	old, err := p.existing(ctx, g, in.Name)
+	var send func(context.Context) error
+	if old.Enabled {
+		send = func(ctx context.Context) error { return p.Policies.Revoke(ctx, old.ID) }
+	}
+	g.step(old.Name, fmt.Sprintf("Revoke the connection %q. Its token stops working at once.", old.Name), send)
+	return err
+}
+
+// amend applies the arguments that were given, and refuses a result beyond the caller's own authority.
+func (g *grant) amend(p policy.Policy, in *policyArgs) (_ policy.Policy, err error) {
+	p.Profile, p.Approvals, p.SeerrUser = cmp.Or(gate.Profile(in.Profile), p.Profile), cmp.Or(gate.Approvals(in.Approvals), p.Approvals), cmp.Or(in.SeerrUser, p.SeerrUser)
+	if p.Groups, err = groupsArgument(in.Groups, p.Groups); err != nil {
+		return p, err
+	}
+	if in.Expires != "" {
+		if p.Expires, err = expiry(in.Expires, g.Now().In(g.Stack.Settings.Zone)); err != nil {
+			return p, err
+		}
+	}
+	if !g.Caller.Covers(p.Caller()) {
+		return p, beyond(g.Caller)
+	}
+	return p, nil
+}
+
+// expiry takes a date to mean the end of that day.
+func expiry(text string, now time.Time) (media.Time, error) {
+	if strings.EqualFold(text, "never") {
+		return 0, nil
+	}
+	at, err := time.Parse(time.RFC3339, text)
+	if day, dayErr := time.ParseInLocation(time.DateOnly, text, now.Location()); dayErr == nil {
+		at, err = day.AddDate(0, 0, 1), nil
+	}
+	if err != nil || !at.After(now) {
+		return 0, fault.New(fault.InvalidInput, "expires is not a time in the future.").Fix("Give it as YYYY-MM-DD, as an RFC 3339 time, or as never.")
+	}
+	return media.At(at), nil
+}
+
+func describe(c gate.Caller) string {
+	text := fmt.Sprintf("profile %s, groups %s", c.Profile, cmp.Or(gate.Join(c.Groups), "all"))
+	if c.SeerrUser != 0 {
+		text += fmt.Sprintf(", Seerr user %d", c.SeerrUser)
+	}
+	return text
+}
+
+func terms(p policy.Policy) string {
+	until := "no expiry"
+	if p.Expires != 0 {
+		until = "until " + p.Expires.UTC().Format(time.RFC3339)
+	}
+	return fmt.Sprintf("%s, approval by %s, %s", describe(p.Caller()), p.Approvals, until)
+}

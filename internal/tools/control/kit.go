@@ -1,0 +1,68 @@
+package control
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"bosun/internal/fault"
+	"bosun/internal/gate"
+	"bosun/internal/kit"
+	"bosun/internal/tool"
+)
+
+type kitArgs struct {
+	Client    string   `json:"client" arg:"required enum=codex,claude,claude-code,lmstudio,chatgpt,hermes,openclaw,cursor,vscode,gemini,openwebui,generic"`
+	Profile   string   `json:"profile" arg:"enum=observe,manage,admin,unrestricted"`
+	Groups    []string `json:"groups" arg:"len=32"`
+	TunnelID  string   `json:"tunnelId" doc:"chatgpt only"`
+	Container string   `json:"container" doc:"bosun's own, if it runs in Docker"`
+}
+
+func (p Plane) kitTool() *tool.Tool {
+	return &tool.Tool{
+		Name: "stack_connection_kit", Group: "stack", Doc: "Instructions for connecting another assistant to bosun, with at most this connection's authority.",
+		Operations: []*tool.Operation{tool.Read(tool.Spec{}, func(_ context.Context, c *tool.Call, in *kitArgs) (tool.Result, error) {
+			groups, err := groupsArgument(in.Groups, c.Caller.Groups)
+			if err != nil {
+				return nil, err
+			}
+			profile := cmp.Or(gate.Profile(in.Profile), usualProfile(c.Caller))
+			if !c.Caller.Covers(gate.Caller{Profile: profile, Groups: groups, SeerrUser: c.Caller.SeerrUser}) {
+				return nil, beyond(c.Caller)
+			}
+			request := kit.Request{Client: in.Client, Profile: profile, Groups: groups, SeerrUser: c.Caller.SeerrUser, TunnelID: in.TunnelID, Container: in.Container}
+			made, err := kit.Make(request, p.Launcher, c.Stack.Settings)
+			return tool.Answer(made), err
+		})},
+	}
+}
+
+// usualProfile is manage, or less if that is all the caller has.
+func usualProfile(caller gate.Caller) gate.Profile {
+	if caller.Profile == gate.Observe {
+		return gate.Observe
+	}
+	return gate.Manage
+}
+
+// groupsArgument reads a list of groups. None is otherwise, and "all" is nil.
+func groupsArgument(names []string, otherwise []gate.Group) ([]gate.Group, error) {
+	if names == nil {
+		return otherwise, nil
+	}
+	if slices.Equal(names, []string{"all"}) {
+		return nil, nil
+	}
+	groups, err := gate.ParseGroups(strings.Join(names, ","))
+	if err != nil {
+		return nil, fault.New(fault.InvalidInput, "groups %s.", err).Fix(`Or give ["all"].`)
+	}
+	return groups, nil
+}
+
+func beyond(caller gate.Caller) error {
+	return fault.New(fault.NotPermitted, "That is beyond this connection's own authority (%s).", describe(caller)).
+		Fix("Ask for no more than that, or have the owner do it in a terminal.")
+}
