@@ -26,6 +26,9 @@ const (
 	Unknown = "outcome_unknown"
 )
 
+// Statuses lists them.
+var Statuses = []string{Started, Success, Error, Denied, Unknown}
+
 // Retention. Changes are counted apart, so that a flood of reads cannot push them out.
 const (
 	ReadLifetime   = 90 * 24 * time.Hour

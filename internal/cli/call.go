@@ -101,6 +101,9 @@ func (c *console) reply(ctx context.Context, name, arguments string) (tool.Reply
 		request.Approver = c.Prompts.First()
 		request.Progress = func(message string) { fmt.Fprintln(c.p.Stderr, message) }
 	}
+	if c.caller.Approvals == gate.ByQueue {
+		request.Approver = c.Queue
+	}
 	reply, err := c.Catalog.Call(ctx, request)
 	if ask := reply.Ask; ask != nil {
 		request.Approver = c.Prompts.Answered(c.caller, gate.Answer{ID: ask.ID, Yes: c.in.confirm(ctx, ask.Text)})

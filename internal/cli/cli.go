@@ -53,6 +53,8 @@ var errReported = errors.New("failed")
 
 // Run runs one command line and returns its exit status.
 func Run(ctx context.Context, p *Process) int {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
 	root := rootCommand(p)
 	root.SetArgs(append([]string{}, p.Args...)) // With nil, cobra reads os.Args.
 	root.SetOut(p.Stdout)
@@ -88,7 +90,12 @@ func rootCommand(p *Process) *cobra.Command {
 	root.AddCommand(
 		group("mcp", "Work with an MCP host",
 			mcpServeCommand(p),
+			mcpConfigCommand(p),
 		),
+		serveCommand(p),
+		connectionsCommand(p),
+		approvalsCommand(p),
+		activityCommand(p),
 		callCommand(p),
 		toolsCommand(p),
 		demoCommand(p),

@@ -36,7 +36,7 @@ func doctorCommand(p *Process) *cobra.Command {
 }
 
 func printSettings(p *Process, r *running) error {
-	settings, source := r.settings(), "the environment"
+	settings, source := r.Settings(), "the environment"
 	file := filepath.Join(settings.Home, config.FileName)
 	if r.sim != nil {
 		source = "the simulated stack"
@@ -78,7 +78,7 @@ func checkInstances(ctx context.Context, r *running) (checkups []checkup) {
 		}
 		checkups = append(checkups, checkup{answer.From.Instance, state, answer.Value, answer.Err})
 	}
-	for _, instance := range r.settings().Instances {
+	for _, instance := range r.Settings().Instances {
 		if !instance.Enabled {
 			checkups = append(checkups, checkup{Instance: instance, state: "disabled"})
 		}

@@ -13,21 +13,41 @@ import (
 	"bosun/internal/config"
 	"bosun/internal/core"
 	"bosun/internal/gate"
+	"bosun/internal/kit"
 	"bosun/internal/sim"
 )
 
 // demoPace lets a grab on the simulated stack be seen downloading before it is imported.
 const demoPace = 2 * time.Second
 
+// settingsPoll is how often a long-lived process looks at config.yaml.
+const settingsPoll = time.Second
+
+const (
+	approvalsUsage = "how a person approves: prompt (the default), by a form in the host, or queue, with bosun approvals or the dashboard"
+	seerrUserUsage = "the number of the Seerr user to act as"
+)
+
 // launch is the flags that say what a command works on, and with what authority.
 type launch struct {
-	profile, groups string
-	demo            bool
+	profile, groups, approvals string
+	seerrUser                  int
+	demo                       bool
 }
 
 func (l *launch) addFlags(cmd *cobra.Command) {
+	l.addAuthorityFlags(cmd)
+	l.addDemoFlag(cmd)
+}
+
+func (l *launch) addAuthorityFlags(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&l.profile, "profile", "", "observe, manage (the default), admin or unrestricted")
 	cmd.Flags().StringVar(&l.groups, "groups", "", "tool groups to offer, separated by commas (default all)")
+	cmd.Flags().StringVar(&l.approvals, "approvals", "", approvalsUsage)
+	cmd.Flags().IntVar(&l.seerrUser, "seerr-user", 0, seerrUserUsage)
+}
+
+func (l *launch) addDemoFlag(cmd *cobra.Command) {
 	cmd.Flags().BoolVar(&l.demo, "demo", false, "use a simulated stack, and no real app or stored state")
 }
 
@@ -48,7 +68,7 @@ func (l *launch) start(p *Process, callerName string) (*running, error) {
 	if err != nil {
 		return nil, err
 	}
-	return l.startWith(p, callerName, settings)
+	return l.startWith(p, callerName, settings, false)
 }
 
 // startSimulated takes nothing from the user's settings but authority and the time zone.
@@ -63,7 +83,7 @@ func (l *launch) startSimulated(p *Process, callerName string, options sim.Optio
 	})
 	settings, err := config.FromEnvironment(append(kept, stack.Env()...))
 	if err == nil {
-		r, err = l.startWith(p, callerName, settings)
+		r, err = l.startWith(p, callerName, settings, true)
 	}
 	if err != nil {
 		stack.Close()
@@ -73,15 +93,22 @@ func (l *launch) startSimulated(p *Process, callerName string, options sim.Optio
 	return r, nil
 }
 
-func (l *launch) startWith(p *Process, callerName string, settings *config.Settings) (*running, error) {
+func (l *launch) startWith(p *Process, callerName string, settings *config.Settings, simulated bool) (*running, error) {
 	profile, profileErr := choose("--profile", l.profile, settings.Profile, gate.ParseProfile)
 	groups, groupsErr := choose("--groups", l.groups, settings.Groups, gate.ParseGroups)
-	if err := errors.Join(profileErr, groupsErr); err != nil {
+	approvals, approvalsErr := choose("--approvals", l.approvals, config.Choice{}, gate.ParseApprovals)
+	if err := errors.Join(profileErr, groupsErr, approvalsErr); err != nil {
 		return nil, err
 	}
-	c := core.New(core.Options{Settings: settings, Log: p.Stderr})
+	if l.seerrUser < 0 {
+		return nil, errors.New("--seerr-user must be a user's number, as in the address of their profile in Seerr")
+	}
+	c := core.New(core.Options{Settings: settings, Log: p.Stderr, Ephemeral: simulated, Launcher: kit.ThisProcess(p.Environ), Version: version()})
+	if simulated && approvals == gate.ByQueue {
+		c.Log.Warn("A demo stores nothing, so no other process can reach its approval queue.")
+	}
 	slog.SetDefault(c.Log) // So that the report of a panic is redacted too.
-	return &running{Core: c, caller: gate.Caller{Name: callerName, Profile: profile, Groups: groups}}, nil
+	return &running{Core: c, caller: gate.Caller{Name: callerName, Profile: profile, Groups: groups, Approvals: approvals, SeerrUser: l.seerrUser}}, nil
 }
 
 // choose parses a flag's value, or else the setting's, and names the one at fault.
@@ -96,12 +123,10 @@ func choose[T any](flag, value string, setting config.Choice, parse func(string)
 	return chosen, err
 }
 
-func (r *running) settings() *config.Settings { return r.Catalog.Stack().Settings }
-
 // warnings is what the owner should know about the settings.
 func (r *running) warnings() []string {
-	warnings := slices.Clone(r.settings().Warnings)
-	if !slices.ContainsFunc(r.settings().Instances, func(i config.Instance) bool { return i.Enabled }) {
+	warnings := slices.Clone(r.Settings().Warnings)
+	if !slices.ContainsFunc(r.Settings().Instances, func(i config.Instance) bool { return i.Enabled }) {
 		warnings = append(warnings, "No app is set up. Set SONARR_URL and SONARR_API_KEY, or the same for another app, or try `bosun demo`.")
 	}
 	return warnings

@@ -14,13 +14,10 @@ const maxClientName = 80
 
 func mcpServeCommand(p *Process) *cobra.Command {
 	var flags launch
-	var approvals, client string
+	var client string
 	cmd := &cobra.Command{
 		Use: "serve", Short: "Serve MCP on standard input and output", Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			if approvals != "prompt" {
-				return errors.New("--approvals is not a way to approve. Use one of: prompt")
-			}
 			if client = strings.TrimSpace(client); client == "" || client != redact.Plain(client, maxClientName) {
 				return errors.New("--client is not a name. Use 1 to 80 visible characters, such as claude")
 			}
@@ -32,11 +29,11 @@ func mcpServeCommand(p *Process) *cobra.Command {
 			r.logWarnings()
 			server := mcpserver.New(mcpserver.Options{Core: r.Core, Caller: r.caller, Version: version()})
 			defer server.Close()
+			go r.FollowSettings(cmd.Context(), settingsPoll)
 			return server.ServeStdio(cmd.Context(), p.Stdin, p.Stdout)
 		},
 	}
 	flags.addFlags(cmd)
-	cmd.Flags().StringVar(&approvals, "approvals", "prompt", "how a person approves: prompt, by a form in the host")
 	cmd.Flags().StringVar(&client, "client", "local", "the host's name, as changes are recorded")
 	return cmd
 }

@@ -35,3 +35,13 @@ func lowerHandshake(next mcp.MethodHandler) mcp.MethodHandler {
 		return next(ctx, method, req)
 	}
 }
+
+// cancelOnClose frees a call that waits on a form. Closing its session would wait for it.
+func (s *Server) cancelOnClose(next mcp.MethodHandler) mcp.MethodHandler {
+	return func(ctx context.Context, method string, req mcp.Request) (mcp.Result, error) {
+		ctx, cancel := context.WithCancel(ctx)
+		defer cancel()
+		defer context.AfterFunc(s.running, cancel)()
+		return next(ctx, method, req)
+	}
+}

@@ -33,6 +33,9 @@ type Server struct {
 	*mcp.Server
 	options   Options
 	stopWatch func()
+	// running ends when the server is closed.
+	running context.Context
+	stop    context.CancelFunc
 
 	mu        sync.Mutex
 	listed    []*mcp.Tool
@@ -42,6 +45,7 @@ type Server struct {
 // New returns a server that follows the catalog until it is closed. It does no I/O.
 func New(options Options) *Server {
 	s := &Server{options: options}
+	s.running, s.stop = context.WithCancel(context.Background())
 	s.Server = mcp.NewServer(&mcp.Implementation{Name: "bosun", Version: options.Version}, &mcp.ServerOptions{
 		Instructions: instructions,
 		// Declared even while no tool is offered, since set-up can add some.
@@ -49,7 +53,7 @@ func New(options Options) *Server {
 		// Lists depend on the caller, so no cache may share them.
 		SetCacheable: func(_ context.Context, _ mcp.Request, c *mcp.Cacheable) { c.CacheScope = "private" },
 	})
-	s.AddReceivingMiddleware(recoverPanics, lowerHandshake, s.keepCatalogOrder, declineUnanswered)
+	s.AddReceivingMiddleware(recoverPanics, s.cancelOnClose, lowerHandshake, s.keepCatalogOrder, declineUnanswered)
 	s.stopWatch = options.Core.Catalog.Watch(s.sync)
 	s.sync()
 	return s
@@ -64,5 +68,8 @@ func (s *Server) sync() {
 	s.syncResources(offer)
 }
 
-// Close stops following the catalog.
-func (s *Server) Close() { s.stopWatch() }
+// Close stops following the catalog and cancels the calls in flight.
+func (s *Server) Close() {
+	s.stopWatch()
+	s.stop()
+}

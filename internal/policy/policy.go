@@ -47,10 +47,19 @@ func (p Policy) Caller() gate.Caller {
 	return gate.Caller{Name: p.Name, Profile: p.Profile, Groups: p.Groups, Policy: p.ID, SeerrUser: p.SeerrUser, Approvals: p.Approvals}
 }
 
-// Live reports whether the policy's token works at that time.
-func (p Policy) Live(now time.Time) bool {
-	return p.Enabled && (p.Expires == 0 || media.At(now) < p.Expires)
+// State is active, revoked or expired.
+func (p Policy) State(now time.Time) string {
+	switch {
+	case !p.Enabled:
+		return "revoked"
+	case p.Expires != 0 && media.At(now) >= p.Expires:
+		return "expired"
+	}
+	return "active"
 }
+
+// Live reports whether the policy's token works at that time.
+func (p Policy) Live(now time.Time) bool { return p.State(now) == "active" }
 
 // Policies is the stored policies.
 type Policies struct {

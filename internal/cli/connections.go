@@ -1,0 +1,138 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"text/tabwriter"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"bosun/internal/config"
+	"bosun/internal/gate"
+	"bosun/internal/media"
+	"bosun/internal/policy"
+	"bosun/internal/tool"
+)
+
+const connectionsTool = "connections_manage"
+
+func connectionsCommand(p *Process) *cobra.Command {
+	return group("connections", "Manage what remote assistants may do",
+		policyCommand(p, "create", "Create a connection and show its token, once"),
+		listConnectionsCommand(p),
+		policyCommand(p, "update", "Change a connection's authority"),
+		policyCommand(p, "rotate", "End a connection's token and show a new one"),
+		policyCommand(p, "revoke", "End a connection at once"),
+	)
+}
+
+// policyFlags are a policy's terms. Those left out stay as they are.
+type policyFlags struct {
+	profile, groups, approvals, expires string
+	seerrUser                           int
+	enable                              bool
+}
+
+func (f *policyFlags) arguments(cmd *cobra.Command) (map[string]any, error) {
+	arguments := map[string]any{}
+	given := cmd.Flags().Changed
+	profile, profileErr := choose("--profile", f.profile, config.Choice{}, gate.ParseProfile)
+	approvals, approvalsErr := choose("--approvals", f.approvals, config.Choice{}, gate.ParseApprovals)
+	var groups any = []string{"all"}
+	var groupsErr error
+	if f.groups != "all" && f.groups != "" {
+		groups, groupsErr = choose("--groups", f.groups, config.Choice{}, gate.ParseGroups)
+	}
+	for flag, value := range map[string]any{"profile": profile, "approvals": approvals, "groups": groups, "expires": f.expires, "enable": f.enable} {
+		if given(flag) {
+			arguments[flag] = value
+		}
+	}
+	if f.seerrUser != 0 {
+		arguments["seerrUserId"] = f.seerrUser
+	} else if given("seerr-user") && cmd.Name() == "update" {
+		arguments["clearSeerrUser"] = true
+	}
+	return arguments, errors.Join(profileErr, approvalsErr, groupsErr)
+}
+
+func policyCommand(p *Process, intent, summary string) *cobra.Command {
+	var flags policyFlags
+	var asJSON bool
+	cmd := &cobra.Command{
+		Use: intent + " NAME", Short: summary, Args: cobra.ExactArgs(1),
+		RunE: owned(p, func(cmd *cobra.Command, r *running, args []string) error {
+			arguments, err := flags.arguments(cmd)
+			if err != nil {
+				return err
+			}
+			arguments["intent"], arguments["mode"], arguments["name"] = intent, "apply", args[0]
+			var result struct {
+				tool.Report
+				Token string `json:"token"`
+			}
+			reply, err := r.use(cmd, connectionsTool, arguments, &result)
+			if err != nil {
+				return err
+			}
+			if asJSON {
+				_, err = fmt.Fprintln(p.Stdout, string(reply.Structured))
+				return err
+			}
+			fmt.Fprintln(p.Stdout, "Done:", result.Effects[0].Summary)
+			for _, warning := range result.Warnings {
+				fmt.Fprintln(p.Stdout, warning)
+			}
+			if result.Token != "" {
+				_, err = fmt.Fprintf(p.Stdout, "\n  %s\n", result.Token)
+			}
+			return err
+		}),
+	}
+	if intent == "create" || intent == "update" {
+		cmd.Flags().StringVar(&flags.profile, "profile", "", "observe, manage (a new one's default), admin or unrestricted")
+		cmd.Flags().StringVar(&flags.groups, "groups", "", "tool groups to offer, separated by commas, or all")
+		cmd.Flags().StringVar(&flags.approvals, "approvals", "", approvalsUsage)
+		cmd.Flags().StringVar(&flags.expires, "expires", "", "the last day (YYYY-MM-DD), an RFC 3339 time, or never")
+		cmd.Flags().IntVar(&flags.seerrUser, "seerr-user", 0, seerrUserUsage)
+	}
+	if intent == "update" {
+		cmd.Flags().BoolVar(&flags.enable, "enable", false, "undo a revocation")
+	}
+	return addJSONFlag(cmd, &asJSON)
+}
+
+func listConnectionsCommand(p *Process) *cobra.Command {
+	var asJSON bool
+	return addJSONFlag(&cobra.Command{
+		Use: "list", Short: "List the connections", Args: cobra.NoArgs,
+		RunE: owned(p, func(cmd *cobra.Command, r *running, _ []string) error {
+			var result struct {
+				Connections []policy.Policy `json:"connections"`
+			}
+			if _, err := r.use(cmd, connectionsTool, map[string]any{"intent": "list"}, &result); err != nil {
+				return err
+			}
+			if asJSON {
+				return printJSON(p, result.Connections)
+			}
+			table := tabwriter.NewWriter(p.Stdout, 0, 0, 2, ' ', 0)
+			fmt.Fprintln(table, "NAME\tSTATE\tPROFILE\tGROUPS\tAPPROVALS\tTOKEN\tEXPIRES\tLAST USED")
+			for _, c := range result.Connections {
+				fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\t%s…\t%s\t%s\n", c.Name, c.State(r.Now()), c.Profile,
+					cmp.Or(gate.Join(c.Groups), "all"), c.Approvals, c.TokenPrefix, r.local(c.Expires), r.local(c.LastUsed))
+			}
+			return table.Flush()
+		}),
+	}, &asJSON)
+}
+
+// local writes a time in the user's zone.
+func (r *running) local(t media.Time) string {
+	if t == 0 {
+		return "never"
+	}
+	return t.UTC().In(r.Settings().Zone).Format(time.DateTime)
+}

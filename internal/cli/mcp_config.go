@@ -1,0 +1,82 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"bosun/internal/config"
+	"bosun/internal/gate"
+	"bosun/internal/kit"
+)
+
+func mcpConfigCommand(p *Process) *cobra.Command {
+	var flags launch
+	var request kit.Request
+	var asJSON bool
+	clients := strings.Join(kit.Clients(), ", ")
+	cmd := &cobra.Command{
+		Use: "config CLIENT", Short: "Show how to connect an assistant", Long: "Show how to connect an assistant. CLIENT is one of: " + clients + ".",
+		ValidArgs: kit.Clients(),
+		Args: func(_ *cobra.Command, args []string) error {
+			if len(args) != 1 {
+				return fmt.Errorf("Name one client. Use one of: %s", clients)
+			}
+			return nil
+		},
+		RunE: func(_ *cobra.Command, args []string) error {
+			settings, err := config.Load(p.Environ)
+			if err != nil {
+				return err
+			}
+			var profileErr, groupsErr, approvalsErr error
+			request.Profile, profileErr = choose("--profile", flags.profile, settings.Profile, gate.ParseProfile)
+			request.Groups, groupsErr = choose("--groups", flags.groups, settings.Groups, gate.ParseGroups)
+			if request.Client, request.SeerrUser = args[0], flags.seerrUser; flags.approvals != "" {
+				request.Approvals, approvalsErr = choose("--approvals", flags.approvals, config.Choice{}, gate.ParseApprovals)
+			}
+			if err := errors.Join(profileErr, groupsErr, approvalsErr); err != nil {
+				return err
+			}
+			made, err := kit.Make(request, kit.ThisProcess(p.Environ), settings)
+			if err != nil {
+				return err
+			}
+			if asJSON {
+				return printJSON(p, made)
+			}
+			printKit(p.Stdout, made)
+			return nil
+		},
+	}
+	flags.addAuthorityFlags(cmd)
+	cmd.Flags().Lookup("approvals").Usage = "prompt or queue (default: what the client can do)"
+	cmd.Flags().StringVar(&request.TunnelID, "tunnel-id", "", "for chatgpt, the tunnel's id")
+	cmd.Flags().StringVar(&request.Container, "container", "", "the Docker container that bosun runs in")
+	cmd.Flags().StringVar(&request.URL, "url", "", "the remote endpoint's address, as the client sees it")
+	return addJSONFlag(cmd, &asJSON)
+}
+
+func printKit(out io.Writer, k *kit.Kit) {
+	printSteps := func(steps []kit.Step) {
+		for i, step := range steps {
+			fmt.Fprintf(out, "\n%d. %s\n", i+1, step.Do)
+			if text := step.Copy(); text != "" {
+				fmt.Fprintf(out, "\n%s\n", text)
+			}
+		}
+	}
+	fmt.Fprintf(out, "%s, with the profile %s: it %s.\n", k.Title, k.Profile, k.ProfileMeaning)
+	printSteps(k.Steps)
+	if k.RemoteSteps != nil {
+		fmt.Fprintf(out, "\nOr, if %s runs on another machine:\n", k.Title)
+		printSteps(k.RemoteSteps)
+	}
+	fmt.Fprintf(out, "\nThen try: %s\nMore: %s\n", k.TrialPrompt, k.Docs)
+	for _, warning := range k.Warnings {
+		fmt.Fprintln(out, "Note:", warning)
+	}
+}

@@ -1,0 +1,149 @@
+package mcpserver
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"net/http"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/go-json-experiment/json"
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+	"golang.org/x/time/rate"
+
+	"bosun/internal/policy"
+)
+
+const (
+	sessionHeader = "Mcp-Session-Id"
+	// MaxSessions is how many one policy holds. Hosts often leave theirs open, so the oldest makes way.
+	MaxSessions = 256
+	// SessionIdleLimit is how long an unused session lasts.
+	SessionIdleLimit = time.Hour
+)
+
+// door is one policy's server. A change to the policy replaces it, and clients with a session start a new one.
+type door struct {
+	terms    string
+	server   *Server
+	requests *rate.Limiter
+	// stateful holds 2025-era sessions. The others answer one request, as a stream or as plain JSON.
+	stateful, streaming, plain http.Handler
+	// open ends when the door is closed, and with it the subscriptions that came through.
+	open context.Context
+	shut context.CancelFunc
+}
+
+func termsOf(p policy.Policy) string { return fmt.Sprint(p.Caller(), p.TokenPrefix, p.Updated) }
+
+func (e *Endpoint) doorOf(p policy.Policy) *door {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	old := e.doors[p.ID]
+	if old != nil && old.terms == termsOf(p) {
+		return old
+	}
+	if old != nil {
+		go old.close()
+	}
+	d := &door{
+		terms: termsOf(p), requests: rate.NewLimiter(RequestsPerSecond, RequestBurst),
+		server: New(Options{Core: e.core, Caller: p.Caller(), Version: e.core.Version}),
+	}
+	d.open, d.shut = context.WithCancel(context.Background())
+	handler := func(options mcp.StreamableHTTPOptions) http.Handler {
+		options.DisableLocalhostProtection = true // It would refuse a proxy on the same machine.
+		return mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return d.server.Server }, &options)
+	}
+	d.stateful = handler(mcp.StreamableHTTPOptions{SessionTimeout: SessionIdleLimit})
+	d.streaming = handler(mcp.StreamableHTTPOptions{Stateless: true, PropagateRequestCancellation: true})
+	d.plain = handler(mcp.StreamableHTTPOptions{Stateless: true, PropagateRequestCancellation: true, JSONResponse: true})
+	e.doors[p.ID] = d
+	return d
+}
+
+// serve picks the handler that the client can work with.
+func (d *door) serve(w http.ResponseWriter, r *http.Request, body []byte, holdsSessions bool) {
+	var message struct {
+		Method string `json:"method"`
+	}
+	_ = json.Unmarshal(body, &message) // The SDK answers what is malformed.
+	streams := strings.Contains(strings.Join(r.Header.Values("Accept"), ","), "text/event-stream")
+	// The SDK insists on both headers, which curl does not send. The token already rules out a forged form.
+	r.Header.Set("Accept", "application/json, text/event-stream")
+	r.Header.Set("Content-Type", "application/json")
+	oldEra := holdsSessions && r.Header.Get("Mcp-Protocol-Version") <= lastHandshakeVersion
+	switch {
+	case holdsSessions && streams && message.Method == "initialize":
+		d.makeRoom()
+		d.stateful.ServeHTTP(w, r)
+	case oldEra && r.Header.Get(sessionHeader) != "":
+		d.stateful.ServeHTTP(w, r)
+	case message.Method == "subscriptions/listen":
+		ctx, cancel := context.WithCancel(r.Context())
+		defer cancel()
+		defer context.AfterFunc(d.open, cancel)()
+		d.streaming.ServeHTTP(w, r.WithContext(ctx))
+	case streams:
+		d.streaming.ServeHTTP(w, r)
+	default:
+		d.plain.ServeHTTP(w, r)
+	}
+}
+
+func (d *door) makeRoom() {
+	held := slices.DeleteFunc(slices.Collect(d.server.Sessions()), func(s *mcp.ServerSession) bool { return s.ID() == "" })
+	for _, oldest := range held[:max(0, len(held)-MaxSessions+1)] {
+		go func() { _ = oldest.Close() }()
+	}
+}
+
+// close stops the calls of the door's sessions, such as one that waits on a form, and then the sessions.
+func (d *door) close() {
+	d.shut()
+	d.server.Close()
+	for session := range d.server.Sessions() {
+		_ = session.Close()
+	}
+}
+
+// Sweep closes the doors of policies that were revoked, changed or have expired. Their
+// requests are refused already; this frees their sessions and ends their subscriptions.
+func (e *Endpoint) Sweep(ctx context.Context) {
+	e.mu.Lock()
+	doors := maps.Clone(e.doors)
+	e.mu.Unlock()
+	for id, d := range doors {
+		if p, live, err := e.core.Policies.Live(ctx, id); err != nil || live && termsOf(p) == d.terms {
+			continue
+		}
+		e.mu.Lock()
+		if e.doors[id] == d {
+			delete(e.doors, id)
+		}
+		e.mu.Unlock()
+		d.close()
+	}
+}
+
+// EndSubscriptions ends the requests that would otherwise never finish, so that a shutdown can wait for the rest.
+func (e *Endpoint) EndSubscriptions() {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	for _, d := range e.doors {
+		d.shut()
+	}
+}
+
+// Close cancels every call and ends every session. It returns once writes that had begun are seen through.
+func (e *Endpoint) Close() {
+	e.mu.Lock()
+	doors := e.doors
+	e.doors = map[string]*door{}
+	e.mu.Unlock()
+	for _, d := range doors {
+		d.close()
+	}
+}

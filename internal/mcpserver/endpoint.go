@@ -1,0 +1,109 @@
+package mcpserver
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"strings"
+	"sync"
+
+	"github.com/go-json-experiment/json"
+	"golang.org/x/time/rate"
+
+	"bosun/internal/core"
+	"bosun/internal/fault"
+	"bosun/internal/policy"
+)
+
+// Limits of the remote endpoint.
+const (
+	MaxBody = 1 << 20
+	// Each policy may make RequestBurst requests at once, and then RequestsPerSecond.
+	RequestsPerSecond = 200
+	RequestBurst      = 1000
+	// Wrong tokens share one smaller allowance, which never holds up a right one.
+	failuresPerSecond = 5
+	failureBurst      = 100
+)
+
+// Endpoint is /mcp: Streamable HTTP for whoever has a policy's token. Host and
+// Origin are checked in front of it.
+type Endpoint struct {
+	core     *core.Core
+	failures *rate.Limiter
+
+	mu sync.Mutex
+	// doors is keyed by policy, so no policy can reach another's sessions.
+	doors map[string]*door
+}
+
+// NewEndpoint returns an endpoint. It does no I/O.
+func NewEndpoint(c *core.Core) *Endpoint {
+	return &Endpoint{core: c, failures: rate.NewLimiter(failuresPerSecond, failureBurst), doors: map[string]*door{}}
+}
+
+func (e *Endpoint) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	holdsSessions := !e.core.Settings().Remote.Stateless
+	if r.Method != http.MethodPost && (r.Method != http.MethodDelete || !holdsSessions || r.Header.Get(sessionHeader) == "") {
+		w.Header().Set("Allow", http.MethodPost)
+		Refuse(w, http.StatusMethodNotAllowed, "Send MCP messages with POST.")
+		return
+	}
+	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, MaxBody))
+	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
+		Refuse(w, http.StatusRequestEntityTooLarge, fmt.Sprintf("The message is over %d MiB. Send a smaller one.", MaxBody>>20))
+		return
+	} else if err != nil {
+		Refuse(w, http.StatusBadRequest, "The message did not arrive whole. Send it again.")
+		return
+	}
+	p, ok := e.authenticate(w, r)
+	if !ok {
+		return
+	}
+	d := e.doorOf(p)
+	if !d.requests.Allow() {
+		tooMany(w, "This connection is sending too many requests. Wait a second.")
+		return
+	}
+	r = r.Clone(r.Context())
+	r.Body = io.NopCloser(bytes.NewReader(body))
+	w.Header().Set("X-Accel-Buffering", "no") // nginx would hold a question back until the call ended.
+	d.serve(w, r, body, holdsSessions)
+}
+
+// authenticate reads the policy afresh on every request, so that a revocation ends open sessions too.
+func (e *Endpoint) authenticate(w http.ResponseWriter, r *http.Request) (policy.Policy, bool) {
+	scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " ")
+	if !strings.EqualFold(scheme, "Bearer") {
+		token = ""
+	}
+	p, ok, err := e.core.Policies.Authenticate(r.Context(), strings.TrimSpace(token))
+	switch {
+	case ok:
+	case err != nil:
+		e.core.Log.Error("A token could not be checked. " + fault.From(err).Error())
+		Refuse(w, http.StatusServiceUnavailable, "bosun cannot read its connections. See its log.")
+	case !e.failures.Allow():
+		tooMany(w, "Too many requests have come with a wrong token. Check yours, and wait a second.")
+	default:
+		w.Header().Set("WWW-Authenticate", `Bearer realm="bosun"`)
+		Refuse(w, http.StatusUnauthorized, "The token is missing, wrong, expired or revoked. Send one from `bosun connections create` as Authorization: Bearer TOKEN.")
+	}
+	return p, ok
+}
+
+func tooMany(w http.ResponseWriter, message string) {
+	w.Header().Set("Retry-After", "1")
+	Refuse(w, http.StatusTooManyRequests, message)
+}
+
+// Refuse answers an HTTP request that will reach no tool, in a form that MCP clients show.
+func Refuse(w http.ResponseWriter, status int, message string) {
+	const serverError = -32000
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(status)
+	_ = json.MarshalWrite(w, refuse(nil, serverError, message)) // The client may have gone.
+}
