@@ -133,10 +133,11 @@ func TestHostWithoutFormsIsToldTheWaysForward(t *testing.T) {
 	})
 }
 
-func TestOwnApproverTakesThePlaceOfForms(t *testing.T) {
+func TestQueueTakesThePlaceOfForms(t *testing.T) {
 	b := bosuntest.Start(t, bosuntest.Options{})
-	server := newServer(b, mcpserver.Options{Approver: gate.CannotAsk{}})
+	b.Caller.Approvals = gate.ByQueue
+	server := newServer(b, mcpserver.Options{})
 	h := connectTo(t, server, newEra, answering(func(*mcp.ElicitParams) (*mcp.ElicitResult, error) { return yes, nil }))
-	wantRefusal(t, h.send(deletion(b, "Nosferatu")), "approval_unavailable")
+	wantRefusal(t, h.send(deletion(b, "Nosferatu")), "approval_pending")
 	wantWrites(b, 0)
 }
