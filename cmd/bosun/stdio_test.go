@@ -85,8 +85,11 @@ func TestLosingTheHostMidWriteEndsCleanly(t *testing.T) {
 				t.Fatal(err)
 			}
 			release()
-			if s.wait(); !strings.Contains(s.stderr.String(), "succeeded") {
-				t.Errorf("the change's end was not recorded:\n%s", s.stderr.String())
+			s.wait()
+			logged := exec.Command(program(t), "activity", "--changes", "--json")
+			logged.Env = env
+			if rows, err := logged.Output(); err != nil || parse(t, rows).Str("0.status") != "success" {
+				t.Errorf("the change's end was not recorded (%v):\n%s", err, rows)
 			}
 		})
 	}

@@ -17,6 +17,7 @@ import (
 	"bosun/internal/contract"
 	"bosun/internal/core"
 	"bosun/internal/gate"
+	"bosun/internal/kit"
 	"bosun/internal/sim"
 )
 
@@ -83,7 +84,7 @@ func Start(t testing.TB, options Options) *Bosun {
 	if err != nil {
 		t.Fatal(err)
 	}
-	b.Core = core.New(core.Options{Settings: settings, Now: b.Clock.Now, Log: screenedLog{t}})
+	b.Core = core.New(core.Options{Settings: settings, Now: b.Clock.Now, Log: screenedLog{t}, Launcher: kit.Launcher{Words: []string{"bosun"}}, Version: "test"})
 	t.Cleanup(b.Core.Close)
 	return b
 }

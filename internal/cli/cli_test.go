@@ -76,7 +76,8 @@ func TestMistakesNameTheirSourceAndServeNothing(t *testing.T) {
 func TestChangesAreRecordedUnderTheClientsName(t *testing.T) {
 	m := machineWithApps(t)
 	search := `{"jsonrpc":"2.0","id":3,"method":"tools/call","params":{"name":"arr_search_start","arguments":{"mode":"apply","target":"missing","application":"radarr","monitoredOnly":true}}}`
-	m.pipe(listTools+search, "mcp", "serve", "--client", "desk").want(0, "caller=desk", "receipt")
+	m.pipe(listTools+search, "mcp", "serve", "--client", "desk").want(0, "receipt")
+	m.run("activity", "--caller", "desk", "--changes").want(0, "arr_search_start", "success")
 }
 
 func TestToolsListsTheOfferAndShowsOneTool(t *testing.T) {

@@ -56,7 +56,7 @@ func accepted(ctx context.Context) error { return ctx.Err() }
 func TestChangeIsSentOnlyOnceRecorded(t *testing.T) {
 	j := &journal{broken: true}
 	g := gate.New(j, time.Now)
-	if _, err := g.Apply(t.Context(), j.request(gate.Write, accepted)); !fault.Is(err, fault.NotPermitted) {
+	if _, err := g.Apply(t.Context(), j.request(gate.Write, accepted)); !fault.Is(err, fault.Storage) {
 		t.Errorf("with a broken recorder: %v", err)
 	}
 	j.expect(t, "")
