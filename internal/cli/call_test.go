@@ -22,7 +22,7 @@ func TestCallFailsAndSaysWhy(t *testing.T) {
 	m := machineWithApps(t)
 	m.run("call", "arr_library_query", `{"view":"films"}`).want(1, "view", "movies")
 	m.run("call", "arr_library_query", `{view: movies}`).want(1, "JSON object")
-	m.run("call", "arr_libary_query").want(1, "no tool named", "bosun tools")
+	m.run("call", "arr_library").want(1, "no tool named", "bosun tools")
 	m.run("call", "--profile", "observe", "arr_library_change").want(1, "observe", "--profile")
 	m.run("call", "--groups", "arr", "arr_release_search").want(1, "releases", "--groups")
 	bareMachine(t).run("call", "arr_capabilities").want(1, "sonarr", "--demo")
