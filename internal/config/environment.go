@@ -121,11 +121,11 @@ func (env environment) variablesOf(app App, prefix string) instanceVariables {
 
 // isForeign tells other software's variable, such as SONARR_PUBLIC_URL, from a further instance.
 func (v instanceVariables) isForeign(app App, name string) bool {
-	if v.key+v.password != "" || !app.Open {
-		return v.address == "" || v.key+v.password == ""
+	if app.Open { // Its address alone is a whole instance, so only the name can tell.
+		usual := []string{"public", "external", "internal", "rpc", "web", "webui", "blocklist"}
+		return v.address == "" || slices.Contains(usual, strings.TrimPrefix(name, app.Name+"-"))
 	}
-	suffix := strings.TrimPrefix(name, app.Name+"-")
-	return v.address == "" || slices.Contains([]string{"public", "external", "internal", "rpc", "web", "webui", "blocklist"}, suffix)
+	return v.address == "" || v.key+v.password == ""
 }
 
 func (l *loader) readInstance(env environment, prefix string) {
