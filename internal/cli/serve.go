@@ -1,11 +1,14 @@
 package cli
 
 import (
+	"context"
 	"fmt"
 	"net"
+	"sync"
 
 	"github.com/spf13/cobra"
 
+	"bosun/internal/schedule"
 	"bosun/internal/web"
 )
 
@@ -14,7 +17,7 @@ func serveCommand(p *Process) *cobra.Command {
 	var listen string
 	var remote bool
 	cmd := &cobra.Command{
-		Use: "serve", Short: "Serve HTTP: /healthz, and /mcp for remote assistants", Args: cobra.NoArgs,
+		Use: "serve", Short: "Run the scheduler and serve HTTP: /healthz, and /mcp for remote assistants", Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			r, err := flags.start(p, terminalCaller)
 			if err != nil {
@@ -35,6 +38,11 @@ func serveCommand(p *Process) *cobra.Command {
 				r.Log.Warn("Other machines can reach bosun without TLS. Keep it on a private network or behind a proxy that adds TLS.")
 			}
 			go r.FollowSettings(cmd.Context(), settingsPoll)
+			ctx, stop := context.WithCancel(cmd.Context())
+			var scheduler sync.WaitGroup
+			scheduler.Go(func() { r.Scheduler.Run(ctx, schedule.Poll) })
+			defer scheduler.Wait()
+			defer stop()
 			return server.Serve(cmd.Context(), listener)
 		},
 	}

@@ -16,6 +16,7 @@ import (
 	"bosun/internal/kit"
 	"bosun/internal/policy"
 	"bosun/internal/redact"
+	"bosun/internal/schedule"
 	"bosun/internal/stack"
 	"bosun/internal/store"
 	"bosun/internal/tool"
@@ -53,6 +54,9 @@ type Core struct {
 	Launcher kit.Launcher
 	Version  string
 
+	// Scheduler runs only under `bosun serve`.
+	Scheduler *schedule.Scheduler
+
 	// swapping is held while the settings are replaced.
 	swapping sync.Mutex
 }
@@ -72,6 +76,7 @@ func New(options Options) *Core {
 	c.Activity = &activity.Log{Store: c.Store, Now: c.Now, Redactor: current, Warn: c.Log}
 	c.Queue = &approval.Queue{Store: c.Store, Now: c.Now, Redactor: current, Recorder: c.Activity}
 	c.Policies = &policy.Policies{Store: c.Store, Now: c.Now}
+	c.Scheduler = &schedule.Scheduler{Store: c.Store, Now: c.Now, Zone: func() *time.Location { return c.Settings().Zone }, Log: c.Log}
 	c.Catalog = tool.NewCatalog(c.tools(), stack.New(options.Settings, c.Now), gate.New(c.Activity, c.Now), c.Now)
 	c.Catalog.Journal = c.Activity
 	return c

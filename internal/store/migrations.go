@@ -51,6 +51,13 @@ CREATE TABLE policies (
 	last_used    INTEGER NOT NULL
 );
 
+CREATE TABLE schedule_claims (
+	job TEXT NOT NULL,
+	-- What the local clock was meant to show, counted as if it were UTC.
+	due INTEGER NOT NULL,
+	PRIMARY KEY (job, due)
+);
+
 CREATE TABLE approvals (
 	id        TEXT PRIMARY KEY,
 	key       TEXT NOT NULL UNIQUE,
