@@ -35,6 +35,8 @@ var published = map[string]*Published{
 	// Requests.
 
 	// Media servers.
+	"plex":     {File: "plex/openapi.yml", Corrections: plexCorrections},
+	"jellyfin": {File: "jellyfin/openapi.json", Corrections: jellyfinCorrections},
 
 	// Companions of the *arrs.
 

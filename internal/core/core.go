@@ -24,6 +24,7 @@ import (
 	"bosun/internal/tools/arr"
 	"bosun/internal/tools/containers"
 	"bosun/internal/tools/control"
+	"bosun/internal/tools/servers"
 )
 
 // Options are what a process decides for itself.
@@ -89,6 +90,7 @@ func Owner(name string) gate.Caller { return gate.Caller{Name: name, Profile: ga
 func (c *Core) tools() []*tool.Tool {
 	return slices.Concat(
 		arr.Tools(c.Now),
+		servers.Tools(),
 		apps.Tools(),
 		containers.Tools(),
 		control.Tools(control.Plane{

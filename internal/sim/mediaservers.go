@@ -1,8 +1,25 @@
 package sim
 
-import "bosun/internal/sim/host"
+import (
+	"bosun/internal/sim/host"
+	"bosun/internal/sim/jellyfin"
+	"bosun/internal/sim/plex"
+	"bosun/internal/sim/shelf"
+)
 
-// MediaServers is the media servers.
-type MediaServers struct{}
+// MediaServers is the media servers and their companions. Package shelf has their seeded data and controls.
+type MediaServers struct {
+	Plex     *plex.App
+	Jellyfin *jellyfin.App
+}
 
-func (s *Stack) buildMediaServers(Options, host.Config) []Member { return nil }
+// Shelves returns Plex's and Jellyfin's, for a control that should work on both.
+func (m *MediaServers) Shelves() []*shelf.Shelf {
+	return []*shelf.Shelf{m.Plex.Shelf, m.Jellyfin.Shelf}
+}
+
+func (s *Stack) buildMediaServers(_ Options, config host.Config) []Member {
+	s.Plex = plex.New(config, shelf.New(s.series, s.movies, config.Now))
+	s.Jellyfin = jellyfin.New(config, shelf.New(s.series, s.movies, config.Now))
+	return []Member{s.Plex, s.Jellyfin}
+}

@@ -4,6 +4,8 @@ import (
 	"time"
 
 	"bosun/internal/apps/docker"
+	"bosun/internal/apps/jellyfin"
+	"bosun/internal/apps/plex"
 	"bosun/internal/config"
 )
 
@@ -15,6 +17,10 @@ func connect(instance config.Instance, now func() time.Time) Adapter {
 	// Download clients.
 
 	// Media servers.
+	case "plex":
+		return plex.New(instance, now)
+	case "jellyfin":
+		return jellyfin.New(instance, now)
 
 	// Companions of the *arrs.
 

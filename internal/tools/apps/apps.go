@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"bosun/internal/tool"
+	"bosun/internal/tools/servers"
 )
 
 const (
@@ -21,7 +22,8 @@ const (
 // operations lists every app's, in the order that they are described.
 func operations() []*tool.Operation {
 	return slices.Concat[[]*tool.Operation](
-	// Media servers and their companions.
+		// Media servers and their companions.
+		servers.Operations("jellyfin", "jellyfin."),
 
 	// Music and subtitles.
 

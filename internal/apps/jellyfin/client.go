@@ -1,0 +1,131 @@
+// Package jellyfin is the adapter for Jellyfin.
+package jellyfin
+
+import (
+	"cmp"
+	"context"
+	"net/http"
+	"net/url"
+	"strings"
+	"time"
+
+	"bosun/internal/apps/mediaserver"
+	"bosun/internal/cache"
+	"bosun/internal/config"
+	"bosun/internal/fault"
+	"bosun/internal/media"
+	"bosun/internal/redact"
+	"bosun/internal/upstream"
+)
+
+// Client is one Jellyfin server. It implements media.Server.
+type Client struct {
+	*mediaserver.Indexer
+	instance config.Instance
+	api      *upstream.Client
+	about    *cache.Value[media.ServerInfo]
+}
+
+var _ media.Server = (*Client)(nil)
+
+// New returns a client. It does no I/O.
+func New(instance config.Instance, now func() time.Time) *Client {
+	c := &Client{instance: instance}
+	c.api = upstream.New(instance, upstream.Dialect{Authorize: c.authorize})
+	c.about = cache.NewValue(now, c.About)
+	c.Indexer = mediaserver.NewIndexer(now, c.Libraries, c.titles)
+	return c
+}
+
+// authorize uses the one header that Jellyfin 12 still reads, unless a proxy's login has taken it.
+// Then the key goes in the one parameter that it still reads.
+func (c *Client) authorize(r *http.Request) {
+	key := url.QueryEscape(c.instance.APIKey.Reveal())
+	if r.Header.Get("Authorization") == "" {
+		r.Header.Set("Authorization", `MediaBrowser Token="`+key+`"`)
+		return
+	}
+	r.URL.RawQuery = strings.TrimPrefix(r.URL.RawQuery+"&ApiKey="+key, "&")
+}
+
+// Close drops idle connections.
+func (c *Client) Close() { c.api.Close() }
+
+// Check implements stack.Adapter.
+func (c *Client) Check(ctx context.Context, maxAge time.Duration) (string, error) {
+	about, err := c.about.Get(ctx, maxAge)
+	return about.Version, err
+}
+
+func (c *Client) notJellyfin() error {
+	return fault.New(fault.Unexpected, "%s did not answer as Jellyfin does.", c.instance.Name).
+		Fix("Check that %s is Jellyfin's own address, with its base URL if it has one.", c.instance.Variable("URL"))
+}
+
+// About implements media.Server.
+func (c *Client) About(ctx context.Context) (media.ServerInfo, error) {
+	var info struct{ ServerName, Version string }
+	err := c.api.Get(ctx, "System/Info", nil, &info)
+	if err == nil && info.Version == "" {
+		err = c.notJellyfin()
+	}
+	return media.ServerInfo{Name: redact.Label(info.ServerName), Version: redact.Plain(info.Version, 40)}, err
+}
+
+// Libraries implements media.Server.
+func (c *Client) Libraries(ctx context.Context) (libraries []media.ServerLibrary, err error) {
+	var folders []struct {
+		ID                                  string `json:"ItemId"`
+		Name, CollectionType, RefreshStatus string
+		Locations                           []string
+	}
+	if err := c.api.Get(ctx, "Library/VirtualFolders", nil, &folders); err != nil {
+		return nil, err
+	}
+	for _, f := range folders {
+		// A library has no id until its first scan has begun, and no id means every library.
+		if !isID(f.ID) {
+			continue
+		}
+		holds := map[string]media.Kind{"movies": media.KindMovie, "tvshows": media.KindSeries, "": media.KindMixed}[f.CollectionType]
+		libraries = append(libraries, media.ServerLibrary{
+			ID: f.ID, Name: mediaserver.Name(f.Name), Holds: cmp.Or(holds, media.Kind(redact.Plain(f.CollectionType, 20))),
+			Folders: f.Locations, Scanning: f.RefreshStatus == "Active" || f.RefreshStatus == "Queued",
+		})
+	}
+	return libraries, nil
+}
+
+// Scan implements media.Server. A folder is reported as changed, which Jellyfin acts on after its monitor's delay.
+func (c *Client) Scan(ctx context.Context, libraryID, folder string) error {
+	if folder == "" {
+		return c.refresh(ctx, libraryID, "Default")
+	}
+	defer c.Drop()
+	update := map[string]any{"Updates": []map[string]string{{"Path": folder, "UpdateType": "Modified"}}}
+	return c.api.Do(ctx, upstream.Request{Method: http.MethodPost, Path: "Library/Media/Updated", Body: update}, nil)
+}
+
+// Refresh is "Search for missing metadata": nothing that a person has edited is replaced.
+func (c *Client) Refresh(ctx context.Context, id string) error {
+	return c.refresh(ctx, id, "FullRefresh")
+}
+
+func (c *Client) refresh(ctx context.Context, id, mode string) error {
+	if !isID(id) {
+		return mediaserver.NotAnID(c.instance.Name)
+	}
+	defer c.Drop()
+	err := c.api.Do(ctx, upstream.Request{Method: http.MethodPost, Path: "Items/" + id + "/Refresh", Query: url.Values{
+		"metadataRefreshMode": {mode}, "imageRefreshMode": {mode}, "replaceAllMetadata": {"false"}, "replaceAllImages": {"false"},
+	}}, nil)
+	if fault.HasStatus(err, http.StatusNotFound) {
+		return mediaserver.Gone(c.instance.Name, id)
+	}
+	return err
+}
+
+// isID guards the filters: Jellyfin drops an id that it cannot parse, and answers as if none had been given.
+func isID(id string) bool {
+	return len(id) == 32 && strings.Trim(id, "0123456789abcdef") == "" && strings.Trim(id, "0") != ""
+}

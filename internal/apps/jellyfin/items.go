@@ -1,0 +1,181 @@
+package jellyfin
+
+import (
+	"context"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+
+	"bosun/internal/apps/mediaserver"
+	"bosun/internal/media"
+	"bosun/internal/redact"
+)
+
+// idsPerRequest keeps an address under the 2,000 characters that any proxy takes.
+const idsPerRequest = 40
+
+type baseItem struct {
+	ID               string `json:"Id"`
+	Name, Type, Path string
+	ProductionYear   int
+	DateCreated      media.Time
+	RunTimeTicks     int64
+	ProviderIDs      map[string]string `json:"ProviderIds"`
+
+	SeriesID                                       string `json:"SeriesId"`
+	SeriesName                                     string
+	ParentIndexNumber, IndexNumber, IndexNumberEnd int
+
+	// UserData is there only when a user was named.
+	UserData struct {
+		Played                bool
+		PlaybackPositionTicks int64
+		LastPlayedDate        media.Time
+	}
+}
+
+func (b *baseItem) item() *media.Item {
+	item := &media.Item{ID: b.ID, Kind: kindOf(b.Type), Name: mediaserver.Name(b.Name), Year: b.ProductionYear, Added: b.DateCreated}
+	if b.Path != "" {
+		item.Paths = []string{b.Path}
+	}
+	switch item.Kind {
+	case media.KindEpisode:
+		item.SeriesID, item.SeriesName = b.SeriesID, mediaserver.Name(b.SeriesName)
+		item.Season, item.Number, item.LastNumber = b.ParentIndexNumber, b.IndexNumber, b.IndexNumberEnd
+	case media.KindSeason:
+		item.SeriesID, item.SeriesName, item.Season = b.SeriesID, mediaserver.Name(b.SeriesName), b.IndexNumber
+	case media.KindMovie, media.KindSeries:
+		for provider, id := range b.ProviderIDs {
+			switch { // Plug-ins and NFO files spell the names in any case.
+			case strings.EqualFold(provider, "tmdb"):
+				item.TMDB, _ = strconv.Atoi(id)
+			case strings.EqualFold(provider, "tvdb"):
+				item.TVDB, _ = strconv.Atoi(id)
+			case strings.EqualFold(provider, "imdb"):
+				item.IMDB = redact.Plain(id, 20)
+			}
+		}
+	}
+	return item
+}
+
+func kindOf(itemType string) media.Kind {
+	return media.Kind(strings.ToLower(redact.Plain(itemType, 20)))
+}
+
+// query selects the items with a file that are of the types, at any depth.
+func query(types string, pairs ...string) url.Values {
+	q := url.Values{
+		"recursive": {"true"}, "includeItemTypes": strings.Fields(types), "excludeLocationTypes": {"Virtual"},
+		"fields": {"ProviderIds", "Path", "DateCreated"}, "enableImages": {"false"},
+		"collapseBoxSetItems": {"false"}, // Or a collection stands in for its films.
+	}
+	for i := 0; i < len(pairs); i += 2 {
+		if pairs[i+1] != "" {
+			q.Set(pairs[i], pairs[i+1])
+		}
+	}
+	return q
+}
+
+func (c *Client) page(ctx context.Context, q url.Values, start, limit int) (items []baseItem, total int, err error) {
+	q.Set("startIndex", strconv.Itoa(start))
+	q.Set("limit", strconv.Itoa(limit))
+	var page struct {
+		Items            []baseItem
+		TotalRecordCount *int
+	}
+	if err := c.api.Get(ctx, "Items", q, &page); err != nil {
+		return nil, 0, err
+	}
+	if page.TotalRecordCount == nil {
+		return nil, 0, c.notJellyfin()
+	}
+	return page.Items, *page.TotalRecordCount, nil
+}
+
+func (c *Client) each(ctx context.Context, q url.Values, visit func(*baseItem)) error {
+	// Names and dates both tie, and a tie may fall either side of a page boundary.
+	q["sortBy"] = []string{"DateCreated", "SortName"}
+	return mediaserver.Pages(c.instance.Name, func(start int) (int, int, error) {
+		items, total, err := c.page(ctx, q, start, mediaserver.PageSize)
+		for i := range items {
+			visit(&items[i])
+		}
+		return len(items), total, err
+	})
+}
+
+func (c *Client) list(ctx context.Context, q url.Values) (items []*media.Item, err error) {
+	err = c.each(ctx, q, func(b *baseItem) { items = append(items, b.item()) })
+	return items, err
+}
+
+func (c *Client) first(ctx context.Context, q url.Values, limit int) (items []*media.Item, err error) {
+	page, _, err := c.page(ctx, q, 0, limit)
+	for i := range page {
+		items = append(items, page[i].item())
+	}
+	return items, err
+}
+
+func (c *Client) titles(ctx context.Context, library media.ServerLibrary) ([]*media.Item, error) {
+	return c.list(ctx, query("Movie Series", "parentId", library.ID))
+}
+
+// items returns those of the ids that Jellyfin has.
+func (c *Client) items(ctx context.Context, ids []string) (items []*media.Item, err error) {
+	for some := range slices.Chunk(slices.DeleteFunc(ids, func(id string) bool { return !isID(id) }), idsPerRequest) {
+		q := query("Movie Series Season Episode")
+		q["ids"] = some
+		found, err := c.first(ctx, q, len(some))
+		if err != nil {
+			return nil, err
+		}
+		items = append(items, slices.DeleteFunc(found, func(item *media.Item) bool { return !slices.Contains(some, item.ID) })...)
+	}
+	return items, nil
+}
+
+// Item implements media.Server. The route for one item wants a user, which an API key is not.
+func (c *Client) Item(ctx context.Context, id string) (*media.Item, error) {
+	if !isID(id) {
+		return nil, mediaserver.NotAnID(c.instance.Name)
+	}
+	found, err := c.items(ctx, []string{id})
+	if err != nil {
+		return nil, err
+	}
+	if len(found) == 0 {
+		return nil, mediaserver.Gone(c.instance.Name, id)
+	}
+	return found[0], nil
+}
+
+// Episodes implements media.Server. A file of two episodes is one item with a LastNumber.
+func (c *Client) Episodes(ctx context.Context, seriesID string) ([]*media.Item, error) {
+	series, err := c.Item(ctx, seriesID)
+	if err == nil {
+		err = mediaserver.Expect(series, media.KindSeries)
+	}
+	if err != nil {
+		return nil, err
+	}
+	episodes, err := c.list(ctx, query("Episode", "parentId", seriesID))
+	return mediaserver.InOrder(episodes), err
+}
+
+// Search implements media.Server.
+func (c *Client) Search(ctx context.Context, text string, limit int) ([]*media.Item, error) {
+	return c.first(ctx, query("Movie Series Episode", "searchTerm", text), limit)
+}
+
+// RecentlyAdded implements media.Server.
+func (c *Client) RecentlyAdded(ctx context.Context, libraryID string, limit int) ([]*media.Item, error) {
+	if libraryID != "" && !isID(libraryID) {
+		return nil, mediaserver.NotAnID(c.instance.Name)
+	}
+	return c.first(ctx, query("Movie Episode", "parentId", libraryID, "sortBy", "DateCreated", "sortOrder", "Descending"), limit)
+}

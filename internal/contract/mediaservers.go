@@ -1,0 +1,53 @@
+package contract
+
+import (
+	"net/http"
+
+	"github.com/getkin/kin-openapi/openapi3"
+)
+
+const plexContents = "/library/sections/{sectionId}/all"
+
+var plexCorrections = map[string]func(*openapi3.T){
+	"clients list the libraries at /library/sections, which it has only with /all": func(d *openapi3.T) {
+		d.Paths.Set("/library/sections", &openapi3.PathItem{Get: d.Paths.Value("/library/sections/all").Get})
+	},
+	"it omits /accounts, which python-plexapi reads": func(d *openapi3.T) {
+		d.Paths.Set("/accounts", &openapi3.PathItem{Get: answering(http.StatusOK)})
+	},
+	"a scan is also a GET, as python-plexapi sends it": func(d *openapi3.T) {
+		route := d.Paths.Value("/library/sections/{sectionId}/refresh")
+		route.Get = route.Post
+	},
+	"a media query's fields are parameters of their own, not one object": func(d *openapi3.T) {
+		addParameters(d.Paths.Value(plexContents).Get, map[string]*openapi3.Schema{
+			"type": openapi3.NewIntegerSchema(), "sort": openapi3.NewStringSchema(), "inProgress": openapi3.NewIntegerSchema(),
+		})
+	},
+	"every route with items takes the options that trim them, and a record's takes includeGuids": func(d *openapi3.T) {
+		for _, path := range []string{plexContents, "/library/metadata/{ids}", "/library/metadata/{ids}/allLeaves", "/hubs/search"} {
+			addParameters(d.Paths.Value(path).Get, map[string]*openapi3.Schema{
+				"includeGuids": openapi3.NewIntegerSchema(), "excludeFields": openapi3.NewStringSchema(), "excludeElements": openapi3.NewStringSchema(),
+			})
+		}
+	},
+}
+
+var jellyfinCorrections = map[string]func(*openapi3.T){
+	"it omits ApiKey, the parameter that AuthorizationContext reads when the header has no key": func(d *openapi3.T) {
+		for _, route := range d.Paths.Map() {
+			route.Parameters = append(route.Parameters, &openapi3.ParameterRef{Value: openapi3.NewQueryParameter("ApiKey").WithSchema(openapi3.NewStringSchema())})
+		}
+	},
+}
+
+// answering is an operation with that status and any body.
+func answering(status int) *openapi3.Operation {
+	return &openapi3.Operation{Responses: openapi3.NewResponses(openapi3.WithStatus(status, &openapi3.ResponseRef{Value: openapi3.NewResponse()}))}
+}
+
+func addParameters(operation *openapi3.Operation, schemas map[string]*openapi3.Schema) {
+	for name, schema := range schemas {
+		operation.AddParameter(openapi3.NewQueryParameter(name).WithSchema(schema))
+	}
+}

@@ -1,0 +1,183 @@
+// Package jellyfin simulates Jellyfin on a [shelf.Shelf], which has the seeded
+// data and the controls. It keeps Jellyfin's traps: none of the older ways to
+// send a key, ids that are dropped when they do not parse, watch state only for a
+// named user, a collection that hides its films, episodes without a file, one
+// item for a file of two episodes, idle sessions, and a remux called Transcode.
+package jellyfin
+
+import (
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+
+	"bosun/internal/sim/host"
+	"bosun/internal/sim/shelf"
+)
+
+// Key is the API key.
+const Key = host.SecretPassword + "-jellyfin"
+
+type (
+	object = shelf.Object
+	world  = shelf.World
+)
+
+// App is a simulated Jellyfin.
+type App struct {
+	*host.Server
+	*shelf.Shelf
+}
+
+// New returns an app that is not listening yet.
+func New(config host.Config, s *shelf.Shelf) *App {
+	return &App{s.Serve("jellyfin", config, guard, routes), s}
+}
+
+// Env returns the settings that point bosun at it.
+func (a *App) Env() []string { return []string{"JELLYFIN_URL=" + a.URL, "JELLYFIN_API_KEY=" + Key} }
+
+func routes() map[string]shelf.Handler {
+	info := func(*world, *http.Request) (int, any) {
+		return http.StatusOK, object{
+			"Id": host.SecretGUID, "ServerName": "Den", "Version": "10.11.11", "ProductName": "Jellyfin Server",
+			"LocalAddress": "http://" + host.SecretHost + ":8096",
+		}
+	}
+	return map[string]shelf.Handler{
+		"GET /System/Info":            info,
+		"GET /System/Info/Public":     info,
+		"GET /Users":                  users,
+		"GET /Library/VirtualFolders": libraries,
+		"GET /Items":                  listItems,
+		"GET /Sessions":               sessions,
+		"POST /Items/{id}/Refresh":    refresh,
+		"POST /Library/Media/Updated": mediaUpdated,
+	}
+}
+
+func guard(_ *world, r *http.Request) (int, any) {
+	header := r.Header.Get("Authorization")
+	inHeader := strings.HasPrefix(header, "MediaBrowser ") && strings.Contains(header, `Token="`+Key+`"`)
+	if inHeader || r.URL.Query().Get("ApiKey") == Key || r.URL.Path == "/System/Info/Public" {
+		return 0, nil
+	}
+	return http.StatusUnauthorized, nil
+}
+
+// Each kind of thing has its own range of ids.
+const (
+	itemIDs    = "9e11f1a0c0de4b0a8f000001"
+	libraryIDs = "9e11f1a0c0de4b0a8f000002"
+	userIDs    = "9e11f1a0c0de4b0a8f000003"
+	otherIDs   = "9e11f1a0c0de4b0a8f000004"
+)
+
+func guid(kind string, id int) string { return fmt.Sprintf("%s%08x", kind, id) }
+
+// numberOf is 0 for an id of another kind.
+func numberOf(kind, id string) (number int) {
+	if rest, ok := strings.CutPrefix(id, kind); ok {
+		_, _ = fmt.Sscanf(rest, "%x", &number)
+	}
+	return number
+}
+
+func isGUID(id string) bool { return len(id) == 32 && strings.Trim(id, "0123456789abcdef") == "" }
+
+func libraryOf(w *world, id string) *shelf.Library {
+	if at := slices.IndexFunc(w.Libraries, func(l *shelf.Library) bool { return guid(libraryIDs, l.ID) == id }); at >= 0 {
+		return w.Libraries[at]
+	}
+	return nil
+}
+
+func users(w *world, _ *http.Request) (int, any) {
+	return http.StatusOK, shelf.Page(w.Users, 0, len(w.Users), func(user *shelf.User) object {
+		enabled := []string{}
+		for _, library := range w.Libraries {
+			if user.Hidden != nil && !slices.Contains(user.Hidden, library) {
+				enabled = append(enabled, guid(libraryIDs, library.ID))
+			}
+		}
+		return object{"Id": guid(userIDs, user.ID), "Name": user.Name, "Policy": object{
+			"IsAdministrator": user.ID == 1, "IsDisabled": false, "EnableAllFolders": user.Hidden == nil, "EnabledFolders": enabled,
+			"BlockedMediaFolders": []string{}, "AuthenticationProviderId": "Default", "PasswordResetProviderId": "Default",
+		}}
+	})
+}
+
+func libraries(w *world, _ *http.Request) (int, any) {
+	return http.StatusOK, shelf.Page(w.Libraries, 0, len(w.Libraries), func(l *shelf.Library) object {
+		status := "Idle"
+		if l.Scanning {
+			status = "Active"
+		}
+		return object{
+			"ItemId": guid(libraryIDs, l.ID), "Name": l.Name, "Locations": l.Folders, "RefreshStatus": status,
+			"CollectionType": map[shelf.Kind]string{shelf.Movie: "movies", shelf.Series: "tvshows", shelf.Track: "music"}[l.Holds],
+		}
+	})
+}
+
+func refresh(w *world, r *http.Request) (int, any) {
+	id := r.PathValue("id")
+	library, item := libraryOf(w, id), w.Item(numberOf(itemIDs, id))
+	switch mode := r.URL.Query().Get("metadataRefreshMode"); {
+	case !isGUID(id):
+		return http.StatusBadRequest, nil
+	case library != nil:
+		library.Scan("")
+		library.Scanning = true
+	case item == nil:
+		return http.StatusNotFound, nil
+	case mode == "FullRefresh": // The default, None, fetches nothing.
+		w.Refresh(item)
+	}
+	return http.StatusNoContent, nil
+}
+
+// mediaUpdated scans later, and meanwhile no library shows that it will.
+func mediaUpdated(w *world, r *http.Request) (int, any) {
+	var body struct{ Updates []struct{ Path string } }
+	if json.UnmarshalRead(r.Body, &body) != nil {
+		return http.StatusBadRequest, nil
+	}
+	for _, update := range body.Updates {
+		for _, library := range w.Libraries {
+			if library.Has(update.Path) {
+				library.Scan(update.Path)
+			}
+		}
+	}
+	return http.StatusNoContent, nil
+}
+
+func sessions(w *world, _ *http.Request) (int, any) {
+	idle := object{"Id": "idle", "UserName": shelf.Owner, "Client": "Jellyfin Web", "RemoteEndPoint": host.SecretHost, "PlayState": object{"IsPaused": false}}
+	return http.StatusOK, append(shelf.Page(w.Streams, 0, len(w.Streams), session), idle)
+}
+
+func session(s *shelf.Stream) object {
+	item := describe(s.Item, []string{"Path", "DateCreated"})
+	item["MediaStreams"] = []object{{"Type": "Video", "Codec": "hevc", "Index": 0, "RealFrameRate": 24}, {"Type": "Audio", "Codec": "eac3", "Index": 1}}
+	state := object{"PositionTicks": ticks(s.Item, s.Percent), "IsPaused": s.Paused, "PlayMethod": "DirectPlay", "AudioStreamIndex": 1}
+	record := object{
+		"Id": host.SecretCookie, "UserId": guid(userIDs, s.User.ID), "UserName": s.User.Name, "Client": "Android TV",
+		"DeviceName": host.SecretUsername + "'s TV", "DeviceId": host.SecretGUID, "RemoteEndPoint": host.SecretHost,
+		"NowPlayingItem": item, "PlayState": state,
+	}
+	if s.Transcode || s.Remux {
+		codec, reason := "hevc", "ContainerNotSupported"
+		if s.Transcode {
+			codec, reason = "h264", "VideoCodecNotSupported"
+		}
+		state["PlayMethod"], record["TranscodingInfo"] = "Transcode", object{
+			"VideoCodec": codec, "AudioCodec": "eac3", "IsVideoDirect": !s.Transcode, "IsAudioDirect": true,
+			"Framerate": 41, "HardwareAccelerationType": "none", "TranscodeReasons": []string{reason},
+		}
+	}
+	return record
+}

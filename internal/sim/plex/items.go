@@ -1,0 +1,180 @@
+package plex
+
+import (
+	"fmt"
+	"net/http"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"bosun/internal/sim/shelf"
+)
+
+func typeName(kind shelf.Kind) string {
+	return [...]string{shelf.Movie: "movie", shelf.Series: "show", shelf.Episode: "episode", shelf.Track: "artist"}[kind]
+}
+
+func key(item *shelf.Item) string { return "/library/metadata/" + strconv.Itoa(item.ID) }
+
+// items returns those of the path's ids that exist.
+func items(w *world, r *http.Request) (found []*shelf.Item) {
+	for id := range strings.SplitSeq(r.PathValue("ids"), ",") {
+		if item := w.Item(shelf.Number(id, 0)); item != nil {
+			found = append(found, item)
+		}
+	}
+	return found
+}
+
+func contents(w *world, r *http.Request) (int, any) {
+	found, query := libraries(w, r), r.URL.Query()
+	if len(found) != 1 {
+		return refusal(http.StatusNotFound)
+	}
+	all := found[0].Items(map[string]shelf.Kind{"": found[0].Holds, "1": shelf.Movie, "2": shelf.Series, "4": shelf.Episode}[query.Get("type")])
+	if query.Get("inProgress") == "1" {
+		user := viewer(w, r)
+		all = slices.DeleteFunc(all, func(i *shelf.Item) bool { return w.Mark(user, i).Percent == 0 })
+	}
+	if query.Get("sort") == "addedAt:desc" {
+		slices.SortStableFunc(all, func(a, b *shelf.Item) int { return b.Added.Compare(a.Added) })
+	}
+	return paged(r, all, listed(w, r))
+}
+
+func records(w *world, r *http.Request) (int, any) {
+	found := items(w, r)
+	if len(found) == 0 {
+		return refusal(http.StatusNotFound)
+	}
+	render := listed(w, r)
+	return paged(r, found, func(item *shelf.Item) object {
+		record := render(item)
+		record["librarySectionID"] = item.Library.ID
+		if item.Kind == shelf.Series {
+			record["Location"] = []object{{"path": item.Path}}
+		}
+		return record
+	})
+}
+
+func leaves(w *world, r *http.Request) (int, any) {
+	found := items(w, r)
+	if len(found) == 0 {
+		return refusal(http.StatusNotFound)
+	}
+	return paged(r, found[0].Episodes, listed(w, r))
+}
+
+func search(w *world, r *http.Request) (int, any) {
+	text, render := strings.ToLower(r.URL.Query().Get("query")), listed(w, r)
+	if text == "" {
+		return refusal(http.StatusBadRequest)
+	}
+	var hubs []object
+	for _, kind := range []shelf.Kind{shelf.Episode, shelf.Series, shelf.Movie} {
+		var hits []*shelf.Item
+		for _, library := range w.Libraries {
+			hits = append(hits, library.Items(kind)...)
+		}
+		hits = slices.DeleteFunc(hits, func(i *shelf.Item) bool { return !strings.Contains(strings.ToLower(i.Name), text) })
+		slices.SortStableFunc(hits, func(a, b *shelf.Item) int { return len(a.Name) - len(b.Name) })
+		hub := list("Metadata", shelf.Page(hits, 0, shelf.Number(r.URL.Query().Get("limit"), 3), func(item *shelf.Item) object {
+			hit := render(item)
+			hit["librarySectionID"], hit["score"] = item.Library.ID, fmt.Sprintf("%.5f", float64(len(text))/float64(len(item.Name)))
+			return hit
+		}))
+		hub["type"], hub["hubIdentifier"] = typeName(kind), typeName(kind)
+		hubs = append(hubs, hub)
+	}
+	return container(list("Hub", hubs))
+}
+
+// listed renders items as a listing has them.
+func listed(w *world, r *http.Request) func(*shelf.Item) object {
+	user, query := viewer(w, r), r.URL.Query()
+	guids, excluded := query.Get("includeGuids") == "1", strings.Split(query.Get("excludeFields")+","+query.Get("excludeElements"), ",")
+	return func(item *shelf.Item) object {
+		record := describe(item)
+		if ids := providerIDs(item); guids && ids != nil && strings.HasPrefix(record["guid"].(string), "plex:") {
+			record["Guid"] = ids
+		}
+		addWatching(record, w, user, item)
+		for _, name := range excluded {
+			delete(record, name)
+		}
+		return record
+	}
+}
+
+func describe(item *shelf.Item) object {
+	record := object{
+		"ratingKey": strconv.Itoa(item.ID), "key": key(item), "guid": agentGUID(item), "type": typeName(item.Kind),
+		"title": item.Name, "year": item.Year, "addedAt": item.Added.Unix(), "duration": item.Runtime.Milliseconds(),
+		"summary": "A story in several parts.", "rating": 7.1, "thumb": key(item) + "/thumb/1", "Role": []object{{"tag": "The lead"}},
+	}
+	if item.Kind == shelf.Series {
+		record["key"], record["leafCount"] = key(item)+"/children", len(item.Episodes)
+		return record
+	}
+	record["Media"] = []object{{"id": item.ID, "videoCodec": "hevc", "audioCodec": "eac3", "container": "mkv", "Part": []object{
+		{"id": item.ID, "key": fmt.Sprintf("/library/parts/%d/1/file.mkv", item.ID), "file": item.Path, "size": item.Size},
+	}}}
+	if series := item.Series; series != nil {
+		record["grandparentRatingKey"], record["grandparentKey"], record["grandparentTitle"] = strconv.Itoa(series.ID), key(series), series.Name
+		record["parentIndex"], record["index"] = item.Season, item.Number
+	}
+	return record
+}
+
+func agentGUID(item *shelf.Item) string {
+	switch {
+	case item.Kind != shelf.Episode && item.TMDB == 0 && item.TVDB == 0:
+		return fmt.Sprintf("local://%d", item.ID)
+	case item.Kind == shelf.Movie && item.Year < 1925:
+		return fmt.Sprintf("com.plexapp.agents.themoviedb://%d?lang=en", item.TMDB)
+	}
+	return fmt.Sprintf("plex://%s/%024x", typeName(item.Kind), item.ID)
+}
+
+func providerIDs(item *shelf.Item) (ids []object) {
+	if item.IMDB != "" {
+		ids = append(ids, object{"id": "imdb://" + item.IMDB})
+	}
+	if item.TMDB != 0 {
+		ids = append(ids, object{"id": fmt.Sprint("tmdb://", item.TMDB)})
+	}
+	if item.TVDB != 0 {
+		ids = append(ids, object{"id": fmt.Sprint("tvdb://", item.TVDB)})
+	}
+	return ids
+}
+
+// addWatching leaves out what is zero, except a series' count.
+func addWatching(record object, w *world, user *shelf.User, item *shelf.Item) {
+	var plays, finished int
+	var last time.Time
+	for _, leaf := range item.Leaves() {
+		mark := w.Mark(user, leaf)
+		plays, finished = plays+mark.Plays, finished+min(mark.Plays, 1)
+		if mark.At.After(last) {
+			last = mark.At
+		}
+	}
+	if plays > 0 {
+		record["viewCount"] = plays
+	}
+	if !last.IsZero() {
+		record["lastViewedAt"] = last.Unix()
+	}
+	if item.Kind == shelf.Series {
+		record["viewedLeafCount"] = finished
+	} else if percent := w.Mark(user, item).Percent; percent > 0 {
+		record["viewOffset"] = offset(item, percent)
+	}
+}
+
+func offset(item *shelf.Item, percent int) int64 {
+	return item.Runtime.Milliseconds() * int64(percent) / 100
+}

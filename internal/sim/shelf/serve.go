@@ -1,0 +1,77 @@
+package shelf
+
+import (
+	"net/http"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/go-json-experiment/json"
+
+	"bosun/internal/sim/host"
+)
+
+// Object is a JSON object.
+type Object = map[string]any
+
+// Raw is a body that is not sent as JSON.
+type Raw struct{ ContentType, Text string }
+
+// Handler answers with a status and a body, which may be nil. It runs with the world locked.
+type Handler func(*World, *http.Request) (status int, body any)
+
+// Serve returns the server of an app that works on the shelf. routes maps
+// patterns of http.ServeMux to handlers, and is called on first use. guard
+// comes before every handler, and returns status 0 to let a request through.
+func (s *Shelf) Serve(name string, config host.Config, guard Handler, routes func() map[string]Handler) (server *host.Server) {
+	mux := sync.OnceValue(func() http.Handler {
+		mux := http.NewServeMux()
+		for pattern, handler := range routes() {
+			mux.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) {
+				var status int
+				var body any
+				s.Locked(func(world *World) {
+					if status, body = guard(world, r); status == 0 {
+						status, body = handler(world, r)
+					}
+				})
+				write(w, status, body)
+			})
+		}
+		return http.StripPrefix(server.Base, mux)
+	})
+	return host.New(name, config, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { mux().ServeHTTP(w, r) }))
+}
+
+func write(w http.ResponseWriter, status int, body any) {
+	switch body := body.(type) {
+	case nil:
+		w.WriteHeader(status)
+	case Raw:
+		w.Header().Set("Content-Type", body.ContentType)
+		w.WriteHeader(status)
+		_, _ = strings.NewReader(body.Text).WriteTo(w)
+	default:
+		w.Header().Set("Content-Type", "application/json")
+		w.WriteHeader(status)
+		_ = json.MarshalWrite(w, body) // It fails only when the client has gone.
+	}
+}
+
+// Number reads a whole number, or returns the fallback.
+func Number(text string, fallback int) int {
+	if n, err := strconv.Atoi(text); err == nil {
+		return n
+	}
+	return fallback
+}
+
+// Page renders at most size records from start.
+func Page[T any](records []T, start, size int, render func(T) Object) []Object {
+	records = records[min(max(start, 0), len(records)):]
+	page := make([]Object, min(max(size, 0), len(records)))
+	for i := range page {
+		page[i] = render(records[i])
+	}
+	return page
+}

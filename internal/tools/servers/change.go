@@ -1,0 +1,146 @@
+package servers
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"bosun/internal/config"
+	"bosun/internal/fault"
+	"bosun/internal/gate"
+	"bosun/internal/media"
+	"bosun/internal/redact"
+	"bosun/internal/stack"
+	"bosun/internal/tool"
+)
+
+// A scan should not wait long for an *arr that is down.
+const storageCheckLimit = 5 * time.Second
+
+func propose(c *tool.Call, w where, prepare func(context.Context, server) (*gate.Change, error)) (*tool.Proposal, error) {
+	s, err := w.one(c)
+	return &tool.Proposal{
+		Targets: []config.Instance{s.Instance},
+		Prepare: func(ctx context.Context) (*gate.Change, error) { return prepare(ctx, s) },
+		Present: tool.Reported,
+	}, err
+}
+
+func stepOn(s server, action, subject, summary string) gate.Step {
+	return gate.Step{
+		Instance: s.Name, Subject: subject, Key: action + " " + subject, Additive: true,
+		Effects: []gate.Effect{{Application: s.App.Name, Instance: s.Name, Severity: gate.Consequential, Summary: summary}},
+	}
+}
+
+type scanInput struct {
+	Library string `json:"library" arg:"len=200" doc:"name or id"`
+	Folder  string `json:"folder" doc:"as the server sees it"`
+	where
+}
+
+func scan(c *tool.Call, in *scanInput) (*tool.Proposal, error) {
+	return propose(c, in.where, func(ctx context.Context, s server) (*gate.Change, error) {
+		chosen, err := in.choose(ctx, s)
+		if err != nil {
+			return nil, err
+		}
+		change := &gate.Change{}
+		offline := offlineRoots(ctx, c.Stack, change)
+		for _, library := range chosen {
+			change.Depend("library "+library.ID, library.Folders)
+			change.Add(scanStep(s, library, in.Folder, offline))
+		}
+		return change, nil
+	})
+}
+
+// choose returns the libraries to scan. The servers accept a folder outside them, and do nothing.
+func (in *scanInput) choose(ctx context.Context, s server) ([]media.ServerLibrary, error) {
+	all, err := s.Client.Libraries(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if len(all) == 0 {
+		return nil, fault.New(fault.Conflict, "%s has no library.", s.Name).Fix("Add one in %s first.", s.App.Title)
+	}
+	if in.Library != "" {
+		library, err := libraryNamed(s, all, in.Library)
+		if err != nil {
+			return nil, err
+		}
+		all = []media.ServerLibrary{library}
+	}
+	if in.Folder == "" {
+		return all, nil
+	}
+	var folders []string
+	all = slices.DeleteFunc(all, func(l media.ServerLibrary) bool {
+		folders = append(folders, l.Folders...)
+		return !l.HasPath(in.Folder)
+	})
+	if len(all) == 0 {
+		return nil, fault.New(fault.InvalidInput, "That folder is outside the library's folders, as %s sees them.", s.Name).
+			Fix("Give one inside: %s.", redact.Cap(strings.Join(folders, ", "), redact.MessageCap))
+	}
+	return all, nil
+}
+
+func scanStep(s server, library media.ServerLibrary, folder string, offline []string) gate.Step {
+	what, reach := "the library "+library.Name, library.Folders
+	if folder != "" {
+		what, reach = fmt.Sprintf("%q in %s", redact.Plain(media.BaseName(folder), redact.TitleCap), what), []string{folder}
+	}
+	step := stepOn(s, "scan", "library "+library.ID+" "+folder, "Start a scan of "+what+" for new and removed files. It runs in the background.")
+	step.Send = func(ctx context.Context) error { return s.Client.Scan(ctx, library.ID, folder) }
+	for _, root := range offline {
+		if slices.ContainsFunc(reach, func(place string) bool { return media.Within(place, root) || media.Within(root, place) }) {
+			step.Refusal = fault.New(fault.Conflict, "%s is not mounted, so a scan of %s could drop its titles.", root, what).Fix("Remount it, then scan.")
+		}
+	}
+	if library.Scanning {
+		step.Warnings = []string{library.Name + " is being scanned already."}
+	}
+	return step
+}
+
+// offlineRoots lists the root folders that an *arr cannot reach. It also warns of them, since the server may know them by other paths.
+func offlineRoots(ctx context.Context, s *stack.Stack, change *gate.Change) (offline []string) {
+	ctx, cancel := context.WithTimeout(ctx, storageCheckLimit)
+	defer cancel()
+	arrs := slices.DeleteFunc(slices.Clone(s.Arrs), func(arr *stack.Arr) bool { return arr.Library == nil })
+	for _, part := range stack.Gather(arrs, func(arr *stack.Arr) ([]media.RootFolder, error) { return arr.RootFolders(ctx) }) {
+		if part.Err != nil {
+			change.Warnings = append(change.Warnings, part.From.Name+" could not be asked whether its storage is mounted.")
+		}
+		for _, root := range part.Value {
+			if !root.Accessible {
+				offline = append(offline, root.Path)
+				change.Warnings = append(change.Warnings, fmt.Sprintf("%s cannot reach %s. A scan that finds that storage empty can drop its titles.", part.From.Name, root.Path))
+			}
+		}
+	}
+	return offline
+}
+
+type refreshInput struct {
+	ID string `json:"id" arg:"required len=64" doc:"from search or find"`
+	where
+}
+
+func refresh(c *tool.Call, in *refreshInput) (*tool.Proposal, error) {
+	return propose(c, in.where, func(ctx context.Context, s server) (*gate.Change, error) {
+		item, err := s.Client.Item(ctx, in.ID)
+		if err != nil {
+			return nil, err
+		}
+		step := stepOn(s, "refresh", "item "+item.ID, "Fetch the metadata of "+item.Label()+" again. Its match and its files stay as they are.")
+		step.Send = func(ctx context.Context) error { return s.Client.Refresh(ctx, item.ID) }
+		change := &gate.Change{}
+		change.Depend("item "+item.ID, item.Label())
+		change.Add(step)
+		return change, nil
+	})
+}

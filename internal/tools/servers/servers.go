@@ -1,0 +1,162 @@
+// Package servers is the operations on a media server, written once. For Plex
+// they are plex_query and plex_change; package apps names them for Jellyfin.
+package servers
+
+import (
+	"context"
+	"slices"
+
+	"bosun/internal/fault"
+	"bosun/internal/gate"
+	"bosun/internal/media"
+	"bosun/internal/stack"
+	"bosun/internal/tool"
+)
+
+type server = stack.Member[media.Server]
+
+// Tools returns the plex group.
+func Tools() []*tool.Tool {
+	all := Operations("plex", "")
+	needs := []string{"plex"}
+	return []*tool.Tool{
+		{
+			Name: "plex_query", Group: "plex", Needs: needs, Selector: "view",
+			Doc:        "Read Plex: what it has, what is playing and who has watched what.",
+			Operations: slices.DeleteFunc(slices.Clone(all), (*tool.Operation).Changes),
+		},
+		{
+			Name: "plex_change", Group: "plex", Needs: needs, Selector: "intent",
+			Doc:        "Make Plex notice new files, or fetch an item's metadata again.",
+			Operations: slices.DeleteFunc(all, func(op *tool.Operation) bool { return !op.Changes() }),
+		},
+	}
+}
+
+// Operations returns the operations on one app's servers, each name beginning with prefix.
+func Operations(app, prefix string) []*tool.Operation {
+	spec := func(name, doc string) tool.Spec {
+		return tool.Spec{Name: prefix + name, Doc: doc, Apps: []string{app}, Needs: []string{app}, Risk: gate.Write}
+	}
+	return []*tool.Operation{
+		tool.Read(spec("status", "version, scans, stream counts"), status),
+		tool.Read(spec("libraries", "with their folders"), libraries),
+		tool.Read(spec("search", "by name"), search),
+		tool.Read(spec("find", "by one provider id or a file path"), find),
+		tool.Read(spec("episodes", "of a series"), episodes),
+		tool.Read(spec("playing", "streams and transcodes"), playing),
+		tool.Read(spec("recently_added", "films and episodes"), recentlyAdded),
+		tool.Read(spec("recently_watched", "by all users or one"), recentlyWatched),
+		tool.Read(spec("watch_state", "across all users, of one id or else all titles, longest unplayed first"), watchState),
+		tool.Change(spec("scan", "a library, a folder, or else all"), scan),
+		tool.Change(spec("refresh", "one item's metadata"), refresh),
+	}
+}
+
+// where is the argument of every operation.
+type where struct {
+	Instance string `json:"instance" arg:"len=64"`
+}
+
+func serversOf(c *tool.Call) []server {
+	return slices.DeleteFunc(stack.Having[media.Server](c.Stack), func(s server) bool { return s.App.Name != c.Operation.Apps[0] })
+}
+
+// one is for an id, which means something else on every server.
+func (w where) one(c *tool.Call) (server, error) { return stack.One(serversOf(c), w.Instance) }
+
+// notes is what an answer says beside its records.
+type notes struct {
+	AgeSeconds *int            `json:"indexAgeSeconds,omitzero"`
+	Notes      []string        `json:"notes,omitempty"`
+	Unchecked  []*tool.Problem `json:"unchecked,omitempty"`
+}
+
+func (n *notes) add(note string) {
+	if note != "" && !slices.Contains(n.Notes, note) {
+		n.Notes = append(n.Notes, note)
+	}
+}
+
+// maxUnread keeps a server with a hundred unreadable users from filling the answer.
+const maxUnread = 5
+
+func (n *notes) addGaps(s server, gaps media.Gaps) {
+	n.add(gaps.Blind)
+	for _, err := range gaps.Unread[:min(len(gaps.Unread), maxUnread)] {
+		n.Unchecked = append(n.Unchecked, tool.ProblemOf(s.Name, fault.From(err)))
+	}
+	if more := len(gaps.Unread) - maxUnread; more > 0 {
+		n.add(media.Count(more, "more part") + " of " + s.Name + " could not be read.")
+	}
+}
+
+// index reads a server's index and says how old it is.
+func (n *notes) index(ctx context.Context, c *tool.Call, s server, fresh bool) (*media.ItemIndex, error) {
+	index, err := s.Client.Index(ctx, fresh)
+	if err != nil {
+		return nil, err
+	}
+	n.AgeSeconds = new(int(c.Now().Sub(index.Taken).Seconds()))
+	if index.Scanning() {
+		n.add(s.Name + " is scanning, so more may appear.")
+	}
+	return index, nil
+}
+
+type answer[Row any] struct {
+	Page  *tool.Continuation `json:"page"`
+	Notes notes              `json:",embed"`
+	Items []Row              `json:"items"`
+}
+
+// reading is one server's records.
+type reading[Row any] func(server, *notes) ([]Row, error)
+
+// list answers with a page of every server's records. order, if any, sorts them together.
+func list[Row any](c *tool.Call, w where, paging tool.Paging, order func(a, b Row) int, read reading[Row]) (tool.Result, error) {
+	servers, err := stack.Named(serversOf(c), w.Instance)
+	if err != nil {
+		return nil, err
+	}
+	pager, err := c.Pager(servers[0].Name, paging)
+	if err != nil {
+		return nil, err
+	}
+	page, next, err := tool.PageOf(pager, func() (tool.Listing[Row, notes], error) {
+		all, err := gather(servers, read)
+		if order != nil {
+			slices.SortStableFunc(all.Records, order)
+		}
+		return all, err
+	})
+	return tool.Answer(answer[Row]{next, page.Note, page.Records}), err
+}
+
+// gather fails only when no server could be read.
+func gather[Row any](servers []server, read reading[Row]) (all tool.Listing[Row, notes], err error) {
+	parts := stack.Gather(servers, func(s server) (part tool.Listing[Row, notes], err error) {
+		part.Records, err = read(s, &part.Note)
+		return part, err
+	})
+	failures := 0
+	for _, part := range parts {
+		if part.Err != nil {
+			failures++
+			all.Note.Unchecked = append(all.Note.Unchecked, tool.ProblemOf(part.From.Name, part.Err))
+			continue
+		}
+		own := part.Value.Note
+		all.Records, all.Note.Unchecked = append(all.Records, part.Value.Records...), append(all.Note.Unchecked, own.Unchecked...)
+		for _, note := range own.Notes {
+			all.Note.add(note)
+		}
+		if oldest := all.Note.AgeSeconds; oldest == nil || own.AgeSeconds != nil && *own.AgeSeconds > *oldest {
+			all.Note.AgeSeconds = own.AgeSeconds
+		}
+	}
+	if failures == len(parts) {
+		return all, parts[0].Err
+	}
+	return all, nil
+}

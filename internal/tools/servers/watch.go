@@ -1,0 +1,138 @@
+package servers
+
+import (
+	"cmp"
+	"context"
+
+	"bosun/internal/fault"
+	"bosun/internal/media"
+	"bosun/internal/tool"
+)
+
+type recentlyWatchedInput struct {
+	User string `json:"user" arg:"len=120"`
+	where
+	tool.Paging
+}
+
+type playRow struct {
+	Instance string     `json:"instance"`
+	At       media.Time `json:"at,omitzero"`
+	User     string     `json:"user"`
+	Title    string     `json:"title"`
+	ID       string     `json:"id,omitzero"`
+}
+
+func recentlyWatched(ctx context.Context, c *tool.Call, in *recentlyWatchedInput) (tool.Result, error) {
+	newest := func(a, b playRow) int { return cmp.Compare(b.At, a.At) }
+	return list(c, in.where, in.Paging, newest, func(s server, n *notes) (rows []playRow, err error) {
+		plays, err := s.Client.RecentlyWatched(ctx, in.User, recentDepth)
+		n.addGaps(s, plays.Gaps)
+		n.addDepth(len(plays.Records))
+		for _, play := range plays.Records {
+			rows = append(rows, playRow{s.Name, play.At, play.User, play.Item.Label(), play.Item.ID})
+		}
+		return rows, err
+	})
+}
+
+type watchStateInput struct {
+	ID      string `json:"id" arg:"len=64"`
+	State   string `json:"state" arg:"enum=watched,part_watched,unwatched"`
+	Library string `json:"library" arg:"len=200"`
+	where
+	tool.Paging
+}
+
+// watchRow points at what the index already holds, since a cursor keeps one for every title.
+type watchRow struct {
+	Instance   string           `json:"instance"`
+	ID         string           `json:"id"`
+	Kind       media.Kind       `json:"kind"`
+	Title      label            `json:"title"`
+	Added      media.Time       `json:"added,omitzero"`
+	State      media.WatchState `json:"state"`
+	Viewers    int              `json:"viewerCount,omitzero"`
+	LastPlayed media.Time       `json:"lastPlayed,omitzero"`
+	LastBy     string           `json:"lastBy,omitzero"`
+}
+
+type label struct{ item *media.Item }
+
+func (l label) MarshalText() ([]byte, error) { return []byte(l.item.Label()), nil }
+
+func watchRowOf(s server, item *media.Item, watch media.Watch) watchRow {
+	last, _ := watch.Last()
+	return watchRow{s.Name, item.ID, item.Kind, label{item}, item.Added, watch.State(), len(watch.Viewers), last.LastPlayed, last.User}
+}
+
+func watchState(ctx context.Context, c *tool.Call, in *watchStateInput) (tool.Result, error) {
+	if in.ID != "" {
+		return watchOne(ctx, c, in)
+	}
+	neglected := func(a, b watchRow) int {
+		return cmp.Or(cmp.Compare(a.LastPlayed, b.LastPlayed), cmp.Compare(a.Added, b.Added))
+	}
+	return list(c, in.where, in.Paging, neglected, func(s server, n *notes) ([]watchRow, error) {
+		library, err := titleLibrary(ctx, s, in.Library)
+		if err != nil {
+			return nil, err
+		}
+		index, err := n.index(ctx, c, s, false)
+		if err != nil {
+			return nil, err
+		}
+		log, err := s.Client.WatchAll(ctx)
+		if err != nil {
+			return nil, err
+		}
+		n.addGaps(s, log.Gaps)
+		rows, unknown := make([]watchRow, 0, len(index.Items)), 0
+		for _, item := range index.Items {
+			switch row := watchRowOf(s, item, log.Of(item.ID)); {
+			case library != "" && item.LibraryID != library:
+			case in.State == "" || string(row.State) == in.State:
+				rows = append(rows, row)
+			case row.State == media.WatchUnknown:
+				unknown++
+			}
+		}
+		if unknown > 0 {
+			n.add("Left out because their state is unknown: " + media.Count(unknown, "title") + " of " + s.Name + ".")
+		}
+		return rows, nil
+	})
+}
+
+type oneWatch struct {
+	Row     watchRow           `json:",embed"`
+	Notes   notes              `json:",embed"`
+	Page    *tool.Continuation `json:"page"`
+	Viewers []media.Viewer     `json:"viewers"`
+}
+
+func watchOne(ctx context.Context, c *tool.Call, in *watchStateInput) (tool.Result, error) {
+	if in.State != "" || in.Library != "" {
+		return nil, fault.New(fault.InvalidInput, "state and library filter the list of all titles.").Fix("Leave them out, or leave out id.")
+	}
+	s, err := in.one(c)
+	if err != nil {
+		return nil, err
+	}
+	pager, err := c.Pager(s.Name, in.Paging)
+	if err != nil {
+		return nil, err
+	}
+	page, next, err := tool.PageOf(pager, func() (all tool.Listing[media.Viewer, oneWatch], err error) {
+		item, err := s.Client.Item(ctx, in.ID)
+		if err != nil {
+			return all, err
+		}
+		watch, err := s.Client.Watch(ctx, in.ID)
+		all.Records, all.Note.Row = watch.Viewers, watchRowOf(s, item, watch)
+		all.Note.Notes.addGaps(s, watch.Gaps)
+		return all, err
+	})
+	page.Note.Page, page.Note.Viewers = next, page.Records
+	return tool.Answer(page.Note), err
+}
