@@ -34,11 +34,11 @@ type Entry struct {
 // Step is one write of a logged change.
 type Step struct {
 	Instance string         `json:"instance,omitzero"`
-	Key      string         `json:"key"`
 	Summary  string         `json:"summary"`
 	State    gate.State     `json:"state,omitzero"`
 	Before   jsontext.Value `json:"before,omitzero"`
 	After    jsontext.Value `json:"after,omitzero"`
+	Undo     *media.Undo    `json:"undo,omitzero"`
 }
 
 // Steps returns the writes of a change, and none for any other call.

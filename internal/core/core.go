@@ -25,6 +25,7 @@ import (
 	"bosun/internal/tools/containers"
 	"bosun/internal/tools/control"
 	"bosun/internal/tools/servers"
+	"bosun/internal/tools/undo"
 )
 
 // Options are what a process decides for itself.
@@ -93,6 +94,7 @@ func (c *Core) tools() []*tool.Tool {
 		servers.Tools(),
 		apps.Tools(),
 		containers.Tools(),
+		undo.Tools(c.Activity),
 		control.Tools(control.Plane{
 			Activity: c.Activity, Queue: c.Queue, Policies: c.Policies, Launcher: c.Launcher, Version: c.Version, Save: c.Save,
 		}),

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"bosun/internal/fault"
+	"bosun/internal/media"
 )
 
 // Change is what a tool wants done, worked out from fresh reads. Making one changes nothing.
@@ -34,6 +35,20 @@ func (c *Change) Depend(key string, values ...any) {
 func (c *Change) Add(step Step) *Step {
 	c.Steps = append(c.Steps, &step)
 	return &step
+}
+
+// Undoable reports whether stack_undo could reverse the change. What loses
+// nothing, such as a search, may go along with a reversible step.
+func (c *Change) Undoable() bool {
+	reversible := false
+	for _, step := range c.Steps {
+		loses := slices.ContainsFunc(step.Effects, func(e Effect) bool { return e.Severity == Irreversible })
+		if step.Sends() && step.Undo == nil && loses {
+			return false
+		}
+		reversible = reversible || step.Sends() && step.Undo != nil
+	}
+	return reversible
 }
 
 // fingerprint differs whenever applying the change would mean something else.
@@ -94,8 +109,10 @@ type Step struct {
 	Effects    []Effect
 	Warnings   []string
 	Refusal    *fault.Error
-	// Before and After are the changed values, for the record and for undoing.
+	// Before and After are the changed values, for the record.
 	Before, After any
+	// Undo is how to reverse the step, or nil if that cannot be done.
+	Undo *media.Undo
 
 	// Send makes the write. It is called at most once.
 	Send func(context.Context) error

@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	"bosun/internal/fault"
+	"bosun/internal/media"
 )
 
 // Recorder keeps the account of changes.
@@ -24,16 +25,18 @@ type Record struct {
 // StepRecord is one write as it is written down.
 type StepRecord struct {
 	Instance string `json:"instance,omitzero"`
-	Key      string `json:"key"`
-	Summary  string `json:"summary"`
+	// Key is not stored, since it can hold an app's private id.
+	Key     string `json:"-"`
+	Summary string `json:"summary"`
 	// State is filled in, in place, before the record is finished.
-	State  State `json:"state,omitzero"`
-	Before any   `json:"before,omitzero"`
-	After  any   `json:"after,omitzero"`
+	State  State       `json:"state,omitzero"`
+	Before any         `json:"before,omitzero"`
+	After  any         `json:"after,omitzero"`
+	Undo   *media.Undo `json:"undo,omitzero"`
 }
 
 func (s *Step) record(state State) StepRecord {
-	return StepRecord{s.Instance, s.Key, s.Summary(), state, s.Before, s.After}
+	return StepRecord{s.Instance, s.Key, s.Summary(), state, s.Before, s.After, s.Undo}
 }
 
 func (g *Gate) begin(ctx context.Context, r Request, rec Record) (func(State, string), error) {

@@ -192,33 +192,11 @@ type RootFolder struct {
 	Accessible bool
 }
 
-// Edit is a change to a title. A nil field is left alone.
-type Edit struct {
-	Monitored           *bool        `json:"monitored,omitzero"`
-	Seasons             map[int]bool `json:"seasons,omitempty"`
-	ProfileID           *int         `json:"qualityProfileId,omitzero"`
-	RootFolder          *string      `json:"rootFolder,omitzero"`
-	Path                *string      `json:"path,omitzero"`
-	SeriesType          *string      `json:"seriesType,omitzero"`
-	MinimumAvailability *string      `json:"minimumAvailability,omitzero"`
-	TagIDs              *[]int       `json:"tags,omitzero"`
-}
-
 // FileEdit is a change to what is recorded about a file. A zero field is left alone.
 type FileEdit struct {
 	Quality      *Quality
 	Languages    []Named
 	ReleaseGroup string
-}
-
-// Addition is how a title joins a library.
-type Addition struct {
-	RootFolder string
-	ProfileID  int
-	TagIDs     []int
-	// Monitor is none, all, future, missing or existing.
-	Monitor string
-	Search  bool
 }
 
 // Names lists the names of things.

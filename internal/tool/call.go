@@ -143,12 +143,16 @@ func (c *Catalog) run(ctx context.Context, offered Offered, call *Call, r Reques
 	if err != nil {
 		return nil, err
 	}
+	authority := offered.Authority(call.Operation)
+	if proposal.Group != "" {
+		authority.Group, authority.Risk = proposal.Group, proposal.Risk
+	}
 	pass := c.gate.Plan
 	if call.planning = !control.apply; control.apply {
 		pass = c.gate.Apply
 	}
 	outcome, err := pass(ctx, gate.Request{
-		Caller: r.Caller, Operation: offered.Authority(call.Operation), Input: Canonical(call.Arguments), Arguments: call.Arguments,
+		Caller: r.Caller, Operation: authority, Input: Canonical(call.Arguments), Arguments: call.Arguments,
 		Targets: proposal.Targets, Prepare: proposal.Prepare, Planned: planned, Approver: r.Approver,
 		Options: call.options(), OnRecord: func() { call.recorded = true },
 	})

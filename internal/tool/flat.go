@@ -73,8 +73,10 @@ func Failure(failure *fault.Error) Result { return Answer(failed{"error", Proble
 // Report is the flat account of a change. A tool embeds it beside its own fields.
 type Report struct {
 	// Status is planned, unchanged, applied, partial, failed or outcome_unknown.
-	Status   string        `json:"status"`
-	Plan     string        `json:"plan,omitzero"`
+	Status string `json:"status"`
+	Plan   string `json:"plan,omitzero"`
+	// Undoable says of a plan whether stack_undo could reverse it.
+	Undoable *bool         `json:"undoable,omitzero"`
 	Total    string        `json:"total,omitzero"`
 	Effects  []EffectLine  `json:"effects"`
 	Warnings []string      `json:"warnings,omitempty"`
@@ -109,7 +111,7 @@ func ReportOf(o *gate.Outcome) Report {
 	}
 	switch failures := count[string(gate.Failed)]; {
 	case count["planned"] > 0:
-		r.Status, r.Plan = "planned", o.Plan
+		r.Status, r.Plan, r.Undoable = "planned", o.Plan, new(o.Change.Undoable())
 	case count[string(gate.Unknown)] > 0:
 		r.Status = string(gate.Unknown)
 	case failures > 0 && failures == len(o.Results):

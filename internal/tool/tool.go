@@ -103,6 +103,9 @@ func Change[In any](spec Spec, propose func(*Call, *In) (*Proposal, error)) *Ope
 // Proposal is a change before any app has been asked.
 type Proposal struct {
 	Targets []config.Instance
+	// Group, if set, goes with Risk in place of the tool's own, for a change that stands in for another tool's.
+	Group gate.Group
+	Risk  gate.Risk
 	// Prepare reads fresh state and works out the steps.
 	Prepare func(context.Context) (*gate.Change, error)
 	// Present words the gate's answer: an outcome or a failure.

@@ -65,31 +65,40 @@ func (c *Client) Record(ctx context.Context, kind media.Kind, id int) (*Record, 
 	return record, err
 }
 
+// apply lays an edit over the resource of that title.
+func (r resource) apply(edit media.Edit, title *media.Title) error {
+	setIfGiven(r, "monitored", edit.Monitored)
+	setIfGiven(r, "qualityProfileId", edit.ProfileID)
+	setIfGiven(r, "rootFolderPath", edit.RootFolder)
+	setIfGiven(r, "path", edit.Path)
+	setIfGiven(r, "seriesType", edit.SeriesType)
+	setIfGiven(r, "minimumAvailability", edit.MinimumAvailability)
+	setIfGiven(r, "tags", edit.TagIDs)
+	if len(edit.Seasons) == 0 {
+		return nil
+	}
+	var seasons []resource
+	if err := json.Unmarshal(r["seasons"], &seasons); err != nil {
+		return err
+	}
+	for i, season := range title.Series.Seasons {
+		if monitored, ok := edit.Seasons[season.Number]; ok {
+			seasons[i].set("monitored", monitored)
+		}
+	}
+	r.set("seasons", seasons)
+	return nil
+}
+
 // Edit writes a record back with the edit applied. With moveFiles the app
 // also moves the folder to the new path, in the background.
 func (c *Client) Edit(ctx context.Context, record *Record, edit media.Edit, moveFiles bool) error {
 	body, err := record.resource()
+	if err == nil {
+		err = body.apply(edit, record.Title)
+	}
 	if err != nil {
 		return err
-	}
-	setIfGiven(body, "monitored", edit.Monitored)
-	setIfGiven(body, "qualityProfileId", edit.ProfileID)
-	setIfGiven(body, "rootFolderPath", edit.RootFolder)
-	setIfGiven(body, "path", edit.Path)
-	setIfGiven(body, "seriesType", edit.SeriesType)
-	setIfGiven(body, "minimumAvailability", edit.MinimumAvailability)
-	setIfGiven(body, "tags", edit.TagIDs)
-	if len(edit.Seasons) > 0 {
-		var seasons []resource
-		if err := json.Unmarshal(body["seasons"], &seasons); err != nil {
-			return err
-		}
-		for i, season := range record.Title.Series.Seasons {
-			if monitored, ok := edit.Seasons[season.Number]; ok {
-				seasons[i].set("monitored", monitored)
-			}
-		}
-		body.set("seasons", seasons)
 	}
 	request := upstream.Request{Method: http.MethodPut, Path: c.route(record.Title.Kind), Body: body}
 	if moveFiles {
@@ -139,6 +148,9 @@ func (c *Client) Add(ctx context.Context, found *Record, how media.Addition) (*m
 			monitor = "movieOnly"
 		}
 		body.set("addOptions", map[string]any{"monitor": monitor, "searchForMovie": how.Search})
+	}
+	if err := body.apply(how.With, found.Title); err != nil {
+		return nil, err
 	}
 	var added titleJSON
 	if err := c.api.Do(ctx, upstream.Request{Method: http.MethodPost, Path: c.title, Body: body}, &added); err != nil {

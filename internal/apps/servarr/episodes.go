@@ -65,6 +65,12 @@ func (c *Client) MonitorEpisode(ctx context.Context, id int, monitored bool) err
 	return c.byID(ctx, upstream.Request{Method: http.MethodPut, Path: "episode", Body: body}, id, "episode", nil)
 }
 
+// MonitorEpisodes sets the flag of several episodes in one write.
+func (c *Client) MonitorEpisodes(ctx context.Context, ids []int, monitored bool) error {
+	body := map[string]any{"episodeIds": ids, "monitored": monitored}
+	return c.api.Do(ctx, upstream.Request{Method: http.MethodPut, Path: "episode/monitor", Body: body}, nil)
+}
+
 // Wanted says which wanted list to read.
 type Wanted struct {
 	// CutoffUnmet selects files below their cutoff, in place of missing ones.

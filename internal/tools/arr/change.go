@@ -182,7 +182,7 @@ func (t *task) present(o *gate.Outcome, failure *fault.Error) tool.Result {
 
 func (m *mutation) list(o *gate.Outcome, unpredictable bool) {
 	if o.Plan != "" {
-		m.ReadSet = append([]gate.Fact{}, o.Change.ReadSet...)
+		m.ReadSet, m.Undoable = append([]gate.Fact{}, o.Change.ReadSet...), new(o.Change.Undoable())
 	}
 	for _, step := range o.Change.Steps {
 		if step.Refusal == nil {

@@ -62,6 +62,7 @@ type mutation struct {
 	Predicted []gate.Effect `json:"predictedEffects"`
 	ReadSet   []gate.Fact   `json:"readSet,omitzero"`
 	Plan      string        `json:"plan,omitzero"`
+	Undoable  *bool         `json:"undoable,omitzero"`
 	Job       string        `json:"job,omitzero"`
 	Receipt   *gate.Receipt `json:"receipt,omitzero"`
 }

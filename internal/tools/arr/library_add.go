@@ -60,7 +60,7 @@ func prepareAdd(ctx context.Context, d *draft, in *addArgs) error {
 	}
 
 	how := media.Addition{RootFolder: root.Path, ProfileID: profile.ID, TagIDs: namedIDs(tags), Monitor: in.Monitor, Search: in.Search}
-	step := d.step(subjectOf(kindLookup, h.id), fmt.Sprint("add ", how), in.Lookup)
+	step := d.step(subjectOf(kindLookup, h.id), fmt.Sprint("add ", how.RootFolder, how.ProfileID, how.TagIDs, how.Monitor, how.Search), in.Lookup)
 	tagged := ""
 	if tags != nil {
 		tagged = fmt.Sprintf(", tagged %q", media.Names(tags))
@@ -83,7 +83,7 @@ func (d *draft) sendAdd(step *gate.Step, found *servarr.Record, how media.Additi
 		}
 		return err
 	}
-	step.After = how
+	step.After, step.Undo = how, media.UndoAdd(found.Title, how)
 	step.Send = func(ctx context.Context) error { return arrived(d.arr.Add(ctx, found, how)) }
 	step.Confirm = func(ctx context.Context) (bool, error) {
 		err := arrived(d.arr.TitleByExternalID(ctx, found.Title.ExternalID()))

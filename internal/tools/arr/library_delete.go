@@ -66,7 +66,9 @@ func prepareDelete(ctx context.Context, d *draft, in *deleteArgs) error {
 		} else {
 			d.effect(step, gate.Informational, "An import list may add %q again.", name)
 		}
-		step.Before = title
+		if step.Before = media.AdditionLike(title); !in.DeleteFiles {
+			step.Undo = media.UndoRemoval(title, in.Exclude)
+		}
 		step.Confirm = func(ctx context.Context) (bool, error) { return gone(d.arr.Title(ctx, h.id)) }
 		d.send(step, func(ctx context.Context) error { return d.arr.DeleteTitle(ctx, h.id, in.DeleteFiles, in.Exclude) }, h.id)
 	}

@@ -3,7 +3,6 @@ package arr
 import (
 	"context"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -21,21 +20,7 @@ type itemsArgs struct {
 }
 
 func (d *draft) dependOnSettings(t *media.Title) {
-	d.Depend(subjectOf(t.Kind, t.ID), t.Monitored, t.ProfileID, t.Path, t.RootFolder, seriesType(t), availability(t), slices.Sorted(slices.Values(t.TagIDs)))
-}
-
-func seriesType(t *media.Title) string {
-	if t.Series == nil {
-		return ""
-	}
-	return t.Series.Type
-}
-
-func availability(t *media.Title) string {
-	if t.Movie == nil {
-		return ""
-	}
-	return t.Movie.MinimumAvailability
+	d.Depend(subjectOf(t.Kind, t.ID), t.Monitored, t.ProfileID, t.Path, t.RootFolder, t.SeriesType(), t.MinimumAvailability(), slices.Sorted(slices.Values(t.TagIDs)))
 }
 
 // edit adds the step that gives a title the edit's values, unless it has them.
@@ -48,10 +33,10 @@ func (d *draft) edit(record *servarr.Record, edit media.Edit, references ...stri
 		if err != nil {
 			return false, err
 		}
-		_, differs := overwritten(now.Title, edit)
+		_, differs := edit.Overwrites(now.Title)
 		return !differs, nil
 	}
-	before, differs := overwritten(title, edit)
+	before, differs := edit.Overwrites(title)
 	if !differs {
 		alreadySo(step)
 		return step
@@ -59,39 +44,9 @@ func (d *draft) edit(record *servarr.Record, edit media.Edit, references ...stri
 	if title.Kind == media.KindCollection && before.Monitored != nil && *edit.Monitored {
 		d.effect(step, gate.Consequential, "From now on %s adds the films of the collection %q that it lacks, monitored.", d.arr.Name, title.Label())
 	}
-	step.Before, step.After, step.Confirm = before, edit, step.Holds
+	step.Before, step.After, step.Confirm, step.Undo = before, edit, step.Holds, media.UndoEdit(title, before, edit)
 	d.send(step, func(ctx context.Context) error { return d.arr.Edit(ctx, record, edit, false) }, d.held[references[0]].titleID)
 	return step
-}
-
-// overwritten returns the values of a title that an edit would change.
-func overwritten(t *media.Title, edit media.Edit) (before media.Edit, differs bool) {
-	before.Monitored = unless(edit.Monitored, t.Monitored, &differs)
-	before.ProfileID = unless(edit.ProfileID, t.ProfileID, &differs)
-	before.SeriesType = unless(edit.SeriesType, seriesType(t), &differs)
-	before.MinimumAvailability = unless(edit.MinimumAvailability, availability(t), &differs)
-	// A title's root folder is worked out from its path; only a collection stores one.
-	if before.Path = unless(edit.Path, t.Path, &differs); edit.Path == nil {
-		before.RootFolder = unless(edit.RootFolder, t.RootFolder, &differs)
-	}
-	if edit.TagIDs != nil && !slices.Equal(slices.Sorted(slices.Values(*edit.TagIDs)), slices.Sorted(slices.Values(t.TagIDs))) {
-		before.TagIDs, differs = &t.TagIDs, true
-	}
-	before.Seasons = maps.Clone(edit.Seasons)
-	for number, monitored := range edit.Seasons {
-		season, _ := t.Season(number)
-		before.Seasons[number], differs = season.Monitored, differs || season.Monitored != monitored
-	}
-	return before, differs
-}
-
-// unless returns the current value if wanted would replace it.
-func unless[T comparable](wanted *T, current T, differs *bool) *T {
-	if is(wanted, current) {
-		return nil
-	}
-	*differs = true
-	return &current
 }
 
 type editArgs struct {

@@ -70,6 +70,7 @@ func (d *draft) monitorEpisode(ctx context.Context, token string, monitored bool
 		return nil
 	}
 	step.Before, step.After, step.Confirm = media.Edit{Monitored: &episode.Monitored}, media.Edit{Monitored: &monitored}, step.Holds
+	step.Undo = media.UndoEpisodeMonitoring([]media.Episode{episode}, monitored)
 	d.send(step, func(ctx context.Context) error { return d.arr.MonitorEpisode(ctx, episode.ID, monitored) }, episode.SeriesID)
 	return nil
 }
@@ -120,6 +121,11 @@ func (d *draft) monitorTitle(ctx context.Context, tokens []string, monitored boo
 		step := d.edit(record, edit, covered...)
 		for _, summary := range summaries {
 			d.effect(step, gate.Consequential, "%s", summary)
+		}
+		if step.Undo != nil && len(step.Undo.To.Seasons) > 0 {
+			episodes, err := d.arr.Episodes(ctx, title.ID, nil)
+			step.Undo.KeepEpisodes(episodes)
+			return err
 		}
 	}
 	return nil

@@ -81,7 +81,7 @@ func mutationLines(m *doc.Node) []string {
 		lines = append(lines, fmt.Sprintf("%s (%s): %s", verb, effect.Str("severity"), effect.Str("summary")))
 	}
 	if plan := m.Str("plan"); plan != "" {
-		lines = append(lines, fmt.Sprintf(`plan %s: nothing has changed yet. To apply it, call again with {"mode":"apply","plan":"%[1]s"}`, plan))
+		lines = append(lines, fmt.Sprintf(`plan %s: nothing has changed yet. To apply it, call again with {"mode":"apply","plan":"%[1]s"}`, plan), "undoable: "+m.Str("undoable"))
 	}
 	if job := m.Str("job"); job != "" {
 		lines = append(lines, fmt.Sprintf("job %s: follow it with arr_job_get", job))

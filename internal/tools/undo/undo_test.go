@@ -1,0 +1,193 @@
+package undo_test
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"bosun/internal/bosuntest"
+	"bosun/internal/gate"
+	"bosun/internal/sim"
+)
+
+type args = bosuntest.Args
+
+const items = "applications.0.data.items"
+
+var apply = args{"mode": "apply"}
+
+type world struct{ *bosuntest.Bosun }
+
+func start(t *testing.T) world {
+	b := bosuntest.Start(t, bosuntest.Options{})
+	b.Person = bosuntest.Yes
+	return world{b}
+}
+
+func (w world) title(view, name string) bosuntest.Value {
+	return w.Call("arr_library_query", args{"view": view, "query": name, "fresh": true, "detail": "full"}).Get(items + ".0")
+}
+
+func (w world) setting(domain, instance, name string) string {
+	for _, row := range w.Call("arr_config_observe", args{"domain": domain, "instance": instance}).List("applications.0.data.records") {
+		if strings.Contains(row.String(), name) {
+			return row.Str("reference")
+		}
+	}
+	w.T.Fatalf("no %s %s", domain, name)
+	return ""
+}
+
+func (w world) change(intent string, a args) bosuntest.Result {
+	w.T.Helper()
+	a["intent"], a["mode"] = intent, "plan"
+	plan := w.Call("arr_library_change", a)
+	w.Call("arr_library_change", args{"mode": "apply", "plan": plan.Str("mutation.plan")})
+	return plan
+}
+
+func (w world) monitor(reference string, monitored bool) {
+	w.change("set_monitoring", args{"items": reference, "monitored": monitored})
+}
+
+func (w world) lastChange() string {
+	return w.Call("stack_activity", args{"changesOnly": true}).Str("entries.0.id")
+}
+
+func (w world) add(term string) {
+	found := w.Call("arr_library_query", args{"view": "lookup", "term": term, "instance": "radarr"}).Str(items + ".0.reference")
+	w.change("add_media", args{
+		"lookup": found, "monitor": "all", "searchOnAdd": false,
+		"rootFolder": w.setting("root_folders", "radarr", "/media/movies"), "qualityProfile": w.setting("quality_profiles", "radarr", "HD-1080p"),
+	})
+}
+
+func TestEditIsPutBackExactly(t *testing.T) {
+	w := start(t)
+	before := w.title("movies", "Nosferatu")
+	plan := w.change("edit_media", args{"items": before.Str("reference"), "changes": args{
+		"monitored": false, "qualityProfile": w.setting("quality_profiles", "radarr", "Ultra-HD"), "rootFolder": w.setting("root_folders", "radarr", "/archive"),
+		"tags": args{"add": w.setting("tags", "radarr", "kids"), "remove": w.setting("tags", "radarr", "silent")},
+	}})
+	if plan.Str("mutation.undoable") != "true" || w.title("movies", "Nosferatu").String() == before.String() {
+		t.Fatalf("not undoable, or nothing changed:\n%s", plan.Text)
+	}
+	writes := len(w.Sim.Radarr.Writes())
+	undo := w.Call("stack_undo", nil)
+	if !strings.Contains(undo.Text, "HD-1080p") || len(w.Sim.Radarr.Writes()) != writes {
+		t.Errorf("the plan wrote, or does not name the profile:\n%s", undo.Text)
+	}
+	if done := w.Call("stack_undo", args{"mode": "apply", "plan": undo.Str("plan")}); done.Question != "" || done.Str("status") != "applied" {
+		t.Errorf("asked %q:\n%s", done.Question, done.Text)
+	}
+	if after := w.title("movies", "Nosferatu"); after.String() != before.String() {
+		t.Errorf("got  %s\nwant %s", after, before)
+	}
+	if again := w.Call("stack_undo", apply); again.Str("status") != "unchanged" || len(w.Sim.Radarr.Writes()) != writes+1 {
+		t.Errorf("a second undo did something:\n%s", again.Text)
+	}
+}
+
+func TestSeasonComesBackWithItsEpisodesOwnFlags(t *testing.T) {
+	w := start(t)
+	series := w.title("series", "Lighthouse Ledger").Str("reference")
+	episodes := func() bosuntest.Result {
+		return w.Call("arr_library_query", args{"view": "episodes", "series": series, "seasonNumber": 2})
+	}
+	w.monitor(episodes().Str(items+".2.reference"), false)
+	before := episodes().Column(items, "monitoring.monitored")
+	season := w.Call("arr_library_query", args{"view": "seasons", "series": series}).Str(items + ".2.reference")
+	w.monitor(season, false)
+	if slices.Contains(episodes().Column(items, "monitoring.monitored"), "true") || !slices.Contains(before, "true") {
+		t.Fatal("the season's episodes were not unmonitored")
+	}
+	w.Call("stack_undo", apply)
+	if after := episodes().Column(items, "monitoring.monitored"); !slices.Equal(after, before) {
+		t.Errorf("got %v, want %v", after, before)
+	}
+}
+
+func TestWhatChangedSinceIsLeftAlone(t *testing.T) {
+	w := start(t)
+	movie := w.title("movies", "Nosferatu").Str("reference")
+	setProfile := func(name string) {
+		w.change("edit_media", args{"items": movie, "changes": args{"qualityProfile": w.setting("quality_profiles", "radarr", name)}})
+	}
+	setProfile("Ultra-HD")
+	first := w.lastChange()
+	setProfile("Any")
+	writes := len(w.Sim.Radarr.Writes())
+	w.Fails("stack_undo", args{"id": first, "mode": "apply"}, "changed again")
+	if len(w.Sim.Radarr.Writes()) != writes {
+		t.Error("it wrote all the same")
+	}
+}
+
+func TestUndoingAnAddAsksAndStopsAtFiles(t *testing.T) {
+	w := start(t)
+	w.add("Sherlock Jr.")
+	w.Person = bosuntest.No
+	if refused := w.Fails("stack_undo", apply, "approval_declined"); !strings.Contains(refused.Question, "Sherlock Jr.") || w.title("movies", "Sherlock Jr").Raw == nil {
+		t.Errorf("asked %q, or removed it after a no", refused.Question)
+	}
+	w.Person = bosuntest.Yes
+	if w.Call("stack_undo", apply); w.title("movies", "Sherlock Jr").Raw != nil {
+		t.Error("it is still there")
+	}
+
+	w.add("The Gold Rush")
+	added := w.lastChange()
+	w.Call("arr_search_start", args{"mode": "apply", "target": "radarr_movie", "movies": w.title("movies", "Gold Rush").Str("reference")})
+	w.Sim.Settle()
+	w.Fails("stack_undo", args{"id": added, "mode": "apply"}, "has got files")
+}
+
+func TestRemovedRecordComesBackOnItsFolder(t *testing.T) {
+	for view, name := range map[string]string{"movies": "The General", "series": "Straße der Uhren"} {
+		w := start(t)
+		w.Sim.Settle()
+		before := w.title(view, name)
+		w.change("delete_media", args{"items": before.Str("reference"), "deleteFiles": false, "addImportListExclusion": false})
+		w.Call("stack_undo", apply)
+		w.Sim.Settle()
+		after := w.title(view, name)
+		for _, path := range []string{"title", "monitoring.monitored", "qualityProfile.id", "tags", "rootFolder.id", "detail.path", "radarr.minimumAvailability", "sonarr.seriesType"} {
+			if after.Str(path) != before.Str(path) {
+				t.Errorf("%s %s: got %s, want %s", name, path, after.Str(path), before.Str(path))
+			}
+		}
+		app := map[string]interface{ Writes() []sim.Exchange }{"movies": w.Sim.Radarr, "series": w.Sim.Sonarr}[view]
+		if sent := string(app.Writes()[1].RequestBody); !strings.Contains(sent, "General, The (1926)") && !strings.Contains(sent, `"path":"/archive/tv/`) {
+			t.Errorf("not on its old folder: %s", sent)
+		}
+	}
+}
+
+func TestDeletedFilesCannotBeUndoneAndNoOlderChangeStandsIn(t *testing.T) {
+	w := start(t)
+	w.monitor(w.title("movies", "Sintel").Str("reference"), false)
+	plan := w.change("delete_media", args{"items": w.title("movies", "Nosferatu").Str("reference"), "deleteFiles": true, "addImportListExclusion": false})
+	if !strings.Contains(plan.Text, "undoable: false") {
+		t.Errorf("the plan does not say so:\n%s", plan.Text)
+	}
+	w.Fails("stack_undo", apply, "cannot be undone")
+}
+
+func TestUndoNeedsTheInversesAuthorityAndOwnership(t *testing.T) {
+	w := start(t)
+	narrow := w.As(gate.Caller{Name: "narrow", Profile: gate.Admin, Groups: []gate.Group{"stack"}})
+	w.monitor(w.title("movies", "Sintel").Str("reference"), false)
+	undo := args{"id": w.lastChange(), "mode": "apply"}
+	narrow.Fails("stack_undo", undo, "not_permitted")
+	w.As(gate.Caller{Name: "other", Profile: gate.Manage}).Fails("stack_undo", undo, "no such change")
+	if !w.As(gate.Caller{Name: "reader", Profile: gate.Observe}).Try("stack_undo", undo).NotOffered {
+		t.Error("observe is offered undo")
+	}
+	if w.title("movies", "Sintel").Str("monitoring.monitored") != "false" {
+		t.Fatal("one of them undid it")
+	}
+	w.As(gate.Caller{Name: "owner", Profile: gate.Admin}).Call("stack_undo", undo)
+	if w.title("movies", "Sintel").Str("monitoring.monitored") != "true" {
+		t.Error("an admin could not undo it")
+	}
+}
