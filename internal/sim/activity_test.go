@@ -147,7 +147,7 @@ func TestManualImport(t *testing.T) {
 	w.sonarr.get("episode/40").is("episodeFile.quality.quality.name", "WEBDL-720p")
 	w.sonarr.get("command/%s", vanished).is("status", "failed", "result", "unknown")
 
-	w.radarr.get("manualimport?folder=/downloads").is("#", 3, "0.rejections.0.reason", "Unknown Movie", "1.movie.id", 10, "2.movie.id", 9, "2.rejections.#", 0)
+	w.radarr.get("manualimport?folder=/downloads").is("#", 5, "0.rejections.0.reason", "Unknown Movie", "1.movie.id", 10, "2.movie.id", 9, "2.rejections.#", 0)
 }
 
 func TestCommands(t *testing.T) {
@@ -179,7 +179,7 @@ func TestSearchesAndRescans(t *testing.T) {
 	w.Radarr.RemoveFile(w.radarr.get("movie/1").text("movieFile.path"))
 	w.radarr.command(`{"name":"RefreshMovie","movieId":2}`)
 	w.Settle()
-	w.sonarr.get("history/series?seriesId=8&eventType=grabbed").is("#", 4, "0.sourceTitle", "Biały.Młyn.S02.1080p.BluRay.x264-LANTERN")
+	w.sonarr.get("history/series?seriesId=8&seasonNumber=2&eventType=grabbed").is("#", 4, "0.sourceTitle", "Biały.Młyn.S02.1080p.BluRay.x264-LANTERN")
 	w.sonarr.get("wanted/cutoff").is("totalRecords", 0)
 	w.sonarr.onDisk("HDTV-720p", 0)
 	w.radarr.get("movie/1").is("hasFile", false)

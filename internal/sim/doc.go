@@ -106,7 +106,7 @@
 // Shopping Hour (810105, on the exclusion list).
 //
 // Both queues also hold "Backyard.Astronomy…", a finished download that matches nothing.
-// Movies 15, 20 and 21 and season 1 of series 8 came as torrents that still seed: see [Downloads].
+// Movies 15 and 21 and season 1 of series 8 came as torrents that still seed: see [Downloads].
 // Generated titles follow the seeded ones, with TMDb or TVDB ids from 2000000.
 //
 // # Releases

@@ -120,7 +120,6 @@ func (a *App) seedMovies() {
 		notAnUpgrade: charade.items, delayed: detour.items, clientDown: kid.items,
 	})
 	a.seedSeeding(a.titles[15].items, privateIndexer)
-	a.seedSeeding(a.titles[20].items, privateIndexer)
 	a.seedSeeding(a.titles[21].items, publicIndexer)
 }
 
