@@ -3,9 +3,14 @@ package stack
 import (
 	"time"
 
+	"bosun/internal/apps/deluge"
 	"bosun/internal/apps/docker"
 	"bosun/internal/apps/jellyfin"
+	"bosun/internal/apps/nzbget"
 	"bosun/internal/apps/plex"
+	"bosun/internal/apps/qbittorrent"
+	"bosun/internal/apps/sabnzbd"
+	"bosun/internal/apps/transmission"
 	"bosun/internal/config"
 )
 
@@ -15,6 +20,16 @@ func connect(instance config.Instance, now func() time.Time) Adapter {
 	// Requests.
 
 	// Download clients.
+	case "qbittorrent":
+		return qbittorrent.New(instance, now)
+	case "transmission":
+		return transmission.New(instance, now)
+	case "deluge":
+		return deluge.New(instance, now)
+	case "sabnzbd":
+		return sabnzbd.New(instance, now)
+	case "nzbget":
+		return nzbget.New(instance, now)
 
 	// Media servers.
 	case "plex":

@@ -1,0 +1,144 @@
+package downloader
+
+import (
+	"path"
+	"slices"
+	"strings"
+	"time"
+
+	"bosun/internal/sim/pvr"
+)
+
+// Source is an *arr that hands downloads to the client. It never calls the client, so the two locks cannot cross.
+type Source interface {
+	Handovers() []pvr.Handover
+	Steer(id, status string)
+	Withdraw(id string, withData bool)
+}
+
+// link ties an item to an *arr's download.
+type link struct {
+	source Source
+	id     string
+	// status is the last that both sides agreed on.
+	status  string
+	tracked bool
+}
+
+// pull brings in what the *arrs have grabbed, moved on or removed.
+func (w *World) pull() {
+	for _, source := range w.sources {
+		linked := map[string]*Item{}
+		for _, i := range w.Items {
+			if i.link != nil && i.link.source == source {
+				linked[i.link.id] = i
+			}
+		}
+		for _, h := range source.Handovers() {
+			if (h.Protocol == "usenet") != w.usenet {
+				continue
+			}
+			i := linked[h.ID]
+			if delete(linked, h.ID); i == nil {
+				i = w.receive(source, h)
+			}
+			w.follow(i, h)
+		}
+		for _, gone := range linked {
+			w.Items = slices.DeleteFunc(w.Items, func(i *Item) bool { return i == gone })
+			w.Erase(gone)
+		}
+	}
+}
+
+func (w *World) receive(source Source, h pvr.Handover) *Item {
+	item := Item{
+		ID: h.ID, Name: h.Name, Category: h.Category, SavePath: path.Dir(h.Path), ContentPath: h.Path,
+		Size: h.Size, Left: h.Left, Added: h.Added, link: &link{source: source, id: h.ID},
+	}
+	if !w.usenet {
+		item.ID, item.Private = strings.ToLower(h.ID), h.Private
+		item.RatioGoal = If(h.Private, 1.5, 0) // The *arrs pass on the indexer's seed ratio.
+	}
+	return w.Add(item)
+}
+
+func (w *World) follow(i *Item, h pvr.Handover) {
+	// Once it has left the *arr's queue unfinished, the client moves it on alone.
+	if h.Tracked || h.Left == 0 {
+		w.advance(i, h.Left)
+	}
+	if h.Status != i.link.status {
+		i.Paused, i.Phase = h.Status == "paused", If(h.Status == "warning", Stalled, Running)
+	}
+	i.link.status, i.link.tracked = h.Status, h.Tracked
+	if w.usenet && h.Failure != "" && !h.Tracked && !i.Done() {
+		i.Phase, i.Error = Failed, h.Failure
+	}
+}
+
+// push tells the *arrs what was paused, resumed or stalled here.
+func (w *World) push() {
+	for _, i := range w.Items {
+		if i.link == nil || !i.link.tracked || i.link.status == "completed" {
+			continue
+		}
+		status := If(i.Paused || w.Held, "paused", If(i.Phase == Running, "downloading", "warning"))
+		if status != i.link.status {
+			i.link.status = status
+			i.link.source.Steer(i.link.id, status)
+		}
+	}
+}
+
+const (
+	day = 24 * time.Hour
+	gib = 1 << 30
+)
+
+func (w *World) seed(started time.Time) {
+	now := w.Now
+	w.Now = started
+	defer func() { w.Now = now }()
+	switch {
+	case w.sources != nil:
+		w.pull()
+		w.seedDuties()
+	case w.usenet:
+		w.Add(Item{Name: "Open.Courseware.Optics.Lectures.1080p", Category: "courses", Size: 6 * gib, Left: 5 * gib})
+		w.Add(Item{Name: "Open.Courseware.Tides.Lectures.1080p", Category: "courses", Size: 3 * gib, Left: 3 * gib, Paused: true})
+		w.Add(Item{Name: "Open.Courseware.Knots.Lectures.720p", Category: "courses", Size: 2 * gib, Added: started.Add(-2 * day)})
+		w.Add(Item{
+			Name: "Open.Courseware.Maps.Lectures.720p", Category: "courses", Size: gib, Left: gib / 2, Added: started.Add(-3 * day),
+			Phase: Failed, Error: "Repair failed, not enough repair blocks in " + Folder,
+		})
+	default:
+		// Each client has a folder of its own, so that none of them shares data by chance.
+		folder := Folder + "-" + w.name
+		w.Add(Item{Name: "Field.Recordings.Volume.1.FLAC", Category: "music", SavePath: folder, Size: 6 * gib, Left: 4 * gib})
+		w.Add(Item{Name: "Harbour.Charts.1890.Scans", SavePath: folder, Size: 2 * gib, Ratio: 3.1, SeedTime: 40 * day})
+		w.Add(Item{
+			Name: "Lantern.Slides.Collection", SavePath: folder, Size: 3 * gib, Private: true, Ratio: 0.2, RatioGoal: 1, SeedTime: 2 * day,
+			TrackerMessage: "Unregistered torrent for " + Tracker,
+		})
+	}
+}
+
+// seedDuties gives the library's torrents their past.
+func (w *World) seedDuties() {
+	seeded := w.Select(func(i *Item) bool { return !w.usenet && i.Done() })
+	for _, i := range seeded {
+		switch {
+		case i.link.tracked:
+			i.SeedTime = w.Now.Sub(i.Added)
+		case i.Private:
+			i.Ratio, i.SeedTime, i.SeedGoal = 0.4, 3*day, 14*day
+		default:
+			i.Ratio, i.SeedTime = 2.6, w.Now.Sub(i.Added)
+			w.Add(Item{
+				Name: i.Name, Category: "cross-seed", SavePath: i.SavePath, ContentPath: i.ContentPath, Size: i.Size,
+				Private: true, Ratio: 1.8, RatioGoal: 1.5, SeedTime: 30 * day,
+			})
+		}
+	}
+}
