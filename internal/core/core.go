@@ -24,6 +24,7 @@ import (
 	"bosun/internal/tools/arr"
 	"bosun/internal/tools/containers"
 	"bosun/internal/tools/control"
+	"bosun/internal/tools/downloads"
 	"bosun/internal/tools/servers"
 	"bosun/internal/tools/undo"
 )
@@ -92,6 +93,7 @@ func (c *Core) tools() []*tool.Tool {
 	return slices.Concat(
 		arr.Tools(c.Now),
 		servers.Tools(),
+		downloads.Tools(),
 		apps.Tools(),
 		containers.Tools(),
 		undo.Tools(c.Activity),
