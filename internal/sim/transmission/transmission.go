@@ -68,7 +68,7 @@ func (a *App) serve(s *world, path string, w http.ResponseWriter, r *http.Reques
 	case user != downloader.Username || password != a.Password:
 		s.FailedLogins++
 		page(w, http.StatusUnauthorized)
-	case path != "transmission/rpc":
+	case path != downloader.If(a.Base == "", "transmission/rpc", "rpc"): // A base takes the place of /transmission.
 		page(w, http.StatusNotFound)
 	case r.Header.Get("X-Transmission-Session-Id") != session:
 		w.Header().Set("X-Transmission-Session-Id", session)

@@ -12,7 +12,7 @@ import (
 	"bosun/internal/tool"
 )
 
-// Pause is the Before and After of a pause or a resume. A step's Key ends with the transfer's id.
+// Pause is the Before and After of a pause or a resume.
 type Pause struct {
 	Paused bool `json:"paused"`
 }
@@ -143,7 +143,7 @@ func setPaused(paused bool) func(*tool.Call, *chosenInput) (*tool.Proposal, erro
 			step.Holds = t.check(func(now *media.Transfer) bool {
 				return now != nil && now.State != media.TransferFailed && now.Stopped() == paused
 			})
-			step.Confirm = step.Holds
+			step.Confirm, step.Undo = step.Holds, media.UndoTransfer(t.Transfer, action)
 		})
 	}
 }
