@@ -18,6 +18,7 @@ var tourStops = []struct {
 	{"Which releases are there?", searchReleases},
 	{"Get the first one.", grabRelease},
 	{"Is it here yet?", showImported},
+	{"Ask for season 1 of The Cartographers' Club.", previewRequest},
 }
 
 func lookUpFilm(t *tour) {
@@ -70,6 +71,13 @@ func showImported(t *tour) {
 	t.sim.Settle()
 	file := t.rows(t.call("arr_library_query", `{"view":"movie_files","movie":%q}`, t.movie), "items")[0]
 	t.say("Imported: %s, %s.", file.Str("relativePath"), gigabytes(file))
+}
+
+func previewRequest(t *tour) {
+	for _, show := range t.call("seerr_search_media", `{"query":"The Cartographers' Club","limit":1}`).List("results") {
+		t.say("%s (%s) is TMDB %s.", show.Str("title"), show.Str("year"), show.Str("tmdbId"))
+		t.say("%s", t.call("seerr_request_media", `{"mediaType":"tv","tmdbId":%s,"seasons":[1]}`, show.Str("tmdbId")).Str("notice"))
+	}
 }
 
 func gigabytes(row *doc.Node) string {

@@ -33,6 +33,7 @@ type Published struct {
 // published lists the documents that every test's requests are held to, by the simulator's name for the app.
 var published = map[string]*Published{
 	// Requests.
+	"seerr": {File: "seerr/openapi.yml", Base: "/api/v1"},
 
 	// Media servers.
 	"plex":     {File: "plex/openapi.yml", Corrections: plexCorrections},

@@ -25,6 +25,7 @@ import (
 	"bosun/internal/tools/containers"
 	"bosun/internal/tools/control"
 	"bosun/internal/tools/downloads"
+	"bosun/internal/tools/seerr"
 	"bosun/internal/tools/servers"
 	"bosun/internal/tools/undo"
 )
@@ -92,6 +93,7 @@ func Owner(name string) gate.Caller { return gate.Caller{Name: name, Profile: ga
 func (c *Core) tools() []*tool.Tool {
 	return slices.Concat(
 		arr.Tools(c.Now),
+		seerr.Tools(),
 		servers.Tools(),
 		downloads.Tools(),
 		apps.Tools(),

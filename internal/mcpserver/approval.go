@@ -30,7 +30,11 @@ func (s *Server) approver(req *mcp.CallToolRequest) gate.Approver {
 	case s.options.Caller.Approvals == gate.ByQueue:
 		return s.options.Core.Queue
 	case req.Params.RequestState != "":
-		return prompts.Answered(s.options.Caller, gate.Answer{ID: req.Params.RequestState, Yes: isYes(req.Params.InputResponses[formKey])})
+		return prompts.Answered(s.options.Caller, gate.Answer{
+			ID: req.Params.RequestState, Yes: isYes(req.Params.InputResponses[formKey]),
+			// For an old host the SDK runs one round of questions and no more.
+			CanAskAgain: req.ProtocolVersion() > lastHandshakeVersion && showsForms(req.ClientCapabilities()),
+		})
 	case showsForms(req.ClientCapabilities()):
 		return prompts.First()
 	}

@@ -24,7 +24,7 @@ func (s *Server) syncResources(offer []tool.Offered) {
 			continue
 		}
 		if templates[r.Template] = true; !s.templates[r.Template] {
-			s.AddResourceTemplate(&mcp.ResourceTemplate{Name: r.Name, URITemplate: r.Template, Description: r.Doc, MIMEType: resourceType}, s.reader(offered.Tool))
+			s.AddResourceTemplate(&mcp.ResourceTemplate{Name: r.Name, URITemplate: r.Template, Description: r.Doc, MIMEType: resourceType}, s.reader(offered))
 		}
 	}
 	for template := range s.templates {
@@ -36,12 +36,18 @@ func (s *Server) syncResources(offer []tool.Offered) {
 }
 
 // reader reads a resource by calling its tool, with the variables of the URI as arguments.
-func (s *Server) reader(t *tool.Tool) mcp.ResourceHandler {
+func (s *Server) reader(t tool.Offered) mcp.ResourceHandler {
 	template := uritemplate.MustNew(t.Resource.Template)
 	return func(ctx context.Context, req *mcp.ReadResourceRequest) (*mcp.ReadResourceResult, error) {
 		variables := map[string]string{}
 		for name, value := range template.Match(req.Params.URI) {
-			variables[name] = value.String()
+			variables[name] = strings.Join(value.V, ",")
+		}
+		// A call would take 1e2 for 100, and a URI takes digits alone.
+		for _, a := range t.Arguments() {
+			if a.Type == "integer" && strings.Trim(variables[a.Name], "0123456789") != "" {
+				return nil, &jsonrpc.Error{Code: jsonrpc.CodeInvalidParams, Message: a.Name + " must be digits alone."}
+			}
 		}
 		arguments, err := json.Marshal(variables)
 		if err != nil {

@@ -1,8 +1,15 @@
 package sim
 
-import "bosun/internal/sim/host"
+import (
+	"bosun/internal/sim/host"
+	"bosun/internal/sim/seerr"
+)
 
 // Requests is the request manager.
-type Requests struct{}
+type Requests struct{ Seerr *seerr.App }
 
-func (s *Stack) buildRequests(Options, host.Config) []Member { return nil }
+func (s *Stack) buildRequests(_ Options, config host.Config) []Member {
+	s.Seerr = seerr.New(config, s.movies.Desk(), s.series.Desk())
+	s.Seerr.Seed()
+	return []Member{s.Seerr}
+}

@@ -10,6 +10,7 @@ import (
 	"bosun/internal/apps/plex"
 	"bosun/internal/apps/qbittorrent"
 	"bosun/internal/apps/sabnzbd"
+	"bosun/internal/apps/seerr"
 	"bosun/internal/apps/transmission"
 	"bosun/internal/config"
 )
@@ -18,6 +19,8 @@ import (
 func connect(instance config.Instance, now func() time.Time) Adapter {
 	switch instance.App.Name {
 	// Requests.
+	case "seerr":
+		return seerr.New(instance, now)
 
 	// Download clients.
 	case "qbittorrent":

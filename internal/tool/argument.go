@@ -19,6 +19,7 @@ import (
 //	min=1 max=100   bounds of a number
 //	len=200         most characters in a text
 //	items=50        most items in a list, 50 unless given
+//	or=all          a word that may stand in place of a list of numbers
 //	date, time      a calendar date, or an instant
 //
 // On a list, the rules other than required and items apply to each item.
@@ -35,6 +36,7 @@ type Argument struct {
 	Fields   []*Argument
 
 	maxLength, maxItems int
+	word                string
 }
 
 var argumentsByType sync.Map
@@ -100,6 +102,8 @@ func newArgument(field reflect.StructField) *Argument {
 			a.maxLength = number
 		case "items":
 			a.maxItems = number
+		case "or":
+			a.word = value
 		case "date", "time":
 			a.Format = name
 		default:

@@ -64,6 +64,9 @@ func (c *checker) argument(name string, a *Argument, value any, inner []*Argumen
 		if value = text; text == "" || text == "null" && !a.Required {
 			return nil, nil
 		}
+		if a.word != "" && text[0] != '[' && strings.Contains(text, ",") {
+			text = "[" + text + "]"
+		}
 		var decoded any
 		if (a.Type != "string" || a.List && text[0] == '[') && json.Unmarshal([]byte(text), &decoded) == nil {
 			value = decoded
@@ -126,14 +129,20 @@ func (c *checker) list(name string, a *Argument, value any) (any, error) {
 	if !isList {
 		given = []any{value}
 	}
+	if len(given) == 1 && a.word != "" && strings.EqualFold(fmt.Sprint(given[0]), a.word) {
+		return a.word, nil
+	}
 	if len(given) > a.maxItems {
 		return nil, invalid("%s has %d items, and at most %d are allowed.", name, len(given), a.maxItems).Fix("Split them over several calls.")
 	}
 	each := *a
-	each.List, each.Required = false, true
+	each.List, each.Required, each.word = false, true, ""
 	var checked []any
 	for i, item := range given {
 		value, err := c.argument(fmt.Sprintf("%s[%d]", name, i), &each, item, nil)
+		if err != nil && a.word != "" {
+			return nil, fault.From(err).Fix("Give %s as %s.", name, a.expectation())
+		}
 		if err != nil {
 			return nil, err
 		}
@@ -205,6 +214,9 @@ func (a *Argument) expectation() string {
 		text = "a real date, YYYY-MM-DD"
 	case a.Format == "time":
 		text = "a timestamp with its zone, such as 2026-01-31T18:00:00Z"
+	}
+	if a.word != "" {
+		return fmt.Sprintf("%q or a list, each item %s", a.word, text)
 	}
 	if a.List {
 		return fmt.Sprintf("a list of 1 to %d items, each %s", a.maxItems, text)

@@ -55,7 +55,9 @@ func (a *Argument) schema() *Schema {
 	for _, field := range a.Fields {
 		s.Properties = append(s.Properties, Property{field.Name, field.schema()})
 	}
-	if a.List {
+	if a.word != "" {
+		s = &Schema{Type: "string"} // Hosts mangle unions, and text can hold either. A real list is taken too.
+	} else if a.List {
 		s = &Schema{Type: "array", Items: s}
 	}
 	s.Description = a.Description()

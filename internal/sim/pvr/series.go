@@ -95,7 +95,7 @@ func (a *App) renderSeries(t *title, v view) *seriesResource {
 		titleResource: a.renderCommon(t, v, "poster", "banner", "fanart", "clearlogo"),
 		Ended:         t.ended, Network: pick(networks, t.externalID), AirTime: last.premiere.Add(networkOffset).Format("15:04"),
 		Seasons: []seasonResource{}, SeasonFolder: t.seasonFolder, MonitorNewItems: t.monitorNewItems, SeriesType: t.seriesType,
-		TvdbID: t.externalID, Ratings: rating{Votes: imdb.Votes, Value: imdb.Value}, LanguageProfileID: 1,
+		TvdbID: t.externalID, TmdbID: t.externalID + seriesTMDBOffset, Ratings: rating{Votes: imdb.Votes, Value: imdb.Value}, LanguageProfileID: 1,
 		FirstAired: first.premiere.Truncate(day), LastAired: last.airs(last.episodes).Truncate(day),
 	}
 	out.Status, out.TitleSlug = "continuing", strings.Join(words(strings.ToLower(t.name)), "-")

@@ -1,0 +1,131 @@
+// Package seerr is the adapter for Seerr, Jellyseerr and Overseerr. Its JSON
+// shapes are the allow-list: a field that they do not name is never decoded,
+// and no text of a refusal is ever quoted.
+package seerr
+
+import (
+	"cmp"
+	"context"
+	"net/http"
+	"strconv"
+	"time"
+
+	"bosun/internal/cache"
+	"bosun/internal/config"
+	"bosun/internal/media"
+	"bosun/internal/redact"
+	"bosun/internal/upstream"
+)
+
+// Owner is the user that the API key itself stands for, who sees every request.
+const Owner = 1
+
+const settingsAge = 300 * time.Second
+
+// Client talks to one instance as one user.
+type Client struct {
+	instance config.Instance
+	http     *upstream.Client
+	// user is 0 for the key's own.
+	user     int
+	settings *cache.Value[settings]
+	checked  *cache.Value[string]
+}
+
+// New returns a client that acts as the instance's user. It does no I/O.
+func New(instance config.Instance, now func() time.Time) *Client {
+	c := &Client{instance: instance, user: instance.UserID}
+	c.http = upstream.New(instance, upstream.Dialect{
+		Authorize: func(r *http.Request) { r.Header.Set("X-Api-Key", instance.APIKey.Reveal()) },
+		Refusal:   c.refusal,
+	})
+	c.settings = cache.NewValue(now, func(ctx context.Context) (s settings, err error) {
+		err = c.get(ctx, "settings/public", &s)
+		return s, err
+	})
+	c.checked = cache.NewValue(now, func(ctx context.Context) (string, error) {
+		// The status route takes any key.
+		if _, err := c.me(ctx); err != nil {
+			return "", err
+		}
+		return c.Version(ctx)
+	})
+	return c
+}
+
+// As returns a client that acts as that user, or this one for 0.
+func (c *Client) As(user int) *Client {
+	other := *c
+	other.user = cmp.Or(user, c.user)
+	return &other
+}
+
+// User is the id of the user that the client acts as.
+func (c *Client) User() int { return cmp.Or(c.user, Owner) }
+
+// Check proves the address, the key and the user, and returns the version.
+func (c *Client) Check(ctx context.Context, maxAge time.Duration) (string, error) {
+	return c.checked.Get(ctx, maxAge)
+}
+
+// Close drops idle connections.
+func (c *Client) Close() { c.http.Close() }
+
+const userHeader = "X-Api-User"
+
+func (c *Client) do(ctx context.Context, r upstream.Request, out any) error {
+	if c.user != 0 {
+		r.Header = http.Header{userHeader: {strconv.Itoa(c.user)}}
+	}
+	return c.http.Do(ctx, r, out)
+}
+
+func (c *Client) get(ctx context.Context, path string, out any) error {
+	return c.do(ctx, upstream.Request{Path: path}, out)
+}
+
+// Version reads the server's version. It proves nothing about the key.
+func (c *Client) Version(ctx context.Context) (string, error) {
+	var status struct {
+		Version string `json:"version"`
+	}
+	if err := c.get(ctx, "status", &status); err != nil {
+		return "", err
+	}
+	if status.Version == "" {
+		return "", c.misshapen("status")
+	}
+	return redact.Plain(status.Version, redact.LabelCap), nil
+}
+
+type settings struct {
+	// MediaServerType is missing on Overseerr, and nothing else tells it apart: version numbers overlap.
+	MediaServerType *int `json:"mediaServerType"`
+	Movie4K         bool `json:"movie4kEnabled"`
+	Series4K        bool `json:"series4kEnabled"`
+	PartialRequests bool `json:"partialRequestsEnabled"`
+	Specials        bool `json:"enableSpecialEpisodes"`
+}
+
+// Settings returns what the server allows, as read in the last five minutes.
+func (c *Client) Settings(ctx context.Context) (media.RequestSettings, error) {
+	s, err := c.settings.Get(ctx, settingsAge)
+	if err != nil {
+		return media.RequestSettings{MediaServer: "unrecognized"}, err
+	}
+	server := "plex"
+	if s.MediaServerType != nil {
+		server = nth(*s.MediaServerType, "unrecognized", "plex", "jellyfin", "emby")
+	}
+	return media.RequestSettings{
+		MediaServer: server, Movie4K: s.Movie4K, Series4K: s.Series4K, PartialRequests: s.PartialRequests, Specials: s.Specials,
+	}, nil
+}
+
+// nth names a code that counts from 1.
+func nth[T any](code int, otherwise T, names ...T) T {
+	if code < 1 || code > len(names) {
+		return otherwise
+	}
+	return names[code-1]
+}

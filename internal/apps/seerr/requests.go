@@ -1,0 +1,152 @@
+package seerr
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"net/http"
+	"net/url"
+	"slices"
+	"strconv"
+
+	"bosun/internal/fault"
+	"bosun/internal/media"
+	"bosun/internal/redact"
+	"bosun/internal/upstream"
+)
+
+type request struct {
+	ID          int               `json:"id"`
+	Type        media.RequestType `json:"type"`
+	Status      int               `json:"status"`
+	Is4K        bool              `json:"is4k"`
+	ServerID    *int              `json:"serverId"`
+	ProfileName string            `json:"profileName"`
+	RequestedBy *user             `json:"requestedBy"`
+	CreatedAt   media.Time        `json:"createdAt"`
+	UpdatedAt   media.Time        `json:"updatedAt"`
+	Seasons     []struct {
+		Number int `json:"seasonNumber"`
+	} `json:"seasons"`
+	Media struct {
+		stock
+		Type   media.RequestType `json:"mediaType"`
+		TMDBID int               `json:"tmdbId"`
+		TVDBID int               `json:"tvdbId"`
+	} `json:"media"`
+}
+
+func (l labeller) request(r request) media.Request {
+	out := media.Request{
+		ID: r.ID, Type: media.RequestMovie, TMDBID: r.Media.TMDBID, TVDBID: r.Media.TVDBID, Status: requestState(r.Status), Stock: l.stock(r.Media.stock),
+		Is4K: r.Is4K, By: r.RequestedBy.requester(), ServerID: r.ServerID, ProfileName: redact.Label(r.ProfileName), Created: r.CreatedAt, Updated: r.UpdatedAt,
+	}
+	if cmp.Or(r.Type, r.Media.Type) == media.RequestTV {
+		out.Type = media.RequestTV
+	}
+	for _, season := range r.Seasons {
+		out.Seasons = append(out.Seasons, season.Number)
+	}
+	slices.Sort(out.Seasons)
+	out.Seasons = slices.Compact(out.Seasons)
+	return out
+}
+
+// Request reads one request.
+func (c *Client) Request(ctx context.Context, id int) (media.Request, error) {
+	var r request
+	path := fmt.Sprintf("request/%d", id)
+	if err := c.get(ctx, path, &r); err != nil {
+		return media.Request{}, err
+	}
+	if r.ID == 0 {
+		return media.Request{}, c.misshapen(path)
+	}
+	return c.labeller(ctx).request(r), nil
+}
+
+// Requests reads one page. A user who may not see other people's requests gets
+// only their own, and requests for blocklisted titles are in no list.
+func (c *Client) Requests(ctx context.Context, q media.RequestQuery) (media.Page[media.Request], error) {
+	values := url.Values{
+		"take": {strconv.Itoa(q.Take)}, "skip": {strconv.Itoa(q.Skip)}, "filter": {cmp.Or(q.Filter, "all")}, "sort": {cmp.Or(q.Sort, "added")},
+	}
+	// Older servers refuse these two even with their default values.
+	if q.Ascending {
+		values.Set("sortDirection", "asc")
+	}
+	if q.Type != "" {
+		values.Set("mediaType", string(q.Type))
+	}
+	if q.By != 0 {
+		values.Set("requestedBy", strconv.Itoa(q.By))
+	}
+	var answer struct {
+		PageInfo struct {
+			Results int `json:"results"`
+		} `json:"pageInfo"`
+		Results []request `json:"results"`
+	}
+	var page media.Page[media.Request]
+	if err := c.do(ctx, upstream.Request{Path: "request", Query: values}, &answer); err != nil {
+		return page, err
+	}
+	if answer.Results == nil {
+		return page, c.misshapen("request")
+	}
+	labels := c.labeller(ctx)
+	for _, r := range answer.Results {
+		page.Records = append(page.Records, labels.request(r))
+	}
+	page.Total = answer.PageInfo.Results
+	return page, nil
+}
+
+const (
+	walkPageSize = 250
+	maxWalked    = 100_000
+)
+
+// AllRequests reads every page of a filter, newest first. A list that cannot be finished is an error, never a shorter list.
+func (c *Client) AllRequests(ctx context.Context, filter string) ([]media.Request, error) {
+	var all []media.Request
+	// A request filed meanwhile pushes a row onto the next page too.
+	seen := map[int]bool{}
+	for skip := 0; skip < maxWalked; {
+		page, err := c.Requests(ctx, media.RequestQuery{Filter: filter, Take: walkPageSize, Skip: skip})
+		if err != nil {
+			return nil, err
+		}
+		before := len(all)
+		for _, r := range page.Records {
+			if !seen[r.ID] {
+				seen[r.ID], all = true, append(all, r)
+			}
+		}
+		if skip += len(page.Records); skip >= page.Total {
+			return all, nil
+		}
+		if len(all) == before {
+			break
+		}
+	}
+	return nil, fault.New(fault.Unexpected, "%s's list of requests could not be read to its end.", c.instance.Name).Fix("Try again, or with a narrower filter.")
+}
+
+// File posts a request. It is bosun's only write to Seerr. The Stock that comes back is from before the hand-off.
+func (c *Client) File(ctx context.Context, body media.NewRequest) (media.Request, error) {
+	var filed request
+	var status int
+	err := c.do(ctx, upstream.Request{Method: http.MethodPost, Path: "request", Body: body, Seen: func(s int, _ http.Header) { status = s }}, &filed)
+	switch {
+	case status == http.StatusAccepted:
+		return media.Request{}, Because(NoSeasonsAvailable, fault.Conflict, "Every one of those seasons is already requested or owned, so nothing was filed.").
+			Fix("See seerr_get_media for the latest request, or ask for other seasons.")
+	case err != nil:
+		return media.Request{}, err
+	case filed.ID == 0:
+		return media.Request{}, Because(RequestNotCreated, fault.Rejection, "Seerr answered with success but kept no request.").
+			Fix("The show may lack a TVDB id on TMDB, without which Seerr drops it. Add the id there, or have the show added to Sonarr directly.")
+	}
+	return c.labeller(ctx).request(filed), nil
+}

@@ -1,0 +1,102 @@
+package seerr
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"bosun/internal/media"
+	"bosun/internal/redact"
+)
+
+type user struct {
+	ID               int    `json:"id"`
+	Username         string `json:"username"`
+	JellyfinUsername string `json:"jellyfinUsername"`
+	PlexUsername     string `json:"plexUsername"`
+	DisplayName      string `json:"displayName"`
+}
+
+// requester skips any name that could hold an email address: displayName falls back to one, and usernames can be one.
+func (u *user) requester() media.Requester {
+	if u == nil {
+		return media.Requester{DisplayName: "Unknown"}
+	}
+	for _, name := range []string{u.Username, u.JellyfinUsername, u.PlexUsername, u.DisplayName} {
+		if shown := redact.Label(name); shown != "" && strings.LastIndex(name, "@") < 1 {
+			return media.Requester{ID: u.ID, DisplayName: shown}
+		}
+	}
+	return media.Requester{ID: u.ID, DisplayName: fmt.Sprintf("User #%d", u.ID)}
+}
+
+// The permission bits.
+const (
+	admin              = 1 << 1
+	manageRequests     = 1 << 4
+	requestAny         = 1 << 5
+	autoApprove        = 1 << 7
+	autoApproveMovie   = 1 << 8
+	autoApproveTV      = 1 << 9
+	request4K          = 1 << 10
+	request4KMovie     = 1 << 11
+	request4KTV        = 1 << 12
+	autoApprove4K      = 1 << 15
+	autoApprove4KMovie = 1 << 16
+	autoApprove4KTV    = 1 << 17
+	requestMovie       = 1 << 18
+	requestTV          = 1 << 19
+)
+
+type account struct {
+	user
+	Permissions int64 `json:"permissions"`
+}
+
+func (c *Client) me(ctx context.Context) (me account, err error) {
+	if err = c.get(ctx, "auth/me", &me); err == nil && me.ID == 0 {
+		err = c.misshapen("auth/me")
+	}
+	return me, err
+}
+
+// Rights reads whether the acting user may file such a request, and whether it would wait for approval.
+func (c *Client) Rights(ctx context.Context, kind media.RequestType, is4K bool) (media.RequestRights, error) {
+	me, err := c.me(ctx)
+	if err != nil {
+		return media.RequestRights{}, err
+	}
+	var may, approved int64
+	switch tv := kind == media.RequestTV; {
+	case tv && is4K:
+		may, approved = request4K|request4KTV, autoApprove4K|autoApprove4KTV
+	case tv:
+		may, approved = requestAny|requestTV, autoApprove|autoApproveTV
+	case is4K:
+		may, approved = request4K|request4KMovie, autoApprove4K|autoApprove4KMovie
+	default:
+		may, approved = requestAny|requestMovie, autoApprove|autoApproveMovie
+	}
+	return media.RequestRights{
+		User: me.requester(), MayRequest: me.Permissions&(admin|may) != 0, AutoApproved: me.Permissions&(admin|manageRequests|approved) != 0,
+	}, nil
+}
+
+// Quota reads a user's allowance of movies, or of seasons. Another user's needs the right to manage users.
+func (c *Client) Quota(ctx context.Context, userID int, kind media.RequestType) (media.RequestQuota, error) {
+	var quotas map[media.RequestType]*struct {
+		Limit      int  `json:"limit"`
+		Used       int  `json:"used"`
+		Days       int  `json:"days"`
+		Restricted bool `json:"restricted"`
+	}
+	path := fmt.Sprintf("user/%d/quota", userID)
+	if err := c.get(ctx, path, &quotas); err != nil {
+		return media.RequestQuota{}, err
+	}
+	q := quotas[kind]
+	if q == nil {
+		return media.RequestQuota{}, c.misshapen(path)
+	}
+	return media.RequestQuota{Limit: q.Limit, Used: q.Used, Remaining: max(0, q.Limit-q.Used), Days: q.Days, Restricted: q.Restricted}, nil
+}

@@ -1,0 +1,143 @@
+package seerr
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"bosun/internal/sim/host"
+)
+
+func each[T any](all []T, render func(T) object) []object {
+	out := make([]object, len(all))
+	for i, item := range all {
+		out[i] = render(item)
+	}
+	return out
+}
+
+func orNull[T comparable](value T) any {
+	var zero T
+	return choose[any](value == zero, nil, value)
+}
+
+func withNulls(out object, names string) object {
+	for name := range strings.FieldsSeq(names) {
+		out[name] = nil
+	}
+	return out
+}
+
+func stamp(t time.Time) string { return t.UTC().Format("2006-01-02T15:04:05.000Z") }
+
+// mediaCode is the status in this flavour's numbers.
+func (a *App) mediaCode(status MediaStatus) MediaStatus {
+	switch flavour := a.settings.Flavour; {
+	case flavour == Overseerr && status == Deleted:
+		return 6
+	case flavour == Overseerr && status == Blocklisted, flavour == Jellyseerr && status == Deleted:
+		return Unknown
+	}
+	return status
+}
+
+func (a *App) requestCode(status RequestStatus) RequestStatus {
+	return choose(a.settings.Flavour == Jellyseerr && status == Completed, Approved, status)
+}
+
+// renderUser gives away all that Seerr does. Lists leave out the user's settings.
+func (a *App) renderUser(id int, withSettings bool) any {
+	u := a.users[id]
+	if u == nil {
+		return nil
+	}
+	since := stamp(time.Date(2024, 1, 1, 0, 0, 0, 0, time.UTC))
+	out := withNulls(object{
+		"id": id, "email": email(id), "username": orNull(u.Username), "displayName": cmp.Or(u.Username, u.ServerName, email(id)),
+		"permissions": u.Permissions, "userType": 2, "avatar": privateAddress + "/avatar", "createdAt": since, "updatedAt": since,
+		"movieQuotaLimit": orNull(u.MovieQuota), "movieQuotaDays": choose[any](u.MovieQuota > 0, quotaDays, nil),
+		"tvQuotaLimit": orNull(u.SeasonQuota), "tvQuotaDays": choose[any](u.SeasonQuota > 0, quotaDays, nil),
+	}, "recoveryLinkExpirationDate plexId plexUsername")
+	count := 0
+	for _, r := range a.requests {
+		count += choose(r.By == id, 1, 0)
+	}
+	if out["requestCount"] = count; a.settings.Flavour == Overseerr {
+		out["plexUsername"] = orNull(u.ServerName)
+	} else {
+		maps.Copy(out, object{"jellyfinUsername": orNull(u.ServerName), "jellyfinUserId": host.SecretGUID, "warnings": []string{}, "avatarETag": nil, "avatarVersion": nil})
+	}
+	if a.settings.Flavour == Jellyseerr {
+		maps.Copy(out, object{"jellyfinAuthToken": host.SecretCookie, "jellyfinDeviceId": host.SecretGUID, "plexToken": host.SecretCookie})
+	}
+	if withSettings {
+		settings := withNulls(object{"id": id, "locale": "en", "notificationTypes": object{"email": 8190}},
+			"discoverRegion streamingRegion originalLanguage pushoverSound telegramMessageThreadId telegramSendSilently watchlistSyncMovies watchlistSyncTv")
+		for name := range strings.FieldsSeq("pgpKey discordId pushbulletAccessToken pushoverApplicationToken pushoverUserKey telegramChatId") {
+			settings[name] = host.SecretWebhook
+		}
+		out["settings"] = settings
+	}
+	return out
+}
+
+func (a *App) renderRecord(m *record) object {
+	created := stamp(m.created)
+	out := withNulls(object{
+		"id": m.id, "mediaType": choose(m.title.TV, "tv", "movie"), "tmdbId": m.title.TMDB, "tvdbId": orNull(m.tvdb),
+		"status": a.mediaCode(m.in(false)), "status4k": a.mediaCode(m.in(true)), "downloadStatus": []object{}, "downloadStatus4k": []object{},
+		"createdAt": created, "updatedAt": created, "lastSeasonChange": created, "mediaAddedAt": created,
+	}, "imdbId serviceId serviceId4k externalServiceId externalServiceId4k externalServiceSlug externalServiceSlug4k ratingKey ratingKey4k jellyfinMediaId jellyfinMediaId4k")
+	if m.libraryID == 0 {
+		return out
+	}
+	maps.Copy(out, object{"serviceId": 0, "externalServiceId": m.libraryID, "externalServiceSlug": host.SecretFolder, "serviceUrl": fmt.Sprint(privateAddress, "/", m.libraryID)})
+	switch status := m.in(false); {
+	case status == Processing:
+		out["downloadStatus"] = []object{{"title": host.SecretFolder + ".1080p.WEB-DL", "downloadId": host.SecretTorrentID, "status": "downloading"}}
+	case status != Available && status != Partial:
+	case a.settings.Flavour == Overseerr:
+		out["ratingKey"], out["plexUrl"] = host.SecretGUID, privateAddress+"/web"
+	default:
+		out["jellyfinMediaId"], out["mediaUrl"] = host.SecretGUID, privateAddress+"/web"
+	}
+	return out
+}
+
+func (a *App) renderSeasons(m *record) []object {
+	return each(slices.Sorted(maps.Keys(m.Seasons)), func(n int) object {
+		return object{
+			"id": m.id*100 + n, "seasonNumber": n, "status": a.mediaCode(m.Seasons[n].in(false)), "status4k": a.mediaCode(m.Seasons[n].in(true)),
+			"createdAt": stamp(m.created), "updatedAt": stamp(m.created),
+		}
+	})
+}
+
+// renderRequest sends the users' settings and the title's seasons only with a request that is read alone.
+func (a *App) renderRequest(r *Request, alone bool) object {
+	created, status, m := stamp(r.Created), a.requestCode(r.Status), a.records[r.Title]
+	info := a.renderRecord(m)
+	if alone {
+		info["seasons"] = a.renderSeasons(m)
+	}
+	return object{
+		"id": r.ID, "status": status, "type": choose(r.Title.TV, "tv", "movie"), "is4k": r.Is4K, "createdAt": created, "updatedAt": created,
+		"serverId": r.ServerID, "profileId": r.ProfileID, "rootFolder": r.RootFolder, "languageProfileId": r.LanguageProfileID, "tags": nil, "isAutoRequest": false,
+		"requestedBy": a.renderUser(r.By, alone), "modifiedBy": a.renderUser(r.modifiedBy, alone), "media": info, "seasonCount": len(r.Seasons),
+		"seasons": each(r.Seasons, func(n int) object {
+			return object{"id": r.ID*100 + n, "seasonNumber": n, "status": status, "createdAt": created, "updatedAt": created}
+		}),
+	}
+}
+
+func (a *App) renderIssue(i Issue) object {
+	created, by := stamp(i.created), a.renderUser(i.By, false)
+	return object{
+		"id": i.id, "issueType": i.Type, "status": choose(i.Resolved, 2, 1), "problemSeason": i.Season, "problemEpisode": i.Episode,
+		"createdAt": created, "updatedAt": created, "createdBy": by, "modifiedBy": nil,
+		"comments": []object{{"id": i.id, "message": "Write to me at " + email(i.By), "user": by, "createdAt": created, "updatedAt": created}},
+	}
+}

@@ -1,0 +1,148 @@
+package seerr
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"bosun/internal/sim/pvr"
+)
+
+const searchPageSize = 20
+
+func date(t time.Time) string { return choose(t.IsZero(), "", t.Format(time.DateOnly)) }
+
+func (a *App) search(c *call) reply {
+	if !c.query.Has("query") {
+		return invalid(400, ".query.query", "request.query should have required property 'query'")
+	}
+	var rows []object
+	for _, tv := range []bool{false, true} {
+		for _, t := range a.find(tv, c.query.Get("query")) {
+			row := summarize(tv, t)
+			row["mediaType"], row["genreIds"] = choose(tv, "tv", "movie"), []int{18}
+			if m := a.tracked(Title{tv, t.TMDB}); m != nil {
+				info := a.renderRecord(m)
+				info["watchlists"], row["mediaInfo"] = []object{}, info
+			}
+			rows = append(rows, row)
+		}
+	}
+	page := c.count("page", 1)
+	return ok(object{
+		"page": page, "totalPages": max(1, (len(rows)+searchPageSize-1)/searchPageSize), "totalResults": len(rows),
+		"results": window(rows, (page-1)*searchPageSize, searchPageSize),
+	})
+}
+
+func window[T any](all []T, skip, take int) []T {
+	return all[min(skip, len(all)):min(skip+take, len(all))]
+}
+
+func (a *App) find(tv bool, query string) []pvr.DeskTitle {
+	if a.settings.MetadataDown {
+		return nil
+	}
+	if text, byID := strings.CutPrefix(query, "tmdb:"); byID {
+		id, _ := strconv.Atoi(text)
+		found, known := a.library(tv).Title(id)
+		return choose(known, []pvr.DeskTitle{found}, nil)
+	}
+	words, year, _ := strings.Cut(query, "year:")
+	return slices.DeleteFunc(a.library(tv).Search(words), func(t pvr.DeskTitle) bool { return !strings.HasPrefix(date(t.Released), year) })
+}
+
+func summarize(tv bool, t pvr.DeskTitle) object {
+	out := object{
+		"id": t.TMDB, "overview": t.Overview, "originalLanguage": "en", "popularity": 12.5, "voteAverage": float64(55+t.TMDB%35) / 10, "voteCount": 100 + t.TMDB%900,
+		"backdropPath": nil, "posterPath": fmt.Sprintf("/%d.jpg", t.TMDB),
+	}
+	maps.Copy(out, choose(tv,
+		object{"name": t.Name, "originalName": t.Name, "firstAirDate": date(t.Released), "originCountry": []string{"US"}},
+		object{"title": t.Name, "originalTitle": t.Name, "releaseDate": date(t.Released), "adult": false, "video": false}))
+	return out
+}
+
+// detail has what both detail routes send, and empty lists under the given names.
+func (a *App) detail(title Title, t pvr.DeskTitle, lists string) object {
+	out := summarize(title.TV, t)
+	maps.Copy(out, object{
+		"genres": []object{{"id": 18, "name": "Drama"}}, "homepage": "", "tagline": "", "onUserWatchlist": false,
+		"credits": object{"cast": []object{}, "crew": []object{}},
+	})
+	for name := range strings.FieldsSeq("relatedVideos productionCompanies productionCountries spokenLanguages keywords watchProviders " + lists) {
+		out[name] = []object{}
+	}
+	if m := a.tracked(title); m != nil {
+		info := a.renderRecord(m)
+		info["requests"] = each(a.requestsFor(title), func(r *Request) object { return a.renderRequest(r, false) })
+		info["issues"], info["seasons"] = each(m.issues, a.renderIssue), a.renderSeasons(m)
+		out["mediaInfo"] = info
+	}
+	return out
+}
+
+func (a *App) getMovie(c *call) reply {
+	title := Movie(c.number("movieId"))
+	t, found := a.lookUp(title)
+	if !found {
+		return refuse(500, "Unable to retrieve movie.")
+	}
+	out := a.detail(title, t, "")
+	maps.Copy(out, object{
+		"runtime": t.Runtime, "status": choose(t.Released.IsZero() || t.Released.After(a.Now()), "Post Production", "Released"), "budget": 0, "revenue": 0,
+		"imdbId": orNull(t.IMDb), "externalIds": object{"imdbId": orNull(t.IMDb)}, "releases": object{"results": []object{}},
+	})
+	return ok(out)
+}
+
+func renderSeason(tmdbID int, s pvr.DeskSeason) object {
+	return object{
+		"id": tmdbID*100 + s.Number, "seasonNumber": s.Number, "name": choose(s.Number == 0, "Specials", fmt.Sprint("Season ", s.Number)),
+		"airDate": orNull(date(s.Premiere)), "overview": "", "posterPath": nil, "episodeCount": s.Episodes,
+	}
+}
+
+func (a *App) getShow(c *call) reply {
+	title := Show(c.number("tvId"))
+	t, found := a.lookUp(title)
+	if !found {
+		return refuse(500, "Unable to retrieve series.")
+	}
+	var seasons, episodes int
+	for _, s := range t.Seasons {
+		if s.Number > 0 {
+			seasons, episodes = seasons+1, episodes+s.Episodes
+		}
+	}
+	out := a.detail(title, t, "createdBy networks")
+	maps.Copy(out, object{
+		"seasons": each(t.Seasons, func(s pvr.DeskSeason) object { return renderSeason(t.TMDB, s) }), "numberOfSeasons": seasons, "numberOfEpisodes": episodes,
+		"status": choose(t.Ended, "Ended", "Returning Series"), "inProduction": !t.Ended, "type": "Scripted", "episodeRunTime": []int{t.Runtime},
+		"lastAirDate": date(t.Released), "languages": []string{"en"}, "contentRatings": object{"results": []object{}}, "externalIds": object{"tvdbId": orNull(t.TVDB)},
+	})
+	return ok(out)
+}
+
+func (a *App) getSeason(c *call) reply {
+	t, found := a.lookUp(Show(c.number("tvId")))
+	number := c.number("seasonNumber")
+	at := slices.IndexFunc(t.Seasons, func(s pvr.DeskSeason) bool { return s.Number == number })
+	if !found || at < 0 {
+		return refuse(500, "Unable to retrieve season.")
+	}
+	episodes := []object{}
+	for i, e := range a.shows.Episodes(t.TMDB, number) {
+		episodes = append(episodes, object{
+			"id": t.TMDB*1000 + number*100 + i, "episodeNumber": i + 1, "seasonNumber": number, "showId": t.TMDB, "name": e.Name, "airDate": orNull(date(e.Airs)),
+			"overview": "", "productionCode": "", "voteAverage": 7, "voteCount": 3, "stillPath": nil,
+		})
+	}
+	out := renderSeason(t.TMDB, t.Seasons[at])
+	delete(out, "episodeCount")
+	out["episodes"], out["externalIds"] = episodes, object{}
+	return ok(out)
+}

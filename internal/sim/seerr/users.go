@@ -1,0 +1,111 @@
+package seerr
+
+import (
+	"fmt"
+
+	"bosun/internal/sim/host"
+)
+
+// Permission is a set of rights.
+type Permission int
+
+// The rights that the simulator honours.
+const (
+	Admin              Permission = 2
+	ManageUsers        Permission = 8
+	ManageRequests     Permission = 16
+	MayRequest         Permission = 32
+	AutoApprove        Permission = 128
+	AutoApproveMovie   Permission = 256
+	AutoApproveTV      Permission = 512
+	Request4K          Permission = 1024
+	Request4KMovie     Permission = 2048
+	Request4KTV        Permission = 4096
+	ViewRequests       Permission = 16384
+	AutoApprove4K      Permission = 32768
+	AutoApprove4KMovie Permission = 65536
+	AutoApprove4KTV    Permission = 131072
+	RequestMovie       Permission = 262144
+	RequestTV          Permission = 524288
+)
+
+// User is an account. Its email address is made up from its id.
+type User struct {
+	ID int
+	// Username is Seerr's own name for it, and ServerName the media server's.
+	Username, ServerName string
+	Permissions          Permission
+	// MovieQuota and SeasonQuota are per week, and 0 for no limit.
+	MovieQuota, SeasonQuota int
+}
+
+const quotaDays = 7
+
+func email(id int) string {
+	return fmt.Sprintf("%s%d@%s.example", host.SecretUsername, id, host.SecretHost)
+}
+
+func seedUsers() map[int]*User {
+	return map[int]*User{
+		1: {ID: 1, ServerName: "owner", Permissions: Admin},
+		2: {ID: 2, Username: "guest", Permissions: MayRequest, MovieQuota: 2, SeasonQuota: 2},
+		3: {ID: 3, Permissions: MayRequest},
+		4: {ID: 4, Username: "viewer"},
+		5: {ID: 5, ServerName: email(5), Permissions: MayRequest},
+	}
+}
+
+// can reports whether the user has any of the rights.
+func (u *User) can(rights Permission) bool { return u.Permissions&(Admin|rights) != 0 }
+
+func choose[T any](condition bool, yes, no T) T {
+	if condition {
+		return yes
+	}
+	return no
+}
+
+func (u *User) mayRequest(tv, is4K bool) bool {
+	return u.can(choose(is4K, Request4K|choose(tv, Request4KTV, Request4KMovie), MayRequest|choose(tv, RequestTV, RequestMovie)))
+}
+
+func (u *User) autoApproved(tv, is4K bool) bool {
+	return u.can(ManageRequests | choose(is4K, AutoApprove4K|choose(tv, AutoApprove4KTV, AutoApprove4KMovie), AutoApprove|choose(tv, AutoApproveTV, AutoApproveMovie)))
+}
+
+// quota returns the user's limit, or 0, and how much of it is used.
+func (a *App) quota(u *User, tv bool) (limit, used int) {
+	if limit = choose(tv, u.SeasonQuota, u.MovieQuota); limit == 0 || u.can(ManageUsers) {
+		return 0, 0
+	}
+	since := a.Now().AddDate(0, 0, -quotaDays)
+	for _, r := range a.requests {
+		if r.By == u.ID && r.Title.TV == tv && r.Status != Declined && r.Created.After(since) {
+			used += choose(tv, len(r.Seasons), 1)
+		}
+	}
+	return limit, used
+}
+
+func (a *App) getQuota(c *call) reply {
+	id := c.number("userId")
+	if id != c.user.ID && (!c.user.can(ManageUsers) || !c.user.can(ManageRequests)) {
+		return refuse(403, "You do not have permission to view this user's request limits.")
+	}
+	if a.users[id] == nil {
+		return refuse(404, noSuchUser(id))
+	}
+	render := func(tv bool) object {
+		limit, used := a.quota(a.users[id], tv)
+		out := object{"limit": limit, "used": used, "restricted": limit > 0 && used >= limit}
+		if limit > 0 {
+			out["days"], out["remaining"] = quotaDays, max(0, limit-used)
+		}
+		return out
+	}
+	return ok(object{"movie": render(false), "tv": render(true)})
+}
+
+func noSuchUser(id int) string {
+	return fmt.Sprintf("Could not find any entity of type \"User\" matching: {\n    \"where\": {\n        \"id\": %d\n    }\n}", id)
+}

@@ -1,0 +1,128 @@
+package seerr
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"bosun/internal/apps/seerr"
+	"bosun/internal/media"
+	"bosun/internal/stack"
+)
+
+const lookupsAtOnce = 6
+
+type listInput struct {
+	Filter        string `json:"filter" arg:"enum=all,approved,available,pending,processing,unavailable,failed,deleted,completed"`
+	MediaType     string `json:"mediaType" arg:"enum=movie,tv,all"`
+	RequestedByID int    `json:"requestedById" arg:"min=1"`
+	Sort          string `json:"sort" arg:"enum=added,modified"`
+	SortDirection string `json:"sortDirection" arg:"enum=asc,desc"`
+	Take          int    `json:"take" arg:"min=1 max=100" doc:"default 20"`
+	Skip          int    `json:"skip" arg:"min=0"`
+	IncludeTitles bool   `json:"includeTitles" doc:"costs a look-up a title"`
+}
+
+type listResult struct {
+	Requests       []requestRow   `json:"requests"`
+	TotalCount     int            `json:"totalCount"`
+	AppliedFilters appliedFilters `json:"appliedFilters"`
+	cut
+	Notice string `json:"notice,omitzero"`
+}
+
+type appliedFilters struct {
+	Filter        string `json:"filter"`
+	MediaType     string `json:"mediaType"`
+	Sort          string `json:"sort"`
+	SortDirection string `json:"sortDirection"`
+}
+
+type requestRow struct {
+	RequestID     int                `json:"requestId"`
+	MediaType     media.RequestType  `json:"mediaType"`
+	Title         string             `json:"title,omitzero"`
+	TMDBID        int                `json:"tmdbId,omitzero"`
+	RequestStatus media.RequestState `json:"requestStatus"`
+	MediaStatus   media.RequestState `json:"mediaStatus,omitzero"`
+	MediaStatus4K media.RequestState `json:"mediaStatus4k,omitzero"`
+	Is4K          bool               `json:"is4k"`
+	Seasons       []int              `json:"seasons,omitempty"`
+	RequestedBy   media.Requester    `json:"requestedBy"`
+	CreatedAt     media.Time         `json:"createdAt,omitzero"`
+}
+
+func rowOf(r media.Request) requestRow {
+	return requestRow{
+		RequestID: r.ID, MediaType: r.Type, TMDBID: r.TMDBID, RequestStatus: r.Status, MediaStatus: r.Stock.Standard, MediaStatus4K: r.Stock.FourK,
+		Is4K: r.Is4K, Seasons: r.Seasons, RequestedBy: r.By, CreatedAt: r.Created,
+	}
+}
+
+func listRequests(ctx context.Context, client *seerr.Client, in *listInput) (*listResult, error) {
+	applied := appliedFilters{cmp.Or(in.Filter, "all"), cmp.Or(in.MediaType, allTypes), cmp.Or(in.Sort, "added"), cmp.Or(in.SortDirection, "desc")}
+	query := media.RequestQuery{
+		Filter: applied.Filter, By: in.RequestedByID, Sort: applied.Sort, Ascending: applied.SortDirection == "asc", Take: cmp.Or(in.Take, 20), Skip: in.Skip,
+	}
+	if applied.MediaType != allTypes {
+		query.Type = media.RequestType(applied.MediaType)
+	}
+	page, err := client.Requests(ctx, query)
+	if err != nil {
+		return nil, err
+	}
+	out := &listResult{TotalCount: page.Total, AppliedFilters: applied}
+	for _, r := range page.Records {
+		out.Requests = append(out.Requests, rowOf(r))
+	}
+	var notices []string
+	shown := len(out.Requests)
+	if shown >= query.Take && shown < page.Total {
+		out.cut = cut{true, shown, query.Take}
+	}
+	switch {
+	case shown == 0 && page.Total > 0:
+		notices = append(notices, fmt.Sprintf("No match at skip %d: the list has %s.", in.Skip, media.Count(page.Total, "request")))
+	case shown == 0:
+		notices = append(notices, "No request matches. Try filter all. Requests for blocklisted titles are in no list.")
+	case in.Skip+shown < page.Total:
+		notices = append(notices, fmt.Sprintf("For the next page, set skip to %d.", in.Skip+shown))
+	}
+	if in.IncludeTitles {
+		if missing := addTitles(ctx, client, out.Requests); missing > 0 {
+			notices = append(notices, fmt.Sprintf("The title of %s could not be read; try seerr_get_media with the tmdbId.", media.Count(missing, "request")))
+		}
+	} else if shown > 0 {
+		notices = append(notices, "For titles, set includeTitles.")
+	}
+	out.Notice = strings.Join(notices, " ")
+	return out, nil
+}
+
+// addTitles looks each distinct title up once, and returns how many rows are left without one.
+func addTitles(ctx context.Context, client *seerr.Client, rows []requestRow) (missing int) {
+	var wanted []titleInput
+	for _, row := range rows {
+		if key := (titleInput{row.MediaType, row.TMDBID}); row.TMDBID > 0 && !slices.Contains(wanted, key) {
+			wanted = append(wanted, key)
+		}
+	}
+	turns, names := make(chan struct{}, lookupsAtOnce), map[titleInput]string{}
+	for _, part := range stack.Gather(wanted, func(key titleInput) (string, error) {
+		turns <- struct{}{}
+		defer func() { <-turns }()
+		return client.Name(ctx, key.MediaType, key.TMDBID)
+	}) {
+		if part.Err == nil {
+			names[part.From] = part.Value
+		}
+	}
+	for i, row := range rows {
+		if rows[i].Title = names[titleInput{row.MediaType, row.TMDBID}]; rows[i].Title == "" {
+			missing++
+		}
+	}
+	return missing
+}

@@ -1,0 +1,100 @@
+package seerr
+
+import (
+	"context"
+	"strconv"
+	"strings"
+
+	"bosun/internal/apps/seerr"
+	"bosun/internal/fault"
+	"bosun/internal/media"
+)
+
+type titleInput struct {
+	MediaType media.RequestType `json:"mediaType" arg:"required enum=movie,tv"`
+	TMDBID    int               `json:"tmdbId" arg:"required min=1"`
+}
+
+type mediaInput struct {
+	titleInput
+	SeasonNumber *int `json:"seasonNumber" arg:"min=0" doc:"adds its episodes; 0 is Specials"`
+}
+
+type mediaResult struct {
+	resolved
+	Overview         string                     `json:"overview,omitzero"`
+	RuntimeMinutes   int                        `json:"runtimeMinutes,omitzero"`
+	ProductionStatus string                     `json:"productionStatus,omitzero"`
+	Availability     availability               `json:"availability"`
+	Seasons          []media.RequestableSeason  `json:"seasons,omitzero"`
+	Episodes         []media.RequestableEpisode `json:"episodes,omitzero"`
+	Notice           string                     `json:"notice,omitzero"`
+}
+
+type availability struct {
+	Tracked bool `json:"tracked"`
+	statuses
+	OpenRequest *latestRequest `json:"openRequest,omitzero"`
+}
+
+type latestRequest struct {
+	RequestID int                `json:"requestId"`
+	Status    media.RequestState `json:"status"`
+	Is4K      bool               `json:"is4k"`
+}
+
+func latestOf(t media.Requestable) *latestRequest {
+	if r := t.Latest(); r != nil {
+		return &latestRequest{r.ID, r.Status, r.Is4K}
+	}
+	return nil
+}
+
+func getMedia(ctx context.Context, client *seerr.Client, in *mediaInput) (*mediaResult, error) {
+	t, err := client.Title(ctx, in.MediaType, in.TMDBID)
+	if err != nil {
+		return nil, err
+	}
+	out := &mediaResult{resolved: resolve(t), Overview: t.Overview, ProductionStatus: t.ProductionStatus}
+	if t.Type == media.RequestMovie {
+		out.RuntimeMinutes = t.Runtime
+	} else {
+		out.Seasons = append([]media.RequestableSeason{}, t.Seasons...)
+	}
+	if number := in.SeasonNumber; number != nil && t.Type == media.RequestTV {
+		if t.Season(*number) == nil {
+			return nil, noSuchSeason(t, *number)
+		}
+		if out.Episodes, err = client.Episodes(ctx, t.TMDBID, *number); err != nil {
+			return nil, err
+		}
+	}
+	var settings media.RequestSettings
+	if t.Tracked {
+		if settings, err = client.Settings(ctx); err != nil {
+			out.Notice = unread(settingsUnread, err)
+		}
+	}
+	out.Availability = availability{t.Tracked, statusesOf(t, settings), latestOf(t)}
+	return out, nil
+}
+
+func noSuchSeason(t media.Requestable, number int) error {
+	failure := seerr.Because(seerr.SeasonNotFound, fault.InvalidInput, "That show has no season %d.", number)
+	if len(t.Seasons) == 0 {
+		return failure.Fix("It has no seasons yet.")
+	}
+	numbers := make([]int, len(t.Seasons))
+	for i, s := range t.Seasons {
+		numbers[i] = s.Number
+	}
+	return failure.Fix("Its seasons are: %s.", joinNumbers(numbers))
+}
+
+func joinNumbers(numbers []int) string {
+	texts := make([]string, len(numbers))
+	for i, n := range numbers {
+		texts[i] = strconv.Itoa(n)
+	}
+	return strings.Join(texts, ", ")
+}

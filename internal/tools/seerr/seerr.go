@@ -1,0 +1,80 @@
+// Package seerr is the six seerr_* tools: search, confirm the title, see
+// routing, request and track. They talk to Seerr alone, which decides
+// permissions, quotas and routing.
+package seerr
+
+import (
+	"context"
+
+	"bosun/internal/apps/seerr"
+	"bosun/internal/fault"
+	"bosun/internal/gate"
+	"bosun/internal/stack"
+	"bosun/internal/tool"
+)
+
+// Tools returns the tools in the order that a request takes.
+func Tools() []*tool.Tool {
+	tools := []*tool.Tool{
+		{
+			Name: "seerr_search_media", Operations: reads(search),
+			Doc: "Search Seerr for a movie or show by name: gives its tmdbId and whether it is available or requested. The first step to getting something downloaded.",
+		},
+		{
+			Name: "seerr_get_media", Operations: reads(getMedia),
+			Doc: "One title in Seerr, to confirm it before requesting: availability, latest request, a show's seasons.",
+		},
+		{
+			Name: "seerr_service_options", Operations: reads(serviceOptions),
+			Doc: "What Seerr allows (4K, partial requests, specials) and the servers and quality profiles that it routes to.",
+		},
+		{
+			Name:       "seerr_request_media",
+			Doc:        "Ask Seerr to download a movie or seasons of a show. Leave out serverId, profileId, rootFolder and languageProfileId unless the user wants other routing.",
+			Modes:      &tool.Modes{Plan: "preview", Apply: "request", Doc: "preview (default) files nothing; request asks the user, then files it", NoPlans: true},
+			Operations: []*tool.Operation{tool.Change(tool.Spec{Name: "request", Apps: apps, Risk: gate.Write, AlwaysAsks: true}, proposeRequest)},
+		},
+		{
+			Name: "seerr_request_status", Operations: reads(requestStatus),
+			Doc:      "Where one Seerr request stands, and what happens next.",
+			Resource: &tool.Resource{Name: "seerr-request", Template: "seerr://request/{requestId}", Doc: "Where one Seerr request stands"},
+		},
+		{
+			Name: "seerr_list_requests", Operations: reads(listRequests),
+			Doc: "List Seerr requests: who asked for what, and its state.",
+		},
+	}
+	for _, t := range tools {
+		t.Group, t.Needs, t.OpenWorld, t.Fail = "seerr", apps, true, failure
+	}
+	return tools
+}
+
+var apps = []string{"seerr"}
+
+// server returns the unnamed or first Seerr, acting as the caller's user.
+func server(c *tool.Call) stack.Member[*seerr.Client] {
+	member := stack.Having[*seerr.Client](c.Stack)[0]
+	member.Client = member.Client.As(c.Caller.SeerrUser)
+	return member
+}
+
+func reads[In, Out any](read func(context.Context, *seerr.Client, *In) (Out, error)) []*tool.Operation {
+	return []*tool.Operation{tool.Read(tool.Spec{Apps: apps}, func(ctx context.Context, c *tool.Call, in *In) (tool.Result, error) {
+		out, err := read(ctx, server(c).Client, in)
+		return answer{out}, err
+	})}
+}
+
+// cut says that there is more than is shown.
+type cut struct {
+	Truncated bool `json:"truncated,omitzero"`
+	Shown     int  `json:"shown,omitzero"`
+	Cap       int  `json:"cap,omitzero"`
+}
+
+// unread words a read that failed while the rest of the answer stands.
+func unread(what string, err error) string {
+	failure := fault.From(err)
+	return "Could not read " + what + " (" + reasonOf(failure) + ")."
+}
