@@ -65,10 +65,10 @@ func wantPosts(b *bosuntest.Bosun, count int) {
 	}
 }
 
-// intercept lets f handle the routes that hold part.
+// intercept lets f handle the routes that hold part, in which $ is the end.
 func intercept(b *bosuntest.Bosun, method, part string, f func(http.ResponseWriter, *http.Request, http.Handler)) {
 	b.Sim.Seerr.Intercept(func(w http.ResponseWriter, r *http.Request, next http.Handler) {
-		if r.Method == method && strings.Contains(r.URL.Path, part) {
+		if r.Method == method && strings.Contains(r.URL.Path+"$", part) {
 			f(w, r, next)
 		} else {
 			next.ServeHTTP(w, r)

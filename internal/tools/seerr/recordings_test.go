@@ -11,7 +11,6 @@ import (
 
 	"bosun/internal/bosuntest"
 	"bosun/internal/contract"
-	sim "bosun/internal/sim/seerr"
 )
 
 // private matches the recordings' emails, hosts, tokens, ids and paths.
@@ -42,14 +41,11 @@ func replay(t *testing.T, method, address string, status int, body []byte) *bosu
 		name, route, ask = requestMedia, filepath.Base(route), movie(sherlockJr)
 	case route == "status", route == "settings/public", strings.HasPrefix(route, "service/") && status != 0:
 		name = "seerr_service_options"
-		route = strings.NewReplacer("radarr/9", "radarr/0", "sonarr/9", "sonarr/0").Replace(route)
+		route = strings.NewReplacer("radarr/9", "radarr/0", "sonarr/9", "sonarr/0").Replace(route) + "$"
 	default:
 		return nil
 	}
 	intercept(b, method, route, answering(status, string(body)))
-	if route == "service/radarr" || route == "service/sonarr" {
-		b.Sim.Seerr.Configure(func(s *sim.Settings) { s.Radarr, s.Sonarr = nil, nil })
-	}
 	result := b.Try(name, ask)
 	if leak := private.FindString(result.Text + result.Question + result.String()); leak != "" {
 		t.Errorf("%q leaks in %s", leak, result.Text)
