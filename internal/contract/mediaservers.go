@@ -41,6 +41,12 @@ var jellyfinCorrections = map[string]func(*openapi3.T){
 	},
 }
 
+var tracearrCorrections = map[string]func(*openapi3.T){
+	"it is of version 1 alone; this route is from Tracearr's source": func(d *openapi3.T) {
+		d.Paths.Set("/api/v2/public/media/{ref}/watchers", &openapi3.PathItem{Get: answering(http.StatusOK)})
+	},
+}
+
 // answering is an operation with that status and any body.
 func answering(status int) *openapi3.Operation {
 	return &openapi3.Operation{Responses: openapi3.NewResponses(openapi3.WithStatus(status, &openapi3.ResponseRef{Value: openapi3.NewResponse()}))}

@@ -41,6 +41,18 @@ type Server interface {
 	Refresh(ctx context.Context, id string) error
 }
 
+// ScanKeeper is a server that dates its scan of everything, and not each library's.
+type ScanKeeper interface {
+	// LastScan is zero before the first.
+	LastScan(ctx context.Context) (ScanResult, error)
+}
+
+// ScanResult is how a scan ended.
+type ScanResult struct {
+	Ended   Time   `json:"ended"`
+	Outcome string `json:"outcome"`
+}
+
 // ServerInfo is what a media server says of itself.
 type ServerInfo struct {
 	Name     string `json:"name,omitzero"`

@@ -3,14 +3,18 @@ package sim
 import (
 	"bosun/internal/sim/host"
 	"bosun/internal/sim/jellyfin"
+	"bosun/internal/sim/maintainerr"
 	"bosun/internal/sim/plex"
 	"bosun/internal/sim/shelf"
+	"bosun/internal/sim/tracearr"
 )
 
 // MediaServers is the media servers and their companions. Package shelf has their seeded data and controls.
 type MediaServers struct {
-	Plex     *plex.App
-	Jellyfin *jellyfin.App
+	Plex        *plex.App
+	Jellyfin    *jellyfin.App
+	Tracearr    *tracearr.App
+	Maintainerr *maintainerr.App
 }
 
 // Shelves returns Plex's and Jellyfin's, for a control that should work on both.
@@ -21,5 +25,6 @@ func (m *MediaServers) Shelves() []*shelf.Shelf {
 func (s *Stack) buildMediaServers(_ Options, config host.Config) []Member {
 	s.Plex = plex.New(config, shelf.New(s.series, s.movies, config.Now))
 	s.Jellyfin = jellyfin.New(config, shelf.New(s.series, s.movies, config.Now))
-	return []Member{s.Plex, s.Jellyfin}
+	s.Tracearr, s.Maintainerr = tracearr.New(config, s.Plex.Shelf), maintainerr.New(config, s.Plex.Shelf)
+	return []Member{s.Plex, s.Jellyfin, s.Tracearr, s.Maintainerr}
 }

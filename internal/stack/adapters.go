@@ -6,11 +6,13 @@ import (
 	"bosun/internal/apps/deluge"
 	"bosun/internal/apps/docker"
 	"bosun/internal/apps/jellyfin"
+	"bosun/internal/apps/maintainerr"
 	"bosun/internal/apps/nzbget"
 	"bosun/internal/apps/plex"
 	"bosun/internal/apps/qbittorrent"
 	"bosun/internal/apps/sabnzbd"
 	"bosun/internal/apps/seerr"
+	"bosun/internal/apps/tracearr"
 	"bosun/internal/apps/transmission"
 	"bosun/internal/config"
 )
@@ -39,6 +41,10 @@ func connect(instance config.Instance, now func() time.Time) Adapter {
 		return plex.New(instance, now)
 	case "jellyfin":
 		return jellyfin.New(instance, now)
+	case "tracearr":
+		return tracearr.New(instance, now)
+	case "maintainerr":
+		return maintainerr.New(instance, now)
 
 	// Companions of the *arrs.
 

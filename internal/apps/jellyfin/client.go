@@ -72,6 +72,24 @@ func (c *Client) About(ctx context.Context) (media.ServerInfo, error) {
 	return media.ServerInfo{Name: redact.Label(info.ServerName), Version: redact.Plain(info.Version, 40)}, err
 }
 
+// LastScan implements media.ScanKeeper. A task's name is translated, and its key is not.
+func (c *Client) LastScan(ctx context.Context) (media.ScanResult, error) {
+	var tasks []struct {
+		Key                 string
+		LastExecutionResult struct {
+			Status string
+			Ended  media.Time `json:"EndTimeUtc"`
+		}
+	}
+	err := c.api.Get(ctx, "ScheduledTasks", nil, &tasks)
+	for _, task := range tasks {
+		if last := task.LastExecutionResult; task.Key == "RefreshLibrary" {
+			return media.ScanResult{Ended: last.Ended, Outcome: strings.ToLower(redact.Plain(last.Status, 20))}, nil
+		}
+	}
+	return media.ScanResult{}, err
+}
+
 // Libraries implements media.Server.
 func (c *Client) Libraries(ctx context.Context) (libraries []media.ServerLibrary, err error) {
 	var folders []struct {

@@ -102,7 +102,9 @@ func (c *Client) records(ctx context.Context, ids []string, visit func(*metadata
 			return err
 		}
 		for i := range found.Metadata {
-			visit(&found.Metadata[i])
+			if m := &found.Metadata[i]; slices.Contains(some, string(m.RatingKey)) {
+				visit(m)
+			}
 		}
 	}
 	return nil

@@ -52,6 +52,7 @@ func routes() map[string]shelf.Handler {
 		"GET /Users":                  users,
 		"GET /Library/VirtualFolders": libraries,
 		"GET /Items":                  listItems,
+		"GET /ScheduledTasks":         tasks,
 		"GET /Sessions":               sessions,
 		"POST /Items/{id}/Refresh":    refresh,
 		"POST /Library/Media/Updated": mediaUpdated,
@@ -120,6 +121,16 @@ func libraries(w *world, _ *http.Request) (int, any) {
 			"CollectionType": map[shelf.Kind]string{shelf.Movie: "movies", shelf.Series: "tvshows", shelf.Track: "music"}[l.Holds],
 		}
 	})
+}
+
+func tasks(w *world, _ *http.Request) (int, any) {
+	ended := date(w.Libraries[0].Scanned)
+	return http.StatusOK, []object{
+		{"Id": guid(otherIDs, 2), "Key": "DeleteCacheFiles", "Name": "Clean Cache Directory", "State": "Idle"},
+		{"Id": guid(otherIDs, 3), "Key": "RefreshLibrary", "Name": "Scan Media Library", "State": "Idle", "LastExecutionResult": object{
+			"StartTimeUtc": ended, "EndTimeUtc": ended, "Status": "Completed",
+		}},
+	}
 }
 
 func refresh(w *world, r *http.Request) (int, any) {

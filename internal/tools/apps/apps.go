@@ -24,6 +24,8 @@ func operations() []*tool.Operation {
 	return slices.Concat[[]*tool.Operation](
 		// Media servers and their companions.
 		servers.Operations("jellyfin", "jellyfin."),
+		tracearrOperations(),
+		maintainerrOperations(),
 
 	// Music and subtitles.
 

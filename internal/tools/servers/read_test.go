@@ -26,6 +26,7 @@ func TestStatusAndLibraries(t *testing.T) {
 		if s.app == "plex" {
 			says(t, libraries, "does not tell who may see")
 		} else {
+			equal(t, "last scan", fields(status, "lastFullScan.ended lastFullScan.outcome"), "2026-06-10T11:00:00Z completed")
 			equal(t, "hidden", column(libraries, "hiddenFrom"), `["kids"]; ; `)
 		}
 	})

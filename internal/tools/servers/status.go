@@ -15,9 +15,9 @@ type listInput struct {
 
 // unread names a part of a row that is missing.
 func (n *notes) unread(s server, part string, err error) {
-	failure := *fault.From(err)
-	failure.Message = part + " could not be read. " + failure.Message
-	n.Unchecked = append(n.Unchecked, tool.ProblemOf(s.Name, &failure))
+	problem := tool.ProblemOf(s.Name, fault.From(err))
+	problem.Message = part + " could not be read. " + problem.Message
+	n.Unchecked = append(n.Unchecked, problem)
 }
 
 type statusRow struct {
@@ -25,6 +25,7 @@ type statusRow struct {
 	Info       media.ServerInfo `json:",embed"`
 	Libraries  *int             `json:"libraries,omitzero"`
 	Scanning   []string         `json:"scanning,omitempty"`
+	LastScan   media.ScanResult `json:"lastFullScan,omitzero"`
 	Streams    *int             `json:"streams,omitzero"`
 	Transcodes *int             `json:"transcodes,omitzero"`
 }
@@ -44,6 +45,11 @@ func status(ctx context.Context, c *tool.Call, in *where) (tool.Result, error) {
 				if library.Scanning {
 					row.Scanning = append(row.Scanning, library.Name)
 				}
+			}
+		}
+		if keeper, ok := s.Client.(media.ScanKeeper); ok {
+			if row.LastScan, err = keeper.LastScan(ctx); err != nil {
+				n.unread(s, "The last scan", err)
 			}
 		}
 		if streams, err := s.Client.Playing(ctx); err != nil {

@@ -44,7 +44,7 @@ type watchStateInput struct {
 	tool.Paging
 }
 
-// watchRow points at what the index already holds, since a cursor keeps one for every title.
+// watchRow words its title only when shown, since a cursor keeps a row for every title.
 type watchRow struct {
 	Instance   string           `json:"instance"`
 	ID         string           `json:"id"`

@@ -1,0 +1,100 @@
+// Package maintainerr is the adapter for Maintainerr 3. Its media ids are the
+// media server's. Its exported types are shown to callers as they are.
+package maintainerr
+
+import (
+	"context"
+	"net/http"
+	"time"
+
+	"github.com/go-json-experiment/json"
+
+	"bosun/internal/cache"
+	"bosun/internal/config"
+	"bosun/internal/fault"
+	"bosun/internal/redact"
+	"bosun/internal/upstream"
+)
+
+// lockWait is how long Maintainerr holds a change while a run has its lock.
+const lockWait = 30 * time.Second
+
+// Client is one Maintainerr, which takes no credential.
+type Client struct {
+	instance config.Instance
+	api      *upstream.Client
+	about    *cache.Value[About]
+}
+
+// New returns a client. It does no I/O.
+func New(instance config.Instance, now func() time.Time) *Client {
+	c := &Client{instance: instance}
+	c.api = upstream.New(instance, upstream.Dialect{Explain: explain, Refusal: c.busy})
+	c.about = cache.NewValue(now, c.About)
+	return c
+}
+
+func explain(body []byte) string {
+	var refusal struct {
+		Message string `json:"message"`
+	}
+	_ = json.Unmarshal(body, &refusal) // Any other body has no reason to quote.
+	return redact.Message(refusal.Message)
+}
+
+func (c *Client) busy(_ upstream.Request, status int, body []byte) *fault.Error {
+	if status != http.StatusConflict {
+		return nil
+	}
+	return fault.New(fault.Conflict, "%s refused (409). It said: %s", c.instance.Name, explain(body)).Fix("Read status, and try again when nothing is running.")
+}
+
+// Close drops idle connections.
+func (c *Client) Close() { c.api.Close() }
+
+// Check implements stack.Adapter.
+func (c *Client) Check(ctx context.Context, maxAge time.Duration) (string, error) {
+	about, err := c.about.Get(ctx, maxAge)
+	return about.Version, err
+}
+
+// About is Maintainerr's version.
+type About struct {
+	Version         string `json:"version"`
+	UpdateAvailable bool   `json:"updateAvailable"`
+}
+
+// About reads JSON that is labelled as HTML.
+func (c *Client) About(ctx context.Context) (about About, err error) {
+	var body []byte
+	if err := c.api.Get(ctx, "app/status", nil, &body); err != nil {
+		return about, err
+	}
+	if json.Unmarshal(body, &about) != nil || about.Version == "" {
+		return About{}, c.notMaintainerr()
+	}
+	about.Version = redact.Plain(about.Version, 40)
+	return about, nil
+}
+
+func (c *Client) notMaintainerr() error {
+	return fault.New(fault.Unexpected, "%s did not answer as Maintainerr 3 does.", c.instance.Name).
+		Fix("Check that %s is Maintainerr's own address, and its version.", c.instance.Variable("URL"))
+}
+
+// act sends a change whose failure is a success with code 0.
+func (c *Client) act(ctx context.Context, method, path string, body any) error {
+	var result struct {
+		Code    *int   `json:"code"`
+		Message string `json:"message"`
+	}
+	switch err := c.api.Do(ctx, upstream.Request{Method: method, Path: path, Body: body, Patience: lockWait}, &result); {
+	case err != nil:
+		return err
+	case result.Code == nil:
+		return c.notMaintainerr()
+	case *result.Code != 1:
+		return fault.New(fault.Rejection, "%s refused. It said: %s", c.instance.Name, redact.Message(result.Message)).Fix("See Maintainerr's own log for the cause.")
+	}
+	return nil
+}

@@ -1,0 +1,275 @@
+// Package maintainerr simulates Maintainerr 3 working on the simulated Plex,
+// whose ids it uses. All of its data is authored.
+//
+//	collection 1, rule 11  "Leaving soon": deletes after 30 days the films that nobody has played.
+//	                       Ebb/Flow joined 25 days ago, Die Straße 10, and Alice in Wonderland 40,
+//	                       which has since been excluded from every rule. Sintel is excluded from this one.
+//	collection 2, rule 12  "Stale series": inactive, would unmonitor after 60 days; has Biały Młyn.
+//
+// A rule runs at the next step. Nothing is ever deleted. It keeps Maintainerr's
+// traps: JSON labelled as HTML, a failure that is a success with code 0, an empty
+// success for an unknown item, and excluded items that stay listed until a run.
+package maintainerr
+
+import (
+	"net/http"
+	"slices"
+	"strconv"
+	"sync/atomic"
+	"time"
+
+	"github.com/go-json-experiment/json"
+
+	"bosun/internal/sim/host"
+	"bosun/internal/sim/shelf"
+)
+
+const day = 24 * time.Hour
+
+type (
+	object = shelf.Object
+	world  = shelf.World
+)
+
+// App is a simulated Maintainerr. Its state is guarded by Plex's shelf.
+type App struct {
+	*host.Server
+	plex    *shelf.Shelf
+	started time.Time
+	// queued is the id of the rule that runs at the next step.
+	queued atomic.Int64
+
+	collections   []*collection
+	exclusions    []exclusion
+	lastExclusion int
+}
+
+// collection stands for its rule too, whose id is ten more.
+type collection struct {
+	id, action, afterDays int
+	title, rule           string
+	library               *shelf.Library
+	active                bool
+	members               []*member
+}
+
+func (c *collection) ruleID() int { return c.id + 10 }
+
+type member struct {
+	item   *shelf.Item
+	joined time.Time
+}
+
+// exclusion with rule 0 is global.
+type exclusion struct {
+	id, rule int
+	item     *shelf.Item
+}
+
+// New returns an app that is not listening yet.
+func New(config host.Config, plex *shelf.Shelf) *App {
+	a := &App{plex: plex}
+	a.Server = plex.Serve("maintainerr", config, a.seed, func() map[string]shelf.Handler {
+		return map[string]shelf.Handler{
+			"GET /api/app/status":                                 status,
+			"GET /api/media-server/meta/{id}":                     metadata,
+			"GET /api/collections":                                a.listCollections,
+			"GET /api/collections/media":                          a.listMembers,
+			"GET /api/collections/media/{id}/content/{page}":      a.pageMembers,
+			"GET /api/collections/exclusions/{id}/content/{page}": a.pageExclusions,
+			"POST /api/collections/media/postpone":                a.postpone,
+			"GET /api/rules":                                      a.listRules,
+			"GET /api/rules/execute/status":                       a.runs,
+			"POST /api/rules/{id}/execute":                        a.execute,
+			"GET /api/rules/exclusion":                            a.listExclusions,
+			"POST /api/rules/exclusion":                           a.exclude,
+			"DELETE /api/rules/exclusion/{id}":                    a.removeExclusion,
+		}
+	})
+	a.started = a.Now()
+	return a
+}
+
+// Env returns the settings that point bosun at it.
+func (a *App) Env() []string { return []string{"MAINTAINERR_URL=" + a.URL} }
+
+// seed runs before every handler and refuses nothing, since Maintainerr has no sign-in.
+func (a *App) seed(w *world, _ *http.Request) (int, any) {
+	if a.collections != nil {
+		return 0, nil
+	}
+	films := &collection{id: 1, afterDays: 30, title: "Leaving soon", rule: "Films nobody has played", library: w.Libraries[0], active: true}
+	series := &collection{id: 2, action: 3, afterDays: 60, title: "Stale series", rule: "Series nobody has played", library: w.Libraries[1]}
+	a.collections = []*collection{films, series}
+	join := func(c *collection, name string, days time.Duration) {
+		if item := w.Named(name); item != nil {
+			c.members = append(c.members, &member{item, a.started.Add(-days * day).Truncate(day)})
+		}
+	}
+	join(films, "Ebb/Flow", 25)
+	join(films, "Alice in Wonderland", 40)
+	join(films, "Die Straße", 10)
+	join(series, "Biały Młyn", 5)
+	exclude := func(name string, rule int) {
+		if item := w.Named(name); item != nil {
+			a.addExclusion(item, rule)
+		}
+	}
+	exclude("Alice in Wonderland", 0)
+	exclude("Sintel", films.ruleID())
+	return 0, nil
+}
+
+// Step runs the queued rule: its collection becomes the titles that nobody has played and that are not excluded.
+func (a *App) Step() (moved bool) {
+	rule := int(a.queued.Swap(0))
+	if rule == 0 {
+		return false
+	}
+	a.plex.Locked(func(w *world) {
+		c := a.collection(rule - 10)
+		matches := func(title *shelf.Item) bool {
+			return !slices.ContainsFunc(a.exclusionsFrom(rule), func(e exclusion) bool { return e.item.ID == title.ID }) &&
+				!slices.ContainsFunc(w.History, func(p shelf.Play) bool { return slices.Contains(title.Leaves(), p.Item) })
+		}
+		c.members = slices.DeleteFunc(c.members, func(m *member) bool { return !matches(m.item) })
+		for _, title := range c.library.Titles {
+			if c.member(strconv.Itoa(title.ID)) == nil && matches(title) {
+				c.members = append(c.members, &member{title, a.Now().Truncate(day)})
+			}
+		}
+	})
+	return true
+}
+
+// collection returns an empty one for an unknown id.
+func (a *App) collection(id int) *collection {
+	if at := slices.IndexFunc(a.collections, func(c *collection) bool { return c.id == id }); at >= 0 {
+		return a.collections[at]
+	}
+	return &collection{}
+}
+
+func (c *collection) member(mediaID string) *member {
+	if at := slices.IndexFunc(c.members, func(m *member) bool { return strconv.Itoa(m.item.ID) == mediaID }); at >= 0 {
+		return c.members[at]
+	}
+	return nil
+}
+
+func refusal(status int, message string) (int, any) {
+	return status, object{"statusCode": status, "error": http.StatusText(status), "message": message}
+}
+
+func status(*world, *http.Request) (int, any) {
+	return http.StatusOK, shelf.Raw{ContentType: "text/html; charset=utf-8", Text: `{"status":1,"version":"3.24.0","commitTag":"latest","updateAvailable":false}`}
+}
+
+func metadata(w *world, r *http.Request) (int, any) {
+	if item := w.Item(shelf.Number(r.PathValue("id"), 0)); item != nil {
+		return http.StatusOK, mediaData(item)
+	}
+	return http.StatusOK, nil
+}
+
+func typeName(kind shelf.Kind) string {
+	return [...]string{shelf.Movie: "movie", shelf.Series: "show", shelf.Episode: "episode"}[kind]
+}
+
+func mediaData(item *shelf.Item) object {
+	data := object{"id": strconv.Itoa(item.ID), "type": typeName(item.Kind), "title": item.Name, "year": item.Year, "guid": host.SecretGUID}
+	if item.Series != nil {
+		data["grandparentTitle"], data["parentIndex"], data["index"] = item.Series.Name, item.Season, item.Number
+	}
+	return data
+}
+
+func (a *App) listCollections(*world, *http.Request) (int, any) {
+	return http.StatusOK, shelf.Page(a.collections, 0, len(a.collections), func(c *collection) object {
+		var size int64
+		for _, m := range c.members {
+			size += sizeOf(m.item)
+		}
+		return object{
+			"id": c.id, "title": c.title, "type": typeName(c.library.Holds), "libraryId": strconv.Itoa(c.library.ID), "isActive": c.active,
+			"arrAction": c.action, "deleteAfterDays": c.afterDays, "mediaCount": len(c.members), "totalSizeBytes": size,
+			"media": shelf.Page(c.members, 0, 2, memberRow),
+		}
+	})
+}
+
+func sizeOf(item *shelf.Item) (size int64) {
+	for _, leaf := range item.Leaves() {
+		size += leaf.Size
+	}
+	return size
+}
+
+func memberRow(m *member) object {
+	row := object{"id": m.item.ID % 1000, "mediaServerId": strconv.Itoa(m.item.ID), "tmdbId": nil, "tvdbId": nil, "addDate": m.joined, "isManual": false, "sizeBytes": sizeOf(m.item)}
+	if m.item.Kind == shelf.Movie {
+		row["tmdbId"] = m.item.TMDB
+	} else {
+		row["tvdbId"] = m.item.TVDB
+	}
+	return row
+}
+
+func (a *App) listMembers(_ *world, r *http.Request) (int, any) {
+	members := a.collection(shelf.Number(r.URL.Query().Get("collectionId"), 0)).members
+	return http.StatusOK, shelf.Page(members, 0, len(members), memberRow)
+}
+
+// hydrated is a page of rows with their items' metadata. It drops the rows whose item Plex has lost.
+func hydrated[T any](w *world, r *http.Request, records []T, render func(T) object) (int, any) {
+	size := shelf.Number(r.URL.Query().Get("size"), 25)
+	rows := slices.DeleteFunc(shelf.Page(records, (shelf.Number(r.PathValue("page"), 1)-1)*size, size, render), func(row object) bool {
+		item := w.Item(shelf.Number(row["mediaServerId"].(string), 0))
+		if item != nil {
+			row["mediaData"] = mediaData(item)
+		}
+		return item == nil
+	})
+	return http.StatusOK, object{"totalSize": len(records), "items": rows}
+}
+
+func (a *App) pageMembers(w *world, r *http.Request) (int, any) {
+	members := slices.Clone(a.collection(shelf.Number(r.PathValue("id"), 0)).members)
+	slices.SortStableFunc(members, func(a, b *member) int { return b.joined.Compare(a.joined) })
+	if query := r.URL.Query(); query.Get("sort") == "deleteSoonest" && query.Get("sortOrder") == "asc" {
+		slices.Reverse(members)
+	}
+	return hydrated(w, r, members, memberRow)
+}
+
+type mediaBody struct {
+	CollectionID int    `json:"collectionId"`
+	MediaID      string `json:"mediaId"`
+	Days         *int   `json:"days"`
+}
+
+func (a *App) postpone(_ *world, r *http.Request) (int, any) {
+	var body mediaBody
+	if json.UnmarshalRead(r.Body, &body) != nil || body.Days != nil && (*body.Days < 1 || *body.Days > 3650) {
+		return refusal(http.StatusBadRequest, "Validation failed")
+	}
+	if a.queued.Load() != 0 {
+		return busy()
+	}
+	c := a.collection(body.CollectionID)
+	m := c.member(body.MediaID)
+	if m == nil {
+		return refusal(http.StatusNotFound, "Media not found in collection")
+	}
+	joined := a.Now()
+	if body.Days != nil {
+		if joined = joined.AddDate(0, 0, -c.afterDays); m.joined.After(joined) {
+			joined = m.joined
+		}
+		joined = joined.AddDate(0, 0, *body.Days)
+	}
+	m.joined = joined.Truncate(day)
+	return http.StatusCreated, object{
+		"collectionId": c.id, "mediaServerId": body.MediaID, "addDate": m.joined, "deleteAfterDays": c.afterDays, "deletionDate": m.joined.AddDate(0, 0, c.afterDays),
+	}
+}

@@ -1,0 +1,97 @@
+package apps
+
+import (
+	"context"
+	"slices"
+
+	"bosun/internal/apps/maintainerr"
+	"bosun/internal/gate"
+	"bosun/internal/media"
+	"bosun/internal/tool"
+)
+
+type onMaintainerr = target[*maintainerr.Client]
+
+func maintainerrOperations() []*tool.Operation {
+	return []*tool.Operation{
+		read("maintainerr.status", "version, and which rules are running", maintainerrStatus),
+		read("maintainerr.collections", "each with what happens to its items, and when",
+			func(ctx context.Context, t onMaintainerr, in *tool.Paging) (listing[maintainerr.Collection], error) {
+				return pageOfAll(t, *in, func() ([]maintainerr.Collection, error) { return t.Client.Collections(ctx) })
+			}),
+		read("maintainerr.collection_items", "what is leaving, soonest first", maintainerrItems),
+		read("maintainerr.rules", "each fills one collection", func(ctx context.Context, t onMaintainerr, in *tool.Paging) (listing[maintainerr.Rule], error) {
+			return pageOfAll(t, *in, func() ([]maintainerr.Rule, error) { return t.Client.Rules(ctx) })
+		}),
+		read("maintainerr.exclusions", "what is kept out of a collection", maintainerrExclusions),
+		change("maintainerr.exclude", "keep an item safe from the rules", gate.Write, maintainerrExclude),
+		change("maintainerr.postpone", "give an item more days", gate.Write, maintainerrPostpone),
+		change("maintainerr.remove_exclusion", "let the rules take an item again", gate.Destructive, maintainerrRemoveExclusion),
+		change("maintainerr.run_rule", "fill a rule's collection now, which can start countdowns to deletion", gate.Destructive, maintainerrRunRule),
+	}
+}
+
+type maintainerrState struct {
+	About maintainerr.About `json:",embed"`
+	Runs  maintainerr.Runs  `json:",embed"`
+}
+
+func maintainerrStatus(ctx context.Context, t onMaintainerr, _ *none) (state maintainerrState, err error) {
+	if state.About, err = t.Client.About(ctx); err == nil {
+		state.Runs, err = t.Client.Runs(ctx)
+	}
+	return state, err
+}
+
+type maintainerrCollectionInput struct {
+	CollectionID int `json:"collectionId" arg:"required min=1"`
+	tool.Paging
+}
+
+type maintainerrContent[T any] struct {
+	Collection maintainerr.Collection `json:"collection"`
+	Listing    listing[T]             `json:",embed"`
+}
+
+func maintainerrItems(ctx context.Context, t onMaintainerr, in *maintainerrCollectionInput) (out maintainerrContent[maintainerr.Member], err error) {
+	if out.Collection, err = t.Client.Collection(ctx, in.CollectionID); err != nil {
+		return out, err
+	}
+	out.Listing, err = pageOf(ctx, t, in.Paging, func(ctx context.Context, page, size int) (media.Page[maintainerr.Member], error) {
+		return t.Client.Members(ctx, out.Collection, page, size)
+	})
+	if err != nil {
+		return out, err
+	}
+	// An excluded item stays listed until its rule next runs, though nothing will happen to it.
+	rule, err := maintainerrRuleOf(ctx, t, in.CollectionID)
+	if err != nil {
+		return out, err
+	}
+	excluded, err := t.Client.ExclusionsFrom(ctx, rule.ID)
+	for i := range out.Listing.Items {
+		if item := &out.Listing.Items[i]; slices.ContainsFunc(excluded, func(e maintainerr.Exclusion) bool { return e.MediaID == item.MediaID }) {
+			item.Excluded, item.Due = true, 0
+		}
+	}
+	return out, err
+}
+
+// maintainerrRuleOf returns the zero rule for a collection that has none.
+func maintainerrRuleOf(ctx context.Context, t onMaintainerr, collectionID int) (maintainerr.Rule, error) {
+	rules, err := t.Client.Rules(ctx)
+	if at := slices.IndexFunc(rules, func(r maintainerr.Rule) bool { return r.CollectionID == collectionID }); at >= 0 {
+		return rules[at], nil
+	}
+	return maintainerr.Rule{}, err
+}
+
+func maintainerrExclusions(ctx context.Context, t onMaintainerr, in *maintainerrCollectionInput) (out maintainerrContent[maintainerr.Exclusion], err error) {
+	if out.Collection, err = t.Client.Collection(ctx, in.CollectionID); err != nil {
+		return out, err
+	}
+	out.Listing, err = pageOf(ctx, t, in.Paging, func(ctx context.Context, page, size int) (media.Page[maintainerr.Exclusion], error) {
+		return t.Client.Exclusions(ctx, in.CollectionID, page, size)
+	})
+	return out, err
+}

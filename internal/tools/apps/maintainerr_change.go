@@ -1,0 +1,199 @@
+package apps
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"bosun/internal/apps/maintainerr"
+	"bosun/internal/fault"
+	"bosun/internal/gate"
+	"bosun/internal/media"
+)
+
+type maintainerrExclusionInput struct {
+	MediaID      string `json:"mediaId" arg:"required len=64" doc:"the media server's id"`
+	CollectionID int    `json:"collectionId" arg:"min=1" doc:"without it, every collection"`
+}
+
+// exclusionScope is an item and the rule that it is, or is to be, kept from. Rule 0 is every rule.
+type exclusionScope struct {
+	title, from string
+	ruleID      int
+}
+
+func (in *maintainerrExclusionInput) scope(ctx context.Context, t onMaintainerr) (scope exclusionScope, err error) {
+	scope.from = "every rule"
+	if scope.title, err = t.Client.Title(ctx, in.MediaID); err != nil || in.CollectionID == 0 {
+		return scope, err
+	}
+	rule, err := maintainerrRuleOf(ctx, t, in.CollectionID)
+	if err == nil && rule.ID == 0 {
+		err = fault.New(fault.StaleReference, "No rule of %s fills a collection %d.", t.Name, in.CollectionID).Fix("Read rules for the ids, or leave collectionId out.")
+	}
+	scope.ruleID, scope.from = rule.ID, fmt.Sprintf("the rule %q", rule.Name)
+	return scope, err
+}
+
+func maintainerrExclude(ctx context.Context, t onMaintainerr, in *maintainerrExclusionInput) (*gate.Change, error) {
+	scope, err := in.scope(ctx, t)
+	if err != nil {
+		return nil, err
+	}
+	// A series is excluded from a rule on episodes as its episodes, so which rows stand for the item depends on the question.
+	excluded := func(stands func(maintainerr.Exclusion) bool) func(context.Context) (bool, error) {
+		return func(ctx context.Context) (bool, error) {
+			all, err := t.Client.ExclusionsOf(ctx, in.MediaID)
+			return slices.ContainsFunc(all, func(e maintainerr.Exclusion) bool { return stands(e) && (e.Global || e.RuleID == scope.ruleID) }), err
+		}
+	}
+	subject := "exclusion " + in.MediaID
+	if done, err := excluded(func(e maintainerr.Exclusion) bool { return e.MediaID == in.MediaID })(ctx); err != nil || done {
+		return steps(t.already(subject, fmt.Sprintf("%s is already excluded from %s.", scope.title, scope.from))), err
+	}
+	step := t.step(subject, fmt.Sprintf("Exclude %s from %s, so that it is kept.", scope.title, scope.from), scope.ruleID)
+	step.Send = func(ctx context.Context) error { return t.Client.Exclude(ctx, in.MediaID, in.CollectionID) }
+	step.Confirm = excluded(func(maintainerr.Exclusion) bool { return true })
+	step.Holds, step.SafeToRepeat = step.Confirm, true
+	return steps(step), nil
+}
+
+func maintainerrRemoveExclusion(ctx context.Context, t onMaintainerr, in *maintainerrExclusionInput) (*gate.Change, error) {
+	scope, err := in.scope(ctx, t)
+	if err != nil {
+		return nil, err
+	}
+	all, err := t.Client.ExclusionsOf(ctx, in.MediaID)
+	if err != nil {
+		return nil, err
+	}
+	subject := "exclusion " + in.MediaID
+	if scope.ruleID != 0 && slices.ContainsFunc(all, func(e maintainerr.Exclusion) bool { return e.Global }) {
+		return nil, fault.New(fault.Conflict, "%s is excluded from every rule, not from one.", scope.title).Fix("Leave collectionId out to lift that.")
+	}
+	all = slices.DeleteFunc(all, func(e maintainerr.Exclusion) bool { return scope.ruleID != 0 && e.RuleID != scope.ruleID })
+	if len(all) == 0 {
+		return steps(t.already(subject, fmt.Sprintf("%s has no exclusion to remove.", scope.title))), nil
+	}
+	fates, err := maintainerrFates(ctx, t, in)
+	if err != nil {
+		return nil, err
+	}
+	removal := &gate.Change{}
+	removal.Depend(subject, scope.title, fates)
+	summary := fmt.Sprintf("Stop protecting %s from %s, which may then have its files deleted.%s", scope.title, scope.from, fates)
+	for _, exclusion := range all {
+		step := t.step(subject, summary, exclusion.ID)
+		summary = "Remove one more of its exclusions, from another rule or of a season or an episode."
+		step.Send = func(ctx context.Context) error { return t.Client.RemoveExclusion(ctx, exclusion.ID) }
+		step.Confirm = func(ctx context.Context) (bool, error) {
+			left, err := t.Client.ExclusionsOf(ctx, in.MediaID)
+			return !slices.ContainsFunc(left, func(e maintainerr.Exclusion) bool {
+				return e.MediaID == exclusion.MediaID && e.RuleID == exclusion.RuleID
+			}), err
+		}
+		step.Holds, step.SafeToRepeat = step.Confirm, true
+		removal.Add(*step)
+	}
+	return removal, nil
+}
+
+// maintainerrFates words the countdowns that have gone on running behind an item's exclusion.
+func maintainerrFates(ctx context.Context, t onMaintainerr, in *maintainerrExclusionInput) (fates string, err error) {
+	collections, err := t.Client.Collections(ctx)
+	for _, collection := range collections {
+		if !collection.Acts() || in.CollectionID != 0 && collection.ID != in.CollectionID {
+			continue
+		}
+		joined, err := t.Client.Joined(ctx, collection.ID, in.MediaID)
+		if err != nil {
+			return "", err
+		}
+		if joined != 0 {
+			fates += fmt.Sprintf(" It is still in %q, due on %s for: %s.", collection.Title, dayOf(collection.Due(joined)), collection.Action)
+		}
+	}
+	return fates, err
+}
+
+func dayOf(t media.Time) string { return t.UTC().Format(time.DateOnly) }
+
+// Days is required: without it Maintainerr restarts the countdown, which can bring a postponed date forward.
+type maintainerrPostponeInput struct {
+	CollectionID int    `json:"collectionId" arg:"required min=1"`
+	MediaID      string `json:"mediaId" arg:"required len=64" doc:"from collection_items"`
+	Days         int    `json:"days" arg:"required min=1 max=3650"`
+}
+
+func maintainerrPostpone(ctx context.Context, t onMaintainerr, in *maintainerrPostponeInput) (*gate.Change, error) {
+	title, err := t.Client.Title(ctx, in.MediaID)
+	if err != nil {
+		return nil, err
+	}
+	collection, err := t.Client.Collection(ctx, in.CollectionID)
+	if err != nil {
+		return nil, err
+	}
+	joined, err := t.Client.Joined(ctx, collection.ID, in.MediaID)
+	switch {
+	case err != nil:
+		return nil, err
+	case joined == 0:
+		return nil, fault.New(fault.StaleReference, "%s is not in %q.", title, collection.Title).Fix("Read collection_items again.")
+	}
+	subject := fmt.Sprintf("countdown %d %s", collection.ID, in.MediaID)
+	if !collection.Acts() {
+		return steps(t.already(subject, fmt.Sprintf("Nothing is due to happen to %s: %q is inactive or has no action.", title, collection.Title))), nil
+	}
+	due := collection.Due(joined)
+	later := media.At(max(due, media.At(t.Call.Now())).UTC().AddDate(0, 0, in.Days))
+	step := t.step(subject, fmt.Sprintf("Postpone %s in %q from %s to %s.", title, collection.Title, dayOf(due), dayOf(later)), in.Days)
+	step.Before, step.After = due, later
+	step.Send = func(ctx context.Context) error { return t.Client.Postpone(ctx, collection.ID, in.MediaID, in.Days) }
+	step.Confirm = func(ctx context.Context) (bool, error) {
+		now, err := t.Client.Joined(ctx, collection.ID, in.MediaID)
+		return now > joined, err
+	}
+	postponement := steps(step)
+	postponement.Depend(subject, due)
+	return postponement, nil
+}
+
+type maintainerrRunRuleInput struct {
+	RuleID int `json:"ruleId" arg:"required min=1"`
+}
+
+func maintainerrRunRule(ctx context.Context, t onMaintainerr, in *maintainerrRunRuleInput) (*gate.Change, error) {
+	rules, err := t.Client.Rules(ctx)
+	if err != nil {
+		return nil, err
+	}
+	at := slices.IndexFunc(rules, func(r maintainerr.Rule) bool { return r.ID == in.RuleID })
+	if at < 0 {
+		return nil, fault.New(fault.StaleReference, "%s has no rule %d.", t.Name, in.RuleID).Fix("Read rules for the ids.")
+	}
+	rule := rules[at]
+	if !rule.Active {
+		return nil, fault.New(fault.Conflict, "The rule %q is not active.", rule.Name).Fix("Activate it in Maintainerr first.")
+	}
+	collection, err := t.Client.Collection(ctx, rule.CollectionID)
+	if err != nil {
+		return nil, err
+	}
+	fate := "Nothing happens to what is in it."
+	if collection.Acts() {
+		fate = fmt.Sprintf("%s after an item joins, Maintainerr's action on it is: %s.", media.Count(collection.AfterDays, "day"), collection.Action)
+	}
+	subject := fmt.Sprint("rule ", rule.ID)
+	step := t.step(subject, fmt.Sprintf("Run the rule %q. Whatever matches joins %q, which has %s (%s); how much will match is not known beforehand. %s",
+		rule.Name, collection.Title, media.Count(collection.Items, "item"), media.Size(collection.Bytes), fate))
+	step.Send = func(ctx context.Context) error { return t.Client.Run(ctx, rule.ID) }
+	step.Confirm = func(ctx context.Context) (bool, error) {
+		runs, err := t.Client.Runs(ctx)
+		return runs.Running == rule.ID || slices.Contains(runs.Waiting, rule.ID), err
+	}
+	run := steps(step)
+	run.Depend(subject, rule.Definition, collection.ID, collection.Active, collection.Action, collection.AfterDays)
+	return run, nil
+}
