@@ -126,7 +126,7 @@ func (l *Log) Begin(ctx context.Context, change gate.Record) (func(gate.State, s
 	if err != nil {
 		return nil, store.Explain(err)
 	}
-	id, err := l.insert(ctx, row{
+	_, err = l.insert(ctx, row{
 		caller: change.Caller, operation: change.Operation, input: change.Input,
 		status: Started, outcome: headline("", change.Steps), steps: l.clean(change.Steps), lease: lease.name,
 	})
@@ -137,8 +137,8 @@ func (l *Log) Begin(ctx context.Context, change gate.Record) (func(gate.State, s
 	return func(state gate.State, summary string) {
 		defer lease.release()
 		status := map[gate.State]string{gate.Succeeded: Success, gate.Failed: Error, gate.Unknown: Unknown, gate.Denied: Denied}[state]
-		_, err := l.Store.Exec(context.WithoutCancel(ctx), `UPDATE activity SET status = ?, outcome = ?, duration_ms = ?, steps = ?, lease = NULL WHERE id = ?`,
-			status, redact.Cap(l.Redactor().Line(headline(summary, change.Steps)), outcomeCap), l.Now().Sub(began).Milliseconds(), l.clean(change.Steps), id)
+		_, err := l.Store.Exec(context.WithoutCancel(ctx), `UPDATE activity SET status = ?, outcome = ?, duration_ms = ?, steps = ?, lease = NULL WHERE lease = ?`,
+			status, redact.Cap(l.Redactor().Line(headline(summary, change.Steps)), outcomeCap), l.Now().Sub(began).Milliseconds(), l.clean(change.Steps), lease.name) // A restore can renumber the row.
 		if err != nil {
 			l.Warn.Warn("The end of a change could not be logged, so it will show as outcome_unknown. " + err.Error())
 		}

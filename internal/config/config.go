@@ -41,6 +41,8 @@ type Instance struct {
 	QualityProfile          string
 	RootFolder              string
 	Container               string
+	// BackupFolder is where bosun sees the app's own backups.
+	BackupFolder string
 	// UserID is the Seerr user to act as, or 0 for the key's own.
 	UserID int
 	// Containers are those that Docker shows besides the linked and the labelled.
@@ -86,6 +88,9 @@ type Settings struct {
 	Zone      *time.Location
 	Instances []Instance
 	Remote    Remote
+	Backups   Backups
+	// Files are the secrets and certificates that settings point to.
+	Files []string
 	// Warnings are worth telling the owner but do not stop bosun.
 	Warnings []string
 
@@ -114,11 +119,13 @@ type source struct {
 	home string
 	// unstored stands in for the file when there is no home.
 	unstored string
+	// staged is a folder whose files stand in for those of the home.
+	staged string
 }
 
 // load reads text in place of the file, if it is given.
 func (src *source) load(text *string) (*Settings, error) {
-	l := &loader{drafts: map[string]*draft{}}
+	l := &loader{drafts: map[string]*draft{}, staged: src.staged}
 	l.Home, l.source = src.home, func() *source { return src }
 	switch {
 	case text != nil:
@@ -129,6 +136,7 @@ func (src *source) load(text *string) (*Settings, error) {
 		l.readFile(filepath.Join(l.Home, FileName))
 	}
 	l.readEnvironment(src.env)
+	l.readBackupEnvironment(src.env)
 	return l.finish()
 }
 
@@ -160,6 +168,7 @@ type loader struct {
 	Settings
 	drafts   map[string]*draft
 	problems []error
+	staged   string
 }
 
 // draft is an instance that either source may still add to.

@@ -44,6 +44,7 @@ func (l *loader) readDocument(text string) {
 		"groups":    func(n node) { l.Groups = Choice{strings.Join(l.list(n), ","), n.setting()} },
 		"timezone":  func(n node) { l.setZone(n.setting(), l.text(n)) },
 		"remote":    l.readRemote,
+		"backups":   l.readBackups,
 		"instances": func(n node) { l.entries(n, AppNames(), l.readFileInstance) },
 	})
 }
@@ -106,6 +107,9 @@ func (l *loader) addAppSettings(d *draft, readers map[string]func(node)) {
 	}
 	if d.App.Login != NoLogin {
 		l.addSecret(d, readers, "password", func(_, value string) { d.Password, d.password = NewSecret(value), true })
+	}
+	if d.App.MakesBackups() {
+		readers["backup_folder"] = func(n node) { d.BackupFolder = l.absolute(l.text(n)) }
 	}
 	switch d.App.Name {
 	case "sonarr", "radarr", "lidarr":

@@ -131,9 +131,9 @@ func (l *loader) setZone(setting, name string) {
 	l.Zone = zone
 }
 
-// resolve makes a relative path mean "beside config.yaml", since hosts start
+// absolute makes a relative path mean "beside config.yaml", since hosts start
 // bosun in a folder that the user did not choose.
-func (l *loader) resolve(path string) string {
+func (l *loader) absolute(path string) string {
 	if path = expandHome(path); filepath.IsAbs(path) {
 		return path
 	}

@@ -125,5 +125,5 @@
 // # Left out
 //
 // JSON is compact, not indented. Providers and profiles are read-only. There are no provider
-// tests, backups, logs, restarts, SignalR or RSS grabs, and a rescan does not adopt new files.
+// tests, restores, logs, restarts, SignalR or RSS grabs, and a rescan does not adopt new files.
 package sim

@@ -58,6 +58,9 @@ CREATE TABLE schedule_claims (
 	PRIMARY KEY (job, due)
 );
 
+-- A row here is the moment at which a restore happened.
+CREATE TABLE restores (id TEXT PRIMARY KEY);
+
 CREATE TABLE approvals (
 	id        TEXT PRIMARY KEY,
 	key       TEXT NOT NULL UNIQUE,

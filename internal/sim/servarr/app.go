@@ -37,6 +37,7 @@ type App struct {
 	version  string
 	disk     Disk
 	commands commandQueue
+	backups  backups
 	releases map[string]cachedRelease
 	onStep   func() bool
 }
@@ -54,6 +55,7 @@ func New(identity Identity, config Config) *App {
 	a.started = a.Now().Add(-26 * time.Hour)
 	a.Route("GET system/status", a.systemStatus)
 	a.routeCommands()
+	a.routeBackups()
 	return a
 }
 

@@ -175,7 +175,7 @@ func (a *App) commandByID(id int) *command {
 }
 
 func (a *App) routeCommands() {
-	a.DefineChores("Backup", "CheckHealth", "Housekeeping", "MessagingCleanup")
+	a.DefineChores("CheckHealth", "Housekeeping", "MessagingCleanup")
 	a.Route("GET command", func(*Request) Reply {
 		listed := Filter(a.commands.all, func(c *command) bool { return !c.cancelled && !a.endedBefore(c, commandMemory) })
 		order := []string{"started", "queued", "completed", "failed"}
