@@ -89,6 +89,14 @@ func TestOldHostsOtherAnswersAreDeclinedResults(t *testing.T) {
 	wantWrites(b, 0)
 }
 
+// wantQuestion is what a new host gets for a yes to no open question.
+func wantQuestion(t *testing.T, result *mcp.CallToolResult) {
+	t.Helper()
+	if result.InputRequests["confirm"] == nil {
+		t.Errorf("the person was not asked again: %s", text(result))
+	}
+}
+
 func TestNewHostsOtherAnswersCloseTheQuestion(t *testing.T) {
 	b := bosuntest.Start(t, bosuntest.Options{})
 	h, call := connect(b, newEra, byHand()), deletion(b, "Nosferatu")
@@ -96,7 +104,7 @@ func TestNewHostsOtherAnswersCloseTheQuestion(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			state := h.send(call).RequestState
 			wantRefusal(t, h.send(withAnswer(call, state, answer)), "approval_declined")
-			wantRefusal(t, h.send(withAnswer(call, state, yes)), "approval_declined")
+			wantQuestion(t, h.send(withAnswer(call, state, yes)))
 		})
 	}
 	wantWrites(b, 0)
@@ -108,11 +116,11 @@ func TestYesCountsOnlyForItsOwnQuestion(t *testing.T) {
 	if result := h.send(withAnswer(call, "", yes)); result.InputRequests["confirm"] == nil {
 		t.Errorf("a yes sent with the first call was not met with a question: %s", text(result))
 	}
-	wantRefusal(t, h.send(withAnswer(call, "made-up", yes)), "approval_declined")
+	wantQuestion(t, h.send(withAnswer(call, "made-up", yes)))
 	wantRefusal(t, h.send(withAnswer(deletion(b, "Metropolis"), h.send(call).RequestState, yes)), "stale_plan")
 
 	other := b.As(gate.Caller{Name: "guest", Profile: gate.Manage})
-	wantRefusal(t, connect(other, newEra, byHand()).send(withAnswer(deletion(other, "Nosferatu"), h.send(call).RequestState, yes)), "approval_declined")
+	wantQuestion(t, connect(other, newEra, byHand()).send(withAnswer(deletion(other, "Nosferatu"), h.send(call).RequestState, yes)))
 	wantWrites(b, 0)
 
 	h.send(withAnswer(call, h.send(call).RequestState, yes))

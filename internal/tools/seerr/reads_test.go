@@ -66,6 +66,27 @@ func TestHangingServiceBecomesANotice(t *testing.T) {
 	}
 }
 
+func TestPathsComeOnlyWhenAskedFor(t *testing.T) {
+	want(t, start(t).Call("seerr_service_options", args{"service": "sonarr", "includePaths": true}).Value,
+		"services.0.rootFolders.0", `{"freeSpace":3500000000000,"path":"/media/tv"}`, "services.1", "")
+}
+
+func TestStatusSaysWhatComesNext(t *testing.T) {
+	b := start(t)
+	b.Sim.Seerr.Pin(sim.Movie(10378), sim.Status{Standard: sim.Deleted})
+	b.Sim.Seerr.Pin(sim.Movie(sherlockJr), sim.Status{Standard: sim.Available, FourK: sim.Unknown})
+	b.Sim.Seerr.Put(sim.Request{Title: sim.Movie(sherlockJr), Status: sim.Approved, Is4K: true})
+	for id, words := range map[int]string{
+		1: "watchable", 2: "deleted", 3: "some of it", 4: "reopen", 5: "handed to Radarr", 6: "needs a retry", 8: "needs approval", 9: "not started",
+	} {
+		wantText(t, b.Call("seerr_request_status", args{"requestId": id}).Str("stateGuidance"), words)
+	}
+	intercept(b, "GET", "movie/", answering(500, "{}"))
+	want(t, b.Call("seerr_request_status", args{"requestId": 1}).Value, "title", "", "tmdbId", nosferatu)
+	b.Sim.Seerr.Stop()
+	b.Fails("seerr_request_status", args{"requestId": 1}, "unavailable_application", "SEERR_URL")
+}
+
 func TestAdapterServesOtherTools(t *testing.T) {
 	b := start(t)
 	client := stack.Having[*seerr.Client](b.Core.Catalog.Stack())[0].Client
