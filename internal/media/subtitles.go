@@ -1,0 +1,68 @@
+package media
+
+// Subtitle is one kind of subtitle: a language, perhaps forced or for the hard of hearing.
+type Subtitle struct {
+	Language, Code          string
+	Forced, HearingImpaired bool
+}
+
+func (s Subtitle) String() string {
+	switch {
+	case s.Forced:
+		return s.Language + " (forced)"
+	case s.HearingImpaired:
+		return s.Language + " (hearing impaired)"
+	}
+	return s.Language
+}
+
+// MarshalText writes it as String does.
+func (s Subtitle) MarshalText() ([]byte, error) { return []byte(s.String()), nil }
+
+// SubtitledTitle is a series or a film, by Sonarr's or Radarr's id.
+type SubtitledTitle struct {
+	Kind       Kind
+	ID         int
+	Name       string
+	Year       int
+	Alternates []string
+	// Profiled is set when it has a languages profile, without which nothing is wanted or searched for.
+	Profiled bool
+}
+
+// SubtitledVideo is a film or an episode with the subtitles that it has and lacks.
+type SubtitledVideo struct {
+	Title    string     `json:"title,omitzero"`
+	RadarrID int        `json:"radarrId,omitzero"`
+	SonarrID int        `json:"sonarrId,omitzero"`
+	Season   *int       `json:"season,omitzero"`
+	Episode  int        `json:"episode,omitzero"`
+	Name     string     `json:"episodeTitle,omitzero"`
+	Has      []Subtitle `json:"has,omitempty"`
+	Missing  []Subtitle `json:"missing,omitempty"`
+
+	EpisodeID int `json:"-"`
+}
+
+// SubtitleProvider is a source of subtitles. One that is throttled says why, and for how long.
+type SubtitleProvider struct {
+	Name   string `json:"name"`
+	Usable bool   `json:"usable"`
+	Reason string `json:"reason,omitzero"`
+	Retry  string `json:"retry,omitzero"`
+}
+
+// SubtitleEvent is one row of subtitle history.
+type SubtitleEvent struct {
+	Title   string `json:"title"`
+	Episode string `json:"episode,omitzero"`
+	When    string `json:"when"`
+	What    string `json:"what"`
+}
+
+// SubtitleCounts counts what needs attention.
+type SubtitleCounts struct {
+	Episodes  int `json:"missingForEpisodes"`
+	Movies    int `json:"missingForMovies"`
+	Throttled int `json:"throttledProviders"`
+}
