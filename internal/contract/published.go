@@ -43,6 +43,10 @@ var published = map[string]*Published{
 	// Companions of the *arrs.
 
 	// Other apps.
+	"lidarr":   lidarr,
+	"immich":   immich,
+	"immich 2": immich2,
+	"romm":     romm,
 
 	// Containers.
 	"docker": docker,

@@ -1,0 +1,141 @@
+// Package bazarr simulates Bazarr, with the titles and files that the simulated
+// Sonarr and Radarr have at that moment. Its searches answer when they are done, as in 1.5.
+//
+// Every title wants English and French, except "Sintel", which has no languages
+// profile. Every video has English. French is missing from "Metropolis",
+// "Nosferatu", "Charade" and the second season of "The Lighthouse Ledger".
+// Providers have everything but French for "Nosferatu", and Bazarr cannot
+// see the file of "Charade". One of the two providers is throttled.
+package bazarr
+
+import (
+	"net/http"
+	"slices"
+
+	"bosun/internal/sim/host"
+	"bosun/internal/sim/pvr"
+	"bosun/internal/sim/rest"
+)
+
+// Key is the API key.
+const Key = host.SecretPassword + "-bazarr"
+
+type object = rest.Object
+
+// App is a simulated Bazarr.
+type App struct {
+	*rest.App
+	series, movies *side
+	throttled      []string
+}
+
+var providers = []string{"gestdown", "opensubtitlescom"}
+
+type language struct{ code2, code3, name string }
+
+var languages = []language{{"nl", "nld", "Dutch"}, {"en", "eng", "English"}, {"fr", "fra", "French"}, {"de", "deu", "German"}, {"es", "spa", "Spanish"}}
+
+// New returns the app, linked to a Sonarr and a Radarr.
+func New(config host.Config, sonarr, radarr *pvr.App) *App {
+	a := &App{App: rest.New("bazarr", config), throttled: providers[1:]}
+	a.series = &side{app: a, source: sonarr, tv: true, id: "seriesid", downloaded: map[int][]string{}}
+	a.movies = &side{app: a, source: radarr, id: "radarrid", downloaded: map[int][]string{}}
+	a.guard("GET /api/system/status", func(*http.Request) (int, any) {
+		return http.StatusOK, object{"data": object{"bazarr_version": "1.5.2", "bazarr_config_directory": "/" + host.SecretFolder}}
+	})
+	a.guard("GET /api/system/health", func(*http.Request) (int, any) { return http.StatusOK, object{"data": []object{}} })
+	a.guard("GET /api/system/languages", func(*http.Request) (int, any) {
+		return http.StatusOK, rest.Render(languages, nil, func(l language) object {
+			return object{"name": l.name, "code2": l.code2, "code3": l.code3, "enabled": slices.Contains(profile, l.code2)}
+		})
+	})
+	a.guard("POST /api/system/tasks", a.startTask)
+	a.guard("GET /api/badges", func(*http.Request) (int, any) {
+		return http.StatusOK, object{"episodes": len(a.series.wanted()), "movies": len(a.movies.wanted()), "providers": len(a.throttled), "status": 0}
+	})
+	a.guard("GET /api/providers", a.providers)
+	a.guard("POST /api/providers", func(r *http.Request) (int, any) {
+		if r.FormValue("action") != "reset" {
+			return http.StatusBadRequest, "Unknown action"
+		}
+		a.throttled = nil
+		return http.StatusNoContent, nil
+	})
+	a.guard("GET /api/series", a.series.listTitles)
+	a.guard("GET /api/movies", a.movies.listTitles)
+	a.guard("GET /api/episodes", a.series.listEpisodes)
+	a.guard("PATCH /api/series", a.series.searchMissing)
+	a.guard("PATCH /api/movies", a.movies.searchMissing)
+	for videos, s := range map[string]*side{"episodes": a.series, "movies": a.movies} {
+		a.guard("GET /api/"+videos+"/wanted", func(r *http.Request) (int, any) { return paged(r, rest.Render(s.wanted(), nil, s.renderWanted)) })
+		a.guard("GET /api/"+videos+"/history", func(r *http.Request) (int, any) { return paged(r, append([]object{}, s.history...)) })
+		a.guard("PATCH /api/"+videos+"/subtitles", s.searchOne)
+	}
+	return a
+}
+
+// Env returns the settings that point bosun at it.
+func (a *App) Env() []string { return []string{"BAZARR_URL=" + a.URL, "BAZARR_API_KEY=" + Key} }
+
+// ThrottleAll leaves no provider to ask.
+func (a *App) ThrottleAll() { a.Locked(func() { a.throttled = providers }) }
+
+// Downloads counts the subtitles that were saved, those that replaced one too.
+func (a *App) Downloads() (count int) {
+	a.Locked(func() { count = len(a.series.history) + len(a.movies.history) })
+	return count
+}
+
+// Step runs the tasks that were started.
+func (a *App) Step() (moved bool) {
+	a.Locked(func() {
+		for _, s := range []*side{a.series, a.movies} {
+			if s.tasked {
+				moved, s.tasked = true, false
+				for _, v := range s.wanted() {
+					s.download(v, s.missing(v)...)
+				}
+			}
+		}
+	})
+	return moved
+}
+
+func (a *App) guard(pattern string, handle rest.Handler) {
+	a.Route(pattern, func(r *http.Request) (int, any) {
+		if r.Header.Get("X-Api-Key") != Key && r.FormValue("apikey") != Key {
+			return http.StatusUnauthorized, object{"message": "The server could not verify that you are authorized to access the URL requested."}
+		}
+		return handle(r)
+	})
+}
+
+// paged heeds start only together with length.
+func paged(r *http.Request, rows []object) (int, any) {
+	total := len(rows)
+	if length := rest.Int(r.FormValue("length"), -1); length > 0 {
+		rows = rest.Window(rows, rest.Int(r.FormValue("start"), 0), length)
+	}
+	return http.StatusOK, object{"data": rows, "total": total}
+}
+
+func (a *App) providers(*http.Request) (int, any) {
+	return http.StatusOK, object{"data": rest.Render(providers, nil, func(name string) object {
+		if slices.Contains(a.throttled, name) {
+			return object{"name": name, "status": "DownloadLimitExceeded", "retry": "in 5 hours"}
+		}
+		return object{"name": name, "status": "Good", "retry": "-"}
+	})}
+}
+
+func (a *App) startTask(r *http.Request) (int, any) {
+	switch r.FormValue("taskid") {
+	case "wanted_search_missing_subtitles_series":
+		a.series.tasked = true
+	case "wanted_search_missing_subtitles_movies":
+		a.movies.tasked = true
+	default:
+		return http.StatusInternalServerError, object{"message": "Internal Server Error"}
+	}
+	return http.StatusNoContent, nil
+}
