@@ -3,13 +3,18 @@ package stack
 import (
 	"time"
 
+	"bosun/internal/apps/bazarr"
+	"bosun/internal/apps/bookorbit"
 	"bosun/internal/apps/deluge"
 	"bosun/internal/apps/docker"
+	"bosun/internal/apps/immich"
 	"bosun/internal/apps/jellyfin"
+	"bosun/internal/apps/lidarr"
 	"bosun/internal/apps/maintainerr"
 	"bosun/internal/apps/nzbget"
 	"bosun/internal/apps/plex"
 	"bosun/internal/apps/qbittorrent"
+	"bosun/internal/apps/romm"
 	"bosun/internal/apps/sabnzbd"
 	"bosun/internal/apps/seerr"
 	"bosun/internal/apps/tracearr"
@@ -46,9 +51,19 @@ func connect(instance config.Instance, now func() time.Time) Adapter {
 	case "maintainerr":
 		return maintainerr.New(instance, now)
 
-	// Companions of the *arrs.
+		// Companions of the *arrs.
 
-	// Other apps.
+		// Other apps.
+	case "lidarr":
+		return lidarr.New(instance, now)
+	case "bazarr":
+		return bazarr.New(instance, now)
+	case "immich":
+		return immich.New(instance, now)
+	case "romm":
+		return romm.New(instance, now)
+	case "bookorbit":
+		return bookorbit.New(instance, now)
 
 	// Containers.
 	case config.Docker:

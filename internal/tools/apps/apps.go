@@ -21,15 +21,20 @@ const (
 
 // operations lists every app's, in the order that they are described.
 func operations() []*tool.Operation {
-	return slices.Concat[[]*tool.Operation](
+	return slices.Concat(
 		// Media servers and their companions.
 		servers.Operations("jellyfin", "jellyfin."),
 		tracearrOperations(),
 		maintainerrOperations(),
 
-	// Music and subtitles.
+		// Music and subtitles.
+		lidarrOperations(),
+		bazarrOperations(),
 
-	// Photos, games and books.
+		// Photos, games and books.
+		immichOperations(),
+		rommOperations(),
+		bookOrbitOperations(),
 	)
 }
 

@@ -128,3 +128,25 @@ func pageOf[Client, T any](ctx context.Context, t target[Client], paging tool.Pa
 	records, next, err := tool.Walk(ctx, pager, page, nil)
 	return listing[T]{next, records}, err
 }
+
+// listed is the read of a list that the app only sends whole.
+func listed[Client, T any](all func(Client, context.Context) ([]T, error)) func(context.Context, target[Client], *tool.Paging) (listing[T], error) {
+	return func(ctx context.Context, t target[Client], paging *tool.Paging) (listing[T], error) {
+		return pageOfAll(t, *paging, func() ([]T, error) { return all(t.Client, ctx) })
+	}
+}
+
+type nameSearch struct {
+	Search string `json:"search" arg:"len=200" doc:"part of the name"`
+	tool.Paging
+}
+
+// searchable is listed with a search by name.
+func searchable[Client, T any](all func(Client, context.Context) ([]T, error), name func(T) string) func(context.Context, target[Client], *nameSearch) (listing[T], error) {
+	return func(ctx context.Context, t target[Client], in *nameSearch) (listing[T], error) {
+		return pageOfAll(t, in.Paging, func() ([]T, error) {
+			records, err := all(t.Client, ctx)
+			return matching(in.Search, records, name), err
+		})
+	}
+}

@@ -1,0 +1,199 @@
+package apps
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"bosun/internal/fault"
+	"bosun/internal/gate"
+	"bosun/internal/media"
+)
+
+// Each single search can keep the caller waiting, and spends the providers' daily quota.
+const maxSubtitleSearches = 30
+
+type bazarrSearchInput struct {
+	subtitleScope
+	Language string `json:"language" arg:"len=40" doc:"name or two-letter code; by default, all that the title's profile wants"`
+}
+
+// lacking lists what to look for. A language that the video has is never asked for, since Bazarr would overwrite it.
+func lacking(video media.SubtitledVideo, language *media.Subtitle) []media.Subtitle {
+	if language == nil {
+		return video.Missing
+	}
+	wanted := slices.DeleteFunc(slices.Clone(video.Missing), func(s media.Subtitle) bool { return s.Code != language.Code })
+	if len(wanted) == 0 && !slices.ContainsFunc(video.Has, func(s media.Subtitle) bool { return s.Code == language.Code && !s.Forced }) {
+		return []media.Subtitle{*language}
+	}
+	return wanted
+}
+
+func bazarrLanguage(ctx context.Context, t onBazarr, name string) (*media.Subtitle, error) {
+	if name == "" {
+		return nil, nil
+	}
+	languages, err := t.Client.Languages(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if at := slices.IndexFunc(languages, func(l media.Subtitle) bool {
+		return strings.EqualFold(l.Code, name) || strings.EqualFold(l.Language, name)
+	}); at >= 0 {
+		return &languages[at], nil
+	}
+	return nil, fault.New(fault.InvalidInput, "%s knows no such language.", t.Name).Fix("Give its English name or its two-letter code, such as French or fr.")
+}
+
+// providerWarnings names the throttled providers, and fails if none is left to ask.
+func providerWarnings(ctx context.Context, t onBazarr) (warnings []string, err error) {
+	providers, err := t.Client.Providers(ctx)
+	if err != nil {
+		return nil, err
+	}
+	for _, p := range providers {
+		if !p.Usable {
+			warnings = append(warnings, fmt.Sprintf("The provider %s is throttled (%s), and is tried again %s.", p.Name, p.Reason, p.Retry))
+		}
+	}
+	if len(warnings) == len(providers) {
+		return nil, fault.New(fault.Conflict, "%s has no provider that it can ask. %s", t.Name, strings.Join(warnings, " ")).
+			Fix("Wait, use reset_providers, or add one under Settings > Providers in Bazarr.")
+	}
+	return warnings, nil
+}
+
+func bazarrSearch(ctx context.Context, t onBazarr, in *bazarrSearchInput) (*gate.Change, error) {
+	title, err := in.title(ctx, t)
+	if err != nil {
+		return nil, err
+	}
+	name, subject := subtitledName(title), fmt.Sprint(title.Kind, " ", title.ID)
+	if !title.Profiled {
+		return nil, fault.New(fault.Conflict, "%s has no languages profile, and Bazarr cannot search without one.", name).Fix("Give it one in Bazarr.")
+	}
+	language, err := bazarrLanguage(ctx, t, in.Language)
+	if err != nil {
+		return nil, err
+	}
+	videos, err := in.videos(ctx, t, title)
+	if err != nil {
+		return nil, err
+	}
+	change := &gate.Change{}
+	for _, video := range videos {
+		for _, subtitle := range lacking(video, language) {
+			change.Steps = append(change.Steps, singleSearch(t, title, video, subtitle))
+		}
+	}
+	switch count := len(change.Steps); {
+	case count == 0:
+		return steps(t.already(subject, name+" lacks none of those subtitles.")), nil
+	case language == nil && in.Season == nil:
+		change.Steps = []*gate.Step{wholeSearch(t, title, subject, videos)}
+	case count > maxSubtitleSearches:
+		return nil, fault.New(fault.InvalidInput, "That is %d searches, and one call makes at most %d.", count, maxSubtitleSearches).
+			Fix("Narrow it with season, episode or language, or give only the title to leave it to Bazarr.")
+	}
+	change.Warnings, err = providerWarnings(ctx, t)
+	return change, err
+}
+
+// Bazarr answers alike whether it found something, found nothing or only queued the search, so each search is read back.
+const (
+	unreadSearch = "Bazarr took the search, but its result could not be read."
+	laterSearch  = "If Bazarr queued the search, more may come: read subtitles again later."
+)
+
+func singleSearch(t onBazarr, title media.SubtitledTitle, video media.SubtitledVideo, subtitle media.Subtitle) *gate.Step {
+	name := subtitledName(title)
+	if video.Season != nil {
+		name = fmt.Sprintf("%s S%02dE%02d", title.Name, *video.Season, video.Episode)
+	}
+	subject := fmt.Sprint(title.Kind, " ", title.ID, " ", video.EpisodeID)
+	step := t.step(subject, fmt.Sprintf("Search for %s subtitles for %s.", subtitle, name), subtitle)
+	step.Additive = true
+	step.Confirm = func(ctx context.Context) (bool, error) {
+		now, err := t.Client.Videos(ctx, title)
+		return slices.ContainsFunc(now, func(v media.SubtitledVideo) bool {
+			// What is found may be marked for the hard of hearing, whatever was asked for.
+			return v.EpisodeID == video.EpisodeID && slices.ContainsFunc(v.Has, func(s media.Subtitle) bool {
+				return s.Code == subtitle.Code && s.Forced == subtitle.Forced && !slices.Contains(video.Has, s)
+			})
+		}), err
+	}
+	step.Send = func(ctx context.Context) error {
+		t.Call.Progress(step.Summary())
+		if err := t.Client.Search(ctx, video, subtitle); err != nil {
+			return err
+		}
+		switch found, err := step.Confirm(ctx); {
+		case err != nil:
+			noteResult(step, unreadSearch)
+		case found:
+			noteResult(step, "Downloaded.")
+		default:
+			noteResult(step, "None has been found so far.")
+		}
+		return nil
+	}
+	return step
+}
+
+func missingSubtitles(videos []media.SubtitledVideo) (count int, languages string) {
+	var names []string
+	for _, video := range videos {
+		for _, subtitle := range video.Missing {
+			names = append(names, subtitle.String())
+		}
+	}
+	slices.Sort(names)
+	return len(names), strings.Join(slices.Compact(names), ", ")
+}
+
+func wholeSearch(t onBazarr, title media.SubtitledTitle, subject string, videos []media.SubtitledVideo) *gate.Step {
+	count, languages := missingSubtitles(videos)
+	step := t.step(subject, fmt.Sprintf("Search for %s for %s: %s.", media.Count(count, "missing subtitle"), subtitledName(title), languages))
+	step.Additive = true
+	step.Confirm = func(ctx context.Context) (bool, error) {
+		now, err := t.Client.Videos(ctx, title)
+		left, _ := missingSubtitles(now)
+		return left < count, err
+	}
+	step.Send = func(ctx context.Context) error {
+		t.Call.Progress(step.Summary())
+		if err := t.Client.SearchMissing(ctx, title); err != nil {
+			return err
+		}
+		now, err := t.Client.Videos(ctx, title)
+		switch left, languages := missingSubtitles(now); {
+		case err != nil:
+			noteResult(step, unreadSearch)
+		case left == 0:
+			noteResult(step, "None is missing now.")
+		default:
+			noteResult(step, "Still missing: %d (%s). %s", left, languages, laterSearch)
+		}
+		return nil
+	}
+	return step
+}
+
+func bazarrSearchWanted(ctx context.Context, t onBazarr, in *bazarrKind) (*gate.Change, error) {
+	wanted, err := t.Client.Wanted(ctx, in.Kind, 1, 1)
+	if err != nil {
+		return nil, err
+	}
+	subject, noun := fmt.Sprint("wanted ", in.Kind), map[media.Kind]string{media.KindSeries: "episode", media.KindMovie: "film"}[in.Kind]
+	if wanted.Total == 0 {
+		return steps(t.already(subject, fmt.Sprintf("No %s lacks subtitles.", noun))), nil
+	}
+	step := t.step(subject, fmt.Sprintf("Start a search for the subtitles of %s. It runs in the background and spends the providers' quota.", media.Count(wanted.Total, noun)))
+	step.Additive = true
+	step.Send = func(ctx context.Context) error { return t.Client.SearchWanted(ctx, in.Kind) }
+	change := steps(step)
+	change.Warnings, err = providerWarnings(ctx, t)
+	return change, err
+}
