@@ -59,7 +59,7 @@ func Tools() []*tool.Tool {
 			Doc: "Read from " + strings.Join(apps, ", ") + " (music, subtitles, photos, games, books, viewing) by named operation. " +
 				"Call with only app first: that lists its operations and their arguments, apps_run's too. With nothing, it lists the apps that are on.",
 			Dispatch:   &tool.Dispatch{Arguments: slices.Concat(fixed, tool.ArgumentsOf[tool.Paging]()), Route: route},
-			Operations: append(reads, tool.Read(tool.Spec{Name: describing, Doc: "what a call without an operation does"}, describe)),
+			Operations: append(reads, tool.Read(tool.Spec{Name: describing, Doc: "lists the operations; the default"}, describe)),
 		},
 		{
 			Name: runTool, Group: "apps", OpenWorld: true,
