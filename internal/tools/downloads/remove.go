@@ -59,7 +59,7 @@ func remove(c *tool.Call, in *removeInput) (*tool.Proposal, error) {
 		change.Total = fmt.Sprintf("In all: %s removed, nothing erased.", media.Count(count, "download"))
 		if len(erased) > 0 {
 			change.Total = fmt.Sprintf("In all: %s removed, up to %s erased.", media.Count(count, "download"), media.Size(bytes))
-			change.Warnings = append(change.Warnings, "A file that is hardlinked into a library stays there, and frees no space.")
+			change.Warnings = append(change.Warnings, "A file with a hard link in a library stays there, and frees no space.")
 		}
 		return nil
 	})

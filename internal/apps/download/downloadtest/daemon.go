@@ -62,7 +62,7 @@ func (d *Daemon) must(err error) {
 func (d *Daemon) Port() string {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	d.must(err)
-	defer listener.Close()
+	defer func() { _ = listener.Close() }()
 	return strconv.Itoa(listener.Addr().(*net.TCPAddr).Port)
 }
 
@@ -77,7 +77,7 @@ func (d *Daemon) Write(name, text string) {
 func (d *Daemon) Start(port, program string, arguments ...string) {
 	log, err := os.Create(filepath.Join(d.Home, program+".log"))
 	d.must(err)
-	defer log.Close()
+	defer func() { _ = log.Close() }()
 	command := exec.CommandContext(d.t.Context(), program, arguments...)
 	command.Env, command.Stdout, command.Stderr = []string{"HOME=" + d.Home, "PATH=/usr/bin:/bin", "LANG=C.UTF-8"}, log, log
 	command.Cancel, command.WaitDelay = func() error { return command.Process.Signal(syscall.SIGTERM) }, time.Second
