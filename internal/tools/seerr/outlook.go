@@ -40,9 +40,9 @@ func (f *filing) lookAhead(ctx context.Context) {
 			if o.ActingAs = &rights.User; !rights.MayRequest {
 				rightsNote = "This user lacks the permission for such a request, so Seerr will refuse it."
 			} else if o.WillWait = new(!rights.AutoApproved); *o.WillWait {
-				rightsNote = "It will wait for approval in Seerr."
+				rightsNote = "Once filed, it will wait for approval in Seerr."
 			} else {
-				rightsNote = "It will be approved at once."
+				rightsNote = "Once filed, it needs no approval."
 			}
 			return nil
 		}},
@@ -133,7 +133,9 @@ func (f *filing) warnings() (warnings []string) {
 	if t.Stock.In(f.in.Is4K).Label == media.StockAvailable {
 		warnings = append(warnings, "It is already available.")
 	}
-	if _, taken := f.splitSeasons(); taken != nil {
+	if fresh, taken := f.splitSeasons(); taken != nil && fresh == nil {
+		warnings = append(warnings, "Every one of those seasons is already requested or owned, so Seerr will file nothing.")
+	} else if taken != nil {
 		warnings = append(warnings, fmt.Sprintf("Seerr will leave out %s: already requested or owned.", seasonList(taken)))
 	}
 	if t.Type == media.RequestTV && t.TVDBID == 0 {

@@ -44,6 +44,7 @@ func TestPayloadHoldsWhatWasGiven(t *testing.T) {
 	for given, sent := range map[string]string{"all": "all", "[2,1]": "[1,2]", "2, 1": "[1,2]", "2": "[2]", `["all"]`: "all"} {
 		want(t, b.Call(requestMedia, show(cartographers, given)).Value, "payload.seasons", sent)
 	}
+	wantText(t, b.Call(requestMedia, show(ledger, "all")).Text, "already has request 3", "will file nothing")
 	wantText(t, b.Call(requestMedia, with(movie(sherlockJr), args{"serverId": 9})).Text, "no Radarr server 9")
 	filed := b.Call(requestMedia, filing(with(movie(sherlockJr), args{"seasons": []int{1}, "is4k": true, "serverId": 0, "profileId": 5, "rootFolder": "/archive/movies"})))
 	want(t, filed.Value, "payload", `{"is4k":true,"mediaId":992,"mediaType":"movie","profileId":5,"rootFolder":"/archive/movies","serverId":0}`)

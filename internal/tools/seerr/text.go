@@ -77,7 +77,7 @@ func inline(n *doc.Node) string {
 }
 
 // markdown is what has a meaning inside a line, and the quote that would end a value.
-const markdown = "\\`*_[]<>#|~\""
+const markdown = "\\`*_[]<>|~\""
 
 func quoted(text string) string {
 	var out strings.Builder
