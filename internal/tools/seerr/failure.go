@@ -2,7 +2,7 @@ package seerr
 
 import (
 	"cmp"
-	"fmt"
+	"strings"
 
 	"bosun/internal/doc"
 	"bosun/internal/fault"
@@ -58,11 +58,11 @@ func (failed) Failed() bool { return true }
 
 func (failed) Text(tree *doc.Node) string {
 	e := tree.Get("error")
-	text := fmt.Sprintf("error %s: %s %s", e.Str("reason"), e.Str("message"), e.Str("remediation"))
+	parts := []string{"error " + e.Str("reason") + ":", e.Str("message"), e.Str("remediation")}
 	for _, key := range []string{"existingRequestId", "approvalId"} {
 		if id := e.Str(key); id != "" {
-			text += " " + key + "=" + id
+			parts = append(parts, key+"="+id)
 		}
 	}
-	return text
+	return strings.Join(parts, " ")
 }

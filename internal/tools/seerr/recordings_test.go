@@ -20,7 +20,8 @@ var private = regexp.MustCompile(`@|example\.com|127\.0\.0\.1|invented-|[0-9a-f]
 func replay(t *testing.T, method, address string, status int, body []byte) *bosuntest.Result {
 	u, _ := url.Parse(address)
 	route, b := strings.TrimPrefix(u.Path, "/api/v1/"), start(t)
-	name, ask := "", args{}
+	var name string
+	var ask args
 	switch {
 	case method == "POST" && route == "request":
 		name, ask = requestMedia, filing(movie(sherlockJr))
