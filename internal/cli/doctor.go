@@ -2,23 +2,22 @@ package cli
 
 import (
 	"cmp"
-	"context"
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"bosun/internal/config"
-	"bosun/internal/fault"
-	"bosun/internal/stack"
+	"bosun/internal/tools/health"
 )
 
 func doctorCommand(p *Process) *cobra.Command {
 	var flags launch
 	cmd := &cobra.Command{
-		Use: "doctor", Short: "Check the settings against the running apps", Args: cobra.NoArgs,
+		Use: "doctor", Short: "Check the settings and the health of the whole stack", Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			r, err := flags.start(p, terminalCaller)
 			if err != nil {
@@ -28,7 +27,10 @@ func doctorCommand(p *Process) *cobra.Command {
 			if err := printSettings(p, r); err != nil {
 				return err
 			}
-			return printCheckups(p, r, checkInstances(cmd.Context(), r))
+			report := health.Check(cmd.Context(), r.Catalog.Stack(), r.Now())
+			err = printInstances(p, r, report.Checked)
+			printHealth(p, r, report)
+			return err
 		},
 	}
 	flags.addFlags(cmd)
@@ -59,64 +61,49 @@ func printSettings(p *Process, r *running) error {
 	return table.Flush()
 }
 
-// checkup is what doctor learnt of one instance.
-type checkup struct {
-	config.Instance
-	state, version string
-	failure        *fault.Error
-}
-
-// checkInstances asks all instances at once, so that dead ones cost one time-out between them.
-func checkInstances(ctx context.Context, r *running) (checkups []checkup) {
-	answers := stack.Gather(r.Catalog.Stack().Members, func(member stack.Member[stack.Adapter]) (string, error) {
-		return member.Client.Check(ctx, 0)
-	})
-	for _, answer := range answers {
-		state := "ok"
-		if answer.Err != nil {
-			state = "FAILED"
-		}
-		checkups = append(checkups, checkup{answer.From.Instance, state, answer.Value, answer.Err})
+// printInstances fails unless some app is enabled and bosun can use them all.
+func printInstances(p *Process, r *running, checked []health.Checked) (err error) {
+	if len(checked) == 0 {
+		err = errReported
 	}
-	for _, instance := range r.Settings().Instances {
-		if !instance.Enabled {
-			checkups = append(checkups, checkup{Instance: instance, state: "disabled"})
-		}
-	}
-	return checkups
-}
-
-// printCheckups fails unless some app is enabled and none has failed.
-func printCheckups(p *Process, r *running, checkups []checkup) error {
-	var problems []string
-	enabled := false
 	table := newTable(p)
 	fmt.Fprintln(table)
-	for _, c := range checkups {
-		var notes []string
-		if c.Container != "" {
-			notes = append(notes, "container "+c.Container)
+	for _, instance := range r.Settings().Instances {
+		state, result := "disabled", health.Checked{}
+		if at := slices.IndexFunc(checked, func(c health.Checked) bool { return c.Instance == instance.Name }); at >= 0 {
+			if state, result = "ok", checked[at]; !result.Usable {
+				state, err = "FAILED", errReported
+			}
 		}
-		if c.ReadOnly {
+		var notes []string
+		if instance.Container != "" {
+			notes = append(notes, "container "+instance.Container)
+		}
+		if instance.ReadOnly {
 			notes = append(notes, "read-only")
 		}
-		if c.SkipVerify {
+		if instance.SkipVerify {
 			notes = append(notes, "certificate not verified")
 		}
-		if c.failure != nil {
-			problems = append(problems, fmt.Sprintf("%s: %v", c.Name, c.failure))
-		}
-		enabled = enabled || c.Enabled
-		fmt.Fprintln(table, strings.TrimSpace(strings.Join([]string{c.Name, c.state, r.Catalog.Redactor().Line(c.version), strings.Join(notes, ", ")}, "\t")))
+		fmt.Fprintln(table, strings.TrimSpace(strings.Join([]string{instance.Name, state, r.Catalog.Redactor().Line(result.Version), strings.Join(notes, ", ")}, "\t")))
 	}
-	if err := table.Flush(); err != nil {
-		return err
+	return cmp.Or(table.Flush(), err)
+}
+
+// printHealth writes what health_check returns, uncut.
+func printHealth(p *Process, r *running, report health.Report) {
+	if len(report.Checked) == 0 {
+		return // The settings' warning has said it.
 	}
-	for _, problem := range problems {
-		fmt.Fprintf(p.Stdout, "\n%s\n", r.Catalog.Redactor().Line(problem))
+	safe := r.Catalog.Redactor().Line
+	fmt.Fprintf(p.Stdout, "\n%s\n", report.Summary)
+	for i, f := range report.Findings {
+		fmt.Fprintf(p.Stdout, "\n%2d. %s in %s: %s\n    Cause: %s\n    Fix: %s\n", i+1, f.Severity, strings.Join(f.Instances, ", "), safe(f.Problem), safe(f.Cause), safe(f.Fix))
 	}
-	if len(problems) > 0 || !enabled {
-		return errReported
+	if len(report.Unchecked) > 0 {
+		fmt.Fprintln(p.Stdout)
 	}
-	return nil
+	for _, gap := range report.Unchecked {
+		fmt.Fprintf(p.Stdout, "%s: %s\n", gap.Instance, safe(gap.Message+" "+gap.Remediation))
+	}
 }

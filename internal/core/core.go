@@ -25,6 +25,7 @@ import (
 	"bosun/internal/tools/containers"
 	"bosun/internal/tools/control"
 	"bosun/internal/tools/downloads"
+	"bosun/internal/tools/health"
 	"bosun/internal/tools/seerr"
 	"bosun/internal/tools/servers"
 	"bosun/internal/tools/undo"
@@ -102,6 +103,7 @@ func (c *Core) tools() []*tool.Tool {
 		control.Tools(control.Plane{
 			Activity: c.Activity, Queue: c.Queue, Policies: c.Policies, Launcher: c.Launcher, Version: c.Version, Save: c.Save,
 		}),
+		health.Tools(),
 	)
 }
 

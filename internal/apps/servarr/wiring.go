@@ -1,0 +1,131 @@
+package servarr
+
+import (
+	"cmp"
+	"context"
+	"net/url"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"bosun/internal/media"
+	"bosun/internal/redact"
+	"bosun/internal/upstream"
+)
+
+// The apps' own provider tests are never run. They are not harmless: one creates categories in the
+// download client, a wrong password counts towards a ban, and a failure makes the app back off.
+
+const (
+	// syncedSuffix ends the name of every indexer that Prowlarr adds to an *arr.
+	syncedSuffix = " (Prowlarr)"
+	// importedEvent is downloadFolderImported in both Sonarr and Radarr.
+	importedEvent = "3"
+	importsRead   = 50
+)
+
+type linkJSON struct {
+	Name           string          `json:"name"`
+	Implementation string          `json:"implementation"`
+	Protocol       string          `json:"protocol"`
+	SyncLevel      string          `json:"syncLevel"`
+	Enable         bool            `json:"enable"`
+	RSS            bool            `json:"enableRss"`
+	Search         bool            `json:"enableAutomaticSearch"`
+	Interactive    bool            `json:"enableInteractiveSearch"`
+	Fields         []providerField `json:"fields"`
+}
+
+func field[T any](row *linkJSON, name string) (value T) {
+	if at := slices.IndexFunc(row.Fields, func(f providerField) bool { return f.Name == name }); at >= 0 {
+		value, _ = row.Fields[at].Value.(T)
+	}
+	return value
+}
+
+func (row *linkJSON) baseURL() *url.URL {
+	address, _ := url.Parse(field[string](row, "baseUrl"))
+	return cmp.Or(address, &url.URL{})
+}
+
+// ClientLinks lists the download clients that the app has enabled.
+func (c *Client) ClientLinks(ctx context.Context) (links []media.ClientLink, err error) {
+	err = upstream.Stream(ctx, c.api, get("downloadclient", nil), func(row *linkJSON) {
+		if row.Enable {
+			links = append(links, media.ClientLink{
+				Name: redact.Label(row.Name), App: strings.ToLower(row.Implementation), Protocol: media.Protocol(protocol(row.Protocol)),
+				Host: strings.ToLower(field[string](row, "host")), Port: int(field[float64](row, "port")), URLBase: field[string](row, "urlBase"),
+				Category: redact.Label(cmp.Or(field[string](row, "tvCategory"), field[string](row, "movieCategory"))),
+			})
+		}
+	})
+	return links, err
+}
+
+// IndexerLinks lists the indexers of Sonarr or Radarr.
+func (c *Client) IndexerLinks(ctx context.Context) ([]media.IndexerLink, error) {
+	return list(ctx, c, get("indexer", nil), func(row *linkJSON) media.IndexerLink {
+		link := media.IndexerLink{
+			Name: redact.Label(row.Name), Protocol: media.Protocol(protocol(row.Protocol)),
+			Enabled: row.RSS || row.Search || row.Interactive, Synced: strings.HasSuffix(row.Name, syncedSuffix),
+		}
+		if link.Synced { // Its address is Prowlarr's, followed by its id there.
+			link.ProwlarrID, _ = strconv.Atoi(path.Base(row.baseURL().Path))
+		}
+		return link
+	})
+}
+
+// AppLinks lists the apps that Prowlarr knows.
+func (c *Client) AppLinks(ctx context.Context) ([]media.AppLink, error) {
+	return list(ctx, c, get("applications", nil), func(row *linkJSON) media.AppLink {
+		return media.AppLink{
+			Name: redact.Label(row.Name), App: strings.ToLower(row.Implementation),
+			Syncs: row.SyncLevel != "disabled", Host: strings.ToLower(row.baseURL().Hostname()),
+		}
+	})
+}
+
+// UsesHardlinks reports whether the app tries to link a seeding download's files rather than copy them.
+func (c *Client) UsesHardlinks(ctx context.Context) (bool, error) {
+	var settings struct {
+		Hardlinks *bool `json:"copyUsingHardlinks"`
+	}
+	if err := c.api.Get(ctx, "config/mediamanagement", nil, &settings); err != nil {
+		return false, err
+	}
+	if settings.Hardlinks == nil {
+		return false, c.unconfirmed("hardlink setting")
+	}
+	return *settings.Hardlinks, nil
+}
+
+// LastTorrentImport returns the private path that the app last imported a torrent from, or "" if no recent import was one.
+func (c *Client) LastTorrentImport(ctx context.Context) (string, error) {
+	query := newestFirst(url.Values{"eventType": {importedEvent}})
+	imports, err := page(ctx, c, "history", query, 1, importsRead, func(row *historyJSON) string {
+		// An import does not record its protocol, but only a torrent's id is a 40-digit hash.
+		if len(row.DownloadID) != 40 || strings.Trim(strings.ToLower(row.DownloadID), "0123456789abcdef") != "" {
+			return ""
+		}
+		return row.Data.value.text("droppedPath")
+	})
+	return cmp.Or(imports.Records...), err
+}
+
+// Entries lists the private names of what the app sees in a folder, which is given with
+// its closing separator. A folder that is missing or closed to the app is empty.
+func (c *Client) Entries(ctx context.Context, folder string) (map[string]bool, error) {
+	type entryJSON struct {
+		Name string `json:"name"`
+	}
+	names := map[string]bool{}
+	note := func(_ string, entry *entryJSON) { names[entry.Name] = true }
+	answer := struct {
+		Directories upstream.Each[entryJSON] `json:"directories"`
+		Files       upstream.Each[entryJSON] `json:"files"`
+	}{note, note}
+	err := c.api.Get(ctx, "filesystem", url.Values{"path": {folder}, "includeFiles": {"true"}}, &answer)
+	return names, err
+}

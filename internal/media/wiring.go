@@ -1,0 +1,52 @@
+package media
+
+import "strings"
+
+// These are how one app is set up to reach another. Their hosts are private,
+// and are the app's names for its neighbours, which need not be bosun's.
+
+// ClientLink is a download client in an *arr's settings.
+type ClientLink struct {
+	Name string
+	// App is the client's kind in lower case, as bosun's settings name it.
+	App      string
+	Protocol Protocol
+	Host     string
+	Port     int
+	// URLBase tells apart clients behind one reverse proxy.
+	URLBase  string
+	Category string
+}
+
+// IndexerLink is an indexer in an *arr's settings.
+type IndexerLink struct {
+	Name     string
+	Protocol Protocol
+	Enabled  bool
+	// Synced is set when Prowlarr put it there. ProwlarrID is its id there, or 0 if that is not known.
+	Synced     bool
+	ProwlarrID int
+}
+
+// AppLink is an *arr in Prowlarr's settings.
+type AppLink struct {
+	Name string
+	// App is the *arr's kind in lower case.
+	App   string
+	Syncs bool
+	Host  string
+}
+
+// ParentPath returns the folder that holds a place, with its closing separator, or "" for a root.
+func ParentPath(place string) string {
+	place = strings.TrimRight(place, separators(place))
+	return place[:strings.LastIndexAny(place, separators(place))+1]
+}
+
+// TopFolder returns a path's first folder, such as /downloads, or its drive.
+func TopFolder(place string) string {
+	for parent := ParentPath(place); strings.Trim(parent, `/\`) != ""; parent = ParentPath(place) {
+		place = parent
+	}
+	return CleanPath(place)
+}
