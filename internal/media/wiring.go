@@ -23,7 +23,7 @@ type IndexerLink struct {
 	Name     string
 	Protocol Protocol
 	Enabled  bool
-	// Synced is set when Prowlarr put it there. ProwlarrID is its id there, or 0 if that is not known.
+	// Synced is set when Prowlarr put it there. ProwlarrID is its id in Prowlarr, going by its address, or 0.
 	Synced     bool
 	ProwlarrID int
 }

@@ -70,9 +70,8 @@ func (c *Client) IndexerLinks(ctx context.Context) ([]media.IndexerLink, error) 
 			Name: redact.Label(row.Name), Protocol: media.Protocol(protocol(row.Protocol)),
 			Enabled: row.RSS || row.Search || row.Interactive, Synced: strings.HasSuffix(row.Name, syncedSuffix),
 		}
-		if link.Synced { // Its address is Prowlarr's, followed by its id there.
-			link.ProwlarrID, _ = strconv.Atoi(path.Base(row.baseURL().Path))
-		}
+		// An indexer behind Prowlarr has Prowlarr's address, followed by its id there.
+		link.ProwlarrID, _ = strconv.Atoi(path.Base(row.baseURL().Path))
 		return link
 	})
 }

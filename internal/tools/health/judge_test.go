@@ -34,7 +34,7 @@ func mount(source, destination string) media.Mount {
 
 func manager(name, category string) *facts {
 	f := instance(name)
-	f.disks = known([]media.Disk{disk("/", 5e9, 30e9), disk("/data", 300e9, 16e12), disk("/snap/core", 0, 1e8)})
+	f.disks = known([]media.Disk{disk("/", 5e9, 30e9), disk("/data", 300e9, 16e12), disk("/downloads", 1e12, 2e12), disk("/snap/core", 0, 1e8)})
 	f.roots = known([]media.RootFolder{{Path: "/data/media/" + category, Accessible: true}})
 	f.clients = known([]media.ClientLink{{Name: "Torrents", App: "qbittorrent", Protocol: media.Torrent, Host: "gluetun", Port: 8080, Category: category}})
 	f.indexers = known([]media.IndexerLink{{Name: "Reel (Prowlarr)", Protocol: media.Torrent, Enabled: true, Synced: true, ProwlarrID: 1}})
@@ -135,6 +135,7 @@ func TestNoFalseAlarms(t *testing.T) {
 			s.more = world{manager("radarr-4k", "uhd")}
 			s.more[0].indexers.value = []media.IndexerLink{{Name: "Own", Protocol: media.Torrent, Enabled: true}}
 		}},
+		"a synced indexer that was renamed": {spoil: func(s *scene) { s.radarr.indexers.value[0].Synced = false }},
 		"one category on two localhosts": {spoil: func(s *scene) {
 			s.sonarr.clients.value[0].Host = "localhost"
 			s.radarr.clients = s.sonarr.clients
@@ -180,9 +181,9 @@ func TestStorage(t *testing.T) {
 	}
 	verdicts{
 		"one disk seen three times": {func(s *scene) {
-			s.sonarr.disks.value[1], s.radarr.disks.value[1] = disk("/data", 40e9, 16e12), disk("/data", 40e9+1e6, 16e12)
-			s.qbittorrent.status.value.Free = new(int64(40e9))
-		}, want("warning storage sonarr,radarr,qbittorrent|/data is nearly full|40.0 GB is free of 16.00 TB")},
+			s.sonarr.disks.value[1], s.radarr.disks.value[1] = disk("/data", 8e9, 16e12), disk("/data", 8e9+1e6, 16e12)
+			s.qbittorrent.status.value.Free = new(int64(8e9))
+		}, want("warning storage sonarr,radarr,qbittorrent|/data is nearly full|8.0 GB is free of 16.00 TB")},
 		"a full system disk":   {func(s *scene) { s.sonarr.disks.value[0] = disk("/", 1e8, 30e9) }, want("error storage sonarr|database")},
 		"a full download disk": {func(s *scene) { s.qbittorrent.status.value.Free = new(int64(1e9)) }, want("error storage qbittorrent|is full")},
 		"an unmounted root": {func(s *scene) {
@@ -192,14 +193,14 @@ func TestStorage(t *testing.T) {
 		"no root": {func(s *scene) { s.sonarr.roots.value = nil }, want("error storage sonarr|no root folder")},
 		"two file systems": {func(s *scene) {
 			s.docker.containers, s.sonarr.torrents = nil, []string{"/downloads/private/Name"}
-		}, want("warning wiring sonarr|twice the space|under /downloads are|under /data.")},
+		}, want("warning wiring sonarr|twice the space|are on /downloads and|is on /data.")},
 		"two mounts of one disk": {func(s *scene) {
 			s.container("sonarr").Mounts = []media.Mount{mount("/srv/torrents", "/data/torrents"), mount("/srv/media", "/data/media")}
 		}, want("warning wiring sonarr|one mount that holds both")},
 		"two drives": {func(s *scene) {
 			s.sonarr.disks.value = []media.Disk{disk(`C:\`, 1e12, 2e12), disk(`D:\`, 1e12, 2e12)}
 			s.sonarr.roots.value[0].Path, s.sonarr.torrents = `D:\TV`, []string{`c:\Downloads\Name`}
-		}, want(`warning wiring sonarr|under c:\ are`)},
+		}, want(`warning wiring sonarr|are on C:\ and`)},
 		"not mounted": {func(s *scene) {
 			unseen(s, mount("/mnt/dl", "/downloads"), mount("/srv", "/data"))
 			s.sonarr.warns("error", "RemotePathMappingCheck", "download client Torrents places downloads in a missing folder")

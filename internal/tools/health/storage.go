@@ -1,6 +1,7 @@
 package health
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -117,12 +118,13 @@ func hardlinks(w world) (found []Finding) {
 		if !isApart {
 			continue
 		}
+		mountOf := func(place string) string { return cmp.Or(holder(points, place), media.TopFolder(place)) }
 		fix := "Keep torrents and the library on one file system, and in a container under one mount, such as /data/torrents and /data/media."
 		if inContainer {
 			fix = "Give the container one mount that holds both, such as /data with /data/torrents and /data/media, from one file system of the host."
 		}
 		found = append(found, f.found(Warning, Wiring, "Torrents are copied on import, and so take twice the space while they seed.",
-			fmt.Sprintf("Hardlinks cannot cross mounts, and the torrents under %s are on another than the library under %s.", media.TopFolder(apart), media.TopFolder(roots[0])), fix))
+			fmt.Sprintf("Hardlinks cannot cross mounts: the torrents are on %s and the library is on %s.", mountOf(apart), mountOf(roots[0])), fix))
 	}
 	return found
 }

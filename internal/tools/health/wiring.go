@@ -55,6 +55,7 @@ func prowlarrLinks(w world) (found []Finding) {
 		}
 		syncing := where(links, func(l media.AppLink) bool { return l.Syncs })
 		synced := where(f.indexers.value, func(ix media.IndexerLink) bool { return ix.Synced })
+		fed := slices.ContainsFunc(f.indexers.value, func(ix media.IndexerLink) bool { return ix.Synced || ix.ProwlarrID > 0 })
 		severity, problem := Warning, "It gets no indexers from Prowlarr."
 		none := !slices.ContainsFunc(f.indexers.value, func(ix media.IndexerLink) bool { return ix.Enabled })
 		if none {
@@ -62,11 +63,11 @@ func prowlarrLinks(w world) (found []Finding) {
 		}
 		switch addToProwlarr := "Add it in Prowlarr under Settings > Apps, with Full Sync."; {
 		// Only when Prowlarr has a link for every instance of the app is one of them surely this one's.
-		case allRead && len(synced) == 0 && len(syncing) >= len(w.of(f.App.Name)):
+		case allRead && !fed && len(syncing) >= len(w.of(f.App.Name)):
 			found = append(found, f.found(severity, Wiring, problem,
 				fmt.Sprintf("Prowlarr is set to sync to %s, but nothing has arrived: it cannot reach it, or no indexer has its tags and categories.", f.App.Title),
 				"In Prowlarr under Settings > Apps, test the app, check its tags, and press Sync App Indexers."))
-		case allRead && len(synced) == 0 && none:
+		case allRead && !fed && none:
 			found = append(found, f.found(severity, Wiring, problem, "Prowlarr does not sync to it.", addToProwlarr))
 		case none:
 			found = append(found, f.found(severity, Indexers, problem, "None was added, or all are switched off.", "Add or enable one, in Prowlarr or under Settings > Indexers."))
