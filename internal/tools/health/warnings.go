@@ -155,11 +155,11 @@ func advice(check string) (area Area, cause, fix string) {
 		return Indexers, "The app has stopped asking after repeated failures.", "Test the indexer in the app. If it works in Prowlarr, check the Prowlarr Server address under Prowlarr's Settings > Apps."
 	case "IndexerRssCheck", "IndexerSearchCheck":
 		return Indexers, "No working indexer has that use switched on.", "Switch it on under Settings > Indexers, or in Prowlarr's sync profile."
-	case "IndexerProxyCheck", "IndexerProxyStatusCheck", "ProxyCheck":
+	case "IndexerProxyStatusCheck", "IndexerProxyCheck", "ProxyCheck":
 		return Indexers, "A proxy, such as FlareSolverr, is failing.", "Start or update the proxy, and test it in the app's settings."
 	case "IndexerVIPCheck", "IndexerVIPExpiredCheck":
 		return Indexers, "A paid membership is ending or has ended.", "Renew it, and update the date in the indexer's settings."
-	case "IndexerNoDefinitionCheck", "NoDefinitionCheck", "OutdatedDefinitionCheck":
+	case "IndexerNoDefinitionCheck", "OutdatedDefinitionCheck":
 		return Indexers, "Prowlarr no longer has that indexer's definition.", "Remove the indexer and add it again."
 	case "RootFolderCheck", "ImportListRootFolderCheck", "MovieCollectionRootFolderCheck":
 		return Storage, "Titles, lists or collections point at a folder that is missing or empty.", "Mount its disk again before any scan, or move them to a root folder that exists."
