@@ -94,7 +94,7 @@ func TestDoctorReportsEachInstance(t *testing.T) {
 	m := machineWithApps(t)
 	m.writeSettings("instances:\n  sonarr:\n    container: tv\n  prowlarr:\n    enabled: false\n")
 	healthy := m.run("doctor").want(0, "config.yaml").stdout
-	for _, row := range []string{`sonarr +ok +4\.0\.\S+ +container tv\n`, `radarr +ok +6\.`, `prowlarr +disabled`} {
+	for _, row := range []string{`sonarr +ok +4\.0\.\S+ +container tv\n`, `radarr +ok +6\.`, `prowlarr +disabled`, `1\. error in sonarr, radarr: .*Seedbox.*\n +Cause: .+\n +Fix: `} {
 		if !regexp.MustCompile(row).MatchString(healthy) {
 			t.Errorf("no row like %q in:\n%s", row, healthy)
 		}

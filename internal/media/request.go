@@ -212,6 +212,8 @@ type RequestService struct {
 	IsDefault       bool   `json:"isDefault"`
 	Is4K            bool   `json:"is4k"`
 	ActiveProfileID int    `json:"activeProfileId"`
+	// ActiveFolder is the root folder that requests go to. It is private.
+	ActiveFolder string `json:"-"`
 }
 
 // RequestOptions is what a request may choose from on one service.

@@ -36,13 +36,17 @@ func (c *Client) Services(ctx context.Context, kind string) ([]media.RequestServ
 		IsDefault       bool   `json:"isDefault"`
 		Is4K            bool   `json:"is4k"`
 		ActiveProfileID int    `json:"activeProfileId"`
+		ActiveDirectory string `json:"activeDirectory"`
 	}
 	if err := c.get(ctx, "service/"+kind, &rows); err != nil {
 		return nil, err
 	}
 	services := make([]media.RequestService, len(rows))
 	for i, s := range rows {
-		services[i] = media.RequestService{Kind: kind, ID: s.ID, Name: redact.Label(s.Name), IsDefault: s.IsDefault, Is4K: s.Is4K, ActiveProfileID: s.ActiveProfileID}
+		services[i] = media.RequestService{
+			Kind: kind, ID: s.ID, Name: redact.Label(s.Name), IsDefault: s.IsDefault, Is4K: s.Is4K,
+			ActiveProfileID: s.ActiveProfileID, ActiveFolder: redact.Plain(s.ActiveDirectory, redact.MessageCap),
+		}
 	}
 	return services, nil
 }

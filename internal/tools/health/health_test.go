@@ -12,6 +12,7 @@ import (
 	"bosun/internal/gate"
 	"bosun/internal/sim"
 	"bosun/internal/sim/docker"
+	"bosun/internal/sim/seerr"
 	"bosun/internal/sim/servarr"
 	"bosun/internal/tools/health"
 )
@@ -179,6 +180,34 @@ func TestLinksAreReadFromTheAppsSettings(t *testing.T) {
 	})
 	b.Sim.Prowlarr.Revise("applications", func(apps records) records { return apps[:1] })
 	wantFindings(t, check(b), "that container itself", "no enabled usenet client", "no longer serves: Harbour Tracker (Prowlarr).", "no Radarr among its apps")
+}
+
+func TestSeerrsRoutesAreFollowed(t *testing.T) {
+	b := mended(t, bosuntest.Options{Apps: []string{"sonarr", "radarr", "seerr"}})
+	b.Sim.Seerr.Configure(func(s *seerr.Settings) {
+		s.Sonarr[0].Root, s.Radarr[0].IsDefault, s.Radarr[1].ProfileID = "/old/tv", false, 99
+	})
+	result := check(b)
+	wantFindings(t, result, "root folder that Seerr asks for", "Default Server", "quality profile that Seerr asks for")
+	if len(b.Sim.Seerr.Writes()) > 0 {
+		t.Error("Seerr was written to")
+	}
+	b.Sim.Seerr.Configure(func(s *seerr.Settings) { s.Radarr, s.Sonarr[0].Health = nil, seerr.Down })
+	wantFindings(t, check(b), "Seerr gets no answer from it", "Seerr has no Radarr server")
+}
+
+func TestEveryAppThatIsDownIsAFinding(t *testing.T) {
+	b := mended(t, bosuntest.Options{})
+	b.Sim.Close()
+	result := b.Call("health_check", bosuntest.Args{"all": true})
+	for _, member := range b.Core.Catalog.Stack().Members {
+		if finding := result.Row("findings", "instances", `["`+member.Name+`"]`); !strings.Contains(finding.Str("fix"), member.Variable("URL")) {
+			t.Errorf("%s: %s", member.Name, finding)
+		}
+	}
+	if short := check(b); len(short.String()) > 10_000 {
+		t.Errorf("%d bytes", len(short.String()))
+	}
 }
 
 func TestALongListIsCutUnlessAllIsAsked(t *testing.T) {

@@ -52,7 +52,7 @@ func healthy() *scene {
 	s.seerr.routes = map[string][]route{}
 	for _, kind := range []string{"sonarr", "radarr"} {
 		s.seerr.routes[kind] = []route{{
-			media.RequestRoute{RequestService: media.RequestService{Name: "Main", IsDefault: true, ActiveProfileID: 4}, Reachable: true},
+			media.RequestRoute{RequestService: media.RequestService{Name: "Main", IsDefault: true, ActiveProfileID: 4, ActiveFolder: "/data/media"}, Reachable: true},
 			known(media.RequestOptions{Profiles: []media.Named{{ID: 4}}, Folders: []media.RequestFolder{{Path: "/data/media/"}}}),
 		}}
 	}

@@ -134,6 +134,8 @@ func routeFault(r route) (cause, fix string) {
 	case !r.options.known:
 	case !slices.ContainsFunc(options.Profiles, func(p media.Named) bool { return p.ID == r.ActiveProfileID }):
 		return "The quality profile that Seerr asks for no longer exists there.", "Choose the server's quality profile again"
+	case r.ActiveFolder != "" && !slices.ContainsFunc(options.Folders, func(f media.RequestFolder) bool { return media.SamePath(f.Path, r.ActiveFolder) }):
+		return "The root folder that Seerr asks for no longer exists there.", "Choose the server's root folder again"
 	}
 	return "", ""
 }
