@@ -3,10 +3,12 @@ package apps_test
 import (
 	"net/http"
 	"os"
+	"path"
 	"strings"
 	"testing"
 
 	"bosun/internal/contract"
+	"bosun/internal/sim/host"
 )
 
 func TestBazarrReads(t *testing.T) {
@@ -118,4 +120,21 @@ func TestBazarrRecordings(t *testing.T) {
 	for route := range recorded {
 		c.expect(requestsTo(c.Sim.Bazarr.Requests(), route) > 0, "the recording of %s was not read", route)
 	}
+}
+
+func TestBazarrStatusNamesWarningsAndGaps(t *testing.T) {
+	c := clientOf(t, "bazarr")
+	c.Sim.Bazarr.Intercept(func(w http.ResponseWriter, r *http.Request, next http.Handler) {
+		switch path.Base(r.URL.Path) {
+		case "health":
+			_, _ = w.Write([]byte(`{"data":[{"object":"/` + host.SecretFolder + `/tv","issue":"This path does not exist."}]}`))
+		case "badges":
+			w.WriteHeader(http.StatusInternalServerError)
+		default:
+			next.ServeHTTP(w, r)
+		}
+	})
+	status := c.read("status")
+	c.says(status, "source=tv", "This path does not exist.", "counts: bazarr answered")
+	c.expect(status.Str("missingForMovies") == "", "an unread count is shown: %s", status.Text)
 }
