@@ -5,12 +5,13 @@ import (
 	"testing"
 
 	"bosun/internal/bosuntest"
+	"bosun/internal/sim"
 	"bosun/internal/sim/docker"
 	"bosun/internal/sim/shelf"
 )
 
 func withServers(t *testing.T) *bosuntest.Bosun {
-	b := admin(t, bosuntest.Options{})
+	b := admin(t, bosuntest.Options{Sim: sim.Options{Observe: bosuntest.CheckLater(t)}})
 	for _, server := range b.Sim.Shelves() {
 		for _, user := range []string{"owner", "guest", "kids"} {
 			server.StopStreams(user)

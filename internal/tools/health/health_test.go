@@ -24,7 +24,15 @@ func none(records) records { return nil }
 // mended is the simulated stack without its seeded faults. Its apps still
 // know each other by another host name than the one that bosun uses.
 func mended(t *testing.T, options bosuntest.Options) *bosuntest.Bosun {
+	options.Sim.Observe = bosuntest.CheckLater(t)
 	b := bosuntest.Start(t, options)
+	b.Sim.Lidarr.Intercept(func(w http.ResponseWriter, r *http.Request, next http.Handler) {
+		if strings.HasSuffix(r.URL.Path, "/health") {
+			fmt.Fprint(w, "[]")
+			return
+		}
+		next.ServeHTTP(w, r)
+	})
 	b.Sim.Prowlarr.Revise("indexerstatus", none)
 	for _, app := range b.Sim.Apps() {
 		app.Revise("health", none)
@@ -72,8 +80,8 @@ func TestAHealthyStackHasNoFindings(t *testing.T) {
 }
 
 func TestTheSeededFaultsAreFoundOnceEach(t *testing.T) {
-	result := check(bosuntest.Start(t, bosuntest.Options{Apps: []string{"sonarr", "radarr", "prowlarr", "docker"}}))
-	wantFindings(t, result, "Unable to communicate with Seedbox", "Hardlinks cannot cross mounts", "1 of 4: Night Owl", "Proxy is slow")
+	result := check(bosuntest.Start(t, bosuntest.Options{Sim: sim.Options{Observe: bosuntest.CheckLater(t)}}))
+	wantFindings(t, result, "Unable to communicate with Seedbox", "Hardlinks cannot cross mounts", "1 of 4: Night Owl", "Proxy is slow", "New update")
 	if result.Str("status") != "error" || result.Str("findings.0.instances") != `["sonarr","radarr"]` {
 		t.Error(result.Text)
 	}
