@@ -3,6 +3,7 @@
 package activity
 
 import (
+	"cmp"
 	"context"
 	"log/slog"
 	"sync"
@@ -67,7 +68,7 @@ func (l *Log) insert(ctx context.Context, r row) (int64, error) {
 	ids, err := store.Rows(ctx, l.Store, store.Column[int64], `
 		INSERT INTO activity (at, owner, caller, remote, tool, operation, tool_group, risk, input, status, duration_ms, outcome, steps, lease)
 		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id`,
-		l.Now().Add(-r.took).Unix(), r.caller.Owner(), redactor.Line(r.caller.Name), r.caller.Policy != "",
+		l.Now().Add(-r.took).Unix(), r.caller.Owner(), redactor.Line(cmp.Or(r.caller.Via, r.caller.Name)), r.caller.Policy != "",
 		redact.Cap(redactor.Line(r.operation.Tool), 64), r.operation.Name, r.operation.Group, r.operation.Risk.String(),
 		redact.Cap(l.clean(rawJSON(r.input)), inputCap), r.status, r.took.Milliseconds(), redact.Cap(redactor.Line(r.outcome), outcomeCap), r.steps, r.lease)
 	if err != nil {

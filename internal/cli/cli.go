@@ -96,6 +96,7 @@ func rootCommand(p *Process) *cobra.Command {
 		connectionsCommand(p),
 		approvalsCommand(p),
 		activityCommand(p),
+		routinesCommand(p),
 		callCommand(p),
 		toolsCommand(p),
 		demoCommand(p),

@@ -89,6 +89,7 @@ type Settings struct {
 	Instances []Instance
 	Remote    Remote
 	Backups   Backups
+	Notify    Notify
 	// Files are the secrets and certificates that settings point to.
 	Files []string
 	// Warnings are worth telling the owner but do not stop bosun.
@@ -137,6 +138,7 @@ func (src *source) load(text *string) (*Settings, error) {
 	}
 	l.readEnvironment(src.env)
 	l.readBackupEnvironment(src.env)
+	l.readNotifyVariables(src.env)
 	return l.finish()
 }
 

@@ -45,6 +45,7 @@ func (l *loader) readDocument(text string) {
 		"timezone":  func(n node) { l.setZone(n.setting(), l.text(n)) },
 		"remote":    l.readRemote,
 		"backups":   l.readBackups,
+		"notify":    l.readNotify,
 		"instances": func(n node) { l.entries(n, AppNames(), l.readFileInstance) },
 	})
 }

@@ -16,12 +16,14 @@ import (
 	"bosun/internal/kit"
 	"bosun/internal/policy"
 	"bosun/internal/redact"
+	"bosun/internal/routine"
 	"bosun/internal/schedule"
 	"bosun/internal/stack"
 	"bosun/internal/store"
 	"bosun/internal/tool"
 	"bosun/internal/tools/apps"
 	"bosun/internal/tools/arr"
+	"bosun/internal/tools/automations"
 	"bosun/internal/tools/containers"
 	"bosun/internal/tools/control"
 	"bosun/internal/tools/downloads"
@@ -61,6 +63,7 @@ type Core struct {
 
 	// Scheduler runs only under `bosun serve`.
 	Scheduler *schedule.Scheduler
+	Routines  *routine.Routines
 
 	// swapping is held while the settings are replaced.
 	swapping sync.Mutex
@@ -82,8 +85,11 @@ func New(options Options) *Core {
 	c.Queue = &approval.Queue{Store: c.Store, Now: c.Now, Redactor: current, Recorder: c.Activity}
 	c.Policies = &policy.Policies{Store: c.Store, Now: c.Now}
 	c.Scheduler = &schedule.Scheduler{Store: c.Store, Now: c.Now, Zone: func() *time.Location { return c.Settings().Zone }, Log: c.Log}
+	c.Routines = &routine.Routines{Store: c.Store, Policies: c.Policies, Scheduler: c.Scheduler, Recorder: c.Activity, Now: c.Now}
+	c.Scheduler.Register(c.Routines.Jobs)
 	c.Catalog = tool.NewCatalog(c.tools(), stack.New(options.Settings, c.Now), gate.New(c.Activity, c.Now), c.Now)
 	c.Catalog.Journal = c.Activity
+	c.Routines.Catalog = c.Catalog
 	return c
 }
 
@@ -100,6 +106,7 @@ func (c *Core) tools() []*tool.Tool {
 		apps.Tools(),
 		containers.Tools(),
 		undo.Tools(c.Activity),
+		automations.Tools(c.Routines),
 		control.Tools(control.Plane{
 			Activity: c.Activity, Queue: c.Queue, Policies: c.Policies, Launcher: c.Launcher, Version: c.Version, Save: c.Save,
 		}),

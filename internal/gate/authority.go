@@ -121,6 +121,8 @@ type Caller struct {
 	SeerrUser int
 	// Approvals is how it reaches a person. Blank is ByPrompt.
 	Approvals Approvals
+	// Via, if set, is logged in place of Name: who set off a call that is made with this caller's authority.
+	Via string
 }
 
 // Owner identifies the caller in what is stored. A policy stays the same owner when its authority changes.

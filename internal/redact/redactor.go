@@ -36,9 +36,12 @@ type Redactor struct {
 	anywhere, words, short []string
 }
 
-// New returns a Redactor for the instances, disabled ones included.
-func New(instances []config.Instance) *Redactor {
+// New returns a Redactor for the instances, disabled ones included, and for other secrets.
+func New(instances []config.Instance, others ...config.Secret) *Redactor {
 	r := &Redactor{}
+	for _, secret := range others {
+		r.addSecret(secret.Reveal())
+	}
 	for _, instance := range instances {
 		for _, secret := range instance.Secrets() {
 			// A default password that is the app's name would blank that name everywhere, and so give itself away.

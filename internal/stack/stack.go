@@ -31,7 +31,7 @@ type Arr struct {
 
 // New wires up the enabled instances. It does no I/O.
 func New(settings *config.Settings, now func() time.Time) *Stack {
-	s := &Stack{Settings: settings, Redactor: redact.New(settings.Instances)}
+	s := &Stack{Settings: settings, Redactor: redact.New(settings.Instances, settings.Notify.Secrets()...)}
 	for _, instance := range settings.Instances {
 		if !instance.Enabled {
 			continue

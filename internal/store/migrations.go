@@ -51,6 +51,33 @@ CREATE TABLE policies (
 	last_used    INTEGER NOT NULL
 );
 
+CREATE TABLE routines (
+	id       TEXT PRIMARY KEY,
+	owner    TEXT NOT NULL,
+	name     TEXT NOT NULL COLLATE NOCASE,
+	-- JSON: the caller that saved it. A policy's authority is read afresh at each run.
+	author   TEXT NOT NULL,
+	enabled  INTEGER NOT NULL,
+	schedule TEXT NOT NULL,
+	since    INTEGER NOT NULL,
+	notify   TEXT NOT NULL,
+	-- JSON, and empty for a ready routine.
+	steps    TEXT NOT NULL,
+	UNIQUE (owner, name)
+);
+
+CREATE TABLE routine_runs (
+	id      INTEGER PRIMARY KEY AUTOINCREMENT,
+	routine TEXT NOT NULL REFERENCES routines (id) ON DELETE CASCADE,
+	caller  TEXT NOT NULL,
+	started INTEGER NOT NULL,
+	seconds INTEGER NOT NULL,
+	status  TEXT NOT NULL,
+	-- JSON: each step's outcome, and how the summary was delivered.
+	detail  TEXT NOT NULL
+);
+CREATE INDEX routine_runs_by_routine ON routine_runs (routine, id);
+
 CREATE TABLE schedule_claims (
 	job TEXT NOT NULL,
 	-- What the local clock was meant to show, counted as if it were UTC.

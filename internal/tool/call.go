@@ -124,10 +124,7 @@ func (c *Catalog) run(ctx context.Context, offered Offered, call *Call, r Reques
 		}
 		control.operation = planned.Operation.Name
 	} else if offered.Dispatch != nil {
-		if given, err = (&checker{subject: offered.Name}).object("", given, offered.Dispatch.Arguments, nil); err == nil {
-			control.operation, given, err = offered.Dispatch.Route(call, given)
-		}
-		if err != nil {
+		if control.operation, given, err = call.route(offered, given); err != nil {
 			return nil, err
 		}
 	}

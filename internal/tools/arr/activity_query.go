@@ -26,6 +26,7 @@ func activityQueryTool() *tool.Tool {
 			query(tool.Spec{Name: "disk_space", Apps: managers}, plainView((*stack.Arr).Disks, func(a fromApp, d media.Disk) diskRow { return diskRow{a, d} })),
 			query(tool.Spec{Name: "indexer_status", Apps: prowlarrOnly}, indexerStatusView),
 			query(tool.Spec{Name: "indexer_statistics", Apps: prowlarrOnly}, indexerStatisticsView),
+			query(tool.Spec{Name: "digest", Doc: "what arrived, failed and was deleted", Apps: managers}, digestView),
 		},
 	}
 }

@@ -64,7 +64,8 @@ func (want *publishedSchema) check(t *testing.T, at string, got *tool.Schema) {
 		return
 	}
 	same := func(a, b *int) bool { return a == b || a != nil && b != nil && *a == *b }
-	if got.Type != want.Type || !slices.Equal(got.Enum, want.Enum) || !same(got.Minimum, want.Minimum) || !same(got.Maximum, want.Maximum) ||
+	added := map[string][]string{"arr_activity_query.view": {"digest"}, "arr_search_start.target": {"backlog"}}[at]
+	if got.Type != want.Type || !slices.Equal(got.Enum, slices.Concat(want.Enum, added)) || !same(got.Minimum, want.Minimum) || !same(got.Maximum, want.Maximum) ||
 		!slices.Equal(slices.Sorted(slices.Values(got.Required)), slices.Sorted(slices.Values(want.Required))) {
 		t.Errorf("%s is %s %v, requiring %v; want %s %v, requiring %v, and the same bounds", at, got.Type, got.Enum, got.Required, want.Type, want.Enum, want.Required)
 		return

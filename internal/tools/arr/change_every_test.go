@@ -70,6 +70,9 @@ func changeCases() []changeCase {
 		{name: "cutoff_unmet", write: "POST command", unreadable: true, call: func(changeWorld) changeCall {
 			return changeOf(search, "target", "cutoff_unmet", "application", "radarr", "monitoredOnly", true)
 		}},
+		{name: "backlog", write: "POST command", unreadable: true, call: func(changeWorld) changeCall {
+			return changeOf(search, "target", "backlog", "application", "sonarr")
+		}},
 		{name: "arr_release_grab", write: "POST release", unreadable: true, call: func(w changeWorld) changeCall {
 			return changeOf("arr_release_grab", "releases", w.releases(4)[0].Str("reference"))
 		}},

@@ -30,6 +30,8 @@ func searchStartTool(jobs *jobs) *tool.Tool {
 	spec := func(name string, apps []string) tool.Spec {
 		return tool.Spec{Name: name, Apps: apps, Risk: gate.Write, Data: []reflect.Type{reflect.TypeFor[searchData]()}}
 	}
+	backlog := spec("backlog", managers)
+	backlog.Doc = "a few missing, least recently searched"
 	return &tool.Tool{
 		Name: "arr_search_start", Selector: "target", OpenWorld: true,
 		Doc: "Have Sonarr or Radarr search for and download the best release itself. Returns a job.",
@@ -40,6 +42,7 @@ func searchStartTool(jobs *jobs) *tool.Tool {
 			change(spec("radarr_movie", radarrOnly), s.movies),
 			change(spec("missing", managers), s.wanted),
 			change(spec("cutoff_unmet", managers), s.wanted),
+			change(backlog, s.backlog),
 		},
 	}
 }

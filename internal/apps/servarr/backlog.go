@@ -1,0 +1,70 @@
+package servarr
+
+import (
+	"context"
+	"net/url"
+	"strings"
+
+	"bosun/internal/media"
+	"bosun/internal/redact"
+)
+
+// Gap is a monitored episode or film without a file.
+type Gap struct {
+	ID, TitleID int
+	Label       string
+	// Out is false for a film that is not yet available: Radarr lists those too.
+	Out          bool
+	LastSearched media.Time
+}
+
+// Gaps reads a page of what is missing, by the time of the last search. Those
+// never searched come first from SQLite and last from PostgreSQL.
+func (c *Client) Gaps(ctx context.Context, number, size int) (media.Page[Gap], error) {
+	query := url.Values{"monitored": {"true"}, "sortDirection": {"ascending"}, "sortKey": {"movies.lastSearchTime"}}
+	if c.is(Sonarr) {
+		query.Set("sortKey", "episodes.lastSearchTime")
+		query.Set("includeSeries", "true")
+	}
+	type gapJSON struct {
+		episodeJSON
+		Year         int        `json:"year"`
+		Available    bool       `json:"isAvailable"`
+		LastSearched media.Time `json:"lastSearchTime"`
+	}
+	return page(ctx, c, "wanted/missing", query, number, size, func(row *gapJSON) Gap {
+		if c.is(Sonarr) {
+			return Gap{row.ID, row.SeriesID, row.episode().Label(), true, row.LastSearched}
+		}
+		film := media.Title{Name: redact.Plain(row.Title, nameCap), Year: row.Year}
+		return Gap{row.ID, row.ID, film.Label(), row.Available, row.LastSearched}
+	})
+}
+
+// IndexerTrouble is one of the app's warnings about the indexers that an automatic search would ask.
+type IndexerTrouble struct {
+	Message string
+	// All is set when none is left to ask.
+	All bool
+}
+
+// IndexerTroubles reads them from the app's health, the only place that has them.
+func (c *Client) IndexerTroubles(ctx context.Context) (troubles []IndexerTrouble, err error) {
+	var rows []struct {
+		Source  string        `json:"source"`
+		Type    string        `json:"type"`
+		Message string        `json:"message"`
+		Help    loose[string] `json:"wikiUrl"`
+	}
+	err = c.api.Get(ctx, "health", nil, &rows)
+	for _, row := range rows {
+		switch {
+		case row.Source == "IndexerStatusCheck" || row.Source == "IndexerLongTermStatusCheck":
+			troubles = append(troubles, IndexerTrouble{redact.Message(row.Message), row.Type == "error"})
+		// Messages are translated, so the help link tells this check's cases apart.
+		case row.Source == "IndexerSearchCheck" && !strings.Contains(row.Help.value, "interactive"):
+			troubles = append(troubles, IndexerTrouble{redact.Message(row.Message), true})
+		}
+	}
+	return troubles, err
+}

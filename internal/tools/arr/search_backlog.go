@@ -1,0 +1,108 @@
+package arr
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"time"
+
+	"bosun/internal/apps/servarr"
+	"bosun/internal/gate"
+	"bosun/internal/media"
+	"bosun/internal/ref"
+)
+
+const (
+	backlogBatch    = 10
+	backlogRestDays = 7
+	backlogPageSize = 250
+	backlogPages    = 20
+)
+
+type backlogSearch struct {
+	inApplication
+	Limit    int `json:"limit" arg:"min=1 max=50" doc:"default 10"`
+	RestDays int `json:"restDays" arg:"min=1 max=365" doc:"skip if searched this lately; default 7"`
+}
+
+// backlog searches for a few of the missing items that have waited longest.
+func (s searcher) backlog(ctx context.Context, d *draft, in *backlogSearch) error {
+	troubles, err := d.arr.IndexerTroubles(ctx)
+	if err != nil {
+		return err
+	}
+	if at := slices.IndexFunc(troubles, func(t servarr.IndexerTrouble) bool { return t.All }); at >= 0 {
+		d.searchNothing("Nothing is searched, because %s has no indexer to ask: %s", d.arr.Name, troubles[at].Message)
+		return nil
+	}
+	for _, trouble := range troubles {
+		d.warn("The search leaves out failing indexers. %s", trouble.Message)
+	}
+	limit, rest := cmp.Or(in.Limit, backlogBatch), cmp.Or(in.RestDays, backlogRestDays)
+	gaps, missing, err := d.longestWaiting(ctx, limit, media.At(d.Now().Add(-time.Duration(rest)*24*time.Hour)))
+	if err != nil {
+		return err
+	}
+	if len(gaps) == 0 {
+		d.searchNothing("Nothing is searched: of %d missing, none is out, not queued and unsearched for %d days.", missing, rest)
+		return nil
+	}
+	order, seek := servarr.SearchMovies, func(g servarr.Gap) *link { return d.titleLink(g.ID, g.Label) }
+	if d.app == servarr.Sonarr {
+		order, seek = servarr.SearchEpisodes, func(g servarr.Gap) *link {
+			return d.link(ref.Media, handle{kind: media.KindEpisode, id: g.ID, titleID: g.TitleID}, g.Label)
+		}
+	}
+	step := s.search(d, order(mapped(gaps, func(g servarr.Gap) int { return g.ID })), mapped(gaps, func(g servarr.Gap) sought {
+		return sought{link: seek(g), id: g.ID, titleID: g.TitleID, monitored: true}
+	}))
+	step.References = nil // The caller named none.
+	return nil
+}
+
+func (d *draft) searchNothing(format string, args ...any) {
+	d.warn(format, args...)
+	// No receipt should stand in for a later look.
+	d.step("backlog", "search").Holds = func(context.Context) (bool, error) { return false, nil }
+	d.data = func(*gate.Outcome) any { return searchData{Stage: "skipped", Target: d.Operation.Name} }
+}
+
+// longestWaiting picks the items that are out, not queued and not searched since rested, and counts all that are missing.
+func (d *draft) longestWaiting(ctx context.Context, limit int, rested media.Time) (gaps []servarr.Gap, missing int, err error) {
+	queue, err := d.arr.Queue(ctx)
+	if err != nil {
+		return nil, 0, err
+	}
+	passed := map[int]bool{}
+	for _, download := range queue {
+		if d.app == servarr.Radarr {
+			passed[download.TitleID] = true
+		}
+		for _, episode := range download.Episodes {
+			passed[episode.ID] = true
+		}
+	}
+	// Nothing has waited longer than what was never searched, so enough of those end the reading.
+	for number, never := 1, 0; never < limit; number++ {
+		if number > backlogPages {
+			d.warn("Only the first %d of %d missing items were considered.", backlogPages*backlogPageSize, missing)
+			break
+		}
+		page, err := d.arr.Gaps(ctx, number, backlogPageSize)
+		if err != nil {
+			return nil, 0, err
+		}
+		for _, gap := range page.Records {
+			if gap.Out && !passed[gap.ID] && gap.LastSearched <= rested {
+				if gaps, passed[gap.ID] = append(gaps, gap), true; gap.LastSearched == 0 {
+					never++
+				}
+			}
+		}
+		if missing = page.Total; number*backlogPageSize >= missing {
+			break
+		}
+	}
+	slices.SortFunc(gaps, func(a, b servarr.Gap) int { return cmp.Or(cmp.Compare(a.LastSearched, b.LastSearched), a.ID-b.ID) })
+	return gaps[:min(limit, len(gaps))], missing, nil
+}
