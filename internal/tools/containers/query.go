@@ -90,10 +90,11 @@ func list[Row any](ctx context.Context, c *tool.Call, in *listInput, describe fu
 	if err != nil {
 		return nil, err
 	}
-	var unreadable error
-	page, continuation, err := tool.PageOf(pager, func() (all tool.Listing[media.Container, []string], _ error) {
-		if all.Records, unreadable = c.Stack.VisibleContainers(ctx, e.Client); unreadable != nil {
-			return all, unreadable
+	var unreadable *tool.Problem
+	page, continuation, err := tool.PageOf(pager, func() (all tool.Listing[media.Container, []string], err error) {
+		if all.Records, err = c.Stack.VisibleContainers(ctx, e.Client); err != nil {
+			unreadable = tool.ProblemOf(e.Name, fault.From(err))
+			return all, err
 		}
 		if in.Container == "" {
 			all.Note = c.Stack.MissingContainers(all.Records)
@@ -104,7 +105,7 @@ func list[Row any](ctx context.Context, c *tool.Call, in *listInput, describe fu
 		return all, err
 	})
 	if unreadable != nil {
-		return tool.Answer(listing[Row]{Status: "unavailable", Unchecked: []tool.Problem{*tool.ProblemOf(e.Name, fault.From(unreadable))}}), nil
+		return tool.Answer(listing[Row]{Status: "unavailable", Unchecked: []tool.Problem{*unreadable}}), nil
 	}
 	if err != nil {
 		return nil, err
