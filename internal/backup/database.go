@@ -1,0 +1,215 @@
+package backup
+
+import (
+	"context"
+	"database/sql"
+	"fmt"
+	"slices"
+	"strings"
+
+	"bosun/internal/media"
+	"bosun/internal/store"
+)
+
+// A restore changes rows and never the file, so other processes can keep it open.
+// In these statements main is the database in use, and other the archive's.
+
+// notReplaced are the tables with a rule of their own. Every other, whatever its name, becomes as archived.
+// Approvals are never restored, since the archive cannot know which have been used since.
+var notReplaced = []string{"activity", "approvals", "policies", "restores", "schedule_claims"}
+
+func checkDatabase(ctx context.Context, path, madeBy string) error {
+	db, err := sql.Open("sqlite", store.Address(path))
+	if err != nil {
+		return err
+	}
+	defer func() { _ = db.Close() }()
+	var verdict string
+	var version int
+	err = db.QueryRowContext(ctx, `SELECT integrity_check, user_version FROM pragma_integrity_check(1), pragma_user_version`).Scan(&verdict, &version)
+	switch {
+	case ctx.Err() != nil:
+		return ctx.Err()
+	case err != nil || verdict != "ok" || version == 0:
+		return refused("The database in that archive is damaged.")
+	case version > store.Version():
+		return newer(madeBy)
+	}
+	return nil
+}
+
+func texts(tx *sql.Tx, query string, args ...any) (all []string, err error) {
+	rows, err := tx.Query(query, args...)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = rows.Close() }()
+	for rows.Next() {
+		var text string
+		if err := rows.Scan(&text); err != nil {
+			return nil, err
+		}
+		all = append(all, text)
+	}
+	return all, rows.Err()
+}
+
+func quoted(name string) string { return `"` + strings.ReplaceAll(name, `"`, `""`) + `"` }
+
+func replacedTables(tx *sql.Tx) ([]string, error) {
+	names, err := texts(tx, `SELECT name FROM main.sqlite_schema WHERE type = 'table' AND name NOT GLOB 'sqlite_*' ORDER BY name`)
+	return slices.DeleteFunc(names, func(name string) bool { return slices.Contains(notReplaced, name) }), err
+}
+
+// sharedColumns is blank for a table that the archive lacks.
+func sharedColumns(tx *sql.Tx, table string) (string, error) {
+	names, err := texts(tx, `SELECT name FROM pragma_table_info(?1, 'main') WHERE name IN (SELECT name FROM pragma_table_info(?1, 'other'))`, table)
+	for i, name := range names {
+		names[i] = quoted(name)
+	}
+	return strings.Join(names, ", "), err
+}
+
+// copyRows adds the archive's rows that a condition picks.
+func copyRows(tx *sql.Tx, table, condition string) error {
+	columns, err := sharedColumns(tx, table)
+	if err != nil || columns == "" {
+		return err
+	}
+	_, err = tx.Exec(fmt.Sprintf(`INSERT INTO main.%[1]s (%[2]s) SELECT %[2]s FROM other.%[1]s WHERE %[3]s`, quoted(table), columns, condition))
+	return err
+}
+
+func merge(tx *sql.Tx) error {
+	tables, err := replacedTables(tx)
+	if err != nil {
+		return err
+	}
+	if _, err := tx.Exec(`PRAGMA defer_foreign_keys = ON`); err != nil {
+		return err
+	}
+	// All are emptied first, or a cascade would take rows that were just restored.
+	for _, table := range tables {
+		if _, err := tx.Exec(`DELETE FROM main.` + quoted(table)); err != nil {
+			return err
+		}
+	}
+	for _, table := range tables {
+		if err := copyRows(tx, table, "TRUE"); err != nil {
+			return err
+		}
+	}
+	// Both sides' claims count, so that nothing scheduled runs twice.
+	if err := copyRows(tx, "schedule_claims", "TRUE ON CONFLICT DO NOTHING"); err != nil {
+		return err
+	}
+	if err := mergePolicies(tx); err != nil {
+		return err
+	}
+	return mergeActivity(tx)
+}
+
+// mergePolicies brings back a policy's terms, but of its two tokens the newer, and of its two ends the
+// earlier. No policy is deleted: its row is what keeps a later restore from reviving it.
+func mergePolicies(tx *sql.Tx) error {
+	_, err := tx.Exec(`
+		UPDATE main.policies AS p SET
+			profile = a.profile, tool_groups = a.tool_groups, approvals = a.approvals, seerr_user = a.seerr_user,
+			enabled = p.enabled AND a.enabled,
+			expires = iif(p.expires = 0 OR a.expires = 0, max(p.expires, a.expires), min(p.expires, a.expires)),
+			token_prefix = iif(a.updated > p.updated, a.token_prefix, p.token_prefix),
+			token_hash = iif(a.updated > p.updated, a.token_hash, p.token_hash),
+			updated = max(p.updated, a.updated), last_used = max(p.last_used, a.last_used)
+		FROM other.policies AS a WHERE a.id = p.id;
+
+		CREATE TEMP TABLE returning_policies AS SELECT * FROM other.policies WHERE id NOT IN (SELECT id FROM main.policies);
+		UPDATE returning_policies SET name = name || ' (' || id || ')', enabled = FALSE
+			WHERE name COLLATE NOCASE IN (SELECT name FROM main.policies)`)
+	if err != nil {
+		return err
+	}
+	columns, err := sharedColumns(tx, "policies")
+	if err == nil {
+		_, err = tx.Exec(fmt.Sprintf(`INSERT INTO main.policies (%[1]s) SELECT %[1]s FROM returning_policies; DROP TABLE returning_policies`, columns))
+	}
+	return err
+}
+
+// mergeActivity adds the entries that are missing, under their own ids. Entries are told apart by
+// content, since a new home uses the same ids again; those that are in the way move up.
+func mergeActivity(tx *sql.Tx) error {
+	const call = "at, owner, tool, operation, input"
+	const numbered = "SELECT id, " + call + ", row_number() OVER (PARTITION BY " + call + " ORDER BY id) AS nth FROM "
+	_, err := tx.Exec(`
+		CREATE TEMP TABLE missing AS
+			SELECT a.id FROM (` + numbered + `other.activity) AS a
+			LEFT JOIN (SELECT ` + call + `, count(*) AS held FROM main.activity GROUP BY ` + call + `) USING (` + call + `)
+			WHERE nth > coalesce(held, 0)`)
+	if err != nil {
+		return err
+	}
+	var firstTaken sql.NullInt64
+	var last int64
+	err = tx.QueryRow(`SELECT (SELECT min(id) FROM missing JOIN main.activity USING (id)),
+		(SELECT coalesce(max(id), 0) FROM (SELECT id FROM missing UNION ALL SELECT max(id) FROM main.activity))`).Scan(&firstTaken, &last)
+	if err == nil && firstTaken.Valid {
+		_, err = tx.Exec(`UPDATE main.activity SET id = id - ?1 + ?2 + 1 WHERE id >= ?1`, firstTaken.Int64, last)
+	}
+	if err == nil {
+		err = copyRows(tx, "activity", "id IN (SELECT id FROM missing)")
+	}
+	if err == nil {
+		_, err = tx.Exec(`DROP TABLE missing`)
+	}
+	return err
+}
+
+// policyChanges words what mergePolicies would do.
+func policyChanges(tx *sql.Tx) ([]string, error) {
+	terms := func(of string) string {
+		return strings.ReplaceAll(`'profile ' || @.profile || ', groups ' || iif(@.tool_groups = '', 'all', @.tool_groups) ||
+			', approval by ' || @.approvals || iif(@.seerr_user = 0, '', ', Seerr user ' || @.seerr_user)`, "@", of)
+	}
+	return texts(tx, `
+		SELECT 'The connection "' || a.name || '" ' || change || '.' FROM (
+			SELECT a.name, CASE
+				WHEN p.id IS NULL AND a.name COLLATE NOCASE IN (SELECT name FROM main.policies) THEN 'comes back revoked and renamed, since another now has its name'
+				WHEN p.id IS NULL AND NOT a.enabled THEN 'comes back, revoked'
+				WHEN p.id IS NULL THEN 'comes back (' || `+terms("a")+` || ') with the token that it had then. Revoke or rotate it again if you have done so since'
+				ELSE concat_ws(', and ',
+					iif(`+terms("a")+` != `+terms("p")+`, 'changes from (' || `+terms("p")+` || ') to (' || `+terms("a")+` || ')', NULL),
+					iif(NOT p.enabled AND a.enabled, 'stays revoked', NULL),
+					iif(p.enabled AND NOT a.enabled, 'is revoked', NULL),
+					iif(a.expires != 0 AND (p.expires = 0 OR a.expires < p.expires), 'expires on ' || date(a.expires, 'unixepoch'), NULL),
+					iif(a.token_hash = p.token_hash, NULL, iif(a.updated > p.updated, 'takes the archive''s newer token', 'keeps its newer token')))
+			END AS change FROM other.policies AS a LEFT JOIN main.policies AS p USING (id)
+		) AS a WHERE change != '' ORDER BY a.name`)
+}
+
+// tableChanges words the replacement of each table that differs.
+func tableChanges(tx *sql.Tx) (lines []string, err error) {
+	tables, err := replacedTables(tx)
+	if err != nil {
+		return nil, err
+	}
+	for _, table := range tables {
+		columns, err := sharedColumns(tx, table)
+		if err != nil {
+			return nil, err
+		}
+		query := `SELECT count(*), 0, 0 FROM main.` + quoted(table)
+		if columns != "" {
+			query = fmt.Sprintf(`SELECT (SELECT count(*) FROM main.%[1]s), (SELECT count(*) FROM other.%[1]s),
+				EXISTS (SELECT %[2]s FROM main.%[1]s EXCEPT SELECT %[2]s FROM other.%[1]s)`, quoted(table), columns)
+		}
+		var now, then int
+		var differs bool
+		if err := tx.QueryRow(query).Scan(&now, &then, &differs); err != nil {
+			return nil, err
+		}
+		if differs || now != then {
+			lines = append(lines, fmt.Sprintf("Replace the %s: %s now, %d in the archive.", strings.ReplaceAll(table, "_", " "), media.Count(now, "record"), then))
+		}
+	}
+	return lines, nil
+}
