@@ -16,12 +16,12 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"bosun/internal/activity"
 	"bosun/internal/config"
 	"bosun/internal/fault"
 	"bosun/internal/gate"
 	"bosun/internal/stack"
 	"bosun/internal/store"
-	"bosun/internal/activity"
 )
 
 // Tool is the name under which backups are offered and logged.
@@ -39,10 +39,10 @@ const (
 
 // Service is the backups of one home. Making one does no I/O.
 type Service struct {
-	Store   *store.Store
-	Gate    *gate.Gate
-	Log     *activity.Log
-	Stack   func() *stack.Stack
+	Store *store.Store
+	Gate  *gate.Gate
+	Log   *activity.Log
+	Stack func() *stack.Stack
 	// Reload puts restored settings in force.
 	Reload  func() error
 	Now     func() time.Time

@@ -26,7 +26,7 @@ func checkDatabase(ctx context.Context, path, madeBy string) error {
 	defer func() { _ = db.Close() }()
 	var verdict string
 	var version int
-	err = db.QueryRowContext(ctx, `SELECT integrity_check, user_version FROM pragma_integrity_check(1), pragma_user_version`).Scan(&verdict, &version)
+	err = db.QueryRowContext(ctx, `SELECT integrity_check, user_version FROM pragma_integrity_check, pragma_user_version`).Scan(&verdict, &version)
 	switch {
 	case ctx.Err() != nil:
 		return ctx.Err()

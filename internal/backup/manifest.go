@@ -34,10 +34,15 @@ const (
 	BeforeRestore = "before_restore"
 )
 
+// Maker is the part of a manifest that keeps its shape in every format.
+type Maker struct {
+	Product string `json:"product"`
+	Format  int    `json:"format"`
+	Version string `json:"version"`
+}
+
 type manifest struct {
-	Product  string     `json:"product"`
-	Format   int        `json:"format"`
-	Version  string     `json:"version"`
+	Maker
 	Database int        `json:"database"`
 	Created  media.Time `json:"created"`
 	Reason   string     `json:"reason"`

@@ -115,8 +115,7 @@ func (r *reader) begin(keys keyring) error {
 	if err != nil {
 		return damaged()
 	}
-	// The first three fields keep their shape in every format, so they are known even if a later one does not parse.
-	if err := json.Unmarshal(text, &r.manifest); err != nil && r.Format <= format {
+	if json.Unmarshal(text, &r.Maker) != nil || r.Format <= format && json.Unmarshal(text, &r.manifest) != nil {
 		return foreign()
 	}
 	return r.check()

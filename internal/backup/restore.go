@@ -118,4 +118,3 @@ func (s *Service) restore(ctx context.Context, progress *meter, p *Preview, resu
 	}
 	return nil
 }
-

@@ -129,7 +129,7 @@ func (s *Service) write(ctx context.Context, progress *meter, c contents) (Archi
 		return Archive{}, err
 	}
 	parts := slices.Concat([]part{{store.FileName, io.NewSectionReader(database, 0, size)}}, ofHome, c.apps)
-	m := manifest{Product: "bosun", Format: format, Version: s.Version, Database: store.Version(), Created: media.At(s.Now()), Reason: c.reason, LeftOut: leftOut}
+	m := manifest{Maker: Maker{"bosun", format, s.Version}, Database: store.Version(), Created: media.At(s.Now()), Reason: c.reason, LeftOut: leftOut}
 	if m.Files, err = checksums(ctx, progress, parts); err != nil {
 		return Archive{}, err
 	}

@@ -32,6 +32,7 @@ func callCommand(p *Process) *cobra.Command {
 				return err
 			}
 			defer r.close()
+			defer r.Backups.Wait(cmd.Context()) // A job would end with the process.
 			r.logWarnings()
 			c := &console{running: r, p: p, in: newInput(p), asJSON: asJSON}
 			if len(args) == 0 {

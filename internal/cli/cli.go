@@ -97,6 +97,7 @@ func rootCommand(p *Process) *cobra.Command {
 		approvalsCommand(p),
 		activityCommand(p),
 		routinesCommand(p),
+		backupCommand(p),
 		callCommand(p),
 		toolsCommand(p),
 		demoCommand(p),

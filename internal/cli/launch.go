@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"bosun/internal/backup"
 	"bosun/internal/config"
 	"bosun/internal/core"
 	"bosun/internal/gate"
@@ -63,6 +64,9 @@ type running struct {
 func (l *launch) start(p *Process, callerName string) (*running, error) {
 	if l.demo {
 		return l.startSimulated(p, callerName, sim.Options{Pace: demoPace})
+	}
+	if err := backup.Recover(config.Home(p.Environ)); err != nil {
+		return nil, err
 	}
 	settings, err := config.Load(p.Environ)
 	if err != nil {

@@ -11,6 +11,7 @@ import (
 
 	"bosun/internal/activity"
 	"bosun/internal/approval"
+	"bosun/internal/backup"
 	"bosun/internal/config"
 	"bosun/internal/gate"
 	"bosun/internal/kit"
@@ -24,6 +25,7 @@ import (
 	"bosun/internal/tools/apps"
 	"bosun/internal/tools/arr"
 	"bosun/internal/tools/automations"
+	"bosun/internal/tools/backups"
 	"bosun/internal/tools/containers"
 	"bosun/internal/tools/control"
 	"bosun/internal/tools/downloads"
@@ -56,6 +58,7 @@ type Core struct {
 	Store    *store.Store
 	Activity *activity.Log
 	Policies *policy.Policies
+	Backups  *backup.Service
 	Log      *slog.Logger
 	Now      func() time.Time
 	Launcher kit.Launcher
@@ -87,7 +90,13 @@ func New(options Options) *Core {
 	c.Scheduler = &schedule.Scheduler{Store: c.Store, Now: c.Now, Zone: func() *time.Location { return c.Settings().Zone }, Log: c.Log}
 	c.Routines = &routine.Routines{Store: c.Store, Policies: c.Policies, Scheduler: c.Scheduler, Recorder: c.Activity, Now: c.Now}
 	c.Scheduler.Register(c.Routines.Jobs)
-	c.Catalog = tool.NewCatalog(c.tools(), stack.New(options.Settings, c.Now), gate.New(c.Activity, c.Now), c.Now)
+	changes := gate.New(c.Activity, c.Now)
+	c.Backups = &backup.Service{
+		Store: c.Store, Gate: changes, Log: c.Activity, Reload: c.Reload, Now: c.Now, Version: c.Version,
+		Stack: func() *stack.Stack { return c.Catalog.Stack() },
+	}
+	c.Scheduler.Register(c.Backups.Scheduled)
+	c.Catalog = tool.NewCatalog(c.tools(), stack.New(options.Settings, c.Now), changes, c.Now)
 	c.Catalog.Journal = c.Activity
 	c.Routines.Catalog = c.Catalog
 	return c
@@ -105,6 +114,7 @@ func (c *Core) tools() []*tool.Tool {
 		downloads.Tools(),
 		apps.Tools(),
 		containers.Tools(),
+		backups.Tools(backups.Plane{Service: c.Backups, SchedulerRunning: c.Scheduler.Running, Patience: backups.Patience}),
 		undo.Tools(c.Activity),
 		automations.Tools(c.Routines),
 		control.Tools(control.Plane{
@@ -116,6 +126,7 @@ func (c *Core) tools() []*tool.Tool {
 
 // Close releases connections and files.
 func (c *Core) Close() {
+	c.Backups.Close()
 	c.Catalog.Stack().Close()
 	c.Store.Close()
 }

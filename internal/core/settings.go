@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"time"
 
+	"bosun/internal/backup"
 	"bosun/internal/config"
 	"bosun/internal/stack"
 )
@@ -56,6 +57,7 @@ func (c *Core) FollowSettings(ctx context.Context, every time.Duration) {
 			return
 		case <-ticks:
 		}
+		_ = backup.Recover(home) // It is tried again at the next tick, and the next start-up says why it fails.
 		// Only a file that has stood still for a tick: half a save could drop a read_only.
 		current := look()
 		if current != loaded && current == previous {

@@ -1,0 +1,83 @@
+package cli_test
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+func (m *machine) onlyArchive() string {
+	archives, _ := filepath.Glob(filepath.Join(m.home, "backups", "*"))
+	if len(archives) != 1 {
+		m.t.Fatalf("the archives are %v", archives)
+	}
+	return archives[0]
+}
+
+func (m *machine) wantSettings(want string) {
+	m.t.Helper()
+	if got, _ := os.ReadFile(filepath.Join(m.home, "config.yaml")); string(got) != want {
+		m.t.Errorf("the settings are %q, want %q", got, want)
+	}
+}
+
+func TestBackupAndRestoreOnAnEmptyHomeWithoutATerminal(t *testing.T) {
+	old := bareMachine(t)
+	old.run("backup", "list").want(0, "0 archives")
+	old.run("backup", "validate").want(1, "no archive")
+	old.writeSettings("timezone: Europe/Berlin\n")
+	old.run("connections", "create", "phone").want(0)
+	if ran := old.run("backup", "run").want(0, "Wrote bosun-", "has not been exported"); strings.Contains(ran.stderr, "\r") {
+		t.Error("a bar was drawn with no terminal")
+	}
+	key := old.run("backup", "key", "export").want(0, "AGE-SECRET-KEY-1").stdout
+	archive := old.onlyArchive()
+	if listed := old.run("backup", "list", "--json").want(0, filepath.Base(archive)); listed.stderr != "" {
+		t.Errorf("it still warns: %s", listed.stderr)
+	}
+	old.run("backup", "validate").want(0, "is sound", "home/config.yaml")
+	old.run("backup", "key", "export", archive).want(1, "cannot be written")
+	old.run("backup", "extract", archive, filepath.Join(old.home, "out")).want(1, "no app's backup")
+
+	m := bareMachine(t)
+	m.run("backup", "restore", archive, "--yes").want(1, "key import")
+	m.pipe("not a key", "backup", "key", "import").want(1, "not a backup key")
+	m.pipe(key, "backup", "key", "import").want(0)
+	m.pipe("yes\n", "backup", "restore", archive).want(1, "Create config.yaml.", `"phone" comes back`, "--yes")
+	m.wantSettings("")
+	m.run("backup", "restore", archive, "--yes").want(0, "Restored")
+	m.wantSettings("timezone: Europe/Berlin\n")
+	m.run("connections", "list").want(0, "phone")
+	m.run("activity").want(0, "connections_manage", "restore")
+}
+
+func TestRestoreAsksAtATerminalAndMendsBrokenSettings(t *testing.T) {
+	m := bareMachine(t)
+	m.terminal = true
+	m.writeSettings("profile: observe\n")
+	m.run("backup", "run").want(0, "\r[")
+	archive := filepath.Base(m.onlyArchive())
+	m.writeSettings("profile: [")
+	m.run("backup", "run").want(1, "not valid YAML")
+	m.pipe("n\n", "backup", "restore", archive).want(1, "Replace config.yaml.", "Approve?")
+	m.wantSettings("profile: [")
+	m.pipe("y\n", "backup", "restore", archive).want(0, "before-restore")
+	m.wantSettings("profile: observe\n")
+}
+
+func TestBackupRunFailsIfAnAppDoes(t *testing.T) {
+	m := machineWithApps(t)
+	m.sim.Close()
+	m.run("backup", "run").want(1, "Wrote bosun-", "sonarr: failed")
+	m.run("backup", "run", "--skip-apps").want(0)
+}
+
+func TestBackupSettingsAreChecked(t *testing.T) {
+	m := bareMachine(t)
+	m.writeSettings("backups: {keep: 0, schedule: hourly}\ninstances:\n  plex: {enabled: false, backup_folder: x}")
+	m.run("backup", "run").want(1, "backups.keep must be a number", "backups.schedule is not a daily or weekly time", "is not a setting")
+	m.writeSettings("backups: {folder: elsewhere}")
+	m.run("backup", "run").want(0)
+	m.run("backup", "list").want(0, "1 archive in "+filepath.Join(m.home, "elsewhere"))
+}
