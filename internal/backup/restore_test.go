@@ -264,3 +264,23 @@ func TestAKillAtAnyStepLeavesTheOldOrTheNewStateWhole(t *testing.T) {
 		t.Errorf("left behind: %v", left)
 	}
 }
+
+// BenchmarkRestoreOfAFullLog shows how long other processes can be kept from writing.
+func BenchmarkRestoreOfAFullLog(b *testing.B) {
+	h := open(b, b.TempDir())
+	h.exec(`WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 150000)
+		INSERT INTO activity (at, owner, caller, remote, tool, operation, tool_group, risk, input, status, duration_ms, outcome)
+		SELECT 1781000000 + i, '"local" manage [] "" 0', 'local', 0, 'arr_library_query', 'movies', 'arr', 'read', hex(randomblob(40)), 'success', 3, hex(randomblob(40)) FROM n`)
+	archive := h.run()
+	var locked time.Time
+	h.Backups.AtEachStep(func(step string) {
+		if step == "pending" {
+			locked = time.Now()
+		} else if step == "committed" {
+			b.ReportMetric(time.Since(locked).Seconds(), "locked-s")
+		}
+	})
+	for b.Loop() {
+		h.mustRestore(archive)
+	}
+}

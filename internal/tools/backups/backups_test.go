@@ -203,3 +203,12 @@ func TestArchivesAreKnownByContentAndOnlyInsideTheFolder(t *testing.T) {
 		t.Errorf("got:\n%s", listed.Text)
 	}
 }
+
+func TestLidarrIsBackedUpToo(t *testing.T) {
+	mounted := t.TempDir()
+	b := bosuntest.Start(t, bosuntest.Options{Apps: []string{"lidarr"}, Env: []string{"LIDARR_BACKUP_FOLDER=" + mounted}, Sim: sim.Options{Pace: 5 * time.Millisecond}})
+	b.Sim.Lidarr.KeepBackupsIn(mounted)
+	if done := b.Call(name, run()); done.Str("archive.apps") != `["lidarr"]` {
+		t.Errorf("got:\n%s", done.Text)
+	}
+}
