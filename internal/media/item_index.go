@@ -1,6 +1,7 @@
 package media
 
 import (
+	"hash/maphash"
 	"slices"
 	"strings"
 	"time"
@@ -13,45 +14,68 @@ type ItemIndex struct {
 	Libraries []ServerLibrary
 	Items     []*Item
 
-	byID           map[string]*Item
-	byTMDB, byTVDB lookup[int]
-	byIMDB, byName lookup[string]
+	// keys is sorted. Each is the hash of a key above an item's place, which takes a tenth of what maps would.
+	keys []uint64
+	seed maphash.Seed
 }
 
-type lookup[Key comparable] map[Key][]*Item
+// itemKey is one thing that an item is found by. Just one of its fields is set.
+type itemKey struct {
+	id, imdb string
+	// film is the name of a film's file or folder, and series that of a series' folder.
+	film, series string
+	tmdb, tvdb   int
+}
 
-func (l lookup[Key]) add(key Key, item *Item) {
-	var unknown Key
-	if held := l[key]; key != unknown && (len(held) == 0 || held[len(held)-1] != item) {
-		l[key] = append(held, item)
+func providerKeys(ids ProviderIDs) [3]itemKey {
+	return [...]itemKey{{tmdb: ids.TMDB}, {tvdb: ids.TVDB}, {imdb: strings.ToLower(ids.IMDB)}}
+}
+
+func (i *Item) keys() []itemKey {
+	providers := providerKeys(i.ProviderIDs)
+	keys := append(providers[:], itemKey{id: i.ID})
+	for _, path := range i.Paths {
+		if i.Kind == KindMovie {
+			keys = append(keys, itemKey{film: nameOf(path)}, itemKey{film: nameOf(FolderOf(path))})
+		} else {
+			keys = append(keys, itemKey{series: nameOf(path)})
+		}
 	}
+	return slices.DeleteFunc(keys, func(k itemKey) bool { return k == itemKey{} })
 }
 
 // NewItemIndex indexes items. Of two with one id it keeps the first.
 func NewItemIndex(taken time.Time, libraries []ServerLibrary, items []*Item) *ItemIndex {
-	x := &ItemIndex{
-		Taken: taken, Libraries: libraries, Items: make([]*Item, 0, len(items)), byID: make(map[string]*Item, len(items)),
-		byTMDB: lookup[int]{}, byTVDB: lookup[int]{}, byIMDB: lookup[string]{}, byName: lookup[string]{},
-	}
+	x := &ItemIndex{Taken: taken, Libraries: libraries, Items: make([]*Item, 0, len(items)), seed: maphash.MakeSeed()}
+	seen := make(map[string]bool, len(items))
 	for _, item := range items {
-		if x.byID[item.ID] != nil {
+		if seen[item.ID] {
 			continue
 		}
-		x.Items, x.byID[item.ID] = append(x.Items, item), item
-		x.byTMDB.add(item.TMDB, item)
-		x.byTVDB.add(item.TVDB, item)
-		x.byIMDB.add(strings.ToLower(item.IMDB), item)
-		for _, path := range item.Paths {
-			x.byName.add(nameKey(path), item)
-			if item.Kind == KindMovie {
-				x.byName.add(nameKey(FolderOf(path)), item)
-			}
+		for _, k := range item.keys() {
+			x.keys = append(x.keys, x.hash(k)<<32|uint64(len(x.Items)))
 		}
+		x.Items, seen[item.ID] = append(x.Items, item), true
 	}
+	slices.Sort(x.keys)
+	x.keys = slices.Compact(x.keys)
 	return x
 }
 
-func nameKey(path string) string { return strings.ToLower(BaseName(path)) }
+func (x *ItemIndex) hash(k itemKey) uint64 { return maphash.Comparable(x.seed, k) >> 32 }
+
+// having returns the items with a key, in the server's order.
+func (x *ItemIndex) having(k itemKey) (found []*Item) {
+	hash := x.hash(k)
+	for at, _ := slices.BinarySearch(x.keys, hash<<32); at < len(x.keys) && x.keys[at]>>32 == hash; at++ {
+		if item := x.Items[uint32(x.keys[at])]; slices.Contains(item.keys(), k) {
+			found = append(found, item)
+		}
+	}
+	return found
+}
+
+func nameOf(path string) string { return strings.ToLower(BaseName(path)) }
 
 // FolderOf returns the folder that holds a path, or "" above the top.
 func FolderOf(path string) string {
@@ -65,13 +89,18 @@ func (x *ItemIndex) Scanning() bool {
 }
 
 // ByID returns the item with the server's own id, or nil.
-func (x *ItemIndex) ByID(id string) *Item { return x.byID[id] }
+func (x *ItemIndex) ByID(id string) *Item {
+	if found := x.having(itemKey{id: id}); found != nil {
+		return found[0]
+	}
+	return nil
+}
 
 // Find returns the items that share any of the ids: one title can be in several
 // libraries. TMDB and TVDB number films and series apart, so give the kind; blank is both.
 func (x *ItemIndex) Find(kind Kind, ids ProviderIDs) (found []*Item) {
-	for _, items := range [][]*Item{x.byTMDB[ids.TMDB], x.byTVDB[ids.TVDB], x.byIMDB[strings.ToLower(ids.IMDB)]} {
-		for _, item := range items {
+	for _, k := range providerKeys(ids) {
+		for _, item := range x.having(k) {
 			if (kind == "" || item.Kind == kind) && !slices.Contains(found, item) {
 				found = append(found, item)
 			}
@@ -85,25 +114,22 @@ func (x *ItemIndex) Find(kind Kind, ids ProviderIDs) (found []*Item) {
 // nothing has that very path, exact is false and the items are those whose
 // file or folder has the same name.
 func (x *ItemIndex) AtPath(path string) (found []*Item, exact bool) {
-	var alike []*Item
+	alike := x.having(itemKey{film: nameOf(path)})
 	// An episode lies at most in a folder of its own, inside its season's, inside the series'.
 	for place, depth := path, 0; place != "" && depth < 4; place, depth = FolderOf(place), depth+1 {
-		for _, item := range x.byName[nameKey(place)] {
-			switch {
-			case item.Kind == KindMovie && depth > 0:
-			case slices.ContainsFunc(item.Paths, func(own string) bool {
-				return SamePath(own, place) || item.Kind == KindMovie && SamePath(FolderOf(own), place)
-			}):
-				found = append(found, item)
-			default:
-				alike = append(alike, item)
-			}
-		}
-		if found != nil {
-			return found, true
+		alike = append(alike, x.having(itemKey{series: nameOf(place)})...)
+	}
+	for _, item := range alike {
+		if slices.ContainsFunc(item.Paths, func(own string) bool {
+			return Within(path, own) || item.Kind == KindMovie && SamePath(FolderOf(own), path)
+		}) {
+			found = append(found, item)
 		}
 	}
-	return alike, false
+	if found == nil {
+		return alike, false
+	}
+	return found, true
 }
 
 // LibraryOf returns the library whose folders hold a path as the server sees it.

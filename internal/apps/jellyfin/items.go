@@ -108,11 +108,6 @@ func (c *Client) each(ctx context.Context, q url.Values, visit func(*baseItem)) 
 	})
 }
 
-func (c *Client) list(ctx context.Context, q url.Values) (items []*media.Item, err error) {
-	err = c.each(ctx, q, func(b *baseItem) { items = append(items, b.item()) })
-	return items, err
-}
-
 func (c *Client) first(ctx context.Context, q url.Values, limit int) (items []*media.Item, err error) {
 	page, _, err := c.page(ctx, q, 0, limit)
 	for i := range page {
@@ -121,8 +116,8 @@ func (c *Client) first(ctx context.Context, q url.Values, limit int) (items []*m
 	return items, err
 }
 
-func (c *Client) titles(ctx context.Context, library media.ServerLibrary) ([]*media.Item, error) {
-	return c.list(ctx, query("Movie Series", "parentId", library.ID))
+func (c *Client) titles(ctx context.Context, library media.ServerLibrary, visit func(*media.Item)) error {
+	return c.each(ctx, query("Movie Series", "parentId", library.ID), func(b *baseItem) { visit(b.item()) })
 }
 
 // items returns those of the ids that Jellyfin has.
@@ -163,7 +158,8 @@ func (c *Client) Episodes(ctx context.Context, seriesID string) ([]*media.Item, 
 	if err != nil {
 		return nil, err
 	}
-	episodes, err := c.list(ctx, query("Episode", "parentId", seriesID))
+	var episodes []*media.Item
+	err = c.each(ctx, query("Episode", "parentId", seriesID), func(b *baseItem) { episodes = append(episodes, b.item()) })
 	return mediaserver.InOrder(episodes), err
 }
 

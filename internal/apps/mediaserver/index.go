@@ -2,6 +2,7 @@ package mediaserver
 
 import (
 	"context"
+	"reflect"
 	"slices"
 	"sync/atomic"
 	"time"
@@ -16,15 +17,16 @@ const maxIndexAge = time.Minute
 type Indexer struct {
 	now       func() time.Time
 	libraries func(context.Context) ([]media.ServerLibrary, error)
-	titles    func(context.Context, media.ServerLibrary) ([]*media.Item, error)
+	titles    func(context.Context, media.ServerLibrary, func(*media.Item)) error
 	held      atomic.Pointer[cache.Value[*media.ItemIndex]]
+	last      atomic.Pointer[media.ItemIndex]
 }
 
 // NewIndexer returns an indexer that reads the server on first use.
 func NewIndexer(
 	now func() time.Time,
 	libraries func(context.Context) ([]media.ServerLibrary, error),
-	titles func(context.Context, media.ServerLibrary) ([]*media.Item, error),
+	titles func(context.Context, media.ServerLibrary, func(*media.Item)) error,
 ) *Indexer {
 	x := &Indexer{now: now, libraries: libraries, titles: titles}
 	x.Drop()
@@ -62,18 +64,26 @@ func (x *Indexer) read(ctx context.Context) (*media.ItemIndex, error) {
 		return nil, err
 	}
 	var all []*media.Item
+	last := x.last.Load()
 	for _, library := range libraries {
 		if !library.HasTitles() {
 			continue
 		}
-		items, err := x.titles(ctx, library)
+		err := x.titles(ctx, library, func(item *media.Item) {
+			item.LibraryID = library.ID
+			// Unchanged items are shared with the last index, which a cursor may still hold.
+			if last != nil {
+				if known := last.ByID(item.ID); reflect.DeepEqual(known, item) {
+					item = known
+				}
+			}
+			all = append(all, item)
+		})
 		if err != nil {
 			return nil, err
 		}
-		for _, item := range items {
-			item.LibraryID = library.ID
-		}
-		all = append(all, items...)
 	}
-	return media.NewItemIndex(taken, libraries, all), nil
+	index := media.NewItemIndex(taken, libraries, all)
+	x.last.Store(index)
+	return index, nil
 }

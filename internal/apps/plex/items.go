@@ -58,13 +58,13 @@ func (c *Client) each(ctx context.Context, path string, query url.Values, visit 
 	})
 }
 
-func (c *Client) list(ctx context.Context, path string, query url.Values) (items []*media.Item, err error) {
-	err = c.each(ctx, path, query, func(m *metadata) {
+// list visits the items that still have their files.
+func (c *Client) list(ctx context.Context, path string, query url.Values, visit func(*media.Item)) error {
+	return c.each(ctx, path, query, func(m *metadata) {
 		if !m.inTrash() {
-			items = append(items, m.item())
+			visit(m.item())
 		}
 	})
-	return items, err
 }
 
 func contents(library media.ServerLibrary) string { return "library/sections/" + library.ID + "/all" }
@@ -77,20 +77,16 @@ func leafType(library media.ServerLibrary) string {
 	return typeMovie
 }
 
-func (c *Client) titles(ctx context.Context, library media.ServerLibrary) ([]*media.Item, error) {
+func (c *Client) titles(ctx context.Context, library media.ServerLibrary, visit func(*media.Item)) error {
 	if library.Holds == media.KindMovie {
-		return c.list(ctx, contents(library), slim("type", typeMovie))
+		return c.list(ctx, contents(library), slim("type", typeMovie), visit)
 	}
 	// A listing has no folders of series; only their own records do.
 	var ids []string
-	if err := c.each(ctx, contents(library), slim("type", typeShow), func(m *metadata) {
-		if !m.inTrash() {
-			ids = append(ids, string(m.RatingKey))
-		}
-	}); err != nil {
-		return nil, err
+	if err := c.list(ctx, contents(library), slim("type", typeShow), func(series *media.Item) { ids = append(ids, series.ID) }); err != nil {
+		return err
 	}
-	return c.items(ctx, ids)
+	return c.records(ctx, ids, func(m *metadata) { visit(m.item()) })
 }
 
 // records visits those of the ids that Plex has. It answers 404 only when it has none.
@@ -145,7 +141,8 @@ func (c *Client) Episodes(ctx context.Context, seriesID string) ([]*media.Item, 
 	if err != nil {
 		return nil, err
 	}
-	episodes, err := c.list(ctx, leaves(seriesID), slim())
+	var episodes []*media.Item
+	err = c.list(ctx, leaves(seriesID), slim(), func(episode *media.Item) { episodes = append(episodes, episode) })
 	return mediaserver.InOrder(episodes), err
 }
 
