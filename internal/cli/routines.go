@@ -106,8 +106,7 @@ func showRoutineCommand(p *Process) *cobra.Command {
 			err = r.printRoutines(p, []routine.Routine{*one}, false)
 			r.printLines(p, "Notify: "+one.Notify)
 			for i, step := range one.Steps {
-				arguments, _ := json.Marshal(step.Arguments, json.Deterministic(true)) // They came from JSON.
-				r.printLines(p, fmt.Sprintf("Step %d: %s %s", i+1, step.Tool, arguments))
+				r.printLines(p, fmt.Sprintf("Step %d: %s %s", i+1, step.Tool, step.JSON()))
 			}
 			return err
 		}),

@@ -49,9 +49,9 @@ func (r *Routine) terms() string {
 // Draft is what a save says. A routine that exists keeps whatever is left out.
 type Draft struct {
 	Name     string `json:"name" arg:"required len=80"`
-	Steps    []Step `json:"steps" doc:"1-10 tool calls, in order; a write needs mode apply"`
+	Steps    []Step `json:"steps" doc:"1-10; a write needs mode apply"`
 	Schedule string `json:"schedule" arg:"len=64" doc:"daily 07:30, weekly sunday 18:00, or none"`
-	Notify   string `json:"notify" arg:"enum=always,trouble,never" doc:"when to send the summary to the owner's webhook or ntfy"`
+	Notify   string `json:"notify" arg:"enum=always,trouble,never" doc:"summary to webhook or ntfy"`
 }
 
 // PlanSave works out a save. A new routine is enabled, and the caller is its author.

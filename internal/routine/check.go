@@ -43,7 +43,7 @@ func (rs *Routines) vet(caller gate.Caller, step Step) *fault.Error {
 	case "stack_undo":
 		return invalid("A routine cannot undo a change.", byHand)
 	}
-	v, err := rs.Catalog.Vet(caller, step.Tool, step.Arguments)
+	v, err := rs.Catalog.Vet(caller, step.Tool, step.JSON())
 	op := v.Operation
 	switch {
 	case errors.Is(err, tool.ErrNotOffered):

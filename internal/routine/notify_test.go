@@ -106,6 +106,14 @@ func TestARoutineSaysWhenItsSummaryIsSent(t *testing.T) {
 	w.same("tags", in.at("/topic")[0].header.Get("X-Tags"), "warning")
 }
 
+func TestAHealthCheckThatFindsSomethingIsTrouble(t *testing.T) {
+	in := startInbox(t, http.StatusOK)
+	w := start(t, in.options())
+	w.do("save", "watch", "steps", steps("health_check {}", disks), "notify", routine.NotifyTrouble)
+	w.same("steps", w.do("run", "watch").Column("run.steps", "status"), "[attention success]")
+	w.same("sent", len(in.at("/topic")), 1)
+}
+
 func TestAFailedDeliveryIsKeptAndFailsNoRun(t *testing.T) {
 	for status, words := range map[int]string{http.StatusTemporaryRedirect: "redirects (307)", http.StatusForbidden: "Check its token", http.StatusBadGateway: "answered 502"} {
 		in := startInbox(t, status)

@@ -39,6 +39,12 @@ type Step struct {
 	Arguments map[string]any `json:"arguments"`
 }
 
+// JSON is the step's arguments as the catalog takes them.
+func (s Step) JSON() []byte {
+	encoded, _ := json.Marshal(s.Arguments, json.Deterministic(true)) // They came from JSON.
+	return encoded
+}
+
 // Routine is a saved routine, or a ready one that its caller has not yet saved.
 type Routine struct {
 	// ID is blank until it is saved.

@@ -92,13 +92,15 @@ func (rs *Routines) run(ctx context.Context, c *Change, present *gate.Caller) er
 	if _, revoked := rs.authority(ctx, r); revoked == nil && rs.send(ctx, r, run) {
 		err = cmp.Or(err, rs.update(ctx, run))
 	}
-	if run.Status == Success || run.Status == Partial {
+	if !stops(run.Status) {
 		return err
 	}
 	failure := fault.New(fault.PartialFailure, "%s", run.headline()).Fix("See that run's outcome.")
 	failure.Unsent = true // How the run ended is in no doubt, whatever became of its step.
 	return failure
 }
+
+func stops(status string) bool { return status != Success && status != Attention && status != Partial }
 
 func (rs *Routines) runSteps(ctx context.Context, c *Change, present *gate.Caller) (status string) {
 	status = Success
@@ -112,10 +114,11 @@ func (rs *Routines) runSteps(ctx context.Context, c *Change, present *gate.Calle
 		var text string
 		outcome.Status, text = rs.runStep(ctx, c.Routine, step, present)
 		outcome.Output = shorten(strings.Split(text, "\n"), keptOutput)
-		if outcome.Status == Partial {
-			status = Partial
-		} else if outcome.Status != Success {
+		if stops(outcome.Status) {
 			return outcome.Status
+		}
+		if outcome.Status != Success && status != Partial {
+			status = outcome.Status
 		}
 	}
 	return status
@@ -139,8 +142,7 @@ func (rs *Routines) runStep(ctx context.Context, r *Routine, step Step, present 
 		return Denied, worded(failure)
 	}
 	caller.Via = via
-	arguments, _ := json.Marshal(step.Arguments) // They came from JSON.
-	reply, err := rs.Catalog.Call(ctx, tool.Request{Caller: caller, Tool: step.Tool, Arguments: arguments})
+	reply, err := rs.Catalog.Call(ctx, tool.Request{Caller: caller, Tool: step.Tool, Arguments: step.JSON()})
 	if err != nil {
 		return Error, worded(err)
 	}
@@ -172,6 +174,8 @@ func statusOf(reply tool.Reply) string {
 		return Unknown
 	case reply.Failed:
 		return Error
+	case result.Status == "error" || result.Status == "warning":
+		return Attention
 	case result.Status == Partial || len(result.Unchecked) > 0:
 		return Partial
 	}
@@ -188,7 +192,7 @@ func (rs *Routines) send(ctx context.Context, r *Routine, run *Run) bool {
 	shown := run.Within(summaryOutput)
 	shown.Routine, shown.Caller, shown.Reason = redactor.Line(run.Routine), redactor.Line(run.Caller), redactor.Line(run.Reason)
 	for i := range shown.Steps {
-		// Nobody who reads a notification can apply a plan or follow a cursor or job.
+		// Nobody who reads a notification can apply a plan or follow a job, and the step's heading has its status.
 		shown.Steps[i].Output = slices.DeleteFunc(shown.Steps[i].Output, func(line string) bool {
 			return strings.Contains(line, `{"mode":"apply"`) || strings.HasPrefix(line, "status: ") || strings.HasPrefix(line, "job job_")
 		})

@@ -43,6 +43,13 @@ func TestARunStopsAtTheFirstFailureButNotAtAPartialRead(t *testing.T) {
 	w.same("status", w.do("run", "chore").Str("status"), "partial")
 }
 
+func TestANamedOperationRunsAsItWasSaved(t *testing.T) {
+	w := start(t, bosuntest.Options{})
+	w.save("chore", "", `apps_read {"app": "lidarr", "operation": "library", "pageSize": 1, "arguments": {}}`)
+	w.says(w.do("run", "chore").Text, "step 1, apps_read library: success")
+	w.same("saved", w.Call(routine.Tool, args{"intent": "list", "name": "chore"}).Str("routines.0.steps.0.arguments.arguments"), "{}")
+}
+
 func TestAnAppThatIsNotSetUpIsNoTrouble(t *testing.T) {
 	w := start(t, bosuntest.Options{Apps: []string{"sonarr"}})
 	w.save("chore", "", disks)
@@ -149,7 +156,7 @@ func TestTheReadyRoutinesRunOnTheirSchedules(t *testing.T) {
 	w.same("runs", len(w.runs()), 3)
 	morning := w.lastRun("morning-report")
 	w.same("the morning's downloads", morning.Column("steps", "step")[len(morning.List("steps"))-2:], "[downloads_query list downloads_query list]")
-	w.same("a step of the morning failed", slices.Contains(morning.Column("steps", "status"), "error"), false)
+	w.same("the morning's health", morning.Str("steps.0.step")+" "+morning.Str("status"), "health_check attention")
 	w.says(morning.Str("steps"), "Caligari")
 	w.says(w.lastRun("weekly-digest").Str("steps"), "totals.arrived")
 	w.same("searches", []int{w.searches(), len(w.Sim.Radarr.Writes())}, "[1 1]")

@@ -15,15 +15,17 @@ import (
 	"bosun/internal/tool"
 )
 
-// How a run or a step stands. Partial could not read or do everything, and does not stop the run.
+// How a run or a step stands. Attention worked and found something wrong, and
+// Partial could not read or do everything. Neither stops the run.
 const (
-	Started = "started"
-	Success = "success"
-	Partial = "partial"
-	Error   = "error"
-	Denied  = "denied"
-	Unknown = "outcome_unknown"
-	Skipped = "skipped"
+	Started   = "started"
+	Success   = "success"
+	Attention = "attention"
+	Partial   = "partial"
+	Error     = "error"
+	Denied    = "denied"
+	Unknown   = "outcome_unknown"
+	Skipped   = "skipped"
 )
 
 // KeptRuns is how many runs of each routine are kept.

@@ -28,14 +28,15 @@ func (w world) offer(name string, spec tool.Spec) (sent *int) {
 
 func TestABadRoutineIsRefusedWithItsReason(t *testing.T) {
 	w := start(t, bosuntest.Options{Profile: gate.Unrestricted, File: "instances:\n  radarr:\n    read_only: true\n"})
-	w.offer("asks", tool.Spec{Risk: gate.Write, AlwaysAsks: true})
 	w.offer("tidies", tool.Spec{Risk: gate.Write, PlanReads: true})
 	film := w.Call("arr_library_query", args{"view": "movies", "instance": "radarr"}).Str("applications.0.data.items.0.reference")
 	for step, reason := range map[string]string{
 		`arr_library_change {"intent": "delete_media", "mode": "apply"}`:                              "delete_media is destructive",
 		`arr_library_change {"intent": "rename", "mode": "plan"}`:                                     "rename is destructive",
 		`downloads_change {"intent": "add_magnet", "mode": "apply", "magnet": "magnet:?xt=urn:btih"}`: "add_magnet is destructive",
-		`asks {"mode": "apply"}`:                             "a person's yes",
+		`seerr_request_media {}`: "a person's yes",
+		`apps_run {"app": "maintainerr", "operation": "run_rule", "mode": "apply"}`: "run_rule is destructive",
+		`apps_run {"app": "maintainerr", "operation": "gossip", "mode": "apply"}`:   "postpone",
 		`tidies {"mode": "apply"}`:                           "plan this but not apply",
 		`automations_manage {"intent": "list"}`:              "routines or connections",
 		`connections_manage {"intent": "list"}`:              "routines or connections",

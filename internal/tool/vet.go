@@ -1,7 +1,6 @@
 package tool
 
 import (
-	"maps"
 	"slices"
 
 	"bosun/internal/config"
@@ -22,7 +21,7 @@ type Vetted struct {
 
 // Vet puts a call through the checks of Call, and neither runs nor logs it.
 // With an error it still returns what it had found out.
-func (c *Catalog) Vet(caller gate.Caller, name string, arguments map[string]any) (v Vetted, err error) {
+func (c *Catalog) Vet(caller gate.Caller, name string, arguments []byte) (v Vetted, err error) {
 	now := c.contents()
 	at := slices.IndexFunc(now.tools, func(t *Tool) bool { return t.Name == name })
 	if at < 0 {
@@ -32,7 +31,10 @@ func (c *Catalog) Vet(caller gate.Caller, name string, arguments map[string]any)
 	if !ok {
 		return v, ErrNotOffered
 	}
-	given := maps.Clone(arguments)
+	given, err := decode(arguments)
+	if err != nil {
+		return v, err
+	}
 	control, err := offered.takeControls(given)
 	if v.Plan = control.plan; v.Plan != "" {
 		return v, err

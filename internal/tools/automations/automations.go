@@ -34,7 +34,7 @@ type listArgs struct {
 type runsArgs struct {
 	Name string `json:"name" arg:"len=80"`
 	Run  int    `json:"run" arg:"min=1" doc:"id; default the latest"`
-	Step int    `json:"step" arg:"min=1 max=10" doc:"show only this step, in full"`
+	Step int    `json:"step" arg:"min=1 max=10" doc:"show it in full"`
 }
 
 type manager struct{ *routine.Routines }
@@ -49,7 +49,7 @@ func Tools(routines *routine.Routines) []*tool.Tool {
 	}
 	return []*tool.Tool{{
 		Name: routine.Tool, Group: routine.Group, Needs: config.AppNames(), Selector: "intent", OpenWorld: true,
-		Doc: "Routines: saved tool calls, run on demand or on a schedule. Nothing destructive, no references. " +
+		Doc: "Routines: saved tool calls, on demand or scheduled. Nothing destructive, no references. " +
 			"Ready to enable or run: morning-report, weekly-digest, backlog-search. save keeps what is left out.",
 		Operations: []*tool.Operation{
 			tool.Read(tool.Spec{Name: "list"}, m.list),
