@@ -163,7 +163,7 @@ func TestLargeLibrariesArePaged(t *testing.T) {
 		equal(t, "the last series has its folder", len(s.do("find", args{"tvdbId": 2_000_199}).List("items.0.paths")), 1)
 		first := s.do("watch_state", nil)
 		equal(t, "titles", first.Str("page.total"), "1391")
-		equal(t, "under 10 KB", len(first.Value.String()) < 10_000, true)
+		equal(t, "under 10 KB", len(first.String()) < 10_000, true)
 		second := s.do("watch_state", args{"cursor": first.Str("page.cursor")})
 		equal(t, "the second page moves on", strings.Contains(column(first, "id"), second.Str("items.0.id")), false)
 
