@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"crypto/x509"
 	"errors"
+	"maps"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -111,6 +112,13 @@ func FromEnvironment(environ []string) (*Settings, error) {
 	return (&source{env: parseEnvironment(environ)}).load(nil)
 }
 
+// HomeAlone is settings that name the home folder and no app, for when the rest will not load.
+func HomeAlone(environ []string) *Settings {
+	env := parseEnvironment(environ)
+	src := &source{env: env, home: home(env)}
+	return &Settings{Home: src.home, Zone: time.Local, source: func() *source { return src }}
+}
+
 // Reload reads the same environment and the file again.
 func (s *Settings) Reload() (*Settings, error) { return s.source().load(nil) }
 
@@ -178,6 +186,9 @@ type draft struct {
 	Instance
 	// These record that one was given, even a wrong one, so that a mistake is reported once.
 	address, key, password bool
+	// onlyPreferences marks an entry that holds no more than a tool can save. It may be
+	// for an instance in one host's environment, and must not stop a bosun outside that host.
+	onlyPreferences bool
 }
 
 // signsIn reports whether the draft has what its app needs to let bosun in.
@@ -195,7 +206,12 @@ func (l *loader) draft(app App, name string) *draft {
 
 func (l *loader) finish() (*Settings, error) {
 	l.Zone = cmp.Or(l.Zone, time.Local)
-	for _, d := range l.drafts {
+	for _, name := range slices.Sorted(maps.Keys(l.drafts)) {
+		d := l.drafts[name]
+		if d.Enabled && d.onlyPreferences && !d.InEnvironment {
+			l.Warnings = append(l.Warnings, name+" is in "+FileName+" without an address, so it is left out. Set "+d.Variable("URL")+" to use it here.")
+			continue
+		}
 		l.Instances = append(l.Instances, d.Instance)
 	}
 	slices.SortFunc(l.Instances, func(a, b Instance) int {

@@ -7,9 +7,12 @@ import (
 	"net/textproto"
 	"os"
 	"runtime"
+	"slices"
 	"strings"
 	"syscall"
 	"time"
+
+	"go.yaml.in/yaml/v4"
 )
 
 // FileName is the settings file inside the home folder.
@@ -87,6 +90,9 @@ func (l *loader) readFileInstance(key string, n node) {
 	}
 	l.addAppSettings(d, readers)
 	l.fields(n, readers)
+	d.onlyPreferences = !slices.ContainsFunc((&loader{}).pairs(n, 0), func(pair []*yaml.Node) bool {
+		return !slices.Contains([]string{"enabled", "quality_profile", "root_folder"}, pair[0].Value)
+	})
 	d.InFile = d.address && d.signsIn()
 	if d.SkipVerify && d.RootCAs != nil {
 		l.fail(n.setting(), "has both ca_file and skip_tls_verify. Keep one")

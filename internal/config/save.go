@@ -69,6 +69,9 @@ func unsaved(err error) error {
 
 // edited applies changes to the source's unstored text and loads the result.
 func (src *source) edited(changes []Change) (*Settings, error) {
+	// The YAML library would read each CRLF in a comment as two line ends.
+	windows := strings.Contains(src.unstored, "\r\n")
+	src.unstored = strings.ReplaceAll(src.unstored, "\r\n", "\n")
 	l := &loader{}
 	root, found := l.parse(src.unstored)
 	if err := errors.Join(l.problems...); err != nil {
@@ -83,7 +86,7 @@ func (src *source) edited(changes []Change) (*Settings, error) {
 		document = yaml.Node{Kind: yaml.DocumentNode, Content: []*yaml.Node{root.Node}}
 	}
 	for _, change := range changes {
-		set(document.Content[0], change.Path, change.Value)
+		set(&document, document.Content[0], change.Path, change.Value)
 	}
 	var out strings.Builder
 	encoder := yaml.NewEncoder(&out)
@@ -91,7 +94,9 @@ func (src *source) edited(changes []Change) (*Settings, error) {
 	if errors.Join(encoder.Encode(&document), encoder.Close()) != nil {
 		return nil, refusedEdit(errors.New("A value cannot be written as YAML."))
 	}
-	src.unstored = prefix + out.String()
+	if src.unstored = prefix + out.String(); windows {
+		src.unstored = strings.ReplaceAll(src.unstored, "\n", "\r\n")
+	}
 	settings, err := src.load(&src.unstored)
 	if err != nil {
 		return nil, refusedEdit(err)
@@ -112,10 +117,12 @@ func commentsOf(text string) (comments string) {
 	return comments
 }
 
-func set(mapping *yaml.Node, path []string, value string) {
+// set changes one setting, and no other that shares its value through an anchor.
+func set(document, mapping *yaml.Node, path []string, value string) {
+	named := func(key *yaml.Node) bool { return instanceName(strings.TrimSpace(key.Value)) == instanceName(path[0]) }
 	at := -1
 	for i := 0; i < len(mapping.Content); i += 2 {
-		if instanceName(strings.TrimSpace(mapping.Content[i].Value)) == instanceName(path[0]) {
+		if named(mapping.Content[i]) {
 			at = i
 		}
 	}
@@ -123,14 +130,28 @@ func set(mapping *yaml.Node, path []string, value string) {
 		return
 	}
 	if at < 0 {
+		start := &yaml.Node{}
+		for _, pair := range (&loader{}).pairs(node{Node: mapping}, 0) {
+			if named(pair[0]) && len(path) > 1 && !isBlank(followAlias(pair[1])) {
+				start = merging(pair[1]) // A bare entry would hide all that is merged in.
+			}
+		}
 		at = len(mapping.Content)
-		mapping.Content = append(mapping.Content, &yaml.Node{Kind: yaml.ScalarNode, Value: path[0]}, &yaml.Node{})
+		mapping.Content = append(mapping.Content, &yaml.Node{Kind: yaml.ScalarNode, Value: path[0]}, start)
 	}
 	old := mapping.Content[at+1]
+	user := firstAlias(document, old)
+	if user != nil && len(path) == 1 {
+		// The old value and its anchor move to where they are next used.
+		*user = yaml.Node{Kind: old.Kind, Style: old.Style, Tag: old.Tag, Value: old.Value, Content: old.Content, Anchor: old.Anchor, LineComment: user.LineComment}
+		for next := firstAlias(document, old); next != nil; next = firstAlias(document, old) {
+			next.Alias = user
+		}
+	}
 	switch {
 	case len(path) > 1:
-		mapping.Content[at+1] = ownMapping(old)
-		set(mapping.Content[at+1], path[1:], value)
+		mapping.Content[at+1] = ownMapping(old, user != nil)
+		set(document, mapping.Content[at+1], path[1:], value)
 	case value == "" && !merges(mapping):
 		mapping.Content = slices.Delete(mapping.Content, at, at+2)
 	default: // A blank value hides one that is merged in.
@@ -142,19 +163,35 @@ func merges(mapping *yaml.Node) bool {
 	return slices.ContainsFunc(mapping.Content, func(n *yaml.Node) bool { return n.Value == "<<" })
 }
 
-// ownMapping returns a mapping that can be edited without editing an anchor that it points to.
-func ownMapping(n *yaml.Node) *yaml.Node {
-	switch n.Kind {
-	case yaml.MappingNode:
+// ownMapping returns a mapping that can be edited without editing what others share.
+func ownMapping(n *yaml.Node, shared bool) *yaml.Node {
+	switch {
+	case n.Kind == yaml.AliasNode, n.Kind == yaml.MappingNode && shared:
+		return merging(n)
+	case n.Kind == yaml.MappingNode:
 		return n
-	case yaml.AliasNode:
-		return &yaml.Node{Kind: yaml.MappingNode, Content: []*yaml.Node{{Kind: yaml.ScalarNode, Value: "<<"}, n}}
 	}
 	return &yaml.Node{Kind: yaml.MappingNode, HeadComment: n.LineComment}
 }
 
+func merging(n *yaml.Node) *yaml.Node {
+	return &yaml.Node{Kind: yaml.MappingNode, Content: []*yaml.Node{{Kind: yaml.ScalarNode, Value: "<<"}, n}}
+}
+
+func firstAlias(within, of *yaml.Node) *yaml.Node {
+	if within.Alias == of {
+		return within
+	}
+	for _, child := range within.Content {
+		if alias := firstAlias(child, of); alias != nil {
+			return alias
+		}
+	}
+	return nil
+}
+
 func scalar(value string, old *yaml.Node) *yaml.Node {
-	n := &yaml.Node{Kind: yaml.ScalarNode, Value: value, Anchor: old.Anchor, HeadComment: old.HeadComment, LineComment: old.LineComment, FootComment: old.FootComment}
+	n := &yaml.Node{Kind: yaml.ScalarNode, Value: value, HeadComment: old.HeadComment, LineComment: old.LineComment, FootComment: old.FootComment}
 	if value != "true" && value != "false" {
 		n.Tag = "!!str" // Quoted wherever YAML would read it as anything else.
 	}
