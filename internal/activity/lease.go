@@ -40,12 +40,12 @@ func (l lease) release() {
 	}
 }
 
-// settleAbandoned marks the changes whose process is gone.
-func (l *Log) settleAbandoned(ctx context.Context) error {
-	names, err := store.Rows(ctx, l.Store, store.Column[string], `SELECT lease FROM activity WHERE lease IS NOT NULL`)
-	if err != nil || l.Store.Home() == "" {
-		return err
+// settleAbandoned marks the changes whose process is gone. On a full disk they stay started, and the log can still be read.
+func (l *Log) settleAbandoned(ctx context.Context) {
+	if l.Store.Home() == "" {
+		return
 	}
+	names, _ := store.Rows(ctx, l.Store, store.Column[string], `SELECT lease FROM activity WHERE lease IS NOT NULL`)
 	folder := leaseFolder(l.Store.Home())
 	for _, name := range names {
 		_ = os.MkdirAll(folder, 0o700) // A restored home has none.
@@ -53,12 +53,8 @@ func (l *Log) settleAbandoned(ctx context.Context) error {
 		if free, _ := abandoned.lock.TryLock(); !free {
 			continue
 		}
-		_, err := l.Store.Exec(ctx, `UPDATE activity SET status = ?, outcome = ? || outcome, lease = NULL WHERE lease = ?`,
+		_, _ = l.Store.Exec(ctx, `UPDATE activity SET status = ?, outcome = ? || outcome, lease = NULL WHERE lease = ?`,
 			Unknown, "bosun stopped before it knew the result. Check the app. ", name)
 		abandoned.release()
-		if err != nil {
-			return err
-		}
 	}
-	return nil
 }

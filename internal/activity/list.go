@@ -61,9 +61,7 @@ type Filter struct {
 
 // List returns at most limit entries, newest first.
 func (l *Log) List(ctx context.Context, f Filter, limit int) ([]Entry, error) {
-	if err := l.settleAbandoned(ctx); err != nil {
-		return nil, err
-	}
+	l.settleAbandoned(ctx)
 	where, args := "TRUE", []any{}
 	and := func(applies bool, condition string, values ...any) {
 		if applies {

@@ -6,7 +6,7 @@ import (
 	"cmp"
 	"context"
 	"log/slog"
-	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/go-json-experiment/json"
@@ -30,13 +30,13 @@ const (
 // Statuses lists them.
 var Statuses = []string{Started, Success, Error, Denied, Unknown}
 
-// Retention. Changes are counted apart, so that a flood of reads cannot push them out.
+// Retention. Changes that were sent are counted apart, so that a flood of reads or refusals cannot push them out.
 const (
 	ReadLifetime   = 90 * 24 * time.Hour
 	ChangeLifetime = 365 * 24 * time.Hour
 	MaxReads       = 100_000
 	MaxChanges     = 50_000
-	pruneEvery     = 500
+	pruneEvery     = 1000
 	inputCap       = 2000
 	outcomeCap     = 300
 )
@@ -46,10 +46,19 @@ type Log struct {
 	Store    *store.Store
 	Now      func() time.Time
 	Redactor func() *redact.Redactor
-	// Warn is told, once, that calls are going unlogged.
+	// Warn is told when calls begin to go unlogged.
 	Warn *slog.Logger
 
-	warning sync.Once
+	// failure is why the latest row could not be written, if it could not.
+	failure atomic.Pointer[error]
+}
+
+// Trouble says why changes would be refused at present, or returns nil.
+func (l *Log) Trouble() error {
+	if failure := l.failure.Load(); failure != nil {
+		return *failure
+	}
+	return l.Store.Check()
 }
 
 type row struct {
@@ -62,22 +71,27 @@ type row struct {
 	steps, lease any
 }
 
-func (l *Log) insert(ctx context.Context, r row) (int64, error) {
-	ctx = context.WithoutCancel(ctx)
+func (l *Log) insert(ctx context.Context, r row) error {
+	type inserted struct{ id, day, previousDay int64 }
 	redactor := l.Redactor()
-	ids, err := store.Rows(ctx, l.Store, store.Column[int64], `
+	rows, err := store.Rows(ctx, l.Store, func(i *inserted) []any { return []any{&i.id, &i.day, &i.previousDay} }, `
 		INSERT INTO activity (at, owner, caller, remote, tool, operation, tool_group, risk, input, status, duration_ms, outcome, steps, lease)
-		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id`,
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+		RETURNING id, at / 86400, coalesce((SELECT p.at FROM activity p WHERE p.id = activity.id - 1), at) / 86400`,
 		l.Now().Add(-r.took).Unix(), r.caller.Owner(), redactor.Line(cmp.Or(r.caller.Via, r.caller.Name)), r.caller.Policy != "",
 		redact.Cap(redactor.Line(r.operation.Tool), 64), r.operation.Name, r.operation.Group, r.operation.Risk.String(),
 		redact.Cap(l.clean(rawJSON(r.input)), inputCap), r.status, r.took.Milliseconds(), redact.Cap(redactor.Line(r.outcome), outcomeCap), r.steps, r.lease)
 	if err != nil {
-		return 0, err
+		if l.failure.Swap(&err) == nil {
+			l.Warn.Warn("Calls are not being logged, and changes will be refused. " + err.Error())
+		}
+		return err
 	}
-	if ids[0]%pruneEvery == 0 {
+	l.failure.Store(nil)
+	if rows[0].id%pruneEvery == 0 || rows[0].day != rows[0].previousDay {
 		l.prune(ctx)
 	}
-	return ids[0], nil
+	return nil
 }
 
 type rawJSON string
@@ -97,10 +111,11 @@ func (l *Log) clean(value any) string {
 
 // prune is best effort: whatever it leaves goes next time.
 func (l *Log) prune(ctx context.Context) {
+	const sent = `(coalesce(steps, '[]') != '[]' AND status != '` + Denied + `')`
 	for kind, keep := range map[string]struct {
 		lifetime time.Duration
 		count    int
-	}{"steps IS NULL": {ReadLifetime, MaxReads}, "steps IS NOT NULL": {ChangeLifetime, MaxChanges}} {
+	}{"NOT " + sent: {ReadLifetime, MaxReads}, "steps IS NOT NULL AND " + sent: {ChangeLifetime, MaxChanges}} {
 		_, _ = l.Store.Exec(ctx, `DELETE FROM activity WHERE `+kind+` AND lease IS NULL AND
 			(at < ? OR id <= (SELECT id FROM activity WHERE `+kind+` ORDER BY id DESC LIMIT 1 OFFSET ?))`,
 			l.Now().Add(-keep.lifetime).Unix(), keep.count)
@@ -115,9 +130,7 @@ func (l *Log) Called(ctx context.Context, call tool.Entry) {
 	} else if call.Failed {
 		status = Error
 	}
-	if _, err := l.insert(ctx, row{caller: call.Caller, operation: call.Operation, input: call.Input, status: status, outcome: call.Outcome, took: call.Took}); err != nil {
-		l.warning.Do(func() { l.Warn.Warn("Calls are not being logged, and changes will be refused. " + err.Error()) })
-	}
+	_ = l.insert(ctx, row{caller: call.Caller, operation: call.Operation, input: call.Input, status: status, outcome: call.Outcome, took: call.Took})
 }
 
 // Begin implements gate.Recorder.
@@ -127,7 +140,7 @@ func (l *Log) Begin(ctx context.Context, change gate.Record) (func(gate.State, s
 	if err != nil {
 		return nil, store.Explain(err)
 	}
-	_, err = l.insert(ctx, row{
+	err = l.insert(ctx, row{
 		caller: change.Caller, operation: change.Operation, input: change.Input,
 		status: Started, outcome: headline("", change.Steps), steps: l.clean(change.Steps), lease: lease.name,
 	})
@@ -138,7 +151,7 @@ func (l *Log) Begin(ctx context.Context, change gate.Record) (func(gate.State, s
 	return func(state gate.State, summary string) {
 		defer lease.release()
 		status := map[gate.State]string{gate.Succeeded: Success, gate.Failed: Error, gate.Unknown: Unknown, gate.Denied: Denied}[state]
-		_, err := l.Store.Exec(context.WithoutCancel(ctx), `UPDATE activity SET status = ?, outcome = ?, duration_ms = ?, steps = ?, lease = NULL WHERE lease = ?`,
+		_, err := l.Store.Exec(ctx, `UPDATE activity SET status = ?, outcome = ?, duration_ms = ?, steps = ?, lease = NULL WHERE lease = ?`,
 			status, redact.Cap(l.Redactor().Line(headline(summary, change.Steps)), outcomeCap), l.Now().Sub(began).Milliseconds(), l.clean(change.Steps), lease.name) // A restore can renumber the row.
 		if err != nil {
 			l.Warn.Warn("The end of a change could not be logged, so it will show as outcome_unknown. " + err.Error())

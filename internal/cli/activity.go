@@ -22,7 +22,7 @@ func activityCommand(p *Process) *cobra.Command {
 	var asJSON bool
 	cmd := &cobra.Command{
 		Use: "activity", Short: "Show what each caller did, newest first", Args: cobra.NoArgs,
-		RunE: owned(p, func(cmd *cobra.Command, r *running, _ []string) (err error) {
+		RunE: ownedDespiteSettings(p, func(cmd *cobra.Command, r *running, _ []string) (err error) {
 			var sinceErr, untilErr error
 			filter.Window.From, sinceErr = r.moment("--since", since, 0)
 			filter.Window.To, untilErr = r.moment("--until", until, 1)
@@ -45,6 +45,9 @@ func activityCommand(p *Process) *cobra.Command {
 			table := tabwriter.NewWriter(p.Stdout, 0, 0, 2, ' ', 0)
 			fmt.Fprintln(table, "ID\tTIME\tCALLER\tCALL\tRISK\tSTATUS\tOUTCOME")
 			for _, e := range entries {
+				if e.Remote {
+					e.Caller += " (remote)"
+				}
 				fmt.Fprintf(table, "%d\t%s\t%s\t%s %s\t%s\t%s\t%s\n", e.ID, r.local(e.Time), e.Caller, e.Tool, e.Operation, e.Risk, e.Status, redact.Cap(e.Outcome, 100))
 			}
 			return table.Flush()

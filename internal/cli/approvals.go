@@ -21,7 +21,7 @@ func listApprovalsCommand(p *Process) *cobra.Command {
 	var asJSON bool
 	return addJSONFlag(&cobra.Command{
 		Use: "list", Short: "Show what is waiting, with its consequences", Args: cobra.NoArgs,
-		RunE: owned(p, func(cmd *cobra.Command, r *running, _ []string) error {
+		RunE: ownedDespiteSettings(p, func(cmd *cobra.Command, r *running, _ []string) error {
 			entries, err := r.Queue.Waiting(cmd.Context(), r.caller)
 			if err != nil {
 				return err
@@ -45,7 +45,7 @@ func listApprovalsCommand(p *Process) *cobra.Command {
 func decideCommand(p *Process, verb, summary string, yes bool) *cobra.Command {
 	return &cobra.Command{
 		Use: verb + " ID", Short: summary, Args: cobra.ExactArgs(1),
-		RunE: owned(p, func(cmd *cobra.Command, r *running, args []string) error {
+		RunE: ownedDespiteSettings(p, func(cmd *cobra.Command, r *running, args []string) error {
 			entry, err := r.Queue.Decide(cmd.Context(), r.caller, args[0], yes)
 			if err != nil {
 				return err

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"strings"
 	"text/tabwriter"
 	"time"
 
@@ -38,6 +39,12 @@ type policyFlags struct {
 func (f *policyFlags) arguments(cmd *cobra.Command) (map[string]any, error) {
 	arguments := map[string]any{}
 	given := cmd.Flags().Changed
+	for flag, value := range map[string]string{"profile": f.profile, "groups": f.groups, "approvals": f.approvals, "expires": f.expires} {
+		// A script's unset variable must not read as the default, which may be wider.
+		if given(flag) && strings.TrimSpace(value) == "" {
+			return nil, fmt.Errorf("--%s is empty. Give it a value, or leave it out", flag)
+		}
+	}
 	profile, profileErr := choose("--profile", f.profile, config.Choice{}, gate.ParseProfile)
 	approvals, approvalsErr := choose("--approvals", f.approvals, config.Choice{}, gate.ParseApprovals)
 	var groups any = []string{"all"}
@@ -63,7 +70,7 @@ func policyCommand(p *Process, intent, summary string) *cobra.Command {
 	var asJSON bool
 	cmd := &cobra.Command{
 		Use: intent + " NAME", Short: summary, Args: cobra.ExactArgs(1),
-		RunE: owned(p, func(cmd *cobra.Command, r *running, args []string) error {
+		RunE: ownedDespiteSettings(p, func(cmd *cobra.Command, r *running, args []string) error {
 			arguments, err := flags.arguments(cmd)
 			if err != nil {
 				return err
@@ -108,7 +115,7 @@ func listConnectionsCommand(p *Process) *cobra.Command {
 	var asJSON bool
 	return addJSONFlag(&cobra.Command{
 		Use: "list", Short: "List the connections", Args: cobra.NoArgs,
-		RunE: owned(p, func(cmd *cobra.Command, r *running, _ []string) error {
+		RunE: ownedDespiteSettings(p, func(cmd *cobra.Command, r *running, _ []string) error {
 			var result struct {
 				Connections []policy.Policy `json:"connections"`
 			}

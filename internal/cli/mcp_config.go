@@ -3,7 +3,6 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"io"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -48,8 +47,8 @@ func mcpConfigCommand(p *Process) *cobra.Command {
 			if asJSON {
 				return printJSON(p, made)
 			}
-			printKit(p.Stdout, made)
-			return nil
+			_, err = fmt.Fprintln(p.Stdout, made)
+			return err
 		},
 	}
 	flags.addAuthorityFlags(cmd)
@@ -58,25 +57,4 @@ func mcpConfigCommand(p *Process) *cobra.Command {
 	cmd.Flags().StringVar(&request.Container, "container", "", "the Docker container that bosun runs in")
 	cmd.Flags().StringVar(&request.URL, "url", "", "the remote endpoint's address, as the client sees it")
 	return addJSONFlag(cmd, &asJSON)
-}
-
-func printKit(out io.Writer, k *kit.Kit) {
-	printSteps := func(steps []kit.Step) {
-		for i, step := range steps {
-			fmt.Fprintf(out, "\n%d. %s\n", i+1, step.Do)
-			if text := step.Copy(); text != "" {
-				fmt.Fprintf(out, "\n%s\n", text)
-			}
-		}
-	}
-	fmt.Fprintf(out, "%s, with the profile %s: it %s.\n", k.Title, k.Profile, k.ProfileMeaning)
-	printSteps(k.Steps)
-	if k.RemoteSteps != nil {
-		fmt.Fprintf(out, "\nOr, if %s runs on another machine:\n", k.Title)
-		printSteps(k.RemoteSteps)
-	}
-	fmt.Fprintf(out, "\nThen try: %s\nMore: %s\n", k.TrialPrompt, k.Docs)
-	for _, warning := range k.Warnings {
-		fmt.Fprintln(out, "Note:", warning)
-	}
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/spf13/cobra"
 
+	"bosun/internal/config"
 	"bosun/internal/core"
 	"bosun/internal/tool"
 )
@@ -15,6 +16,29 @@ import (
 func owned(p *Process, run func(cmd *cobra.Command, r *running, args []string) error) func(*cobra.Command, []string) error {
 	return func(cmd *cobra.Command, args []string) error {
 		r, err := new(launch).start(p, terminalCaller)
+		if err != nil {
+			return err
+		}
+		defer r.close()
+		r.caller = core.Owner(terminalCaller)
+		return run(cmd, r, args)
+	}
+}
+
+// ownedDespiteSettings is owned for a command that needs only the database: a
+// mistake in the settings must never stand between the owner and a revocation.
+func ownedDespiteSettings(p *Process, run func(cmd *cobra.Command, r *running, args []string) error) func(*cobra.Command, []string) error {
+	return func(cmd *cobra.Command, args []string) error {
+		started := false
+		err := owned(p, func(cmd *cobra.Command, r *running, args []string) error {
+			started = true
+			return run(cmd, r, args)
+		})(cmd, args)
+		if started {
+			return err
+		}
+		fmt.Fprintln(p.Stderr, "bosun: The settings have a mistake, which this command can do without. `bosun doctor` shows it.")
+		r, err := new(launch).startWith(p, terminalCaller, config.HomeAlone(p.Environ), false)
 		if err != nil {
 			return err
 		}

@@ -33,7 +33,7 @@ var clients = []client{
 	usual(client{name: "cursor", title: "Cursor", docs: "https://cursor.com/docs/context/mcp", showsForms: true}, "Add this to .cursor/mcp.json, in a project or in your home folder."),
 	{name: "vscode", title: "Visual Studio Code", docs: "https://code.visualstudio.com/docs/copilot/customization/mcp-servers", showsForms: true, local: vsCode, remote: vsCodeRemote},
 	{name: "gemini", title: "Gemini CLI", docs: "https://github.com/google-gemini/gemini-cli/blob/main/docs/tools/mcp-server.md", local: gemini, remote: geminiRemote},
-	{name: "openwebui", title: "Open WebUI", docs: "https://docs.openwebui.com/features/mcp", smallModels: true, remote: openWebUI},
+	{name: "openwebui", title: "Open WebUI", docs: "https://docs.openwebui.com/features/extensibility/mcp", smallModels: true, remote: openWebUI},
 	usual(client{name: "generic", title: "Any MCP host", docs: "https://modelcontextprotocol.io/clients", showsForms: true, smallModels: true}, "Add this to the host's list of MCP servers."),
 }
 
@@ -83,14 +83,6 @@ func claudeCodeRemote(m *maker) []Step {
 }
 
 func chatGPT(m *maker) []Step {
-	run := m.shell([]string{"tunnel-client", "run", "--profile", "bosun"})
-	for name, value := range m.Kit.Env {
-		if m.windows {
-			run = "$env:" + name + " = " + powerShellString(value) + "; " + run
-		} else {
-			run = name + "=" + quote(value, false) + " " + run
-		}
-	}
 	// tunnel-client splits the command itself, by POSIX rules on every system.
 	inner := (&maker{}).shell(m.command())
 	return []Step{
@@ -100,30 +92,25 @@ func chatGPT(m *maker) []Step {
 			"tunnel-client", "init", "--sample", "sample_mcp_stdio_local", "--profile", "bosun", "--tunnel-id", cmp.Or(m.TunnelID, "TUNNEL_ID"), "--mcp-command", inner,
 		})},
 		{Do: "Check it.", Shell: "tunnel-client doctor --profile bosun --explain"},
-		{Do: "Start it, and leave it running.", Shell: run},
+		{Do: "Start it, and leave it running.", Shell: m.inHome([]string{"tunnel-client", "run", "--profile", "bosun"})},
 		{Do: "In ChatGPT's developer mode, add a connection of type Tunnel and pick this one."},
 	}
 }
 
 func hermes(m *maker) []Step {
-	config := []string{"mcp_servers:", "  bosun:", "    command: " + literal(m.Kit.Command), "    args: " + literal(m.Kit.Args)}
-	if m.Kit.Env != nil {
-		config = append(config, "    env: "+literal(m.Kit.Env))
-	}
 	return []Step{
 		{Do: "Run this.", Shell: m.shell(slices.Concat([]string{"hermes", "mcp", "add", "bosun", "--command", m.Kit.Command}, m.envFlags(), []string{"--args"}, m.Kit.Args))},
-		{Do: "Or add this to ~/.hermes/config.yaml.", Config: config},
+		{Do: "Or add this to ~/.hermes/config.yaml.", Config: hermesConfig(m.local())},
 		{Do: "Restart Hermes."},
 	}
 }
 
 func hermesRemote(m *maker) []Step {
-	e := m.remote()
-	return []Step{{
-		Do:     "Add this to ~/.hermes/config.yaml, and restart Hermes.",
-		Config: []string{"mcp_servers:", "  bosun:", "    url: " + literal(e.URL), "    headers: " + literal(e.Headers)},
-	}}
+	return []Step{{Do: "Add this to ~/.hermes/config.yaml, and restart Hermes.", Config: hermesConfig(m.remote())}}
 }
+
+// hermesConfig is YAML on one line, since indentation does not survive a tool's result.
+func hermesConfig(e entry) []string { return []string{"mcp_servers: " + e.under()[0]} }
 
 func openClawWith(e entry) []Step {
 	return []Step{

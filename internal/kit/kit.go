@@ -103,13 +103,15 @@ func (r Request) check(c client) error {
 	matches := func(pattern, text string) bool { return text == "" || regexp.MustCompile(pattern).MatchString(text) }
 	u, err := url.Parse(r.URL)
 	switch {
+	case r.SeerrUser < 0:
+		return fault.New(fault.InvalidInput, "That is not a Seerr user.").Fix("Give the number in the address of their profile in Seerr.")
 	case r.TunnelID != "" && c.name != "chatgpt":
 		return fault.New(fault.InvalidInput, "A tunnel id is only for chatgpt.").Fix("Leave it out.")
 	case !matches(`^tunnel_[0-9a-f]{32}$`, r.TunnelID):
 		return fault.New(fault.InvalidInput, "That is not a tunnel id.").Fix("Copy it from OpenAI Platform: tunnel_ and 32 lower-case hex digits.")
 	case !matches(`^[a-zA-Z0-9][a-zA-Z0-9_.-]*$`, r.Container):
 		return fault.New(fault.InvalidInput, "That is not a container's name.").Fix("Give it as `docker ps` shows it.")
-	case r.URL != "" && (err != nil || !strings.HasPrefix(u.Scheme, "http") || u.Host == "" || u.User != nil || u.RawQuery != "" || u.Fragment != ""):
+	case r.URL != "" && (err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Host == "" || u.User != nil || u.RawQuery != "" || u.Fragment != ""):
 		return fault.New(fault.InvalidInput, "That is not the endpoint's address.").Fix("Write it as https://host/mcp, with no user or query.")
 	}
 	return nil
@@ -143,11 +145,15 @@ func (m *maker) launch(launcher Launcher, settings *config.Settings) {
 }
 
 func (m *maker) policySteps() []Step {
+	serve := Step{Do: "Keep the endpoint running, behind TLS unless it is on this machine.", Shell: m.inHome(m.owner, "serve", "--remote")}
+	if m.Container != "" { // It is serving already.
+		serve = Step{Do: "Set remote.enabled to true in the container's " + config.FileName + ". Put its port behind TLS unless the client is on this machine."}
+	}
 	return []Step{
-		{Do: "Keep the endpoint running, behind TLS unless it is on this machine.", Shell: m.shell(m.owner, "serve", "--remote")},
+		serve,
 		{
 			Do:    "Create a connection. Its token is shown once; it takes the place of TOKEN below.",
-			Shell: m.shell(slices.Concat(m.owner, []string{"connections", "create", m.Client}, m.authority())),
+			Shell: m.inHome(slices.Concat(m.owner, []string{"connections", "create", m.Client}, m.authority())),
 		},
 	}
 }

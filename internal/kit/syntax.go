@@ -20,6 +20,19 @@ func (m *maker) shell(words []string, more ...string) string {
 	return strings.Join(words, " ")
 }
 
+// inHome is shell for a command that must see the kit's environment.
+func (m *maker) inHome(words []string, more ...string) string {
+	line := m.shell(words, more...)
+	for name, value := range m.Kit.Env {
+		if m.windows {
+			line = "$env:" + name + " = " + powerShellString(value) + "; " + line
+		} else {
+			line = name + "=" + quote(value, false) + " " + line
+		}
+	}
+	return line
+}
+
 func quote(word string, powerShell bool) string {
 	const plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_./:="
 	switch {

@@ -13,6 +13,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"golang.org/x/time/rate"
 
+	"bosun/internal/gate"
 	"bosun/internal/policy"
 )
 
@@ -31,7 +32,7 @@ type door struct {
 	requests *rate.Limiter
 	// stateful holds 2025-era sessions. The others answer one request, as a stream or as plain JSON.
 	stateful, streaming, plain http.Handler
-	// open ends when the door is closed, and with it the subscriptions that came through.
+	// open ends when the door is closed, and with it the subscriptions and forms that came through.
 	open context.Context
 	shut context.CancelFunc
 }
@@ -46,13 +47,14 @@ func (e *Endpoint) doorOf(p policy.Policy) *door {
 		return old
 	}
 	if old != nil {
-		go old.close()
+		e.closing.Go(old.close)
 	}
 	d := &door{
 		terms: termsOf(p), requests: rate.NewLimiter(RequestsPerSecond, RequestBurst),
 		server: New(Options{Core: e.core, Caller: p.Caller(), Version: e.core.Version}),
 	}
 	d.open, d.shut = context.WithCancel(context.Background())
+	d.server.AddSendingMiddleware(d.limitForms)
 	handler := func(options mcp.StreamableHTTPOptions) http.Handler {
 		options.DisableLocalhostProtection = true // It would refuse a proxy on the same machine.
 		return mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return d.server.Server }, &options)
@@ -62,6 +64,19 @@ func (e *Endpoint) doorOf(p policy.Policy) *door {
 	d.plain = handler(mcp.StreamableHTTPOptions{Stateless: true, PropagateRequestCancellation: true, JSONResponse: true})
 	e.doors[p.ID] = d
 	return d
+}
+
+// limitForms ends the wait for a 2025-era client's form once no answer could count, or could arrive.
+func (d *door) limitForms(next mcp.MethodHandler) mcp.MethodHandler {
+	return func(ctx context.Context, method string, req mcp.Request) (mcp.Result, error) {
+		if method != "elicitation/create" {
+			return next(ctx, method, req)
+		}
+		ctx, cancel := context.WithTimeout(ctx, gate.QuestionLifetime)
+		defer cancel()
+		defer context.AfterFunc(d.open, cancel)()
+		return next(ctx, method, req)
+	}
 }
 
 // serve picks the handler that the client can work with.
@@ -122,14 +137,14 @@ func (e *Endpoint) Sweep(ctx context.Context) {
 		e.mu.Lock()
 		if e.doors[id] == d {
 			delete(e.doors, id)
+			e.closing.Go(d.close)
 		}
 		e.mu.Unlock()
-		d.close()
 	}
 }
 
-// EndSubscriptions ends the requests that would otherwise never finish, so that a shutdown can wait for the rest.
-func (e *Endpoint) EndSubscriptions() {
+// EndWaits ends subscriptions and open forms, which would otherwise never finish, so that a shutdown can wait for the rest.
+func (e *Endpoint) EndWaits() {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	for _, d := range e.doors {
@@ -140,10 +155,10 @@ func (e *Endpoint) EndSubscriptions() {
 // Close cancels every call and ends every session. It returns once writes that had begun are seen through.
 func (e *Endpoint) Close() {
 	e.mu.Lock()
-	doors := e.doors
-	e.doors = map[string]*door{}
-	e.mu.Unlock()
-	for _, d := range doors {
-		d.close()
+	defer e.mu.Unlock()
+	for _, d := range e.doors {
+		e.closing.Go(d.close)
 	}
+	clear(e.doors)
+	e.closing.Wait()
 }

@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/go-json-experiment/json"
 	"golang.org/x/time/rate"
@@ -20,6 +21,8 @@ import (
 // Limits of the remote endpoint.
 const (
 	MaxBody = 1 << 20
+	// bodyPatience bounds the wait for a message, which is read before its token is known to be good.
+	bodyPatience = 30 * time.Second
 	// Each policy may make RequestBurst requests at once, and then RequestsPerSecond.
 	RequestsPerSecond = 200
 	RequestBurst      = 1000
@@ -37,6 +40,8 @@ type Endpoint struct {
 	mu sync.Mutex
 	// doors is keyed by policy, so no policy can reach another's sessions.
 	doors map[string]*door
+	// closing counts the doors whose writes are still being seen through.
+	closing sync.WaitGroup
 }
 
 // NewEndpoint returns an endpoint. It does no I/O.
@@ -51,6 +56,8 @@ func (e *Endpoint) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		Refuse(w, http.StatusMethodNotAllowed, "Send MCP messages with POST.")
 		return
 	}
+	connection := http.NewResponseController(w)
+	_ = connection.SetReadDeadline(time.Now().Add(bodyPatience))
 	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, MaxBody))
 	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
 		Refuse(w, http.StatusRequestEntityTooLarge, fmt.Sprintf("The message is over %d MiB. Send a smaller one.", MaxBody>>20))
@@ -59,6 +66,7 @@ func (e *Endpoint) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		Refuse(w, http.StatusBadRequest, "The message did not arrive whole. Send it again.")
 		return
 	}
+	_ = connection.SetReadDeadline(time.Time{}) // Or it would end a long call.
 	p, ok := e.authenticate(w, r)
 	if !ok {
 		return
@@ -66,6 +74,10 @@ func (e *Endpoint) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	d := e.doorOf(p)
 	if !d.requests.Allow() {
 		tooMany(w, "This connection is sending too many requests. Wait a second.")
+		return
+	}
+	if bytes.HasPrefix(bytes.TrimSpace(body), []byte("[")) {
+		Refuse(w, http.StatusBadRequest, "Batches are not served. Send one message a request.")
 		return
 	}
 	r = r.Clone(r.Context())

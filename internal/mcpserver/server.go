@@ -54,6 +54,7 @@ func New(options Options) *Server {
 		SetCacheable: func(_ context.Context, _ mcp.Request, c *mcp.Cacheable) { c.CacheScope = "private" },
 	})
 	s.AddReceivingMiddleware(recoverPanics, s.cancelOnClose, lowerHandshake, s.keepCatalogOrder, declineUnanswered)
+	s.AddReceivingMiddleware(s.logUnlisted)
 	s.stopWatch = options.Core.Catalog.Watch(s.sync)
 	s.sync()
 	return s

@@ -105,13 +105,18 @@ CREATE TABLE approvals (
 // Version is the database format that this bosun writes.
 func Version() int { return len(migrations) }
 
+func versionOf(db *sql.DB) (version int, err error) {
+	err = db.QueryRow("PRAGMA user_version").Scan(&version)
+	return version, err
+}
+
 func (s *Store) migrate(db *sql.DB) error {
-	var version int
-	if err := db.QueryRow("PRAGMA user_version").Scan(&version); err != nil {
+	version, err := versionOf(db)
+	if err != nil {
 		return err
 	}
 	latest := len(s.migrations)
-	if version > latest {
+	if version > latest || version < 0 {
 		return fault.New(fault.Storage, "%s was written by a newer bosun (format %d, and this one knows up to %d), so it was left untouched.", FileName, version, latest).
 			Fix("Update bosun, or set BOSUN_HOME to another folder.")
 	}
@@ -153,5 +158,8 @@ func copyTo(db *sql.DB, path string) error {
 		return err
 	}
 	_, err := db.Exec("VACUUM INTO ?", Address(path))
+	if err != nil {
+		_ = os.Remove(path) // Half a copy must not pass for one.
+	}
 	return err
 }

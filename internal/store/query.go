@@ -5,13 +5,16 @@ import (
 	"database/sql"
 )
 
+// Statements are short and are never cancelled: an interrupted connection is
+// thrown away, and with it a store in memory.
+
 // Exec runs one statement and returns how many rows it changed.
 func (s *Store) Exec(ctx context.Context, statement string, args ...any) (int64, error) {
 	db, err := s.open()
 	if err != nil {
 		return 0, err
 	}
-	result, err := db.ExecContext(ctx, statement, args...)
+	result, err := db.ExecContext(context.WithoutCancel(ctx), statement, args...)
 	if err != nil {
 		return 0, Explain(err)
 	}
@@ -25,7 +28,7 @@ func (s *Store) Transact(ctx context.Context, work func(tx *sql.Tx) error) error
 	if err != nil {
 		return err
 	}
-	tx, err := db.BeginTx(ctx, nil)
+	tx, err := db.BeginTx(context.WithoutCancel(ctx), nil)
 	if err != nil {
 		return Explain(err)
 	}
@@ -39,10 +42,20 @@ func (s *Store) Transact(ctx context.Context, work func(tx *sql.Tx) error) error
 // Rows runs a query, or a statement with RETURNING. columns gives the places in a T to scan into.
 func Rows[T any](ctx context.Context, s *Store, columns func(*T) []any, query string, args ...any) ([]T, error) {
 	db, err := s.open()
-	if err != nil {
-		return nil, err
+	if err == nil {
+		return scan(ctx, db, columns, query, args)
 	}
-	rows, err := db.QueryContext(ctx, query, args...)
+	if frozen := s.openFrozen(); frozen != nil {
+		defer func() { _ = frozen.Close() }()
+		if all, frozenErr := scan(ctx, frozen, columns, query, args); frozenErr == nil {
+			return all, nil
+		}
+	}
+	return nil, err
+}
+
+func scan[T any](ctx context.Context, db *sql.DB, columns func(*T) []any, query string, args []any) ([]T, error) {
+	rows, err := db.QueryContext(context.WithoutCancel(ctx), query, args...)
 	if err != nil {
 		return nil, Explain(err)
 	}

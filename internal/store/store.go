@@ -87,6 +87,31 @@ func (s *Store) open() (*sql.DB, error) {
 	return db, nil
 }
 
+// Check opens the database, and says why if it cannot be.
+func (s *Store) Check() error {
+	_, err := s.open()
+	return err
+}
+
+// openFrozen reads the file alone, where a full disk or an unwritable folder leaves no room for
+// SQLite's side files. It returns nil if the journal holds anything, which might be a revocation.
+func (s *Store) openFrozen() *sql.DB {
+	path := filepath.Join(s.home, FileName)
+	journal, err := os.Stat(path + "-wal")
+	if empty := errors.Is(err, fs.ErrNotExist) || err == nil && journal.Size() == 0; s.home == "" || !empty {
+		return nil
+	}
+	db, err := sql.Open("sqlite", Address(path)+"?mode=ro&immutable=1")
+	if err != nil {
+		return nil
+	}
+	if version, err := versionOf(db); err != nil || version != len(s.migrations) {
+		_ = db.Close()
+		return nil
+	}
+	return db
+}
+
 // Address is a file's path as SQLite takes it, whatever characters it holds.
 func Address(path string) string { return "file:" + url.PathEscape(filepath.ToSlash(path)) }
 

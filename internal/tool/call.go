@@ -48,8 +48,7 @@ func (c *Catalog) Call(ctx context.Context, r Request) (Reply, error) {
 		offered, ok = now.offered(r.Caller, now.tools[at])
 	}
 	if !ok {
-		operation := gate.Operation{Tool: r.Tool, Group: offered.Group, Risk: gate.Read}
-		c.note(ctx, Entry{Caller: r.Caller, Operation: operation, Denied: true, Outcome: "This caller is offered no such tool."})
+		c.NoteUnoffered(ctx, r.Caller, r.Tool)
 		return Reply{}, ErrNotOffered
 	}
 	redactor := now.stack.Redactor

@@ -31,6 +31,17 @@ func (c *Catalog) note(ctx context.Context, entry Entry) {
 	}
 }
 
+// NoteUnoffered logs the refusal of a tool that does not exist for the caller.
+func (c *Catalog) NoteUnoffered(ctx context.Context, caller gate.Caller, name string) {
+	operation := gate.Operation{Tool: name, Risk: gate.Read}
+	for _, t := range c.Tools() {
+		if t.Name == name {
+			operation.Group, operation.Risk = t.Group, Offered{Tool: t, Operations: t.Operations}.Risk()
+		}
+	}
+	c.note(ctx, Entry{Caller: caller, Operation: operation, Denied: true, Outcome: "This caller is offered no such tool."})
+}
+
 func (c *Call) entry(reply Reply, took time.Duration) Entry {
 	entry := Entry{
 		Caller: c.Caller, Operation: gate.Operation{Tool: c.Tool.Name, Group: c.Tool.Group, Risk: gate.Read},

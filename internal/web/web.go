@@ -99,7 +99,7 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 		Handler: s, ReadHeaderTimeout: 10 * time.Second, IdleTimeout: 2 * time.Minute, MaxHeaderBytes: 64 << 10,
 		ErrorLog: slog.NewLogLogger(s.Core.Log.Handler(), slog.LevelWarn),
 	}
-	server.RegisterOnShutdown(s.endpoint.EndSubscriptions)
+	server.RegisterOnShutdown(s.endpoint.EndWaits)
 	defer s.endpoint.Close()
 	failed := make(chan error, 1)
 	go func() { failed <- server.Serve(listener) }()

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -11,7 +12,6 @@ import (
 	"bosun/internal/gate"
 	"bosun/internal/media"
 	"bosun/internal/policy"
-	"bosun/internal/redact"
 	"bosun/internal/tool"
 )
 
@@ -49,6 +49,8 @@ type grant struct {
 	gate.Change
 	// token is kept only until this call has answered, so no receipt can show it again.
 	token string
+	// until is when the caller's own access ends, or 0. Nothing that it grants may outlast that.
+	until media.Time
 }
 
 func (p Plane) connectionsTool() *tool.Tool {
@@ -61,19 +63,30 @@ func (p Plane) connectionsTool() *tool.Tool {
 				policies, err := p.Policies.List(ctx)
 				return tool.Answer(map[string]any{"count": len(policies), "connections": policies}), err
 			}),
-			granting(spec("create", gate.Destructive), p.create),
-			granting(spec("update", gate.Destructive), p.update),
-			granting(spec("rotate", gate.Destructive), p.rotate),
-			granting(spec("revoke", gate.Write), p.revoke),
+			granting(p, spec("create", gate.Destructive), p.create),
+			granting(p, spec("update", gate.Destructive), p.update),
+			granting(p, spec("rotate", gate.Destructive), p.rotate),
+			granting(p, spec("revoke", gate.Write), p.revoke),
 		},
 	}
 }
 
-func granting[In any](spec tool.Spec, prepare func(context.Context, *grant, *In) error) *tool.Operation {
+func granting[In any](p Plane, spec tool.Spec, prepare func(context.Context, *grant, *In) error) *tool.Operation {
 	return tool.Change(spec, func(c *tool.Call, in *In) (*tool.Proposal, error) {
 		g := &grant{Call: c}
 		return &tool.Proposal{
-			Prepare: func(ctx context.Context) (*gate.Change, error) { return &g.Change, prepare(ctx, g, in) },
+			Prepare: func(ctx context.Context) (*gate.Change, error) {
+				if c.Caller.Policy != "" {
+					own, live, err := p.Policies.Live(ctx, c.Caller.Policy)
+					if err != nil {
+						return nil, err
+					} else if !live {
+						return nil, fault.New(fault.NotPermitted, "This connection has been revoked or has expired.").Fix("Ask bosun's owner for another.")
+					}
+					g.until = own.Expires
+				}
+				return &g.Change, prepare(ctx, g, in)
+			},
 			Present: func(o *gate.Outcome, failure *fault.Error) tool.Result {
 				if failure != nil {
 					return tool.Failure(failure)
@@ -109,8 +122,11 @@ func (p Plane) existing(ctx context.Context, g *grant, name string) (policy.Poli
 }
 
 func (p Plane) create(ctx context.Context, g *grant, in *policyArgs) error {
-	if in.Name != redact.Plain(in.Name, 80) {
-		return fault.New(fault.InvalidInput, "name holds a line break or an invisible character.").Fix("Use 1 to 80 visible characters.")
+	if in.Name != g.Stack.Redactor.Line(in.Name) {
+		return fault.New(fault.InvalidInput, "name holds a line break, an invisible character, an app's address or a secret.").Fix("Use 1 to 80 visible characters, such as kitchen-tablet.")
+	}
+	if slices.Contains([]string{"terminal", "dashboard", "scheduler"}, strings.ToLower(in.Name)) {
+		return fault.New(fault.InvalidInput, "That name stands for bosun's owner in the activity log.").Fix("Choose another.")
 	}
 	if _, taken, err := p.Policies.Named(ctx, in.Name); err != nil {
 		return err
@@ -118,7 +134,7 @@ func (p Plane) create(ctx context.Context, g *grant, in *policyArgs) error {
 		return policy.NameTaken()
 	}
 	own := g.Caller
-	wanted, err := g.amend(policy.Policy{Name: in.Name, Profile: gate.Manage, Groups: own.Groups, Approvals: gate.ByPrompt, SeerrUser: own.SeerrUser}, in)
+	wanted, err := g.amend(policy.Policy{Name: in.Name, Profile: gate.Manage, Groups: own.Groups, Approvals: gate.ByPrompt, SeerrUser: own.SeerrUser, Expires: g.until}, in)
 	g.step(in.Name, fmt.Sprintf("Create the connection %q: %s. Whoever has its token %s.", in.Name, terms(wanted), wanted.Profile.Meaning()), func(ctx context.Context) (err error) {
 		g.token, err = p.Policies.Create(ctx, wanted)
 		return err
@@ -154,8 +170,8 @@ func (p Plane) rotate(ctx context.Context, g *grant, in *policyName) error {
 	if err != nil {
 		return err
 	}
-	if !g.Caller.Covers(old.Caller()) {
-		return beyond(g.Caller)
+	if err := g.mayGrant(old); err != nil {
+		return err
 	}
 	if !old.Live(g.Now()) {
 		g.Warnings = append(g.Warnings, "The connection is revoked or has expired, and stays so. Update it to make the new token work.")
@@ -188,10 +204,18 @@ func (g *grant) amend(p policy.Policy, in *policyArgs) (_ policy.Policy, err err
 			return p, err
 		}
 	}
+	return p, g.mayGrant(p)
+}
+
+func (g *grant) mayGrant(p policy.Policy) error {
 	if !g.Caller.Covers(p.Caller()) {
-		return p, beyond(g.Caller)
+		return beyond(g.Caller)
 	}
-	return p, nil
+	if g.until != 0 && (p.Expires == 0 || p.Expires > g.until) {
+		return fault.New(fault.NotPermitted, "That would outlast this connection, which expires at %s.", g.until.UTC().Format(time.RFC3339)).
+			Fix("Give an expires no later than that, or have the owner do it in a terminal.")
+	}
+	return nil
 }
 
 // expiry takes a date to mean the end of that day.

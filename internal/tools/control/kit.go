@@ -6,6 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/go-json-experiment/json"
+
+	"bosun/internal/doc"
 	"bosun/internal/fault"
 	"bosun/internal/gate"
 	"bosun/internal/kit"
@@ -34,9 +37,21 @@ func (p Plane) kitTool() *tool.Tool {
 			}
 			request := kit.Request{Client: in.Client, Profile: profile, Groups: groups, SeerrUser: c.Caller.SeerrUser, TunnelID: in.TunnelID, Container: in.Container}
 			made, err := kit.Make(request, p.Launcher, c.Stack.Settings)
-			return tool.Answer(made), err
+			return kitResult{made}, err
 		})},
 	}
+}
+
+// kitResult is worded as the terminal words it. A table would escape what has to be pasted.
+type kitResult struct{ *kit.Kit }
+
+func (kitResult) Failed() bool { return false }
+
+func (kitResult) Text(tree *doc.Node) string {
+	var redacted kit.Kit
+	encoded, _ := json.Marshal(tree) // It came from a Kit.
+	_ = json.Unmarshal(encoded, &redacted)
+	return redacted.String()
 }
 
 // usualProfile is manage, or less if that is all the caller has.

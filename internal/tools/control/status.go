@@ -1,6 +1,7 @@
 package control
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -60,7 +61,7 @@ func (p Plane) status(ctx context.Context, c *tool.Call, in *statusArgs) (tool.R
 		}
 	}
 	entries, err := p.Queue.Waiting(ctx, caller)
-	if err != nil {
+	if err = cmp.Or(err, p.Activity.Trouble()); err != nil {
 		s.Unchecked = append(s.Unchecked, *tool.ProblemOf("", fault.From(err)))
 	}
 	for _, entry := range entries {
