@@ -13,19 +13,39 @@ import (
 	"bosun/internal/sim"
 )
 
-func TestTypeScriptClientPlansApprovesAndApplies(t *testing.T) {
-	client := filepath.Join("testdata", "ts-client")
+var nodeModules = filepath.Join("testdata", "ts-client", "node_modules", "@modelcontextprotocol")
+
+// nodeWith returns the path of Node.js, if it and that package are installed.
+func nodeWith(t *testing.T, name string) string {
 	node, err := exec.LookPath("node")
 	if err != nil {
 		contract.Skip(t, "needs Node.js")
 	}
-	if _, err := os.Stat(filepath.Join(client, "node_modules", "@modelcontextprotocol", "sdk")); err != nil {
+	if _, err := os.Stat(filepath.Join(nodeModules, name)); err != nil {
 		contract.Skip(t, "needs: npm ci --prefix cmd/bosun/testdata/ts-client")
 	}
+	return node
+}
+
+func TestTypeScriptClientPlansApprovesAndApplies(t *testing.T) {
+	t.Run("stdio", func(t *testing.T) {
+		driveWithTypeScript(t, func([]string) []string { return []string{program(t), "mcp", "serve", "--profile", "admin"} })
+	})
+	t.Run("http", func(t *testing.T) {
+		driveWithTypeScript(t, func(env []string) []string {
+			_, url := listen(t, command(t, env, serveWords...))
+			return []string{url, newToken(t, env, "typescript", "--profile", "admin")}
+		})
+	})
+}
+
+func driveWithTypeScript(t *testing.T, target func(env []string) []string) {
+	node := nodeWith(t, "sdk")
 	stack, _ := simulate(t, sim.Options{})
+	env := append(stack.Env(), "BOSUN_HOME="+t.TempDir())
 	var stderr strings.Builder
-	cmd := exec.CommandContext(t.Context(), node, filepath.Join(client, "client.js"), program(t), "mcp", "serve", "--profile", "admin")
-	cmd.Env, cmd.Stderr = append(stack.Env(), "BOSUN_HOME="+t.TempDir()), &stderr
+	cmd := exec.CommandContext(t.Context(), node, append([]string{filepath.Join("testdata", "ts-client", "client.js")}, target(env)...)...)
+	cmd.Env, cmd.Stderr = env, &stderr
 	stdout, err := cmd.Output()
 	if err != nil {
 		t.Fatalf("%v\n%s", err, stderr.String())

@@ -1,7 +1,8 @@
-// Usage: node client.js BOSUN [ARGS...]
+// Usage: node client.js BOSUN [ARGS...], or node client.js URL TOKEN
 // Lists the tools, plans a deletion, declines it, approves it, and prints what it saw as JSON.
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
+import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
 import { ElicitRequestSchema } from "@modelcontextprotocol/sdk/types.js";
 
 const [command, ...args] = process.argv.slice(2);
@@ -13,7 +14,11 @@ client.setRequestHandler(ElicitRequestSchema, ({ params }) => {
   report.questions.push(params.message);
   return answers.shift();
 });
-await client.connect(new StdioClientTransport({ command, args, env: process.env }));
+await client.connect(
+  command.startsWith("http://")
+    ? new StreamableHTTPClientTransport(new URL(command), { requestInit: { headers: { Authorization: `Bearer ${args[0]}` } } })
+    : new StdioClientTransport({ command, args, env: process.env }),
+);
 
 // Once it has listed the tools, the client checks each result against its output schema.
 report.tools = (await client.listTools()).tools.map((tool) => tool.name);
