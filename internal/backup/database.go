@@ -139,11 +139,15 @@ func mergePolicies(tx *sql.Tx) error {
 // content, since a new home uses the same ids again; those that are in the way move up.
 func mergeActivity(tx *sql.Tx) error {
 	const call = "at, owner, tool, operation, input"
-	const numbered = "SELECT id, " + call + ", row_number() OVER (PARTITION BY " + call + " ORDER BY id) AS nth FROM "
+	// Leaving out the entries that agree in id too spares the sorting of a whole log.
+	unmatched := func(in, against string) string {
+		return ` FROM ` + in + `.activity AS x WHERE NOT EXISTS (SELECT 1 FROM ` + against + `.activity AS y
+			WHERE y.id = x.id AND (y.at, y.owner, y.tool, y.operation, y.input) = (x.at, x.owner, x.tool, x.operation, x.input))`
+	}
 	_, err := tx.Exec(`
-		CREATE TEMP TABLE missing AS
-			SELECT a.id FROM (` + numbered + `other.activity) AS a
-			LEFT JOIN (SELECT ` + call + `, count(*) AS held FROM main.activity GROUP BY ` + call + `) USING (` + call + `)
+		CREATE TEMP TABLE missing AS SELECT id
+			FROM (SELECT id, ` + call + `, row_number() OVER (PARTITION BY ` + call + ` ORDER BY id) AS nth` + unmatched("other", "main") + `)
+			LEFT JOIN (SELECT ` + call + `, count(*) AS held` + unmatched("main", "other") + ` GROUP BY ` + call + `) USING (` + call + `)
 			WHERE nth > coalesce(held, 0)`)
 	if err != nil {
 		return err

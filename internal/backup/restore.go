@@ -110,8 +110,12 @@ func (s *Service) restore(ctx context.Context, progress *meter, p *Preview, resu
 		return err
 	}
 	result.Summary = "Restored " + p.from.name + ". What it replaced is in " + result.Kept + "."
+	folder := s.settings().Backups.Folder
 	if err := s.Reload(); err != nil {
 		result.Warnings = append(result.Warnings, "The restored settings do not load here. Mend this before bosun is started again: "+err.Error())
+	}
+	if s.settings().Backups.Folder != folder {
+		result.Warnings = append(result.Warnings, "The restored settings name another backup folder. "+result.Kept+" is in the one from before.")
 	}
 	if state, _ := s.KeyState(); state.Warning() != "" {
 		result.Warnings = append(result.Warnings, state.Warning())

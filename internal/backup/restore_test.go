@@ -103,6 +103,7 @@ func TestRestoreRevivesNoToken(t *testing.T) {
 	_, widened := h.connect("widened", gate.Observe)
 	archive := h.run()
 
+	h.clock.Advance(-time.Hour) // As on a machine that starts without the time.
 	check(t, h.Policies.Revoke(ctx, revokedID))
 	fresh := must(h.Policies.Rotate(ctx, rotatedID))
 	h.exec(fmt.Sprintf(`UPDATE policies SET expires = %d WHERE name = 'expired'; UPDATE policies SET profile = 'admin' WHERE name = 'widened'`, media.At(h.Now())))
@@ -212,7 +213,7 @@ func TestSettingsThatWillNotLoadAreNamedBeforehand(t *testing.T) {
 	}
 }
 
-// TestRestoreUntilKilled is the other process of the next test.
+// TestRestoreUntilKilled is the other process of the next two tests.
 func TestRestoreUntilKilled(t *testing.T) {
 	dir := os.Getenv("RESTORE_HOME")
 	if dir == "" {
@@ -226,6 +227,29 @@ func TestRestoreUntilKilled(t *testing.T) {
 		}
 	})
 	h.mustRestore(os.Getenv("RESTORE_ARCHIVE"))
+}
+
+func (h *home) killRestore(archive, step string) {
+	child := exec.Command(os.Args[0], "-test.run=^TestRestoreUntilKilled$")
+	child.Env = append(os.Environ(), "RESTORE_HOME="+h.dir, "RESTORE_ARCHIVE="+archive, "RESTORE_KILL_AT="+step)
+	if output, err := child.CombinedOutput(); err == nil || len(output) > 0 {
+		h.t.Fatalf("at %s: %v\n%s", step, err, output)
+	}
+}
+
+func TestARunningServerFinishesAKilledRestore(t *testing.T) {
+	h := open(t, t.TempDir())
+	h.become("archived")
+	archive := h.run()
+	h.become("present")
+	h.killRestore(archive, "committed")
+	reloaded := make(chan struct{})
+	defer h.Catalog.Watch(sync.OnceFunc(func() { close(reloaded) }))()
+	go h.FollowSettings(t.Context(), time.Millisecond)
+	<-reloaded
+	if sonarr, _ := h.Settings().Instance("sonarr"); sonarr.APIKey.Reveal() != "archived-sonarr-key" || h.state() != stateOf("archived") {
+		t.Errorf("the server has %s", h.state())
+	}
 }
 
 func TestAKillAtAnyStepLeavesTheOldOrTheNewStateWhole(t *testing.T) {
@@ -242,11 +266,7 @@ func TestAKillAtAnyStepLeavesTheOldOrTheNewStateWhole(t *testing.T) {
 	want := "present"
 	for _, step := range steps {
 		h.become("present")
-		child := exec.Command(os.Args[0], "-test.run=^TestRestoreUntilKilled$")
-		child.Env = append(os.Environ(), "RESTORE_HOME="+h.dir, "RESTORE_ARCHIVE="+archive, "RESTORE_KILL_AT="+step)
-		if output, err := child.CombinedOutput(); err == nil || len(output) > 0 {
-			t.Fatalf("at %s: %v\n%s", step, err, output)
-		}
+		h.killRestore(archive, step)
 		if step == "committed" {
 			want = "archived"
 		}

@@ -68,7 +68,7 @@ func (r *Run) Prepare(ctx context.Context) (*gate.Change, error) {
 	defer cancel()
 	for _, listing := range stack.Gather(r.apps, func(a *appRun) ([]media.AppBackup, error) { return a.Client.Backups(ctx) }) {
 		a := listing.From
-		a.before, a.err = listing.Value, fault.New(fault.Conflict, "%s was not told to back up, because the run had not begun.", a.Name)
+		a.before, a.err = listing.Value, fault.New(fault.Conflict, "%s was not told to back up.", a.Name).Fix("Run the backup again in a few minutes.")
 		if listing.Err != nil {
 			a.err = listing.Err
 		}

@@ -1,10 +1,13 @@
 package cli_test
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"bosun/internal/store"
 )
 
 func (m *machine) onlyArchive() string {
@@ -31,6 +34,7 @@ func TestBackupAndRestoreOnAnEmptyHomeWithoutATerminal(t *testing.T) {
 	if ran := old.run("backup", "run").want(0, "Wrote bosun-", "has not been exported"); strings.Contains(ran.stderr, "\r") {
 		t.Error("a bar was drawn with no terminal")
 	}
+	old.run("doctor").want(1, "has not been exported")
 	key := old.run("backup", "key", "export").want(0, "AGE-SECRET-KEY-1").stdout
 	archive := old.onlyArchive()
 	if listed := old.run("backup", "list", "--json").want(0, filepath.Base(archive)); listed.stderr != "" {
@@ -80,4 +84,38 @@ func TestBackupSettingsAreChecked(t *testing.T) {
 	m.writeSettings("backups: {folder: elsewhere}")
 	m.run("backup", "run").want(0)
 	m.run("backup", "list").want(0, "1 archive in "+filepath.Join(m.home, "elsewhere"))
+}
+
+func TestRoutinesAndTheirRunsSurviveADeadDisk(t *testing.T) {
+	old, m := machineWithApps(t), bareMachine(t)
+	old.run("routines", "save", "disks", "--step", `arr_activity_query {"view":"disk_space"}`, "--schedule", "weekly monday 08:00").want(0)
+	old.run("routines", "run", "disks").want(0)
+	old.run("backup", "run", "--skip-apps").want(0)
+	m.env = append(m.env, old.sim.Env()...)
+	m.pipe(old.run("backup", "key", "export").stdout, "backup", "key", "import").want(0)
+	m.run("backup", "restore", old.onlyArchive(), "--yes").want(0, "Replace the routines: 0 records now, 1 in the archive.")
+	for _, verb := range []string{"show", "runs"} {
+		if got, want := m.run("routines", verb, "disks").want(0, "disk").stdout, old.run("routines", verb, "disks").stdout; got != want {
+			t.Errorf("%s gives:\n%s\nwant:\n%s", verb, got, want)
+		}
+	}
+}
+
+func TestAnyCommandSettlesAKilledRestore(t *testing.T) {
+	m := bareMachine(t)
+	m.writeSettings("# old")
+	database := store.In(m.home)
+	defer database.Close()
+	if _, err := database.Exec(t.Context(), `INSERT INTO restores VALUES ('committed')`); err != nil {
+		t.Fatal(err)
+	}
+	pending := filepath.Join(m.home, "restoring")
+	for _, c := range [][2]string{{"uncommitted", "# old"}, {"committed", "# new"}} {
+		if err := errors.Join(os.MkdirAll(filepath.Join(pending, "home"), 0o700), os.WriteFile(filepath.Join(pending, "id"), []byte(c[0]), 0o600),
+			os.WriteFile(filepath.Join(pending, "home", "config.yaml"), []byte("# new"), 0o600)); err != nil {
+			t.Fatal(err)
+		}
+		m.run("tools").want(0)
+		m.wantSettings(c[1])
+	}
 }

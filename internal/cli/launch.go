@@ -133,6 +133,9 @@ func (r *running) warnings() []string {
 	if !slices.ContainsFunc(r.Settings().Instances, func(i config.Instance) bool { return i.Enabled }) {
 		warnings = append(warnings, "No app is set up. Set SONARR_URL and SONARR_API_KEY, or the same for another app, or try `bosun demo`.")
 	}
+	if key, _ := r.Backups.KeyState(); key.Warning() != "" {
+		warnings = append(warnings, key.Warning())
+	}
 	return warnings
 }
 

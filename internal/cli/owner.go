@@ -20,6 +20,7 @@ func owned(p *Process, run func(cmd *cobra.Command, r *running, args []string) e
 			return err
 		}
 		defer r.close()
+		defer r.Backups.Wait(cmd.Context()) // A routine can start one.
 		r.caller = core.Owner(terminalCaller)
 		return run(cmd, r, args)
 	}

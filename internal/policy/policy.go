@@ -61,7 +61,8 @@ func (p Policy) State(now time.Time) string {
 // Live reports whether the policy's token works at that time.
 func (p Policy) Live(now time.Time) bool { return p.State(now) == "active" }
 
-// Policies is the stored policies.
+// Policies is the stored policies. A policy's updated time never goes back with
+// the clock, because a restore tells the newer of two tokens by it.
 type Policies struct {
 	Store *store.Store
 	Now   func() time.Time
@@ -143,7 +144,7 @@ func NameTaken() *fault.Error {
 // Update replaces a policy's authority, unless it was revoked or enabled since old was read.
 func (ps *Policies) Update(ctx context.Context, old, p Policy) error {
 	changed, err := ps.Store.Exec(ctx, `
-		UPDATE policies SET profile = ?, tool_groups = ?, approvals = ?, seerr_user = ?, enabled = ?, expires = ?, updated = ? WHERE id = ? AND enabled = ?`,
+		UPDATE policies SET profile = ?, tool_groups = ?, approvals = ?, seerr_user = ?, enabled = ?, expires = ?, updated = max(updated, ?) WHERE id = ? AND enabled = ?`,
 		p.Profile, groupsText(p.Groups), p.Approvals, p.SeerrUser, p.Enabled, p.Expires, ps.Now().Unix(), old.ID, old.Enabled)
 	if err == nil && changed == 0 {
 		return fault.New(fault.Conflict, "The connection changed in the meantime, so it was left alone.").Fix("List the connections and try again.")
@@ -154,13 +155,13 @@ func (ps *Policies) Update(ctx context.Context, old, p Policy) error {
 // Rotate ends a policy's token and returns a new one. A revoked policy stays revoked.
 func (ps *Policies) Rotate(ctx context.Context, id string) (token string, err error) {
 	token = newToken()
-	_, err = ps.Store.Exec(ctx, `UPDATE policies SET token_prefix = ?, token_hash = ?, updated = ? WHERE id = ?`, token[:shownPrefix], hash(token), ps.Now().Unix(), id)
+	_, err = ps.Store.Exec(ctx, `UPDATE policies SET token_prefix = ?, token_hash = ?, updated = max(updated, ?) WHERE id = ?`, token[:shownPrefix], hash(token), ps.Now().Unix(), id)
 	return token, err
 }
 
 // Revoke disables a policy.
 func (ps *Policies) Revoke(ctx context.Context, id string) error {
-	_, err := ps.Store.Exec(ctx, `UPDATE policies SET enabled = FALSE, updated = ? WHERE id = ?`, ps.Now().Unix(), id)
+	_, err := ps.Store.Exec(ctx, `UPDATE policies SET enabled = FALSE, updated = max(updated, ?) WHERE id = ?`, ps.Now().Unix(), id)
 	return err
 }
 
