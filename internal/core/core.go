@@ -30,6 +30,7 @@ import (
 	"bosun/internal/tools/control"
 	"bosun/internal/tools/downloads"
 	"bosun/internal/tools/health"
+	"bosun/internal/tools/mediatools"
 	"bosun/internal/tools/seerr"
 	"bosun/internal/tools/servers"
 	"bosun/internal/tools/undo"
@@ -108,6 +109,7 @@ func Owner(name string) gate.Caller { return gate.Caller{Name: name, Profile: ga
 // tools lists every tool in the order that hosts show them.
 func (c *Core) tools() []*tool.Tool {
 	return slices.Concat(
+		mediatools.Tools(),
 		arr.Tools(c.Now),
 		seerr.Tools(),
 		servers.Tools(),

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"bosun/internal/media"
 )
 
 // How well a name matches, best first.
@@ -120,3 +122,9 @@ func spells(name, letters string) (rest string, ok bool) {
 
 // telling guards the loosest match: scattered letters or digits are in almost any name.
 func telling(word string) bool { return len(word) > 1 && (word[0] < '0' || word[0] > '9') }
+
+// Names reports whether text is one of the title's whole names, with or without its article and year.
+func Names(text string, title *media.Title) bool {
+	rank, ok := newMatcher(text).rank(newEntry(title))
+	return ok && rank <= sameAlternate
+}

@@ -16,6 +16,8 @@ type Title struct {
 	Status    string
 	Added     Time
 	Monitored bool
+	// Rating is out of 10, or 0 if there is none.
+	Rating float32
 
 	ProfileID  int
 	TagIDs     []int
@@ -52,6 +54,8 @@ type SeriesFacts struct {
 type MovieFacts struct {
 	MinimumAvailability string
 	Studio              string
+	// Quality is the name of its file's.
+	Quality string
 	// Available is Radarr's verdict on whether it may look for the film yet.
 	Available                 bool
 	Cinema, Physical, Digital Time

@@ -44,6 +44,12 @@ type titleJSON struct {
 		Title string `json:"title"`
 	} `json:"alternateTitles"`
 	Statistics statisticsJSON `json:"statistics"`
+	// Sonarr has one rating, and Radarr one for each source.
+	Ratings struct {
+		ratingJSON
+		IMDB ratingJSON `json:"imdb"`
+		TMDB ratingJSON `json:"tmdb"`
+	} `json:"ratings"`
 
 	SeriesType string `json:"seriesType"`
 	Network    string `json:"network"`
@@ -63,13 +69,20 @@ type titleJSON struct {
 	InCinemas           media.Time `json:"inCinemas"`
 	PhysicalRelease     media.Time `json:"physicalRelease"`
 	DigitalRelease      media.Time `json:"digitalRelease"`
-	Collection          struct {
+	MovieFile           struct {
+		Quality qualityJSON `json:"quality"`
+	} `json:"movieFile"`
+	Collection struct {
 		Title string `json:"title"`
 		TMDB  int    `json:"tmdbId"`
 	} `json:"collection"`
 
 	SearchOnAdd bool       `json:"searchOnAdd"`
 	Movies      []struct{} `json:"movies"`
+}
+
+type ratingJSON struct {
+	Value float32 `json:"value"`
 }
 
 type statisticsJSON struct {
@@ -88,6 +101,7 @@ func (row *titleJSON) title(kind media.Kind) *media.Title {
 	t := &media.Title{
 		Kind: kind, ID: row.ID, Name: redact.Plain(row.Title, nameCap), SortName: redact.Plain(row.SortTitle, nameCap),
 		Year: row.Year, Status: row.Status, Added: row.Added, Monitored: row.Monitored,
+		Rating:    cmp.Or(row.Ratings.IMDB.Value, row.Ratings.TMDB.Value, row.Ratings.Value),
 		ProfileID: row.ProfileID, TagIDs: row.Tags, RootFolder: shared(media.CleanPath(row.RootFolderPath)), Path: row.Path,
 		FileCount:  row.Statistics.EpisodeFileCount + row.Statistics.MovieFileCount,
 		SizeOnDisk: cmp.Or(row.Statistics.SizeOnDisk, row.SizeOnDisk),
@@ -108,7 +122,8 @@ func (row *titleJSON) title(kind media.Kind) *media.Title {
 	}
 	t.Movie = &media.MovieFacts{
 		MinimumAvailability: row.MinimumAvailability, Studio: row.Studio, Available: row.IsAvailable,
-		Cinema: row.InCinemas, Physical: row.PhysicalRelease, Digital: row.DigitalRelease,
+		Quality: shared(redact.Plain(row.MovieFile.Quality.Quality.Name, redact.LabelCap)),
+		Cinema:  row.InCinemas, Physical: row.PhysicalRelease, Digital: row.DigitalRelease,
 		CollectionTMDB: row.Collection.TMDB, CollectionName: row.Collection.Title,
 		MovieCount: len(row.Movies), SearchOnAdd: row.SearchOnAdd,
 	}

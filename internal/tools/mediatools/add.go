@@ -1,0 +1,245 @@
+package mediatools
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"bosun/internal/config"
+	"bosun/internal/fault"
+	"bosun/internal/gate"
+	"bosun/internal/media"
+	"bosun/internal/stack"
+	"bosun/internal/tool"
+)
+
+type addArgs struct {
+	naming
+	Titles         []string `json:"titles" arg:"items=25 len=200" doc:"several: \"Name (year)\", tmdb:ID, tvdb:ID or tt…"`
+	Seasons        []int    `json:"seasons" arg:"min=0" doc:"default all"`
+	Instance       string   `json:"instance" arg:"len=64"`
+	QualityProfile string   `json:"qualityProfile" arg:"len=120"`
+	RootFolder     string   `json:"rootFolder"`
+	Search         *bool    `json:"search" doc:"default true"`
+}
+
+// namings returns the titles that a call names, singly or in its list.
+func namings(single naming, titles []string) (all []naming) {
+	if single.given() {
+		all = append(all, single)
+	}
+	for _, text := range titles {
+		n := naming{Title: text, Type: single.Type}
+		source, number, _ := strings.Cut(strings.TrimPrefix(strings.ToLower(text), "imdb:"), ":")
+		switch id, _ := strconv.Atoi(strings.TrimSpace(number)); {
+		case source == "tmdb" && id > 0:
+			n.TMDB = id
+		case source == "tvdb" && id > 0:
+			n.TVDB = id
+		case len(source) >= 9 && naming{IMDB: source}.check() == nil:
+			n.IMDB = source
+		}
+		if open := len(text) - len(" (1999)"); open > 0 && text[open:open+2] == " (" && strings.HasSuffix(text, ")") {
+			if year, err := strconv.Atoi(text[open+2 : len(text)-1]); err == nil {
+				n.Title, n.Year = text[:open], year
+			}
+		}
+		all = append(all, n)
+	}
+	return all
+}
+
+// unsettled is the part of a change's result that asks the caller to choose.
+type unsettled struct {
+	Candidates []askedCandidate `json:"candidates,omitzero"`
+	Choices    []choice         `json:"choices,omitzero"`
+}
+
+// askedCandidate says, when several titles were named, which of them a candidate is for.
+type askedCandidate struct {
+	For string `json:"for,omitzero"`
+	candidate
+}
+
+type choice struct {
+	Instance string   `json:"instance"`
+	Argument string   `json:"argument"`
+	Options  []string `json:"options"`
+}
+
+// refuse adds the step for a name that meant no one title.
+func (u *unsettled) refuse(change *gate.Change, n naming, r resolution, several bool) {
+	change.Add(gate.Step{Key: "unresolved " + n.String(), Refusal: r.failure(n)})
+	candidates, asked := r.candidates, ""
+	if several {
+		candidates, asked = candidates[:min(len(candidates), 3)], n.term()
+	}
+	for _, c := range candidates {
+		u.Candidates = append(u.Candidates, askedCandidate{asked, c})
+	}
+}
+
+type added struct {
+	tool.Report
+	unsettled
+}
+
+func addTool() *tool.Tool {
+	return &tool.Tool{
+		Name: "media_add", OpenWorld: true,
+		Doc:        "Get films or series: adds or extends each, monitors just what is asked and searches. Safe to repeat. An ambiguous title returns candidates.",
+		Operations: []*tool.Operation{tool.Change(tool.Spec{Risk: gate.Write}, proposeAdd)},
+	}
+}
+
+// adding is one call of media_add.
+type adding struct {
+	*survey
+	in     *addArgs
+	change gate.Change
+	unsettled
+	// shelves holds each instance's profile and folder once they are settled.
+	shelves map[string]*shelving
+}
+
+func proposeAdd(c *tool.Call, in *addArgs) (*tool.Proposal, error) {
+	s, err := newSurvey(c, in.Instance)
+	if err != nil {
+		return nil, err
+	}
+	if in.Seasons != nil {
+		if in.Type == "movie" {
+			return nil, fault.New(fault.InvalidInput, "A movie has no seasons.").Fix("Leave seasons out, or give type series.")
+		}
+		in.Type = string(media.KindSeries)
+	}
+	wanted := namings(in.naming, in.Titles)
+	if wanted == nil {
+		return nil, fault.New(fault.InvalidInput, "No title is named.").Fix("Give title, titles, tmdbId, tvdbId or imdbId.")
+	}
+	// Without instance, a title goes to the unnamed instance of its app, or to the only one.
+	s.managers = slices.DeleteFunc(s.managers, func(arr *stack.Arr) bool {
+		return in.Instance == "" && arr.Name != arr.App.Name && c.Stack.Arr(arr.App.Name) != nil
+	})
+	var targets []config.Instance
+	for _, arr := range s.managers {
+		if !arr.ReadOnly {
+			targets = append(targets, arr.Instance)
+		}
+	}
+	a := &adding{survey: s, in: in, shelves: map[string]*shelving{}}
+	return &tool.Proposal{
+		Targets: targets,
+		Prepare: func(ctx context.Context) (*gate.Change, error) { return &a.change, a.prepare(ctx, wanted) },
+		Present: func(o *gate.Outcome, failure *fault.Error) tool.Result {
+			if failure != nil {
+				return tool.Failure(failure)
+			}
+			return tool.Answer(added{tool.ReportOf(o), o.Change.Detail.(*adding).unsettled})
+		},
+	}, nil
+}
+
+func (a *adding) prepare(ctx context.Context, wanted []naming) error {
+	a.change.Detail = a
+	how := toAdd
+	if a.in.Seasons != nil {
+		how = toExtend
+	}
+	seen := map[workKey]bool{}
+	const atOnce = 5 // The metadata services limit bursts.
+	for batch := range slices.Chunk(wanted, atOnce) {
+		for _, part := range stack.Gather(batch, func(n naming) (resolution, error) { return a.resolve(ctx, n, how) }) {
+			w := part.Value.one
+			var err error
+			switch {
+			case part.Err != nil:
+				err = part.Err
+			case w == nil:
+				a.refuse(&a.change, part.From, part.Value, len(wanted) > 1)
+			case !seen[keyOf(w.Title)]:
+				seen[keyOf(w.Title)] = true
+				err = a.get(ctx, w)
+			}
+			if err != nil && len(wanted) == 1 && a.Choices == nil {
+				return err
+			} else if err != nil {
+				a.change.Add(gate.Step{Key: "refused " + part.From.String(), References: []string{part.From.term()}, Refusal: fault.From(err)})
+			}
+		}
+	}
+	return nil
+}
+
+// get adds the steps for one title, from its record as it is now.
+func (a *adding) get(ctx context.Context, w *work) error {
+	arrs := a.managing(w.Kind)
+	if len(arrs) > 1 {
+		var names []string
+		for _, arr := range arrs {
+			names = append(names, arr.Name)
+		}
+		return a.ask(arrs[0].App.Name, "instance", names)
+	}
+	arr := arrs[0]
+	if arr.ReadOnly {
+		return fault.New(fault.NotPermitted, "%s is read-only.", arr.Name).Fix("Its owner can remove instances.%s.read_only from %s.", arr.Name, config.FileName)
+	}
+	held, err := arr.TitleByExternalID(ctx, w.ExternalID())
+	if err != nil {
+		return err
+	}
+	if held == nil {
+		return a.addNew(ctx, arr, w)
+	}
+	return a.extend(ctx, arr, held.ID)
+}
+
+func (a *adding) ask(instance, argument string, options []string) error {
+	if !slices.ContainsFunc(a.Choices, func(c choice) bool { return c.Instance == instance && c.Argument == argument }) {
+		a.Choices = append(a.Choices, choice{instance, argument, options})
+	}
+	return fault.New(fault.InvalidInput, "%s needs a valid %s.", instance, argument).Fix("Ask which of the choices to use.")
+}
+
+func (a *adding) searches() bool { return a.in.Search == nil || *a.in.Search }
+
+func (a *adding) step(arr *stack.Arr, t *media.Title, verb, format string, args ...any) *gate.Step {
+	subject := fmt.Sprintf("%s/%d", t.Kind, t.ID)
+	if t.ID == 0 {
+		subject = fmt.Sprintf("lookup_result/%d", t.ExternalID())
+	}
+	effect := gate.Effect{Application: arr.App.Name, Instance: arr.Name, Severity: gate.Consequential, Summary: fmt.Sprintf(format, args...)}
+	return a.change.Add(gate.Step{Instance: arr.Name, Subject: subject, Key: subject + " " + verb, Effects: []gate.Effect{effect}})
+}
+
+// seasonsOf returns the seasons asked for, which by default are all but the specials.
+func (a *adding) seasonsOf(t *media.Title) ([]int, error) {
+	var all []int
+	for _, season := range t.Series.Seasons {
+		all = append(all, season.Number)
+	}
+	for _, number := range a.in.Seasons {
+		if !slices.Contains(all, number) {
+			return nil, fault.New(fault.InvalidInput, "%q has no season %d.", t.Label(), number).Fix("Its seasons are: %s.", cmp.Or(numbers(all), "none yet"))
+		}
+	}
+	if a.in.Seasons != nil {
+		return slices.Sorted(slices.Values(a.in.Seasons)), nil
+	}
+	return slices.DeleteFunc(all, func(number int) bool { return number == 0 }), nil
+}
+
+func numbers(all []int) string {
+	return strings.ReplaceAll(strings.Trim(fmt.Sprint(all), "[]"), " ", ", ")
+}
+
+func seasonWords(seasons []int) string {
+	if len(seasons) == 1 {
+		return "season " + numbers(seasons)
+	}
+	return "seasons " + numbers(seasons)
+}

@@ -1,0 +1,159 @@
+package mediatools
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"bosun/internal/fault"
+	"bosun/internal/media"
+	"bosun/internal/tool"
+)
+
+// defaultRows keeps a default answer under 10 KB.
+const defaultRows = 15
+
+type findArgs struct {
+	naming
+	Genre     string  `json:"genre" arg:"len=64"`
+	YearTo    int     `json:"yearTo" arg:"min=1" doc:"makes year a range"`
+	MinRating float64 `json:"minRating" arg:"min=0 max=10"`
+	MinSizeGB float64 `json:"minSizeGB" arg:"min=0"`
+	Quality   string  `json:"quality" arg:"len=64" doc:"e.g. 720p"`
+	Status    string  `json:"status" arg:"enum=any,missing,downloading,on_disk"`
+	Watched   string  `json:"watched" arg:"enum=any,watched,part_watched,unwatched"`
+	AddedDays int     `json:"addedWithinDays" arg:"min=1"`
+	Airing    string  `json:"airing" arg:"enum=any,tonight,tomorrow,week"`
+	Sort      string  `json:"sort" arg:"enum=default,title,year,added,size,rating"`
+	Instance  string  `json:"instance" arg:"len=64"`
+	Fresh     bool    `json:"fresh"`
+	PageSize  int     `json:"pageSize" arg:"min=1 max=100"`
+	Cursor    string  `json:"cursor"`
+}
+
+type found struct {
+	Total  int        `json:"total"`
+	Cursor string     `json:"cursor,omitzero"`
+	Titles []standing `json:"titles"`
+	// Outside is matches that no library has.
+	Outside   []standing     `json:"outside,omitzero"`
+	Notes     []string       `json:"notes,omitzero"`
+	Unchecked []tool.Problem `json:"unchecked,omitzero"`
+}
+
+func findTool() *tool.Tool {
+	return &tool.Tool{
+		Name: "media_find", OpenWorld: true,
+		Doc:        "Find films and series by title, id or filters, and where each stands: requested, downloading, on disk, playable, watched. Offers outside matches too.",
+		Operations: []*tool.Operation{tool.Read(tool.Spec{}, find)},
+	}
+}
+
+// selection is what the filters chose, kept for later pages.
+type selection struct {
+	airs  map[workKey][]string
+	notes []string
+	holes []tool.Problem
+}
+
+func find(ctx context.Context, c *tool.Call, in *findArgs) (tool.Result, error) {
+	s, err := newSurvey(c, in.Instance)
+	if err = cmp.Or(err, in.check()); err != nil {
+		return nil, err
+	}
+	if len(s.managing(in.kind())) == 0 {
+		return nil, fault.New(fault.Unconfigured, "No instance here manages a %s.", in.kind()).Fix("Films need Radarr and series Sonarr.")
+	}
+	s.fresh = in.Fresh
+	pager, err := c.Pager(cmp.Or(in.Instance, "any instance"), tool.Paging{PageSize: cmp.Or(in.PageSize, defaultRows), Cursor: in.Cursor})
+	if err != nil {
+		return nil, err
+	}
+	facts := newSurroundings(ctx, s)
+	page, continuation, err := tool.PageOf(pager, func() (tool.Listing[*work, selection], error) { return s.selectWorks(ctx, in, facts) })
+	if err != nil {
+		return nil, err
+	}
+	result := found{Total: *continuation.Total, Cursor: continuation.Cursor, Notes: page.Note.notes}
+	if s.holes = slices.Clone(page.Note.holes); pager.Resumed {
+		result.Titles = facts.standings(page.Records, page.Note.airs)
+	} else {
+		var outside []*work
+		if in.given() && !in.filters() && !slices.ContainsFunc(page.Records, func(w *work) bool { return in.is(w.Title) }) {
+			outside, _ = s.outside(ctx, in.naming, page.Records)
+			outside = outside[:min(len(outside), maxOutside)]
+		}
+		rows := facts.standings(slices.Concat(page.Records, outside), page.Note.airs)
+		if result.Titles = rows[:len(page.Records)]; len(outside) > 0 {
+			result.Outside = rows[len(page.Records):]
+		}
+	}
+	result.Unchecked = s.unchecked()
+	return tool.Answer(result), nil
+}
+
+const maxOutside = 5
+
+// filters reports whether the call asks about the library, and not just about a name.
+func (in *findArgs) filters() bool {
+	return in.Genre+in.Quality+chosen(in.Status)+chosen(in.Watched)+chosen(in.Airing) != "" || in.MinRating+in.MinSizeGB > 0 || in.AddedDays+in.YearTo > 0
+}
+
+// chosen is blank for an enum's neutral member.
+func chosen(value string) string {
+	if value == "any" || value == "default" {
+		return ""
+	}
+	return value
+}
+
+func (s *survey) selectWorks(ctx context.Context, in *findArgs, facts *surroundings) (listing tool.Listing[*work, selection], err error) {
+	q := in.query()
+	if q.Genre = in.Genre; in.YearTo != 0 {
+		q.Year = 0
+	}
+	works, hole := s.inLibraries(ctx, in.kind(), q)
+	if hole != nil && len(s.unchecked()) == len(s.managing(in.kind())) {
+		return listing, hole
+	}
+	f := &filtering{survey: s, facts: facts, in: in, works: works}
+	f.byRecord()
+	f.byAiring(ctx)
+	f.byStatus()
+	if err := f.byWatching(); err != nil {
+		return listing, err
+	}
+	f.byQuality(ctx)
+	f.sort()
+	f.holes = s.unchecked()
+	return tool.Listing[*work, selection]{Records: f.works, Note: f.selection}, nil
+}
+
+func (w *work) size() (bytes int64) {
+	for _, held := range w.copies {
+		bytes += held.SizeOnDisk
+	}
+	return bytes
+}
+
+func (w *work) onDisk() bool {
+	return slices.ContainsFunc(w.copies, func(h holding) bool { return h.FileCount > 0 })
+}
+
+// wantedEpisodes counts those that have a file, or are monitored and have aired.
+func wantedEpisodes(t *media.Title) (count int) {
+	for _, season := range t.Series.Seasons {
+		count += season.EpisodeCount
+	}
+	return count
+}
+
+// lacks reports whether an instance wants something of the work that is out, and has no file for it.
+func (w *work) lacks() bool {
+	return slices.ContainsFunc(w.copies, func(h holding) bool {
+		if h.Series != nil {
+			return h.Monitored && h.FileCount < wantedEpisodes(h.Title)
+		}
+		return h.Monitored && h.FileCount == 0 && h.Movie.Available
+	})
+}

@@ -1,0 +1,22 @@
+// Package mediatools is the media group: one call for what people ask, across
+// every configured app. It needs only Sonarr or Radarr, and joins the other
+// apps by provider ids and download ids, never by names.
+package mediatools
+
+import (
+	"bosun/internal/apps/servarr"
+	"bosun/internal/tool"
+)
+
+// Tools returns the tools.
+func Tools() []*tool.Tool {
+	tools := []*tool.Tool{
+		findTool(),
+
+		addTool(),
+	}
+	for _, t := range tools {
+		t.Group, t.Needs = "media", []string{servarr.Sonarr, servarr.Radarr}
+	}
+	return tools
+}

@@ -1,0 +1,167 @@
+package mediatools
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"sync"
+
+	"bosun/internal/apps/seerr"
+	"bosun/internal/media"
+	"bosun/internal/stack"
+)
+
+type server = stack.Member[media.Server]
+
+// surroundings is what the other apps know about titles. Each part is read once, when it is first needed.
+type surroundings struct {
+	ctx     context.Context
+	survey  *survey
+	servers []server
+	seerrs  []stack.Member[*seerr.Client]
+
+	// These maps are by instance, and lack those that could not be read.
+	queues    func() map[string]map[int][]media.Download
+	indexes   func() map[string]*media.ItemIndex
+	watchLogs func() map[string]media.WatchLog
+	// openRequests is everything asked for and not yet there.
+	openRequests func() []media.Request
+}
+
+func newSurroundings(ctx context.Context, s *survey) *surroundings {
+	f := &surroundings{ctx: ctx, survey: s, servers: stack.Having[media.Server](s.Stack), seerrs: stack.Having[*seerr.Client](s.Stack)}
+	f.queues = sync.OnceValue(func() map[string]map[int][]media.Download {
+		queues := map[string]map[int][]media.Download{}
+		parts, _ := fromManagers(ctx, s, s.managers, "what is downloading", func(arr *stack.Arr) ([]media.Download, error) { return arr.QueueOf(ctx, 0) })
+		for _, part := range parts {
+			byTitle := map[int][]media.Download{}
+			for _, download := range part.Value {
+				byTitle[download.TitleID] = append(byTitle[download.TitleID], download)
+			}
+			queues[part.From.Name] = byTitle
+		}
+		return queues
+	})
+	f.indexes = sync.OnceValue(func() map[string]*media.ItemIndex {
+		return fromMembers(s, f.servers, "what is playable", func(m server) (*media.ItemIndex, error) { return m.Client.Index(ctx, s.fresh) })
+	})
+	f.watchLogs = sync.OnceValue(func() map[string]media.WatchLog {
+		return fromMembers(s, f.servers, "what has been watched", func(m server) (media.WatchLog, error) { return m.Client.WatchAll(ctx) })
+	})
+	f.openRequests = sync.OnceValue(func() (all []media.Request) {
+		lists := fromMembers(s, f.seerrs, "requests", func(m stack.Member[*seerr.Client]) ([]media.Request, error) {
+			return m.Client.As(s.Caller.SeerrUser).AllRequests(ctx, "unavailable")
+		})
+		for _, m := range f.seerrs {
+			all = append(all, lists[m.Name]...)
+		}
+		return all
+	})
+	return f
+}
+
+// fromMembers reads from each at once, and returns by instance what could be read.
+func fromMembers[C, T any](s *survey, members []stack.Member[C], what string, read func(stack.Member[C]) (T, error)) map[string]T {
+	values := map[string]T{}
+	for _, part := range stack.Gather(members, read) {
+		if part.Err == nil {
+			values[part.From.Name] = part.Value
+		} else {
+			s.missed(part.From.Name, what, part.Err)
+		}
+	}
+	return values
+}
+
+func (f *surroundings) downloadsOf(w *work) (downloads []media.Download) {
+	for _, held := range w.copies {
+		downloads = append(downloads, f.queues()[held.arr.Name][held.ID]...)
+	}
+	return downloads
+}
+
+// itemsOf returns a server's items for a work. known is false if the server could not be read.
+func (f *surroundings) itemsOf(m server, w *work) (items []*media.Item, known bool) {
+	index := f.indexes()[m.Name]
+	if index == nil {
+		return nil, false
+	}
+	return index.Find(w.Kind, w.ProviderIDs()), true
+}
+
+var errUnread = errors.New("unread")
+
+// watchOf joins every server's record of a work. alone asks about just that one, which is quicker for a few.
+func (f *surroundings) watchOf(w *work, alone bool) (watch media.Watch) {
+	listed := false
+	for _, m := range f.servers {
+		items, known := f.itemsOf(m, w)
+		if listed = listed || items != nil; !known {
+			watch.Unread = append(watch.Unread, errUnread)
+		}
+		for _, item := range items {
+			own := f.watchOfItem(m, item, alone)
+			watch.Viewers, watch.Unread = append(watch.Viewers, own.Viewers...), append(watch.Unread, own.Unread...)
+		}
+	}
+	if !listed {
+		// It may be there under a wrong match, and have been watched as that.
+		watch.Unread = append(watch.Unread, errUnread)
+	}
+	slices.SortStableFunc(watch.Viewers, func(a, b media.Viewer) int { return int(b.LastPlayed - a.LastPlayed) })
+	return watch
+}
+
+func (f *surroundings) watchOfItem(m server, item *media.Item, alone bool) (watch media.Watch) {
+	unread := media.Watch{Gaps: media.Gaps{Unread: []error{errUnread}}}
+	if alone {
+		var err error
+		if watch, err = m.Client.Watch(f.ctx, item.ID); f.survey.missed(m.Name, "what has been watched", err) {
+			return unread
+		}
+	} else if log, ok := f.watchLogs()[m.Name]; ok {
+		watch = log.Of(item.ID)
+	} else {
+		return unread
+	}
+	for _, err := range watch.Unread {
+		f.survey.missed(m.Name, "part of what has been watched", err)
+	}
+	return watch
+}
+
+// blindSpots says what the servers never tell about watching.
+func (f *surroundings) blindSpots() (notes []string) {
+	for _, m := range f.servers {
+		if blind := f.watchLogs()[m.Name].Blind; blind != "" {
+			notes = append(notes, m.Name+": "+blind)
+		}
+	}
+	return notes
+}
+
+func requestType(kind media.Kind) media.RequestType {
+	if kind == media.KindSeries {
+		return media.RequestTV
+	}
+	return media.RequestMovie
+}
+
+// requestsOf returns a work's requests, oldest first: with alone all of them, else the open ones.
+func (f *surroundings) requestsOf(w *work, alone bool) (requests []media.Request) {
+	kind := requestType(w.Kind)
+	if !alone || w.TMDB == 0 {
+		for _, r := range slices.Backward(f.openRequests()) {
+			if r.Type == kind && (r.TMDBID == w.TMDB || w.TVDB != 0 && r.TVDBID == w.TVDB) {
+				requests = append(requests, r)
+			}
+		}
+		return requests
+	}
+	for _, m := range f.seerrs {
+		title, err := m.Client.As(f.survey.Caller.SeerrUser).Title(f.ctx, kind, w.TMDB)
+		f.survey.missed(m.Name, "requests", err)
+		requests = append(requests, title.Requests...)
+	}
+	return requests
+}
