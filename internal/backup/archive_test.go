@@ -6,6 +6,7 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"io"
+	"maps"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
@@ -72,9 +73,7 @@ func described(overrides map[string]any, all ...entry) []entry {
 		files = append(files, map[string]any{"path": e.name, "size": len(e.data), "sha256": fmt.Sprintf("%x", sha256.Sum256(e.data))})
 	}
 	m := map[string]any{"product": "bosun", "format": 1, "version": "9.0.0", "database": 1, "files": files}
-	for name, value := range overrides {
-		m[name] = value
-	}
+	maps.Copy(m, overrides)
 	return append([]entry{{name: "manifest.json", data: must(json.Marshal(m, json.Deterministic(true)))}}, all...)
 }
 

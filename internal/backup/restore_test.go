@@ -294,9 +294,10 @@ func BenchmarkRestoreOfAFullLog(b *testing.B) {
 	archive := h.run()
 	var locked time.Time
 	h.Backups.AtEachStep(func(step string) {
-		if step == "pending" {
+		switch step {
+		case "pending":
 			locked = time.Now()
-		} else if step == "committed" {
+		case "committed":
 			b.ReportMetric(time.Since(locked).Seconds(), "locked-s")
 		}
 	})
