@@ -18,6 +18,8 @@ var tourStops = []struct {
 	{"Which releases are there?", searchReleases},
 	{"Get the first one.", grabRelease},
 	{"Is it here yet?", showImported},
+	{"Get The Gold Rush and A Trip to the Moon.", getTitles},
+	{"What airs this week?", findAiring},
 	{"Ask for season 1 of The Cartographers' Club.", previewRequest},
 }
 
@@ -71,6 +73,19 @@ func showImported(t *tour) {
 	t.sim.Settle()
 	file := t.rows(t.call("arr_library_query", `{"view":"movie_files","movie":%q}`, t.movie), "items")[0]
 	t.say("Imported: %s, %s.", file.Str("relativePath"), gigabytes(file))
+}
+
+func getTitles(t *tour) {
+	added := t.call("media_add", `{"titles":["The Gold Rush","A Trip to the Moon"],"qualityProfile":"HD-1080p","rootFolder":"/media/movies","mode":"apply"}`)
+	for _, effect := range added.List("effects") {
+		t.say("Done: %s", effect.Str("summary"))
+	}
+}
+
+func findAiring(t *tour) {
+	for _, title := range t.call("media_find", `{"airing":"week"}`).List("titles") {
+		t.say("%-22s %s", title.Str("title"), title.List("airs")[0].Value)
+	}
 }
 
 func previewRequest(t *tour) {

@@ -102,7 +102,7 @@ func TestSeveralInstances(t *testing.T) {
 	c := client{bosuntest.Start(t, bosuntest.Options{
 		Apps: []string{"romm"}, Env: []string{"ROMM_KIDS_URL=" + second.URL, "ROMM_KIDS_TOKEN=" + romm.Token}, File: "instances:\n  romm:\n    read_only: true\n",
 	}), "romm"}
-	c.says(c.read("status"), "instance=romm otherInstances=[romm-kids]")
+	c.says(c.read("status"), "instance=romm version", "otherInstances:\n- instance=romm-kids version")
 	c.readFails("romm, romm-kids", "status", "instance", "attic")
 	c.runFails("read-only", "set_progress", "id", 3, "rating", 5)
 	c.app = "romm-kids"

@@ -29,12 +29,17 @@ type input[In any] struct {
 // none is the arguments of an operation that has none.
 type none struct{}
 
-// answer says where an operation's own fields came from.
-type answer[Out any] struct {
+// share says where an operation's own fields came from.
+type share[Out any] struct {
 	Instance string `json:"instance"`
-	// Others names the app's instances that were not asked.
-	Others []string `json:"otherInstances,omitempty"`
-	Own    Out      `json:",embed"`
+	Own      Out    `json:",embed"`
+}
+
+// answer is the first instance's part, flat, and then those of any others.
+type answer[Out any] struct {
+	share[Out]
+	Others    []share[Out]    `json:"otherInstances,omitempty"`
+	Unchecked []tool.Problem `json:"unreadInstances,omitempty"`
 }
 
 func specOf(name, doc string, risk gate.Risk) tool.Spec {
@@ -42,26 +47,37 @@ func specOf(name, doc string, risk gate.Risk) tool.Spec {
 	return tool.Spec{Name: name, Doc: doc, Apps: []string{app}, Needs: []string{app}, Risk: risk}
 }
 
-func targetOf[Client any](c *tool.Call, instance string) (target[Client], error) {
+func membersOf[Client any](c *tool.Call) []stack.Member[Client] {
 	app, _ := split(c.Operation)
-	members := slices.DeleteFunc(stack.Having[Client](c.Stack), func(m stack.Member[Client]) bool { return m.App.Name != app })
-	member, err := stack.One(members, instance)
+	return slices.DeleteFunc(stack.Having[Client](c.Stack), func(m stack.Member[Client]) bool { return m.App.Name != app })
+}
+
+func targetOf[Client any](c *tool.Call, instance string) (target[Client], error) {
+	member, err := stack.One(membersOf[Client](c), instance)
 	return target[Client]{member, c}, err
 }
 
-// read makes the operation "app.operation" that reads one instance. Out is a struct.
+// read makes the operation "app.operation" that reads the named instance, or each of them. Out is a struct.
 func read[Client, In, Out any](name, doc string, run func(context.Context, target[Client], *In) (Out, error)) *tool.Operation {
 	return tool.Read(specOf(name, doc, gate.Read), func(ctx context.Context, c *tool.Call, in *input[In]) (tool.Result, error) {
-		on, err := targetOf[Client](c, in.Instance)
+		members, err := stack.Named(membersOf[Client](c), in.Instance)
 		if err != nil {
 			return nil, err
 		}
-		out, err := run(ctx, on, &in.Own)
-		if err != nil {
-			return nil, err
+		var result answer[Out]
+		parts := stack.Gather(members, func(m stack.Member[Client]) (Out, error) { return run(ctx, target[Client]{m, c}, new(in.Own)) })
+		for _, p := range parts {
+			if p.Err == nil {
+				result.Others = append(result.Others, share[Out]{p.From.Name, p.Value})
+			} else if c.Arguments["cursor"] == nil { // A cursor is one instance's, and the rest refuse it.
+				result.Unchecked = append(result.Unchecked, *tool.ProblemOf(p.From.Name, p.Err))
+			}
 		}
-		others := slices.DeleteFunc(severalInstances(c.Stack, on.App.Name), func(name string) bool { return name == on.Name || in.Instance != "" })
-		return tool.Answer(answer[Out]{on.Name, others, out}), nil
+		if result.Others == nil {
+			return nil, parts[0].Err
+		}
+		result.share, result.Others = result.Others[0], result.Others[1:]
+		return tool.Answer(result), nil
 	})
 }
 
