@@ -45,6 +45,8 @@ type SeriesFacts struct {
 	Type    string
 	Network string
 	Ended   bool
+	// IgnoresNewSeasons is set when seasons that appear later are left unmonitored.
+	IgnoresNewSeasons bool
 	// SeasonCount leaves out specials, as Sonarr does.
 	SeasonCount int
 	Seasons     []Season
@@ -59,6 +61,7 @@ type MovieFacts struct {
 	// Available is Radarr's verdict on whether it may look for the film yet.
 	Available                 bool
 	Cinema, Physical, Digital Time
+	LastSearched              Time
 	CollectionTMDB            int
 	CollectionName            string
 	// MovieCount and SearchOnAdd are a collection's.
@@ -121,6 +124,8 @@ type Episode struct {
 	Monitored  bool
 	HasFile    bool
 	FileID     int
+	// LastSearched is zero until an indexer has been asked for it.
+	LastSearched Time
 	// SeriesUnmonitored is set where the app says so. It then ignores Monitored.
 	SeriesUnmonitored bool
 }

@@ -23,6 +23,9 @@ type IndexerLink struct {
 	Name     string
 	Protocol Protocol
 	Enabled  bool
+	// RSS, Automatic and Interactive are what it is enabled for. With TagIDs it serves only titles that have one.
+	RSS, Automatic, Interactive bool
+	TagIDs                      []int
 	// Synced is set when Prowlarr put it there. ProwlarrID is its id in Prowlarr, going by its address, or 0.
 	Synced     bool
 	ProwlarrID int

@@ -28,9 +28,8 @@ func (c *Client) Gaps(ctx context.Context, number, size int) (media.Page[Gap], e
 	}
 	type gapJSON struct {
 		episodeJSON
-		Year         int        `json:"year"`
-		Available    bool       `json:"isAvailable"`
-		LastSearched media.Time `json:"lastSearchTime"`
+		Year      int  `json:"year"`
+		Available bool `json:"isAvailable"`
 	}
 	return page(ctx, c, "wanted/missing", query, number, size, func(row *gapJSON) Gap {
 		if c.is(Sonarr) {

@@ -13,21 +13,22 @@ import (
 )
 
 type episodeJSON struct {
-	ID         int          `json:"id"`
-	SeriesID   int          `json:"seriesId"`
-	Series     embeddedJSON `json:"series"`
-	Season     int          `json:"seasonNumber"`
-	Number     int          `json:"episodeNumber"`
-	Absolute   int          `json:"absoluteEpisodeNumber"`
-	Title      string       `json:"title"`
-	Overview   string       `json:"overview"`
-	AirDate    string       `json:"airDate"`
-	AirDateUTC media.Time   `json:"airDateUtc"`
-	Runtime    int          `json:"runtime"`
-	FinaleType string       `json:"finaleType"`
-	Monitored  bool         `json:"monitored"`
-	HasFile    bool         `json:"hasFile"`
-	FileID     int          `json:"episodeFileId"`
+	ID           int          `json:"id"`
+	SeriesID     int          `json:"seriesId"`
+	Series       embeddedJSON `json:"series"`
+	Season       int          `json:"seasonNumber"`
+	Number       int          `json:"episodeNumber"`
+	Absolute     int          `json:"absoluteEpisodeNumber"`
+	Title        string       `json:"title"`
+	Overview     string       `json:"overview"`
+	AirDate      string       `json:"airDate"`
+	AirDateUTC   media.Time   `json:"airDateUtc"`
+	Runtime      int          `json:"runtime"`
+	FinaleType   string       `json:"finaleType"`
+	Monitored    bool         `json:"monitored"`
+	HasFile      bool         `json:"hasFile"`
+	FileID       int          `json:"episodeFileId"`
+	LastSearched media.Time   `json:"lastSearchTime"`
 }
 
 func (row *episodeJSON) episode() media.Episode {
@@ -37,7 +38,7 @@ func (row *episodeJSON) episode() media.Episode {
 		Name: redact.Plain(row.Title, nameCap), Overview: redact.Cap(row.Overview, overviewCap),
 		AirDate: row.AirDate, Airs: row.AirDateUTC, Runtime: cmp.Or(row.Runtime, row.Series.Runtime),
 		FinaleType: row.FinaleType, Monitored: row.Monitored, HasFile: row.HasFile || row.FileID > 0, FileID: row.FileID,
-		SeriesUnmonitored: row.Series.Monitored != nil && !*row.Series.Monitored,
+		LastSearched: row.LastSearched, SeriesUnmonitored: row.Series.Monitored != nil && !*row.Series.Monitored,
 	}
 }
 

@@ -53,6 +53,7 @@ type titleJSON struct {
 
 	SeriesType string `json:"seriesType"`
 	Network    string `json:"network"`
+	NewSeasons string `json:"monitorNewItems"`
 	Ended      bool   `json:"ended"`
 	Seasons    []struct {
 		Number     int            `json:"seasonNumber"`
@@ -69,6 +70,7 @@ type titleJSON struct {
 	InCinemas           media.Time `json:"inCinemas"`
 	PhysicalRelease     media.Time `json:"physicalRelease"`
 	DigitalRelease      media.Time `json:"digitalRelease"`
+	LastSearched        media.Time `json:"lastSearchTime"`
 	MovieFile           struct {
 		Quality qualityJSON `json:"quality"`
 	} `json:"movieFile"`
@@ -125,7 +127,7 @@ func (row *titleJSON) title(kind media.Kind) *media.Title {
 		Quality: shared(redact.Plain(row.MovieFile.Quality.Quality.Name, redact.LabelCap)),
 		Cinema:  row.InCinemas, Physical: row.PhysicalRelease, Digital: row.DigitalRelease,
 		CollectionTMDB: row.Collection.TMDB, CollectionName: row.Collection.Title,
-		MovieCount: len(row.Movies), SearchOnAdd: row.SearchOnAdd,
+		MovieCount: len(row.Movies), SearchOnAdd: row.SearchOnAdd, LastSearched: row.LastSearched,
 	}
 	return t
 }
@@ -145,7 +147,7 @@ func (row *titleJSON) alternateNames() []string {
 }
 
 func (row *titleJSON) seriesFacts() *media.SeriesFacts {
-	facts := &media.SeriesFacts{Type: row.SeriesType, Network: row.Network, Ended: row.Ended}
+	facts := &media.SeriesFacts{Type: row.SeriesType, Network: row.Network, Ended: row.Ended, IgnoresNewSeasons: row.NewSeasons == "none"}
 	for _, season := range row.Seasons {
 		facts.Seasons = append(facts.Seasons, media.Season{
 			Number: season.Number, Monitored: season.Monitored, EpisodeCount: season.Statistics.EpisodeCount,

@@ -34,6 +34,7 @@ type linkJSON struct {
 	RSS            bool            `json:"enableRss"`
 	Search         bool            `json:"enableAutomaticSearch"`
 	Interactive    bool            `json:"enableInteractiveSearch"`
+	Tags           []int           `json:"tags"`
 	Fields         []providerField `json:"fields"`
 }
 
@@ -69,6 +70,7 @@ func (c *Client) IndexerLinks(ctx context.Context) ([]media.IndexerLink, error) 
 		link := media.IndexerLink{
 			Name: redact.Label(row.Name), Protocol: media.Protocol(protocol(row.Protocol)),
 			Enabled: row.RSS || row.Search || row.Interactive, Synced: strings.HasSuffix(row.Name, syncedSuffix),
+			RSS: row.RSS, Automatic: row.Search, Interactive: row.Interactive, TagIDs: row.Tags,
 		}
 		// An indexer behind Prowlarr has Prowlarr's address, followed by its id there.
 		link.ProwlarrID, _ = strconv.Atoi(path.Base(row.baseURL().Path))

@@ -48,13 +48,14 @@ type fileResource struct {
 	*formats
 	IndexerFlags        int       `json:"indexerFlags"`
 	ReleaseType         string    `json:"releaseType,omitempty"`
-	MediaInfo           mediaInfo `json:"mediaInfo"`
+	MediaInfo           MediaInfo `json:"mediaInfo"`
 	OriginalFilePath    string    `json:"originalFilePath,omitempty"`
 	QualityCutoffNotMet bool      `json:"qualityCutoffNotMet"`
 	ID                  int       `json:"id"`
 }
 
-type mediaInfo struct {
+// MediaInfo is what the app found inside a file.
+type MediaInfo struct {
 	AudioBitrate          int     `json:"audioBitrate"`
 	AudioChannels         float64 `json:"audioChannels"`
 	AudioCodec            string  `json:"audioCodec"`
@@ -78,11 +79,14 @@ func (a *App) renderFile(f *file) *fileResource {
 		ID: f.id, owner: a.owner(f.title), RelativePath: f.relativePath, Path: f.path(), Size: f.size, DateAdded: f.added,
 		SceneName: f.sceneName, ReleaseGroup: f.group, Languages: f.languages, Quality: f.quality, formats: new(f.formats()),
 		IndexerFlags: f.indexerFlags, QualityCutoffNotMet: a.belowCutoff(f.title, f.quality),
-		MediaInfo: mediaInfo{
+		MediaInfo: MediaInfo{
 			AudioBitrate: 640000, AudioChannels: 5.1, AudioCodec: pick("EAC3,AC3,DTS", f.id), AudioLanguages: "eng", AudioStreamCount: 1,
 			VideoBitDepth: 8, VideoCodec: "x264", VideoFps: 23.976, Resolution: fmt.Sprintf("%dx%d", height*16/9, height),
 			RunTime: strings.TrimPrefix(fmt.Sprintf("%d:%02d:07", minutes/60, minutes%60), "0:"), ScanType: "Progressive", Subtitles: "eng/fre/spa",
 		},
+	}
+	if f.probed != nil {
+		f.probed(&out.MediaInfo)
 	}
 	if items := f.items(); a.tv {
 		out.SeasonNumber, out.ReleaseType = &items[0].season, releaseType(items)

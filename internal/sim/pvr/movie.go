@@ -172,6 +172,8 @@ func (a *App) passed(t time.Time) bool { return !t.IsZero() && !t.After(a.Now())
 
 func (a *App) movieStatus(m *metadata) string {
 	switch {
+	case m.delisted:
+		return "deleted"
 	case a.passed(earliest(m.digital, m.physical)):
 		return "released"
 	case a.passed(m.inCinemas):

@@ -69,6 +69,10 @@ type metadata struct {
 	overview   string
 	// scarce titles have no acceptable release anywhere.
 	scarce bool
+	// delisted titles have been deleted at the metadata service.
+	delisted bool
+	// offers, unless nil, is all that the indexers have: a release each, with its rejections.
+	offers [][]string
 
 	inCinemas, digital, physical time.Time
 	collection                   *collection
@@ -126,6 +130,8 @@ type file struct {
 	added        time.Time
 	sceneName    string
 	edition      string
+	// probed, if set, changes what the app found inside it.
+	probed func(*MediaInfo)
 	traits
 }
 

@@ -44,6 +44,9 @@ func (a *App) typicalSize(t *title, qualityID int) int64 {
 // findReleases asks the indexers for the items and judges what comes back, best first.
 func (a *App) findReleases(items []*item) []*release {
 	t, sources := items[0].title, indexers()
+	if t.offers != nil {
+		return a.offered(items)
+	}
 	barren := t.scarce || a.tv && !a.passed(items[len(items)-1].airs) || !a.tv && a.movieStatus(t.metadata) != "released"
 	queued := servarr.Filter(a.downloads, func(d *download) bool { return !d.failed && overlap(d.items, items) })
 	var found []*release
@@ -113,8 +116,8 @@ func (a *App) judge(r *release, queued []*download) {
 // search grabs the best approved release, if there is one, and returns how many it grabbed.
 func (a *App) search(items []*item) int {
 	a.noteSearch(items)
-	if best := a.findReleases(items)[0]; len(best.rejections) == 0 {
-		a.grab(best, "UserInvokedSearch")
+	if found := a.findReleases(items); len(found) > 0 && len(found[0].rejections) == 0 {
+		a.grab(found[0], "UserInvokedSearch")
 		return 1
 	}
 	return 0
@@ -165,7 +168,8 @@ func (a *App) releasesFor(r *request) []*release {
 // rssFeed is the answer to a search without a usable selector: releases of all sorts of titles.
 func (a *App) rssFeed() (feed []*release) {
 	for _, t := range inOrder(a.titles, func(t *title) bool { return t.id <= 8 && len(t.items) > 0 }) {
-		feed = append(feed, a.findReleases(t.items[:1])[:2]...)
+		found := a.findReleases(t.items[:1])
+		feed = append(feed, found[:min(len(found), 2)]...)
 	}
 	return feed
 }

@@ -102,6 +102,9 @@ func (a *App) renderSeries(t *title, v view) *seriesResource {
 	if t.ended {
 		out.Status = "ended"
 	}
+	if t.delisted {
+		out.Status = "deleted"
+	}
 	seasonCount := 0
 	for _, number := range slices.Sorted(maps.Keys(t.seasonMonitored)) {
 		entry := seasonResource{SeasonNumber: number, Monitored: t.seasonMonitored[number]}
