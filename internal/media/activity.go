@@ -21,6 +21,9 @@ type Download struct {
 	Evidence Evidence
 	Progress Progress
 	Origin   Origin
+	// Unmonitored and Unreleased are set where the app says so of its title, and TitlePath is the title's private folder.
+	Unmonitored, Unreleased bool
+	TitlePath               string
 	// ClientID and OutputPath are private: they go back to the app and nowhere else.
 	ClientID, OutputPath string
 }

@@ -78,6 +78,8 @@ type Transfer struct {
 	// SecondsLeft is 0 when nobody can tell.
 	SecondsLeft                    int64
 	Added, Completed, LastActivity Time
+	// ActiveSeconds is how long a torrent has run, leaving out pauses and waits for a slot, or nil if unknown.
+	ActiveSeconds *int64
 
 	Private     Privacy
 	Ratio       float64

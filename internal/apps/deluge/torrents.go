@@ -12,7 +12,7 @@ import (
 )
 
 const keys = "name state message label download_location queue total_wanted total_done download_payload_rate upload_payload_rate eta " +
-	"time_added completed_time time_since_transfer private ratio seeding_time stop_at_ratio stop_ratio num_seeds num_peers tracker_status trackers"
+	"time_added active_time completed_time time_since_transfer private ratio seeding_time stop_at_ratio stop_ratio num_seeds num_peers tracker_status trackers"
 
 type torrent struct {
 	Name          string  `json:"name"`
@@ -29,6 +29,7 @@ type torrent struct {
 	Added         float64 `json:"time_added"`
 	Completed     float64 `json:"completed_time"`
 	Idle          float64 `json:"time_since_transfer"`
+	Active        *int64  `json:"active_time"`
 	Private       bool    `json:"private"`
 	Ratio         float64 `json:"ratio"`
 	SeedSeconds   float64 `json:"seeding_time"`
@@ -78,7 +79,7 @@ func (t *torrent) transfer(hash string, now media.Time) media.Transfer {
 		ID: hash, DownloadID: strings.ToUpper(hash), SavePath: t.Folder, Name: t.Name, Category: t.Label, Protocol: media.Torrent,
 		Position: t.Position + 1, Size: t.Size, Remaining: max(t.Size-t.Done, 0), DownSpeed: int64(t.DownSpeed), UpSpeed: int64(t.UpSpeed),
 		Added: media.Time(t.Added), Completed: media.Time(t.Completed), Private: download.Privacy(t.Private, t.Size > 0),
-		Ratio: max(t.Ratio, 0), SeedSeconds: int64(t.SeedSeconds), Seeds: t.Seeds, Peers: t.Peers,
+		Ratio: max(t.Ratio, 0), SeedSeconds: int64(t.SeedSeconds), Seeds: t.Seeds, Peers: t.Peers, ActiveSeconds: t.Active,
 	}
 	// Deluge's own progress is 100 for a torrent in error, and that of the move for one being moved.
 	out.Progress = download.Fraction(out.Size, out.Remaining)

@@ -41,6 +41,7 @@ type torrent struct {
 	Added        int64   `json:"added_on"`
 	Completed    int64   `json:"completion_on"`
 	LastActivity int64   `json:"last_activity"`
+	Active       *int64  `json:"time_active"`
 	Ratio        float64 `json:"ratio"`
 	SeedSeconds  int64   `json:"seeding_time"`
 	RatioGoal    float64 `json:"max_ratio"`
@@ -87,7 +88,7 @@ func (t *torrent) transfer() media.Transfer {
 		ID: t.Hash, DownloadID: strings.ToUpper(t.Hash), ContentPath: t.ContentPath, SavePath: t.SavePath,
 		Name: t.Name, Category: t.Category, Protocol: media.Torrent, Position: max(t.Position, 0),
 		Size: max(t.Size, 0), Remaining: t.Left, Progress: t.Progress, DownSpeed: t.DownSpeed, UpSpeed: t.UpSpeed,
-		Added: media.Time(max(t.Added, 0)), LastActivity: media.Time(max(t.LastActivity, 0)),
+		Added: media.Time(max(t.Added, 0)), LastActivity: media.Time(max(t.LastActivity, 0)), ActiveSeconds: t.Active,
 		Private: download.Privacy(t.Private != nil && *t.Private, t.Private != nil), Ratio: t.Ratio, SeedSeconds: t.SeedSeconds,
 		RatioGoal: max(t.RatioGoal, 0), SeedSecondsGoal: max(t.MinutesGoal, 0) * 60, Seeds: t.Seeds, Peers: t.Peers,
 	}

@@ -1,6 +1,7 @@
 package servarr
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"net/http"
@@ -52,6 +53,7 @@ func (row *queueJSON) download() media.Download {
 		// With no download behind it, "client unavailable" is a held release too.
 		Pending: status == "delay" || status == "fallback" || status == "download_client_unavailable" && row.DownloadID == "",
 		TitleID: row.titleID(), TitleName: row.titleName(),
+		TitlePath: cmp.Or(row.Series.Path, row.Movie.Path), Unmonitored: isFalse(row.Series.Monitored) || isFalse(row.Movie.Monitored), Unreleased: isFalse(row.Movie.Available),
 		Quality: row.Quality.value.quality(), Languages: allNamed(row.Languages),
 		Evidence: media.Evidence{
 			Status:        status,
@@ -90,6 +92,8 @@ func (row *queueJSON) download() media.Download {
 	}
 	return d
 }
+
+func isFalse(flag *bool) bool { return flag != nil && !*flag }
 
 // releaseName cleans a name that may be a path, or a bare hash while a magnet resolves.
 func releaseName(name, downloadID string) string { return redact.Title(name, downloadID) }

@@ -140,4 +140,13 @@ func (c *Client) Redownload(ctx context.Context) (media.Redownload, error) {
 	return media.Redownload{Automatic: *settings.Automatic, AfterInteractive: settings.Interactive}, nil
 }
 
+// ImportsOff reports whether the app leaves finished downloads where they are.
+func (c *Client) ImportsOff(ctx context.Context) (bool, error) {
+	var settings struct {
+		Handles *bool `json:"enableCompletedDownloadHandling"`
+	}
+	err := c.api.Get(ctx, "config/downloadclient", nil, &settings)
+	return isFalse(settings.Handles), err
+}
+
 func isConflict(err error) bool { return fault.HasStatus(err, http.StatusConflict) }

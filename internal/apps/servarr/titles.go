@@ -177,6 +177,8 @@ type embeddedJSON struct {
 	Year      int    `json:"year"`
 	Runtime   int    `json:"runtime"`
 	Monitored *bool  `json:"monitored"`
+	Path      string `json:"path"`
+	Available *bool  `json:"isAvailable"`
 }
 
 func (e embedded) titleID() int { return cmp.Or(e.SeriesID, e.MovieID, e.Series.ID, e.Movie.ID) }

@@ -13,7 +13,7 @@ import (
 
 const fields = "hashString name status labels downloadDir queuePosition percentDone metadataPercentComplete sizeWhenDone leftUntilDone " +
 	"rateDownload rateUpload eta addedDate doneDate activityDate isPrivate uploadRatio secondsSeeding seedRatioMode seedRatioLimit " +
-	"peersSendingToUs peersGettingFromUs error errorString trackerStats"
+	"peersSendingToUs peersGettingFromUs error errorString trackerStats secondsDownloading"
 
 type torrent struct {
 	Hash         string   `json:"hashString"`
@@ -32,6 +32,7 @@ type torrent struct {
 	Added        int64    `json:"addedDate"`
 	Completed    int64    `json:"doneDate"`
 	LastActivity int64    `json:"activityDate"`
+	Active       *int64   `json:"secondsDownloading"`
 	Private      bool     `json:"isPrivate"`
 	Ratio        float64  `json:"uploadRatio"`
 	SeedSeconds  int64    `json:"secondsSeeding"`
@@ -90,7 +91,7 @@ func (t *torrent) transfer(s settings) media.Transfer {
 	out := media.Transfer{
 		ID: t.Hash, DownloadID: strings.ToUpper(t.Hash), SavePath: t.Folder, Name: t.Name, Category: cmp.Or(t.Labels...),
 		Protocol: media.Torrent, State: t.state(), Size: t.Size, Remaining: t.Left, Progress: t.Progress, DownSpeed: t.DownSpeed, UpSpeed: t.UpSpeed,
-		Added: media.Time(t.Added), Completed: media.Time(t.Completed), LastActivity: media.Time(t.LastActivity),
+		Added: media.Time(t.Added), Completed: media.Time(t.Completed), LastActivity: media.Time(t.LastActivity), ActiveSeconds: t.Active,
 		Private: download.Privacy(t.Private, described), Ratio: max(t.Ratio, 0), SeedSeconds: t.SeedSeconds, Seeds: t.Seeds, Peers: t.Peers,
 	}
 	if described {
