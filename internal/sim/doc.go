@@ -22,6 +22,9 @@
 // [Stack.OfferMovie] and [Stack.OfferSeries] add to what can be looked up. To set a recycle bin or
 // turn off redownloading, PUT config/mediamanagement/1 or config/downloadclient/1.
 //
+// [Stack.SnagMovie] and [Stack.SnagEpisodes] put a download into any [pvr.Plight]; see also
+// [Stack.ClearQueues], [Stack.SetImports] and [Stack.CutOffTorrents].
+//
 // # Time
 //
 // Nothing moves between steps. A command starts at one step and acts and completes at the next;

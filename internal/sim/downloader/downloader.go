@@ -58,6 +58,8 @@ type Item struct {
 	// Error is why it Failed.
 	Error                          string
 	Added, Completed, LastActivity time.Time
+	// Waited is how much of its time it has spent paused or queued.
+	Waited time.Duration
 
 	Private            bool
 	Ratio, RatioGoal   float64

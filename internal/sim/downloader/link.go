@@ -25,6 +25,11 @@ type link struct {
 	tracked bool
 }
 
+// statuses is each phase as a Source words it.
+var statuses = [...]string{
+	Running: "downloading", Stalled: "warning", Waiting: "queued", Checking: "queued", NoMetadata: "metadata", Unpacking: "downloading", Failed: "error",
+}
+
 // pull brings in what the *arrs have grabbed, moved on or removed.
 func (w *World) pull() {
 	for _, source := range w.sources {
@@ -69,7 +74,13 @@ func (w *World) follow(i *Item, h pvr.Handover) {
 		w.advance(i, h.Left)
 	}
 	if h.Status != i.link.status {
-		i.Paused, i.Phase = h.Status == "paused", If(h.Status == "warning", Stalled, Running)
+		i.Paused, i.Phase = h.Status == "paused", Running
+		for phase, status := range statuses {
+			if status == h.Status {
+				i.Phase, i.Error = Phase(phase), If(Phase(phase) == Failed, h.Failure, "")
+				break
+			}
+		}
 	}
 	i.link.status, i.link.tracked = h.Status, h.Tracked
 	if w.usenet && h.Failure != "" && !h.Tracked && !i.Done() {
@@ -83,7 +94,7 @@ func (w *World) push() {
 		if i.link == nil || !i.link.tracked || i.link.status == "completed" {
 			continue
 		}
-		status := If(i.Paused || w.Held, "paused", If(i.Phase == Running, "downloading", "warning"))
+		status := If(i.Paused || w.Held, "paused", statuses[i.Phase])
 		if status != i.link.status {
 			i.link.status = status
 			i.link.source.Steer(i.link.id, status)

@@ -1,6 +1,7 @@
 package pvr
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"time"
@@ -11,7 +12,7 @@ import (
 // Handover is a download that the app gave to one of its clients and has not taken back.
 type Handover struct {
 	ID, Name, Protocol, Category, Path string
-	// Status is downloading, paused, warning (stalled) or completed.
+	// Status is downloading, paused, queued, metadata, warning (stalled), error or completed.
 	Status string
 	// Failure is why the app's history calls it failed.
 	Failure    string
@@ -39,7 +40,7 @@ func (a *App) Handovers() (all []Handover) {
 		all = servarr.Map(a.handed, func(d *download) Handover {
 			return Handover{
 				ID: d.downloadID, Name: d.Title, Protocol: d.Protocol, Category: a.word("tv", "movies"), Path: d.outputPath(),
-				Status: d.status, Failure: failures[d.downloadID], Size: d.Size, Left: d.left, Added: d.added,
+				Status: cmp.Or(d.detail, d.status), Failure: cmp.Or(failures[d.downloadID], d.failure()), Size: d.Size, Left: d.left, Added: d.added,
 				Private: d.IndexerID == privateIndexer, Tracked: slices.Contains(a.downloads, d),
 			}
 		})
@@ -47,21 +48,29 @@ func (a *App) Handovers() (all []Handover) {
 	return all
 }
 
-// Steer tells the app that its client now has an unfinished download downloading, paused or, as "warning", stalled.
+// Steer tells the app the Status that its client now gives an unfinished download.
 func (a *App) Steer(id, status string) {
 	a.Locked(func() {
-		d := a.downloadByID(id)
-		if d == nil || d.status == "completed" {
-			return
-		}
-		d.status, d.stepsLeft, d.errorMessage = status, 0, ""
-		switch status {
-		case "downloading":
-			d.stepsLeft = stepsToDownload
-		case "warning":
-			d.errorMessage = "The download is stalled with no connections"
+		if d := a.downloadByID(id); d != nil && d.status != "completed" {
+			d.steer(status)
 		}
 	})
+}
+
+func (d *download) steer(status string) {
+	d.status, d.detail, d.stepsLeft, d.errorMessage = status, "", 0, ""
+	switch {
+	case status == "downloading":
+		d.stepsLeft = stepsToDownload
+	case status == "warning":
+		d.errorMessage = "The download is stalled with no connections"
+	case status == "metadata":
+		d.status, d.detail, d.errorMessage = "queued", status, "qBittorrent is downloading metadata"
+	case status == "error" && d.Protocol == "usenet":
+		d.status, d.detail, d.errorMessage = "failed", status, "Aborted, cannot be completed"
+	case status == "error":
+		d.status, d.detail, d.errorMessage = "warning", status, "qBittorrent is reporting an error"
+	}
 }
 
 // Withdraw tells the app that a download has left its client. It writes no history for that.
@@ -78,6 +87,14 @@ func (a *App) Withdraw(id string, withData bool) {
 			a.takeBack(id)
 		}
 	})
+}
+
+// failure is the client's reason for an error.
+func (d *download) failure() string {
+	if d.detail == "error" {
+		return d.errorMessage
+	}
+	return ""
 }
 
 func (a *App) handOver(d *download) {

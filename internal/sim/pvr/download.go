@@ -26,6 +26,9 @@ type download struct {
 	// stepsLeft is 0 for a download that is not moving.
 	stepsLeft int
 
+	// detail is the client's state where the app's status is coarser.
+	detail string
+
 	status, verdict, state string
 	errorMessage           string
 	messages               []statusMessage
@@ -138,7 +141,7 @@ func (a *App) refreshDownloads() (moved bool) {
 			a.removeWithData(d)
 		case d.hidden:
 			d.hidden = false
-		case d.state == "importPending" && d.verdict == "ok":
+		case d.state == "importPending" && d.verdict == "ok" && a.imports():
 			a.importDownload(d)
 		default:
 			continue

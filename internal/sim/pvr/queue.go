@@ -22,7 +22,7 @@ func hash31(text string) int { return int(crc32.ChecksumIEEE([]byte(text)) & mat
 
 func (a *App) queueRows() (rows []queueRow) {
 	for _, d := range a.downloads {
-		if d.hidden {
+		if d.hidden || d.status == "completed" && !a.imports() {
 			continue
 		}
 		key := d.downloadID + d.GUID

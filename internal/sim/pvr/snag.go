@@ -1,0 +1,172 @@
+package pvr
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"time"
+
+	"bosun/internal/sim/servarr"
+)
+
+// Plight is a state that a queue item can be in. The texts are Sonarr 4's and Radarr 6's.
+type Plight int
+
+// The plights. From Executable on, the download has finished.
+const (
+	Downloading Plight = iota
+	Delayed
+	ClientDown
+	Paused
+	Queued
+	Stalled
+	NoMetadata
+	// ClientError is a torrent in error, or a failed Usenet job that the app has yet to deal with.
+	ClientError
+	// UnpackNoSpace is a Usenet job that SABnzbd had no room to unpack.
+	UnpackNoSpace
+
+	Executable
+	DangerousFile
+	ForeignPath
+	NoFiles
+	WriteFailed
+	RootMissing
+	NoSpace
+	Archive
+	Unpacking
+	MatchedByID
+	NotInRelease
+	TitleTBA
+	Sample
+	NoAudio
+	NotAnUpgrade
+	// Finished is imported at the next step, unless completed download handling is off.
+	Finished
+)
+
+// Snag describes a download to put in the queue. By default it is a public torrent that was grabbed just now.
+type Snag struct {
+	Plight          Plight
+	Usenet, Private bool
+	// Age is how long ago it was grabbed, and last had any data.
+	Age time.Duration
+	// Percent is how much of an unfinished one has arrived.
+	Percent int64
+	// Name replaces the release's name.
+	Name string
+}
+
+// Snag grabs one release for the movie or the episodes with these ids, leaves it in a plight, and returns its download id.
+func (a *App) Snag(s Snag, ids ...int) (downloadID string) {
+	a.Locked(func() {
+		indexer := publicIndexer
+		if s.Usenet || s.Plight == UnpackNoSpace {
+			indexer = 1
+		} else if s.Private {
+			indexer = privateIndexer
+		}
+		items := servarr.Map(ids, func(id int) *item { return a.items[id] })
+		r := a.newRelease(items, web1080, fmt.Sprint("SNAG", next(&a.last.download)), indexers()[indexer-1], 9*day, 14)
+		r.Title = cmp.Or(s.Name, r.Title)
+		if held := map[Plight]string{Delayed: "delay", ClientDown: "downloadClientUnavailable"}[s.Plight]; held != "" {
+			a.downloads = append(a.downloads, &download{release: *r, status: held, left: r.Size, added: a.Now().Add(-s.Age)})
+			return
+		}
+		d := a.seedGrab(r, s.Age)
+		if downloadID = d.downloadID; s.Plight >= Executable {
+			a.complete(d)
+			a.hinder(d, s.Plight)
+			return
+		}
+		d.left -= d.Size * s.Percent / 100
+		d.steer([]string{Downloading: "downloading", Paused: "paused", Queued: "queued", Stalled: "warning", NoMetadata: "metadata", ClientError: "error", UnpackNoSpace: "error"}[s.Plight])
+		if s.Plight == UnpackNoSpace {
+			d.status, d.errorMessage = "warning", "Unpacking failed, write error or disk is full?"
+		}
+	})
+	return downloadID
+}
+
+// hinder gives a finished download the files and the remarks of a failed import.
+func (a *App) hinder(d *download, plight Plight) {
+	holdsOnly := func(extension string) {
+		for _, path := range a.payload(d) {
+			a.Disk().Remove(path)
+		}
+		if extension != "" {
+			a.Disk().Write(d.outputPath()+"/"+d.Title+extension, d.Size)
+		}
+	}
+	noun := a.word("episode", "movie")
+	// Only a lone rejected file gets a plain remark. Otherwise each file has its own, under a heading.
+	perFile := func(message string) {
+		d.verdict, d.state = "warning", "importBlocked"
+		d.messages = []statusMessage{{"One or more " + noun + "s expected in this release were not imported or missing" + a.word(" from the release", ""), []string{}}}
+		for _, path := range a.payload(d) {
+			d.messages = append(d.messages, statusMessage{path[len(d.outputPath())+1:], []string{message}})
+		}
+	}
+	refuse := func(message string) {
+		if d.warn("importPending", message); len(d.items) > 1 {
+			perFile(message)
+		}
+	}
+	switch plight {
+	case Executable:
+		holdsOnly(".exe")
+		d.warn("importPending", "Caution: Found executable file")
+	case DangerousFile:
+		holdsOnly(".mkv.lnk")
+		d.warn("importPending", "Caution: Found potentially dangerous file with extension: .lnk")
+	case ForeignPath:
+		holdsOnly("")
+		d.warn("downloading", `[D:\Downloads\`+d.Title+"] is not a valid local path. You may need a Remote Path Mapping."+a.word(" Check the download troubleshooting entry on the wiki for details.", ""))
+	case NoFiles:
+		holdsOnly("")
+		d.warn("importPending", "No files found are eligible for import in "+d.outputPath())
+	case WriteFailed:
+		perFile("Failed to import " + noun)
+	case RootMissing:
+		perFile("Failed to import " + noun + ", Root folder missing.")
+	case NoSpace:
+		refuse("Not enough free space")
+	case Archive:
+		holdsOnly(".rar")
+		d.warn("importPending", "Found archive file, might need to be extracted")
+	case Unpacking:
+		refuse("File is still being unpacked")
+	case MatchedByID:
+		d.warn("importBlocked", a.word(
+			"Found matching series via grab history, but release was matched to series by ID. Automatic import is not possible. See the FAQ for details.",
+			"Found matching movie via grab history, but release was matched to movie by ID. Manual Import required."))
+	case NotInRelease:
+		refuse(a.word("Episode 9x09", "Movie [Another Film (1999)][tt0000001, 1]") + " was not found in the grabbed release: " + d.Title)
+	case TitleTBA:
+		refuse("Episode has a TBA title and recently aired")
+	case Sample:
+		holdsOnly(".sample.mkv")
+		refuse("Sample")
+	case NoAudio:
+		refuse("No audio tracks detected")
+	case NotAnUpgrade:
+		refuse("Not an upgrade for existing " + a.word("episode file(s)", "movie file") + ". Existing quality: Bluray-1080p. New Quality WEBDL-1080p.")
+	}
+}
+
+// ClearQueue takes everything in the queue out of it and out of the clients, and writes no history.
+func (a *App) ClearQueue() {
+	a.Locked(func() {
+		for _, d := range slices.Clone(a.downloads) {
+			a.removeWithData(d)
+		}
+	})
+}
+
+// SetImports turns completed download handling on or off.
+func (a *App) SetImports(on bool) {
+	a.Locked(func() { a.downloadConfig["enableCompletedDownloadHandling"] = on })
+}
+
+// imports reports whether completed download handling is on. Without it a finished download is not even listed.
+func (a *App) imports() bool { return a.downloadConfig["enableCompletedDownloadHandling"] != false }
