@@ -5,6 +5,7 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // Shape is the field paths that a result type can produce. Arrays add no segment.
@@ -19,31 +20,53 @@ type Shape struct {
 func ShapeOf(types ...reflect.Type) *Shape {
 	root := &Shape{}
 	for _, t := range types {
-		root.add(t)
+		root.merge(shapeOfType(t))
 	}
 	return root
 }
 
-func (s *Shape) add(t reflect.Type) {
+// shapes keeps each type's, since results share most of theirs and all are read at start-up.
+var shapes sync.Map
+
+func shapeOfType(t reflect.Type) *Shape {
 	for t.Kind() == reflect.Pointer || t.Kind() == reflect.Slice {
 		t = t.Elem()
 	}
-	if t.Kind() != reflect.Struct || t.Implements(reflect.TypeFor[encoding.TextMarshaler]()) {
-		return
+	if t.Kind() != reflect.Struct {
+		return &Shape{}
 	}
-	for field := range t.Fields() {
-		name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
-		switch {
-		case field.Anonymous && name == "":
-			s.add(field.Type)
-		case field.IsExported() && name != "-":
-			child := s.field(name)
-			if child == nil {
-				child = &Shape{name: name, full: field.Tag.Get("detail") == "full"}
-				s.fields = append(s.fields, child)
+	if known, ok := shapes.Load(t); ok {
+		return known.(*Shape)
+	}
+	s := &Shape{}
+	if !t.Implements(reflect.TypeFor[encoding.TextMarshaler]()) {
+		for field := range t.Fields() {
+			switch name, _, _ := strings.Cut(field.Tag.Get("json"), ","); {
+			case field.Anonymous && name == "":
+				s.merge(shapeOfType(field.Type))
+			case field.IsExported() && name != "-":
+				s.mergeField(&Shape{name, field.Tag.Get("detail") == "full", shapeOfType(field.Type).fields})
 			}
-			child.add(field.Type)
 		}
+	}
+	shapes.Store(t, s)
+	return s
+}
+
+func (s *Shape) merge(other *Shape) {
+	for _, field := range other.fields {
+		s.mergeField(field)
+	}
+}
+
+// mergeField copies a field before it adds to it, because the shapes of types are shared.
+func (s *Shape) mergeField(field *Shape) {
+	at := slices.IndexFunc(s.fields, func(f *Shape) bool { return f.name == field.name })
+	if at < 0 {
+		s.fields = append(s.fields, field)
+	} else if own := s.fields[at]; !slices.Equal(own.fields, field.fields) {
+		s.fields[at] = &Shape{own.name, own.full, slices.Clone(own.fields)}
+		s.fields[at].merge(field)
 	}
 }
 

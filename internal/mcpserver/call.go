@@ -15,14 +15,15 @@ import (
 
 // call serves every tool. Arguments go to the catalog unchecked: it coerces them and words the errors.
 func (s *Server) call(ctx context.Context, req *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+	name := ctx.Value(calledKey{}).(string)
 	report, stop := s.startProgress(ctx, req)
 	defer stop()
 	reply, err := s.options.Core.Catalog.Call(ctx, tool.Request{
-		Caller: s.options.Caller, Tool: req.Params.Name, Arguments: req.Params.Arguments, Approver: s.approver(req), Progress: report,
+		Caller: s.options.Caller, Tool: name, Arguments: req.Params.Arguments, Approver: s.approver(req), Progress: report,
 	})
 	roundsOf(ctx).open = reply.Ask
 	if err != nil {
-		return nil, protocolError(req.Params.Name, err)
+		return nil, protocolError(name, err)
 	}
 	if reply.Ask != nil {
 		return form(reply.Ask), nil

@@ -4,7 +4,6 @@ import (
 	"context"
 	stdjson "encoding/json"
 	"reflect"
-	"slices"
 
 	"github.com/go-json-experiment/json"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -40,35 +39,36 @@ func encode(schema *tool.Schema) stdjson.RawMessage {
 	return encoded
 }
 
+// relay is the one tool that the SDK knows. Given the real ones it would parse each
+// schema three times, a third of start-up, and list them by name, though a host that
+// caps the list keeps the first.
+const relay = "relay"
+
+type calledKey struct{}
+
 func (s *Server) syncTools(offer []tool.Offered) {
-	var listed []*mcp.Tool
-	for _, offered := range offer {
-		described := Describe(offered)
-		listed = append(listed, described)
-		if at := indexOf(s.listed, described.Name); at < 0 || !reflect.DeepEqual(s.listed[at], described) {
-			s.AddTool(described, s.call)
-		}
+	listed := make([]*mcp.Tool, len(offer))
+	for i, offered := range offer {
+		listed[i] = Describe(offered)
 	}
-	for _, old := range s.listed {
-		if indexOf(listed, old.Name) < 0 {
-			s.RemoveTools(old.Name)
-		}
+	if !reflect.DeepEqual(s.listed, listed) {
+		// Adding it again is what tells hosts that the list has changed.
+		s.AddTool(&mcp.Tool{Name: relay, InputSchema: stdjson.RawMessage(`{"type":"object"}`)}, s.call)
 	}
 	s.listed = listed
 }
 
-func indexOf(tools []*mcp.Tool, name string) int {
-	return slices.IndexFunc(tools, func(t *mcp.Tool) bool { return t.Name == name })
-}
-
-// keepCatalogOrder undoes the SDK's sorting by name: a host that caps the list keeps the first tools.
-func (s *Server) keepCatalogOrder(next mcp.MethodHandler) mcp.MethodHandler {
+// relayTools shows the catalog's tools in the relay's place, and sends every call to it.
+func (s *Server) relayTools(next mcp.MethodHandler) mcp.MethodHandler {
 	return func(ctx context.Context, method string, req mcp.Request) (mcp.Result, error) {
+		if call, ok := req.(*mcp.CallToolRequest); ok && call.Params != nil {
+			ctx, call.Params.Name = context.WithValue(ctx, calledKey{}, call.Params.Name), relay
+		}
 		result, err := next(ctx, method, req)
 		if list, ok := result.(*mcp.ListToolsResult); ok && list != nil {
 			s.mu.Lock()
 			defer s.mu.Unlock()
-			slices.SortStableFunc(list.Tools, func(a, b *mcp.Tool) int { return indexOf(s.listed, a.Name) - indexOf(s.listed, b.Name) })
+			list.Tools = s.listed
 		}
 		return result, err
 	}

@@ -36,22 +36,6 @@ func lowerHandshake(next mcp.MethodHandler) mcp.MethodHandler {
 	}
 }
 
-// logUnlisted puts a call of a tool that is not offered in the activity log. The SDK refuses it before the catalog hears of it.
-func (s *Server) logUnlisted(next mcp.MethodHandler) mcp.MethodHandler {
-	return func(ctx context.Context, method string, req mcp.Request) (mcp.Result, error) {
-		if call, ok := req.(*mcp.CallToolRequest); ok && call.Params != nil && !s.lists(call.Params.Name) {
-			s.options.Core.Catalog.NoteUnoffered(ctx, s.options.Caller, call.Params.Name)
-		}
-		return next(ctx, method, req)
-	}
-}
-
-func (s *Server) lists(name string) bool {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return indexOf(s.listed, name) >= 0
-}
-
 // cancelOnClose frees a call that waits on a form. Closing its session would wait for it.
 func (s *Server) cancelOnClose(next mcp.MethodHandler) mcp.MethodHandler {
 	return func(ctx context.Context, method string, req mcp.Request) (mcp.Result, error) {

@@ -48,7 +48,7 @@ func (c *Catalog) Call(ctx context.Context, r Request) (Reply, error) {
 		offered, ok = now.offered(r.Caller, now.tools[at])
 	}
 	if !ok {
-		c.NoteUnoffered(ctx, r.Caller, r.Tool)
+		c.noteUnoffered(ctx, r.Caller, r.Tool)
 		return Reply{}, ErrNotOffered
 	}
 	redactor := now.stack.Redactor

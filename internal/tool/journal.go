@@ -31,8 +31,8 @@ func (c *Catalog) note(ctx context.Context, entry Entry) {
 	}
 }
 
-// NoteUnoffered logs the refusal of a tool that does not exist for the caller.
-func (c *Catalog) NoteUnoffered(ctx context.Context, caller gate.Caller, name string) {
+// noteUnoffered logs the refusal of a tool that does not exist for the caller.
+func (c *Catalog) noteUnoffered(ctx context.Context, caller gate.Caller, name string) {
 	operation := gate.Operation{Tool: name, Risk: gate.Read}
 	for _, t := range c.Tools() {
 		if t.Name == name {

@@ -154,11 +154,14 @@ func (o Offered) variants() string {
 		return ""
 	}
 	var lines []string
-	names := ""
+	owns, names := make([]string, len(o.Operations)), ""
+	for i, op := range o.Operations {
+		owns[i] = signatures(o.Own(op))
+	}
 	for i, op := range o.Operations {
 		names += op.Name
-		own := signatures(o.Own(op))
-		if next := i + 1; next < len(o.Operations) && op.Doc+o.Operations[next].Doc == "" && signatures(o.Own(o.Operations[next])) == own {
+		own := owns[i]
+		if next := i + 1; next < len(o.Operations) && op.Doc+o.Operations[next].Doc == "" && owns[next] == own {
 			names += "|"
 			continue
 		}
