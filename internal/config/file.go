@@ -66,7 +66,7 @@ func (l *loader) readFileInstance(key string, n node) {
 	name := instanceName(key)
 	app, known := AppOf(name)
 	if !known {
-		l.fail(n.setting(), "does not name an app. Use one of %s, alone or with a suffix as in radarr-4k", strings.Join(AppNames(), ", "))
+		l.fail(n.setting(), "does not name an app. %sUse one of %s, alone or with a suffix as in radarr-4k", appAdvice(name), strings.Join(AppNames(), ", "))
 		return
 	}
 	if isBlank(n.Node) {

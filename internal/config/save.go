@@ -85,8 +85,11 @@ func (src *source) edited(changes []Change) (*Settings, error) {
 		}
 		document = yaml.Node{Kind: yaml.DocumentNode, Content: []*yaml.Node{root.Node}}
 	}
-	for _, change := range changes {
-		set(&document, document.Content[0], change.Path, change.Value)
+	for i, change := range changes {
+		// A value that is cleared and then set again keeps its place and its comments.
+		if !slices.ContainsFunc(changes[i+1:], func(later Change) bool { return slices.Equal(later.Path, change.Path) }) {
+			set(&document, document.Content[0], change.Path, change.Value)
+		}
 	}
 	var out strings.Builder
 	encoder := yaml.NewEncoder(&out)
@@ -94,7 +97,7 @@ func (src *source) edited(changes []Change) (*Settings, error) {
 	if errors.Join(encoder.Encode(&document), encoder.Close()) != nil {
 		return nil, refusedEdit(errors.New("A value cannot be written as YAML."))
 	}
-	if src.unstored = prefix + out.String(); windows {
+	if src.unstored = prefix + spacedLike(src.unstored, out.String()); windows {
 		src.unstored = strings.ReplaceAll(src.unstored, "\n", "\r\n")
 	}
 	settings, err := src.load(&src.unstored)
@@ -140,22 +143,33 @@ func set(document, mapping *yaml.Node, path []string, value string) {
 		mapping.Content = append(mapping.Content, &yaml.Node{Kind: yaml.ScalarNode, Value: path[0]}, start)
 	}
 	old := mapping.Content[at+1]
-	user := firstAlias(document, old)
-	if user != nil && len(path) == 1 {
-		// The old value and its anchor move to where they are next used.
-		*user = yaml.Node{Kind: old.Kind, Style: old.Style, Tag: old.Tag, Value: old.Value, Content: old.Content, Anchor: old.Anchor, LineComment: user.LineComment}
-		for next := firstAlias(document, old); next != nil; next = firstAlias(document, old) {
-			next.Alias = user
-		}
+	if len(path) == 1 {
+		handOver(document, old)
 	}
 	switch {
 	case len(path) > 1:
-		mapping.Content[at+1] = ownMapping(old, user != nil)
+		mapping.Content[at+1] = ownMapping(old, firstAlias(document, old) != nil)
 		set(document, mapping.Content[at+1], path[1:], value)
 	case value == "" && !merges(mapping):
-		mapping.Content = slices.Delete(mapping.Content, at, at+2)
+		remove(document, mapping, at)
 	default: // A blank value hides one that is merged in.
 		mapping.Content[at+1] = scalar(value, old)
+	}
+}
+
+// handOver moves each anchor in a value that is about to go to where it is next used.
+func handOver(document, old *yaml.Node) {
+	user := firstAlias(document, old)
+	if user == nil {
+		for _, child := range old.Content {
+			handOver(document, child)
+		}
+		return
+	}
+	*user = yaml.Node{Kind: old.Kind, Style: old.Style, Tag: old.Tag, Value: old.Value, Content: old.Content, Anchor: old.Anchor, LineComment: user.LineComment}
+	old.Content = nil
+	for next := firstAlias(document, old); next != nil; next = firstAlias(document, old) {
+		next.Alias = user
 	}
 }
 
@@ -168,10 +182,10 @@ func ownMapping(n *yaml.Node, shared bool) *yaml.Node {
 	switch {
 	case n.Kind == yaml.AliasNode, n.Kind == yaml.MappingNode && shared:
 		return merging(n)
-	case n.Kind == yaml.MappingNode:
+	case n.Kind == yaml.MappingNode && len(n.Content) > 0: // An empty {} would keep what is added on one line.
 		return n
 	}
-	return &yaml.Node{Kind: yaml.MappingNode, HeadComment: n.LineComment}
+	return &yaml.Node{Kind: yaml.MappingNode, HeadComment: n.LineComment, FootComment: n.FootComment}
 }
 
 func merging(n *yaml.Node) *yaml.Node {

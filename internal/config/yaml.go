@@ -7,6 +7,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"go.yaml.in/yaml/v4"
 )
@@ -56,7 +57,9 @@ func (l *loader) syntaxError(text string, err error) {
 		line = load.Mark.Line
 	}
 	lines := strings.Split(text, "\n")
-	if tab := slices.IndexFunc(lines, indentedWithTab); tab >= 0 {
+	if at := slices.IndexFunc(lines, func(line string) bool { return !utf8.ValidString(line) }); at >= 0 {
+		l.fail(fmt.Sprintf("%s line %d", FileName, at+1), "is not UTF-8 text. Save the file as UTF-8")
+	} else if tab := slices.IndexFunc(lines, indentedWithTab); tab >= 0 {
 		l.fail(fmt.Sprintf("%s line %d", FileName, tab+1), "is indented with a tab. Indent with spaces")
 	} else if at := slices.IndexFunc(lines, pastedFromPage); at >= 0 {
 		l.fail(fmt.Sprintf("%s line %d", FileName, at+1), "has a ``` fence or a no-break space, as text copied from a web page does. Remove it or type a plain space")
@@ -142,22 +145,6 @@ func followAlias(n *yaml.Node) *yaml.Node {
 	return n
 }
 
-// printableKey withholds a key that may be a secret typed on the wrong side of
-// a colon. A misspelt name is short and begins or ends like a real one.
-func printableKey(key string, expected []string) string {
-	const alike = 3
-	lower := strings.ToLower(key)
-	resembles := func(name string) bool {
-		sameEnd := strings.HasPrefix(lower, name[:alike]) || strings.HasSuffix(lower, name[len(name)-alike:])
-		return sameEnd && len(key) <= len(name)+alike && strings.Trim(lower, "abcdefghijklmnopqrstuvwxyz_-") == ""
-	}
-	namesInstance := func(app App) bool { return slices.Contains(expected, app.Name) && app.owns(instanceName(key)) }
-	if slices.ContainsFunc(expected, resembles) || slices.ContainsFunc(Apps, namesInstance) {
-		return key
-	}
-	return "(name not shown)"
-}
-
 // fields reads a mapping whose keys are fixed. A blank value means the default.
 func (l *loader) fields(n node, readers map[string]func(node)) {
 	names := slices.Sorted(maps.Keys(readers))
@@ -166,7 +153,7 @@ func (l *loader) fields(n node, readers map[string]func(node)) {
 		switch {
 		case n.name == "" && strings.HasPrefix(key, "x-"): // A place for anchors, as in Compose files.
 		case !known:
-			l.fail(value.setting(), "is not a setting. Valid here: %s", strings.Join(names, ", "))
+			l.fail(value.setting(), "is not a setting. %sValid here: %s", advice(key, n.name, names), strings.Join(names, ", "))
 		case !isBlank(value.Node):
 			read(value)
 		}
