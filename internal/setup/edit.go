@@ -171,9 +171,15 @@ func (e *edit) options() {
 	flip("enabled", e.Enabled, e.before.Enabled || !e.exists, true)
 	flip("read_only", e.ReadOnly, e.before.ReadOnly, false)
 	flip("skip_tls_verify", e.SkipVerify, e.before.SkipVerify, false)
-	if e.CAFile != nil {
-		e.set(strings.TrimSpace(*e.CAFile), "ca_file")
+	flip("allow_unsupported_version", e.AllowUnsupportedVersion, e.before.AllowUnsupportedVersion, false)
+	text := func(setting string, wanted *string) {
+		if wanted != nil {
+			e.set(strings.TrimSpace(*wanted), setting)
+		}
 	}
+	text("ca_file", e.CAFile)
+	text("quality_profile", e.QualityProfile)
+	text("root_folder", e.RootFolder)
 }
 
 // tookEffect refuses an edit that the environment would add a secret to, or overrule.

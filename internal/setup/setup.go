@@ -30,6 +30,9 @@ type Entry struct {
 	// CAFile is removed by pointing at a blank.
 	CAFile                        *string
 	SkipVerify, ReadOnly, Enabled *bool
+	AllowUnsupportedVersion       *bool
+	// QualityProfile and RootFolder are the defaults for adding a title. Each is removed by pointing at a blank.
+	QualityProfile, RootFolder *string
 }
 
 // Test asks the app for its version as the entry would reach it, and saves nothing.
