@@ -179,7 +179,7 @@ func setPriority(c *tool.Call, in *priorityInput) (*tool.Proposal, error) {
 		if step.Refusal = notDownloading(t); step.Refusal == nil && t.Complete() {
 			step.Refusal = fault.New(fault.Conflict, "%s is complete, so it has no place in the queue.", t.label()).Fix("Choose one that is still to download.")
 		}
-		// Any move changes the order, and so ends the receipts of earlier ones.
-		step.Subject, step.Send = "order", t.act(action)
+		// Every other move changes its place, and moving it twice does no harm, so no receipt answers a repeat.
+		step.Send, step.Holds = t.act(action), func(context.Context) (bool, error) { return false, nil }
 	})
 }

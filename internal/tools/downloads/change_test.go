@@ -111,6 +111,52 @@ func TestAYesSurvivesProgressButNotANewSharer(t *testing.T) {
 	equal(t, item(b, "transmission", "Harbour").Size, 2<<30)
 }
 
+func TestRemovalQuestionSaysWhatALibraryLoses(t *testing.T) {
+	b := start(t)
+	b.Person = bosuntest.No
+	ask := func(erase bool, app, words string) string {
+		return b.Fails(change, with(apply("remove", row(b, app, words)), "deleteData", erase), "approval_declined").Question
+	}
+	b.Sim.Transmission.Add(downloader.Item{Name: "Seeded", Size: 1e9, SavePath: "/media/movies/Nosferatu (1922)"})
+	mentions(t, ask(true, "transmission", "Seeded"), "inside a library folder of radarr, plex, jellyfin")
+	mentions(t, ask(false, "qbittorrent", "Friday"), "yet to be imported by radarr")
+	for _, question := range []string{ask(false, "transmission", "Seeded"), ask(true, "transmission", "Harbour"), ask(true, "qbittorrent", "meduses")} {
+		if strings.Contains(question, "library") || strings.Contains(question, "imported") {
+			t.Error(question)
+		}
+	}
+	b.Sim.Radarr.Stop()
+	mentions(t, ask(true, "transmission", "Harbour"), "Whether radarr needs it could not be read")
+}
+
+func TestAYesLapsesWithWhatTheQuestionSaid(t *testing.T) {
+	for name, meanwhile := range map[string]func(*bosuntest.Bosun){
+		"it seeds again":                func(b *bosuntest.Bosun) { b.Sim.Deluge.Update("Done", func(i *downloader.Item) { i.Paused = false }) },
+		"its goal rises":                func(b *bosuntest.Bosun) { b.Sim.Deluge.Update("Done", func(i *downloader.Item) { i.RatioGoal = 5 }) },
+		"a library takes in its folder": func(b *bosuntest.Bosun) { b.Sim.Plex.SetFolders("Movies", downloader.Folder) },
+	} {
+		t.Run(name, func(t *testing.T) {
+			b := start(t)
+			b.Sim.Deluge.Add(downloader.Item{Name: "Done", Size: 1, Paused: true, Private: true, Ratio: 2, RatioGoal: 1})
+			b.Person = func(string) bool { meanwhile(b); return true }
+			b.Fails(change, with(apply("remove", row(b, "deluge", "Done")), "deleteData", true), "stale_plan")
+			equal(t, len(b.Sim.Deluge.State().Erased), 0)
+		})
+	}
+}
+
+func TestEveryMoveInTheQueueIsMade(t *testing.T) {
+	b := start(t)
+	for _, name := range []string{"Alpha", "Bravo"} {
+		b.Sim.Transmission.Add(downloader.Item{Name: name, Size: 2, Left: 1})
+	}
+	alpha, bravo := row(b, "transmission", "Alpha"), row(b, "transmission", "Bravo")
+	for _, order := range [][]bosuntest.Value{{alpha}, {alpha, bravo}, {bravo, alpha}, {alpha}} {
+		b.Call(change, with(apply("set_priority", order...), "position", "top"))
+		equal(t, b.Sim.Transmission.Items()[0].Name, order[0].Str("name"))
+	}
+}
+
 func TestUsenetHistoryErasesOnlyWhatWasAgreed(t *testing.T) {
 	b := start(t)
 	failed := row(b, "nzbget", "Maps")

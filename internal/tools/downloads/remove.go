@@ -26,6 +26,7 @@ func remove(c *tool.Call, in *removeInput) (*tool.Proposal, error) {
 			torrents := slices.DeleteFunc(clients(c), func(m client) bool { return m.Client.Protocol() != media.Torrent })
 			others = stack.Gather(torrents, func(m client) ([]media.Transfer, error) { return m.Client.Transfers(ctx) })
 		}
+		stakes := readStakes(ctx, c.Stack, in.DeleteData)
 		var erased []target
 		var count int
 		var bytes int64
@@ -38,11 +39,13 @@ func remove(c *tool.Call, in *removeInput) (*tool.Proposal, error) {
 					summary += sharers(change, t, targets, others)
 				}
 			}
+			summary += atStake(change, t, erases, stakes)
 			step := t.step(change, fmt.Sprintf("remove history=%t erase=%t", t.InHistory, erases), gate.Irreversible, summary)
 			if step.Refusal = cannotRemove(t, erases && !in.DeleteData); step.Refusal != nil {
 				continue
 			}
-			change.Depend(t.client.Name+" "+t.ID, t.ContentPath, t.Size, t.Complete(), t.Private)
+			// The goals and not the ratio or the seed time, which only ever move towards them.
+			change.Depend(t.client.Name+" "+t.ID, t.ContentPath, t.Size, t.Complete(), t.Private, t.Complete() && t.Stopped(), t.RatioGoal, t.SeedSecondsGoal)
 			step.Send = func(ctx context.Context) error {
 				return t.client.Client.RemoveTransfer(ctx, *t.Transfer, in.DeleteData)
 			}
@@ -75,7 +78,7 @@ func cannotRemove(t target, erasesUnasked bool) *fault.Error {
 	return nil
 }
 
-// fate, like every part of the question, leaves out what changes by the minute: a yes is bound to its words.
+// fate words what becomes of the files.
 func fate(t target, erases, asked bool) string {
 	switch {
 	case !erases && asked:
