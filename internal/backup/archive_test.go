@@ -237,6 +237,32 @@ func TestRetentionDeletesOnlyItsOwnSoundArchives(t *testing.T) {
 	}
 }
 
+func TestABurstOfRunsPushesOutNoEarlierDay(t *testing.T) {
+	h := open(t, t.TempDir(), "BOSUN_BACKUP_KEEP=3")
+	var made []string
+	for _, days := range []time.Duration{0, 1, 1, 1, 0, 0, 0} {
+		h.clock.Advance(days * 24 * time.Hour)
+		made = append(made, filepath.Base(h.run()))
+	}
+	if want := slices.Concat(made[1:3], made[4:]); !slices.Equal(h.files(), want) {
+		t.Errorf("left %v, want %v", h.files(), want)
+	}
+}
+
+func TestAScheduledBackupThatWasNotWrittenIsAWarning(t *testing.T) {
+	h := open(t, t.TempDir(), "BOSUN_BACKUP_SCHEDULE=daily 03:30")
+	h.key()
+	warnings := func() string { return strings.Join(h.Backups.Warnings(func() bool { return true }), " ") }
+	if h.Scheduler.RunDue(t.Context()); warnings() != "" {
+		t.Errorf("after a run: %s", warnings())
+	}
+	h.Backups.WriteThrough(func(w io.Writer) io.Writer { return forgetful{w} })
+	h.clock.Advance(24 * time.Hour)
+	if h.Scheduler.RunDue(t.Context()); !strings.Contains(warnings(), "No archive has been written") {
+		t.Errorf("after a failed run: %q", warnings())
+	}
+}
+
 func TestOneBackupOrRestoreAtATimeAcrossProcesses(t *testing.T) {
 	h := open(t, t.TempDir())
 	archive, other := h.run(), open(t, h.dir)

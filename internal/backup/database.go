@@ -190,6 +190,28 @@ func policyChanges(tx *sql.Tx) ([]string, error) {
 		) AS a WHERE change != '' ORDER BY a.name`)
 }
 
+// routineChanges names the routines that a restore deletes, brings back or alters. Its facts are all of the present ones.
+func routineChanges(tx *sql.Tx) (lines, facts []string, err error) {
+	const terms = "id, name, enabled, schedule, notify, steps"
+	const label = `'"' || name || '"' || iif(enabled AND schedule != '', ' (runs ' || schedule || ')', '')`
+	for _, kind := range []struct{ lead, query string }{
+		{"Delete the routines", `SELECT ` + label + ` FROM main.routines WHERE id NOT IN (SELECT id FROM other.routines)`},
+		{"Bring back the routines", `SELECT ` + label + ` FROM other.routines WHERE id NOT IN (SELECT id FROM main.routines)`},
+		{"Put back the archived steps, schedule and state of the routines", `SELECT ` + label + ` FROM
+			(SELECT ` + terms + ` FROM other.routines EXCEPT SELECT ` + terms + ` FROM main.routines) WHERE id IN (SELECT id FROM main.routines)`},
+	} {
+		names, err := texts(tx, kind.query+` ORDER BY name`)
+		if err != nil {
+			return nil, nil, err
+		}
+		if names != nil {
+			lines = append(lines, kind.lead+": "+strings.Join(names, ", ")+".")
+		}
+	}
+	facts, err = texts(tx, `SELECT json_array(`+terms+`) FROM main.routines ORDER BY id`)
+	return lines, facts, err
+}
+
 // tableChanges words the replacement of each table that differs.
 func tableChanges(tx *sql.Tx) (lines []string, err error) {
 	tables, err := replacedTables(tx)

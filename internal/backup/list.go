@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"bosun/internal/fault"
 	"bosun/internal/gate"
@@ -61,19 +62,23 @@ func (s *Service) List() ([]Archive, error) {
 }
 
 // prune deletes the archives beyond the newest keep. It spares what bosun did not name or cannot
-// open, what a restore set aside, and the last archive to hold an instance's own backup.
+// open, what a restore set aside, and the last archive to hold an instance's own backup. It also
+// spares the last archive of each of the newest keep days, since a run needs nobody's yes and a
+// burst of them would otherwise replace weeks of archives with copies of one minute.
 func (s *Service) prune(newest Archive, keep int) (pruned []string, err error) {
 	if keep == 0 {
 		return nil, nil
 	}
 	archives, err := s.List()
-	kept, covered := 1, slices.Clone(newest.Apps)
+	dayOf := func(a Archive) string { return a.Created.UTC().In(s.settings().Zone).Format(time.DateOnly) }
+	kept, covered, days := 1, slices.Clone(newest.Apps), map[string]bool{dayOf(newest): true}
 	for _, archive := range archives {
 		if archive.Name == newest.Name || archive.Problem != "" || archive.Reason == BeforeRestore || !ownName(archive.Name) {
 			continue
 		}
-		if kept < keep || slices.ContainsFunc(archive.Apps, func(app string) bool { return !slices.Contains(covered, app) }) {
-			kept, covered = kept+1, append(covered, archive.Apps...)
+		endsDay := len(days) < keep && !days[dayOf(archive)]
+		if kept < keep || endsDay || slices.ContainsFunc(archive.Apps, func(app string) bool { return !slices.Contains(covered, app) }) {
+			kept, covered, days[dayOf(archive)] = kept+1, append(covered, archive.Apps...), true
 			continue
 		}
 		if err := os.Remove(filepath.Join(s.settings().Backups.Folder, archive.Name)); err != nil {
@@ -164,8 +169,19 @@ func (s *Service) Warnings(schedulerRunning func() bool) (warnings []string) {
 	} else if state.Warning() != "" {
 		warnings = append(warnings, state.Warning())
 	}
-	if !s.settings().Backups.Schedule.IsZero() && !schedulerRunning() {
+	switch {
+	case s.settings().Backups.Schedule.IsZero():
+	case !schedulerRunning():
 		warnings = append(warnings, "Backups have a schedule, but no scheduler is running. Start `bosun serve`.")
+	case s.overdue():
+		warnings = append(warnings, "No archive has been written since the last one was due. If none is being written, see run_ended in the activity, and run a backup.")
 	}
 	return warnings
+}
+
+// overdue allows a scheduled run the time that it may take.
+func (s *Service) overdue() bool {
+	due := media.At(s.settings().Backups.Schedule.Last(s.Now().Add(-2*appPatience), s.settings().Zone))
+	archives, _ := s.List() // A folder that cannot be read has no archive to rely on.
+	return !slices.ContainsFunc(archives, func(a Archive) bool { return a.Created >= due && a.Reason != BeforeRestore })
 }

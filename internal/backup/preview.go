@@ -49,9 +49,12 @@ func (s *Service) preview(ctx context.Context, from Source) (*Preview, error) {
 	if err := r.unpack(ctx, &meter{}, false, work); err != nil {
 		return nil, err
 	}
-	var policies, tables []string
+	var policies, routines, present, tables []string
 	err = s.Store.TransactWith(ctx, filepath.Join(work, store.FileName), func(tx *sql.Tx) (err error) {
 		if policies, err = policyChanges(tx); err == nil {
+			routines, present, err = routineChanges(tx)
+		}
+		if err == nil {
 			tables, err = tableChanges(tx)
 		}
 		return err
@@ -64,7 +67,7 @@ func (s *Service) preview(ctx context.Context, from Source) (*Preview, error) {
 	made := r.Created.UTC().In(s.settings().Zone).Format(time.DateTime)
 	effects := slices.Concat(
 		[]string{fmt.Sprintf("Restore bosun from %s, made %s. What it replaces is kept in an archive of its own.", from.name, made)},
-		files, s.settingChanges(staged), policies, tables,
+		files, s.settingChanges(staged), policies, routines, tables,
 		[]string{"Activity and connections that are newer than the archive stay, and no approval comes back."}, notHeld(r.LeftOut),
 	)
 	if apps := r.instances(); apps != nil {
@@ -74,7 +77,7 @@ func (s *Service) preview(ctx context.Context, from Source) (*Preview, error) {
 		effects[i] = s.Stack().Redactor.Line(redact.Plain(effect, 2000))
 	}
 	// The tables' counts are no part of the facts, since scheduled runs make them tick.
-	return &Preview{Effects: effects, from: from, archive: r.digest(), facts: gate.Digest(r.digest(), replaced, policies)}, nil
+	return &Preview{Effects: effects, from: from, archive: r.digest(), facts: gate.Digest(r.digest(), replaced, policies, present)}, nil
 }
 
 // fileChanges also returns a digest of each file that would be replaced.
@@ -122,10 +125,14 @@ func (s *Service) settingChanges(staged string) (lines []string) {
 		note(known && old.Enabled && !restored.Enabled, restored.Name, "is switched off")
 		note(known && !old.Enabled && restored.Enabled, restored.Name, "is switched on")
 		note(old.ReadOnly && !restored.ReadOnly, restored.Name, "stops being read-only")
+		note(known && old.UserID != restored.UserID, restored.Name, "is used as another user")
+		note(known && !slices.Equal(old.Containers, restored.Containers), restored.Name, "shows other containers")
 		note(!old.SkipVerify && restored.SkipVerify, restored.Name+"'s certificate is not verified")
 	}
 	note(!now.Remote.Enabled && then.Remote.Enabled, "Remote access is switched on")
 	note(now.Profile.Value != then.Profile.Value || now.Groups.Value != then.Groups.Value, "The default profile or groups change")
+	note(now.Notify.Webhook.URL.Reveal() != then.Notify.Webhook.URL.Reveal() || now.Notify.Ntfy.URL.Reveal() != then.Notify.Ntfy.URL.Reveal(),
+		"Where the routines' summaries are sent changes")
 	note(now.Backups != then.Backups, "The backup folder, schedule or retention changes")
 	return lines
 }

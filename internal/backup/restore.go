@@ -79,7 +79,7 @@ func problemOf(result gate.Result) string {
 }
 
 func stale() error {
-	return fault.New(fault.StalePlan, "The archive, the settings or a connection changed in the meantime, so nothing was replaced.").Fix("Start the restore again.")
+	return fault.New(fault.StalePlan, "The archive, the settings, a connection or a routine changed in the meantime, so nothing was replaced.").Fix("Start the restore again.")
 }
 
 func (s *Service) reach(step string) {

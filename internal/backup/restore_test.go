@@ -176,6 +176,34 @@ func TestRestoreNeedsTheFactsThatWereShown(t *testing.T) {
 	}
 }
 
+func TestRestoreNamesTheRoutinesThatItChangesAndLosesNoneUnnamed(t *testing.T) {
+	h := open(t, t.TempDir())
+	save := func(name string) {
+		h.exec(`INSERT INTO routines VALUES ('` + name + `', 'owner', '` + name + `', '{}', TRUE, 'daily 03:30', 0, 'never', '[]')`)
+	}
+	for _, name := range []string{"same", "deleted", "disabled"} {
+		save(name)
+	}
+	h.write("config.yaml", "notify: {ntfy_url: 'https://ntfy.example/old'}")
+	archive := h.run()
+	h.write("config.yaml", "")
+	h.exec(`DELETE FROM routines WHERE id = 'deleted'; UPDATE routines SET enabled = FALSE WHERE id = 'disabled'`)
+	save("newer")
+	effects := h.effects(archive)
+	for _, want := range []string{`Delete the routines: "newer"`, `Bring back the routines: "deleted" (runs daily 03:30).`, `state of the routines: "disabled" (runs daily 03:30).`, "summaries are sent"} {
+		if !strings.Contains(effects, want) || strings.Contains(effects, `"same"`) {
+			t.Errorf("want %q in the preview:\n%s", want, effects)
+		}
+	}
+
+	preview := must(h.Backups.Preview(t.Context(), backup.AtPath(archive)))
+	save("newest")
+	_, err := h.Backups.Restore(t.Context(), owner, preview, func(*backup.Job) {})
+	if left := h.column(`SELECT name FROM routines`); !fault.Is(err, fault.StalePlan) || len(left) != 4 {
+		t.Errorf("got %v and %v", err, left)
+	}
+}
+
 func TestRestoreWritesThroughNoLinkButThatOfTheSettings(t *testing.T) {
 	h, elsewhere := open(t, t.TempDir()), t.TempDir()
 	h.become("old")

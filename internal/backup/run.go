@@ -55,7 +55,7 @@ func (r *Run) Prepare(ctx context.Context) (*gate.Change, error) {
 	}
 	summary := "Start an encrypted archive of bosun's settings and database."
 	if keep := s.settings().Backups.Keep; keep > 0 {
-		summary += fmt.Sprintf(" Once it is whole, delete archives beyond the newest %d, as the settings say.", keep)
+		summary += fmt.Sprintf(" Once it is whole, delete archives beyond the newest %[1]d, as the settings say, except the last of each of %[1]d days.", keep)
 	}
 	// While the job runs, the same call is a repeat and is answered with it.
 	underWay := func(context.Context) (bool, error) { return r.job != nil && r.job.Running(), nil }
