@@ -30,6 +30,8 @@ type Change struct {
 	Warnings        []string
 	// Routine is as it will be.
 	Routine *Routine
+	// Before is what a deletion or a save discards, for the record.
+	Before any
 	// Apply is nil when there is nothing to do.
 	Apply func(ctx context.Context) error
 	// Run is set once a run has been applied, even one that failed.
@@ -52,6 +54,11 @@ type Draft struct {
 	Steps    []Step `json:"steps" doc:"1-10; a write needs mode apply"`
 	Schedule string `json:"schedule" arg:"len=64" doc:"daily 07:30, weekly sunday 18:00, or none"`
 	Notify   string `json:"notify" arg:"enum=always,trouble,never" doc:"summary to webhook or ntfy"`
+}
+
+// draft is the save that would make the routine again.
+func (r *Routine) draft() Draft {
+	return Draft{r.Name, r.Steps, cmp.Or(r.Schedule.String(), "none"), r.Notify}
 }
 
 // PlanSave works out a save. A new routine is enabled, and the caller is its author.
@@ -92,6 +99,9 @@ func (rs *Routines) PlanSave(ctx context.Context, caller gate.Caller, d Draft) (
 		verb = "Replace"
 	}
 	c, err := rs.storing(ctx, "save", old, &r)
+	if old.ID != "" {
+		c.Before = old.draft()
+	}
 	c.Summary = fmt.Sprintf("%s the routine %s: %s. %s", verb, r.label(caller), r.outline(), rs.timing(&r))
 	if d.Notify != "" && d.Notify != NotifyNever && !notify.Configured(rs.Catalog.Stack().Settings.Notify) {
 		c.Warnings = append(c.Warnings, "No summary can be sent until the owner sets BOSUN_WEBHOOK_URL or BOSUN_NTFY_URL.")
@@ -158,6 +168,7 @@ func (rs *Routines) PlanDelete(ctx context.Context, caller gate.Caller, name str
 		c.Summary = fmt.Sprintf("The ready routine %q is not switched on, and stays on offer.", r.Name)
 		return c, nil
 	}
+	c.Before = r.draft()
 	c.Apply = func(ctx context.Context) error {
 		_, err := rs.Store.Exec(ctx, `DELETE FROM routines WHERE id = ?`, r.ID)
 		return cmp.Or(err, rs.Scheduler.Forget(ctx, r.ID))
@@ -217,7 +228,7 @@ func (rs *Routines) recorded(ctx context.Context, caller gate.Caller, c *Change)
 		return nil
 	}
 	input, _ := json.Marshal(map[string]string{"name": c.Routine.Name}) // The name was checked when it was saved.
-	record := gate.Record{Caller: caller, Operation: c.operation(), Input: string(input), Steps: []gate.StepRecord{{Key: c.Intent + " routine", Summary: c.Summary}}}
+	record := gate.Record{Caller: caller, Operation: c.operation(), Input: string(input), Steps: []gate.StepRecord{{Key: c.Intent + " routine", Summary: c.Summary, Before: c.Before}}}
 	return gate.Recorded(ctx, rs.Recorder, record, func() error { return c.Apply(ctx) })
 }
 

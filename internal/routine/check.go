@@ -96,6 +96,11 @@ func (rs *Routines) authority(ctx context.Context, r *Routine) (gate.Caller, err
 		err = fault.New(fault.NotPermitted, "The connection of its author, %q, is revoked or has expired.", r.author.Name).
 			Fix("Restore the connection, or delete the routine and save it anew.")
 	}
+	// An author who has lost this could neither run the routine nor stop it.
+	if err == nil && !p.Caller().May(gate.Operation{Group: Group, Risk: gate.Write}) {
+		err = fault.New(fault.NotPermitted, "The connection of its author, %q, may no longer run routines.", r.author.Name).
+			Fix("Give it the %s group and the manage profile, or delete the routine and save it anew.", Group)
+	}
 	return p.Caller(), err
 }
 

@@ -159,6 +159,7 @@ func statusOf(reply tool.Reply) string {
 		Applications []part `json:"applications"`
 		Status       string `json:"status"`
 		Unchecked    []any  `json:"unchecked"`
+		Unread       []any  `json:"unreadInstances"`
 		Mutation     struct {
 			Receipt gate.Receipt `json:"receipt"`
 		} `json:"mutation"`
@@ -176,7 +177,8 @@ func statusOf(reply tool.Reply) string {
 		return Error
 	case result.Status == "error" || result.Status == "warning":
 		return Attention
-	case result.Status == Partial || len(result.Unchecked) > 0:
+	// A job that is still running, such as a long backup, may yet fail.
+	case result.Status == Partial || result.Status == "running" || len(result.Unchecked)+len(result.Unread) > 0:
 		return Partial
 	}
 	return Success
@@ -192,9 +194,10 @@ func (rs *Routines) send(ctx context.Context, r *Routine, run *Run) bool {
 	shown := run.Within(summaryOutput)
 	shown.Routine, shown.Caller, shown.Reason = redactor.Line(run.Routine), redactor.Line(run.Caller), redactor.Line(run.Reason)
 	for i := range shown.Steps {
-		// Nobody who reads a notification can apply a plan or follow a job, and the step's heading has its status.
+		// Nobody who reads a notification can apply a plan, follow a job or turn a page, and the step's heading has its status.
 		shown.Steps[i].Output = slices.DeleteFunc(shown.Steps[i].Output, func(line string) bool {
-			return strings.Contains(line, `{"mode":"apply"`) || strings.HasPrefix(line, "status: ") || strings.HasPrefix(line, "job job_")
+			return strings.Contains(line, `{"mode":"apply"`) || strings.HasPrefix(line, "status: ") || strings.HasPrefix(line, "job job_") ||
+				strings.HasPrefix(line, "continuation.")
 		})
 	}
 	var sent bool

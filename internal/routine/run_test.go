@@ -131,6 +131,15 @@ func TestAScheduledRunHasItsConnectionsAuthorityOfTheDay(t *testing.T) {
 	admin.do("disable", "chore")
 }
 
+func TestAScheduleStopsOnceItsAuthorMayNotRunRoutines(t *testing.T) {
+	w := start(t, bosuntest.Options{})
+	w.remote("guest").save("chore", "daily 11:00", backlog)
+	w.connections("update", "guest", "groups", []string{"arr"})
+	w.later(day)
+	w.same("runs", w.runs(), "[scheduler 06-11 12:00 UTC denied]")
+	w.same("searches", w.searches(), 0)
+}
+
 func TestARevocationStopsARunUnderWay(t *testing.T) {
 	w := start(t, bosuntest.Options{})
 	guest := w.remote("guest")

@@ -157,3 +157,16 @@ func TestNobodyReachesBeyondTheirGroups(t *testing.T) {
 	text := narrow.do("run", "who").Text
 	w.says(text, "profile=manage", "groups=[stack, automations]")
 }
+
+func TestTheActivityKeepsWhatWasReplacedOrDeleted(t *testing.T) {
+	w := start(t, bosuntest.Options{})
+	w.save("chore", "weekly monday 08:00", disks)
+	latest := func() string {
+		id := w.Call("stack_activity", args{"tool": routine.Tool}).Get("entries.0.id").Raw
+		return w.Call("stack_activity", args{"id": id}).Str("steps.0.before")
+	}
+	w.save("chore", "", backlog)
+	w.says(latest(), "disk_space")
+	w.do("delete", "chore")
+	w.says(latest(), "backlog", "weekly monday 08:00")
+}

@@ -154,7 +154,7 @@ func propose(c *tool.Call, plan func(context.Context) (*routine.Change, error)) 
 		change.Depend("routine", planned.Routine.ID, planned.Terms())
 		subject := "routine " + strings.ToLower(planned.Routine.Name)
 		step := change.Add(gate.Step{
-			Subject: subject, Key: subject + " " + planned.Intent,
+			Subject: subject, Key: subject + " " + planned.Intent, Before: planned.Before,
 			Effects: []gate.Effect{{Application: "bosun", Instance: "bosun", Severity: gate.Consequential, Summary: planned.Summary}},
 			// No receipt answers a repeat: a second run reads afresh, and each of its writes has its own.
 			Holds: func(context.Context) (bool, error) { return false, nil },

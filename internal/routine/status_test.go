@@ -1,0 +1,19 @@
+package routine
+
+import (
+	"testing"
+
+	"bosun/internal/tool"
+)
+
+func TestWhatIsUnreadOrUnfinishedIsNoSuccess(t *testing.T) {
+	for answer, want := range map[string]string{
+		`{"instance":"immich"}`: Success,
+		`{"instance":"immich","unreadInstances":[{"instance":"immich-2"}]}`: Partial,
+		`{"status":"running","job":"bak_1"}`:                                Partial,
+	} {
+		if got := statusOf(tool.Reply{Structured: []byte(answer)}); got != want {
+			t.Errorf("%s is %s, want %s", answer, got, want)
+		}
+	}
+}
