@@ -152,7 +152,7 @@ func quality(is4K bool) string {
 }
 
 // consequences is what the person is asked, and what goes on record. It holds
-// nothing that moves by itself, since a yes is tied to its very words.
+// nothing that ticks, such as a quota, since the change depends on all of it.
 func (f *filing) consequences() string {
 	in, name := f.in, quoted(f.title.Name)
 	if f.title.Year != 0 {
@@ -180,7 +180,19 @@ func (f *filing) consequences() string {
 	if in.RootFolder != "" {
 		parts = append(parts, "into the folder "+quoted(in.RootFolder))
 	}
-	text := fmt.Sprintf("%s. Once it is approved, %s downloads it.", strings.Join(parts, ", "), serviceName(in.MediaType))
+	text := strings.Join(parts, ", ") + "."
+	if in.MediaType == media.RequestTV {
+		fresh, _ := f.splitSeasons()
+		text += fmt.Sprintf(" That is %s not yet requested or owned.", media.Count(len(fresh), "season"))
+	}
+	if waits := f.outlook.WillWait; waits != nil && !*waits {
+		text += fmt.Sprintf(" It needs no approval in Seerr, so %s is told to download it at once.", serviceName(in.MediaType))
+	} else {
+		text += fmt.Sprintf(" Once it is approved, %s downloads it.", serviceName(in.MediaType))
+	}
+	if f.title.Stock.In(in.Is4K).Label == media.StockAvailable {
+		text += " It is already available."
+	}
 	if r := f.title.Latest(); r != nil {
 		text += fmt.Sprintf(" The title already has request %d.", r.ID)
 	}

@@ -134,11 +134,11 @@ func (f *filing) checkCapabilities() error {
 
 func (f *filing) change(instance string) *gate.Change {
 	body, _ := json.Marshal(f.payload) // Its text came from JSON.
-	change := &gate.Change{Detail: f}
-	change.Depend("title", f.title.Name, f.title.Year, f.client.User())
+	change, consequences := &gate.Change{Detail: f}, f.consequences()
+	change.Depend("consequences", consequences)
 	change.Add(gate.Step{
 		Instance: instance, Key: "request " + string(body), Additive: true, After: f.payload,
-		Effects: []gate.Effect{{Application: "seerr", Instance: instance, Severity: gate.Consequential, Summary: f.consequences()}},
+		Effects: []gate.Effect{{Application: "seerr", Instance: instance, Severity: gate.Consequential, Summary: consequences}},
 		Send: func(ctx context.Context) (err error) {
 			f.filed, err = f.client.File(ctx, f.payload)
 			return err

@@ -98,6 +98,29 @@ func TestEveryRefusalHasItsReason(t *testing.T) {
 	}
 }
 
+func TestQuestionSaysWhatFollows(t *testing.T) {
+	b := start(t)
+	b.Person = bosuntest.No
+	wantText(t, b.Fails(requestMedia, filing(show(cartographers, "all"))).Question, "That is 2 seasons", "needs no approval", "at once")
+	wantText(t, b.Fails(requestMedia, filing(movie(nosferatu))).Question, "already available")
+	b.Caller.SeerrUser = 2
+	wantText(t, b.Fails(requestMedia, filing(movie(sherlockJr))).Question, "Once it is approved")
+}
+
+func TestAYesLapsesWhenSomeoneElseRequestsTheTitle(t *testing.T) {
+	b := start(t)
+	var questions []string
+	b.Person = func(question string) bool {
+		if questions = append(questions, question); len(questions) > 1 {
+			return false
+		}
+		b.Sim.Seerr.Put(sim.Request{Title: sim.Movie(sherlockJr), Status: sim.Declined})
+		return true
+	}
+	b.Fails(requestMedia, filing(movie(sherlockJr)), "request_cancelled")
+	wantPosts(b, 0)
+}
+
 func TestLostAnswerIsNeverResent(t *testing.T) {
 	b := start(t)
 	intercept(b, "POST", "request", func(_ http.ResponseWriter, r *http.Request, next http.Handler) {
