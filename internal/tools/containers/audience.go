@@ -17,29 +17,40 @@ const (
 	mostViewersNamed = 8
 )
 
-// audience says who is watching through a container, or that this is not known. It is silent about one that serves no media.
-func audience(ctx context.Context, apps *stack.Stack, c media.Container) (sentences []string) {
+// audience is who is watching through a container, or that this is not known.
+type audience struct {
+	sentences []string
+	// facts are what a yes is given to: who is cut off, and not the episode that they have reached or whether they have paused.
+	facts []string
+}
+
+// audienceOf is silent about a container that serves no media.
+func audienceOf(ctx context.Context, apps *stack.Stack, c media.Container) (a audience) {
 	ctx, cancel := context.WithTimeout(ctx, audiencePatience)
 	defer cancel()
 	for _, server := range stack.Having[media.Server](apps) {
 		if !slices.Contains(c.Instances, server.Name) {
 			continue
 		}
-		if streams, err := server.Client.Playing(ctx); err != nil {
-			sentences = append(sentences, fmt.Sprintf("Who is watching on %s could not be read, so someone may be cut off.", server.Name))
-		} else {
-			sentences = append(sentences, viewers(server.Name, streams))
+		streams, err := server.Client.Playing(ctx)
+		if err != nil {
+			a.sentences = append(a.sentences, fmt.Sprintf("Who is watching on %s could not be read, so someone may be cut off.", server.Name))
+			continue
+		}
+		a.sentences, a.facts = append(a.sentences, viewers(server.Name, streams)), append(a.facts, server.Name)
+		for _, stream := range streams {
+			a.facts = append(a.facts, server.Name+" "+stream.User)
 		}
 	}
-	if sentences == nil && slices.ContainsFunc([]string{"plex", "jellyfin", "emby"}, func(brand string) bool {
+	slices.Sort(a.facts)
+	if a.sentences == nil && slices.ContainsFunc([]string{"plex", "jellyfin", "emby"}, func(brand string) bool {
 		return strings.Contains(strings.ToLower(c.Name+" "+c.Image), brand)
 	}) {
-		return []string{fmt.Sprintf("%s may be a media server, and who is watching could not be read, because no media server in bosun's settings is linked to it.", c.Name)}
+		a.sentences = []string{fmt.Sprintf("%s may be a media server, and who is watching could not be read, because no media server in bosun's settings is linked to it.", c.Name)}
 	}
-	return sentences
+	return a
 }
 
-// viewers leaves out how far each has got, since a yes is bound to these words.
 func viewers(server string, streams []media.Playback) string {
 	if len(streams) == 0 {
 		return fmt.Sprintf("Nobody is watching on %s.", server)

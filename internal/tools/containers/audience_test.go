@@ -44,3 +44,16 @@ func TestAYesLapsesWhenSomeoneStartsWatching(t *testing.T) {
 		t.Error("it was restarted")
 	}
 }
+
+func TestAYesOutlastsAViewersPauseAndNextTitle(t *testing.T) {
+	b := withServers(t)
+	b.Sim.Plex.StartStream("guest", "Nosferatu (1922)", shelf.Playback{})
+	b.Person = func(string) bool {
+		b.Sim.Plex.StopStreams("guest")
+		b.Sim.Plex.StartStream("guest", "Metropolis (1927)", shelf.Playback{Paused: true})
+		return true
+	}
+	if b.Call(change, apply("restart", "plex")); len(b.Sim.Docker.Writes()) != 1 {
+		t.Error("it was not restarted")
+	}
+}

@@ -69,9 +69,7 @@ func plan(ctx context.Context, apps *stack.Stack, e engine, name string, action 
 	case !target.Up():
 		say(gate.Consequential, fmt.Sprintf("Start the container %s.", target.Name))
 	default:
-		consequences := interruptions(ctx, apps, target, visible, action)
-		change.Depend("consequences", consequences)
-		say(gate.Irreversible, consequences...)
+		say(gate.Irreversible, interruptions(ctx, apps, change, target, visible, action)...)
 	}
 	step.Before, step.After = target.State, map[bool]string{true: media.ContainerRunning, false: "exited"}[wantUp]
 	step.Send = func(ctx context.Context) error { return e.Client.ChangeContainer(ctx, target, action) }
@@ -79,8 +77,8 @@ func plan(ctx context.Context, apps *stack.Stack, e engine, name string, action 
 	return change, nil
 }
 
-// interruptions words all that stopping a running container cuts off.
-func interruptions(ctx context.Context, apps *stack.Stack, target media.Container, visible []media.Container, action media.ContainerAction) []string {
+// interruptions words all that stopping a running container cuts off, and makes the change depend on it.
+func interruptions(ctx context.Context, apps *stack.Stack, change *gate.Change, target media.Container, visible []media.Container, action media.ContainerAction) []string {
 	sentences := []string{fmt.Sprintf("Restart the container %s, which interrupts what it is doing.", target.Name)}
 	if action == media.StopContainer {
 		sentences[0] = fmt.Sprintf("Stop the container %s. It stays down until someone starts it.", target.Name)
@@ -100,8 +98,10 @@ func interruptions(ctx context.Context, apps *stack.Stack, target media.Containe
 	} else if strings.Contains(target.Image, "socket-proxy") {
 		sentences = append(sentences, "If bosun reaches the engine through this proxy, it cannot start it again.")
 	}
-	for _, part := range stack.Gather(affected, func(c media.Container) ([]string, error) { return audience(ctx, apps, c), nil }) {
-		sentences = append(sentences, part.Value...)
+	change.Depend("riders", riders)
+	for _, part := range stack.Gather(affected, func(c media.Container) (audience, error) { return audienceOf(ctx, apps, c), nil }) {
+		sentences = append(sentences, part.Value.sentences...)
+		change.Depend("audience "+part.From.Name, part.Value.facts)
 	}
 	return sentences
 }
