@@ -174,5 +174,6 @@ func bazarrReset(ctx context.Context, t onBazarr, _ *none) (*gate.Change, error)
 		now, err := t.Client.Providers(ctx)
 		return !slices.ContainsFunc(now, func(p media.SubtitleProvider) bool { return !p.Usable }), err
 	}
+	step.Holds = step.Confirm
 	return steps(step), nil
 }

@@ -79,6 +79,15 @@ func TestBazarrWholeLists(t *testing.T) {
 	c.says(c.read("status"), "missingForEpisodes=2 missingForMovies=2")
 }
 
+func TestBazarrProvidersThatAreThrottledAgainCanBeResetAgain(t *testing.T) {
+	c := clientOf(t, "bazarr")
+	for range 2 {
+		c.Sim.Bazarr.ThrottleAll()
+		c.run("reset_providers")
+		c.lists(c.read("providers"), "usable", "true, true")
+	}
+}
+
 func TestBazarrRecordings(t *testing.T) {
 	folder := contract.Shared(t, "upstream", "bazarr", "recorded")
 	entries, err := os.ReadDir(folder)

@@ -38,7 +38,7 @@ type share[Out any] struct {
 // answer is the first instance's part, flat, and then those of any others.
 type answer[Out any] struct {
 	share[Out]
-	Others    []share[Out]    `json:"otherInstances,omitempty"`
+	Others    []share[Out]   `json:"otherInstances,omitempty"`
 	Unchecked []tool.Problem `json:"unreadInstances,omitempty"`
 }
 
