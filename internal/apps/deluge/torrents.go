@@ -125,22 +125,12 @@ func (c *Client) list(ctx context.Context, hashes []string) (all []media.Transfe
 
 // Transfers implements media.DownloadClient.
 func (c *Client) Transfers(ctx context.Context) ([]media.Transfer, error) {
-	if err := c.lag.Await(ctx, c.list); err != nil {
-		return nil, err
-	}
-	return c.list(ctx, nil)
+	return c.lag.All(ctx, c.list)
 }
 
 // FindTransfers implements media.DownloadClient.
 func (c *Client) FindTransfers(ctx context.Context, ids []string) ([]media.Transfer, error) {
-	hashes := download.Hashes(ids)
-	if len(hashes) == 0 {
-		return nil, nil
-	}
-	if err := c.lag.Await(ctx, c.list); err != nil {
-		return nil, err
-	}
-	return c.list(ctx, hashes)
+	return c.lag.Find(ctx, c.list, ids)
 }
 
 // ActOnTransfer implements media.DownloadClient.

@@ -52,8 +52,31 @@ func (l *Lag) expect(hash string, met func(*media.Transfer) bool) {
 	l.awaited[hash] = &expectation{met, time.Now().Add(longestLag)}
 }
 
+// Lister reads the torrents that have the hashes. To most clients, no hashes means all of them.
+type Lister func(ctx context.Context, hashes []string) ([]media.Transfer, error)
+
+// All awaits the recent writes and lists every torrent.
+func (l *Lag) All(ctx context.Context, list Lister) ([]media.Transfer, error) {
+	if err := l.Await(ctx, list); err != nil {
+		return nil, err
+	}
+	return list(ctx, nil)
+}
+
+// Find awaits the recent writes and lists the torrents that the ids name. If none is a hash, the client is not asked.
+func (l *Lag) Find(ctx context.Context, list Lister, ids []string) ([]media.Transfer, error) {
+	hashes := Hashes(ids)
+	if len(hashes) == 0 {
+		return nil, nil
+	}
+	if err := l.Await(ctx, list); err != nil {
+		return nil, err
+	}
+	return list(ctx, hashes)
+}
+
 // Await returns once read shows every recent write, or it is too late to expect that.
-func (l *Lag) Await(ctx context.Context, read func(ctx context.Context, hashes []string) ([]media.Transfer, error)) error {
+func (l *Lag) Await(ctx context.Context, read Lister) error {
 	for pause := time.Duration(0); ; pause = min(2*pause+lagPoll, 4*lagPoll) {
 		l.mu.Lock()
 		maps.DeleteFunc(l.awaited, func(_ string, e *expectation) bool { return time.Now().After(e.until) })

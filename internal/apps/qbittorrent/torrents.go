@@ -135,10 +135,7 @@ func (c *Client) Transfers(ctx context.Context) ([]media.Transfer, error) {
 
 // FindTransfers implements media.DownloadClient.
 func (c *Client) FindTransfers(ctx context.Context, ids []string) ([]media.Transfer, error) {
-	if err := c.lag.Await(ctx, c.listed); err != nil {
-		return nil, err
-	}
-	found, err := c.listed(ctx, download.Hashes(ids))
+	found, err := c.lag.Find(ctx, c.listed, ids)
 	if err != nil {
 		return nil, err
 	}
