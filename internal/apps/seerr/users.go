@@ -41,6 +41,7 @@ const (
 	request4K          = 1 << 10
 	request4KMovie     = 1 << 11
 	request4KTV        = 1 << 12
+	requestView        = 1 << 14
 	autoApprove4K      = 1 << 15
 	autoApprove4KMovie = 1 << 16
 	autoApprove4KTV    = 1 << 17
@@ -99,4 +100,10 @@ func (c *Client) Quota(ctx context.Context, userID int, kind media.RequestType) 
 		return media.RequestQuota{}, c.misshapen(path)
 	}
 	return media.RequestQuota{Limit: q.Limit, Used: q.Used, Remaining: max(0, q.Limit-q.Used), Days: q.Days, Restricted: q.Restricted}, nil
+}
+
+// SeesAllRequests reports whether the user's lists hold other people's requests too.
+func (c *Client) SeesAllRequests(ctx context.Context) (bool, error) {
+	me, err := c.me(ctx)
+	return me.Permissions&(admin|manageRequests|requestView) != 0, err
 }

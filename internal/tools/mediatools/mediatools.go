@@ -14,6 +14,8 @@ func Tools() []*tool.Tool {
 		findTool(),
 
 		addTool(),
+
+		reclaimTool(),
 	}
 	for _, t := range tools {
 		t.Group, t.Needs = "media", []string{servarr.Sonarr, servarr.Radarr}

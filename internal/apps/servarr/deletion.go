@@ -1,0 +1,58 @@
+package servarr
+
+import (
+	"context"
+	"slices"
+	"strconv"
+	"strings"
+
+	"bosun/internal/apps/download"
+	"bosun/internal/media"
+	"bosun/internal/redact"
+	"bosun/internal/upstream"
+)
+
+// Disposal reads what becomes of files on their way in and out.
+func (c *Client) Disposal(ctx context.Context) (media.Disposal, error) {
+	var settings struct {
+		Hardlinks *bool  `json:"copyUsingHardlinks"`
+		Bin       string `json:"recycleBin"`
+		BinDays   int    `json:"recycleBinCleanupDays"`
+	}
+	if err := c.api.Get(ctx, "config/mediamanagement", nil, &settings); err != nil {
+		return media.Disposal{}, err
+	}
+	if settings.Hardlinks == nil {
+		return media.Disposal{}, c.unconfirmed("hardlink setting")
+	}
+	return media.Disposal{Hardlinks: *settings.Hardlinks, Bin: strings.TrimSpace(settings.Bin) != "", BinDays: settings.BinDays}, nil
+}
+
+// TorrentImports lists a title's imports from torrents, also of files that have since been replaced.
+func (c *Client) TorrentImports(ctx context.Context, titleID int) (imports []media.TorrentImport, err error) {
+	indexers := map[string]string{} // Only the grab names its indexer.
+	err = upstream.Stream(ctx, c.api, get("history/"+c.title, numbers(c.titleID, titleID)), func(row *historyJSON) {
+		hash, data := strings.ToLower(row.DownloadID), row.Data.value
+		switch {
+		case !download.IsHash(hash):
+		case row.EventType == "grabbed":
+			indexers[hash] = redact.Label(data.text("indexer"))
+		case row.EventType == "downloadFolderImported":
+			fileID, _ := strconv.Atoi(data.text("fileId"))
+			imports = append(imports, media.TorrentImport{Hash: hash, FileID: fileID, ClientApp: strings.ToLower(data.text("downloadClient"))})
+		}
+	})
+	for i := range imports {
+		imports[i].Indexer = indexers[imports[i].Hash]
+	}
+	return slices.Clip(imports), c.goneAs(string(c.kind), err)
+}
+
+// SeedRules returns each indexer's seeding rule by its name. Of the times for an episode and for a pack it has the longer.
+func (c *Client) SeedRules(ctx context.Context) (map[string]media.SeedRule, error) {
+	rules := map[string]media.SeedRule{}
+	return rules, upstream.Stream(ctx, c.api, get("indexer", nil), func(row *linkJSON) {
+		minutes := max(field[float64](row, "seedCriteria.seedTime"), field[float64](row, "seedCriteria.seasonPackSeedTime"))
+		rules[redact.Label(row.Name)] = media.SeedRule{Ratio: field[float64](row, "seedCriteria.seedRatio"), Seconds: int64(minutes * 60)}
+	})
+}

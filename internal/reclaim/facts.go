@@ -1,0 +1,141 @@
+// Package reclaim decides which titles may be deleted to free space. It does
+// no I/O: facts go in and a plan comes out. A fact that could not be read
+// protects a title as surely as the worst answer would.
+package reclaim
+
+import (
+	"time"
+
+	"bosun/internal/media"
+)
+
+// Title is one instance's record of a film or a series, with what the whole stack knows of it.
+type Title struct {
+	*media.Title
+	Instance string
+	Tags     []string
+	Disposal media.Disposal
+
+	// Viewers is everyone's plays on every server. Listed is set when a server has the title.
+	Viewers []media.Viewer
+	Listed  bool
+	// Streams words each stream of it that is playing or paused.
+	Streams  []string
+	Requests []media.Request
+	// SharedWith names what else lives in its folder, or holds it.
+	SharedWith                             string
+	Downloading, Moving, Offline, ReadOnly bool
+
+	Unread Unread
+	// Detail costs requests for each title, so it is nil until a Selection asks for it.
+	Detail *Detail
+}
+
+// Unread marks the facts that could not be read.
+type Unread struct {
+	// Record is anything that Sonarr or Radarr was asked: tags, queue, moves, folders, files or history.
+	Record                            bool
+	Streams, Watch, Requests, Seeding bool
+}
+
+// Detail is a title's files and their torrents.
+type Detail struct {
+	Files    []media.File
+	Torrents []Torrent
+	// Unseen is how many bytes came from torrents in a client that bosun is not connected to.
+	Unseen int64
+}
+
+// Torrent is one that a title's files came from, or that shares data with it.
+type Torrent struct {
+	media.Transfer
+	Client   string
+	ReadOnly bool
+	// Imported is how many of the title's bytes came from it.
+	Imported int64
+	// Rule is its indexer's.
+	Rule media.SeedRule
+	// InPlace is set when its data is in the title's folder, and Shared when another torrent or title may use its data.
+	InPlace, Shared bool
+}
+
+// Rules are the caller's terms.
+type Rules struct {
+	Now           time.Time
+	UnwatchedDays int
+	// KeepTags protect a title, as the standing ones always do.
+	KeepTags []string
+	// RemoveTorrents lets a title's torrents go with it, if they owe nothing.
+	RemoveTorrents bool
+}
+
+const (
+	// DefaultUnwatchedDays is how long a title must have lain unplayed.
+	DefaultUnwatchedDays = 90
+	// graceDays protects new titles and requests however short UnwatchedDays is.
+	graceDays = 30
+)
+
+// since is the start of the UTC day so many days ago. It stands still all day, so that a plan does too.
+func (r Rules) since(days int) media.Time {
+	return media.At(r.Now.UTC().Truncate(24*time.Hour).AddDate(0, 0, -days))
+}
+
+// Cause is a reason to keep a title.
+type Cause string
+
+// The firm causes, which nothing overrides.
+const (
+	ReadOnly      Cause = "read_only"
+	Streaming     Cause = "streaming"
+	KeepTag       Cause = "keep_tag"
+	Downloading   Cause = "downloading"
+	Moving        Cause = "moving"
+	Offline       Cause = "folder_offline"
+	SharedFolder  Cause = "shared_folder"
+	SeedsInPlace  Cause = "seeds_in_place"
+	RecordUnknown Cause = "record_unknown"
+	StreamUnknown Cause = "streams_unknown"
+)
+
+// The causes that naming a title overrides.
+const (
+	WatchUnknown      Cause = "watch_unknown"
+	PartWatched       Cause = "part_watched"
+	RecentlyWatched   Cause = "recently_watched"
+	RequestsUnknown   Cause = "requests_unknown"
+	RecentlyRequested Cause = "recently_requested"
+	RecentlyAdded     Cause = "recently_added"
+	StillAiring       Cause = "still_airing"
+	SeedingUnknown    Cause = "seeding_unknown"
+	SeedingDuty       Cause = "seeding_duty"
+	Hardlinked        Cause = "hardlinked"
+)
+
+// Firm reports whether the cause holds even for a title that the user named.
+func (c Cause) Firm() bool {
+	switch c {
+	case WatchUnknown, PartWatched, RecentlyWatched, RequestsUnknown, RecentlyRequested, RecentlyAdded, StillAiring, SeedingUnknown, SeedingDuty, Hardlinked:
+		return false
+	}
+	return true
+}
+
+// Concern is a cause, worded for one title.
+type Concern struct {
+	Cause Cause
+	Text  string
+}
+
+// Space is what deleting gives back, in bytes.
+type Space struct {
+	// Least and Most are freed at once. No app tells a file's link count, so they can differ.
+	Least, Most int64
+	// Binned goes to a recycle bin. Eventual is the least that is free once the bin has been emptied.
+	Binned, Eventual int64
+}
+
+// Plus adds two amounts.
+func (s Space) Plus(o Space) Space {
+	return Space{s.Least + o.Least, s.Most + o.Most, s.Binned + o.Binned, s.Eventual + o.Eventual}
+}

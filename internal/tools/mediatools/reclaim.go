@@ -1,0 +1,214 @@
+package mediatools
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"bosun/internal/config"
+	"bosun/internal/fault"
+	"bosun/internal/gate"
+	"bosun/internal/media"
+	"bosun/internal/reclaim"
+	"bosun/internal/stack"
+	"bosun/internal/tool"
+)
+
+const gigabyte = 1e9
+
+type reclaimArgs struct {
+	FreeGB float64 `json:"freeGB" arg:"min=0 max=1000000"`
+	naming
+	Titles         []string `json:"titles" arg:"items=25 len=200"`
+	UnwatchedDays  int      `json:"unwatchedDays" arg:"min=1 max=36500" doc:"default 90"`
+	KeepTags       []string `json:"keepTags" arg:"len=120" doc:"besides keep and favourites"`
+	RemoveTorrents bool     `json:"removeTorrents" doc:"with their data, if they owe no seeding"`
+	RootFolder     string   `json:"rootFolder"`
+	Instance       string   `json:"instance" arg:"len=64"`
+}
+
+func reclaimTool() *tool.Tool {
+	return &tool.Tool{
+		Name:       "media_reclaim",
+		Doc:        "Delete whole films or series with their files: enough unwanted ones to free freeGB, or those named. Weighs watching, requests and seeding, and says what is kept and why.",
+		Operations: []*tool.Operation{tool.Change(tool.Spec{Risk: gate.Destructive, PlanReads: true}, proposeReclaim)},
+	}
+}
+
+// reclaiming is one call of media_reclaim.
+type reclaiming struct {
+	*survey
+	in     *reclaimArgs
+	rules  reclaim.Rules
+	change gate.Change
+	answer reclaimed
+}
+
+func proposeReclaim(c *tool.Call, in *reclaimArgs) (*tool.Proposal, error) {
+	s, err := newSurvey(c, in.Instance)
+	if err != nil {
+		return nil, err
+	}
+	named := namings(in.naming, in.Titles)
+	switch {
+	case named == nil && in.goal() <= 0:
+		return nil, fault.New(fault.InvalidInput, "Nothing says what to reclaim.").Fix("Give freeGB above 0, or title, titles, tmdbId, tvdbId or imdbId.")
+	case named != nil && (in.FreeGB != 0 || in.RootFolder != ""):
+		return nil, fault.New(fault.InvalidInput, "freeGB and rootFolder choose titles, so they do not go with named ones.").Fix("Give one or the other.")
+	case named == nil && in.Year != 0:
+		return nil, fault.New(fault.InvalidInput, "year tells titles of one name apart, and does not narrow freeGB.").Fix("Leave year out.")
+	case len(s.managing(in.kind())) == 0:
+		return nil, fault.New(fault.Unconfigured, "No instance here manages a %s.", in.kind()).Fix("Films need Radarr and series Sonarr.")
+	}
+	var targets []config.Instance
+	for _, arr := range s.managing(in.kind()) {
+		targets = append(targets, arr.Instance)
+	}
+	if in.RemoveTorrents {
+		for _, m := range stack.Having[media.TorrentClient](c.Stack) {
+			targets = append(targets, m.Instance)
+		}
+	}
+	r := &reclaiming{survey: s, in: in, rules: reclaim.Rules{
+		Now: c.Now(), UnwatchedDays: cmp.Or(in.UnwatchedDays, reclaim.DefaultUnwatchedDays), KeepTags: in.KeepTags, RemoveTorrents: in.RemoveTorrents,
+	}}
+	return &tool.Proposal{
+		// What is read-only gets no step, and need not stop the rest.
+		Targets: slices.DeleteFunc(targets, func(i config.Instance) bool { return i.ReadOnly }),
+		Prepare: func(ctx context.Context) (*gate.Change, error) { return &r.change, r.prepare(ctx, named) },
+		Present: presentReclaim,
+	}, nil
+}
+
+func (in *reclaimArgs) goal() int64 { return int64(in.FreeGB * gigabyte) }
+
+func (r *reclaiming) prepare(ctx context.Context, named []naming) error {
+	r.change.Detail = &r.answer
+	defer func() { r.answer.Unchecked = r.unchecked() }()
+	stock, err := r.takeStock(ctx)
+	if err == nil {
+		err = r.checkKeepTags(stock)
+	}
+	if err != nil {
+		return err
+	}
+	var plan reclaim.Plan
+	if named == nil {
+		plan, err = r.forSpace(ctx, stock)
+	} else {
+		plan, err = r.byName(ctx, stock, named)
+	}
+	if err != nil || len(r.change.Steps) > 0 {
+		return err
+	}
+	r.addSteps(ctx, stock, plan)
+	if named != nil {
+		r.refuseKept(plan)
+	}
+	r.describe(stock, plan)
+	return nil
+}
+
+// checkKeepTags catches a misspelt tag, which would protect nothing.
+func (r *reclaiming) checkKeepTags(stock *inventory) error {
+	var all []string
+	for _, shelf := range stock.shelves {
+		if shelf.unread {
+			return nil
+		}
+		all = append(all, media.Names(shelf.tags)...)
+	}
+	slices.Sort(all)
+	for _, tag := range r.in.KeepTags {
+		if !slices.ContainsFunc(all, func(known string) bool { return strings.EqualFold(known, strings.TrimSpace(tag)) }) {
+			return fault.New(fault.InvalidInput, "No instance has the tag %q, so it would keep nothing.", tag).
+				Fix("The tags are: %s.", cmp.Or(strings.Join(slices.Compact(all), ", "), "none"))
+		}
+	}
+	return nil
+}
+
+func (r *reclaiming) forSpace(ctx context.Context, stock *inventory) (reclaim.Plan, error) {
+	var titles []*reclaim.Title
+	var roots []string
+	for _, arr := range r.managing(r.in.kind()) {
+		if shelf := stock.shelves[arr.Name]; shelf != nil {
+			titles = append(titles, shelf.titles...)
+			for _, root := range shelf.roots {
+				roots = append(roots, root.Path)
+			}
+		}
+	}
+	if folder := r.in.RootFolder; folder != "" {
+		if !slices.ContainsFunc(roots, func(root string) bool { return media.Within(root, folder) }) {
+			return reclaim.Plan{}, fault.New(fault.InvalidInput, "rootFolder is not a root folder that could be read, nor above one.").
+				Fix("Use one of: %s.", cmp.Or(strings.Join(roots, ", "), "none"))
+		}
+		titles = slices.DeleteFunc(titles, func(t *reclaim.Title) bool { return !media.Within(t.Path, folder) })
+	}
+	stock.surround(titles)
+	selection := reclaim.Select(titles, r.rules, r.in.goal())
+	for wanted := selection.Wanted(); wanted != nil && ctx.Err() == nil; wanted = selection.Wanted() {
+		r.inspect(ctx, stock, wanted)
+	}
+	return selection.Plan(), ctx.Err()
+}
+
+// byName adds a refusal for each name that is not just one record, and then plans nothing.
+func (r *reclaiming) byName(ctx context.Context, stock *inventory, named []naming) (reclaim.Plan, error) {
+	var titles []*reclaim.Title
+	for _, n := range named {
+		found, err := r.resolve(ctx, n, toRemove)
+		switch {
+		case err != nil:
+			return reclaim.Plan{}, err
+		case found.one == nil:
+			r.answer.refuse(&r.change, n, found, len(named) > 1)
+		case len(found.one.copies) > 1:
+			if r.answer.Choices == nil {
+				r.answer.Choices = []choice{{found.one.copies[0].arr.App.Name, "instance", found.one.candidate().ManagedBy}}
+			}
+			r.change.Add(gate.Step{Key: "unresolved " + n.String(), Refusal: fault.New(fault.InvalidInput, "%q is in several instances.", found.one.Label()).
+				Fix("Ask which copy is meant, and give instance as one of: %s.", strings.Join(found.one.candidate().ManagedBy, ", "))})
+		default:
+			t := stock.record(found.one.copies[0])
+			if t == nil {
+				return reclaim.Plan{}, fault.New(fault.Conflict, "The library changed while %s was looked up.", n).Fix("Try again.")
+			} else if !slices.Contains(titles, t) {
+				titles = append(titles, t)
+			}
+		}
+	}
+	if len(r.change.Steps) > 0 {
+		return reclaim.Plan{}, nil
+	}
+	stock.surround(titles)
+	r.inspect(ctx, stock, titles)
+	return reclaim.Named(titles, r.rules), ctx.Err()
+}
+
+// refuseKept fails a step for each named title that must stay.
+func (r *reclaiming) refuseKept(plan reclaim.Plan) {
+	for _, v := range plan.Kept {
+		concern := v.Concerns[0]
+		r.change.Add(gate.Step{
+			Instance: v.Instance, Key: fmt.Sprintf("keep %s/%d", v.Kind, v.ID),
+			Refusal: fault.New(fault.Conflict, "%q is kept: %s.", v.Label(), concern.Text).Fix("%s", remedyFor(concern.Cause)),
+		})
+	}
+}
+
+func remedyFor(cause reclaim.Cause) string {
+	return cmp.Or(map[reclaim.Cause]string{
+		reclaim.ReadOnly:     "Its owner can remove read_only from " + config.FileName + ".",
+		reclaim.Streaming:    "Try again when the stream has ended.",
+		reclaim.KeepTag:      "If the user wants it gone, the tag must be removed first.",
+		reclaim.Downloading:  "Let the download finish, or remove it from the queue first.",
+		reclaim.Moving:       "Wait until the move has finished.",
+		reclaim.Offline:      "Mount the folder first.",
+		reclaim.SharedFolder: "Give it a folder of its own first, or delete just its files.",
+		reclaim.SeedsInPlace: "Move or remove that torrent first.",
+	}[cause], "See unchecked, and try again when that can be read.")
+}

@@ -1,0 +1,130 @@
+package mediatools
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"bosun/internal/media"
+	"bosun/internal/reclaim"
+	"bosun/internal/stack"
+)
+
+// compareViewers puts the latest first, in an order that is the same for every reading.
+func compareViewers(a, b media.Viewer) int {
+	return cmp.Or(cmp.Compare(b.LastPlayed, a.LastPlayed), strings.Compare(a.User, b.User), b.Finished-a.Finished)
+}
+
+// record returns the inventory's title for a holding, or nil.
+func (stock *inventory) record(held holding) *reclaim.Title {
+	if shelf := stock.shelves[held.arr.Name]; shelf != nil {
+		if at := slices.IndexFunc(shelf.titles, func(t *reclaim.Title) bool { return t.ID == held.ID && keyOf(t.Title) == keyOf(held.Title) }); at >= 0 {
+			return shelf.titles[at]
+		}
+	}
+	return nil
+}
+
+// surround gives titles what the other apps know of them.
+func (stock *inventory) surround(titles []*reclaim.Title) {
+	for _, t := range titles {
+		ownRecord := t.Unread.Record
+		t.Unread, t.SharedWith = stock.unread, stock.folders.SharedWith(t)
+		t.Unread.Record = ownRecord
+		var items []*media.Item
+		for _, a := range stock.audiences {
+			if a != nil {
+				items = append(items, a.tell(t)...)
+			}
+		}
+		slices.SortFunc(t.Viewers, compareViewers)
+		for _, stream := range stock.streams {
+			if plays(stream, t.Title, items) {
+				t.Streams = append(t.Streams, stream.Label())
+			}
+		}
+		t.Streams = slices.Compact(slices.Sorted(slices.Values(t.Streams)))
+		for _, key := range requestKeys(requestType(t.Kind), t.TMDB, t.TVDB) {
+			for _, request := range stock.requests[key] {
+				if !slices.ContainsFunc(t.Requests, func(known media.Request) bool { return known.ID == request.ID && known.Created == request.Created }) {
+					t.Requests = append(t.Requests, request)
+				}
+			}
+		}
+	}
+}
+
+// tell adds the server's viewers to a title, and returns its items. Those at its folder
+// count too, because a server that took it for another title has its plays under that one.
+func (a *audience) tell(t *reclaim.Title) []*media.Item {
+	items := a.index.Find(t.Kind, t.ProviderIDs())
+	atFolder, exact := a.index.AtPath(t.Path)
+	t.Listed = t.Listed || items != nil || exact
+	for _, item := range atFolder {
+		if !slices.Contains(items, item) {
+			items = append(items, item)
+		}
+	}
+	for _, item := range items {
+		t.Viewers = append(t.Viewers, a.log.Viewers[item.ID]...)
+	}
+	return items
+}
+
+// plays reports whether a stream is of a title. Two servers can use one item id, which at worst keeps a title.
+func plays(stream media.Playback, t *media.Title, items []*media.Item) bool {
+	same := func(a, b int) bool { return a != 0 && a == b }
+	on := stream.Title
+	return on.Kind == t.Kind && (same(on.TMDB, t.TMDB) || same(on.TVDB, t.TVDB) || on.IMDB != "" && on.IMDB == t.IMDB) ||
+		slices.ContainsFunc(items, func(item *media.Item) bool { return item.ID == stream.Item.TitleID() })
+}
+
+// inspect reads each title's files and history, a few at a time.
+func (r *reclaiming) inspect(ctx context.Context, stock *inventory, titles []*reclaim.Title) {
+	const atOnce = 4
+	for batch := range slices.Chunk(titles, atOnce) {
+		// Once an instance has failed, asking it about every other title would only add time-outs.
+		batch = slices.DeleteFunc(slices.Clone(batch), func(t *reclaim.Title) bool { return stock.shelves[t.Instance].unread })
+		for _, part := range stack.Gather(batch, func(t *reclaim.Title) (*reclaim.Detail, error) { return stock.detail(ctx, t) }) {
+			if part.Err != nil {
+				stock.shelves[part.From.Instance].unread = r.missed(part.From.Instance, "a title's files and history", part.Err)
+				continue
+			}
+			part.From.Detail = part.Value
+			r.learnPrivacy(ctx, stock, part.From)
+		}
+	}
+}
+
+func (stock *inventory) detail(ctx context.Context, t *reclaim.Title) (*reclaim.Detail, error) {
+	shelf := stock.shelves[t.Instance]
+	files, err := shelf.arr.Files(ctx, t.ID)
+	if err != nil {
+		return nil, err
+	}
+	imports, err := shelf.arr.TorrentImports(ctx, t.ID)
+	if err != nil {
+		return nil, err
+	}
+	return stock.swarm.Detail(t, files, imports, shelf.seedRules, stock.folders), nil
+}
+
+// learnPrivacy asks about the torrents whose privacy a client's list leaves out. One that stays unknown counts as private.
+func (r *reclaiming) learnPrivacy(ctx context.Context, stock *inventory, t *reclaim.Title) {
+	unknown := map[string][]string{}
+	for _, torrent := range t.Detail.Torrents {
+		if torrent.Private == media.PrivacyUnknown {
+			unknown[torrent.Client] = append(unknown[torrent.Client], torrent.ID)
+		}
+	}
+	for client, ids := range unknown {
+		found, err := stock.clients[client].Client.FindTransfers(ctx, ids)
+		r.missed(client, "which torrents are private", err)
+		for _, transfer := range found {
+			if at := slices.IndexFunc(t.Detail.Torrents, func(known reclaim.Torrent) bool { return known.Client == client && known.ID == transfer.ID }); at >= 0 {
+				t.Detail.Torrents[at].Private = transfer.Private
+			}
+		}
+	}
+}
