@@ -182,7 +182,7 @@ func TestReclaimKeepsATorrentWhoseTitleWasNotDeleted(t *testing.T) {
 func TestReclaimSaysWhatABinHoldsAndWhatCouldComeBack(t *testing.T) {
 	b := bosuntest.Start(t, bosuntest.Options{})
 	b.Person = bosuntest.Yes
-	reclaimEdit(t, b.Sim.Radarr, "config/mediamanagement/1", "", bosuntest.Args{"recycleBin": "/archive/bin"})
+	reclaimEdit(t, b.Sim.Radarr, "config/mediamanagement", "/1", bosuntest.Args{"recycleBin": "/archive/bin"})
 	reclaimEdit(t, b.Sim.Radarr, "collection/1", "", bosuntest.Args{"monitored": true})
 	applied := b.Call(reclaimName, bosuntest.Args{"freeGB": 3.9, "type": "movie", "mode": "apply"})
 	reclaimSays(t, applied.Question, "Sintel", "recycle bin for 7 days", "holds back 4.0 GB", `"Open Movie Collection" is monitored`)

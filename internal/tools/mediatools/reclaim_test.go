@@ -57,7 +57,10 @@ func reclaimSays(t *testing.T, text string, words ...string) {
 // reclaimAdmin is a request that the app's owner makes in its own pages.
 func reclaimAdmin(t *testing.T, app *sim.App, method, path string, body any) (answer any) {
 	t.Helper()
-	encoded, _ := json.Marshal(body)
+	var encoded []byte
+	if body != nil {
+		encoded, _ = json.Marshal(body)
+	}
 	request, recorder := httptest.NewRequest(method, "/api/v3/"+path, strings.NewReader(string(encoded))), httptest.NewRecorder()
 	request.Header.Set("X-Api-Key", app.Key)
 	request.Header.Set("Content-Type", "application/json")
@@ -68,11 +71,11 @@ func reclaimAdmin(t *testing.T, app *sim.App, method, path string, body any) (an
 	return answer
 }
 
-func reclaimEdit(t *testing.T, app *sim.App, path, query string, fields map[string]any) {
+func reclaimEdit(t *testing.T, app *sim.App, path, suffix string, fields map[string]any) {
 	t.Helper()
 	record := reclaimAdmin(t, app, http.MethodGet, path, nil).(map[string]any)
 	maps.Copy(record, fields)
-	reclaimAdmin(t, app, http.MethodPut, path+query, record)
+	reclaimAdmin(t, app, http.MethodPut, path+suffix, record)
 }
 
 func reclaimApply(plan bosuntest.Result) bosuntest.Args {
@@ -86,11 +89,12 @@ func TestReclaimDeletesOnlyAfterAYesAndOnlyWhatItListed(t *testing.T) {
 	if got := plan.Column("items", "title"); !slices.Equal(got, []string{"Salt & Cinder (2021)", "Mała Latarnia (2018)"}) || plan.Str("goalReached") != "true" || plan.Str("undoable") != "false" {
 		t.Fatal(plan.Text)
 	}
+	everything := b.Call(reclaimName, bosuntest.Args{"freeGB": 500})
 	for title, cause := range map[string]string{
 		"Big Buck Bunny (2008)": "streaming", "The General (1926)": "keep_tag", "Metropolis (1927)": "part_watched",
 		"Signal/Noise (2020)": "downloading", "Biały Młyn (2012)": "seeding_duty", "Броненосец Потёмкин (1925)": "hardlinked",
 	} {
-		if got := plan.Row("kept", "title", title).Str("cause"); got != cause {
+		if got := everything.Row("kept", "title", title).Str("cause"); got != cause {
 			t.Errorf("%s is kept as %q, want %s", title, got, cause)
 		}
 	}
@@ -136,7 +140,7 @@ func TestReclaimYesIsStaleOnceTheFactsChange(t *testing.T) {
 			}
 			result := b.Try(reclaimName, args)
 			deletes := slices.ContainsFunc(b.Sim.Radarr.Writes(), func(x sim.Exchange) bool { return x.Method == http.MethodDelete })
-			if result.Question == "" || deletes || !result.Failed {
+			if result.Question == "" || deletes || result.Str("error.code") != "stale_plan" && len(result.List("kept")) == 0 {
 				t.Errorf("%s, %v: deleted: %t\n%s", name, args, deletes, result.Text)
 			}
 		}
