@@ -21,6 +21,7 @@ var tourStops = []struct {
 	{"Get The Gold Rush and A Trip to the Moon.", getTitles},
 	{"What airs this week?", findAiring},
 	{"Ask for season 1 of The Cartographers' Club.", previewRequest},
+	{"Free 10 GB.", planReclaim},
 }
 
 func lookUpFilm(t *tour) {
@@ -93,6 +94,14 @@ func previewRequest(t *tour) {
 		t.say("%s (%s) is TMDB %s.", show.Str("title"), show.Str("year"), show.Str("tmdbId"))
 		t.say("%s", t.call("seerr_request_media", `{"mediaType":"tv","tmdbId":%s,"seasons":[1]}`, show.Str("tmdbId")).Str("notice"))
 	}
+}
+
+func planReclaim(t *tour) {
+	plan := t.call("media_reclaim", `{"freeGB":10}`)
+	for _, item := range plan.List("items") {
+		t.say("Would delete %s, %s GB.", item.Str("title"), item.Str("sizeGB"))
+	}
+	t.say("%d titles are protected, and nothing goes without your yes.", len(plan.List("kept")))
 }
 
 func gigabytes(row *doc.Node) string {
