@@ -102,6 +102,7 @@ func rootCommand(p *Process) *cobra.Command {
 		toolsCommand(p),
 		demoCommand(p),
 		doctorCommand(p),
+		healthzCommand(p),
 		versionCommand(p),
 	)
 	return root

@@ -74,3 +74,10 @@ func TestSettingsThatOnlySomeAppsHave(t *testing.T) {
 		t.Error(got)
 	}
 }
+
+func TestABundlesUnfilledFieldsAreUnset(t *testing.T) {
+	s, err := load(t, nil, "SONARR_URL=${user_config.sonarr_url}", "SONARR_API_KEY=", "BOSUN_MCP_PROFILE=${user_config.bosun_mcp_profile}")
+	if err != nil || len(s.Instances) != 0 || s.Profile.Value != "" {
+		t.Errorf("got %s", summary(s, err))
+	}
+}

@@ -17,7 +17,8 @@ func parseEnvironment(environ []string) environment {
 	env := environment{}
 	for _, line := range environ {
 		name, value, _ := strings.Cut(line, "=")
-		if value = unquote(strings.TrimSpace(value)); value == "" {
+		// A bundle's host leaves the placeholder of a field that has no value.
+		if value = unquote(strings.TrimSpace(value)); value == "" || strings.HasPrefix(value, "${user_config.") {
 			delete(env, name)
 		} else {
 			env[name] = value
