@@ -12,10 +12,11 @@ RUN install -D -m 644 /etc/ssl/certs/ca-certificates.crt /image/etc/ssl/certs/ca
     && echo 'bosun:x:65532:65532::/data:/sbin/nologin' >/image/etc/passwd \
     && echo 'bosun:x:65532:' >/image/etc/group \
     && install -d -m 1777 /image/tmp \
-    && install -d -m 700 -o 65532 -g 65532 /image/data
+    && install -d -m 700 /owned/data
 
 FROM scratch
 COPY --from=build /image/ /
+COPY --from=build --chown=65532:65532 /owned/ /
 COPY LICENSE /usr/share/doc/bosun/
 LABEL org.opencontainers.image.title=bosun \
     org.opencontainers.image.description="Lets a chat assistant run a home media stack over MCP" \
