@@ -49,7 +49,7 @@ func importKeyCommand(p *Process) *cobra.Command {
 				defer func() { _ = file.Close() }()
 				from = file
 			} else if p.Terminal {
-				line, err := newInput(p).line(cmd.Context(), "Paste the line that begins with AGE-SECRET-KEY-1: ")
+				line, err := newInput(p).secret(cmd.Context(), "Paste the line that begins with AGE-SECRET-KEY-1 (not shown): ")
 				if err != nil {
 					return err
 				}

@@ -92,6 +92,7 @@ func rootCommand(p *Process) *cobra.Command {
 			mcpServeCommand(p),
 			mcpConfigCommand(p),
 		),
+		setupCommand(p),
 		serveCommand(p),
 		connectionsCommand(p),
 		approvalsCommand(p),

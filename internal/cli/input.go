@@ -6,7 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"strings"
+
+	"golang.org/x/term"
 )
 
 // input reads standard input a line at a time, and only when asked to.
@@ -26,21 +29,49 @@ func (in *input) line(ctx context.Context, prompt string) (string, error) {
 	if in.p.Terminal {
 		fmt.Fprint(in.p.Stderr, prompt)
 	}
+	text, err := await(ctx, func() (string, error) { return in.reader.ReadString('\n') })
+	if errors.Is(err, io.EOF) && text != "" {
+		err = nil
+	}
+	return strings.TrimSpace(text), err
+}
+
+// secret is line without the echo. Ctrl-C and Ctrl-D both end it with io.EOF.
+func (in *input) secret(ctx context.Context, prompt string) (string, error) {
+	file, isFile := in.p.Stdin.(*os.File)
+	if !isFile || !term.IsTerminal(int(file.Fd())) || ctx.Err() != nil {
+		return in.line(ctx, prompt)
+	}
+	// Raw mode is set here, so that the echo comes back even if the read never ends.
+	state, err := term.MakeRaw(int(file.Fd()))
+	if err != nil {
+		return "", err
+	}
+	defer func() { _ = term.Restore(int(file.Fd()), state) }()
+	fmt.Fprint(in.p.Stderr, prompt)
+	defer fmt.Fprint(in.p.Stderr, "\r\n")
+	editor := term.NewTerminal(struct {
+		io.Reader
+		io.Writer
+	}{in.reader, io.Discard}, "")
+	text, err := await(ctx, func() (string, error) { return editor.ReadPassword("") })
+	return strings.TrimSpace(text), err
+}
+
+// await returns what a blocking read does, or ends with ctx.
+func await(ctx context.Context, read func() (string, error)) (string, error) {
 	var text string
-	read := make(chan error, 1)
+	done := make(chan error, 1)
 	go func() {
 		var err error
-		text, err = in.reader.ReadString('\n')
-		read <- err
+		text, err = read()
+		done <- err
 	}()
 	select {
 	case <-ctx.Done():
 		return "", context.Cause(ctx)
-	case err := <-read:
-		if errors.Is(err, io.EOF) && text != "" {
-			err = nil
-		}
-		return strings.TrimSpace(text), err
+	case err := <-done:
+		return text, err
 	}
 }
 
