@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -269,6 +270,26 @@ func TestReclaimStaysSmallOnALargeLibrary(t *testing.T) {
 	applied := b.Call(reclaimName, bosuntest.Args{"freeGB": 50000, "type": "movie", "mode": "apply"})
 	if gone, listed := before-len(reclaimDisk(b)), strings.Count(applied.Question, "1 file,"); gone != 40 || listed != 40 || len(applied.String()) > 10000 {
 		t.Errorf("%d files went, %d were listed, in %d bytes", gone, listed, len(applied.String()))
+	}
+}
+
+func TestReclaimShortensItsAnswerAndNeverItsQuestion(t *testing.T) {
+	b := bosuntest.Start(t, bosuntest.Options{Sim: sim.Options{Movies: 30}})
+	b.Person = bosuntest.No
+	b.Sim.Seerr.Stop()
+	b.Sim.Deluge.Stop()
+	b.Sim.Plex.Shelf.BreakHistory(true)
+	var titles []string
+	for n := range 25 {
+		titles = append(titles, "tmdb:"+strconv.Itoa(2_000_000+n))
+	}
+	plan := b.Call(reclaimName, bosuntest.Args{"titles": titles, "unwatchedDays": 9000})
+	items := len(plan.List("items"))
+	if size := max(len(plan.Text), len(plan.String())); size > 10000 || items != 23 || len(plan.List("unchecked")) < 3 || !strings.Contains(plan.Text, "shortened") {
+		t.Errorf("%d items in %d bytes:\n%s", items, size, plan.Text)
+	}
+	if question := b.Fails(reclaimName, reclaimApply(plan)).Question; strings.Count(question, "what is seeding is unknown") != items {
+		t.Error(question)
 	}
 }
 
