@@ -67,8 +67,8 @@ func TestReclaimClaimsNothingAcrossAnAppThatIsDown(t *testing.T) {
 		"qbittorrent":     {func(s *sim.Stack) { s.QBittorrent.Stop() }, nil, true},
 		"transmission":    {func(s *sim.Stack) { s.Transmission.Stop() }, nil, true},
 		"deluge":          {func(s *sim.Stack) { s.Deluge.Stop() }, nil, true},
-		"plex history":    {func(s *sim.Stack) { s.Plex.Shelf.BreakHistory(true) }, nil, true},
-		"jellyfin users":  {func(s *sim.Stack) { s.Jellyfin.Shelf.BreakHistory(true) }, nil, true},
+		"plex history":    {func(s *sim.Stack) { s.Plex.BreakHistory(true) }, nil, true},
+		"jellyfin users":  {func(s *sim.Stack) { s.Jellyfin.BreakHistory(true) }, nil, true},
 		"radarr tags":     {func(s *sim.Stack) { reclaimBreak(s.Radarr, "", "/tag") }, []string{"Straße der Uhren"}, false},
 		"radarr queue":    {func(s *sim.Stack) { reclaimBreak(s.Radarr, "", "/queue") }, []string{"Straße der Uhren"}, false},
 		"radarr commands": {func(s *sim.Stack) { reclaimBreak(s.Radarr, "", "/command") }, []string{"Straße der Uhren"}, false},
@@ -111,8 +111,8 @@ func TestReclaimWithRadarrAloneDeletesOnlyByName(t *testing.T) {
 
 func TestReclaimCountsPlaysUnderAWrongMatchAndKeepsWhatNoServerLists(t *testing.T) {
 	b := bosuntest.Start(t, bosuntest.Options{})
-	b.Sim.Jellyfin.Shelf.Watch("kids", "Sintel", b.Clock.Now())
-	b.Sim.Jellyfin.Shelf.Mismatch("Sintel", "Another Film", 77)
+	b.Sim.Jellyfin.Watch("kids", "Sintel", b.Clock.Now())
+	b.Sim.Jellyfin.Mismatch("Sintel", "Another Film", 77)
 	for _, shelf := range b.Sim.Shelves() {
 		shelf.Drop("Ebb/Flow")
 	}
@@ -128,7 +128,7 @@ func TestReclaimNamesRequestersAndKeepsRecentRequests(t *testing.T) {
 	for tmdb, days := range map[int]int{45745: 300, 900019: 150, 900020: 10} {
 		b.Sim.Seerr.Put(seerr.Request{Title: seerr.Movie(tmdb), Status: seerr.Completed, By: guest, Created: b.Clock.Now().AddDate(0, 0, -days)})
 	}
-	b.Sim.Plex.Shelf.Watch("guest", "Sintel", b.Clock.Now().AddDate(0, 0, -200))
+	b.Sim.Plex.Watch("guest", "Sintel", b.Clock.Now().AddDate(0, 0, -200))
 	plan := b.Call(reclaimName, bosuntest.Args{"freeGB": 500})
 	items := plan.List("items")
 	reclaimSays(t, items[0].String(), "Sintel", "requested by guest, who has watched it")

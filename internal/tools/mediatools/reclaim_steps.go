@@ -48,6 +48,8 @@ func (r *reclaiming) addSteps(ctx context.Context, stock *inventory, plan reclai
 	stops := "Nothing known stops seeding."
 	if torrents > 0 {
 		stops = "Seeding stops for " + media.Count(torrents, "torrent") + "."
+	} else if stock.unread.Seeding {
+		stops = "No torrent is removed, but what is seeding could not be read."
 	}
 	r.answer.total = fmt.Sprintf("In all: %s and %s. %s %s", media.Count(len(plan.Delete), "title"), media.Count(files, "file"), spaceWords(reclaim.Total(plan.Delete)), stops)
 	// The person who is asked sees no warnings, and the total only for several steps.

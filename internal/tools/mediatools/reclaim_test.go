@@ -121,16 +121,16 @@ func TestReclaimDeletesOnlyAfterAYesAndOnlyWhatItListed(t *testing.T) {
 
 func TestReclaimYesIsStaleOnceTheFactsChange(t *testing.T) {
 	for name, meanwhile := range map[string]func(*bosuntest.Bosun){
-		"a stream starts": func(b *bosuntest.Bosun) { b.Sim.Jellyfin.Shelf.StartStream("guest", "Salt & Cinder", shelf.Playback{}) },
-		"someone watches": func(b *bosuntest.Bosun) { b.Sim.Plex.Shelf.Watch("kids", "Salt & Cinder", b.Clock.Now()) },
-		"someone begins":  func(b *bosuntest.Bosun) { b.Sim.Jellyfin.Shelf.PartWatch("kids", "Salt & Cinder", 9, b.Clock.Now()) },
+		"a stream starts": func(b *bosuntest.Bosun) { b.Sim.Jellyfin.StartStream("guest", "Salt & Cinder", shelf.Playback{}) },
+		"someone watches": func(b *bosuntest.Bosun) { b.Sim.Plex.Watch("kids", "Salt & Cinder", b.Clock.Now()) },
+		"someone begins":  func(b *bosuntest.Bosun) { b.Sim.Jellyfin.PartWatch("kids", "Salt & Cinder", 9, b.Clock.Now()) },
 		"it is tagged": func(b *bosuntest.Bosun) {
 			reclaimEdit(t, b.Sim.Radarr, "movie/19", "", bosuntest.Args{"tags": []int{1}})
 		},
 		"it is moved": func(b *bosuntest.Bosun) {
 			reclaimEdit(t, b.Sim.Radarr, "movie/19", "?moveFiles=true", bosuntest.Args{"path": "/media/movies/Salt"})
 		},
-		"a server goes down": func(b *bosuntest.Bosun) { b.Sim.Plex.Shelf.BreakHistory(true) },
+		"a server goes down": func(b *bosuntest.Bosun) { b.Sim.Plex.BreakHistory(true) },
 	} {
 		for _, args := range []bosuntest.Args{{"freeGB": 6.8, "mode": "apply"}, {"title": "Salt & Cinder", "mode": "apply"}} {
 			b := bosuntest.Start(t, bosuntest.Options{})
@@ -161,8 +161,8 @@ func TestReclaimApprovalFromTheQueueOutlastsWhatTicks(t *testing.T) {
 	lost()
 	b.Clock.Advance(time.Hour)
 	reclaimSeedOn(t, b, reclaimPotemkin(t, b), 3.5)
-	b.Sim.Plex.Shelf.StopStreams("")
-	b.Sim.Plex.Shelf.Watch("guest", "Metropolis", b.Clock.Now())
+	b.Sim.Plex.StopStreams("")
+	b.Sim.Plex.Watch("guest", "Metropolis", b.Clock.Now())
 	if applied := b.Call(reclaimName, args); applied.Str("status") != "applied" || len(applied.List("items")) != 4 {
 		t.Fatal(applied.Text)
 	}
@@ -278,7 +278,8 @@ func TestReclaimShortensItsAnswerAndNeverItsQuestion(t *testing.T) {
 	b.Person = bosuntest.No
 	b.Sim.Seerr.Stop()
 	b.Sim.Deluge.Stop()
-	b.Sim.Plex.Shelf.BreakHistory(true)
+	b.Sim.Jellyfin.BreakHistory(true)
+	b.Sim.Plex.BreakHistory(true)
 	var titles []string
 	for n := range 25 {
 		titles = append(titles, "tmdb:"+strconv.Itoa(2_000_000+n))
@@ -288,7 +289,7 @@ func TestReclaimShortensItsAnswerAndNeverItsQuestion(t *testing.T) {
 	if size := max(len(plan.Text), len(plan.String())); size > 10000 || items != 23 || len(plan.List("unchecked")) < 3 || !strings.Contains(plan.Text, "shortened") {
 		t.Errorf("%d items in %d bytes:\n%s", items, size, plan.Text)
 	}
-	if question := b.Fails(reclaimName, reclaimApply(plan)).Question; strings.Count(question, "what is seeding is unknown") != items {
+	if question := b.Fails(reclaimName, reclaimApply(plan)).Question; strings.Count(question, "what is seeding is unknown") != items || strings.Contains(question, "Nothing known stops") {
 		t.Error(question)
 	}
 }
