@@ -109,13 +109,13 @@ const (
 	StillAiring       Cause = "still_airing"
 	SeedingUnknown    Cause = "seeding_unknown"
 	SeedingDuty       Cause = "seeding_duty"
-	Hardlinked        Cause = "hardlinked"
+	LinkedToTorrent   Cause = "linked_to_torrent"
 )
 
 // Firm reports whether the cause holds even for a title that the user named.
 func (c Cause) Firm() bool {
 	switch c {
-	case WatchUnknown, PartWatched, RecentlyWatched, RequestsUnknown, RecentlyRequested, RecentlyAdded, StillAiring, SeedingUnknown, SeedingDuty, Hardlinked:
+	case WatchUnknown, PartWatched, RecentlyWatched, RequestsUnknown, RecentlyRequested, RecentlyAdded, StillAiring, SeedingUnknown, SeedingDuty, LinkedToTorrent:
 		return false
 	}
 	return true

@@ -79,7 +79,7 @@ var hazards = []struct {
 	{"client not connected", SeedingUnknown, true, func(t *Title) { t.Detail.Unseen = 1 }},
 	{"private, goal unmet", SeedingDuty, true, func(t *Title) { t.Detail.Torrents = append(t.Detail.Torrents, torrent(media.PrivateTorrent, 0.4, 1)) }},
 	{"privacy unknown, no goal", SeedingDuty, true, func(t *Title) { t.Detail.Torrents = append(t.Detail.Torrents, torrent(media.PrivacyUnknown, 9, 0)) }},
-	{"cross-seeded", Hardlinked, true, func(t *Title) {
+	{"cross-seeded", LinkedToTorrent, true, func(t *Title) {
 		shared := torrent(media.PublicTorrent, 2, 0)
 		shared.Shared = true
 		t.Detail.Torrents = append(t.Detail.Torrents, shared)

@@ -69,7 +69,7 @@ func (v *Verdict) weighSeeding(rules Rules) {
 		linked = size
 	}
 	linked = min(linked, size)
-	v.keep(linked > 0 && len(v.Leave) > 0, Hardlinked, "a torrent that stays may hold the same data, which deleting would not free")
+	v.keep(linked > 0 && len(v.Leave) > 0, LinkedToTorrent, "a torrent that stays may hold the same data, which deleting would not free")
 	v.Space = Space{Least: size - linked, Most: size + copies, Eventual: size - linked}
 	if v.Disposal.Bin {
 		v.Space.Least, v.Space.Most, v.Space.Binned = 0, copies, size

@@ -134,8 +134,8 @@ func pick(ranked []*Verdict, goal int64) (chosen []*Verdict) {
 	if short > 0 && smallestOver != nil {
 		chosen, short = slices.Insert(chosen, 0, smallestOver), short-smallestOver.Space.Eventual
 	}
-	for i := len(chosen) - 1; i >= 0; i-- {
-		if gain := chosen[i].Space.Eventual; short+gain <= 0 {
+	for i, v := range slices.Backward(slices.Clone(chosen)) {
+		if gain := v.Space.Eventual; short+gain <= 0 {
 			chosen, short = slices.Delete(chosen, i, i+1), short+gain
 		}
 	}

@@ -125,8 +125,8 @@ func (r *reclaiming) describe(stock *inventory, plan reclaim.Plan) {
 	default:
 		warn("Every other title is kept, so the goal is out of reach under these rules.")
 	}
-	if bytes[reclaim.Hardlinked] > 0 && !r.in.RemoveTorrents {
-		warn("With removeTorrents, hardlinked titles whose torrents owe nothing can go too.")
+	if bytes[reclaim.LinkedToTorrent] > 0 && !r.in.RemoveTorrents {
+		warn("With removeTorrents, linked titles whose torrents owe nothing can go too.")
 	}
 }
 

@@ -14,6 +14,7 @@ import (
 	"bosun/internal/bosuntest"
 	"bosun/internal/gate"
 	"bosun/internal/sim"
+	"bosun/internal/sim/seerr"
 	"bosun/internal/sim/shelf"
 )
 
@@ -93,7 +94,7 @@ func TestReclaimDeletesOnlyAfterAYesAndOnlyWhatItListed(t *testing.T) {
 	everything := b.Call(reclaimName, bosuntest.Args{"freeGB": 500})
 	for title, cause := range map[string]string{
 		"Big Buck Bunny (2008)": "streaming", "The General (1926)": "keep_tag", "Metropolis (1927)": "part_watched",
-		"Signal/Noise (2020)": "downloading", "Biały Młyn (2012)": "seeding_duty", "Броненосец Потёмкин (1925)": "hardlinked",
+		"Signal/Noise (2020)": "downloading", "Biały Młyn (2012)": "seeding_duty", "Броненосец Потёмкин (1925)": "linked_to_torrent",
 	} {
 		if got := everything.Row("kept", "title", title).Str("cause"); got != cause {
 			t.Errorf("%s is kept as %q, want %s", title, got, cause)
@@ -276,13 +277,13 @@ func TestReclaimStaysSmallOnALargeLibrary(t *testing.T) {
 func TestReclaimShortensItsAnswerAndNeverItsQuestion(t *testing.T) {
 	b := bosuntest.Start(t, bosuntest.Options{Sim: sim.Options{Movies: 30}})
 	b.Person = bosuntest.No
-	b.Sim.Seerr.Stop()
 	b.Sim.Deluge.Stop()
 	b.Sim.Jellyfin.BreakHistory(true)
 	b.Sim.Plex.BreakHistory(true)
 	var titles []string
 	for n := range 25 {
 		titles = append(titles, "tmdb:"+strconv.Itoa(2_000_000+n))
+		b.Sim.Seerr.Put(seerr.Request{Title: seerr.Movie(2_000_000 + n), Status: seerr.Completed})
 	}
 	plan := b.Call(reclaimName, bosuntest.Args{"titles": titles, "unwatchedDays": 9000})
 	items := len(plan.List("items"))
