@@ -84,6 +84,11 @@ func (f *setupFlags) toggle(name string) *bool {
 }
 
 func (f *setupFlags) check(name string) error {
+	for _, flag := range []string{"url", "config-xml", "linked"} {
+		if text := f.text(flag); text != nil && strings.TrimSpace(*text) == "" {
+			return fmt.Errorf("--%s is empty. Give it a value, or leave it out.", flag)
+		}
+	}
 	several := func(given ...bool) bool { return len(slices.DeleteFunc(given, func(is bool) bool { return !is })) > 1 }
 	switch {
 	case several(f.describesApp(), f.remove, f.fromEnvironment, f.links):

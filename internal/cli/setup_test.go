@@ -149,6 +149,8 @@ func TestSetupFlagsChangeAndRemove(t *testing.T) {
 		t.Error(m.settingsText())
 	}
 	m.run("activity", "--json").want(0, "Remove radarr-4k")
+	m.writeSettings("instances:\n  radarr:\n    url: " + radarr.URL + "\n    api_key_file: " + m.file("key", "old") + "\n")
+	m.run("setup", "radarr", "--api-key", radarr.Key).want(1, "Put the new one in that file")
 }
 
 func TestSetupExplainsAFailureAndSavesNothing(t *testing.T) {
@@ -234,6 +236,7 @@ func TestSetupRefusesBadFlagsWithoutQuotingThem(t *testing.T) {
 		"--url " + m.sim.Sonarr.URL:              "Name the app",
 		"sonarr --config-xml " + key:             "cannot be read",
 		"--links":                                "Set one of them up first",
+		"sonarr --url=":                          "--url is empty",
 		"--no-test":                              "nothing to do",
 		"plex --from-environment":                "not set in the environment",
 		at:                                       "API key is missing",
@@ -307,7 +310,7 @@ func TestSetupReadsConfigXMLAsItIsSaved(t *testing.T) {
 func TestSetupTakesOverTheEnvironment(t *testing.T) {
 	m := machineWithApps(t)
 	m.env = append(m.env, "SEERR_USER_ID=2")
-	m.writeSettings("instances:\n  sonarr:\n    read_only: true # for now\n")
+	m.writeSettings("x-slow: &slow {timeout: 1m}\ninstances:\n  sonarr:\n    <<: *slow\n    read_only: true # for now\n")
 	m.run("setup", "radarr", "--remove").want(1, "environment")
 	m.sim.Radarr.Stop()
 	m.run("setup", "--from-environment").want(1, "Copied sonarr", "radarr was not copied")

@@ -44,6 +44,10 @@ func prepare(settings *config.Settings, entry Entry) (*edit, error) {
 	}
 	e.options()
 	if e.settings, err = settings.Preview(e.changes...); err != nil {
+		if e.before.SecretInFile && strings.Contains(err.Error(), "repeats a secret") {
+			err = fault.New(fault.NotPermitted, "That secret of %s is read from a file of its own.", e.Name).
+				Fix("Put the new one in that file, or remove its _file setting from %s.", config.FileName)
+		}
 		return nil, err
 	}
 	e.after, _ = e.settings.Instance(e.Name)

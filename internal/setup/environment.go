@@ -31,9 +31,13 @@ func TakeOver(ctx context.Context, c *core.Core, owner gate.Caller, i config.Ins
 		}
 	}
 	replace(i.APIKey.Reveal(), e.keySettings()...)
-	e.set(i.Username, "username")
+	if i.Username != "" {
+		e.set(i.Username, "username")
+	}
 	replace(i.Password.Reveal(), "password")
-	e.set(i.BackupFolder, "backup_folder")
+	if i.BackupFolder != "" {
+		e.set(i.BackupFolder, "backup_folder")
+	}
 	if i.UserID != 0 { // Without it the copy would act as Seerr's admin.
 		e.set(strconv.Itoa(i.UserID), "user_id")
 	}
