@@ -41,8 +41,8 @@ var cloned = sync.OnceValues(func() (string, error) {
 	root, err := filepath.Abs("..")
 	folder := filepath.Join(scratch, "clone")
 	return folder, errors.Join(err,
-		try(command(scratch, nil, "git", "clone", "--quiet", "file://"+root, folder)),
-		try(command(folder, nil, "git", "tag", "--force", "v"+version)),
+		try(command(scratch, nil, "git", "clone", "--quiet", "--no-tags", "file://"+root, folder)),
+		try(command(folder, nil, "git", "tag", "v"+version)),
 	)
 })
 
