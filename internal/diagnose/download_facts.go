@@ -1,6 +1,7 @@
 package diagnose
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"time"
@@ -110,7 +111,12 @@ func (d *Download) deadAt(now time.Time) media.Time {
 	if since == 0 {
 		return 0
 	}
-	return media.At(since.UTC().Add(patience))
+	at := media.At(since.UTC().Add(patience))
+	if d.Client != nil && d.Client.Network != nil {
+		// Its silence may have been the VPN's, so it gets a while to find peers again.
+		at = max(at, media.At(d.Client.Network.Started.UTC().Add(time.Hour)))
+	}
+	return at
 }
 
 // warning returns the first message of a health check, or "".
@@ -119,6 +125,11 @@ func (m *Manager) warning(source string) string {
 		return m.Health[at].Message
 	}
 	return ""
+}
+
+// ClientWarning returns what its health says of download clients that it cannot reach, or "".
+func (m *Manager) ClientWarning() string {
+	return cmp.Or(m.warning("DownloadClientCheck"), m.warning("DownloadClientStatusCheck"))
 }
 
 // cannotReach returns the health warning that names a download client as down, or "".

@@ -24,6 +24,8 @@ type Download struct {
 	// Unmonitored and Unreleased are set where the app says so of its title, and TitlePath is the title's private folder.
 	Unmonitored, Unreleased bool
 	TitlePath               string
+	// HasFile is set when its movie has one already.
+	HasFile bool
 	// ClientID and OutputPath are private: they go back to the app and nowhere else.
 	ClientID, OutputPath string
 }

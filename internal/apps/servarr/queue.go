@@ -8,13 +8,18 @@ import (
 	"net/url"
 	"slices"
 	"strconv"
+	"time"
 
 	"bosun/internal/media"
 	"bosun/internal/redact"
 	"bosun/internal/upstream"
 )
 
-const queuePageSize = 500
+const (
+	queuePageSize = 500
+	// bulkPatience allows for a download client that erases the files before it answers.
+	bulkPatience = 2 * time.Minute
+)
 
 type queueJSON struct {
 	ID int `json:"id"`
@@ -53,7 +58,8 @@ func (row *queueJSON) download() media.Download {
 		// With no download behind it, "client unavailable" is a held release too.
 		Pending: status == "delay" || status == "fallback" || status == "download_client_unavailable" && row.DownloadID == "",
 		TitleID: row.titleID(), TitleName: row.titleName(),
-		TitlePath: cmp.Or(row.Series.Path, row.Movie.Path), Unmonitored: isFalse(row.Series.Monitored) || isFalse(row.Movie.Monitored), Unreleased: isFalse(row.Movie.Available),
+		TitlePath: cmp.Or(row.Series.Path, row.Movie.Path), Unmonitored: isFalse(row.Series.Monitored) || isFalse(row.Movie.Monitored),
+		Unreleased: isFalse(row.Movie.Available), HasFile: row.Movie.FileID > 0,
 		Quality: row.Quality.value.quality(), Languages: allNamed(row.Languages),
 		Evidence: media.Evidence{
 			Status:        status,
@@ -162,13 +168,22 @@ func (c *Client) QueueStatus(ctx context.Context) (status media.QueueStatus, err
 // RemoveDownload takes a download out of the queue. Every flag is spelled
 // out, because the app's default is to delete the data.
 func (c *Client) RemoveDownload(ctx context.Context, rowID int, how media.Removal) error {
-	query := url.Values{
+	return c.byID(ctx, upstream.Request{Method: http.MethodDelete, Path: "queue", Query: removalFlags(how)}, rowID, "download", nil)
+}
+
+// RemoveDownloads is RemoveDownload for several. If one of them has left the queue, the app removes none.
+func (c *Client) RemoveDownloads(ctx context.Context, rowIDs []int, how media.Removal) error {
+	request := upstream.Request{Method: http.MethodDelete, Path: "queue/bulk", Query: removalFlags(how), Body: map[string]any{"ids": rowIDs}, Patience: bulkPatience}
+	return c.goneAs("download", c.api.Do(ctx, request, nil))
+}
+
+func removalFlags(how media.Removal) url.Values {
+	return url.Values{
 		"removeFromClient": {strconv.FormatBool(how.FromClient)},
 		"blocklist":        {strconv.FormatBool(how.Blocklist)},
 		"skipRedownload":   {strconv.FormatBool(!how.SearchAgain)},
 		"changeCategory":   {strconv.FormatBool(how.ChangeCategory)},
 	}
-	return c.byID(ctx, upstream.Request{Method: http.MethodDelete, Path: "queue", Query: query}, rowID, "download", nil)
 }
 
 // GrabPending sends a held release to the download client now.

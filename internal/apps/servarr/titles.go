@@ -179,6 +179,7 @@ type embeddedJSON struct {
 	Monitored *bool  `json:"monitored"`
 	Path      string `json:"path"`
 	Available *bool  `json:"isAvailable"`
+	FileID    int    `json:"movieFileId"`
 }
 
 func (e embedded) titleID() int { return cmp.Or(e.SeriesID, e.MovieID, e.Series.ID, e.Movie.ID) }

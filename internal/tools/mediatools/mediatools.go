@@ -14,7 +14,7 @@ func Tools() []*tool.Tool {
 		findTool(),
 
 		addTool(),
-
+		triageTool(),
 		reclaimTool(),
 	}
 	for _, t := range tools {

@@ -1,0 +1,226 @@
+package mediatools
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"bosun/internal/config"
+	"bosun/internal/diagnose"
+	"bosun/internal/fault"
+	"bosun/internal/gate"
+	"bosun/internal/media"
+	"bosun/internal/stack"
+	"bosun/internal/tool"
+	"bosun/internal/triage"
+)
+
+type triageArgs struct {
+	Instance string   `json:"instance" arg:"len=64"`
+	Causes   []string `json:"causes" arg:"items=20 len=40" doc:"only these, as groups name them"`
+}
+
+func triageTool() *tool.Tool {
+	return &tool.Tool{
+		Name: "media_triage", OpenWorld: true,
+		Doc: "Clear stuck downloads: groups them by cause and fixes all in one plan. Removes malware, replaces dead torrents, keeps seeding duties; " +
+			"an outage or full disk removes nothing.",
+		Operations: []*tool.Operation{tool.Change(tool.Spec{Risk: gate.Destructive, PlanReads: true}, proposeTriage)},
+	}
+}
+
+func proposeTriage(c *tool.Call, in *triageArgs) (*tool.Proposal, error) {
+	scope, err := newSurvey(c, in.Instance)
+	if err != nil {
+		return nil, err
+	}
+	if err := checkQueueCauses(in.Causes); err != nil {
+		return nil, err
+	}
+	var targets []config.Instance
+	for _, arr := range scope.managers {
+		if !arr.ReadOnly {
+			targets = append(targets, arr.Instance)
+		}
+	}
+	read := func(ctx context.Context) (*triaging, error) {
+		t := &triaging{survey: &survey{Call: c, managers: scope.managers}, causes: in.Causes}
+		return t, t.decide(ctx)
+	}
+	return &tool.Proposal{
+		Targets: targets,
+		Prepare: func(ctx context.Context) (*gate.Change, error) {
+			t, err := read(ctx)
+			if err != nil {
+				return nil, err
+			}
+			t.plan(ctx)
+			t.untilMoreIsStuck(read)
+			return &t.change, nil
+		},
+		Present: presentTriage,
+	}, nil
+}
+
+func checkQueueCauses(given []string) error {
+	var known []string
+	for _, cause := range diagnose.Causes()[diagnose.DelayProfile.Order() : diagnose.StorageOffline.Order()+1] {
+		if cause != diagnose.Downloading && cause != diagnose.DownloadLost {
+			known = append(known, string(cause))
+		}
+	}
+	if slices.ContainsFunc(given, func(cause string) bool { return !slices.Contains(known, cause) }) {
+		return fault.New(fault.InvalidInput, "causes has one that no stuck download can have.").Fix("Use any of: %s.", strings.Join(known, ", "))
+	}
+	return nil
+}
+
+// triaging is one reading of the queues, and what is to be done about them.
+type triaging struct {
+	*survey
+	causes []string
+	groups []triage.Group
+	// moving counts the downloads that are not stuck.
+	moving int
+	change gate.Change
+	// headlines holds each step's summary without its names, which groups has already.
+	headlines map[*gate.Step]string
+}
+
+// importsPerPlan bounds the scans, each of which makes the app probe every file, and the file names that a person must check.
+const importsPerPlan = 5
+
+func (t *triaging) decide(ctx context.Context) error {
+	items, err := t.gather(ctx)
+	if err != nil {
+		return err
+	}
+	now := t.Now()
+	chosen := func(d triage.Decision) bool { return len(t.causes) == 0 || slices.Contains(t.causes, string(d.Cause)) }
+	t.scan(ctx, slices.DeleteFunc(triage.Decide(items, now), func(d triage.Decision) bool { return !d.NeedsScan() || !chosen(d) }))
+	t.groups = triage.Groups(slices.DeleteFunc(triage.Decide(items, now), func(d triage.Decision) bool {
+		if d.Cause == diagnose.Downloading {
+			t.moving++
+			return true
+		}
+		return !chosen(d)
+	}))
+	return nil
+}
+
+// scan looks into the downloads that might be imported, the newest first so that old puzzles do not use up every turn.
+func (t *triaging) scan(ctx context.Context, waiting []triage.Decision) {
+	slices.SortStableFunc(waiting, func(a, b triage.Decision) int { return int(b.Progress.Added - a.Progress.Added) })
+	for _, part := range stack.Gather(waiting[:min(len(waiting), importsPerPlan)], func(d triage.Decision) ([]media.Candidate, error) {
+		return t.Stack.Arr(d.Manager.Name).Scan(ctx, media.Scan{ClientID: d.ClientID})
+	}) {
+		if part.From.Files, part.From.Scanned = part.Value, part.Err == nil; part.Err != nil {
+			t.missed(part.From.Manager.Name, "what is in a finished download", part.Err)
+		}
+	}
+}
+
+// gather reads every queue, even of instances that the call leaves alone, since they may wait for the same download.
+func (t *triaging) gather(ctx context.Context) (items []triage.Item, _ error) {
+	all := slices.DeleteFunc(slices.Clone(t.Stack.Arrs), func(arr *stack.Arr) bool { return arr.Library == nil })
+	queues, hole := fromManagers(ctx, t.survey, all, "its queue", func(arr *stack.Arr) ([]media.Download, error) { return arr.QueueOf(ctx, 0) })
+	var everything []media.Download
+	claims, unread := map[string]int{}, map[media.Kind]int{}
+	for _, arr := range all {
+		unread[arr.TitleKind()]++
+	}
+	for _, queue := range queues {
+		unread[queue.From.TitleKind()]--
+		slices.SortFunc(queue.Value, func(a, b media.Download) int { return strings.Compare(a.Key, b.Key) })
+		everything = append(everything, queue.Value...)
+		for _, d := range queue.Value {
+			if d.ClientID != "" && d.TitleID != 0 {
+				claims[strings.ToLower(d.ClientID)]++
+			}
+		}
+	}
+	queues = slices.DeleteFunc(queues, func(queue stack.Part[*stack.Arr, []media.Download]) bool {
+		return !slices.Contains(t.managers, queue.From)
+	})
+	if len(queues) == 0 {
+		return nil, hole
+	}
+	facts := newQueueFacts(ctx, t.survey)
+	for _, part := range stack.Gather(queues, func(queue stack.Part[*stack.Arr, []media.Download]) ([]diagnose.Download, error) {
+		t.noteHidden(facts.manager(queue.From))
+		return facts.about(queue.From, queue.Value, everything), nil
+	}) {
+		if part.Err != nil {
+			return nil, part.Err
+		}
+		arr := part.From.From
+		for _, d := range part.Value {
+			items = append(items, triage.Item{
+				Download: d, Series: arr.TitleKind() == media.KindSeries, ReadOnly: arr.ReadOnly,
+				Claimed: claims[strings.ToLower(d.ClientID)] > 1, ClaimsUnread: unread[arr.TitleKind()] > 0,
+			})
+		}
+	}
+	findSharers(facts, items)
+	return items, nil
+}
+
+// noteHidden warns of what a queue leaves out, lest a short one pass for a healthy one.
+func (t *triaging) noteHidden(m *diagnose.Manager) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if m.ImportsOff {
+		t.change.Warnings = append(t.change.Warnings, m.Name+": import_disabled. Completed Download Handling is off, so finished downloads are neither listed nor imported.")
+	}
+	if warning := m.ClientWarning(); warning != "" {
+		t.change.Warnings = append(t.change.Warnings, m.Name+" does not list the downloads of a client that it cannot reach: "+warning)
+	}
+	slices.Sort(t.change.Warnings)
+}
+
+func findSharers(facts *queueFacts, items []triage.Item) {
+	if !slices.ContainsFunc(items, func(i triage.Item) bool { return i.IsTorrent() && !i.Pending }) {
+		return
+	}
+	sharing, unread := triage.NewSharing(), false
+	clients := slices.DeleteFunc(slices.Clone(facts.clients), func(c *downloadClient) bool { return c.Client.Protocol() != media.Torrent })
+	for _, part := range stack.Gather(clients, func(c *downloadClient) (*torrentList, error) { return c.torrents(), nil }) {
+		if part.Value == nil {
+			unread = true
+		} else {
+			sharing.Add(part.From.Name, part.Value.all)
+		}
+	}
+	for i := range items {
+		if item := &items[i]; item.IsTorrent() {
+			if item.SharersUnread = unread; item.Transfer != nil {
+				item.Sharers = sharing.Sharers(item.Client.Name, item.Transfer)
+			}
+		}
+	}
+}
+
+// acting identifies the downloads that something is done to.
+func (t *triaging) acting() (keys []string) {
+	for _, group := range t.groups {
+		for _, d := range group {
+			if d.Action.Acts() {
+				keys = append(keys, d.Manager.Name+" "+d.Key)
+			}
+		}
+	}
+	return keys
+}
+
+// untilMoreIsStuck ends the receipt once there is something new to fix. The arguments name no
+// download, so the next triage would otherwise pass for a repeat of this one.
+func (t *triaging) untilMoreIsStuck(read func(context.Context) (*triaging, error)) {
+	if len(t.change.Steps) == 0 {
+		t.change.Add(gate.Step{Key: "nothing to triage"})
+	}
+	done := t.acting()
+	t.change.Steps[0].Holds = func(ctx context.Context) (bool, error) {
+		again, err := read(ctx)
+		return len(done) > 0 && !slices.ContainsFunc(again.acting(), func(key string) bool { return !slices.Contains(done, key) }), err
+	}
+}
