@@ -21,6 +21,7 @@ var tourStops = []struct {
 	{"Get The Gold Rush and A Trip to the Moon.", getTitles},
 	{"What airs this week?", findAiring},
 	{"Ask for season 1 of The Cartographers' Club.", previewRequest},
+	{"Clear the stuck downloads.", planTriage},
 	{"Free 10 GB.", planReclaim},
 }
 
@@ -93,6 +94,12 @@ func previewRequest(t *tour) {
 	for _, show := range t.call("seerr_search_media", `{"query":"The Cartographers' Club","limit":1}`).List("results") {
 		t.say("%s (%s) is TMDB %s.", show.Str("title"), show.Str("year"), show.Str("tmdbId"))
 		t.say("%s", t.call("seerr_request_media", `{"mediaType":"tv","tmdbId":%s,"seasons":[1]}`, show.Str("tmdbId")).Str("notice"))
+	}
+}
+
+func planTriage(t *tour) {
+	for _, group := range t.call("media_triage", `{}`).List("groups") {
+		t.say("%s × %-19s %s", group.Str("count"), group.Str("cause"), group.Str("action"))
 	}
 }
 
