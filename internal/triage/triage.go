@@ -188,7 +188,7 @@ func (i *Item) survivesBlocklisting() bool {
 	if !i.IsTorrent() {
 		return false
 	}
-	if i.Download.Evidence.Status != "completed" && (i.Transfer == nil || !i.Transfer.Complete()) {
+	if i.Evidence.Status != "completed" && (i.Transfer == nil || !i.Transfer.Complete()) {
 		return true
 	}
 	// Transmission counts as finished while still seeding, but only past the indexer's seed time, which ends the duty.

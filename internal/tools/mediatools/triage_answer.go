@@ -91,7 +91,7 @@ func showGroup(group triage.Group, rows int) stuckGroup {
 	first := group[0]
 	shown := stuckGroup{
 		Cause: first.Cause, Action: first.Action, KeepsFiles: first.Action.Removes() && !first.Erase, Count: len(group),
-		Summary: strings.TrimSpace(first.Summary + " " + first.Note), Evidence: redact.Cap(strings.Join(first.Verdict.Evidence, "; "), evidenceCap),
+		Summary: strings.TrimSpace(first.Summary + " " + first.Note), Evidence: redact.Cap(strings.Join(first.Evidence, "; "), evidenceCap),
 	}
 	switch {
 	case first.Action == triage.Hold:
