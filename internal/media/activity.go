@@ -90,6 +90,8 @@ type Event struct {
 	// Interactive is set on a grab that a person chose, and nil when history does not say.
 	Interactive *bool
 	Details     EventDetails
+	// ClientID is private: it is the download's id in its client.
+	ClientID string
 }
 
 // EventDetails is the part of a history row that is safe to show.

@@ -53,7 +53,7 @@ func (row *historyJSON) event() media.Event {
 		Name:    releaseName(cmp.Or(row.SourceTitle, data.text("grabTitle"), data.text("query")), row.DownloadID),
 		TitleID: row.titleID(), TitleName: row.titleName(), Episode: row.Episode.episode(),
 		Quality: row.Quality.value.quality(), Identity: identity(row.DownloadID),
-		IndexerID: row.IndexerID, Successful: row.Successful,
+		IndexerID: row.IndexerID, Successful: row.Successful, ClientID: row.DownloadID,
 		Details: media.EventDetails{
 			Reason: redact.Message(data.text("reason"), private...), Message: redact.Message(data.text("message"), private...),
 			Indexer: redact.Label(data.text("indexer")), ReleaseGroup: redact.Label(data.text("releaseGroup")),

@@ -12,6 +12,7 @@ import (
 func Tools() []*tool.Tool {
 	tools := []*tool.Tool{
 		findTool(),
+		diagnoseTool(),
 
 		addTool(),
 		triageTool(),

@@ -1,0 +1,254 @@
+package diagnose
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"bosun/internal/media"
+)
+
+// roomToImport is the least free space that the apps can be set to keep.
+const roomToImport = 100 << 20
+
+// serving returns the indexers that an automatic search for the title would ask.
+func (c *Copy) serving() (links []media.IndexerLink) {
+	for _, link := range c.Indexers.Value.Links {
+		if link.Automatic && c.tagged(link) {
+			links = append(links, link)
+		}
+	}
+	return links
+}
+
+func (c *Copy) tagged(link media.IndexerLink) bool {
+	return len(link.TagIDs) == 0 || slices.ContainsFunc(link.TagIDs, func(tag int) bool { return slices.Contains(c.Title.TagIDs, tag) })
+}
+
+// failing reports whether an indexer is out of use. A warning ends in a list of names, in any language.
+func (x Indexers) failing(link media.IndexerLink) bool {
+	return x.AllFailing || x.Resting[link.Name] != 0 || slices.ContainsFunc(x.Warnings, func(warning string) bool {
+		return strings.Contains(warning+",", ": "+link.Name+",") || strings.Contains(warning+",", ", "+link.Name+",")
+	})
+}
+
+// supplyTrouble finds what would defeat any search for the title.
+func (f *Facts) supplyTrouble(c *Copy) (Finding, bool) {
+	finding := Finding{Instance: c.Manager.Name}
+	if free := c.Manager.freeAt(c.Title.Path); free != nil && *free < roomToImport {
+		finding.Cause, finding.Summary, finding.Advice = DiskFull, "The library's disk is too full to take anything.", "Free space there, then search."
+		return finding.citing(media.Size(*free) + " free"), true
+	}
+	x, links := c.Indexers.Value, c.serving()
+	switch {
+	case !c.Indexers.Known || slices.ContainsFunc(links, func(link media.IndexerLink) bool { return !x.failing(link) }):
+		return finding, false
+	case slices.ContainsFunc(x.Links, func(link media.IndexerLink) bool { return link.Automatic }) && links == nil:
+		finding.Cause, finding.Summary = NoUsableIndexer, "Every indexer that searches is limited to tags that the title lacks."
+		finding.Advice = "Give the title one of those tags, or clear an indexer's tags."
+		return finding.citing(media.Count(len(x.Links), "indexer") + " configured"), true
+	case links == nil:
+		finding.Cause, finding.Summary = NoUsableIndexer, "No indexer has automatic search enabled."
+		finding.Advice = "Add or enable one under Settings, Indexers, or sync them from Prowlarr."
+		return finding.citing(media.Count(len(x.Links), "indexer")+" configured", c.Manager.warning("IndexerSearchCheck"), c.Manager.warning("IndexerRssCheck")), true
+	}
+	finding.Cause, finding.Summary = IndexersFailing, "Every indexer that could be searched is failing."
+	finding.Advice = "Test them, in Prowlarr if they come from there. If it is a request limit, sit it out: more searches prolong it."
+	var first media.Time
+	for _, link := range links {
+		if until := x.Resting[link.Name]; until != 0 {
+			finding, first = finding.citing(f.on("Prowlarr rests "+link.Name+" until", until)), min(cmp.Or(first, until), until)
+		}
+	}
+	finding.Until = f.until(first)
+	return finding.citing(x.Warnings...), true
+}
+
+// WorthAsking lists the items whose verdict a search for releases would sharpen:
+// the first of each season, and then the rest. For a film it is the film's id.
+func (f *Facts) WorthAsking(c *Copy) []int {
+	var firsts, rest []int
+	season := -1
+	for _, i := range c.items(f.Ask) {
+		if i.HasFile || !c.Queue.Known || f.obstacles(c, i) != nil {
+			continue
+		}
+		if past, ok := f.past(c, i); ok && past.Action == "" {
+			continue
+		}
+		if i.Season != season {
+			firsts, season = append(firsts, i.ID), i.Season
+		} else {
+			rest = append(rest, i.ID)
+		}
+	}
+	return append(firsts, rest...)
+}
+
+// judgeSearch is for an item that is wanted, out and not on its way.
+func (f *Facts) judgeSearch(c *Copy, i item) []Finding {
+	if !c.Queue.Known {
+		return nil
+	}
+	past, hasPast := f.past(c, i)
+	releases, asked := c.Releases[i.ID]
+	approved := slices.IndexFunc(releases, func(r media.Release) bool { return r.Approved })
+	switch {
+	case asked && approved >= 0:
+		if !hasPast {
+			past = Finding{Cause: NeverSearched, Instance: c.Manager.Name, Summary: "An acceptable release exists, but no search has grabbed it."}
+		}
+		past.Action, past.Advice = Get, "Search: an acceptable release exists."
+		past.Evidence = Finding{}.citing("acceptable: " + releases[approved].Name).citing(past.Evidence...).Evidence
+		return []Finding{past}
+	case asked:
+		findings := f.judgeReleases(c, releases)
+		if past.Action, past.Advice = "", ""; hasPast {
+			findings = append(findings, past)
+		}
+		return findings
+	case hasPast:
+		return []Finding{past}
+	case !c.History.Known || !c.Indexers.Known:
+		return nil
+	case i.LastSearched != 0:
+		return []Finding{{
+			Cause: NoReleases, Instance: c.Manager.Name, Summary: "Its last search grabbed nothing: there was no release, or all were rejected.",
+			Evidence: []string{f.on("last searched", i.LastSearched)}, Action: AskIndexers, Advice: "Ask the indexers to see which.",
+		}}
+	}
+	finding := Finding{
+		Cause: NeverSearched, Instance: c.Manager.Name, Summary: "It has never been searched for, and RSS sees only what is newly posted.",
+		Evidence: []string{"no search and no grab on record"}, Action: Get, Advice: "Search once.",
+	}
+	if !i.film && f.within(6*time.Hour, i.Airs) {
+		finding = finding.citing(f.on(i.Code()+" aired only", i.Airs))
+	}
+	if !slices.ContainsFunc(c.Indexers.Value.Links, func(link media.IndexerLink) bool { return link.RSS && c.tagged(link) }) {
+		finding = finding.citing("no indexer has RSS enabled for it, so nothing is grabbed without a search")
+	}
+	return []Finding{finding}
+}
+
+// rejectionRule knows some of the reasons for which the apps turn a release down. They never translate these.
+type rejectionRule struct {
+	cause           Cause
+	summary, advice string
+	// A reason is known by its opening if it has a fixed one, since further on it can quote names and terms.
+	openings, phrases []string
+}
+
+var rejectionRules = [...]rejectionRule{
+	{RejectedRule, "Releases exist, but a rule turns them down.", "Edit the rule that the evidence names, or grab one by hand.",
+		[]string{"Does not contain one of the required terms", "Contains these ignored terms", "Unable to determine release group", "Existing ", "Release in queue", "Hardcode subs"}, nil},
+	{RejectedQuality, "Releases exist, but in qualities that the profile does not allow.", "Give the title a wider quality profile, wait for a better release, or grab one by hand.",
+		nil, []string{" is not wanted in profile"}},
+	{RejectedFormatScore, "Releases exist, but score below the profile's minimum for custom formats.", "Review the profile's minimum score and its formats' scores.",
+		[]string{"Custom Formats "}, nil},
+	{RejectedLanguage, "Releases exist, but not in the profile's language.", "Change the profile's language, or add an indexer that has it.",
+		nil, []string{" is wanted, but found "}},
+	{RejectedSize, "Releases exist, but their size is outside the limits.", "Adjust the limits under Settings, Quality. If the runtime is wrong or 0, refresh the title.",
+		[]string{"Runtime of all episodes is 0", "Movie runtime is 0"}, []string{" is larger than maximum allowed ", " is smaller than minimum allowed ", " is too big, maximum size is "}},
+	{RejectedSeeders, "Releases exist, but have too few seeders.", "Wait, or add another indexer.", []string{"Not enough seeders"}, nil},
+	{RejectedBlocklisted, "Releases exist, but are on the blocklist.", "Wait for another release. Unblock one only if its failure was not its own, and never one that held malware.",
+		[]string{"Release is blocklisted"}, nil},
+	{RejectedMismatch, "The indexers' results do not match its name or numbering.", "Check the title's year, series type and numbering. If one is right after all, grab it by hand.",
+		[]string{
+			"Unknown Series", "Unknown Movie", "Wrong ", "Unable to parse", "Unable to identify", "Multi-season", "Split episode", "Episode wasn't requested",
+			"Ambiguous numbering", "Full season",
+		}, []string{" has ambiguous numbering", " matches an alias for series"}},
+	{DiskFull, "Releases exist, but would not fit on the library's disk.", "Free space there, then search.",
+		[]string{"Not enough free space", "Importing after download will exceed"}, nil},
+	{IndexersFailing, "Releases exist, but their indexer is blocked after failures.", "Wait, or test the indexer.", nil, []string{" due to failures, cannot grab release"}},
+	{DelayProfile, "Releases exist, but are too new to be grabbed yet.", "Wait.", []string{"Waiting for better quality release"}, []string{" minutes old, minimum age is "}},
+}
+
+// ruleOf returns the first rule for a reason that it does not know, such as retention or a disabled protocol.
+func ruleOf(reason string) int {
+	at := slices.IndexFunc(rejectionRules[:], func(rule rejectionRule) bool {
+		return slices.ContainsFunc(rule.openings, func(opening string) bool { return strings.HasPrefix(reason, opening) })
+	})
+	if at < 0 {
+		at = slices.IndexFunc(rejectionRules[:], func(rule rejectionRule) bool {
+			return slices.ContainsFunc(rule.phrases, func(phrase string) bool { return strings.Contains(reason, phrase) })
+		})
+	}
+	return max(at, 0)
+}
+
+// judgeReleases blames what stops the releases that come nearest to being taken.
+// Results for other titles count only when there are no others.
+func (f *Facts) judgeReleases(c *Copy, releases []media.Release) (findings []Finding) {
+	if len(releases) == 0 {
+		return f.nothingFound(c)
+	}
+	type tally struct {
+		rule, count int
+		example     []string
+	}
+	var tallies [len(rejectionRules)]tally
+	nearest := len(rejectionRules) + 2
+	for _, release := range releases {
+		reasons := map[int]string{}
+		for _, rejection := range slices.Backward(release.Rejections) {
+			reasons[ruleOf(rejection.Reason)] = rejection.Reason
+		}
+		if len(reasons) == 0 {
+			reasons[0] = "rejected without a reason"
+		}
+		distance := len(reasons)
+		for rule, reason := range reasons {
+			if rejectionRules[rule].cause == RejectedMismatch {
+				reasons, distance = map[int]string{rule: reason}, len(rejectionRules)+1
+				break
+			}
+		}
+		if distance > nearest {
+			continue
+		} else if distance < nearest {
+			nearest, tallies = distance, [len(rejectionRules)]tally{}
+		}
+		for rule, reason := range reasons {
+			if tallies[rule].count++; tallies[rule].example == nil {
+				tallies[rule].rule, tallies[rule].example = rule, []string{reason, release.Name}
+			}
+		}
+	}
+	slices.SortStableFunc(tallies[:], func(a, b tally) int { return b.count - a.count })
+	const reported = 3
+	for _, t := range tallies[:reported] {
+		if rule := &rejectionRules[t.rule]; t.count > 0 {
+			findings = append(findings, Finding{Cause: rule.cause, Instance: c.Manager.Name, Summary: rule.summary, Advice: rule.advice}.
+				citing(t.example...).citing(fmt.Sprintf("%d of %s", t.count, media.Count(len(releases), "release"))))
+		}
+	}
+	return findings
+}
+
+// nothingFound tells an empty search from one that reached no indexer, which looks the same.
+func (f *Facts) nothingFound(c *Copy) []Finding {
+	x, answered := c.Indexers.Value, 0
+	for _, link := range x.Links {
+		if link.Interactive && c.tagged(link) && !x.failing(link) {
+			answered++
+		}
+	}
+	switch {
+	case !c.Indexers.Known:
+		return nil
+	case answered == 0:
+		return []Finding{{
+			Cause: NoUsableIndexer, Instance: c.Manager.Name, Summary: "No working indexer has interactive search enabled, so none could be asked.",
+			Evidence: x.Warnings, Advice: "Enable it for one under Settings, Indexers.",
+		}}
+	}
+	finding := Finding{Cause: NoReleases, Instance: c.Manager.Name, Summary: "The indexers have no release of it.", Advice: "Wait, or add an indexer that carries it."}.
+		citing("no result from " + media.Count(answered, "indexer"))
+	if series := c.Title.Series; series != nil {
+		finding.Advice += " Check the series type too: anime and daily shows are searched for by other numbers."
+		finding = finding.citing("series type " + series.Type)
+	}
+	return []Finding{finding.citing(x.Warnings...)}
+}
