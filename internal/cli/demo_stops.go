@@ -20,6 +20,7 @@ var tourStops = []struct {
 	{"Is it here yet?", showImported},
 	{"Get The Gold Rush and A Trip to the Moon.", getTitles},
 	{"What airs this week?", findAiring},
+	{"Why can't I watch season 2 of The Lighthouse Ledger?", diagnoseSeason},
 	{"Ask for season 1 of The Cartographers' Club.", previewRequest},
 	{"Clear the stuck downloads.", planTriage},
 	{"Free 10 GB.", planReclaim},
@@ -87,6 +88,12 @@ func getTitles(t *tour) {
 func findAiring(t *tour) {
 	for _, title := range t.call("media_find", `{"airing":"week"}`).List("titles") {
 		t.say("%-22s %s", title.Str("title"), title.List("airs")[0].Value)
+	}
+}
+
+func diagnoseSeason(t *tour) {
+	for _, finding := range t.call("media_diagnose", `{"title":"The Lighthouse Ledger","season":2}`).List("findings") {
+		t.say("%-41s %s", finding.Str("subject"), finding.Str("summary"))
 	}
 }
 

@@ -62,6 +62,8 @@ type Copy struct {
 	// Transfers is what the download clients hold of grabs that left the queue, by download id.
 	Transfers map[string]*media.Transfer
 	Indexers  Read[Indexers]
+	// Searching is set while the app has a search to finish, for this title or another.
+	Searching bool
 	// Releases is what the indexers have for the items that they were asked about.
 	Releases map[int][]media.Release
 }

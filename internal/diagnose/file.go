@@ -139,7 +139,8 @@ func (f *Facts) onServers(c *Copy, i item, file *media.File) (troubles []Finding
 		}
 		switch {
 		case trouble.Cause != "":
-			trouble.Instance, troubles = s.Name, append(troubles, trouble)
+			trouble.Instance = s.Name
+			troubles = append(troubles, trouble)
 		case holder != nil:
 			names, playable = append(names, s.Name), playable.citing(trouble.Evidence...)
 		}

@@ -23,6 +23,8 @@ type Finding struct {
 	Action Action
 	// Seasons are those of the episodes.
 	Seasons []int
+	// Bystanders counts the other episodes in them that are missing and not monitored.
+	Bystanders int
 	// Library is the media server's library to scan, if it is known.
 	Library string
 

@@ -38,7 +38,24 @@ func Judge(f *Facts) []Finding {
 			found.add(nil, finding)
 		}
 	}
-	return found.finish(f.Title.Label(), all)
+	findings := found.finish(f.Title.Label(), all)
+	for _, c := range f.Copies {
+		for at := range findings {
+			if findings[at].Instance == c.Manager.Name {
+				findings[at].Bystanders = c.bystanders(findings[at])
+			}
+		}
+	}
+	return findings
+}
+
+func (c *Copy) bystanders(f Finding) (count int) {
+	for _, e := range c.Episodes.Value {
+		if _, own := slices.BinarySearchFunc(f.episodes, e, compareEpisodes); !own && !e.HasFile && !e.Monitored && slices.Contains(f.Seasons, e.Season) {
+			count++
+		}
+	}
+	return count
 }
 
 // withoutEpisodes is for a series, season or episode that Sonarr has no listing of.
@@ -83,7 +100,9 @@ func delisted(c *Copy) Finding {
 func (f *Facts) judgeMissing(c *Copy, i item) []Finding {
 	findings := f.obstacles(c, i)
 	if findings == nil {
-		findings = f.judgeSearch(c, i)
+		if findings = f.judgeSearch(c, i); findings != nil && findings[0].Action == Get && c.Searching {
+			findings[0].Advice = "A search is under way, perhaps for this, so look again in a minute. Otherwise: " + findings[0].Advice
+		}
 	}
 	if stale, ok := f.wronglyAvailable(c, i); ok {
 		findings = append(findings, stale)

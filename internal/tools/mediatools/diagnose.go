@@ -74,6 +74,8 @@ type inquiry struct {
 type matter struct {
 	*work
 	diagnose.Facts
+	// usual is for adding it to the first of the instances that lack it.
+	usual usualPlace
 }
 
 func runDiagnosis(ctx context.Context, c *tool.Call, in *diagnoseArgs) (tool.Result, error) {
@@ -128,7 +130,7 @@ func (q *inquiry) openLibraries(ctx context.Context) {
 
 func (q *inquiry) newMatter(w *work, ask diagnose.Ask) *matter {
 	ask.Viewer = q.in.User
-	m := &matter{w, diagnose.Facts{Now: q.Now().In(q.Stack.Settings.Zone), Title: w.Title, Ask: ask}}
+	m := &matter{work: w, Facts: diagnose.Facts{Now: q.Now().In(q.Stack.Settings.Zone), Title: w.Title, Ask: ask}}
 	m.LibraryUnread = slices.ContainsFunc(q.down, func(arr *stack.Arr) bool { return arr.TitleKind() == w.Kind })
 	if !m.LibraryUnread && len(q.managing(w.Kind)) == 0 {
 		m.LibraryUnread = q.missed("", "where requested "+string(w.Kind)+" titles stand",
@@ -153,7 +155,7 @@ func (q *inquiry) namedTitle(ctx context.Context) ([]*matter, error) {
 			found, err = q.resolve(ctx, n, toRead)
 		}
 		// Seerr also knows what a library that is down would, and shows that Sonarr cannot look up.
-		if found.one == nil && (found.candidates == nil || q.down != nil) {
+		if found.one == nil && (found.candidates == nil || len(q.down) > 0) {
 			if w := q.knownToSeerr(ctx, n); w != nil {
 				found = resolution{one: w}
 			}
@@ -169,7 +171,7 @@ func (q *inquiry) namedTitle(ctx context.Context) ([]*matter, error) {
 	case found.candidates != nil:
 		q.result.Candidates = found.candidates
 		q.note("%s %s", found.failure(n).Message, found.failure(n).Remedy)
-	case q.down != nil || err != nil:
+	case len(q.down) > 0 || err != nil:
 		q.note("%s was not found in what could be read.", n)
 	default:
 		return nil, found.failure(n)

@@ -134,6 +134,11 @@ func (q *inquiry) show(f finding, offer []tool.Offered) shown {
 			row.Fix.Tool, row.Fix.Arguments = name, arguments
 		}
 	}
+	if row.Fix.Tool == "media_add" && f.Bystanders > 0 {
+		row.Fix.Advice += fmt.Sprintf(" The call takes whole seasons, so it also monitors %s.", media.Count(f.Bystanders, "other episode"))
+	} else if row.Fix.Tool == "media_add" && arguments.QualityProfile+arguments.RootFolder != "" {
+		row.Fix.Advice += " The call puts it where most of the library is, in the usual quality."
+	}
 	return row
 }
 
@@ -161,9 +166,12 @@ type fixArguments struct {
 	Seasons        any               `json:"seasons,omitzero"`
 	Season         *int              `json:"season,omitzero"`
 	Episode        int               `json:"episode,omitzero"`
+	Causes         []diagnose.Cause  `json:"causes,omitzero"`
 	Library        string            `json:"library,omitzero"`
 	Arguments      *fixArguments     `json:"arguments,omitzero"`
 	Instance       string            `json:"instance,omitzero"`
+	QualityProfile string            `json:"qualityProfile,omitzero"`
+	RootFolder     string            `json:"rootFolder,omitzero"`
 	Search         *bool             `json:"search,omitzero"`
 	SearchReleases bool              `json:"searchReleases,omitzero"`
 }
@@ -185,6 +193,9 @@ func (q *inquiry) callFor(f finding) (name, operation string, in fixArguments) {
 		if f.Seasons != nil {
 			in.Seasons = f.Seasons
 		}
+		if slices.Contains(f.of.Lacking, in.Instance) {
+			in.QualityProfile, in.RootFolder = f.of.usual.profile, f.of.usual.folder
+		}
 		if f.Action == diagnose.Monitor {
 			in.Search = new(false)
 		}
@@ -195,7 +206,7 @@ func (q *inquiry) callFor(f finding) (name, operation string, in fixArguments) {
 		}
 		return "media_diagnose", "", in
 	case diagnose.Triage:
-		return "media_triage", "", fixArguments{Instance: f.Instance}
+		return "media_triage", "", fixArguments{Instance: f.Instance, Causes: []diagnose.Cause{f.Cause}}
 	case diagnose.Request:
 		// That tool has no instance to choose another Seerr by.
 		if len(q.seerrs) > 1 || len(f.of.Desks) == 0 {

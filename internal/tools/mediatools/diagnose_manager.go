@@ -2,26 +2,25 @@ package mediatools
 
 import (
 	"context"
-	"fmt"
 	"slices"
+	"strings"
+	"sync"
+	"time"
 
-	"bosun/internal/apps/servarr"
 	"bosun/internal/diagnose"
 	"bosun/internal/fault"
+	"bosun/internal/library"
 	"bosun/internal/media"
 	"bosun/internal/stack"
 )
 
-const (
-	// maxSearches bounds what one call asks of the indexers.
-	maxSearches = 3
-	maxFolders  = 100
-)
+const maxFolders = 100
 
 // shelved is what one manager has of one title. With neither a copy nor lacking, that is unknown.
 type shelved struct {
 	copy              *diagnose.Copy
 	lacking, excluded bool
+	usual             usualPlace
 	// lookedUp is a lacking title's metadata, if it had none.
 	lookedUp *media.Title
 }
@@ -32,6 +31,9 @@ func (m *matter) take(arr *stack.Arr, s shelved, rests []rest) {
 		s.copy.Indexers.Value.Resting = restingOf(s.copy.Indexers.Value.Links, rests)
 		m.Copies = append(m.Copies, s.copy)
 	case s.lacking:
+		if m.Lacking == nil {
+			m.usual = s.usual
+		}
 		if m.Lacking = append(m.Lacking, arr.Name); s.excluded {
 			m.Excluding = append(m.Excluding, arr.Name)
 		}
@@ -50,8 +52,10 @@ func (q *inquiry) readManager(ctx context.Context, arr *stack.Arr, around *queue
 	}
 	var queue diagnose.Read[[]media.Download]
 	var indexers diagnose.Read[diagnose.Indexers]
+	var commands diagnose.Read[[]media.Command]
 	var manager *diagnose.Manager
 	q.together(
+		into(q, &commands, arr.Name, "whether it is searching", func() ([]media.Command, error) { return arr.Commands(ctx) }),
 		func() { all = fewAtOnce(q, matters, func(m *matter) shelved { return q.readShelved(ctx, arr, m) }) },
 		func() { manager = around.manager(arr) },
 		into(q, &queue, arr.Name, "what is downloading", func() ([]media.Download, error) { return arr.QueueOf(ctx, 0) }),
@@ -59,10 +63,13 @@ func (q *inquiry) readManager(ctx context.Context, arr *stack.Arr, around *queue
 	)
 	var copies []*diagnose.Copy
 	var theirs []media.Download
-	for _, s := range all {
+	usual := sync.OnceValue(func() usualPlace { return usualPlaceOf(ctx, arr, manager.Roots) })
+	for at, s := range all {
 		if c := s.copy; c != nil {
-			c.Manager, c.Indexers = manager, indexers
+			c.Manager, c.Indexers, c.Searching = manager, indexers, slices.ContainsFunc(commands.Value, isSearching)
 			copies, theirs = append(copies, c), append(theirs, downloadsFor(c, queue.Value)...)
+		} else if s.lacking {
+			all[at].usual = usual()
 		}
 	}
 	if !queue.Known {
@@ -90,6 +97,10 @@ func (q *inquiry) readManager(ctx context.Context, arr *stack.Arr, around *queue
 	return all
 }
 
+func isSearching(c media.Command) bool {
+	return strings.HasSuffix(c.Name, "Search") && (c.Status == "queued" || c.Status == "started")
+}
+
 // downloadsFor picks a title's downloads. One that the app can no longer match is still known by the id of its grab.
 func downloadsFor(c *diagnose.Copy, queue []media.Download) (downloads []media.Download) {
 	for _, d := range queue {
@@ -105,17 +116,6 @@ func downloadsFor(c *diagnose.Copy, queue []media.Download) (downloads []media.D
 		}
 	}
 	return downloads
-}
-
-func readIndexers(ctx context.Context, arr *stack.Arr) (x diagnose.Indexers, err error) {
-	if x.Links, err = arr.IndexerLinks(ctx); err != nil {
-		return x, err
-	}
-	troubles, err := arr.IndexerTroubles(ctx)
-	for _, trouble := range troubles {
-		x.Warnings, x.AllFailing = append(x.Warnings, trouble.Message), x.AllFailing || trouble.All
-	}
-	return x, err
 }
 
 // readShelved reads the title's own record, since the snapshot can be a minute old.
@@ -191,82 +191,30 @@ func (q *inquiry) readCopy(ctx context.Context, arr *stack.Arr, title *media.Tit
 	return c
 }
 
-// rest is an indexer that Prowlarr is leaving alone.
-type rest struct {
-	media.Named
-	until media.Time
-}
+// usualPlace is what media_add would otherwise have to ask for: the profile and root folder that most titles have.
+// Each is blank if the settings give one, or it is not known.
+type usualPlace struct{ profile, folder string }
 
-func (q *inquiry) readRests(ctx context.Context, matters []*matter) (rests []rest) {
-	if !slices.ContainsFunc(matters, func(m *matter) bool { return m.lacks() }) {
-		return nil
+func usualPlaceOf(ctx context.Context, arr *stack.Arr, roots []media.RootFolder) (usual usualPlace) {
+	snapshot, err := arr.Library.Snapshot(ctx, false)
+	if err != nil || arr.QualityProfile != "" && arr.RootFolder != "" {
+		return usual
 	}
-	parts, _ := fromManagers(ctx, q.survey, q.Stack.ArrsOf(servarr.Prowlarr), "which indexers are failing", func(arr *stack.Arr) (rests []rest, err error) {
-		backoffs, err := arr.Backoffs(ctx)
-		if len(backoffs) == 0 {
-			return nil, err
-		}
-		indexers, err := arr.Indexers(ctx)
-		for _, b := range backoffs {
-			if at := slices.IndexFunc(indexers, func(x media.Indexer) bool { return x.ID == b.IndexerID }); at >= 0 && b.Until > media.At(q.Now()) {
-				rests = append(rests, rest{indexers[at].Named, b.Until})
-			}
-		}
-		return rests, err
-	})
-	for _, part := range parts {
-		rests = append(rests, part.Value...)
+	byProfile, byFolder := map[int]int{}, map[string]int{}
+	for _, t := range snapshot.Find(library.Query{}) {
+		byProfile[t.ProfileID]++
+		byFolder[t.RootFolder]++
 	}
-	return rests
-}
-
-// restingOf joins by the name that Prowlarr gives a link, since another Prowlarr would use the same ids.
-func restingOf(links []media.IndexerLink, rests []rest) map[string]media.Time {
-	resting := map[string]media.Time{}
-	for _, link := range links {
-		for _, r := range rests {
-			if link.Name == r.Name+" (Prowlarr)" {
-				resting[link.Name] = r.until
-			}
-		}
+	if len(byProfile) == 0 {
+		return usual
 	}
-	return resting
-}
-
-// askIndexers searches for single episodes, since a season's search can be one query for each of them.
-func (q *inquiry) askIndexers(ctx context.Context, matters []*matter) {
-	type search struct {
-		copy     *diagnose.Copy
-		id, turn int
+	if names, _ := arr.Names(ctx, time.Minute); len(names.Profiles) > 1 && arr.QualityProfile == "" {
+		usual.profile = slices.MaxFunc(names.Profiles, func(a, b media.Named) int { return byProfile[a.ID] - byProfile[b.ID] }).Name
 	}
-	var searches []search
-	for _, m := range matters {
-		for _, c := range m.Copies {
-			for turn, id := range m.WorthAsking(c) {
-				searches = append(searches, search{c, id, turn})
-			}
-		}
+	if len(roots) > 1 && arr.RootFolder == "" {
+		usual.folder = slices.MaxFunc(roots, func(a, b media.RootFolder) int {
+			return byFolder[media.CleanPath(a.Path)] - byFolder[media.CleanPath(b.Path)]
+		}).Path
 	}
-	slices.SortStableFunc(searches, func(a, b search) int { return a.turn - b.turn })
-	if len(searches) > maxSearches {
-		q.missed("", fmt.Sprintf("the releases of %d more", len(searches)-maxSearches),
-			fault.New(fault.RateLimit, "One call makes at most %d searches.", maxSearches).Fix("Ask about one film or episode."))
-		searches = searches[:maxSearches]
-	}
-	if len(searches) > 0 {
-		q.Progress("Asking the indexers")
-	}
-	for _, part := range stack.Gather(searches, func(s search) ([]media.Release, error) {
-		arr := q.Stack.Arr(s.copy.Manager.Name)
-		if s.copy.Title.Series != nil {
-			return arr.EpisodeReleases(ctx, s.id)
-		}
-		return arr.MovieReleases(ctx, s.id)
-	}) {
-		if part.Err == nil {
-			part.From.copy.Releases[part.From.id] = part.Value
-		} else {
-			q.missed(part.From.copy.Manager.Name, "what the indexers have", part.Err)
-		}
-	}
+	return usual
 }
