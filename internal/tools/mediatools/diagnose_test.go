@@ -50,7 +50,11 @@ func TestDiagnoseFixesLeadToAWatchableTitle(t *testing.T) {
 	} {
 		for cause := range strings.FieldsSeq(c.path) {
 			if got := diagnoseExpect(b, c.ask, cause); cause != "none" {
-				b.Call(got.Str("findings.0.fix.tool"), applying(got.Get("findings.0.fix.arguments").Raw.(map[string]any)))
+				arguments, ok := got.Get("findings.0.fix.arguments").Raw.(map[string]any)
+				if !ok {
+					t.Fatalf("no call to make:\n%s", got.Text)
+				}
+				b.Call(got.Str("findings.0.fix.tool"), applying(arguments))
 				b.Sim.Settle()
 				b.Clock.Advance(10 * time.Second)
 			}
@@ -285,26 +289,26 @@ func TestDiagnoseStaysUnderTenKilobytes(t *testing.T) {
 
 // BenchmarkDiagnose reports a whole call on a warm library, and as own-ms the part of it when no app was at work.
 func BenchmarkDiagnose(b *testing.B) {
-	for name, ask := range map[string]bosuntest.Args{
-		"watchable film": diagnoseAsk("Nosferatu"), "stalled film": diagnoseAsk("The Cabinet of Dr. Caligari"), "series": diagnoseAsk("The Lighthouse Ledger"),
-		"open requests": {"scope": "open_requests"},
-	} {
-		b.Run(name, func(b *testing.B) {
-			w := bosuntest.Start(b, bosuntest.Options{Sim: sim.Options{Movies: 18_000, Series: 2_000, Observe: func(sim.Exchange) {}}})
-			for _, warm := range []bosuntest.Args{{"title": "Nosferatu"}, {"title": "Signal/Noise"}} {
-				w.Call("media_find", warm)
-			}
-			if got := w.Call("media_diagnose", ask); got.Str("unchecked") != "[]" {
+	w := bosuntest.Start(b, bosuntest.Options{Sim: sim.Options{Movies: 18_000, Series: 2_000, Observe: func(sim.Exchange) {}}})
+	w.Call("media_find", diagnoseAsk("Nosferatu"))
+	for _, title := range []string{"Nosferatu", "The Cabinet of Dr. Caligari", "The Lighthouse Ledger", "Sherlock Jr.", ""} {
+		ask := diagnoseAsk(title)
+		if title == "" {
+			title, ask = "open requests", bosuntest.Args{"scope": "open_requests"}
+		}
+		b.Run(title, func(b *testing.B) {
+			if got := w.Call("media_diagnose", ask); got.Str("unchecked") != "[]" || got.Str("findings") == "[]" {
 				b.Fatal(got.Text)
 			}
 			var busy diagnoseBusy
 			for _, app := range diagnoseHosts(w) {
 				app.Intercept(busy.serve)
 			}
-			b.ReportAllocs()
 			for b.Loop() {
 				w.Call("media_diagnose", ask)
 			}
+			busy.Lock()
+			defer busy.Unlock()
 			b.ReportMetric(float64((b.Elapsed()-busy.total).Microseconds())/1000/float64(b.N), "own-ms")
 		})
 	}
