@@ -35,6 +35,7 @@ type entry struct {
 	title *media.Title
 	// names is the words of the name and of each alternate name, with nameEnd between names.
 	names string
+	pairs pairSet
 }
 
 const nameEnd = "\n"
@@ -44,7 +45,9 @@ func newEntry(title *media.Title) *entry {
 	for _, name := range title.AlternateNames.List() {
 		names = appendWords(append(names, nameEnd...), name)
 	}
-	return &entry{title, string(names)}
+	e := &entry{title: title, names: string(names)}
+	e.pairs.add(e.names)
+	return e
 }
 
 // Library is one instance's titles.

@@ -27,6 +27,8 @@ type matcher struct {
 	words []string
 	// spaced is the words with spaces, letters without, and bare also without an article.
 	spaced, letters, bare string
+	// pairs is what any name that matches must have.
+	pairs pairSet
 	// dated is the text without a closing year, to try on titles of that year.
 	dated *matcher
 	year  int
@@ -45,8 +47,31 @@ func newMatcher(text string) *matcher {
 
 func matcherOf(words []string) *matcher {
 	spaced := strings.Join(words, " ")
-	return &matcher{words: words, spaced: spaced, letters: strings.Join(words, ""), bare: strings.ReplaceAll(withoutArticle(spaced), " ", "")}
+	m := &matcher{words: words, spaced: spaced, letters: strings.Join(words, ""), bare: strings.ReplaceAll(withoutArticle(spaced), " ", "")}
+	for word := range strings.SplitSeq(withoutArticle(spaced), " ") {
+		m.pairs.add(word)
+	}
+	return m
 }
+
+// pairSet has a bit for each pair of neighbouring letters, whatever the gaps. It rules most titles out in one step.
+type pairSet [2]uint64
+
+func (s *pairSet) add(text string) {
+	var last uint32
+	for i := range len(text) {
+		if text[i] == ' ' {
+			continue
+		}
+		if last != 0 {
+			bit := (last<<8 | uint32(text[i])) * 0x9E3779B1 >> 25
+			s[bit/64] |= 1 << (bit % 64)
+		}
+		last = uint32(text[i])
+	}
+}
+
+func (s pairSet) covers(other pairSet) bool { return other[0]&^s[0]|other[1]&^s[1] == 0 }
 
 func withoutArticle(name string) string {
 	if first, rest, ok := strings.Cut(name, " "); ok && (first == "the" || first == "a" || first == "an") {
@@ -63,6 +88,9 @@ func (m *matcher) rank(e *entry) (int, bool) {
 	best, main := ranks, true
 	if m.dated != nil && e.title.Year == m.year {
 		best, _ = m.dated.rank(e)
+	}
+	if !e.pairs.covers(m.pairs) {
+		return best, best < ranks
 	}
 	for name := range strings.SplitSeq(e.names, nameEnd) {
 		best, main = min(best, m.rankName(name, main)), false
