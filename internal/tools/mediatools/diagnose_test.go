@@ -287,7 +287,7 @@ func TestDiagnoseStaysUnderTenKilobytes(t *testing.T) {
 	}
 }
 
-// BenchmarkDiagnose reports a whole call on a warm library, and as own-ms the part of it when no app was at work.
+// BenchmarkDiagnose reports a whole call on a warm library, and as own-ms the median time in it when no app was at work.
 func BenchmarkDiagnose(b *testing.B) {
 	w := bosuntest.Start(b, bosuntest.Options{Sim: sim.Options{Movies: 18_000, Series: 2_000, Observe: func(sim.Exchange) {}}})
 	w.Call("media_find", diagnoseAsk("Nosferatu"))
@@ -304,12 +304,14 @@ func BenchmarkDiagnose(b *testing.B) {
 			for _, app := range diagnoseHosts(w) {
 				app.Intercept(busy.serve)
 			}
+			var own []time.Duration
 			for b.Loop() {
+				began, before := time.Now(), busy.sum()
 				w.Call("media_diagnose", ask)
+				own = append(own, time.Since(began)-(busy.sum()-before))
 			}
-			busy.Lock()
-			defer busy.Unlock()
-			b.ReportMetric(float64((b.Elapsed()-busy.total).Microseconds())/1000/float64(b.N), "own-ms")
+			slices.Sort(own)
+			b.ReportMetric(own[len(own)/2].Seconds()*1000, "own-ms")
 		})
 	}
 }
@@ -334,4 +336,10 @@ func (d *diagnoseBusy) serve(w http.ResponseWriter, r *http.Request, next http.H
 	if d.open--; d.open == 0 {
 		d.total += time.Since(d.since)
 	}
+}
+
+func (d *diagnoseBusy) sum() time.Duration {
+	d.Lock()
+	defer d.Unlock()
+	return d.total
 }
