@@ -56,7 +56,7 @@ func TestDiagnoseFixesLeadToAWatchableTitle(t *testing.T) {
 				}
 				b.Call(got.Str("findings.0.fix.tool"), applying(arguments))
 				b.Sim.Settle()
-				b.Clock.Advance(10 * time.Second)
+				b.Clock.Advance(3 * time.Minute) // Past the receipt of the last scan.
 			}
 		}
 	}
