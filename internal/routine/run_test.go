@@ -133,8 +133,8 @@ func TestAScheduledRunHasItsConnectionsAuthorityOfTheDay(t *testing.T) {
 
 func TestAScheduleStopsOnceItsAuthorMayNotRunRoutines(t *testing.T) {
 	w := start(t, bosuntest.Options{})
-	w.remote("guest").save("chore", "daily 11:00", backlog)
-	w.connections("update", "guest", "groups", []string{"arr"})
+	w.remote("kids").save("chore", "daily 11:00", backlog)
+	w.connections("update", "kids", "groups", []string{"arr"})
 	w.later(day)
 	w.same("runs", w.runs(), "[scheduler 06-11 12:00 UTC denied]")
 	w.same("searches", w.searches(), 0)
