@@ -289,7 +289,7 @@ func TestSetupReadsConfigXMLAsItIsSaved(t *testing.T) {
 	for text, want := range map[string]string{
 		"":                                     "empty",
 		"\x00\x00":                             "not valid XML",
-		plain[:strings.Index(plain, "</ApiK")]: "not valid XML at line 6",
+		strings.Split(plain, "</ApiK")[0]:      "not valid XML at line 6",
 		edit("</ApiKey>", "</"+sonarr.Key+">"): "not valid XML at line 6",
 		"<Preferences/>":                       "not a Servarr config.xml",
 		edit(sonarr.Key, ""):                   "no API key",

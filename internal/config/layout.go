@@ -45,9 +45,12 @@ func spacedLike(old, written string) string {
 			line, above := strings.TrimSpace(oldLines[was]), strings.TrimSpace(lines[at-1])
 			if line == above && (line == "" || line[0] == '#') {
 				at--
-			} else if line != "" {
+				continue
+			}
+			if line != "" {
 				break
-			} else if lines[at] != "" && lines[at][0] != '\n' {
+			}
+			if lines[at] != "" && lines[at][0] != '\n' {
 				lines[at] = "\n" + lines[at]
 			}
 		}
