@@ -93,7 +93,7 @@ func findAiring(t *tour) {
 
 func diagnoseSeason(t *tour) {
 	for _, finding := range t.call("media_diagnose", `{"title":"The Lighthouse Ledger","season":2}`).List("findings") {
-		t.say("%-41s %s", finding.Str("subject"), finding.Str("summary"))
+		t.say("%-40s %-9s %s", finding.Str("subject"), finding.Str("instance"), finding.Str("summary"))
 	}
 }
 

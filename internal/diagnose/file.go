@@ -95,7 +95,7 @@ func (f *Facts) unplayable(c *Copy, i item, file *media.File) (Finding, bool) {
 	case inside.Resolution == "0x0":
 		finding.Summary = "Its file has no picture."
 		return finding.citing("resolution 0x0"), true
-	case inside.AudioCodec == "" && inside.AudioChannels == 0 && !(i.film && c.Title.Year < firstTalkies):
+	case inside.AudioCodec == "" && inside.AudioChannels == 0 && (!i.film || c.Title.Year >= firstTalkies):
 		finding.Summary = "Its file has no sound."
 		return finding.citing("no audio track"), true
 	case length < expected/3 && (i.film || i.Season > 0): // A special is often listed with the length of an episode.

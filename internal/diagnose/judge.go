@@ -64,7 +64,7 @@ func (f *Facts) withoutEpisodes(c *Copy) Finding {
 		return delisted(c)
 	}
 	finding := Finding{
-		Cause: NotAired, Instance: c.Manager.Name, Subject: f.Ask.String(), Summary: "No such episode has been announced.",
+		Cause: NotAired, Instance: c.Manager.Name, Subject: f.subject(), Summary: "No such episode has been announced.",
 		Advice: "Check the numbers against TheTVDB's, or wait for it to be listed there. A series that was just added takes a minute to get its episodes.",
 	}
 	if all := c.Episodes.Value; len(all) > 0 {
@@ -73,7 +73,7 @@ func (f *Facts) withoutEpisodes(c *Copy) Finding {
 	return finding.citing("the series is " + c.Title.Status)
 }
 
-func (a Ask) String() string {
+func (a Ask) subject() string {
 	switch {
 	case a.Episode != 0:
 		return media.Episode{Season: a.Seasons[0], Number: a.Episode}.Code()

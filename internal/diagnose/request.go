@@ -12,13 +12,13 @@ import (
 // judgeUnmanaged is for a title that no library is known to have.
 func (f *Facts) judgeUnmanaged() (findings []Finding) {
 	servers, sure := f.listedBy(func(e *media.Item) bool {
-		return f.Ask.covers(e.Season, e.Number) || f.Episode != 0 && e.Covers(f.Seasons[0], f.Episode)
+		return f.covers(e.Season, e.Number) || f.Episode != 0 && e.Covers(f.Seasons[0], f.Episode)
 	})
 	absent := f.absence()
 	if servers != nil && !f.LibraryUnread {
 		playable := Finding{Cause: None, Instance: servers[0], Summary: "It is listed on " + strings.Join(servers, " and ") + ", though no library manages it."}
 		if f.Title.Kind == media.KindMovie || f.Episode != 0 {
-			playable.Subject = f.Ask.String()
+			playable.Subject = f.subject()
 			return []Finding{playable}
 		}
 		// Without Sonarr nobody knows which episodes there should be.
@@ -55,7 +55,7 @@ func (f *Facts) judgeUnmanaged() (findings []Finding) {
 	}
 	for at := range findings {
 		if findings[at].Subject == "" {
-			findings[at].Subject, findings[at].Seasons = f.Ask.String(), f.Seasons
+			findings[at].Subject, findings[at].Seasons = f.subject(), f.Seasons
 		}
 	}
 	return findings
@@ -114,7 +114,7 @@ func (f *Facts) describe(r media.Request) string {
 // about starts the finding for one request.
 func (f *Facts) about(d Desk, r media.Request, cause Cause, summary, advice string) Finding {
 	finding := Finding{Cause: cause, Instance: d.Name, Summary: summary, Advice: advice, Seasons: r.Seasons}
-	if finding.Subject = (Ask{Seasons: r.Seasons}).String(); r.Is4K {
+	if finding.Subject = (Ask{Seasons: r.Seasons}).subject(); r.Is4K {
 		finding.Subject = strings.TrimSpace(finding.Subject + " in 4K")
 	}
 	return finding.citing(f.describe(r))

@@ -95,14 +95,14 @@ func nth[T any](list []T, n int) (value T) {
 
 // name gives a title that only a request knew of its name and ids.
 func (m *matter) name() {
-	if m.work.Name != "" {
+	if m.Name != "" {
 		return
 	}
 	if len(m.Desks) > 0 {
 		known := m.Desks[0].Title
-		m.work.Name, m.work.Year, m.work.TVDB = known.Name, known.Year, cmp.Or(m.work.TVDB, known.TVDBID)
+		m.Name, m.Year, m.TVDB = known.Name, known.Year, cmp.Or(m.TVDB, known.TVDBID)
 	}
-	m.work.Name = cmp.Or(m.work.Name, "TMDB "+strconv.Itoa(m.work.TMDB))
+	m.Name = cmp.Or(m.Name, "TMDB "+strconv.Itoa(m.TMDB))
 }
 
 func (q *inquiry) readDesks(ctx context.Context, from stack.Member[*seerr.Client], matters []*matter) []*diagnose.Desk {
