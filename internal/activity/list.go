@@ -62,6 +62,14 @@ type Filter struct {
 // List returns at most limit entries, newest first.
 func (l *Log) List(ctx context.Context, f Filter, limit int) ([]Entry, error) {
 	l.settleAbandoned(ctx)
+	where, args := f.where()
+	return store.Rows(ctx, l.Store, func(e *Entry) []any {
+		return []any{&e.ID, &e.Time, &e.Owner, &e.Caller, &e.Remote, &e.Tool, &e.Operation, &e.Group, &e.Risk, &e.Input, &e.Status, &e.DurationMs, &e.Outcome, &e.steps}
+	}, `SELECT id, at, owner, caller, remote, tool, operation, tool_group, risk, input, status, duration_ms, outcome, coalesce(steps, '')
+		FROM activity WHERE `+where+` ORDER BY id DESC LIMIT ?`, append(args, limit)...)
+}
+
+func (f Filter) where() (string, []any) {
 	where, args := "TRUE", []any{}
 	and := func(applies bool, condition string, values ...any) {
 		if applies {
@@ -77,8 +85,5 @@ func (l *Log) List(ctx context.Context, f Filter, limit int) ([]Entry, error) {
 	and(f.Window.From != 0, "at >= ?", f.Window.From)
 	and(f.Window.To != 0, "at <= ?", f.Window.To)
 	and(f.ChangesOnly, "steps IS NOT NULL")
-	return store.Rows(ctx, l.Store, func(e *Entry) []any {
-		return []any{&e.ID, &e.Time, &e.Owner, &e.Caller, &e.Remote, &e.Tool, &e.Operation, &e.Group, &e.Risk, &e.Input, &e.Status, &e.DurationMs, &e.Outcome, &e.steps}
-	}, `SELECT id, at, owner, caller, remote, tool, operation, tool_group, risk, input, status, duration_ms, outcome, coalesce(steps, '')
-		FROM activity WHERE `+where+` ORDER BY id DESC LIMIT ?`, append(args, limit)...)
+	return where, args
 }

@@ -16,7 +16,8 @@ import (
 
 // notReplaced are the tables with a rule of their own. Every other, whatever its name, becomes as archived.
 // Approvals are never restored, since the archive cannot know which have been used since.
-var notReplaced = []string{"activity", "approvals", "policies", "restores", "schedule_claims"}
+// Nor are the ways into the dashboard, which may have been ended since.
+var notReplaced = []string{"activity", "approvals", "dashboard_passes", "dashboard_values", "policies", "restores", "schedule_claims"}
 
 func checkDatabase(ctx context.Context, path, madeBy string) error {
 	db, err := sql.Open("sqlite", store.Address(path))

@@ -94,6 +94,7 @@ func rootCommand(p *Process) *cobra.Command {
 		),
 		setupCommand(p),
 		serveCommand(p),
+		dashboardCommand(p),
 		connectionsCommand(p),
 		approvalsCommand(p),
 		activityCommand(p),

@@ -2,12 +2,14 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"net"
 	"sync"
 
 	"github.com/spf13/cobra"
 
+	"bosun/internal/dashboard"
 	"bosun/internal/schedule"
 	"bosun/internal/web"
 )
@@ -15,9 +17,9 @@ import (
 func serveCommand(p *Process) *cobra.Command {
 	var flags launch
 	var listen string
-	var remote bool
+	var remote, noDashboard bool
 	cmd := &cobra.Command{
-		Use: "serve", Short: "Run the scheduler and serve HTTP: /healthz, and /mcp for remote assistants", Args: cobra.NoArgs,
+		Use: "serve", Short: "Run the scheduler and serve HTTP: the dashboard, /healthz, and /mcp for remote assistants", Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			r, err := flags.start(p, terminalCaller)
 			if err != nil {
@@ -30,9 +32,24 @@ func serveCommand(p *Process) *cobra.Command {
 			if err != nil {
 				return err
 			}
+			if !noDashboard {
+				pages := dashboard.New(dashboard.Options{Core: r.Core, Remote: remote, Demo: flags.demo})
+				if server.Dashboard = pages; flags.demo {
+					assistant, err := pages.Stage(cmd.Context())
+					if err != nil {
+						return errors.Join(fmt.Errorf("the demo could not be staged: %w", err), listener.Close())
+					}
+					go assistant()
+				}
+			}
 			fmt.Fprintln(p.Stdout, "Listening on", url)
 			if server.RemoteIsOn() {
 				fmt.Fprintf(p.Stdout, "Assistants connect to %s/mcp with a token from `bosun connections create`.\n", url)
+			}
+			if !noDashboard {
+				if err := r.invite(cmd.Context(), p, url); err != nil {
+					r.Log.Warn("Nobody can sign in to the dashboard. " + err.Error())
+				}
 			}
 			if !listener.Addr().(*net.TCPAddr).IP.IsLoopback() && r.Settings().Remote.CertificateFile == "" {
 				r.Log.Warn("Other machines can reach bosun without TLS. Keep it on a private network or behind a proxy that adds TLS.")
@@ -48,6 +65,7 @@ func serveCommand(p *Process) *cobra.Command {
 	}
 	cmd.Flags().StringVar(&listen, "listen", "127.0.0.1:7744", "the address to listen on")
 	cmd.Flags().BoolVar(&remote, "remote", false, "turn /mcp on")
+	cmd.Flags().BoolVar(&noDashboard, "no-dashboard", false, "serve no dashboard and no JSON API")
 	flags.addDemoFlag(cmd)
 	return cmd
 }

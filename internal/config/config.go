@@ -91,6 +91,8 @@ type Settings struct {
 	Remote    Remote
 	Backups   Backups
 	Notify    Notify
+	// Dashboard is set unless the file turns it off.
+	Dashboard bool
 	// Files are the secrets and certificates that settings point to.
 	Files []string
 	// Warnings are worth telling the owner but do not stop bosun.
@@ -135,7 +137,7 @@ type source struct {
 // load reads text in place of the file, if it is given.
 func (src *source) load(text *string) (*Settings, error) {
 	l := &loader{drafts: map[string]*draft{}, staged: src.staged}
-	l.Home, l.source = src.home, func() *source { return src }
+	l.Home, l.source, l.Dashboard = src.home, func() *source { return src }, true
 	switch {
 	case text != nil:
 		l.readDocument(*text)

@@ -46,6 +46,7 @@ func (l *loader) readDocument(text string) {
 		"profile":   func(n node) { l.Profile = Choice{l.text(n), n.setting()} },
 		"groups":    func(n node) { l.Groups = Choice{strings.Join(l.list(n), ","), n.setting()} },
 		"timezone":  func(n node) { l.setZone(n.setting(), l.text(n)) },
+		"dashboard": l.switchInto(&l.Dashboard),
 		"remote":    l.readRemote,
 		"backups":   l.readBackups,
 		"notify":    l.readNotify,

@@ -152,3 +152,8 @@ func openWebUI(m *maker) []Step {
 		Config: []string{m.URL},
 	}}
 }
+
+// Title is what one of Clients is called.
+func Title(name string) string {
+	return clients[slices.IndexFunc(clients, func(c client) bool { return c.name == name })].title
+}

@@ -88,6 +88,20 @@ CREATE TABLE schedule_claims (
 -- A row here is the moment at which a restore happened.
 CREATE TABLE restores (id TEXT PRIMARY KEY);
 
+-- The dashboard's one-time links, sessions and API keys.
+CREATE TABLE dashboard_passes (
+	id        TEXT PRIMARY KEY,
+	hash      TEXT NOT NULL UNIQUE,
+	kind      TEXT NOT NULL,
+	label     TEXT NOT NULL,
+	created   INTEGER NOT NULL,
+	last_used INTEGER NOT NULL,
+	expires   INTEGER NOT NULL
+);
+
+-- The password's hash, and the address at which the dashboard was last served.
+CREATE TABLE dashboard_values (name TEXT PRIMARY KEY, value TEXT NOT NULL);
+
 CREATE TABLE approvals (
 	id        TEXT PRIMARY KEY,
 	key       TEXT NOT NULL UNIQUE,

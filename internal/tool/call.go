@@ -29,6 +29,8 @@ type Request struct {
 	// Approver and Progress may be nil.
 	Approver gate.Approver
 	Progress func(message string)
+	// Glance keeps a read that worked out of the journal, which the dashboard's own page views would fill.
+	Glance bool
 }
 
 // Reply is a redacted result, complete in both forms, or else a question to put to a person.
@@ -74,7 +76,7 @@ func (c *Catalog) Call(ctx context.Context, r Request) (Reply, error) {
 	if err != nil {
 		reply, err = render(offered.fail(fault.From(err)), redactor)
 	}
-	if !call.recorded {
+	if glanced := r.Glance && !reply.Failed && call.Operation != nil && !call.Operation.Changes(); !call.recorded && !glanced {
 		c.note(ctx, call.entry(reply, c.now().Sub(began)))
 	}
 	return reply, err

@@ -27,6 +27,8 @@ type Options struct {
 	Core *core.Core
 	// Remote turns /mcp on, whatever the settings say.
 	Remote bool
+	// Dashboard, if set, answers every other path while the settings leave it on.
+	Dashboard http.Handler
 }
 
 // Server is all of bosun's routes.
@@ -42,6 +44,7 @@ func New(options Options) *Server {
 	s.routes.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprintln(w, "ok") })
 	s.routes.HandleFunc("/mcp", s.serveMCP)
 	s.routes.HandleFunc("/mcp/{$}", s.serveMCP)
+	s.routes.HandleFunc("/", s.serveDashboard)
 	return s
 }
 
@@ -66,6 +69,16 @@ func (s *Server) serveMCP(w http.ResponseWriter, r *http.Request) {
 		mcpserver.Refuse(w, http.StatusForbidden, refusal)
 	} else {
 		s.endpoint.ServeHTTP(w, r)
+	}
+}
+
+func (s *Server) serveDashboard(w http.ResponseWriter, r *http.Request) {
+	if settings := s.Core.Settings(); s.Dashboard == nil || !settings.Dashboard {
+		http.NotFound(w, r)
+	} else if refusal := foreign(r, settings.Remote); refusal != "" {
+		http.Error(w, refusal, http.StatusForbidden)
+	} else {
+		s.Dashboard.ServeHTTP(w, r)
 	}
 }
 
