@@ -66,7 +66,11 @@ func (v *visit) apply(name string, arguments args, back string) error {
 		return err
 	}
 	if o.Token != "" { // In this one answer, and never kept.
-		return v.show("token", "connect", "Your new token", tokenView{own(o.Token), own(v.address() + "/mcp"), o.notice().Lines, back})
+		lines := append([]string{"Done: " + o.Effects[0].Summary}, o.Warnings...)
+		if !v.endpointIsOn() {
+			lines = append(lines, "The remote endpoint is off. Turn it on under Connect before you use the token.")
+		}
+		return v.show("token", "connect", "Your new token", tokenView{own(o.Token), own(v.address() + "/mcp"), lines, back})
 	}
 	return v.goTo(back, o.notice())
 }

@@ -93,9 +93,11 @@ func (v *visit) connectPage() error {
 	return v.show("connect", "connect", "Connect", args{
 		"Kit": made, "Steps": v.stepViews(made.Steps), "RemoteSteps": v.stepViews(made.RemoteSteps),
 		"Clients": clients, "Profiles": gate.Profiles, "Groups": groupChoices(made.Groups), "Container": v.field("container"), "TunnelID": v.field("tunnelId"),
-		"Policies": policies, "Now": v.now(), "Endpoint": own(v.address() + "/mcp"), "On": v.Remote || v.Core.Settings().Remote.Enabled, "ByFlag": v.Remote,
+		"Policies": policies, "Now": v.now(), "Endpoint": own(v.address() + "/mcp"), "On": v.endpointIsOn(), "ByFlag": v.Remote,
 	})
 }
+
+func (d *Dashboard) endpointIsOn() bool { return d.Remote || d.Core.Settings().Remote.Enabled }
 
 func (v *visit) switchEndpoint() error {
 	on := v.field("on") == "true"
