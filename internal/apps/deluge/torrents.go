@@ -133,23 +133,16 @@ func (c *Client) FindTransfers(ctx context.Context, ids []string) ([]media.Trans
 	return c.lag.Find(ctx, c.list, ids)
 }
 
+var actionNames = map[media.TransferAction]string{
+	media.PauseTransfer: "pause_torrents", media.ResumeTransfer: "resume_torrents", media.RecheckTransfer: "force_recheck",
+	media.ReannounceTransfer: "force_reannounce", media.MoveToTop: "queue_top", media.MoveToBottom: "queue_bottom",
+}
+
 // ActOnTransfer implements media.DownloadClient.
 func (c *Client) ActOnTransfer(ctx context.Context, t media.Transfer, action media.TransferAction) error {
-	if !download.IsHash(t.ID) {
-		return download.BadID()
-	}
-	method, ok := map[media.TransferAction]string{
-		media.PauseTransfer: "pause_torrents", media.ResumeTransfer: "resume_torrents", media.RecheckTransfer: "force_recheck",
-		media.ReannounceTransfer: "force_reannounce", media.MoveToTop: "queue_top", media.MoveToBottom: "queue_bottom",
-	}[action]
-	if !ok {
-		return download.NoSuchAction(c.instance.Name, action)
-	}
-	err := c.call(ctx, "core."+method, nil, []string{t.ID})
-	if err == nil {
-		c.lag.Acted(t.ID, action)
-	}
-	return err
+	return c.lag.Act(c.instance.Name, t.ID, action, actionNames, func(method string) error {
+		return c.call(ctx, "core."+method, nil, []string{t.ID})
+	})
 }
 
 // RemovalErases implements media.DownloadClient.

@@ -29,13 +29,22 @@ type expectation struct {
 	until time.Time
 }
 
-// Acted notes an action that the client accepted.
-func (l *Lag) Acted(hash string, action media.TransferAction) {
-	if pause := action == media.PauseTransfer; pause || action == media.ResumeTransfer {
+// Act sends an action on one torrent under the name that the client has for it, and notes it if it is accepted.
+func (l *Lag) Act(instance, hash string, action media.TransferAction, names map[media.TransferAction]string, send func(name string) error) error {
+	name, known := names[action]
+	switch {
+	case !IsHash(hash):
+		return BadID()
+	case !known:
+		return NoSuchAction(instance, action)
+	}
+	err := send(name)
+	if pause := action == media.PauseTransfer; err == nil && (pause || action == media.ResumeTransfer) {
 		l.expect(hash, func(t *media.Transfer) bool {
 			return t == nil || t.State == media.TransferFailed || t.Stopped() == pause
 		})
 	}
+	return err
 }
 
 // Listed notes that the client accepted an addition or a removal.

@@ -200,32 +200,26 @@ func (c *Client) complete(ctx context.Context, t *media.Transfer) error {
 	return nil
 }
 
+var actionNames = map[media.TransferAction]string{
+	media.PauseTransfer: "pause", media.ResumeTransfer: "resume", media.RecheckTransfer: "recheck",
+	media.ReannounceTransfer: "reannounce", media.MoveToTop: "topPrio", media.MoveToBottom: "bottomPrio",
+}
+
 // ActOnTransfer implements media.DownloadClient.
 func (c *Client) ActOnTransfer(ctx context.Context, t media.Transfer, action media.TransferAction) error {
-	if !download.IsHash(t.ID) {
-		return download.BadID()
-	}
-	route, ok := map[media.TransferAction]string{
-		media.PauseTransfer: "pause", media.ResumeTransfer: "resume", media.RecheckTransfer: "recheck",
-		media.ReannounceTransfer: "reannounce", media.MoveToTop: "topPrio", media.MoveToBottom: "bottomPrio",
-	}[action]
-	if !ok {
-		return download.NoSuchAction(c.instance.Name, action)
-	}
-	if renamed, ok := map[string]string{"pause": "stop", "resume": "start"}[route]; ok {
-		version, err := c.Check(ctx, 0)
-		if err != nil {
-			return download.Unsent(err)
+	return c.lag.Act(c.instance.Name, t.ID, action, actionNames, func(route string) error {
+		if renamed, ok := map[string]string{"pause": "stop", "resume": "start"}[route]; ok {
+			version, err := c.Check(ctx, 0)
+			if err != nil {
+				return download.Unsent(err)
+			}
+			if major(version) >= 5 {
+				route = renamed
+			}
 		}
-		if major(version) >= 5 {
-			route = renamed
-		}
-	}
-	_, err := c.post(ctx, "torrents/"+route, url.Values{"hashes": {t.ID}})
-	if err == nil {
-		c.lag.Acted(t.ID, action)
-	}
-	return err
+		_, err := c.post(ctx, "torrents/"+route, url.Values{"hashes": {t.ID}})
+		return err
+	})
 }
 
 // RemovalErases implements media.DownloadClient.

@@ -152,23 +152,16 @@ func (c *Client) FindTransfers(ctx context.Context, ids []string) ([]media.Trans
 	return c.lag.Find(ctx, c.list, ids)
 }
 
+var actionNames = map[media.TransferAction]string{
+	media.PauseTransfer: "torrent-stop", media.ResumeTransfer: "torrent-start", media.RecheckTransfer: "torrent-verify",
+	media.ReannounceTransfer: "torrent-reannounce", media.MoveToTop: "queue-move-top", media.MoveToBottom: "queue-move-bottom",
+}
+
 // ActOnTransfer implements media.DownloadClient.
 func (c *Client) ActOnTransfer(ctx context.Context, t media.Transfer, action media.TransferAction) error {
-	if !download.IsHash(t.ID) {
-		return download.BadID()
-	}
-	method, ok := map[media.TransferAction]string{
-		media.PauseTransfer: "torrent-stop", media.ResumeTransfer: "torrent-start", media.RecheckTransfer: "torrent-verify",
-		media.ReannounceTransfer: "torrent-reannounce", media.MoveToTop: "queue-move-top", media.MoveToBottom: "queue-move-bottom",
-	}[action]
-	if !ok {
-		return download.NoSuchAction(c.instance.Name, action)
-	}
-	err := c.call(ctx, method, object{"ids": []string{t.ID}}, nil)
-	if err == nil {
-		c.lag.Acted(t.ID, action)
-	}
-	return err
+	return c.lag.Act(c.instance.Name, t.ID, action, actionNames, func(method string) error {
+		return c.call(ctx, method, object{"ids": []string{t.ID}}, nil)
+	})
 }
 
 // RemovalErases implements media.DownloadClient.
