@@ -1,34 +1,44 @@
-// Command tooldoc rewrites docs/tools.md from the catalog. Run it from the repository's root.
+// Command tooldoc rewrites the tool reference and the snapshots of bosun's public
+// interface from the code. Run it from the repository's root.
 package main
 
 import (
 	"io"
 	"log"
 	"os"
+	"slices"
 
+	"bosun/internal/cli"
 	"bosun/internal/config"
 	"bosun/internal/core"
+	"bosun/internal/tool"
 )
 
-const page = "docs/tools.md"
-
 func main() {
-	text, err := generate()
-	if err == nil {
-		err = os.WriteFile(page, []byte(text), 0o644)
-	}
+	files, err := generate()
 	if err != nil {
 		log.Fatal(err)
 	}
+	for path, text := range files {
+		if err := os.WriteFile(path, []byte(text), 0o644); err != nil {
+			log.Fatal(err)
+		}
+	}
 }
 
-// generate describes every tool, offered or not.
-func generate() (string, error) {
+// generate returns each file by its path. They describe every tool, offered or not.
+func generate() (map[string]string, error) {
 	settings, err := config.FromEnvironment(nil)
 	if err != nil {
-		return "", err
+		return nil, err
 	}
 	bosun := core.New(core.Options{Settings: settings, Log: io.Discard})
 	defer bosun.Close()
-	return reference(bosun.Catalog.Tools()), nil
+	tools := slices.DeleteFunc(slices.Clone(bosun.Catalog.Tools()), func(t *tool.Tool) bool { return len(t.Operations) == 0 })
+	schemas, err := schemaSnapshot(tools)
+	return map[string]string{
+		"docs/tools.md":    reference(tools),
+		"api/tools.json":   schemas,
+		"api/commands.txt": commandSnapshot(cli.Root(&cli.Process{})),
+	}, err
 }

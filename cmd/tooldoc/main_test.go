@@ -6,13 +6,14 @@ import (
 	"testing"
 )
 
-func TestPageMatchesTheCatalog(t *testing.T) {
-	want, err := generate()
+func TestReferenceAndSnapshotsMatchTheCode(t *testing.T) {
+	files, err := generate()
 	if err != nil {
 		t.Fatal(err)
 	}
-	got, err := os.ReadFile(filepath.Join("..", "..", page))
-	if err != nil || string(got) != want {
-		t.Errorf("%s is out of date. Run: go run ./cmd/tooldoc", page)
+	for path, want := range files {
+		if got, err := os.ReadFile(filepath.Join("..", "..", path)); err != nil || string(got) != want {
+			t.Errorf("%s is out of date. Run `go run ./cmd/tooldoc`, and check that the difference breaks no caller.", path)
+		}
 	}
 }

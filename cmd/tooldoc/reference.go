@@ -22,7 +22,6 @@ A connection is offered the operations that its [profile and groups](architectur
 type markdown struct{ strings.Builder }
 
 func reference(tools []*tool.Tool) string {
-	tools = slices.DeleteFunc(slices.Clone(tools), func(t *tool.Tool) bool { return len(t.Operations) == 0 })
 	var m markdown
 	m.WriteString(preface)
 	var index [][]string

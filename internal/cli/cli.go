@@ -55,7 +55,7 @@ var errReported = errors.New("failed")
 func Run(ctx context.Context, p *Process) int {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	root := rootCommand(p)
+	root := Root(p)
 	root.SetArgs(append([]string{}, p.Args...)) // With nil, cobra reads os.Args.
 	root.SetOut(p.Stdout)
 	root.SetErr(p.Stderr)
@@ -69,7 +69,8 @@ func Run(ctx context.Context, p *Process) int {
 	return 1
 }
 
-func rootCommand(p *Process) *cobra.Command {
+// Root returns the tree of commands.
+func Root(p *Process) *cobra.Command {
 	// Hosts that were set up for mcp-arr start their command with no arguments.
 	root := mcpServeCommand(p)
 	serve := root.RunE

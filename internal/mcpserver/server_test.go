@@ -74,11 +74,21 @@ func TestAnnotationsMatchThePublishedOnes(t *testing.T) {
 	}
 }
 
-func TestArrToolsAreListedInUnder27KB(t *testing.T) {
-	b := bosuntest.Start(t, bosuntest.Options{Groups: []gate.Group{"arr", "releases"}})
-	tools := connect(b, newEra, nil).tools()
-	if size := len(decoded(t, tools).String()); len(tools) != 14 || size >= 27_000 {
-		t.Errorf("%d tools take %d bytes, want 14 in under 27,000", len(tools), size)
+func TestListsKeepToTheirBudgets(t *testing.T) {
+	for _, budget := range []struct {
+		groups       []gate.Group
+		least, most  int
+		underInBytes int
+	}{
+		{[]gate.Group{"arr", "releases"}, 14, 14, 27_000},
+		{nil, 30, 40, 54_820}, // What mcp-arr 0.3.0 takes for its 14.
+	} {
+		tools := connect(bosuntest.Start(t, bosuntest.Options{Profile: gate.Manage, Groups: budget.groups}), newEra, nil).tools()
+		size := len(decoded(t, tools).String())
+		t.Logf("groups %v: %d tools in %d bytes", budget.groups, len(tools), size)
+		if len(tools) < budget.least || len(tools) > budget.most || size >= budget.underInBytes {
+			t.Errorf("want %+v", budget)
+		}
 	}
 }
 

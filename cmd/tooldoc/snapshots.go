@@ -1,0 +1,42 @@
+package main
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"bosun/internal/mcpserver"
+	"bosun/internal/tool"
+)
+
+// schemaSnapshot is the tool list as a host gets it, a value a line.
+func schemaSnapshot(tools []*tool.Tool) (string, error) {
+	listed := make([]*mcp.Tool, len(tools))
+	for i, t := range tools {
+		listed[i] = mcpserver.Describe(whole(t))
+	}
+	encoded, err := json.Marshal(listed, jsontext.Multiline(true))
+	return string(encoded) + "\n", err
+}
+
+// commandSnapshot gives each command and each flag a line that stands alone, so that a removed line is a broken promise.
+func commandSnapshot(command *cobra.Command) string {
+	var out strings.Builder
+	fmt.Fprintln(&out, command.CommandPath()+strings.TrimPrefix(command.Use, command.Name()))
+	command.LocalFlags().VisitAll(func(flag *pflag.Flag) {
+		name := "--" + flag.Name
+		if flag.Shorthand != "" {
+			name += ", -" + flag.Shorthand
+		}
+		fmt.Fprintf(&out, "%s %s %s, default %q\n", command.CommandPath(), name, flag.Value.Type(), flag.DefValue)
+	})
+	for _, child := range command.Commands() {
+		out.WriteString(commandSnapshot(child))
+	}
+	return out.String()
+}
