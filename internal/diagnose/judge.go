@@ -1,10 +1,8 @@
 package diagnose
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"bosun/internal/media"
@@ -74,15 +72,10 @@ func (f *Facts) withoutEpisodes(c *Copy) Finding {
 }
 
 func (a Ask) subject() string {
-	switch {
-	case a.Episode != 0:
+	if a.Episode != 0 {
 		return media.Episode{Season: a.Seasons[0], Number: a.Episode}.Code()
-	case len(a.Seasons) == 1:
-		return fmt.Sprint("season ", a.Seasons[0])
-	case a.Seasons != nil:
-		return "seasons " + strings.ReplaceAll(strings.Trim(fmt.Sprint(a.Seasons), "[]"), " ", ", ")
 	}
-	return ""
+	return media.SeasonWords(a.Seasons)
 }
 
 func delisted(c *Copy) Finding {
@@ -190,11 +183,11 @@ func (f *Facts) early(t *media.Title, i item) (Finding, bool) {
 			finding = finding.citing([]string{"in cinemas ", "digital ", "on disc "}[at] + date.UTC().Format(time.DateOnly))
 		}
 	}
-	switch home := min(cmp.Or(film.Digital, film.Physical), cmp.Or(film.Physical, film.Digital)); {
-	case home > now:
-		finding.Until, finding.Advice = home.UTC().Format(time.DateOnly), "Wait until "+home.UTC().Format("Mon 2 Jan 2006")+"."+fakes
-	case home == 0 && t.Status != "released":
+	switch home := t.HomeRelease(); {
+	case home.Undated:
 		finding.Advice = "Wait for a digital or disc date." + fakes
+	case home.After(now):
+		finding.Until, finding.Advice = home.Date.UTC().Format(time.DateOnly), "Wait until "+home.Date.UTC().Format("Mon 2 Jan 2006")+"."+fakes
 	case t.ID != 0 && !film.Available:
 		finding.Summary, finding.Advice = "It is out, but Radarr does not count it as available yet.", "Wait, or shorten Radarr's availability delay."
 		finding = finding.citing("minimum availability " + film.MinimumAvailability)
@@ -231,48 +224,4 @@ func (f *Facts) unwanted(c *Copy, i item, remedy Action) []Finding {
 		finding.Action, finding.Advice = "", ""
 	}
 	return []Finding{request, finding}
-}
-
-// queueLag is how long a grab can take to show in the queue, which is refreshed each minute.
-const queueLag = 3 * time.Minute
-
-// past says what became of the last attempt at an item that is neither on disk nor in the queue.
-func (f *Facts) past(c *Copy, i item) (Finding, bool) {
-	e := c.lastEvent(i)
-	if e == nil || !c.Queue.Known {
-		return Finding{}, false
-	}
-	finding := Finding{Instance: c.Manager.Name, Action: Get}
-	switch e.Type {
-	case "grabbed":
-		transfer := c.Transfers[e.ClientID]
-		finding = f.adopt(c, ClassifyAbsent(c.Manager, e.Details.Client, transfer))
-		if finding.Cause == DownloadLost && f.within(queueLag, e.Date) {
-			finding = f.adopt(c, verdict(Downloading, Passing, "It has just been grabbed, and is not in the queue yet.", "Wait a minute."))
-		} else if finding.Cause == DownloadLost && transfer == nil {
-			finding.Action = Get
-		}
-		return finding.citing(f.on("grabbed", e.Date), e.Name), true
-	case "download_ignored":
-		finding.Cause, finding.Summary, finding.Advice = DownloadLost, "Its download was dismissed from the queue without being imported.", "Search again."
-		return finding.citing(f.on("ignored", e.Date), e.Name, e.Details.Message), true
-	case "download_failed":
-		finding.Cause, finding.Summary, finding.Advice = DownloadFailed, "Its last download failed, and nothing has replaced it.", "Search for another release."
-		if finding = finding.citing(f.on("failed", e.Date), e.Name, e.Details.Message); i.LastSearched >= e.Date {
-			finding.Action, finding.Advice = AskIndexers, "A search since has grabbed nothing. See what the indexers have."
-		}
-		return finding, true
-	}
-	finding.Cause, finding.Advice = FileDeleted, "Find out what removed it, such as a cleaning tool, and then search again."
-	switch e.Details.Reason {
-	case "Manual":
-		finding.Summary = "Its file was deleted through the app, by a person or a tool."
-	case "MissingFromDisk":
-		finding.Summary = "Its file vanished from the disk."
-	case "Upgrade":
-		finding.Summary, finding.Advice = "Its file was deleted for an upgrade that never arrived.", "Look in the recycle bin, or search again."
-	default:
-		finding.Summary = "It was imported once, but has no file now."
-	}
-	return finding.citing(f.on(strings.ReplaceAll(e.Type, "_", " "), e.Date), e.Details.Reason), true
 }

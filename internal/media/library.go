@@ -1,6 +1,7 @@
 package media
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 )
@@ -69,6 +70,29 @@ type MovieFacts struct {
 	SearchOnAdd bool
 }
 
+// HomeRelease is when a film can first be watched at home. Whatever is offered before then is probably fake.
+// Radarr's own verdict will not do: it can be set to count a film as available once it is announced.
+type HomeRelease struct {
+	// Date is the earlier of its digital and disc dates, or zero.
+	Date Time
+	// Undated is set when it has neither, and is not old enough to count as released all the same.
+	Undated bool
+}
+
+// HomeReleaseOf takes a film's dates and status as Radarr gives them.
+func HomeReleaseOf(digital, physical Time, status string) HomeRelease {
+	date := min(cmp.Or(digital, physical), cmp.Or(physical, digital))
+	return HomeRelease{date, date == 0 && status != "released"}
+}
+
+// After reports whether it is still to come.
+func (h HomeRelease) After(now Time) bool { return h.Undated || h.Date > now }
+
+// HomeRelease is for a film.
+func (t *Title) HomeRelease() HomeRelease {
+	return HomeReleaseOf(t.Movie.Digital, t.Movie.Physical, t.Status)
+}
+
 // Label names the title to a person.
 func (t *Title) Label() string {
 	year := fmt.Sprintf(" (%d)", t.Year)
@@ -96,6 +120,18 @@ func (t *Title) Season(number int) (Season, bool) {
 		}
 	}
 	return Season{}, false
+}
+
+// SeasonWords is "season 2" or "seasons 1, 3", and blank for none.
+func SeasonWords(seasons []int) string {
+	numbers := strings.ReplaceAll(strings.Trim(fmt.Sprint(seasons), "[]"), " ", ", ")
+	switch len(seasons) {
+	case 0:
+		return ""
+	case 1:
+		return "season " + numbers
+	}
+	return "seasons " + numbers
 }
 
 // Season is one season of a series.
@@ -132,6 +168,9 @@ type Episode struct {
 
 // Code is the episode's number as people write it.
 func (e Episode) Code() string { return fmt.Sprintf("S%02dE%02d", e.Season, e.Number) }
+
+// Aired reports whether it has a time, and that has come.
+func (e Episode) Aired(now Time) bool { return e.Airs != 0 && e.Airs <= now }
 
 // Label names the episode to a person.
 func (e Episode) Label() string { return strings.TrimSpace(e.SeriesName + " " + e.Code()) }

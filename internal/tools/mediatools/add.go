@@ -5,8 +5,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strconv"
-	"strings"
 
 	"bosun/internal/config"
 	"bosun/internal/fault"
@@ -24,62 +22,6 @@ type addArgs struct {
 	QualityProfile string   `json:"qualityProfile" arg:"len=120"`
 	RootFolder     string   `json:"rootFolder"`
 	Search         *bool    `json:"search" doc:"default true"`
-}
-
-// namings returns the titles that a call names, singly or in its list.
-func namings(single naming, titles []string) (all []naming) {
-	if single.given() {
-		all = append(all, single)
-	}
-	for _, text := range titles {
-		n := naming{Title: text, Type: single.Type}
-		source, number, _ := strings.Cut(strings.TrimPrefix(strings.ToLower(text), "imdb:"), ":")
-		switch id, _ := strconv.Atoi(strings.TrimSpace(number)); {
-		case source == "tmdb" && id > 0:
-			n.TMDB = id
-		case source == "tvdb" && id > 0:
-			n.TVDB = id
-		case len(source) >= 9 && naming{IMDB: source}.check() == nil:
-			n.IMDB = source
-		}
-		if open := len(text) - len(" (1999)"); open > 0 && text[open:open+2] == " (" && strings.HasSuffix(text, ")") {
-			if year, err := strconv.Atoi(text[open+2 : len(text)-1]); err == nil {
-				n.Title, n.Year = text[:open], year
-			}
-		}
-		all = append(all, n)
-	}
-	return all
-}
-
-// unsettled is the part of a change's result that asks the caller to choose.
-type unsettled struct {
-	Candidates []askedCandidate `json:"candidates,omitzero"`
-	Choices    []choice         `json:"choices,omitzero"`
-}
-
-// askedCandidate says, when several titles were named, which of them a candidate is for.
-type askedCandidate struct {
-	For string `json:"for,omitzero"`
-	candidate
-}
-
-type choice struct {
-	Instance string   `json:"instance"`
-	Argument string   `json:"argument"`
-	Options  []string `json:"options"`
-}
-
-// refuse adds the step for a name that meant no one title.
-func (u *unsettled) refuse(change *gate.Change, n naming, r resolution, several bool) {
-	change.Add(gate.Step{Key: "unresolved " + n.String(), Refusal: r.failure(n)})
-	candidates, asked := r.candidates, ""
-	if several {
-		candidates, asked = candidates[:min(len(candidates), 3)], n.term()
-	}
-	for _, c := range candidates {
-		u.Candidates = append(u.Candidates, askedCandidate{asked, c})
-	}
 }
 
 type added struct {
@@ -124,15 +66,9 @@ func proposeAdd(c *tool.Call, in *addArgs) (*tool.Proposal, error) {
 	s.managers = slices.DeleteFunc(s.managers, func(arr *stack.Arr) bool {
 		return in.Instance == "" && arr.Name != arr.App.Name && c.Stack.Arr(arr.App.Name) != nil
 	})
-	var targets []config.Instance
-	for _, arr := range s.managers {
-		if !arr.ReadOnly {
-			targets = append(targets, arr.Instance)
-		}
-	}
 	a := &adding{survey: s, in: in, shelves: map[string]*shelving{}}
 	return &tool.Proposal{
-		Targets: targets,
+		Targets: writable(s.managers),
 		Prepare: func(ctx context.Context) (*gate.Change, error) { return &a.change, a.prepare(ctx, wanted) },
 		Present: func(o *gate.Outcome, failure *fault.Error) tool.Result {
 			if failure != nil {
@@ -224,22 +160,11 @@ func (a *adding) seasonsOf(t *media.Title) ([]int, error) {
 	}
 	for _, number := range a.in.Seasons {
 		if !slices.Contains(all, number) {
-			return nil, fault.New(fault.InvalidInput, "%q has no season %d.", t.Label(), number).Fix("Its seasons are: %s.", cmp.Or(numbers(all), "none yet"))
+			return nil, fault.New(fault.InvalidInput, "%q has no season %d.", t.Label(), number).Fix("It has %s.", cmp.Or(media.SeasonWords(all), "none yet"))
 		}
 	}
 	if a.in.Seasons != nil {
 		return slices.Sorted(slices.Values(a.in.Seasons)), nil
 	}
 	return slices.DeleteFunc(all, func(number int) bool { return number == 0 }), nil
-}
-
-func numbers(all []int) string {
-	return strings.ReplaceAll(strings.Trim(fmt.Sprint(all), "[]"), " ", ", ")
-}
-
-func seasonWords(seasons []int) string {
-	if len(seasons) == 1 {
-		return "season " + numbers(seasons)
-	}
-	return "seasons " + numbers(seasons)
 }

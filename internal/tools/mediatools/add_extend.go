@@ -80,10 +80,10 @@ func (x *extension) monitor(ctx context.Context) error {
 		edit.Monitored, words = new(true), append(words, "monitor it")
 	}
 	if switchedOn != nil {
-		words = append(words, "monitor "+seasonWords(switchedOn))
+		words = append(words, "monitor "+media.SeasonWords(switchedOn))
 	}
 	if switchedOff != nil {
-		words = append(words, "keep "+seasonWords(switchedOff)+" from downloading")
+		words = append(words, "keep "+media.SeasonWords(switchedOff)+" from downloading")
 	}
 	if x.in.QualityProfile != "" {
 		profile, err := x.profileOf(ctx, arr, x.in.QualityProfile)
@@ -174,7 +174,7 @@ func (x *extension) searchSeasons() (why string) {
 			count++
 			queued := slices.ContainsFunc(x.queue, func(d media.Download) bool { return slices.Contains(media.EpisodeIDs(d.Episodes), e.ID) })
 			switch {
-			case e.HasFile || e.Airs == 0 || e.Airs > now:
+			case e.HasFile || !e.Aired(now):
 			case queued:
 				why = "what has aired is on disk or in the queue"
 			default:

@@ -85,12 +85,11 @@ func unreleased(t *media.Title, now time.Time) string {
 		}
 		return ""
 	}
-	home := min(cmp.Or(t.Movie.Digital, t.Movie.Physical), cmp.Or(t.Movie.Physical, t.Movie.Digital))
-	switch {
-	case home > media.At(now):
-		return "it is not out for home viewing until " + home.UTC().Format(time.DateOnly)
-	case home == 0 && t.Status != "released":
+	switch home := t.HomeRelease(); {
+	case home.Undated:
 		return "it is not out for home viewing yet"
+	case home.After(media.At(now)):
+		return "it is not out for home viewing until " + home.Date.UTC().Format(time.DateOnly)
 	}
 	return ""
 }
@@ -107,7 +106,7 @@ func (a *adding) addNew(ctx context.Context, arr *stack.Arr, w *work) error {
 		if err != nil {
 			return err
 		}
-		how.Monitor, how.With.Seasons, monitoring = media.MonitorBySeason, map[int]bool{}, ", monitoring only "+seasonWords(seasons)
+		how.Monitor, how.With.Seasons, monitoring = media.MonitorBySeason, map[int]bool{}, ", monitoring only "+media.SeasonWords(seasons)
 		for _, season := range title.Series.Seasons {
 			how.With.Seasons[season.Number] = slices.Contains(seasons, season.Number)
 		}

@@ -1,23 +1,18 @@
 package mediatools
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 
-	"github.com/go-json-experiment/json"
-
 	"bosun/internal/diagnose"
-	"bosun/internal/media"
 	"bosun/internal/redact"
-	"bosun/internal/stack"
 	"bosun/internal/tool"
 )
 
 const (
-	// diagnosisBytes leaves room under 10 KB for the count of what is omitted.
-	diagnosisBytes = 9000
+	// diagnosisBytes leaves room for the count of what is omitted.
+	diagnosisBytes = answerBytes - 500
 	evidenceCap    = 200
 )
 
@@ -40,13 +35,6 @@ type shown struct {
 	Evidence []string       `json:"evidence"`
 	Until    string         `json:"until,omitzero"`
 	Fix      fix            `json:"fix,omitzero"`
-}
-
-// fix is words for a person, with a call that carries them out if this caller may make one.
-type fix struct {
-	Advice    string `json:"advice,omitzero"`
-	Tool      string `json:"tool,omitzero"`
-	Arguments any    `json:"arguments,omitzero"`
 }
 
 // finding remembers its title.
@@ -77,11 +65,7 @@ func (q *inquiry) findingsOf(matters []*matter) (findings []finding) {
 func (q *inquiry) answer(findings []finding) diagnosis {
 	d := q.result
 	d.Unchecked, d.Omitted = q.unchecked(), map[diagnose.Cause]int{}
-	size := func(value any) int {
-		encoded, _ := json.Marshal(value) // Both types are plain data.
-		return len(encoded) + 1
-	}
-	room, offer := diagnosisBytes-size(d), q.Offer()
+	room, offer := diagnosisBytes-encodedSize(d), q.Offer()
 	rows, seen := make([]*shown, len(findings)), map[*matter]bool{}
 	var firsts, others []int
 	for at, f := range findings {
@@ -93,7 +77,7 @@ func (q *inquiry) answer(findings []finding) diagnosis {
 	}
 	for _, at := range append(firsts, others...) {
 		row := q.show(findings[at], offer)
-		if room -= size(row); room >= 0 || at == 0 {
+		if room -= encodedSize(row) + len(","); room >= 0 || at == 0 {
 			rows[at] = &row
 		} else {
 			d.Omitted[row.Cause]++
@@ -111,7 +95,7 @@ func (q *inquiry) answer(findings []finding) diagnosis {
 }
 
 func (q *inquiry) show(f finding, offer []tool.Offered) shown {
-	row := shown{Cause: f.Cause, Subject: f.Subject, Instance: f.Instance, Summary: f.Summary, Until: f.Until, Fix: fix{Advice: f.Advice}}
+	row := shown{Cause: f.Cause, Subject: f.Subject, Instance: f.Instance, Summary: f.Summary, Until: f.Until, Fix: q.fixFor(f, offer)}
 	evidence := f.Evidence
 	if q.in.Scope == openRequestsScope {
 		evidence = evidence[:min(len(evidence), 2)]
@@ -121,23 +105,6 @@ func (q *inquiry) show(f finding, offer []tool.Offered) shown {
 	}
 	for _, text := range evidence {
 		row.Evidence = append(row.Evidence, redact.Cap(text, evidenceCap))
-	}
-	name, operation, arguments := q.callFor(f)
-	target := slices.IndexFunc(q.Stack.Members, func(m stack.Member[stack.Adapter]) bool { return m.Name == f.Instance })
-	if target >= 0 && q.Stack.Members[target].ReadOnly && f.Action != diagnose.AskIndexers {
-		return row
-	}
-	for _, offered := range offer {
-		if offered.Name == name && slices.ContainsFunc(offered.Operations, func(op *tool.Operation) bool {
-			return cmp.Or(operation, op.Name) == op.Name && q.Caller.May(offered.Authority(op))
-		}) {
-			row.Fix.Tool, row.Fix.Arguments = name, arguments
-		}
-	}
-	if row.Fix.Tool == "media_add" && f.Bystanders > 0 {
-		row.Fix.Advice += fmt.Sprintf(" The call takes whole seasons, so it also monitors %s.", media.Count(f.Bystanders, "other episode"))
-	} else if row.Fix.Tool == "media_add" && arguments.QualityProfile+arguments.RootFolder != "" {
-		row.Fix.Advice += " The call puts it where most of the library is, in the usual quality."
 	}
 	return row
 }
@@ -152,78 +119,4 @@ func requestersOf(m *matter) string {
 		}
 	}
 	return strings.Join(names, ", ")
-}
-
-// fixArguments is the arguments of every call that a fix can be.
-type fixArguments struct {
-	App            string            `json:"app,omitzero"`
-	Operation      string            `json:"operation,omitzero"`
-	Intent         string            `json:"intent,omitzero"`
-	MediaType      media.RequestType `json:"mediaType,omitzero"`
-	Type           media.Kind        `json:"type,omitzero"`
-	TMDB           int               `json:"tmdbId,omitzero"`
-	TVDB           int               `json:"tvdbId,omitzero"`
-	Seasons        any               `json:"seasons,omitzero"`
-	Season         *int              `json:"season,omitzero"`
-	Episode        int               `json:"episode,omitzero"`
-	Causes         []diagnose.Cause  `json:"causes,omitzero"`
-	Library        string            `json:"library,omitzero"`
-	Arguments      *fixArguments     `json:"arguments,omitzero"`
-	Instance       string            `json:"instance,omitzero"`
-	QualityProfile string            `json:"qualityProfile,omitzero"`
-	RootFolder     string            `json:"rootFolder,omitzero"`
-	Search         *bool             `json:"search,omitzero"`
-	SearchReleases bool              `json:"searchReleases,omitzero"`
-}
-
-// callFor returns the tool and operation that carry out a finding's action. A change is left in its default mode, which previews.
-func (q *inquiry) callFor(f finding) (name, operation string, in fixArguments) {
-	title := f.of.work.Title
-	if in.TMDB = title.TMDB; title.Kind == media.KindSeries && title.TVDB != 0 {
-		in.TMDB, in.TVDB = 0, title.TVDB
-	}
-	switch f.Action {
-	case diagnose.Get, diagnose.Monitor:
-		if in.Instance = f.Instance; q.Stack.Arr(f.Instance) == nil && len(f.of.Lacking) > 0 {
-			in.Instance = f.of.Lacking[0]
-		}
-		if arr := q.Stack.Arr(in.Instance); arr == nil || arr.ReadOnly || title.ExternalID() == 0 {
-			return "", "", in
-		}
-		if f.Seasons != nil {
-			in.Seasons = f.Seasons
-		}
-		if slices.Contains(f.of.Lacking, in.Instance) {
-			in.QualityProfile, in.RootFolder = f.of.usual.profile, f.of.usual.folder
-		}
-		if f.Action == diagnose.Monitor {
-			in.Search = new(false)
-		}
-		return "media_add", "", in
-	case diagnose.AskIndexers:
-		if in.Instance, in.SearchReleases = f.Instance, true; len(f.Seasons) == 1 {
-			in.Season, in.Episode = &f.Seasons[0], f.of.Episode
-		}
-		return "media_diagnose", "", in
-	case diagnose.Triage:
-		return "media_triage", "", fixArguments{Instance: f.Instance, Causes: []diagnose.Cause{f.Cause}}
-	case diagnose.Request:
-		// That tool has no instance to choose another Seerr by.
-		if len(q.seerrs) > 1 || len(f.of.Desks) == 0 {
-			return "", "", in
-		}
-		in = fixArguments{MediaType: requestType(title.Kind), TMDB: f.of.Desks[0].Title.TMDBID}
-		if f.Seasons != nil {
-			in.Seasons = f.Seasons
-		} else if title.Kind == media.KindSeries {
-			in.Seasons = "all"
-		}
-		return "seerr_request_media", "", in
-	case diagnose.Scan:
-		if q.servers[slices.IndexFunc(q.servers, func(s server) bool { return s.Name == f.Instance })].App.Name == "plex" {
-			return "plex_change", "scan", fixArguments{Intent: "scan", Library: f.Library, Instance: f.Instance}
-		}
-		return "apps_run", "jellyfin.scan", fixArguments{App: "jellyfin", Operation: "scan", Arguments: &fixArguments{Library: f.Library}, Instance: f.Instance}
-	}
-	return "", "", in
 }

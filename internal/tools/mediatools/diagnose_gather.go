@@ -15,29 +15,6 @@ import (
 	"bosun/internal/stack"
 )
 
-// together runs the reads at once.
-func (q *inquiry) together(reads ...func()) {
-	for _, part := range stack.Gather(reads, func(read func()) (struct{}, error) { read(); return struct{}{}, nil }) {
-		if part.Err != nil {
-			q.missed("", "part of the diagnosis", part.Err)
-		}
-	}
-}
-
-// fewAtOnce reads about each of many things without swamping the app, and returns the answers in order.
-func fewAtOnce[T, V any](q *inquiry, things []T, read func(T) V) []V {
-	slots, answers, reads := make(chan struct{}, 4), make([]V, len(things)), make([]func(), len(things))
-	for at, thing := range things {
-		reads[at] = func() {
-			slots <- struct{}{}
-			defer func() { <-slots }()
-			answers[at] = read(thing)
-		}
-	}
-	q.together(reads...)
-	return answers
-}
-
 // into returns a read that fills in a fact, or else notes the hole.
 func into[T any](q *inquiry, fact *diagnose.Read[T], instance, what string, read func() (T, error)) func() {
 	return func() {
@@ -121,7 +98,7 @@ func (q *inquiry) readDesks(ctx context.Context, from stack.Member[*seerr.Client
 			return desk
 		})
 	}
-	return fewAtOnce(q, matters, func(m *matter) *diagnose.Desk {
+	return fewAtOnce(q.survey, matters, func(m *matter) *diagnose.Desk {
 		title, err := requestableOf(ctx, client, m.work)
 		if q.missed(from.Name, "requests", err) || title.TMDBID == 0 {
 			return nil
@@ -164,7 +141,7 @@ func (q *inquiry) readServer(ctx context.Context, from server, matters []*matter
 		users, told, err := from.Client.Hidden(ctx)
 		return diagnose.Read[map[string][]string]{Value: users, Known: !q.missed(from.Name, "who may see it", err) && told}
 	})
-	return fewAtOnce(q, matters, func(m *matter) diagnose.Server {
+	return fewAtOnce(q.survey, matters, func(m *matter) diagnose.Server {
 		s := diagnose.Server{Name: from.Name, Index: index, Episodes: map[string][]*media.Item{}}
 		for _, match := range index.Find(m.Kind, m.ProviderIDs()) {
 			if s.Hidden = hidden(); m.Kind != media.KindSeries {

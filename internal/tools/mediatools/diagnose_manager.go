@@ -56,7 +56,9 @@ func (q *inquiry) readManager(ctx context.Context, arr *stack.Arr, around *queue
 	var manager *diagnose.Manager
 	q.together(
 		into(q, &commands, arr.Name, "whether it is searching", func() ([]media.Command, error) { return arr.Commands(ctx) }),
-		func() { all = fewAtOnce(q, matters, func(m *matter) shelved { return q.readShelved(ctx, arr, m) }) },
+		func() {
+			all = fewAtOnce(q.survey, matters, func(m *matter) shelved { return q.readShelved(ctx, arr, m) })
+		},
 		func() { manager = around.manager(arr) },
 		into(q, &queue, arr.Name, "what is downloading", func() ([]media.Download, error) { return arr.QueueOf(ctx, 0) }),
 		into(q, &indexers, arr.Name, "its indexers", func() (diagnose.Indexers, error) { return readIndexers(ctx, arr) }),
@@ -174,7 +176,7 @@ func (q *inquiry) readCopy(ctx context.Context, arr *stack.Arr, title *media.Tit
 		q.missed(arr.Name, what, fault.New(fault.PartialFailure, "They are in over %d folders.", maxFolders).Fix("Ask about one season."))
 	}
 	empty := false
-	for at, listing := range fewAtOnce(q, folders, func(folder string) (listing diagnose.Read[map[string]bool]) {
+	for at, listing := range fewAtOnce(q.survey, folders, func(folder string) (listing diagnose.Read[map[string]bool]) {
 		into(q, &listing, arr.Name, what, func() (map[string]bool, error) { return arr.Entries(ctx, folder) })()
 		return listing
 	}) {

@@ -5,8 +5,7 @@ import (
 	"context"
 	"slices"
 
-	"bosun/internal/fault"
-	"bosun/internal/media"
+	"bosun/internal/stack"
 	"bosun/internal/tool"
 )
 
@@ -53,16 +52,13 @@ func findTool() *tool.Tool {
 type selection struct {
 	airs  map[workKey][]string
 	notes []string
-	holes []tool.Problem
+	holes []hole
 }
 
 func find(ctx context.Context, c *tool.Call, in *findArgs) (tool.Result, error) {
 	s, err := newSurvey(c, in.Instance)
-	if err = cmp.Or(err, in.check()); err != nil {
+	if err = cmp.Or(err, in.check(), s.mustManage(in.kind())); err != nil {
 		return nil, err
-	}
-	if len(s.managing(in.kind())) == 0 {
-		return nil, fault.New(fault.Unconfigured, "No instance here manages a %s.", in.kind()).Fix("Films need Radarr and series Sonarr.")
 	}
 	s.fresh = in.Fresh
 	pager, err := c.Pager(cmp.Or(in.Instance, "any instance"), tool.Paging{PageSize: cmp.Or(in.PageSize, defaultRows), Cursor: in.Cursor})
@@ -112,9 +108,9 @@ func (s *survey) selectWorks(ctx context.Context, in *findArgs, facts *surroundi
 	if q.Genre = in.Genre; in.YearTo != 0 {
 		q.Year = 0
 	}
-	works, hole := s.inLibraries(ctx, in.kind(), q)
-	if hole != nil && len(s.unchecked()) == len(s.managing(in.kind())) {
-		return listing, hole
+	works, failure := s.inLibraries(ctx, in.kind(), q)
+	if !slices.ContainsFunc(s.managing(in.kind()), func(arr *stack.Arr) bool { return !s.isUnlisted(arr) }) {
+		return listing, failure
 	}
 	f := &filtering{survey: s, facts: facts, in: in, works: works}
 	f.byRecord()
@@ -125,35 +121,6 @@ func (s *survey) selectWorks(ctx context.Context, in *findArgs, facts *surroundi
 	}
 	f.byQuality(ctx)
 	f.sort()
-	f.holes = s.unchecked()
+	f.holes = slices.Clone(s.holes)
 	return tool.Listing[*work, selection]{Records: f.works, Note: f.selection}, nil
-}
-
-func (w *work) size() (bytes int64) {
-	for _, held := range w.copies {
-		bytes += held.SizeOnDisk
-	}
-	return bytes
-}
-
-func (w *work) onDisk() bool {
-	return slices.ContainsFunc(w.copies, func(h holding) bool { return h.FileCount > 0 })
-}
-
-// wantedEpisodes counts those that have a file, or are monitored and have aired.
-func wantedEpisodes(t *media.Title) (count int) {
-	for _, season := range t.Series.Seasons {
-		count += season.EpisodeCount
-	}
-	return count
-}
-
-// lacks reports whether an instance wants something of the work that is out, and has no file for it.
-func (w *work) lacks() bool {
-	return slices.ContainsFunc(w.copies, func(h holding) bool {
-		if h.Series != nil {
-			return h.Monitored && h.FileCount < wantedEpisodes(h.Title)
-		}
-		return h.Monitored && h.FileCount == 0 && h.Movie.Available
-	})
 }

@@ -67,21 +67,13 @@ func newQueueFacts(ctx context.Context, s *survey) *queueFacts {
 func (q *queueFacts) manager(arr *stack.Arr) *diagnose.Manager { return q.managers[arr.Name]() }
 
 func (q *queueFacts) readManager(arr *stack.Arr) *diagnose.Manager {
-	type reading struct {
-		what string
-		read func() error
-	}
 	m := &diagnose.Manager{Name: arr.Name}
-	for _, part := range stack.Gather([]reading{
+	m.Unread = q.survey.missedAny(arr.Name, []reading{
 		{"its health", func() (err error) { m.Health, err = arr.Health(q.ctx); return err }},
 		{"its root folders", func() (err error) { m.Roots, err = arr.RootFolders(q.ctx); return err }},
 		{"its free space", func() (err error) { m.Disks, err = arr.Disks(q.ctx); return err }},
 		{"its import settings", func() (err error) { m.ImportsOff, err = arr.ImportsOff(q.ctx); return err }},
-	}, func(r reading) (struct{}, error) { return struct{}{}, r.read() }) {
-		if part.Err != nil {
-			m.Unread = q.survey.missed(arr.Name, part.From.what, part.Err)
-		}
-	}
+	})
 	return m
 }
 

@@ -59,15 +59,13 @@ func proposeReclaim(c *tool.Call, in *reclaimArgs) (*tool.Proposal, error) {
 		return nil, fault.New(fault.InvalidInput, "freeGB and rootFolder choose titles, so they do not go with named ones.").Fix("Give one or the other.")
 	case named == nil && in.Year != 0:
 		return nil, fault.New(fault.InvalidInput, "year tells titles of one name apart, and does not narrow freeGB.").Fix("Leave year out.")
-	case len(s.managing(in.kind())) == 0:
-		return nil, fault.New(fault.Unconfigured, "No instance here manages a %s.", in.kind()).Fix("Films need Radarr and series Sonarr.")
 	}
-	var targets []config.Instance
-	for _, arr := range s.managing(in.kind()) {
-		targets = append(targets, arr.Instance)
+	if err := s.mustManage(in.kind()); err != nil {
+		return nil, err
 	}
-	if in.RemoveTorrents {
-		for _, m := range stack.Having[media.TorrentClient](c.Stack) {
+	targets := writable(s.managing(in.kind()))
+	for _, m := range stack.Having[media.TorrentClient](c.Stack) {
+		if in.RemoveTorrents && !m.ReadOnly {
 			targets = append(targets, m.Instance)
 		}
 	}
@@ -75,8 +73,7 @@ func proposeReclaim(c *tool.Call, in *reclaimArgs) (*tool.Proposal, error) {
 		Now: c.Now(), UnwatchedDays: cmp.Or(in.UnwatchedDays, reclaim.DefaultUnwatchedDays), KeepTags: in.KeepTags, RemoveTorrents: in.RemoveTorrents,
 	}}
 	return &tool.Proposal{
-		// What is read-only gets no step, and need not stop the rest.
-		Targets: slices.DeleteFunc(targets, func(i config.Instance) bool { return i.ReadOnly }),
+		Targets: targets,
 		Prepare: func(ctx context.Context) (*gate.Change, error) { return &r.change, r.prepare(ctx, named) },
 		Present: presentReclaim,
 	}, nil

@@ -5,8 +5,6 @@ import (
 	"math"
 	"slices"
 
-	"github.com/go-json-experiment/json"
-
 	"bosun/internal/fault"
 	"bosun/internal/gate"
 	"bosun/internal/media"
@@ -16,9 +14,7 @@ import (
 )
 
 const (
-	// reclaimBudget is the most bytes of an answer, with room for what redaction and the text form add.
-	reclaimBudget = 9500
-	mostKept      = 25
+	mostKept = 25
 	// Past this many steps, effects has only those that went wrong: items tells the rest.
 	mostEffects = 5
 )
@@ -178,35 +174,31 @@ func (a *reclaimed) count(o *gate.Outcome) {
 
 // fit drops the least useful detail until the answer is small enough.
 func (a *reclaimed) fit() {
-	over := func() bool {
-		encoded, _ := json.Marshal(a) // It holds only plain values.
-		return len(encoded) > reclaimBudget
-	}
 	const few = 3
 	all := len(a.Kept)
-	for len(a.Kept) > few && over() {
+	for len(a.Kept) > few && tooLong(a) {
 		a.Kept = a.Kept[:len(a.Kept)-1]
 	}
 	if all < mostKept && len(a.Kept) == all {
 		a.KeptBy = nil // Every title has its own row.
 	}
-	for len(a.Effects) > few && over() {
+	for len(a.Effects) > few && tooLong(a) {
 		a.Effects = a.Effects[:len(a.Effects)-1]
 	}
-	for len(a.Candidates) > few && over() {
+	for len(a.Candidates) > few && tooLong(a) {
 		a.Candidates = a.Candidates[:len(a.Candidates)-1]
 	}
-	if over() {
+	if tooLong(a) {
 		a.Unchecked = slices.CompactFunc(slices.Clone(a.Unchecked), func(x, y tool.Problem) bool { return x.Instance == y.Instance })
 	}
 	shortened := false
-	for i := len(a.Items) - 1; i >= 0 && over(); i-- {
+	for i := len(a.Items) - 1; i >= 0 && tooLong(a); i-- {
 		if !shortened {
 			shortened, a.Warnings = true, append(a.Warnings, "The last items are shortened to fit. The approval question has each in full.")
 		}
 		a.Items[i].Reasons, a.Items[i].Warnings = nil, nil
 	}
-	for len(a.Items) > 0 && over() {
+	for len(a.Items) > 0 && tooLong(a) {
 		a.Items, a.MoreItems = a.Items[:len(a.Items)-1], a.MoreItems+1
 	}
 }

@@ -59,8 +59,8 @@ func (r *reclaiming) takeStock(ctx context.Context) (*inventory, error) {
 	for i, read := range []func(context.Context, *inventory){r.readAudiences, r.readRequests, r.readSwarm} {
 		others.Go(func() { failures[i] = fault.Guard(func() error { read(ctx, stock); return nil }) })
 	}
-	arrs := slices.DeleteFunc(slices.Clone(r.Stack.Arrs), func(arr *stack.Arr) bool { return arr.Library == nil })
-	parts, hole := fromManagers(ctx, r.survey, arrs, "its library", func(arr *stack.Arr) (*arrShelf, error) { return r.readShelf(ctx, arr) })
+	arrs := everyManager(r.Stack)
+	parts, failure := fromManagers(ctx, r.survey, arrs, "its library", func(arr *stack.Arr) (*arrShelf, error) { return r.readShelf(ctx, arr) })
 	others.Wait()
 	if err := errors.Join(failures[:]...); err != nil {
 		return nil, err
@@ -74,7 +74,7 @@ func (r *reclaiming) takeStock(ctx context.Context) (*inventory, error) {
 		}
 	}
 	if !slices.ContainsFunc(r.managing(r.in.kind()), func(arr *stack.Arr) bool { return stock.shelves[arr.Name] != nil }) {
-		return nil, hole
+		return nil, failure
 	}
 	for _, arr := range arrs {
 		if stock.shelves[arr.Name] != nil {
@@ -98,22 +98,14 @@ func (r *reclaiming) readShelf(ctx context.Context, arr *stack.Arr) (*arrShelf, 
 	var queue []media.Download
 	var moving []int
 	var disposal media.Disposal
-	type reading struct {
-		what string
-		read func() error
-	}
-	for _, part := range stack.Gather([]reading{
+	shelf.unread = r.missedAny(arr.Name, []reading{
 		{"its tags", func() (err error) { shelf.tags, err = arr.Tags(ctx); return err }},
 		{"its root folders", func() (err error) { shelf.roots, err = arr.RootFolders(ctx); return err }},
 		{"its indexers' seeding rules", func() (err error) { shelf.seedRules, err = arr.SeedRules(ctx); return err }},
 		{"what is downloading", func() (err error) { queue, err = arr.QueueOf(ctx, 0); return err }},
 		{"what is being moved", func() (err error) { moving, err = arr.Moving(ctx); return err }},
 		{"its recycle bin", func() (err error) { disposal, err = arr.Disposal(ctx); return err }},
-	}, func(one reading) (struct{}, error) { return struct{}{}, one.read() }) {
-		if part.Err != nil {
-			shelf.unread = r.missed(arr.Name, part.From.what, part.Err)
-		}
-	}
+	})
 	downloading := map[int]bool{}
 	for _, download := range queue {
 		downloading[download.TitleID] = true

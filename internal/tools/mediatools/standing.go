@@ -45,11 +45,7 @@ func (f *surroundings) standings(works []*work, airs map[workKey][]string) []sta
 	for i, w := range works {
 		reads = append(reads, func() { rows[i] = f.standing(w, alone) })
 	}
-	for _, part := range stack.Gather(reads, func(read func()) (any, error) { read(); return nil, nil }) {
-		if part.Err != nil {
-			f.survey.missed("", "where a title stands", part.Err)
-		}
-	}
+	f.survey.together(reads...)
 	for i, w := range works {
 		const shown = 7
 		all := airs[keyOf(w.Title)]

@@ -60,19 +60,6 @@ func newSurroundings(ctx context.Context, s *survey) *surroundings {
 	return f
 }
 
-// fromMembers reads from each at once, and returns by instance what could be read.
-func fromMembers[C, T any](s *survey, members []stack.Member[C], what string, read func(stack.Member[C]) (T, error)) map[string]T {
-	values := map[string]T{}
-	for _, part := range stack.Gather(members, read) {
-		if part.Err == nil {
-			values[part.From.Name] = part.Value
-		} else {
-			s.missed(part.From.Name, what, part.Err)
-		}
-	}
-	return values
-}
-
 func (f *surroundings) downloadsOf(w *work) (downloads []media.Download) {
 	for _, held := range w.copies {
 		downloads = append(downloads, f.queues()[held.arr.Name][held.ID]...)
@@ -138,13 +125,6 @@ func (f *surroundings) blindSpots() (notes []string) {
 		}
 	}
 	return notes
-}
-
-func requestType(kind media.Kind) media.RequestType {
-	if kind == media.KindSeries {
-		return media.RequestTV
-	}
-	return media.RequestMovie
 }
 
 // requestsOf returns a work's requests, oldest first: with alone all of them, else the open ones.

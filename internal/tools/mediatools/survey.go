@@ -1,14 +1,12 @@
 package mediatools
 
 import (
-	"context"
 	"slices"
 	"strings"
 	"sync"
 
-	"bosun/internal/apps/servarr"
+	"bosun/internal/config"
 	"bosun/internal/fault"
-	"bosun/internal/library"
 	"bosun/internal/media"
 	"bosun/internal/stack"
 	"bosun/internal/tool"
@@ -21,17 +19,39 @@ type survey struct {
 	managers []*stack.Arr
 	fresh    bool
 
+	// unlisted holds the managers whose library could not be read.
+	unlisted sync.Map
+
 	mu    sync.Mutex
-	holes []tool.Problem
+	holes []hole
+}
+
+// hole is something that could not be read, and why.
+type hole struct {
+	what string
+	tool.Problem
+}
+
+// everyManager returns the Sonarrs and Radarrs, whatever a call covers.
+func everyManager(all *stack.Stack) []*stack.Arr {
+	return slices.DeleteFunc(slices.Clone(all.Arrs), func(arr *stack.Arr) bool { return arr.Library == nil })
+}
+
+// writable returns the instances of those that may be changed. What is read-only gets no step, and need not stop the rest.
+func writable(arrs []*stack.Arr) (targets []config.Instance) {
+	for _, arr := range arrs {
+		if !arr.ReadOnly {
+			targets = append(targets, arr.Instance)
+		}
+	}
+	return targets
 }
 
 // newSurvey covers the named instance, or with a blank one every Sonarr and Radarr.
 func newSurvey(c *tool.Call, instance string) (*survey, error) {
 	var members []stack.Member[*stack.Arr]
-	for _, arr := range c.Stack.Arrs {
-		if arr.Library != nil {
-			members = append(members, stack.Member[*stack.Arr]{Instance: arr.Instance, Client: arr})
-		}
+	for _, arr := range everyManager(c.Stack) {
+		members = append(members, stack.Member[*stack.Arr]{Instance: arr.Instance, Client: arr})
 	}
 	members, err := stack.Named(members, instance)
 	s := &survey{Call: c}
@@ -47,21 +67,30 @@ func (s *survey) missed(instance, what string, err error) bool {
 	if failure == nil {
 		return false
 	}
-	hole := *tool.ProblemOf(instance, failure)
-	hole.Message = "Unknown: " + what + ". " + hole.Message
+	missing := hole{what, *tool.ProblemOf(instance, failure)}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if !slices.Contains(s.holes, hole) {
-		s.holes = append(s.holes, hole)
+	if !slices.Contains(s.holes, missing) {
+		s.holes = append(s.holes, missing)
 	}
 	return true
 }
 
-// unchecked lists what could not be read, in a steady order.
-func (s *survey) unchecked() []tool.Problem {
+// unchecked lists what could not be read, in a steady order. All that one failure hid shares a row.
+func (s *survey) unchecked() (rows []tool.Problem) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return slices.SortedFunc(slices.Values(s.holes), func(a, b tool.Problem) int { return strings.Compare(a.Instance+a.Message, b.Instance+b.Message) })
+	hidden := map[tool.Problem][]string{}
+	for _, h := range s.holes {
+		hidden[h.Problem] = append(hidden[h.Problem], h.what)
+	}
+	for row, what := range hidden {
+		slices.Sort(what)
+		row.Message = "Unknown: " + strings.Join(what, "; ") + ". " + row.Message
+		rows = append(rows, row)
+	}
+	slices.SortFunc(rows, func(a, b tool.Problem) int { return strings.Compare(a.Instance+a.Message, b.Instance+b.Message) })
+	return rows
 }
 
 // managing returns the managers of one kind of title, or all of them for a blank kind.
@@ -69,64 +98,10 @@ func (s *survey) managing(kind media.Kind) []*stack.Arr {
 	return slices.DeleteFunc(slices.Clone(s.managers), func(arr *stack.Arr) bool { return kind != "" && arr.TitleKind() != kind })
 }
 
-// fromManagers reads from each at once, after its version check. It returns the parts that
-// could be read, and the failure of one that could not.
-func fromManagers[T any](ctx context.Context, s *survey, arrs []*stack.Arr, what string, read func(*stack.Arr) (T, error)) (parts []stack.Part[*stack.Arr, T], hole error) {
-	for _, part := range stack.Gather(arrs, func(arr *stack.Arr) (value T, err error) {
-		if _, err = arr.Check(ctx, servarr.VersionMaxAge); err == nil {
-			value, err = read(arr)
-		}
-		return value, err
-	}) {
-		if part.Err == nil {
-			parts = append(parts, part)
-		} else if s.missed(part.From.Name, what, part.Err) {
-			hole = part.Err
-		}
+// mustManage fails if the call covers no manager of that kind.
+func (s *survey) mustManage(kind media.Kind) error {
+	if len(s.managing(kind)) > 0 {
+		return nil
 	}
-	return parts, hole
-}
-
-// work is one film or series, in however many instances.
-type work struct {
-	// Title is the first copy, or a lookup result if there is none.
-	*media.Title
-	copies []holding
-}
-
-// holding is one instance's record of a work.
-type holding struct {
-	arr *stack.Arr
-	*media.Title
-}
-
-type workKey struct {
-	kind media.Kind
-	id   int
-}
-
-func keyOf(t *media.Title) workKey { return workKey{t.Kind, t.ExternalID()} }
-
-// inLibraries returns the works that a query selects, each with every copy that it selects.
-// With a hole, they are those of the libraries that could be read.
-func (s *survey) inLibraries(ctx context.Context, kind media.Kind, q library.Query) (works []*work, hole error) {
-	parts, hole := fromManagers(ctx, s, s.managing(kind), "its library", func(arr *stack.Arr) ([]*media.Title, error) {
-		snapshot, err := arr.Library.Snapshot(ctx, s.fresh)
-		if err != nil {
-			return nil, err
-		}
-		return snapshot.Find(q), nil
-	})
-	known := map[workKey]*work{}
-	for _, part := range parts {
-		for _, title := range part.Value {
-			w := known[keyOf(title)]
-			if w == nil {
-				w = &work{Title: title}
-				known[keyOf(title)], works = w, append(works, w)
-			}
-			w.copies = append(w.copies, holding{part.From, title})
-		}
-	}
-	return works, hole
+	return fault.New(fault.Unconfigured, "No instance here manages a %s.", kind).Fix("Films need Radarr and series Sonarr. For a series by tmdbId, give type series.")
 }

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"bosun/internal/config"
 	"bosun/internal/diagnose"
 	"bosun/internal/fault"
 	"bosun/internal/gate"
@@ -37,18 +36,12 @@ func proposeTriage(c *tool.Call, in *triageArgs) (*tool.Proposal, error) {
 	if err := checkQueueCauses(in.Causes); err != nil {
 		return nil, err
 	}
-	var targets []config.Instance
-	for _, arr := range scope.managers {
-		if !arr.ReadOnly {
-			targets = append(targets, arr.Instance)
-		}
-	}
 	read := func(ctx context.Context) (*triaging, error) {
 		t := &triaging{survey: &survey{Call: c, managers: scope.managers}, causes: in.Causes}
 		return t, t.decide(ctx)
 	}
 	return &tool.Proposal{
-		Targets: targets,
+		Targets: writable(scope.managers),
 		Prepare: func(ctx context.Context) (*gate.Change, error) {
 			t, err := read(ctx)
 			if err != nil {
@@ -116,86 +109,6 @@ func (t *triaging) scan(ctx context.Context, waiting []triage.Decision) {
 	}) {
 		if part.From.Files, part.From.Scanned = part.Value, part.Err == nil; part.Err != nil {
 			t.missed(part.From.Manager.Name, "what is in a finished download", part.Err)
-		}
-	}
-}
-
-// gather reads every queue, even of instances that the call leaves alone, since they may wait for the same download.
-func (t *triaging) gather(ctx context.Context) (items []triage.Item, _ error) {
-	all := slices.DeleteFunc(slices.Clone(t.Stack.Arrs), func(arr *stack.Arr) bool { return arr.Library == nil })
-	queues, hole := fromManagers(ctx, t.survey, all, "its queue", func(arr *stack.Arr) ([]media.Download, error) { return arr.QueueOf(ctx, 0) })
-	var everything []media.Download
-	claims, unread := map[string]int{}, map[media.Kind]int{}
-	for _, arr := range all {
-		unread[arr.TitleKind()]++
-	}
-	for _, queue := range queues {
-		unread[queue.From.TitleKind()]--
-		slices.SortFunc(queue.Value, func(a, b media.Download) int { return strings.Compare(a.Key, b.Key) })
-		everything = append(everything, queue.Value...)
-		for _, d := range queue.Value {
-			if d.ClientID != "" && d.TitleID != 0 {
-				claims[strings.ToLower(d.ClientID)]++
-			}
-		}
-	}
-	queues = slices.DeleteFunc(queues, func(queue stack.Part[*stack.Arr, []media.Download]) bool {
-		return !slices.Contains(t.managers, queue.From)
-	})
-	if len(queues) == 0 {
-		return nil, hole
-	}
-	facts := newQueueFacts(ctx, t.survey)
-	for _, part := range stack.Gather(queues, func(queue stack.Part[*stack.Arr, []media.Download]) ([]diagnose.Download, error) {
-		t.noteHidden(facts.manager(queue.From))
-		return facts.about(queue.From, queue.Value, everything), nil
-	}) {
-		if part.Err != nil {
-			return nil, part.Err
-		}
-		arr := part.From.From
-		for _, d := range part.Value {
-			items = append(items, triage.Item{
-				Download: d, Series: arr.TitleKind() == media.KindSeries, ReadOnly: arr.ReadOnly,
-				Claimed: claims[strings.ToLower(d.ClientID)] > 1, ClaimsUnread: unread[arr.TitleKind()] > 0,
-			})
-		}
-	}
-	findSharers(facts, items)
-	return items, nil
-}
-
-// noteHidden warns of what a queue leaves out, lest a short one pass for a healthy one.
-func (t *triaging) noteHidden(m *diagnose.Manager) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	if m.ImportsOff {
-		t.change.Warnings = append(t.change.Warnings, m.Name+": import_disabled. Completed Download Handling is off, so finished downloads are neither listed nor imported.")
-	}
-	if warning := m.ClientWarning(); warning != "" {
-		t.change.Warnings = append(t.change.Warnings, m.Name+" does not list the downloads of a client that it cannot reach: "+warning)
-	}
-	slices.Sort(t.change.Warnings)
-}
-
-func findSharers(facts *queueFacts, items []triage.Item) {
-	if !slices.ContainsFunc(items, func(i triage.Item) bool { return i.IsTorrent() && !i.Pending }) {
-		return
-	}
-	sharing, unread := triage.NewSharing(), false
-	clients := slices.DeleteFunc(slices.Clone(facts.clients), func(c *downloadClient) bool { return c.Client.Protocol() != media.Torrent })
-	for _, part := range stack.Gather(clients, func(c *downloadClient) (*torrentList, error) { return c.torrents(), nil }) {
-		if part.Value == nil {
-			unread = true
-		} else {
-			sharing.Add(part.From.Name, part.Value.all)
-		}
-	}
-	for i := range items {
-		if item := &items[i]; item.IsTorrent() {
-			if item.SharersUnread = unread; item.Transfer != nil {
-				item.Sharers = sharing.Sharers(item.Client.Name, item.Transfer)
-			}
 		}
 	}
 }

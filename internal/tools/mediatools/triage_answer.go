@@ -4,8 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/go-json-experiment/json"
-
 	"bosun/internal/diagnose"
 	"bosun/internal/fault"
 	"bosun/internal/gate"
@@ -45,9 +43,6 @@ type stuckDownload struct {
 	Until    media.Time `json:"until,omitzero"`
 }
 
-// triageAnswerBytes leaves room for redaction and for the text's last line.
-const triageAnswerBytes = 9000
-
 func presentTriage(o *gate.Outcome, failure *fault.Error) tool.Result {
 	if failure != nil {
 		return tool.Failure(failure)
@@ -79,7 +74,7 @@ func presentTriage(o *gate.Outcome, failure *fault.Error) tool.Result {
 				answer.Hint = "Each action covers its group's whole count. To list more downloads, give causes or instance."
 			}
 		}
-		if encoded, _ := json.Marshal(answer); len(encoded) <= triageAnswerBytes {
+		if !tooLong(answer) {
 			break
 		}
 	}

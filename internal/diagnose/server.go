@@ -1,0 +1,143 @@
+package diagnose
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"bosun/internal/media"
+)
+
+// onServers returns each server's trouble with a file, and words where it plays, if anywhere.
+func (f *Facts) onServers(c *Copy, i item, file *media.File) (troubles []Finding, playable Finding) {
+	var names []string
+	for _, s := range f.Servers {
+		holder, trouble := f.find(s, c, i, file)
+		if holder != nil {
+			trouble = f.access(s, holder)
+		}
+		switch {
+		case trouble.Cause != "":
+			trouble.Instance = s.Name
+			troubles = append(troubles, trouble)
+		case holder != nil:
+			names, playable = append(names, s.Name), playable.citing(trouble.Evidence...)
+		}
+	}
+	if names != nil {
+		playable.Summary = "It can be watched on " + strings.Join(names, " and ") + "."
+		for at := range troubles {
+			troubles[at] = troubles[at].citing("it plays on " + strings.Join(names, " and "))
+		}
+	}
+	return troubles, playable
+}
+
+// holds compares names only, since the apps often mount one disk in different places.
+func holds(entry *media.Item, file *media.File) bool {
+	return len(entry.Paths) == 0 || slices.ContainsFunc(entry.Paths, func(path string) bool { return sameName(path, file.Path) })
+}
+
+// find returns the film or series under which a server lists a file, or else why it does not. With neither, that is unknown.
+func (f *Facts) find(s Server, c *Copy, i item, file *media.File) (*media.Item, Finding) {
+	if s.Index == nil {
+		return nil, Finding{}
+	}
+	mismatched := Finding{Cause: ServerMismatched, Advice: "Correct it there, with Fix Match in Plex or Identify in Jellyfin. A scan will not."}
+	unscanned := Finding{Cause: ServerNotScanned, Summary: "It is on disk, but the server does not list it.", Action: Scan, Advice: "Scan the library."}
+	matches, misnumbered := s.Index.Find(c.Title.Kind, c.Title.ProviderIDs()), ""
+	for _, match := range matches {
+		entries, known := s.Episodes[match.ID]
+		if i.film {
+			entries = []*media.Item{match}
+		} else if !known {
+			return nil, Finding{}
+		}
+		for _, entry := range entries {
+			switch covers := i.film || entry.Covers(i.Season, i.Number); {
+			case covers && holds(entry, file):
+				return match, Finding{}
+			case covers:
+				unscanned = unscanned.citing("the server lists it with another file")
+			case misnumbered == "" && len(entry.Paths) > 0 && holds(entry, file):
+				misnumbered = entry.Label()
+			}
+		}
+	}
+	if misnumbered != "" {
+		mismatched.Summary, mismatched.Advice = "The server has its file as another episode.", "Set the series' episode order there to TheTVDB's, or rename the file."
+		return nil, mismatched.citing(i.Code() + " is listed as " + misnumbered)
+	}
+	there, exact := s.Index.AtPath(file.Path)
+	for _, other := range there {
+		if other.Kind == c.Title.Kind && !slices.Contains(matches, other) && (exact || matches == nil) {
+			if mismatched.Summary = "The server has its file under another title."; other.ProviderIDs == (media.ProviderIDs{}) {
+				mismatched.Summary = "The server has its file, but has not matched it to any title."
+			}
+			return nil, mismatched.citing("listed as " + other.Label())
+		}
+	}
+	library, placed := s.Index.LibraryOf(file.Path)
+	switch unscanned = unscanned.citing(f.on("file added", file.Added)); {
+	case placed && library.Scanning || !placed && s.Index.Scanning():
+		unscanned.Summary, unscanned.Action, unscanned.Advice = "It is on disk, and the server is still scanning.", "", "Wait for the scan to end."
+	case placed:
+		if unscanned.Library = library.ID; library.Scanned != 0 {
+			unscanned = unscanned.citing(f.on(library.Name+" last scanned", library.Scanned))
+		}
+	default:
+		unscanned.Advice = "Check that one of the server's libraries includes its folder, then scan."
+		unscanned = unscanned.citing("no library has its folder, unless under another mount")
+	}
+	return nil, unscanned
+}
+
+// access returns a finding if the viewer is shut out. Otherwise it has no cause, and at most evidence.
+func (f *Facts) access(s Server, holder *media.Item) Finding {
+	if !s.Hidden.Known {
+		return Finding{}.citing("who may see it on " + s.Name + " is not known")
+	}
+	shutOut := s.Hidden.Value[holder.LibraryID]
+	if len(shutOut) == 0 {
+		return Finding{}
+	}
+	finding := Finding{}.citing(fmt.Sprintf("its library on %s is hidden from %s", s.Name, strings.Join(shutOut[:min(len(shutOut), 10)], ", ")))
+	viewers := f.viewers()
+	if viewers == nil || slices.ContainsFunc(shutOut, func(user string) bool { return slices.Contains(viewers, strings.ToLower(user)) }) {
+		finding.Cause, finding.Summary = ServerNoAccess, "The server has it, in a library that some users cannot see."
+		finding.Advice = "If they should, share the library with them, and check their rating and tag limits."
+	}
+	return finding
+}
+
+// viewers is who wants to watch, in lower case, or nil for anyone.
+func (f *Facts) viewers() (names []string) {
+	if f.Viewer != "" {
+		return []string{strings.ToLower(f.Viewer)}
+	}
+	for _, desk := range f.Desks {
+		for _, r := range desk.Title.Requests {
+			names = append(names, strings.ToLower(r.By.DisplayName))
+		}
+	}
+	return names
+}
+
+// listedBy names the servers that list the film, or an episode that is covered. sure is false if one could not be read.
+func (f *Facts) listedBy(covers func(*media.Item) bool) (names []string, sure bool) {
+	sure = true
+	for _, s := range f.Servers {
+		if s.Index == nil {
+			sure = false
+			continue
+		}
+		if slices.ContainsFunc(s.Index.Find(f.Title.Kind, f.Title.ProviderIDs()), func(match *media.Item) bool {
+			episodes, known := s.Episodes[match.ID]
+			sure = sure && (known || match.Kind == media.KindMovie)
+			return match.Kind == media.KindMovie || slices.ContainsFunc(episodes, covers)
+		}) {
+			names = append(names, s.Name)
+		}
+	}
+	return names, sure
+}

@@ -1,0 +1,127 @@
+package mediatools
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"bosun/internal/fault"
+	"bosun/internal/media"
+	"bosun/internal/stack"
+)
+
+const maxCandidates = 8
+
+// candidate is a title that a name might mean, with the id to name it by.
+type candidate struct {
+	Title string     `json:"title"`
+	Year  int        `json:"year,omitzero"`
+	Type  media.Kind `json:"type"`
+	TMDB  int        `json:"tmdbId,omitzero"`
+	TVDB  int        `json:"tvdbId,omitzero"`
+	// ManagedBy is the instances whose library has it.
+	ManagedBy []string `json:"managedBy,omitzero"`
+}
+
+func (w *work) candidate() candidate {
+	c := candidate{Title: w.Name, Year: w.Year, Type: w.Kind, TVDB: w.TVDB}
+	if w.Kind == media.KindMovie {
+		c.TMDB = w.TMDB
+	}
+	for _, held := range w.copies {
+		c.ManagedBy = append(c.ManagedBy, held.arr.Name)
+	}
+	return c
+}
+
+func candidatesOf(works []*work) (candidates []candidate) {
+	for _, w := range works[:min(len(works), maxCandidates)] {
+		candidates = append(candidates, w.candidate())
+	}
+	return candidates
+}
+
+// outside asks the metadata services, through one instance of each app, for titles that are not among known.
+func (s *survey) outside(ctx context.Context, n naming, known []*work) (works []*work, failure error) {
+	askers := slices.CompactFunc(s.managing(n.kind()), func(a, b *stack.Arr) bool { return a.App == b.App })
+	parts, failure := fromManagers(ctx, s, askers, "titles outside the library", func(arr *stack.Arr) ([]*media.Title, error) { return arr.Lookup(ctx, n.term()) })
+	// Each app's best match comes before either's second best.
+	for rank, more := 0, true; more; rank++ {
+		more = false
+		for _, part := range parts {
+			if rank >= len(part.Value) {
+				continue
+			}
+			more = true
+			title := part.Value[rank]
+			w := &work{Title: title}
+			if title.ID > 0 {
+				w.copies = []holding{{part.From, title}}
+			}
+			if !slices.ContainsFunc(known, func(k *work) bool { return keyOf(k.Title) == keyOf(title) }) && (!n.hasID() || n.is(title)) {
+				works = append(works, w)
+			}
+		}
+	}
+	return works, failure
+}
+
+// reach is how far a name is followed.
+type reach int
+
+const (
+	// toRead takes the library's word for a name, and part of one if nothing else is called just that.
+	toRead reach = iota
+	// toRemove takes only a whole name in the library.
+	toRemove
+	// toAdd takes only a whole name that nothing else has, in the library or outside.
+	toAdd
+	// toExtend is toAdd, except that the library's only title of that name is the one.
+	toExtend
+)
+
+// resolution is one work, or else the candidates, which may be none.
+type resolution struct {
+	one        *work
+	candidates []candidate
+}
+
+// resolve finds the title that a caller means. For a change it fails rather than choose across an app that is down.
+func (s *survey) resolve(ctx context.Context, n naming, how reach) (resolution, error) {
+	if !n.given() {
+		return resolution{}, fault.New(fault.InvalidInput, "No title is named.").Fix("Give title, tmdbId, tvdbId or imdbId.")
+	}
+	if err := cmp.Or(n.check(), s.mustManage(n.kind())); err != nil {
+		return resolution{}, err
+	}
+	sure := func(works []*work) []*work {
+		return slices.DeleteFunc(slices.Clone(works), func(w *work) bool { return !n.is(w.Title) })
+	}
+	held, failure := s.inLibraries(ctx, n.kind(), n.query())
+	all := held
+	if settled := len(sure(held)) > 0 && (n.hasID() || how != toAdd); !settled && how != toRemove {
+		found, outsideFailure := s.outside(ctx, n, held)
+		all, failure = slices.Concat(held, found), cmp.Or(failure, outsideFailure)
+	}
+	exact := sure(all)
+	if failure != nil && (how != toRead || len(all) == 0) {
+		return resolution{}, fault.From(failure).Fix("So it is not certain which title %s is. Give type or instance to leave that app out, or: %s", n, fault.From(failure).Remedy)
+	}
+	switch {
+	case len(exact) == 1:
+		return resolution{one: exact[0]}, nil
+	case len(exact) > 1:
+		return resolution{candidates: candidatesOf(exact)}, nil
+	case how == toRead && len(held) == 1:
+		return resolution{one: held[0]}, nil
+	}
+	return resolution{candidates: candidatesOf(all)}, nil
+}
+
+// failure words a resolution that found no one title.
+func (r resolution) failure(n naming) *fault.Error {
+	if r.candidates == nil {
+		return fault.New(fault.InvalidInput, "Nothing is known as %s.", n).Fix("Check the spelling, or try fewer words with media_find.")
+	}
+	return fault.New(fault.InvalidInput, "%s could be any of the candidates.", n).Fix("Ask which is meant, and name it by its tmdbId or tvdbId.")
+}
