@@ -72,7 +72,7 @@ func TestRestoreAsksAtATerminalAndMendsBrokenSettings(t *testing.T) {
 
 func TestBackupRunFailsIfAnAppDoes(t *testing.T) {
 	m := machineWithApps(t)
-	m.sim.Close()
+	m.sim.Stop()
 	m.run("backup", "run").want(1, "Wrote bosun-", "sonarr: failed")
 	m.run("backup", "run", "--skip-apps").want(0)
 }

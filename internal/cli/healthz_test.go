@@ -4,6 +4,8 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"testing"
+
+	"bosun/internal/sim/host"
 )
 
 func TestHealthzFollowsTheServer(t *testing.T) {
@@ -17,8 +19,11 @@ func TestHealthzFollowsTheServer(t *testing.T) {
 	}
 
 	other := httptest.NewServer(http.RedirectHandler("/login", http.StatusFound))
-	address := other.Listener.Addr().String()
-	m.run("healthz", "--listen", address).want(1, "status 302")
-	other.Close()
-	m.run("healthz", "--listen", address).want(1, "does not answer", "--listen")
+	defer other.Close()
+	m.run("healthz", "--listen", other.Listener.Addr().String()).want(1, "status 302")
+	vacant, err := host.VacantAddress()
+	if err != nil {
+		t.Fatal(err)
+	}
+	m.run("healthz", "--listen", vacant).want(1, "does not answer", "--listen")
 }

@@ -38,6 +38,7 @@ type Options struct {
 type Member interface {
 	Listen() error
 	Stop()
+	Close()
 	// Env returns the settings that point bosun at it, as NAME=value.
 	Env() []string
 }
@@ -152,6 +153,16 @@ func (s *Stack) OfferSeries(tvdbID int, title string, year int, episodes ...int)
 func (s *Stack) Close() {
 	s.closing.Do(func() { close(s.done) })
 	s.pacer.Wait()
+	for _, app := range s.Apps() {
+		app.Close()
+	}
+	for _, member := range s.members {
+		member.Close()
+	}
+}
+
+// Stop takes every app down.
+func (s *Stack) Stop() {
 	for _, app := range s.Apps() {
 		app.Stop()
 	}

@@ -15,6 +15,7 @@ import (
 
 	"bosun/internal/config"
 	"bosun/internal/fault"
+	"bosun/internal/sim/host"
 )
 
 const testKey = "test-api-key"
@@ -191,10 +192,12 @@ func TestWritesNeedAPermit(t *testing.T) {
 }
 
 func TestWriteThatNeverLeftIsNotInDoubt(t *testing.T) {
-	server := httptest.NewServer(nil)
-	server.Close()
+	vacant, err := host.VacantAddress()
+	if err != nil {
+		t.Fatal(err)
+	}
 	for words, body := range map[string]any{"refused": 1, "internal fault": make(chan int)} {
-		err := clientFor(t, server.URL).Do(Permit(t.Context()), Request{Method: http.MethodPost, Body: body}, nil)
+		err := clientFor(t, "http://"+vacant).Do(Permit(t.Context()), Request{Method: http.MethodPost, Body: body}, nil)
 		if err == nil || !strings.Contains(err.Error(), words) || fault.From(err).Doubtful() {
 			t.Errorf("%s: %v", words, err)
 		}

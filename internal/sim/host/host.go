@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"net"
 	"net/http"
+	"net/url"
 	"strings"
 	"sync/atomic"
 	"time"
@@ -76,8 +77,16 @@ func (a *Server) Listen() error {
 	return nil
 }
 
-// Stop closes the port and every connection. Observe is not called once it has returned.
+// Stop takes the app down: connections to its address are refused.
 func (a *Server) Stop() {
+	if address, err := url.Parse(a.URL); err == nil && a.server != nil {
+		reserve(address.Host)
+	}
+	a.Close()
+}
+
+// Close frees the port and ends every connection. Observe is not called once it has returned.
+func (a *Server) Close() {
 	if a.server != nil {
 		_ = a.server.Close()
 		a.cancel()

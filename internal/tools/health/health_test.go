@@ -206,7 +206,7 @@ func TestSeerrsRoutesAreFollowed(t *testing.T) {
 
 func TestEveryAppThatIsDownIsAFinding(t *testing.T) {
 	b := mended(t, bosuntest.Options{})
-	b.Sim.Close()
+	b.Sim.Stop()
 	result := b.Call("health_check", bosuntest.Args{"all": true})
 	for _, member := range b.Core.Catalog.Stack().Members {
 		if finding := result.Row("findings", "instances", `["`+member.Name+`"]`); !strings.Contains(finding.Str("fix"), member.Variable("URL")) {

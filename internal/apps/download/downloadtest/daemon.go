@@ -13,7 +13,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"strconv"
 	"strings"
 	"syscall"
 	"testing"
@@ -60,10 +59,10 @@ func (d *Daemon) must(err error) {
 
 // Port returns a free loopback port.
 func (d *Daemon) Port() string {
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	address, err := host.VacantAddress()
 	d.must(err)
-	defer func() { _ = listener.Close() }()
-	return strconv.Itoa(listener.Addr().(*net.TCPAddr).Port)
+	_, port, _ := net.SplitHostPort(address)
+	return port
 }
 
 // Write puts a file in Home.
