@@ -26,6 +26,11 @@ linters:
     staticcheck:
       # Error texts are whole sentences that a person or a model reads.
       checks: ["all", "-ST1005"]
+  exclusions:
+    rules:
+      # The JSON module has this option, and staticcheck does not know it.
+      - linters: [staticcheck]
+        text: unknown `embed` tag option
 issues:
   max-issues-per-linter: 0
   max-same-issues: 0

@@ -5,6 +5,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -22,7 +23,7 @@ func onOwnDisk(t *testing.T, env []string, spoil string, words ...string) (cmd *
 	}
 	script := `mount -t tmpfs -o size=1m tmpfs "$BOSUN_HOME"; cp -R "$ORIGINAL/." "$BOSUN_HOME"; ` + spoil + `; exec "$@"`
 	cmd = exec.Command("unshare", append([]string{"--map-root-user", "--mount", "sh", "-ec", script, "sh", program(t)}, words...)...)
-	cmd.Env = append(env[:len(env):len(env)], "ORIGINAL="+homeOf(env), "BOSUN_HOME="+home, "PATH="+os.Getenv("PATH"))
+	cmd.Env = append(slices.Clip(env), "ORIGINAL="+homeOf(env), "BOSUN_HOME="+home, "PATH="+os.Getenv("PATH"))
 	return cmd, home
 }
 

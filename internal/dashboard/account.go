@@ -63,7 +63,8 @@ func (v *visit) peer() string {
 }
 
 func (v *visit) signIn() error {
-	way, err := "the password", error(nil)
+	var err error
+	way := "the password"
 	if link := v.r.PostForm.Get("link"); link != "" {
 		way, err = "a link", v.spend(link)
 	} else {

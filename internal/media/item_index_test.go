@@ -2,6 +2,7 @@ package media
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 	"time"
 )
@@ -29,11 +30,11 @@ func TestItemIndexAtPath(t *testing.T) {
 		"":                              "false",
 	} {
 		found, exact := index.AtPath(path)
-		got := ""
+		var got []string
 		for _, item := range found {
-			got += item.ID + " "
+			got = append(got, item.ID)
 		}
-		if got += fmt.Sprint(exact); got != want {
+		if got := strings.Join(append(got, fmt.Sprint(exact)), " "); got != want {
 			t.Errorf("AtPath(%q) = %s, want %s", path, got, want)
 		}
 	}

@@ -9,7 +9,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 )
 
-// Each, as a field of an answer, is handed a list's records one at a time so
+// Each is a field of an answer that is handed a list's records one at a time so
 // that they are never all in memory. For an object it gets each member with its name.
 type Each[T any] func(name string, record *T)
 

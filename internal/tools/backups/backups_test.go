@@ -87,10 +87,10 @@ func TestAnAppsFailureIsNamedAndKeepsItsLastGoodBackup(t *testing.T) {
 	}
 	for words, breakIt := range map[string]func(b *bosuntest.Bosun, mounted string){
 		"could not be reached": func(b *bosuntest.Bosun, _ string) { b.Sim.Sonarr.Stop() },
-		"ended as failed":     func(b *bosuntest.Bosun, _ string) { b.Sim.Sonarr.KeepBackupsIn(filepath.Join(b.Home, "bosun.db")) },
-		"cannot take it":      func(b *bosuntest.Bosun, _ string) { b.Sim.Sonarr.KeepBackupsIn(b.T.TempDir()) },
-		"lists no new backup": listing(`[{"name":"old.zip","type":"manual","size":9,"time":"2020-01-01T00:00:00Z"}]`),
-		"gave a path":         listing(`[{"name":"../../x.zip","type":"manual","size":9,"time":"2030-01-01T00:00:00Z"}]`),
+		"ended as failed":      func(b *bosuntest.Bosun, _ string) { b.Sim.Sonarr.KeepBackupsIn(filepath.Join(b.Home, "bosun.db")) },
+		"cannot take it":       func(b *bosuntest.Bosun, _ string) { b.Sim.Sonarr.KeepBackupsIn(b.T.TempDir()) },
+		"lists no new backup":  listing(`[{"name":"old.zip","type":"manual","size":9,"time":"2020-01-01T00:00:00Z"}]`),
+		"gave a path":          listing(`[{"name":"../../x.zip","type":"manual","size":9,"time":"2030-01-01T00:00:00Z"}]`),
 		"not a whole zip": func(b *bosuntest.Bosun, mounted string) {
 			_ = os.WriteFile(filepath.Join(mounted, "manual", "x.zip"), []byte("PK cut"), 0o600)
 			listing(`[{"name":"x.zip","type":"manual","size":6,"time":"2030-01-01T00:00:00Z"}]`)(b, mounted)
