@@ -1,6 +1,7 @@
 package media
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 )
@@ -34,7 +35,7 @@ type Undo struct {
 	Addition *Addition `json:"addition,omitzero"`
 	Excluded bool      `json:"excluded,omitzero"`
 
-	// Transfer is the TransferMark of a download.
+	// Transfer is the TransferMark of a download, or WholeQueue.
 	Transfer string `json:"transfer,omitzero"`
 }
 
@@ -87,6 +88,10 @@ func UndoEpisodeMonitoring(episodes []Episode, monitored bool) *Undo {
 func UndoAdd(t *Title, how Addition) *Undo {
 	u := undoOf(UndoByRemoving, t)
 	u.From.Edit = Edit{ProfileID: &how.ProfileID, RootFolder: new(CleanPath(how.RootFolder)), TagIDs: &how.TagIDs}
+	if how.Monitor == "all" || how.Monitor == MonitorBySeason {
+		// With the other choices the app works the flags out, some time after the add.
+		u.From.Monitored, u.From.Seasons = cmp.Or(how.With.Monitored, new(true)), how.With.Seasons
+	}
 	return u
 }
 
@@ -104,6 +109,18 @@ func UndoTransfer(t *Transfer, done TransferAction) *Undo {
 		return nil
 	}
 	return &Undo{Action: action, Name: t.Name, Transfer: TransferMark(t)}
+}
+
+// WholeQueue stands in for a TransferMark where a Usenet client was paused or resumed as a whole.
+const WholeQueue = "queue"
+
+// UndoQueueHold reverses pausing or resuming a Usenet client's whole queue.
+func UndoQueueHold(paused bool) *Undo {
+	u := &Undo{Action: UndoByPausing, Name: "the whole queue", Transfer: WholeQueue}
+	if paused {
+		u.Action = UndoByResuming
+	}
+	return u
 }
 
 // TransferMark identifies a transfer without its id, which is private.

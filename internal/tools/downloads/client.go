@@ -103,7 +103,7 @@ func holdQueue(paused bool) func(*tool.Call, *instanceInput) (*tool.Proposal, er
 				return err
 			}
 			step := addStep(change, m, strings.ToLower(verb), "queue", gate.Consequential, verb+" the whole queue.")
-			step.Before, step.After = Pause{now.Paused}, Pause{paused}
+			step.Before, step.After, step.Undo = Pause{now.Paused}, Pause{paused}, media.UndoQueueHold(paused)
 			settle(step, m, now, func(s media.ClientStatus) bool { return s.Paused == paused },
 				func(ctx context.Context) error { return usenet.HoldQueue(ctx, paused) })
 			return nil

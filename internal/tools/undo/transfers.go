@@ -10,6 +10,9 @@ import (
 )
 
 func (r *reversal) transfer(ctx context.Context) error {
+	if r.Transfer == media.WholeQueue {
+		return r.wholeQueue(ctx)
+	}
 	member, err := stack.One(stack.Having[media.DownloadClient](r.Stack), r.instance.Name)
 	if err != nil {
 		return err
@@ -35,5 +38,27 @@ func (r *reversal) transfer(ctx context.Context) error {
 		now, err := member.Client.FindTransfers(ctx, []string{transfer.ID})
 		return len(now) == 1 && now[0].Stopped() == stop, err
 	}
+	return nil
+}
+
+func (r *reversal) wholeQueue(ctx context.Context) error {
+	member, err := stack.One(stack.Having[media.UsenetClient](r.Stack), r.instance.Name)
+	if err != nil {
+		return err
+	}
+	stop, verb := r.Action == media.UndoByPausing, "Resume"
+	if stop {
+		verb = "Pause"
+	}
+	asItWas := func(ctx context.Context) (bool, error) {
+		status, err := member.Client.ClientStatus(ctx)
+		return status.Paused == stop, err
+	}
+	if done, err := asItWas(ctx); err != nil {
+		return err
+	} else if done {
+		return r.alreadyUndone()
+	}
+	r.step(gate.Consequential, func(ctx context.Context) error { return member.Client.HoldQueue(ctx, stop) }, "%s %s again.", verb, r.Name).Confirm = asItWas
 	return nil
 }

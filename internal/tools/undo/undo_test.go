@@ -28,8 +28,8 @@ func (w world) title(view, name string) bosuntest.Value {
 	return w.Call("arr_library_query", args{"view": view, "query": name, "fresh": true, "detail": "full"}).Get(items + ".0")
 }
 
-func (w world) setting(domain, instance, name string) string {
-	for _, row := range w.Call("arr_config_observe", args{"domain": domain, "instance": instance}).List("applications.0.data.records") {
+func (w world) setting(domain, name string) string {
+	for _, row := range w.Call("arr_config_observe", args{"domain": domain, "instance": "radarr"}).List("applications.0.data.records") {
 		if strings.Contains(row.String(), name) {
 			return row.Str("reference")
 		}
@@ -46,8 +46,8 @@ func (w world) change(intent string, a args) bosuntest.Result {
 	return plan
 }
 
-func (w world) monitor(reference string, monitored bool) {
-	w.change("set_monitoring", args{"items": reference, "monitored": monitored})
+func (w world) unmonitor(reference string) {
+	w.change("set_monitoring", args{"items": reference, "monitored": false})
 }
 
 func (w world) lastChange() string {
@@ -58,7 +58,7 @@ func (w world) add(term string) {
 	found := w.Call("arr_library_query", args{"view": "lookup", "term": term, "instance": "radarr"}).Str(items + ".0.reference")
 	w.change("add_media", args{
 		"lookup": found, "monitor": "all", "searchOnAdd": false,
-		"rootFolder": w.setting("root_folders", "radarr", "/media/movies"), "qualityProfile": w.setting("quality_profiles", "radarr", "HD-1080p"),
+		"rootFolder": w.setting("root_folders", "/media/movies"), "qualityProfile": w.setting("quality_profiles", "HD-1080p"),
 	})
 }
 
@@ -66,8 +66,8 @@ func TestEditIsPutBackExactly(t *testing.T) {
 	w := start(t)
 	before := w.title("movies", "Nosferatu")
 	plan := w.change("edit_media", args{"items": before.Str("reference"), "changes": args{
-		"monitored": false, "qualityProfile": w.setting("quality_profiles", "radarr", "Ultra-HD"), "rootFolder": w.setting("root_folders", "radarr", "/archive"),
-		"tags": args{"add": w.setting("tags", "radarr", "kids"), "remove": w.setting("tags", "radarr", "silent")},
+		"monitored": false, "qualityProfile": w.setting("quality_profiles", "Ultra-HD"), "rootFolder": w.setting("root_folders", "/archive"),
+		"tags": args{"add": w.setting("tags", "kids"), "remove": w.setting("tags", "silent")},
 	}})
 	if plan.Str("mutation.undoable") != "true" || w.title("movies", "Nosferatu").String() == before.String() {
 		t.Fatalf("not undoable, or nothing changed:\n%s", plan.Text)
@@ -94,10 +94,10 @@ func TestSeasonComesBackWithItsEpisodesOwnFlags(t *testing.T) {
 	episodes := func() bosuntest.Result {
 		return w.Call("arr_library_query", args{"view": "episodes", "series": series, "seasonNumber": 2})
 	}
-	w.monitor(episodes().Str(items+".2.reference"), false)
+	w.unmonitor(episodes().Str(items + ".2.reference"))
 	before := episodes().Column(items, "monitoring.monitored")
 	season := w.Call("arr_library_query", args{"view": "seasons", "series": series}).Str(items + ".2.reference")
-	w.monitor(season, false)
+	w.unmonitor(season)
 	if slices.Contains(episodes().Column(items, "monitoring.monitored"), "true") || !slices.Contains(before, "true") {
 		t.Fatal("the season's episodes were not unmonitored")
 	}
@@ -111,7 +111,7 @@ func TestWhatChangedSinceIsLeftAlone(t *testing.T) {
 	w := start(t)
 	movie := w.title("movies", "Nosferatu").Str("reference")
 	setProfile := func(name string) {
-		w.change("edit_media", args{"items": movie, "changes": args{"qualityProfile": w.setting("quality_profiles", "radarr", name)}})
+		w.change("edit_media", args{"items": movie, "changes": args{"qualityProfile": w.setting("quality_profiles", name)}})
 	}
 	setProfile("Ultra-HD")
 	first := w.lastChange()
@@ -165,7 +165,7 @@ func TestRemovedRecordComesBackOnItsFolder(t *testing.T) {
 
 func TestDeletedFilesCannotBeUndoneAndNoOlderChangeStandsIn(t *testing.T) {
 	w := start(t)
-	w.monitor(w.title("movies", "Sintel").Str("reference"), false)
+	w.unmonitor(w.title("movies", "Sintel").Str("reference"))
 	plan := w.change("delete_media", args{"items": w.title("movies", "Nosferatu").Str("reference"), "deleteFiles": true, "addImportListExclusion": false})
 	if !strings.Contains(plan.Text, "undoable: false") {
 		t.Errorf("the plan does not say so:\n%s", plan.Text)
@@ -176,7 +176,7 @@ func TestDeletedFilesCannotBeUndoneAndNoOlderChangeStandsIn(t *testing.T) {
 func TestUndoNeedsTheInversesAuthorityAndOwnership(t *testing.T) {
 	w := start(t)
 	narrow := w.As(gate.Caller{Name: "narrow", Profile: gate.Admin, Groups: []gate.Group{"stack"}})
-	w.monitor(w.title("movies", "Sintel").Str("reference"), false)
+	w.unmonitor(w.title("movies", "Sintel").Str("reference"))
 	undo := args{"id": w.lastChange(), "mode": "apply"}
 	narrow.Fails("stack_undo", undo, "not_permitted")
 	w.As(gate.Caller{Name: "other", Profile: gate.Manage}).Fails("stack_undo", undo, "no such change")
@@ -189,5 +189,19 @@ func TestUndoNeedsTheInversesAuthorityAndOwnership(t *testing.T) {
 	w.As(gate.Caller{Name: "owner", Profile: gate.Admin}).Call("stack_undo", undo)
 	if w.title("movies", "Sintel").Str("monitoring.monitored") != "true" {
 		t.Error("an admin could not undo it")
+	}
+}
+
+func TestAPauseOfAWholeQueueIsUndoneOnce(t *testing.T) {
+	w := start(t)
+	pause := w.Call("downloads_change", args{"intent": "pause_usenet_queue", "instance": "sabnzbd"})
+	w.Call("downloads_change", args{"mode": "apply", "plan": pause.Str("plan")})
+	if pause.Str("undoable") != "true" || !w.Sim.SABnzbd.State().Held {
+		t.Fatalf("not undoable, or not paused:\n%s", pause.Text)
+	}
+	for _, want := range []string{"applied", "unchanged"} {
+		if got := w.Call("stack_undo", apply); got.Str("status") != want || w.Sim.SABnzbd.State().Held {
+			t.Errorf("want %s and running:\n%s", want, got.Text)
+		}
 	}
 }
