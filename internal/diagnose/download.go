@@ -32,6 +32,8 @@ const (
 	Passing Kind = "passing"
 	// Dead is a torrent that has been stalled for DeadAfter.
 	Dead Kind = "dead"
+	// Unsure is a stall that something unread could show to be an outage.
+	Unsure Kind = "unsure"
 	// BadRelease cannot be used, and another release might be.
 	BadRelease Kind = "bad_release"
 	// Surplus holds nothing that the library lacks.
@@ -189,6 +191,9 @@ func stall(d *Download, now time.Time) Verdict {
 	} else if v.Until <= media.At(now) {
 		v.Until = 0
 	}
+	if d.outageUnread() {
+		v = verdict(DownloadStalled, Unsure, "The torrent is getting no data. Whether that is its own fault or an outage is not known.", "Blocklist nothing yet. "+lookAgain)
+	}
 	if t := d.Transfer; t != nil {
 		v = v.citing(fmt.Sprintf("%s at %.0f%% with %s", t.State, t.Progress*100, media.Count(t.Seeds, "seed")), dated("last active", cmp.Or(t.LastActivity, t.Added)))
 		if t.TrackerFailing {
@@ -214,6 +219,11 @@ func (d *Download) outage() string {
 		return fmt.Sprintf("%d torrents are stalled, and none is moving", d.Swarm.Stalled)
 	}
 	return ""
+}
+
+// outageUnread reports whether something that could show an outage was not read.
+func (d *Download) outageUnread() bool {
+	return d.ClientUnread || d.Manager.Unread || d.Client != nil && d.Client.NetworkUnread
 }
 
 func dated(what string, at media.Time) string {

@@ -31,9 +31,10 @@ type Facts struct {
 	Excluding []string
 	// LibraryUnread is set when a further library might have it.
 	LibraryUnread bool
-	// Desks are the request managers that could be read.
-	Desks   []Desk
-	Servers []Server
+	// Desks are the request managers that could be read, and DesksUnread is set when one could not.
+	Desks       []Desk
+	DesksUnread bool
+	Servers     []Server
 }
 
 // Ask narrows a question.
@@ -61,7 +62,9 @@ type Copy struct {
 	Queue   Read[[]Download]
 	// Transfers is what the download clients hold of grabs that left the queue, by download id.
 	Transfers map[string]*media.Transfer
-	Indexers  Read[Indexers]
+	// TransfersUnread is set when a client that might hold one could not be read.
+	TransfersUnread bool
+	Indexers        Read[Indexers]
 	// Searching is set while the app has a search to finish, for this title or another.
 	Searching bool
 	// Releases is what the indexers have for the items that they were asked about.
@@ -97,6 +100,8 @@ type Server struct {
 	Episodes map[string][]*media.Item
 	// Hidden lists by library id the users who cannot see it. It is unknown where the server does not say.
 	Hidden Read[map[string][]string]
+	// HiddenUnread is set when the server would say, and could not be asked.
+	HiddenUnread bool
 }
 
 // item is what gets a verdict of its own: an episode, or a film as the only item of its title.

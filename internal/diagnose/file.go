@@ -60,6 +60,12 @@ func (f *Facts) judgeFile(c *Copy, i item) (findings []Finding) {
 		return append(findings, fault)
 	}
 	troubles, playable := f.onServers(c, i, file)
+	for at, trouble := range troubles {
+		// Its storage may be offline, and a scan would then drop all else that is on it.
+		if trouble.Cause == ServerNotScanned && !listed {
+			troubles[at].Summary, troubles[at].Action, troubles[at].Advice = "The server does not list it. Whether its file is still on disk is not known.", "", lookAgain
+		}
+	}
 	if troubles != nil || !listed || len(f.Servers) > 0 && playable.Summary == "" {
 		return append(findings, troubles...)
 	}

@@ -65,6 +65,9 @@ func Compare(a, b Finding) int { return cmp.Or(a.rank-b.rank, a.depth-b.depth) }
 
 const maxEvidence = 4
 
+// lookAgain is the advice where the right remedy depends on something unread.
+const lookAgain = "Look again once what is unchecked can be read."
+
 func (f Finding) citing(evidence ...string) Finding {
 	f.Evidence = Verdict{Evidence: f.Evidence}.citing(evidence...).Evidence
 	return f

@@ -19,9 +19,14 @@ func (f *Facts) past(c *Copy, i item) (Finding, bool) {
 	case "grabbed":
 		transfer := c.Transfers[e.ClientID]
 		finding = f.adopt(c, ClassifyAbsent(c.Manager, e.Details.Client, transfer))
-		if finding.Cause == DownloadLost && f.within(queueLag, e.Date) {
+		switch {
+		case finding.Cause != DownloadLost:
+		case f.within(queueLag, e.Date):
 			finding = f.adopt(c, verdict(Downloading, Passing, "It has just been grabbed, and is not in the queue yet.", "Wait a minute."))
-		} else if finding.Cause == DownloadLost && transfer == nil {
+		case c.Manager.Unread || c.TransfersUnread:
+			// It may be waiting in its client, and a search would fetch it twice.
+			finding.Summary, finding.Advice = "It was grabbed, and is not in the queue. Whether its client still has it is not known.", lookAgain
+		case transfer == nil:
 			finding.Action = Get
 		}
 		return finding.citing(f.on("grabbed", e.Date), e.Name), true

@@ -217,7 +217,7 @@ func (f *Facts) unwanted(c *Copy, i item, remedy Action) []Finding {
 	}
 	request, ok := f.requestFor(c, i)
 	if !ok {
-		return []Finding{finding}
+		return []Finding{f.unlessRefused(finding)}
 	}
 	if request.Cause != NotRequested && request.Cause != RequestFailed {
 		// Monitoring it would go round the person whose decision it is.

@@ -79,6 +79,14 @@ func (f *Facts) absence() Finding {
 	if f.Excluding != nil {
 		finding = finding.citing("excluded from the import lists of " + strings.Join(f.Excluding, " and ") + ", so no list will add it")
 	}
+	return f.unlessRefused(finding)
+}
+
+// unlessRefused takes back a remedy that would go round a manager's decision, if there might be one.
+func (f *Facts) unlessRefused(finding Finding) Finding {
+	if f.DesksUnread {
+		finding.Action, finding.Advice = "", "A request for it may be pending or declined. "+lookAgain
+	}
 	return finding
 }
 

@@ -20,7 +20,7 @@ func (f *Facts) onServers(c *Copy, i item, file *media.File) (troubles []Finding
 		case trouble.Cause != "":
 			trouble.Instance = s.Name
 			troubles = append(troubles, trouble)
-		case holder != nil:
+		case holder != nil && !s.HiddenUnread:
 			names, playable = append(names, s.Name), playable.citing(trouble.Evidence...)
 		}
 	}

@@ -156,3 +156,9 @@ func Names(text string, title *media.Title) bool {
 	rank, ok := newMatcher(text).rank(newEntry(title))
 	return ok && rank <= sameAlternate
 }
+
+// Resembles reports whether a search for text would find the title.
+func Resembles(text string, title *media.Title) bool {
+	_, ok := newMatcher(text).rank(newEntry(title))
+	return ok
+}

@@ -21,9 +21,11 @@ type Download struct {
 	Evidence Evidence
 	Progress Progress
 	Origin   Origin
-	// Unmonitored and Unreleased are set where the app says so of its title, and TitlePath is the title's private folder.
-	Unmonitored, Unreleased bool
-	TitlePath               string
+	// Unmonitored and Unavailable are set where the app says so of its title, and TitlePath is the title's private folder.
+	Unmonitored, Unavailable bool
+	TitlePath                string
+	// HomeRelease is its movie's.
+	HomeRelease HomeRelease
 	// HasFile is set when its movie has one already.
 	HasFile bool
 	// ClientID and OutputPath are private: they go back to the app and nowhere else.

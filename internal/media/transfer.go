@@ -116,6 +116,15 @@ func (t *Transfer) GoalUnmet() bool {
 	return (t.RatioGoal > 0 || t.SeedSecondsGoal > 0) && !reached
 }
 
+// OwesSeeding reports whether stopping a torrent could be a hit-and-run. Unless it is known
+// to be public it needs a goal, and must have met both its client's and its indexer's.
+func (t *Transfer) OwesSeeding(rule SeedRule) bool {
+	byRule := *t
+	byRule.RatioGoal, byRule.SeedSecondsGoal = rule.Ratio, rule.Seconds
+	aimless := t.RatioGoal <= 0 && t.SeedSecondsGoal <= 0 && rule.Ratio <= 0 && rule.Seconds <= 0
+	return t.Private != PublicTorrent && (aimless || t.GoalUnmet() || byRule.GoalUnmet())
+}
+
 // SharesData reports whether erasing one's files would take files from the other, as with cross-seeding.
 func (t *Transfer) SharesData(other *Transfer) bool {
 	return Within(t.ContentPath, other.ContentPath) || Within(other.ContentPath, t.ContentPath)

@@ -2,22 +2,10 @@ package reclaim
 
 import "bosun/internal/media"
 
-// Owes reports whether stopping the torrent could be a hit-and-run. Unless it is known
-// to be public it needs a goal, and must have met both its client's and its indexer's.
-func (t *Torrent) Owes() bool {
-	if t.Private == media.PublicTorrent {
-		return false
-	}
-	byRule := t.Transfer
-	byRule.RatioGoal, byRule.SeedSecondsGoal = t.Rule.Ratio, t.Rule.Seconds
-	aimless := t.RatioGoal <= 0 && t.SeedSecondsGoal <= 0 && t.Rule.Ratio <= 0 && t.Rule.Seconds <= 0
-	return aimless || t.GoalUnmet() || byRule.GoalUnmet()
-}
-
 // Stays says why the torrent may not be removed with its data, or is blank if it may.
 func (t *Torrent) Stays() string {
 	switch {
-	case t.Owes():
+	case t.OwesSeeding(t.Rule):
 		return "may still owe seeding"
 	case t.Shared || t.InPlace || t.ContentPath == "":
 		return "may share its data"
@@ -54,7 +42,7 @@ func (v *Verdict) weighSeeding(rules Rules) {
 	linked, copies := detail.Unseen, int64(0)
 	for _, torrent := range detail.Torrents {
 		v.keep(torrent.InPlace, SeedsInPlace, "a torrent in "+torrent.Client+" seeds from its folder")
-		v.keep(torrent.Owes(), SeedingDuty, "a private or unknown torrent in "+torrent.Client+" has not met a seeding goal")
+		v.keep(torrent.OwesSeeding(torrent.Rule), SeedingDuty, "a private or unknown torrent in "+torrent.Client+" has not met a seeding goal")
 		// An unread client may hold a cross-seed.
 		if rules.RemoveTorrents && !v.Unread.Seeding && torrent.Stays() == "" {
 			v.Remove, copies = append(v.Remove, torrent), copies+torrent.Size

@@ -3,7 +3,6 @@ package triage
 
 import (
 	"slices"
-	"strings"
 	"time"
 
 	"bosun/internal/diagnose"
@@ -22,6 +21,8 @@ type Item struct {
 	SharersUnread bool
 	// Claimed is set when another instance waits for it too, and ClaimsUnread when one that might could not be asked.
 	Claimed, ClaimsUnread bool
+	// Rule is the seeding that its indexer is set up to need.
+	Rule diagnose.Read[media.SeedRule]
 	// Files is what a scan found in it, once Scanned. Only an item that NeedsScan has to have one.
 	Files   []media.Candidate
 	Scanned bool
@@ -77,6 +78,8 @@ func Decide(items []Item, now time.Time) []Decision {
 		case !d.Action.Acts():
 		case d.ReadOnly:
 			d.leave(Manual, "Its instance is read-only.")
+		case d.Action == Purge && d.holdsLibrary():
+			d.leave(Manual, "Its folder is or holds one of the library's, which removing it could erase.")
 		case d.Action == Purge:
 			// Without a grab in the history, the app has nothing to put on its blocklist.
 			d.Erase, d.Blocklist = true, d.Grabbed()
@@ -86,6 +89,8 @@ func Decide(items []Item, now time.Time) []Decision {
 			d.leave(Manual, "Another instance waits for the same download.")
 		case d.Manager.Unread || d.ClaimsUnread:
 			d.leave(Hold, "Part of Sonarr or Radarr could not be read.")
+		case d.Action == Import && d.early(media.At(now)):
+			d.leave(Manual, "It is not out yet, so this is probably fake.")
 		case d.Action == Import:
 			d.settleImport(filled)
 		default:
@@ -110,6 +115,8 @@ func usualAction(v diagnose.Verdict) Action {
 		return Dismiss
 	case diagnose.Unconfirmed:
 		return Import
+	case diagnose.Unsure:
+		return Hold
 	case diagnose.Passing:
 		return Wait
 	}
@@ -119,13 +126,11 @@ func usualAction(v diagnose.Verdict) Action {
 func (d *Decision) leave(action Action, note string) { d.Action, d.Note = action, note }
 
 func (d *Decision) settleRemoval() {
-	dead, keep := d.Kind == diagnose.Dead, d.reasonToKeep()
+	keep := d.reasonToKeep()
 	switch {
 	case d.ClientUnread:
 		d.leave(Hold, "Its download client could not be read.")
-	case dead && d.Client != nil && d.Client.NetworkUnread && d.Swarm.Moving == 0:
-		d.leave(Hold, "Nothing moves in its client, and whether its VPN is up could not be read.")
-	case dead && d.trackerDown():
+	case d.Kind == diagnose.Dead && d.trackerDown():
 		d.leave(Manual, "Its private tracker is failing, so it may revive when that is back.")
 	case keep == "" && d.IsTorrent() && d.SharersUnread:
 		d.leave(Hold, "A torrent client that may share its files could not be read.")
@@ -136,85 +141,21 @@ func (d *Decision) settleRemoval() {
 	}
 }
 
-// reasonToKeep says why an item's data must not be erased, or "".
-func (i *Item) reasonToKeep() string {
-	switch t := i.Transfer; {
-	case i.inLibrary():
-		return "Its files lie in a library folder."
-	case !i.IsTorrent() || i.hasNoFiles():
-		return ""
-	case t == nil:
-		return "bosun is not connected to its client, so it may be private or share its files."
-	case len(i.Sharers) > 0 || t.ContentPath == "":
-		return "Another torrent may use its files."
-	case i.OwesSeeding() && t.Private == media.PrivateTorrent:
-		return "It is from a private tracker, and may still owe seeding."
-	case i.OwesSeeding():
-		return "It may be from a private tracker, and still owe seeding."
-	}
-	return ""
-}
-
-// OwesSeeding reports whether removing it might count as a hit and run. Without a goal, nothing shows that the duty is done.
-func (i *Item) OwesSeeding() bool {
-	t := i.Transfer
-	switch {
-	case !i.IsTorrent() || i.Untouched():
-		return false
-	case t == nil:
-		return true
-	}
-	done := t.Complete() && (t.RatioGoal > 0 || t.SeedSecondsGoal > 0) && !t.GoalUnmet()
-	return t.Private != media.PublicTorrent && !done
-}
-
-// hasNoFiles is true of a magnet link that never resolved.
-func (i *Item) hasNoFiles() bool {
-	if i.Transfer != nil {
-		return i.Transfer.State == media.TransferMetadata
-	}
-	return i.Progress.Size == 0 && i.Untouched()
-}
-
-func (i *Item) inLibrary() bool {
-	return media.Within(i.OutputPath, i.TitlePath) || media.Within(i.TitlePath, i.OutputPath) || slices.ContainsFunc(i.Manager.Roots, func(root media.RootFolder) bool {
-		return media.Within(i.OutputPath, root.Path) || media.Within(root.Path, i.OutputPath)
-	})
-}
-
-// survivesBlocklisting reports whether it is safe from the clients' setting to remove failed downloads. That erases,
-// whatever the request says, any Usenet job and any torrent that the app thinks has finished seeding.
-func (i *Item) survivesBlocklisting() bool {
-	if !i.IsTorrent() {
-		return false
-	}
-	if i.Evidence.Status != "completed" && (i.Transfer == nil || !i.Transfer.Complete()) {
-		return true
-	}
-	// Transmission counts as finished while still seeding, but only past the indexer's seed time, which ends the duty.
-	return i.Transfer != nil && i.Transfer.State == media.TransferSeeding && len(i.Sharers) == 0 && !i.inLibrary()
-}
-
-// trackerDown reports whether a torrent with no other source of peers has lost its tracker, short of being struck off it.
-func (i *Item) trackerDown() bool {
-	t := i.Transfer
-	if t == nil || !t.TrackerFailing || t.Private != media.PrivateTorrent {
-		return false
-	}
-	said := strings.ToLower(t.TrackerMessage)
-	return !strings.Contains(said, "unregistered torrent") && !strings.Contains(said, "torrent not registered") && !strings.Contains(said, "torrent not found")
+// early reports whether any of what it was grabbed for is not out yet.
+func (i *Item) early(now media.Time) bool {
+	return i.HomeRelease.After(now) || slices.ContainsFunc(i.Episodes, func(e media.Episode) bool { return !e.Aired(now) })
 }
 
 // wanted lists what is worth a search. What is not out yet is not: all that a search could find is more fakes.
 func (i *Item) wanted(now time.Time) (ids []int) {
-	if i.Unmonitored || i.Unreleased || i.TitleID == 0 {
+	if i.Unmonitored || i.Unavailable || i.HomeRelease.After(media.At(now)) || i.TitleID == 0 {
 		return nil
 	}
 	if !i.Series {
 		return []int{i.TitleID}
 	}
 	for _, episode := range i.Episodes {
-		if episode.Monitored && episode.Airs != 0 && episode.Airs <= media.At(now) {
+		if episode.Monitored && episode.Aired(media.At(now)) {
 			ids = append(ids, episode.ID)
 		}
 	}

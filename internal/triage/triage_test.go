@@ -36,7 +36,7 @@ func dead(traits ...trait) Item {
 		Transfer: &media.Transfer{
 			State: media.TransferStalled, Private: media.PublicTorrent, ContentPath: "/downloads/Film", Progress: 0.5, Remaining: 50, LastActivity: hoursAgo(72),
 		},
-	}}
+	}, Rule: diagnose.Known(media.SeedRule{})}
 	for _, change := range traits {
 		change(&i)
 	}
@@ -59,6 +59,8 @@ func private(i *Item)        { i.Transfer.Private = media.PrivateTorrent }
 func privacyUnknown(i *Item) { i.Transfer.Private = media.PrivacyUnknown }
 func goalMet(i *Item)        { i.Transfer.Ratio, i.Transfer.RatioGoal = 2, 1 }
 func goalUnmet(i *Item)      { i.Transfer.Ratio, i.Transfer.RatioGoal = 0.5, 1 }
+func ruleUnmet(i *Item)      { i.Rule.Value.Ratio = 3 }
+func ruleUnread(i *Item)     { i.Rule.Known = false }
 func shared(i *Item)         { i.Sharers = []string{"deluge abc"} }
 func noClient(i *Item)       { i.Transfer, i.Client = nil, nil }
 func clientUnread(i *Item)   { noClient(i); i.ClientUnread = true }
@@ -94,7 +96,7 @@ func TestDecisions(t *testing.T) {
 	episodeFile := func(id int) media.Candidate {
 		return media.Candidate{Path: fmt.Sprint(id, ".mkv"), TitleID: 7, Episodes: []media.Episode{{ID: id}}}
 	}
-	pack := episodes(media.Episode{ID: 1}, media.Episode{ID: 2})
+	pack := episodes(media.Episode{ID: 1, Airs: hoursAgo(1)}, media.Episode{ID: 2, Airs: hoursAgo(1)})
 	for name, c := range map[string]struct {
 		item Item
 		want string
@@ -102,8 +104,11 @@ func TestDecisions(t *testing.T) {
 		"malware":                   {dead(malware), purged},
 		"malware, private, shared":  {dead(malware, private, goalUnmet, shared), purged},
 		"malware, client unread":    {dead(malware, clientUnread), purged},
-		"malware, film not out":     {dead(malware, func(i *Item) { i.Unreleased = true }), "blocklist_and_remove erase blocklist"},
+		"malware, film not out":     {dead(malware, func(i *Item) { i.HomeRelease.Date = hoursAgo(-1) }), "blocklist_and_remove erase blocklist"},
 		"malware, never grabbed":    {dead(malware, func(i *Item) { i.Progress.Added = 0 }), "blocklist_and_remove erase"},
+		"malware, film unavailable": {dead(malware, func(i *Item) { i.Unavailable = true }), "blocklist_and_remove erase blocklist"},
+		"malware in a root folder":  {dead(malware, inLibrary), purged},
+		"malware as a root folder":  {dead(malware, usenet, func(i *Item) { i.OutputPath = "/media" }), "manual"},
 		"malware, read-only":        {dead(malware, func(i *Item) { i.ReadOnly = true }), "manual"},
 		"dead":                      {dead(), replaced},
 		"dead, unmonitored":         {dead(func(i *Item) { i.Unmonitored = true }), "replace erase blocklist"},
@@ -116,7 +121,7 @@ func TestDecisions(t *testing.T) {
 		"dead, client unread":       {dead(clientUnread), "hold"},
 		"dead, other client unread": {dead(func(i *Item) { i.SharersUnread = true }), "hold"},
 		"dead, VPN unread":          {dead(func(i *Item) { i.Client.NetworkUnread = true }), "hold"},
-		"dead, VPN plainly up":      {dead(func(i *Item) { i.Client.NetworkUnread, i.Swarm.Moving = true, 1 }), replaced},
+		"dead, VPN unread, busy":    {dead(func(i *Item) { i.Client.NetworkUnread, i.Swarm.Moving = true, 1 }), "hold"},
 		"dead, tracker down":        {dead(private, tracker("timed out")), "manual"},
 		"dead, struck off":          {dead(private, tracker("Unregistered torrent")), kept},
 		"dead, wanted elsewhere":    {dead(func(i *Item) { i.Claimed = true }), "manual"},
@@ -132,6 +137,8 @@ func TestDecisions(t *testing.T) {
 		"surplus, duty unmet":       {dead(surplus, private, goalUnmet), "dismiss"},
 		"surplus, no goal":          {dead(surplus, private), "dismiss"},
 		"surplus, duty met":         {dead(surplus, private, goalMet), "dismiss erase"},
+		"surplus, indexer owed":     {dead(surplus, private, goalMet, ruleUnmet), "dismiss"},
+		"surplus, rule unread":      {dead(surplus, private, goalMet, ruleUnread), "dismiss"},
 		"surplus, in the library":   {dead(surplus, usenet, inLibrary), "dismiss"},
 		"sample":                    {dead(sample), replaced},
 		"sample, seeding its duty":  {dead(sample, private, goalUnmet), kept},
@@ -142,6 +149,7 @@ func TestDecisions(t *testing.T) {
 		"by id, two videos":         {dead(holding(film, film)), "manual"},
 		"by id, another film":       {dead(holding(media.Candidate{Path: "a.mkv", TitleID: 8})), "manual"},
 		"by id, rejected":           {dead(holding(media.Candidate{Path: "a.mkv", TitleID: 7, Rejections: []media.Rejection{{Reason: "No audio"}}})), "manual"},
+		"by id, not out":            {dead(holding(film), func(i *Item) { i.HomeRelease.Undated = true }), "manual"},
 		"by id, has a file":         {dead(holding(film), func(i *Item) { i.HasFile = true }), "manual"},
 		"by id, a whole pack":       {dead(holding(episodeFile(2), episodeFile(1)), pack), "import"},
 		"by id, an unasked episode": {dead(holding(episodeFile(1), episodeFile(3)), pack), "manual"},
@@ -183,7 +191,7 @@ func TestNothingProtectedOrUnknownIsRemoved(t *testing.T) {
 		}
 		complete := item.Transfer.Progress == 1
 		notPublic := maybe(3, private) || maybe(3, privacyUnknown)
-		met := !maybe(3, goalUnmet) && maybe(2, goalMet) && complete
+		met := !maybe(3, goalUnmet) && maybe(2, goalMet) && !maybe(5, ruleUnmet) && !maybe(8, ruleUnread) && complete
 		halted := complete && maybe(3, stopped)
 		sharing := maybe(5, shared)
 		protected := maybe(10, inLibrary) || sharing || notPublic && !met

@@ -59,7 +59,7 @@ func (row *queueJSON) download() media.Download {
 		Pending: status == "delay" || status == "fallback" || status == "download_client_unavailable" && row.DownloadID == "",
 		TitleID: row.titleID(), TitleName: row.titleName(),
 		TitlePath: cmp.Or(row.Series.Path, row.Movie.Path), Unmonitored: isFalse(row.Series.Monitored) || isFalse(row.Movie.Monitored),
-		Unreleased: isFalse(row.Movie.Available), HasFile: row.Movie.FileID > 0,
+		Unavailable: isFalse(row.Movie.Available), HasFile: row.Movie.FileID > 0,
 		Quality: row.Quality.value.quality(), Languages: allNamed(row.Languages),
 		Evidence: media.Evidence{
 			Status:        status,
@@ -75,6 +75,9 @@ func (row *queueJSON) download() media.Download {
 			Protocol: protocol(row.Protocol), Indexer: redact.Label(row.Indexer), Client: redact.Label(row.Client), Identity: identity(row.DownloadID),
 		},
 		ClientID: row.DownloadID, OutputPath: row.OutputPath, NoImportCategory: row.HasCategory != nil && !*row.HasCategory,
+	}
+	if film := row.Movie; film.Status != "" {
+		d.HomeRelease = media.HomeReleaseOf(film.Digital, film.Physical, film.Status)
 	}
 	for _, remark := range row.Messages.value {
 		clean := media.StatusMessage{Title: redact.Title(remark.Title, private...)}

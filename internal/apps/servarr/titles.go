@@ -172,14 +172,17 @@ type embedded struct {
 }
 
 type embeddedJSON struct {
-	ID        int    `json:"id"`
-	Title     string `json:"title"`
-	Year      int    `json:"year"`
-	Runtime   int    `json:"runtime"`
-	Monitored *bool  `json:"monitored"`
-	Path      string `json:"path"`
-	Available *bool  `json:"isAvailable"`
-	FileID    int    `json:"movieFileId"`
+	ID        int        `json:"id"`
+	Title     string     `json:"title"`
+	Year      int        `json:"year"`
+	Runtime   int        `json:"runtime"`
+	Monitored *bool      `json:"monitored"`
+	Path      string     `json:"path"`
+	Available *bool      `json:"isAvailable"`
+	FileID    int        `json:"movieFileId"`
+	Status    string     `json:"status"`
+	Digital   media.Time `json:"digitalRelease"`
+	Physical  media.Time `json:"physicalRelease"`
 }
 
 func (e embedded) titleID() int { return cmp.Or(e.SeriesID, e.MovieID, e.Series.ID, e.Movie.ID) }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"bosun/internal/config"
 	"bosun/internal/fault"
@@ -24,11 +25,6 @@ type addArgs struct {
 	Search         *bool    `json:"search" doc:"default true"`
 }
 
-type added struct {
-	tool.Report
-	unsettled
-}
-
 func addTool() *tool.Tool {
 	return &tool.Tool{
 		Name: "media_add", OpenWorld: true,
@@ -45,6 +41,8 @@ type adding struct {
 	unsettled
 	// shelves holds each instance's profile and folder once they are settled.
 	shelves map[string]*shelving
+	// others are the instances that were passed over because the call names none.
+	others []*stack.Arr
 }
 
 func proposeAdd(c *tool.Call, in *addArgs) (*tool.Proposal, error) {
@@ -62,20 +60,16 @@ func proposeAdd(c *tool.Call, in *addArgs) (*tool.Proposal, error) {
 	if wanted == nil {
 		return nil, fault.New(fault.InvalidInput, "No title is named.").Fix("Give title, titles, tmdbId, tvdbId or imdbId.")
 	}
+	a := &adding{survey: s, in: in, shelves: map[string]*shelving{}, others: slices.Clone(s.managers)}
 	// Without instance, a title goes to the unnamed instance of its app, or to the only one.
 	s.managers = slices.DeleteFunc(s.managers, func(arr *stack.Arr) bool {
 		return in.Instance == "" && arr.Name != arr.App.Name && c.Stack.Arr(arr.App.Name) != nil
 	})
-	a := &adding{survey: s, in: in, shelves: map[string]*shelving{}}
+	a.others = slices.DeleteFunc(a.others, func(arr *stack.Arr) bool { return slices.Contains(s.managers, arr) })
 	return &tool.Proposal{
 		Targets: writable(s.managers),
 		Prepare: func(ctx context.Context) (*gate.Change, error) { return &a.change, a.prepare(ctx, wanted) },
-		Present: func(o *gate.Outcome, failure *fault.Error) tool.Result {
-			if failure != nil {
-				return tool.Failure(failure)
-			}
-			return tool.Answer(added{tool.ReportOf(o), o.Change.Detail.(*adding).unsettled})
-		},
+		Present: presentAdd,
 	}, nil
 }
 
@@ -128,10 +122,35 @@ func (a *adding) get(ctx context.Context, w *work) error {
 	if err != nil {
 		return err
 	}
-	if held == nil {
-		return a.addNew(ctx, arr, w)
+	if held != nil {
+		return a.extend(ctx, arr, held.ID)
 	}
-	return a.extend(ctx, arr, held.ID)
+	elsewhere := a.heldElsewhere(ctx, w)
+	if elsewhere != nil && a.in.Seasons != nil {
+		// Another season most likely belongs with the rest, but it may be wanted in this instance's quality.
+		return a.ask(arr.App.Name, "instance", append(elsewhere, arr.Name))
+	}
+	if elsewhere != nil {
+		a.change.Warnings = append(a.change.Warnings, fmt.Sprintf("%q is in %s too.", w.Label(), strings.Join(elsewhere, " and ")))
+	}
+	return a.addNew(ctx, arr, w)
+}
+
+// heldElsewhere names the other instances that have a work. One that fails is not asked again.
+func (a *adding) heldElsewhere(ctx context.Context, w *work) (names []string) {
+	a.others = slices.DeleteFunc(a.others, func(arr *stack.Arr) bool {
+		if arr.TitleKind() != w.Kind {
+			return false
+		}
+		held, err := arr.TitleByExternalID(ctx, w.ExternalID())
+		if err != nil {
+			a.change.Warnings = append(a.change.Warnings, "What "+arr.Name+" has could not be read.")
+		} else if held != nil {
+			names = append(names, arr.Name)
+		}
+		return err != nil
+	})
+	return names
 }
 
 func (a *adding) ask(instance, argument string, options []string) error {

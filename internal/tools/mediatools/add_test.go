@@ -1,7 +1,8 @@
 package mediatools_test
 
 import (
-	"maps"
+	"fmt"
+	"net/http"
 	"strings"
 	"testing"
 	"time"
@@ -19,30 +20,6 @@ func startAdding(t *testing.T) *bosuntest.Bosun {
 	b := bosuntest.Start(t, bosuntest.Options{File: addDefaults})
 	b.Sim.Settle()
 	return b
-}
-
-func applying(a bosuntest.Args) bosuntest.Args {
-	a = maps.Clone(a)
-	a["mode"] = "apply"
-	return a
-}
-
-func sentTo(app *sim.App) (sent string) {
-	for _, x := range app.Writes() {
-		if sent += x.Method + " " + strings.TrimPrefix(x.Path, "/api/v3/") + "\n"; strings.HasSuffix(x.Path, "command") {
-			sent += string(x.RequestBody) + "\n"
-		}
-	}
-	return sent
-}
-
-func filesNamed(app *sim.App, part string) (count int) {
-	for _, path := range app.DiskFiles() {
-		if strings.Contains(path, part) && !strings.HasPrefix(path, "/downloads") {
-			count++
-		}
-	}
-	return count
 }
 
 func TestAddGetsAFilmInOneCallAndRepeatsHarmlessly(t *testing.T) {
@@ -78,7 +55,7 @@ func TestAddMonitorsJustTheSeasonAskedAndExtendsLater(t *testing.T) {
 	if got := count(); got != [3]int{0, 4, 4} {
 		t.Errorf("files by season: %v", got)
 	}
-	b.Fails("media_add", bosuntest.Args{"tvdbId": 810101, "seasons": 9}, "no season 9", "0, 1, 2")
+	b.Fails("media_add", bosuntest.Args{"tvdbId": 810101, "seasons": 9}, "no season 9", "seasons 0, 1, 2")
 }
 
 func TestAddWakesNoOtherSeasonAndCanBeUndone(t *testing.T) {
@@ -152,4 +129,59 @@ func TestAddDoesNotGuessAcrossAnAppThatIsDownOrWriteToAReadOnlyOne(t *testing.T)
 
 	b = bosuntest.Start(t, bosuntest.Options{File: "instances: {radarr: {read_only: true}}"})
 	b.Fails("media_add", applying(bosuntest.Args{"tmdbId": 992}), "read-only")
+}
+
+func TestAddAsksBeforeSplittingASeriesBetweenInstances(t *testing.T) {
+	b, second := withSecond(t, bosuntest.Options{File: addDefaults})
+	asOwner(t, b.Sim.Sonarr, http.MethodDelete, "series/8", nil)
+	asOwner(t, b.Sim.Radarr, http.MethodDelete, "movie/5", nil)
+	season := bosuntest.Args{"title": "Biały Młyn", "seasons": 2}
+	if got := b.Fails("media_add", applying(season)); got.Str("choices.0.options") != `["sonarr-4k","sonarr"]` || len(b.Sim.Sonarr.Writes()) != 1 {
+		t.Error(got.Text)
+	}
+	season["instance"] = "sonarr-4k"
+	b.Call("media_add", applying(season))
+	says(t, sentTo(second.Sonarr), "SeasonSearch")
+	says(t, b.Call("media_add", diagnoseAsk("Sintel")).Text, "status=planned", "is in radarr-4k too")
+	second.Radarr.Stop()
+	says(t, b.Call("media_add", diagnoseAsk("Sintel")).Text, "status=planned", "radarr-4k has could not be read")
+}
+
+func TestAddOfTwentyFiveStaysUnderTenKilobytes(t *testing.T) {
+	b := bosuntest.Start(t, bosuntest.Options{File: addDefaults, Sim: sim.Options{Observe: func(sim.Exchange) {}}})
+	var series, unclear []string
+	for n := range 25 {
+		name := fmt.Sprintf("The Long Voyage of the Barque Number %d", 300+n)
+		series, unclear = append(series, fmt.Sprint("tvdb:", 77000+n)), append(unclear, name)
+		b.Sim.OfferSeries(77000+n, name, 2001, 1, 1, 1, 1)
+		b.Sim.OfferMovie(78000+n, name, 1950)
+		b.Sim.OfferMovie(79000+n, name, 1980)
+	}
+	b.Call("media_add", applying(bosuntest.Args{"titles": series, "search": false}))
+	b.Sim.Settle()
+	searches := b.Call("media_add", bosuntest.Args{"titles": append(series[1:], "No Such Show")})
+	if omitted, _ := searches.Get("omitted.planned").Raw.(float64); answerSize(searches) >= 10_000 || int(omitted)+len(searches.List("effects")) != 24*4+1 {
+		t.Errorf("%d bytes:\n%s", answerSize(searches), searches.Text)
+	}
+	says(t, searches.Text, "No Such Show")
+	if asked := b.Fails("media_add", bosuntest.Args{"titles": unclear}); answerSize(asked) >= 10_000 || len(asked.List("effects")) != 25 {
+		t.Errorf("%d bytes:\n%s", answerSize(asked), asked.Text)
+	}
+}
+
+func TestAnAddIsUndoneUnlessItsMonitoringHasChanged(t *testing.T) {
+	b := startAdding(t)
+	b.Person = bosuntest.Yes
+	season := func(number int) string {
+		b.Call("media_add", applying(bosuntest.Args{"tvdbId": 810101, "seasons": number, "search": false}))
+		b.Sim.Settle()
+		return b.Call("stack_activity", bosuntest.Args{"changesOnly": true}).Str("entries.0.id")
+	}
+	add, extension := season(2), season(1)
+	b.Fails("stack_undo", applying(bosuntest.Args{"id": add}), "has been edited")
+	b.Call("stack_undo", applying(bosuntest.Args{"id": extension}))
+	b.Call("stack_undo", applying(bosuntest.Args{"id": add}))
+	if got := b.Call("media_find", bosuntest.Args{"tvdbId": 810101}); got.Str("total") != "0" {
+		t.Error(got.Text)
+	}
 }

@@ -37,10 +37,13 @@ func diagnoseTool() *tool.Tool {
 	}
 }
 
+// narrows reports whether the call is surely about part of a series. Season 0 alone may be a host's filler.
+func (in *diagnoseArgs) narrows() bool { return in.Season != nil && *in.Season > 0 || in.Episode != 0 }
+
 func (in *diagnoseArgs) check() error {
 	invalid := func(problem, fix string) error { return fault.New(fault.InvalidInput, "%s", problem).Fix("%s", fix) }
 	switch requests := in.Scope == openRequestsScope; {
-	case requests && (in.given() || in.Season != nil || in.Episode != 0):
+	case requests && (in.given() || in.narrows()):
 		return invalid("scope open_requests covers every title.", "Leave out the title, season and episode, or leave out scope.")
 	case !requests && !in.given():
 		return invalid("No title is named.", "Give title, tmdbId, tvdbId or imdbId, or scope open_requests.")
@@ -48,7 +51,7 @@ func (in *diagnoseArgs) check() error {
 		return invalid("One title has no pages.", "Leave page out, and narrow it with season.")
 	case in.Episode != 0 && in.Season == nil:
 		return invalid("episode needs its season.", "Give season too.")
-	case in.Season != nil && in.Type == "movie":
+	case in.narrows() && in.Type == "movie":
 		return invalid("A movie has no seasons.", "Leave season out, or give type series.")
 	}
 	return in.naming.check()
@@ -78,7 +81,7 @@ func runDiagnosis(ctx context.Context, c *tool.Call, in *diagnoseArgs) (tool.Res
 	if err = cmp.Or(err, in.check()); err != nil {
 		return nil, err
 	}
-	if in.Season != nil {
+	if in.naming = in.withWrittenID(); in.narrows() {
 		in.Type = string(media.KindSeries)
 	}
 	q := &inquiry{survey: s, in: in, seerrs: stack.Having[*seerr.Client](c.Stack), servers: stack.Having[media.Server](c.Stack)}

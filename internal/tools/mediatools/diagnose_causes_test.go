@@ -8,6 +8,7 @@ import (
 
 	"bosun/internal/bosuntest"
 	"bosun/internal/diagnose"
+	"bosun/internal/gate"
 	"bosun/internal/sim"
 	"bosun/internal/sim/docker"
 	"bosun/internal/sim/downloader"
@@ -62,6 +63,7 @@ func diagnoseScenes() []diagnoseScene {
 		return func(b bosun) { b.Sim.Films().OfferOnly(diagnoseFilm, releases...) }
 	}
 	rejected := func(reasons ...string) func(bosun) { return offers(reasons, []string{"Wrong movie"}) }
+	beside := func(reason string) func(bosun) { return offers([]string{}, []string{reason}) }
 	request := func(r seerr.Request) func(bosun) { return func(b bosun) { b.Sim.Seerr.Put(r) } }
 	const day = 24 * time.Hour
 	return []diagnoseScene{
@@ -83,6 +85,7 @@ func diagnoseScenes() []diagnoseScene {
 		{"declined", nil, ask("Shopping Hour"), "request_declined", "", "guest"},
 		{"declined and asked for again", request(seerr.Request{Title: seerr.Show(910105), Seasons: []int{1}}), ask("Shopping Hour"), "request_pending", "", ""},
 		{"failed hand-off", nil, ask("Steamboat Bill, Jr."), "request_failed", "", "retry"},
+		{"failed hand-off, retried", func(b bosun) { b.Sim.Seerr.Retry(6); b.Sim.Step(); b.Sim.Step() }, ask("Steamboat Bill, Jr."), "never_searched", "media_add", ""},
 		{"no default server", func(b bosun) {
 			b.Sim.Seerr.Configure(func(s *seerr.Settings) { s.Radarr[0].IsDefault = false })
 			b.Sim.Seerr.Approve(8)
@@ -140,6 +143,10 @@ func diagnoseScenes() []diagnoseScene {
 			b.Sim.Shows().OfferOnly(diagnoseSeries, []string{"Wrong episode"}, []string{"Unknown Series"})
 		},
 			ask("Biały Młyn", "season", 2, "episode", 1, "searchReleases", true), "rejected_mismatch", "", ""},
+		{"a low score beside an acceptable release", beside("Custom Formats x265 have score -100 below Movie's profile minimum 0"), searched, "never_searched", "media_add", "acceptable"},
+		{"another film in another language", offers([]string{"Wrong movie", "Original Language (English) is wanted, but found French"}), searched, "rejected_mismatch", "", ""},
+		{"a sample that is too small", offers([]string{"Sample", "12 MB is smaller than minimum allowed 600 MB"}), searched, "rejected_rule", "", "samples"},
+		{"another film with few seeders", offers([]string{"Unknown Movie", "Not enough seeders: 0. Minimum seeders: 1"}), searched, "rejected_mismatch", "", ""},
 		{"no room for any release", rejected("Importing after download will exceed available disk space"), searched, "disk_full", "", ""},
 
 		{"delayed", nil, ask("Detour"), "delay_profile", "", "2026-06-10T13:35:00Z"},
@@ -150,6 +157,7 @@ func diagnoseScenes() []diagnoseScene {
 			ask("The Cabinet of Dr. Caligari"), "client_offline", "", "Blocklist nothing"},
 		{"paused", nil, ask("Safety Last!"), "download_paused", "", ""},
 		{"downloading, with another client down", nil, ask("Tears of Steel"), "downloading", "", ""},
+		{"resumed in the client, ahead of the queue", func(b bosun) { b.Sim.QBittorrent.Update("Safety", func(i *downloader.Item) { i.Paused = false }) }, ask("Safety Last!"), "downloading", "", ""},
 		{"a season pack", nil, ask("Copper & Tide", "season", 2), "downloading", "", "season 2"},
 		{"dead torrent", snag(pvr.Snag{Plight: pvr.Stalled, Age: 3 * day}), film, "download_stalled", "media_triage", "dead"},
 		{"briefly stalled", plight(pvr.Stalled), film, "download_stalled", "", "Wait"},
@@ -166,6 +174,13 @@ func diagnoseScenes() []diagnoseScene {
 		{"an executable", plight(pvr.Executable), film, "dangerous_file", "media_triage", "Never open or import"},
 		{"an executable as an upgrade", func(b bosun) { b.Sim.SnagMovie(pvr.Snag{Plight: pvr.DangerousFile}, 1) }, ask("Nosferatu"), "dangerous_file none", "media_triage", ""},
 		{"a release named like a warning", snag(pvr.Snag{Name: "Caution: Found executable file"}), film, "downloading", "", ""},
+		{"a release named like a path", snag(pvr.Snag{Plight: pvr.NoAudio, Name: "[x] is not a valid local path"}), film, "import_rejected", "media_triage", "no sound"},
+		{"a release named like an archive", snag(pvr.Snag{Plight: pvr.NotInRelease, Name: "Found archive file"}), film, "import_unmatched", "", ""},
+		{"a release named like a TBA title", func(b bosun) {
+			b.Sim.SnagEpisodes(pvr.Snag{Plight: pvr.NotInRelease, Name: "Episode has a TBA title"}, diagnoseEpisode)
+		}, episode, "import_unmatched", "", ""},
+		{"finished, and about to be imported", plight(pvr.Finished), film, "downloading", "", "about to be imported"},
+		{"write failed for want of room", func(b bosun) { plight(pvr.WriteFailed)(b); b.Sim.Radarr.SetFreeSpace("/media", 1<<20) }, film, "disk_full", "", ""},
 		{"foreign path", plight(pvr.ForeignPath), film, "import_path", "", ""},
 		{"write failed", plight(pvr.WriteFailed), film, "import_write_failed", "", ""},
 		{"no room to import", plight(pvr.NoSpace), film, "disk_full", "", ""},
@@ -217,11 +232,74 @@ func diagnoseScenes() []diagnoseScene {
 	}
 }
 
+// lookAlikes names for each cause a scene that has part of its evidence, and must not be taken for it.
+var lookAlikes = map[diagnose.Cause]string{
+	"not_requested":         "removed since its request",
+	"request_refused":       "someone else's quota used up",
+	"request_pending":       "pending, but the library is after it anyway",
+	"request_declined":      "declined and asked for again",
+	"request_failed":        "failed hand-off, retried",
+	"request_not_routed":    "approved and routed",
+	"no_tvdb_match":         "no TVDB id, but in Sonarr",
+	"not_in_library":        "unmonitored film",
+	"metadata_removed":      "deleted at TMDB, but on disk",
+	"title_unmonitored":     "unmonitored film on disk",
+	"episode_unmonitored":   "its neighbour is unmonitored",
+	"not_aired":             "has just aired",
+	"not_released":          "released since",
+	"no_usable_indexer":     "indexers are for its tag",
+	"indexers_failing":      "never searched, with one indexer failing",
+	"never_searched":        "searched in vain",
+	"no_releases":           "all indexers fail",
+	"rejected_quality":      "rule",
+	"rejected_format_score": "a low score beside an acceptable release",
+	"rejected_language":     "another film in another language",
+	"rejected_size":         "a sample that is too small",
+	"rejected_rule":         "format score",
+	"rejected_seeders":      "another film with few seeders",
+	"rejected_blocklisted":  "an acceptable release exists",
+	"rejected_mismatch":     "quality",
+	"delay_profile":         "client down",
+	"client_unavailable":    "downloading, with another client down",
+	"client_offline":        "dead torrent",
+	"download_paused":       "resumed in the client, ahead of the queue",
+	"downloading":           "briefly stalled",
+	"download_stalled":      "VPN unhealthy",
+	"download_failed":       "failed, and a new one is coming",
+	"download_lost":         "grabbed, and not in the queue yet",
+	"dangerous_file":        "a release named like a warning",
+	"import_path":           "a release named like a path",
+	"import_write_failed":   "write failed for want of room",
+	"disk_full":             "another disk is full",
+	"import_archive":        "a release named like an archive",
+	"import_unmatched":      "finished, and about to be imported",
+	"import_title_tba":      "a release named like a TBA title",
+	"import_rejected":       "a refused upgrade",
+	"import_disabled":       "imports off, with nothing to import",
+	"storage_offline":       "another root empty",
+	"file_deleted":          "deleted for an upgrade that came",
+	"file_unplayable":       "a silent film",
+	"server_not_scanned":    "two episodes in one file",
+	"server_mismatched":     "not on Plex",
+	"server_no_access":      "hidden from someone else",
+	"request_status_stale":  "pending in 4K beside an HD copy",
+}
+
+func sceneNamed(t *testing.T, name string) diagnoseScene {
+	t.Helper()
+	scenes := diagnoseScenes()
+	at := slices.IndexFunc(scenes, func(s diagnoseScene) bool { return s.name == name })
+	if at < 0 {
+		t.Fatalf("no scene is named %q", name)
+	}
+	return scenes[at]
+}
+
 func diagnoseCauses(r bosuntest.Result) string {
 	return strings.Join(r.Column("findings", "cause"), " ")
 }
 
-func TestDiagnoseHasASceneForEveryCause(t *testing.T) {
+func TestDiagnoseHasASceneAndALookAlikeForEveryCause(t *testing.T) {
 	causes := diagnose.Causes()
 	if len(causes) != 49+1 {
 		t.Errorf("there are %d causes with none", len(causes))
@@ -230,6 +308,9 @@ func TestDiagnoseHasASceneForEveryCause(t *testing.T) {
 	for _, cause := range causes {
 		if !slices.ContainsFunc(scenes, func(s diagnoseScene) bool { return strings.Fields(s.causes)[0] == string(cause) }) {
 			t.Errorf("no scene leads with %s", cause)
+		}
+		if cause != diagnose.None && slices.Contains(strings.Fields(sceneNamed(t, lookAlikes[cause]).causes), string(cause)) {
+			t.Errorf("the look-alike of %s has it", cause)
 		}
 	}
 }
@@ -258,6 +339,19 @@ func TestDiagnoseFindsEachCauseAndNoLookAlike(t *testing.T) {
 					if strings.HasPrefix(name, "media_") && name != "media_diagnose" && answer.Str("status") != "planned" {
 						t.Errorf("the fix for %s would do nothing:\n%s", finding.Str("cause"), answer.Text)
 					}
+				}
+			}
+			// With nothing but the media group, a fix is still a call that works, or else words.
+			narrow := b.As(gate.Caller{Name: "narrow", Profile: gate.Manage, Groups: []gate.Group{"media"}})
+			if narrow.Person = bosuntest.Yes; scene.fix == "" || scene.ask["searchReleases"] != nil {
+				return
+			}
+			fix := narrow.Call("media_diagnose", scene.ask).Get("findings.0.fix")
+			if offered := fix.Str("tool"); (offered != "") != strings.HasPrefix(scene.fix, "media_") || fix.Str("advice") == "" {
+				t.Errorf("the media group is offered %s", fix)
+			} else if offered != "" && offered != "media_diagnose" {
+				if done := narrow.Call(offered, applying(fix.Get("arguments").Raw.(map[string]any))); done.Str("status") != "applied" {
+					t.Error(done.Text)
 				}
 			}
 		})

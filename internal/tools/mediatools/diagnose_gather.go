@@ -15,15 +15,6 @@ import (
 	"bosun/internal/stack"
 )
 
-// into returns a read that fills in a fact, or else notes the hole.
-func into[T any](q *inquiry, fact *diagnose.Read[T], instance, what string, read func() (T, error)) func() {
-	return func() {
-		if value, err := read(); !q.missed(instance, what, err) {
-			*fact = diagnose.Known(value)
-		}
-	}
-}
-
 // gather fills in the facts. Each app is read apart from the others, so one that hangs costs only its own.
 func (q *inquiry) gather(ctx context.Context, matters []*matter) {
 	if len(matters) == 0 {
@@ -51,7 +42,9 @@ func (q *inquiry) gather(ctx context.Context, matters []*matter) {
 			}
 		}
 		for at := range q.seerrs {
-			if desk := nth(desks[at], n); desk != nil {
+			if desk := nth(desks[at], n); desk == nil {
+				m.DesksUnread = true
+			} else if desk.Title.TMDBID != 0 {
 				m.Desks = append(m.Desks, *desk)
 			}
 		}
@@ -82,17 +75,18 @@ func (m *matter) name() {
 	m.Name = cmp.Or(m.Name, "TMDB "+strconv.Itoa(m.TMDB))
 }
 
+// readDesks has nil for what could not be read, and an empty desk for a title that Seerr cannot know.
 func (q *inquiry) readDesks(ctx context.Context, from stack.Member[*seerr.Client], matters []*matter) []*diagnose.Desk {
 	client := from.Client
 	shared := map[media.Kind]func() diagnose.Desk{}
 	for _, kind := range []media.Kind{media.KindMovie, media.KindSeries} {
 		shared[kind] = sync.OnceValue(func() (desk diagnose.Desk) {
 			kind := requestType(kind)
-			reads := []func(){into(q, &desk.Services, from.Name, "where requests go", func() ([]media.RequestService, error) { return client.Services(ctx, seerr.ServiceFor(kind)) })}
+			reads := []func(){into(q.survey, &desk.Services, from.Name, "where requests go", func() ([]media.RequestService, error) { return client.Services(ctx, seerr.ServiceFor(kind)) })}
 			if q.in.Scope != openRequestsScope && mayWantRequest(matters[0]) {
 				reads = append(reads,
-					into(q, &desk.Rights, from.Name, "who may request", func() (media.RequestRights, error) { return client.Rights(ctx, kind, false) }),
-					into(q, &desk.Quota, from.Name, "who may request", func() (media.RequestQuota, error) { return client.Quota(ctx, client.User(), kind) }))
+					into(q.survey, &desk.Rights, from.Name, "who may request", func() (media.RequestRights, error) { return client.Rights(ctx, kind, false) }),
+					into(q.survey, &desk.Quota, from.Name, "who may request", func() (media.RequestQuota, error) { return client.Quota(ctx, client.User(), kind) }))
 			}
 			q.together(reads...)
 			return desk
@@ -100,8 +94,10 @@ func (q *inquiry) readDesks(ctx context.Context, from stack.Member[*seerr.Client
 	}
 	return fewAtOnce(q.survey, matters, func(m *matter) *diagnose.Desk {
 		title, err := requestableOf(ctx, client, m.work)
-		if q.missed(from.Name, "requests", err) || title.TMDBID == 0 {
+		if q.missed(from.Name, "requests", err) {
 			return nil
+		} else if title.TMDBID == 0 {
+			return &diagnose.Desk{}
 		}
 		desk := shared[m.Kind]()
 		desk.Name, desk.Title = from.Name, title
@@ -137,14 +133,14 @@ func (q *inquiry) readServer(ctx context.Context, from server, matters []*matter
 	if q.missed(from.Name, "what is playable", err) {
 		return nil
 	}
-	hidden := sync.OnceValue(func() diagnose.Read[map[string][]string] {
+	hidden := sync.OnceValues(func() (_ diagnose.Read[map[string][]string], unread bool) {
 		users, told, err := from.Client.Hidden(ctx)
-		return diagnose.Read[map[string][]string]{Value: users, Known: !q.missed(from.Name, "who may see it", err) && told}
+		return diagnose.Read[map[string][]string]{Value: users, Known: err == nil && told}, q.missed(from.Name, "who may see it", err)
 	})
 	return fewAtOnce(q.survey, matters, func(m *matter) diagnose.Server {
 		s := diagnose.Server{Name: from.Name, Index: index, Episodes: map[string][]*media.Item{}}
 		for _, match := range index.Find(m.Kind, m.ProviderIDs()) {
-			if s.Hidden = hidden(); m.Kind != media.KindSeries {
+			if s.Hidden, s.HiddenUnread = hidden(); m.Kind != media.KindSeries {
 				continue
 			}
 			// A series that has gone since the index was taken has no episodes.

@@ -55,13 +55,13 @@ func (q *inquiry) readManager(ctx context.Context, arr *stack.Arr, around *queue
 	var commands diagnose.Read[[]media.Command]
 	var manager *diagnose.Manager
 	q.together(
-		into(q, &commands, arr.Name, "whether it is searching", func() ([]media.Command, error) { return arr.Commands(ctx) }),
+		into(q.survey, &commands, arr.Name, "whether it is searching", func() ([]media.Command, error) { return arr.Commands(ctx) }),
 		func() {
 			all = fewAtOnce(q.survey, matters, func(m *matter) shelved { return q.readShelved(ctx, arr, m) })
 		},
 		func() { manager = around.manager(arr) },
-		into(q, &queue, arr.Name, "what is downloading", func() ([]media.Download, error) { return arr.QueueOf(ctx, 0) }),
-		into(q, &indexers, arr.Name, "its indexers", func() (diagnose.Indexers, error) { return readIndexers(ctx, arr) }),
+		into(q.survey, &queue, arr.Name, "what is downloading", func() ([]media.Download, error) { return arr.QueueOf(ctx, 0) }),
+		into(q.survey, &indexers, arr.Name, "its indexers", func() (diagnose.Indexers, error) { return readIndexers(ctx, arr) }),
 	)
 	var copies []*diagnose.Copy
 	var theirs []media.Download
@@ -95,6 +95,9 @@ func (q *inquiry) readManager(ctx context.Context, arr *stack.Arr, around *queue
 	around.locate(strays)
 	for _, d := range strays {
 		transfers[d.ClientID] = d.Transfer
+	}
+	for _, c := range copies {
+		c.TransfersUnread = slices.ContainsFunc(strays, func(d diagnose.Download) bool { return d.ClientUnread })
 	}
 	return all
 }
@@ -160,11 +163,11 @@ func (q *inquiry) readShelved(ctx context.Context, arr *stack.Arr, m *matter) (s
 func (q *inquiry) readCopy(ctx context.Context, arr *stack.Arr, title *media.Title, ask diagnose.Ask) *diagnose.Copy {
 	c := &diagnose.Copy{Title: title, Folders: map[string]map[string]bool{}, Releases: map[int][]media.Release{}}
 	reads := []func(){
-		into(q, &c.Files, arr.Name, "its files", func() ([]media.File, error) { return arr.Files(ctx, title.ID) }),
-		into(q, &c.History, arr.Name, "its history", func() ([]media.Event, error) { return arr.HistoryOf(ctx, title.ID) }),
+		into(q.survey, &c.Files, arr.Name, "its files", func() ([]media.File, error) { return arr.Files(ctx, title.ID) }),
+		into(q.survey, &c.History, arr.Name, "its history", func() ([]media.Event, error) { return arr.HistoryOf(ctx, title.ID) }),
 	}
 	if title.Series != nil {
-		reads = append(reads, into(q, &c.Episodes, arr.Name, "its episodes", func() ([]media.Episode, error) { return arr.Episodes(ctx, title.ID, nil) }))
+		reads = append(reads, into(q.survey, &c.Episodes, arr.Name, "its episodes", func() ([]media.Episode, error) { return arr.Episodes(ctx, title.ID, nil) }))
 	}
 	q.together(reads...)
 
@@ -177,7 +180,7 @@ func (q *inquiry) readCopy(ctx context.Context, arr *stack.Arr, title *media.Tit
 	}
 	empty := false
 	for at, listing := range fewAtOnce(q.survey, folders, func(folder string) (listing diagnose.Read[map[string]bool]) {
-		into(q, &listing, arr.Name, what, func() (map[string]bool, error) { return arr.Entries(ctx, folder) })()
+		into(q.survey, &listing, arr.Name, what, func() (map[string]bool, error) { return arr.Entries(ctx, folder) })()
 		return listing
 	}) {
 		if listing.Known {
@@ -185,7 +188,7 @@ func (q *inquiry) readCopy(ctx context.Context, arr *stack.Arr, title *media.Tit
 		}
 	}
 	if empty {
-		into(q, &c.RootEmpty, arr.Name, what, func() (bool, error) {
+		into(q.survey, &c.RootEmpty, arr.Name, what, func() (bool, error) {
 			names, err := arr.Entries(ctx, media.ParentPath(title.Path))
 			return len(names) == 0, err
 		})()

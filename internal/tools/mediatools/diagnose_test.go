@@ -12,7 +12,6 @@ import (
 	"bosun/internal/bosuntest"
 	"bosun/internal/gate"
 	"bosun/internal/sim"
-	"bosun/internal/sim/host"
 	"bosun/internal/sim/pvr"
 	"bosun/internal/sim/seerr"
 	"bosun/internal/tools/mediatools"
@@ -101,13 +100,8 @@ func TestDiagnoseWorksWithOneApp(t *testing.T) {
 }
 
 func TestDiagnoseJudgesEachInstance(t *testing.T) {
-	other, err := sim.Start(sim.Options{Now: bosuntest.NewClock().Now})
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer other.Close()
+	b, other := withSecond(t, bosuntest.Options{})
 	other.Films().EraseFile(1, "Manual")
-	b := bosuntest.Start(t, bosuntest.Options{Env: []string{"RADARR_4K_URL=" + other.Radarr.URL, "RADARR_4K_API_KEY=" + other.Radarr.Key}})
 	got := diagnoseExpect(b, diagnoseAsk("Nosferatu"), "file_deleted none")
 	if got.Str("findings.0.fix.arguments.instance") != "radarr-4k" || got.Str("findings.1.instance") != "radarr" {
 		t.Error(got.Text)
@@ -119,15 +113,6 @@ func TestDiagnoseJudgesEachInstance(t *testing.T) {
 }
 
 func TestDiagnoseClaimsNothingAcrossAHole(t *testing.T) {
-	refuse := func(route string) host.Interceptor {
-		return func(w http.ResponseWriter, r *http.Request, next http.Handler) {
-			if strings.Contains(r.URL.Path, route) {
-				w.WriteHeader(http.StatusInternalServerError)
-			} else {
-				next.ServeHTTP(w, r)
-			}
-		}
-	}
 	for _, c := range []struct{ apps, route, title, causes string }{
 		{"radarr", "/", "Nosferatu", ""},
 		{"radarr", "/", "Sherlock Jr.", ""},
@@ -150,21 +135,13 @@ func TestDiagnoseClaimsNothingAcrossAHole(t *testing.T) {
 			t.Parallel()
 			b := bosuntest.Start(t, bosuntest.Options{})
 			for app := range strings.FieldsSeq(c.apps) {
-				diagnoseHosts(b)[app].Intercept(refuse(c.route))
+				refuse(hostsOf(b)[app], "", c.route)
 			}
 			got := diagnoseExpect(b, diagnoseAsk(c.title), c.causes, strings.Fields(c.apps)...)
 			if c.apps == "plex" && got.Str("findings.0.summary") != "It can be watched on jellyfin." {
 				t.Error(got.Text)
 			}
 		})
-	}
-}
-
-func diagnoseHosts(b *bosuntest.Bosun) map[string]*host.Server {
-	s := b.Sim
-	return map[string]*host.Server{
-		"sonarr": s.Sonarr.Server, "radarr": s.Radarr.Server, "prowlarr": s.Prowlarr.Server, "seerr": s.Seerr.Server,
-		"plex": s.Plex.Server, "jellyfin": s.Jellyfin.Server, "qbittorrent": s.QBittorrent.Server,
 	}
 }
 
@@ -180,7 +157,7 @@ func TestDiagnoseDoesNotWaitForAnAppThatHangs(t *testing.T) {
 	b.Call("media_find", diagnoseAsk("Nosferatu", "type", "movie"))
 	b.Clock.Advance(2 * time.Minute)
 	for _, app := range hanging {
-		diagnoseHosts(b)[app].Intercept(func(_ http.ResponseWriter, r *http.Request, _ http.Handler) { <-r.Context().Done() })
+		hostsOf(b)[app].Intercept(func(_ http.ResponseWriter, r *http.Request, _ http.Handler) { <-r.Context().Done() })
 	}
 	diagnoseExpect(b, diagnoseAsk("Safety Last!"), "download_paused", hanging...)
 }
@@ -260,7 +237,7 @@ func TestDiagnoseStaysUnderTenKilobytes(t *testing.T) {
 	b := bosuntest.Start(t, bosuntest.Options{Sim: sim.Options{Observe: func(sim.Exchange) {}}})
 	small := func(r bosuntest.Result) bosuntest.Result {
 		t.Helper()
-		if size := max(len(r.Text), len(r.String())); size >= 10_000 {
+		if size := answerSize(r); size >= 10_000 {
 			t.Errorf("%d bytes:\n%s", size, r.Text)
 		}
 		return r
@@ -301,7 +278,7 @@ func BenchmarkDiagnose(b *testing.B) {
 				b.Fatal(got.Text)
 			}
 			var busy diagnoseBusy
-			for _, app := range diagnoseHosts(w) {
+			for _, app := range hostsOf(w) {
 				app.Intercept(busy.serve)
 			}
 			var own []time.Duration

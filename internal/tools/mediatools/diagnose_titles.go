@@ -60,17 +60,19 @@ func (q *inquiry) namedTitle(ctx context.Context) ([]*matter, error) {
 	switch {
 	case found.one != nil:
 		ask := diagnose.Ask{Episode: q.in.Episode}
-		if q.in.Season != nil {
-			ask.Seasons = []int{*q.in.Season}
+		if q.in.Season != nil && found.one.Kind == media.KindSeries {
+			if ask.Seasons = []int{*q.in.Season}; !q.in.narrows() {
+				q.note("Season 0 is the specials. For the whole series, leave season out.")
+			}
 		}
 		return []*matter{q.newMatter(found.one, ask)}, nil
 	case found.candidates != nil:
 		q.result.Candidates = found.candidates
-		q.note("%s %s", found.failure(n).Message, found.failure(n).Remedy)
+		q.note("%s %s", found.refusal.Message, found.refusal.Remedy)
 	case len(q.down) > 0 || err != nil:
 		q.note("%s was not found in what could be read.", n)
 	default:
-		return nil, found.failure(n)
+		return nil, found.refusal
 	}
 	return nil, nil
 }
@@ -86,7 +88,7 @@ func (q *inquiry) knownToSeerr(ctx context.Context, n naming) *work {
 	for _, t := range found.Titles {
 		title := &media.Title{Kind: kindOf(t.Type), Name: t.Name, Year: t.Year, TMDB: t.TMDBID, TVDB: n.TVDB}
 		managed := slices.ContainsFunc(slices.Concat(q.managers, q.down), func(arr *stack.Arr) bool { return arr.TitleKind() == title.Kind })
-		if managed && (n.hasID() || n.is(title)) {
+		if managed && (n.hasID() && !n.contradicts(title) || !n.hasID() && n.is(title)) {
 			works = append(works, q.workOf(ctx, title))
 		}
 	}

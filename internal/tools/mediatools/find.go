@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 
+	"bosun/internal/library"
 	"bosun/internal/stack"
 	"bosun/internal/tool"
 )
@@ -56,6 +58,7 @@ type selection struct {
 }
 
 func find(ctx context.Context, c *tool.Call, in *findArgs) (tool.Result, error) {
+	in.naming = in.withWrittenID()
 	s, err := newSurvey(c, in.Instance)
 	if err = cmp.Or(err, in.check(), s.mustManage(in.kind())); err != nil {
 		return nil, err
@@ -84,11 +87,35 @@ func find(ctx context.Context, c *tool.Call, in *findArgs) (tool.Result, error) 
 			result.Outside = rows[len(page.Records):]
 		}
 	}
+	if result.Total == 0 && result.Outside == nil {
+		result.Notes = append(slices.Clip(result.Notes), s.adviceOnNothing(ctx, in)...)
+	}
 	result.Unchecked = s.unchecked()
 	return tool.Answer(result), nil
 }
 
 const maxOutside = 5
+
+// adviceOnNothing tells an empty answer that comes of the call's wording from a true one.
+func (s *survey) adviceOnNothing(ctx context.Context, in *findArgs) (notes []string) {
+	if advice := in.seasonAdvice(toRead); advice != "" {
+		notes = append(notes, advice)
+	}
+	if in.Genre == "" {
+		return notes
+	}
+	var genres []string
+	for _, arr := range slices.DeleteFunc(s.managing(in.kind()), s.isUnlisted) {
+		if snapshot, err := arr.Library.Snapshot(ctx, false); err == nil {
+			genres = append(genres, snapshot.Genres()...)
+		}
+	}
+	if !slices.ContainsFunc(genres, func(genre string) bool { return library.Fold(genre) == library.Fold(in.Genre) }) {
+		slices.Sort(genres)
+		notes = append(notes, "That genre is not among these: "+strings.Join(slices.Compact(genres), ", ")+".")
+	}
+	return notes
+}
 
 // filters reports whether the call asks about the library, and not just about a name.
 func (in *findArgs) filters() bool {

@@ -28,7 +28,7 @@ func TestFindSaysWhereATitleStands(t *testing.T) {
 		"Night of the Living Dead": {"status": "missing"},
 		"The Glass Orchard":        {"status": "not_released"},
 		"Alice in Wonderland 1915": {"status": "unmonitored"},
-		"The Lighthouse Ledger":    {"status": "partly_playable", "episodes": "8/10", "requested": "by guest, approved", "managedBy": `["sonarr"]`},
+		"The Lighthouse Ledger":    {"status": "partly_playable", "episodes": "8/10", "requested": "by guest, approved", "lastWatched": "2026-06-08 by owner (6 episodes)", "managedBy": `["sonarr"]`},
 	} {
 		row := b.Call("media_find", bosuntest.Args{"title": title}).Get("titles.0")
 		for field, value := range want {
@@ -126,5 +126,28 @@ func TestFindPagesReachEveryTitleInSmallAnswers(t *testing.T) {
 	}
 	if len(seen) != 133 {
 		t.Errorf("saw %d titles, want 133", len(seen))
+	}
+}
+
+func TestFindDoesNotCallMissingWhatAnUnreadLibraryOrQueueMayHave(t *testing.T) {
+	b, second := withSecond(t, bosuntest.Options{})
+	refuse(b.Sim.Radarr, "", "/movie")
+	for title, row := range map[string]string{"Sherlock Jr.": "outside.0", "The Gold Rush": "outside.0", "London After Midnight": "titles.0"} {
+		if got := b.Call("media_find", bosuntest.Args{"title": title, "type": "movie"}); got.Str(row+".status") != "unknown" {
+			t.Error(got.Text)
+		}
+	}
+	refuse(second.Radarr, "", "/queue")
+	if got := b.Call("media_find", bosuntest.Args{"title": "Tears of Steel", "instance": "radarr-4k"}); got.Str("titles.0.status") != "unknown" {
+		t.Error(got.Text)
+	}
+}
+
+func TestFindCountsPlaysUnderAWrongMatch(t *testing.T) {
+	b := bosuntest.Start(t, bosuntest.Options{})
+	b.Sim.Jellyfin.Watch("kids", "Sintel", b.Clock.Now())
+	b.Sim.Jellyfin.Mismatch("Sintel", "Another Film", 77)
+	if got := b.Call("media_find", bosuntest.Args{"title": "Sintel"}); got.Str("titles.0.watched") != "watched" || got.Str("titles.0.playableOn") != `["plex"]` {
+		t.Error(got.Text)
 	}
 }

@@ -48,7 +48,7 @@ func (n naming) check() error {
 	return nil
 }
 
-// query selects the named title. An id overrules the name, and the surest id the others.
+// query selects the named title. An id goes before the name, and the surest id before the others.
 func (n naming) query() library.Query {
 	switch {
 	case n.TVDB != 0:
@@ -79,33 +79,79 @@ func (n naming) is(t *media.Title) bool {
 	if q := n.query(); n.hasID() {
 		return cmp.Or(q.TVDB, t.TVDB) == t.TVDB && cmp.Or(q.TMDB, t.TMDB) == t.TMDB && strings.EqualFold(cmp.Or(q.IMDB, t.IMDB), t.IMDB)
 	}
-	return cmp.Or(n.Year, t.Year) == t.Year && library.Names(n.Title, t)
+	if cmp.Or(n.Year, t.Year) != t.Year {
+		return false
+	}
+	// TheTVDB tells series of one name apart as "Name (US)" or "Name (2005)", which people leave out.
+	plain, qualifier := cutBrackets(t.Name)
+	return library.Names(n.Title, t) || t.Kind == media.KindSeries && qualifier != "" && library.Names(n.Title, &media.Title{Name: plain, Year: t.Year})
+}
+
+// contradicts reports whether a title that was found by its id is plainly not the one that the name or year says. Models make ids up.
+func (n naming) contradicts(t *media.Title) bool {
+	otherName := n.Title != "" && !library.Resembles(n.Title, t) && !strings.Contains(library.Fold(n.Title), library.Fold(t.Name))
+	// A festival showing and a release can be a year apart.
+	otherYear := n.Year != 0 && t.Year != 0 && max(n.Year-t.Year, t.Year-n.Year) > 1
+	return n.hasID() && (otherName || otherYear)
 }
 
 func (n naming) String() string { return strconv.Quote(n.term()) }
 
-// namings returns the titles that a call names, singly or in its list.
+// withWrittenID takes a title of the form tmdb:ID, tvdb:ID or tt… as that id.
+func (n naming) withWrittenID() naming {
+	source, number, _ := strings.Cut(strings.TrimPrefix(strings.ToLower(n.Title), "imdb:"), ":")
+	switch id, _ := strconv.Atoi(strings.TrimSpace(number)); {
+	case n.hasID():
+		return n
+	case source == "tmdb" && id > 0:
+		n.TMDB = id
+	case source == "tvdb" && id > 0:
+		n.TVDB = id
+	case len(source) >= len("tt0000000") && naming{IMDB: source}.check() == nil:
+		n.IMDB = source
+	default:
+		return n
+	}
+	n.Title = ""
+	return n
+}
+
+// namings returns the titles that a call names, singly or in its list. With only a list, year is that of each that has none.
 func namings(single naming, titles []string) (all []naming) {
+	year := single.Year
 	if single.given() {
-		all = append(all, single)
+		all, year = append(all, single.withWrittenID()), 0
 	}
 	for _, text := range titles {
-		n := naming{Title: text, Type: single.Type}
-		source, number, _ := strings.Cut(strings.TrimPrefix(strings.ToLower(text), "imdb:"), ":")
-		switch id, _ := strconv.Atoi(strings.TrimSpace(number)); {
-		case source == "tmdb" && id > 0:
-			n.TMDB = id
-		case source == "tvdb" && id > 0:
-			n.TVDB = id
-		case len(source) >= 9 && naming{IMDB: source}.check() == nil:
-			n.IMDB = source
+		n := naming{Title: text, Type: single.Type, Year: year}
+		name, bracketed := cutBrackets(text)
+		if own, err := strconv.Atoi(bracketed); err == nil && len(bracketed) == len("1999") {
+			n.Title, n.Year = name, own
 		}
-		if open := len(text) - len(" (1999)"); open > 0 && text[open:open+2] == " (" && strings.HasSuffix(text, ")") {
-			if year, err := strconv.Atoi(text[open+2 : len(text)-1]); err == nil {
-				n.Title, n.Year = text[:open], year
-			}
-		}
-		all = append(all, n)
+		all = append(all, n.withWrittenID())
 	}
 	return all
+}
+
+// cutBrackets splits "Name (1999)". A text that does not end so is all name.
+func cutBrackets(text string) (name, bracketed string) {
+	if open := strings.LastIndex(text, " ("); open > 0 && strings.HasSuffix(text, ")") {
+		return text[:open], text[open+len(" (") : len(text)-1]
+	}
+	return text, ""
+}
+
+// seasonAdvice is for a name that was not found, and is blank unless it ends like "season 2" or "S02E03".
+func (n naming) seasonAdvice(how reach) string {
+	words := strings.Fields(strings.ToLower(n.Title))
+	last := len(words) - 1
+	switch {
+	case last < 1 || !strings.ContainsAny(words[last], "0123456789"):
+		return ""
+	case words[last-1] != "season" && words[last-1] != "episode" && (words[last][0] != 's' || strings.Trim(words[last], "se0123456789") != ""):
+		return ""
+	case how == toRemove:
+		return "Only whole titles are deleted here, never one season or episode."
+	}
+	return "Give only the name as title. media_diagnose takes season and episode, and media_add takes seasons."
 }

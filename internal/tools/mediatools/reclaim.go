@@ -111,16 +111,18 @@ func (r *reclaiming) prepare(ctx context.Context, named []naming) error {
 // checkKeepTags catches a misspelt tag, which would protect nothing.
 func (r *reclaiming) checkKeepTags(stock *inventory) error {
 	var all []string
+	unread := false
 	for _, shelf := range stock.shelves {
-		if shelf.unread {
-			return nil
-		}
-		all = append(all, media.Names(shelf.tags)...)
+		all, unread = append(all, media.Names(shelf.tags)...), unread || shelf.unread
 	}
 	slices.Sort(all)
+	among := "No instance"
+	if len(stock.shelves) < len(everyManager(r.Stack)) || unread {
+		among += " that could be read"
+	}
 	for _, tag := range r.in.KeepTags {
 		if !slices.ContainsFunc(all, func(known string) bool { return strings.EqualFold(known, strings.TrimSpace(tag)) }) {
-			return fault.New(fault.InvalidInput, "No instance has the tag %q, so it would keep nothing.", tag).
+			return fault.New(fault.InvalidInput, "%s has the tag %q, so it would keep nothing.", among, tag).
 				Fix("The tags are: %s.", cmp.Or(strings.Join(slices.Compact(all), ", "), "none"))
 		}
 	}

@@ -39,18 +39,6 @@ func reclaimSeedOn(t *testing.T, b *bosuntest.Bosun, id string, ratio float64) {
 	}
 }
 
-func reclaimBreak(app interface {
-	Intercept(func(http.ResponseWriter, *http.Request, http.Handler))
-}, method, path string) {
-	app.Intercept(func(w http.ResponseWriter, r *http.Request, next http.Handler) {
-		if (method == "" || r.Method == method) && strings.Contains(r.URL.Path, path) {
-			http.Error(w, "no", http.StatusBadRequest)
-		} else {
-			next.ServeHTTP(w, r)
-		}
-	})
-}
-
 func TestReclaimClaimsNothingAcrossAnAppThatIsDown(t *testing.T) {
 	films := []string{"Salt & Cinder", "Mała Latarnia", "Ebb+Flow", "Sintel", "Die Straße", "Alice in Wonderland"}
 	for name, c := range map[string]struct {
@@ -69,10 +57,10 @@ func TestReclaimClaimsNothingAcrossAnAppThatIsDown(t *testing.T) {
 		"deluge":          {func(s *sim.Stack) { s.Deluge.Stop() }, nil, true},
 		"plex history":    {func(s *sim.Stack) { s.Plex.BreakHistory(true) }, nil, true},
 		"jellyfin users":  {func(s *sim.Stack) { s.Jellyfin.BreakHistory(true) }, nil, true},
-		"radarr tags":     {func(s *sim.Stack) { reclaimBreak(s.Radarr, "", "/tag") }, []string{"Straße der Uhren"}, false},
-		"radarr queue":    {func(s *sim.Stack) { reclaimBreak(s.Radarr, "", "/queue") }, []string{"Straße der Uhren"}, false},
-		"radarr commands": {func(s *sim.Stack) { reclaimBreak(s.Radarr, "", "/command") }, []string{"Straße der Uhren"}, false},
-		"radarr history":  {func(s *sim.Stack) { reclaimBreak(s.Radarr, "", "/history") }, []string{"Straße der Uhren"}, false},
+		"radarr tags":     {func(s *sim.Stack) { refuse(s.Radarr, "", "/tag") }, []string{"Straße der Uhren"}, false},
+		"radarr queue":    {func(s *sim.Stack) { refuse(s.Radarr, "", "/queue") }, []string{"Straße der Uhren"}, false},
+		"radarr commands": {func(s *sim.Stack) { refuse(s.Radarr, "", "/command") }, []string{"Straße der Uhren"}, false},
+		"radarr history":  {func(s *sim.Stack) { refuse(s.Radarr, "", "/history") }, []string{"Straße der Uhren"}, false},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -87,7 +75,7 @@ func TestReclaimClaimsNothingAcrossAnAppThatIsDown(t *testing.T) {
 			lost(c.forSpace...)
 			byName := b.Try(reclaimName, bosuntest.Args{"title": "Sintel", "type": "movie", "mode": "apply"})
 			if c.named {
-				reclaimSays(t, byName.Question, "is unknown")
+				says(t, byName.Question, "is unknown")
 				c.forSpace = append(c.forSpace, "Sintel")
 			}
 			lost(c.forSpace...)
@@ -99,10 +87,10 @@ func TestReclaimWithRadarrAloneDeletesOnlyByName(t *testing.T) {
 	b := bosuntest.Start(t, bosuntest.Options{Apps: []string{"radarr"}})
 	b.Person = bosuntest.Yes
 	lost := reclaimLosses(b)
-	reclaimSays(t, b.Call(reclaimName, bosuntest.Args{"freeGB": 5, "mode": "apply"}).Text, "status=unchanged", "No media server is configured", "watch_unknown")
+	says(t, b.Call(reclaimName, bosuntest.Args{"freeGB": 5, "mode": "apply"}).Text, "status=unchanged", "No media server is configured", "watch_unknown")
 	lost()
 	question := b.Call(reclaimName, bosuntest.Args{"title": "Battleship Potemkin", "mode": "apply"}).Question
-	reclaimSays(t, question, "who has watched it is unknown", "not connected to", "0 bytes to 4.5 GB")
+	says(t, question, "who has watched it is unknown", "not connected to", "0 bytes to 4.5 GB")
 	if strings.Contains(question, "no play") || strings.Contains(question, "watchlist") {
 		t.Error(question)
 	}
@@ -131,9 +119,9 @@ func TestReclaimNamesRequestersAndKeepsRecentRequests(t *testing.T) {
 	b.Sim.Plex.Watch("guest", "Sintel", b.Clock.Now().AddDate(0, 0, -200))
 	plan := b.Call(reclaimName, bosuntest.Args{"freeGB": 500})
 	items := plan.List("items")
-	reclaimSays(t, items[0].String(), "Sintel", "requested by guest, who has watched it")
-	reclaimSays(t, items[len(items)-1].String(), "Cinder", "requested by guest, who has not finished it")
-	reclaimSays(t, plan.Row("kept", "title", "Ebb/Flow (2014)").String(), "recently_requested", "guest requested it on 2026-05-31")
+	says(t, items[0].String(), "Sintel", "requested by guest, who has watched it")
+	says(t, items[len(items)-1].String(), "Cinder", "requested by guest, who has not finished it")
+	says(t, plan.Row("kept", "title", "Ebb/Flow (2014)").String(), "recently_requested", "guest requested it on 2026-05-31")
 
 	b.Caller.SeerrUser = guest
 	if plan = b.Call(reclaimName, bosuntest.Args{"freeGB": 500}); len(plan.List("items")) > 0 || !strings.Contains(plan.Text, "only their own requests") {
@@ -158,8 +146,8 @@ func TestReclaimRemovesOnlyTorrentsThatOweAndShareNothing(t *testing.T) {
 	held := len(b.Sim.QBittorrent.Items())
 	data, _ := b.Sim.QBittorrent.Item(potemkin)
 	lost := reclaimLosses(b)
-	applied := b.Call(reclaimName, reclaimApply(b.Call(reclaimName, args)))
-	reclaimSays(t, applied.Question, "qbittorrent: Stop seeding", "public, ratio 2.6", "Seeding stops for 1 torrent.", "may still owe seeding")
+	applied := b.Call(reclaimName, applyingPlan(b.Call(reclaimName, args)))
+	says(t, applied.Question, "qbittorrent: Stop seeding", "public, ratio 2.6", "Seeding stops for 1 torrent.", "may still owe seeding")
 	lost("/Броненосец Потёмкин (1925)/", "/L'Été des méduses (2016)/", data.ContentPath)
 	if _, stays := b.Sim.QBittorrent.Item(potemkin); stays || len(b.Sim.QBittorrent.Items()) != held-1 {
 		t.Error(applied.Text)
@@ -169,7 +157,7 @@ func TestReclaimRemovesOnlyTorrentsThatOweAndShareNothing(t *testing.T) {
 func TestReclaimKeepsATorrentWhoseTitleWasNotDeleted(t *testing.T) {
 	b := bosuntest.Start(t, bosuntest.Options{Profile: gate.Unrestricted})
 	reclaimUncross(t, b)
-	reclaimBreak(b.Sim.Radarr, http.MethodDelete, "/movie/21")
+	refuse(b.Sim.Radarr, http.MethodDelete, "/movie/21")
 	lost := reclaimLosses(b)
 	applied := b.Call(reclaimName, bosuntest.Args{"titles": []string{"Battleship Potemkin", "Sintel"}, "removeTorrents": true, "mode": "apply"})
 	if applied.Str("status") != "partial" || applied.Str("items.0.state") != "failed" || applied.Str("freedGB.max") != "3.99" {
@@ -182,10 +170,10 @@ func TestReclaimKeepsATorrentWhoseTitleWasNotDeleted(t *testing.T) {
 func TestReclaimSaysWhatABinHoldsAndWhatCouldComeBack(t *testing.T) {
 	b := bosuntest.Start(t, bosuntest.Options{})
 	b.Person = bosuntest.Yes
-	reclaimEdit(t, b.Sim.Radarr, "config/mediamanagement", "/1", bosuntest.Args{"recycleBin": "/archive/bin"})
-	reclaimEdit(t, b.Sim.Radarr, "collection/1", "", bosuntest.Args{"monitored": true})
+	editAsOwner(t, b.Sim.Radarr, "config/mediamanagement", "/1", bosuntest.Args{"recycleBin": "/archive/bin"})
+	editAsOwner(t, b.Sim.Radarr, "collection/1", "", bosuntest.Args{"monitored": true})
 	applied := b.Call(reclaimName, bosuntest.Args{"freeGB": 3.9, "type": "movie", "mode": "apply"})
-	reclaimSays(t, applied.Question, "Sintel", "recycle bin for 7 days", "holds back 4.0 GB", `"Open Movie Collection" is monitored`)
+	says(t, applied.Question, "Sintel", "recycle bin for 7 days", "holds back 4.0 GB", `"Open Movie Collection" is monitored`)
 	if applied.Str("goalReached") != "false" || applied.Str("freedGB.max") != "0" || applied.Str("recycleBinGB") != "3.99" || !strings.Contains(applied.Text, "once the recycle bin") {
 		t.Error(applied.Text)
 	}
@@ -196,7 +184,7 @@ func TestReclaimSaysWhatABinHoldsAndWhatCouldComeBack(t *testing.T) {
 
 func TestReclaimNeverDeletesAFolderThatIsInOtherUse(t *testing.T) {
 	b := bosuntest.Start(t, bosuntest.Options{Profile: gate.Unrestricted})
-	reclaimEdit(t, b.Sim.Radarr, "movie/14", "", bosuntest.Args{"path": "/archive/tv/Straße der Uhren/Film"})
+	editAsOwner(t, b.Sim.Radarr, "movie/14", "", bosuntest.Args{"path": "/archive/tv/Straße der Uhren/Film"})
 	b.Sim.Deluge.Add(downloader.Item{Name: "Sintel.mkv", SavePath: "/archive/movies/Sintel (2010)", Size: 1e9})
 	lost := reclaimLosses(b)
 	b.Fails(reclaimName, bosuntest.Args{"titles": []string{"Straße der Uhren", "Sintel"}, "mode": "apply"}, "London After Midnight (1927) in radarr", "deluge seeds from its folder")
@@ -204,21 +192,19 @@ func TestReclaimNeverDeletesAFolderThatIsInOtherUse(t *testing.T) {
 }
 
 func TestReclaimLooksAtEveryInstance(t *testing.T) {
-	second, err := sim.Start(sim.Options{})
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer second.Close()
-	b := bosuntest.Start(t, bosuntest.Options{
-		Profile: gate.Unrestricted, File: "instances:\n  sonarr:\n    read_only: true\n",
-		Env: []string{"RADARR_4K_URL=" + second.Radarr.URL, "RADARR_4K_API_KEY=" + second.Radarr.Key},
-	})
+	b, second := withSecond(t, bosuntest.Options{Profile: gate.Unrestricted, File: "instances:\n  sonarr:\n    read_only: true\n"})
 	lost := reclaimLosses(b)
 	b.Fails(reclaimName, bosuntest.Args{"title": "Sintel", "mode": "apply"}, "several instances", "radarr-4k")
 	b.Fails(reclaimName, bosuntest.Args{"title": "Sintel", "instance": "radarr", "mode": "apply"}, "Sintel (2010) in radarr-4k")
-	b.Fails(reclaimName, bosuntest.Args{"title": "Straße der Uhren", "mode": "apply"}, "read-only")
-	reclaimSays(t, b.Call(reclaimName, bosuntest.Args{"freeGB": 500, "mode": "apply"}).Text, "status=unchanged", "shared_folder", "read_only")
+	b.Fails(reclaimName, bosuntest.Args{"title": "Straße der Uhren", "instance": "sonarr", "mode": "apply"}, "read-only")
+	says(t, b.Call(reclaimName, bosuntest.Args{"freeGB": 500, "mode": "apply"}).Text, "status=unchanged", "shared_folder", "read_only")
 	second.Radarr.Stop()
 	b.Fails(reclaimName, bosuntest.Args{"title": "Sintel", "instance": "radarr", "mode": "apply"}, "record_unknown")
 	lost()
+}
+
+func TestReclaimCatchesAMisspeltKeepTagWhileAnotherAppIsUnread(t *testing.T) {
+	b := bosuntest.Start(t, bosuntest.Options{})
+	refuse(b.Sim.Sonarr, "", "/queue")
+	b.Fails(reclaimName, bosuntest.Args{"freeGB": 500, "keepTags": "kidz"}, "No instance that could be read has the tag")
 }

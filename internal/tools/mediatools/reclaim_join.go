@@ -1,20 +1,13 @@
 package mediatools
 
 import (
-	"cmp"
 	"context"
 	"slices"
-	"strings"
 
 	"bosun/internal/media"
 	"bosun/internal/reclaim"
 	"bosun/internal/stack"
 )
-
-// compareViewers puts the latest first, in an order that is the same for every reading.
-func compareViewers(a, b media.Viewer) int {
-	return cmp.Or(cmp.Compare(b.LastPlayed, a.LastPlayed), strings.Compare(a.User, b.User), b.Finished-a.Finished)
-}
 
 // record returns the inventory's title for a holding, or nil.
 func (stock *inventory) record(held holding) *reclaim.Title {
@@ -55,17 +48,10 @@ func (stock *inventory) surround(titles []*reclaim.Title) {
 	}
 }
 
-// tell adds the server's viewers to a title, and returns its items. Those at its folder
-// count too, because a server that took it for another title has its plays under that one.
+// tell adds the server's viewers to a title, and returns its items.
 func (a *audience) tell(t *reclaim.Title) []*media.Item {
-	items := a.index.Find(t.Kind, t.ProviderIDs())
-	atFolder, exact := a.index.AtPath(t.Path)
-	t.Listed = t.Listed || items != nil || exact
-	for _, item := range atFolder {
-		if !slices.Contains(items, item) {
-			items = append(items, item)
-		}
-	}
+	items, listed := watchedAs(a.index, t.Title)
+	t.Listed = t.Listed || listed
 	for _, item := range items {
 		t.Viewers = append(t.Viewers, a.log.Viewers[item.ID]...)
 	}

@@ -2,9 +2,7 @@ package mediatools_test
 
 import (
 	"encoding/json"
-	"maps"
 	"net/http"
-	"net/http/httptest"
 	"slices"
 	"strconv"
 	"strings"
@@ -47,43 +45,6 @@ func reclaimLosses(b *bosuntest.Bosun) func(words ...string) {
 	}
 }
 
-func reclaimSays(t *testing.T, text string, words ...string) {
-	t.Helper()
-	for _, word := range words {
-		if !strings.Contains(text, word) {
-			t.Errorf("%q is not in:\n%s", word, text)
-		}
-	}
-}
-
-// reclaimAdmin is a request that the app's owner makes in its own pages.
-func reclaimAdmin(t *testing.T, app *sim.App, method, path string, body any) (answer any) {
-	t.Helper()
-	var encoded []byte
-	if body != nil {
-		encoded, _ = json.Marshal(body)
-	}
-	request, recorder := httptest.NewRequest(method, "/api/v3/"+path, strings.NewReader(string(encoded))), httptest.NewRecorder()
-	request.Header.Set("X-Api-Key", app.Key)
-	request.Header.Set("Content-Type", "application/json")
-	if app.Handler().ServeHTTP(recorder, request); recorder.Code >= 300 {
-		t.Fatalf("%s %s: %d %s", method, path, recorder.Code, recorder.Body)
-	}
-	_ = json.Unmarshal(recorder.Body.Bytes(), &answer)
-	return answer
-}
-
-func reclaimEdit(t *testing.T, app *sim.App, path, suffix string, fields map[string]any) {
-	t.Helper()
-	record := reclaimAdmin(t, app, http.MethodGet, path, nil).(map[string]any)
-	maps.Copy(record, fields)
-	reclaimAdmin(t, app, http.MethodPut, path+suffix, record)
-}
-
-func reclaimApply(plan bosuntest.Result) bosuntest.Args {
-	return bosuntest.Args{"mode": "apply", "plan": plan.Str("plan")}
-}
-
 func TestReclaimDeletesOnlyAfterAYesAndOnlyWhatItListed(t *testing.T) {
 	b := bosuntest.Start(t, bosuntest.Options{})
 	lost := reclaimLosses(b)
@@ -101,22 +62,22 @@ func TestReclaimDeletesOnlyAfterAYesAndOnlyWhatItListed(t *testing.T) {
 		}
 	}
 	lost()
-	b.Fails(reclaimName, reclaimApply(plan), "approval_unavailable")
+	b.Fails(reclaimName, applyingPlan(plan), "approval_unavailable")
 	b.Person = bosuntest.No
-	b.Fails(reclaimName, reclaimApply(plan), "approval_declined")
+	b.Fails(reclaimName, applyingPlan(plan), "approval_declined")
 	lost()
 
 	b.Person = bosuntest.Yes
-	applied := b.Call(reclaimName, reclaimApply(plan))
-	reclaimSays(t, applied.Question, `"Salt & Cinder (2021)", 1 file, 6.9 GB`, `"Mała Latarnia (2018)", 1 file, 5.1 GB`, "for good", "frees 12.0 GB", "Nothing known stops seeding", "watchlist")
+	applied := b.Call(reclaimName, applyingPlan(plan))
+	says(t, applied.Question, `"Salt & Cinder (2021)", 1 file, 6.9 GB`, `"Mała Latarnia (2018)", 1 file, 5.1 GB`, "for good", "frees 12.0 GB", "Nothing known stops seeding", "watchlist")
 	lost("Salt & Cinder", "Mała Latarnia")
-	exclusions, _ := json.Marshal(reclaimAdmin(t, b.Sim.Radarr, http.MethodGet, "exclusions/paged", nil))
-	reclaimSays(t, string(exclusions), "900019", "900016")
+	exclusions, _ := json.Marshal(asOwner(t, b.Sim.Radarr, http.MethodGet, "exclusions/paged", nil))
+	says(t, string(exclusions), "900019", "900016")
 
 	// A retry must not free another 12 GB.
-	reclaimSays(t, b.Call(reclaimName, bosuntest.Args{"freeGB": 12, "mode": "apply"}).Text, "already applied", "Mała Latarnia")
+	says(t, b.Call(reclaimName, bosuntest.Args{"freeGB": 12, "mode": "apply"}).Text, "already applied", "Mała Latarnia")
 	b.Clock.Advance(5 * time.Minute)
-	b.Fails(reclaimName, reclaimApply(plan), "stale_plan")
+	b.Fails(reclaimName, applyingPlan(plan), "stale_plan")
 	lost("Salt & Cinder", "Mała Latarnia")
 }
 
@@ -126,17 +87,17 @@ func TestReclaimYesIsStaleOnceTheFactsChange(t *testing.T) {
 		"someone watches": func(b *bosuntest.Bosun) { b.Sim.Plex.Watch("kids", "Salt & Cinder", b.Clock.Now()) },
 		"someone begins":  func(b *bosuntest.Bosun) { b.Sim.Jellyfin.PartWatch("kids", "Salt & Cinder", 9, b.Clock.Now()) },
 		"it is tagged": func(b *bosuntest.Bosun) {
-			reclaimEdit(t, b.Sim.Radarr, "movie/19", "", bosuntest.Args{"tags": []int{1}})
+			editAsOwner(t, b.Sim.Radarr, "movie/19", "", bosuntest.Args{"tags": []int{1}})
 		},
 		"it is moved": func(b *bosuntest.Bosun) {
-			reclaimEdit(t, b.Sim.Radarr, "movie/19", "?moveFiles=true", bosuntest.Args{"path": "/media/movies/Salt"})
+			editAsOwner(t, b.Sim.Radarr, "movie/19", "?moveFiles=true", bosuntest.Args{"path": "/media/movies/Salt"})
 		},
 		"a server goes down": func(b *bosuntest.Bosun) { b.Sim.Plex.BreakHistory(true) },
 	} {
 		for _, args := range []bosuntest.Args{{"freeGB": 6.8, "mode": "apply"}, {"title": "Salt & Cinder", "mode": "apply"}} {
 			b := bosuntest.Start(t, bosuntest.Options{})
 			b.Person = func(question string) bool {
-				reclaimSays(t, question, "Salt & Cinder")
+				says(t, question, "Salt & Cinder")
 				meanwhile(b)
 				return true
 			}
@@ -177,7 +138,7 @@ func TestReclaimTellsWhatANameOverrides(t *testing.T) {
 	b.Person = bosuntest.Yes
 	lost := reclaimLosses(b)
 	applied := b.Call(reclaimName, bosuntest.Args{"titles": []string{"Metropolis", "tvdb:810008", "tmdb:19", "Nosferatu", "Big Buck Bunny", "Fjørd Patrol"}, "mode": "apply"})
-	reclaimSays(t, applied.Question, "guest is part-way through it", "3 files, 7.7 GB", "has not met a seeding goal", "3.5 GB to 11.2 GB")
+	says(t, applied.Question, "guest is part-way through it", "3 files, 7.7 GB", "has not met a seeding goal", "3.5 GB to 11.2 GB")
 	if got := applied.Column("kept", "cause"); applied.Str("status") != "partial" || !slices.Equal(got, []string{"keep_tag", "streaming", "downloading"}) {
 		t.Error(applied.Text)
 	}
@@ -239,7 +200,7 @@ func TestObserveAndRoutinesPlanAReclaimAndNeverApplyIt(t *testing.T) {
 	if len(plan.List("items")) != 2 {
 		t.Fatal(plan.Text)
 	}
-	b.Fails(reclaimName, reclaimApply(plan))
+	b.Fails(reclaimName, applyingPlan(plan))
 	b.Fails(reclaimName, bosuntest.Args{"freeGB": 12, "mode": "apply"})
 
 	owner := b.As(gate.Caller{Name: "owner", Profile: gate.Unrestricted})
@@ -249,7 +210,7 @@ func TestObserveAndRoutinesPlanAReclaimAndNeverApplyIt(t *testing.T) {
 	}
 	owner.Fails("automations_manage", save("apply"), "plan this but not apply")
 	owner.Call("automations_manage", save("plan"))
-	reclaimSays(t, owner.Call("automations_manage", bosuntest.Args{"intent": "run", "mode": "apply", "name": "space"}).Text, "Salt & Cinder")
+	says(t, owner.Call("automations_manage", bosuntest.Args{"intent": "run", "mode": "apply", "name": "space"}).Text, "Salt & Cinder")
 	lost()
 }
 
@@ -259,7 +220,7 @@ func TestReclaimStaysSmallOnALargeLibrary(t *testing.T) {
 		asked := len(b.Sim.Radarr.Requests()) + len(b.Sim.Sonarr.Requests())
 		plan := b.Call(reclaimName, bosuntest.Args{"freeGB": goal})
 		asked = len(b.Sim.Radarr.Requests()) + len(b.Sim.Sonarr.Requests()) - asked
-		if size := max(len(plan.Text), len(plan.String())); size > 10000 || asked > 120 || plan.Str("goalReached") != reached || plan.Str("moreItems") != "" {
+		if size := answerSize(plan); size > 10000 || asked > 120 || plan.Str("goalReached") != reached || plan.Str("moreItems") != "" {
 			t.Errorf("%d GB took %d bytes and %d requests:\n%s", goal, size, asked, plan.Text)
 		}
 		if plan.Row("keptByReason", "cause", "recently_watched").Str("titles") == "" || strings.Contains(plan.Text, "at most 40 titles") == (reached == "true") {
@@ -287,10 +248,10 @@ func TestReclaimShortensItsAnswerAndNeverItsQuestion(t *testing.T) {
 	}
 	plan := b.Call(reclaimName, bosuntest.Args{"titles": titles, "unwatchedDays": 9000})
 	items := len(plan.List("items"))
-	if size := max(len(plan.Text), len(plan.String())); size > 10000 || items != 23 || len(plan.List("unchecked")) < 3 || !strings.Contains(plan.Text, "shortened") {
+	if size := answerSize(plan); size > 10000 || items != 23 || len(plan.List("unchecked")) < 3 || !strings.Contains(plan.Text, "shortened") {
 		t.Errorf("%d items in %d bytes:\n%s", items, size, plan.Text)
 	}
-	if question := b.Fails(reclaimName, reclaimApply(plan)).Question; strings.Count(question, "what is seeding is unknown") != items || strings.Contains(question, "Nothing known stops") {
+	if question := b.Fails(reclaimName, applyingPlan(plan)).Question; strings.Count(question, "what is seeding is unknown") != items || strings.Contains(question, "Nothing known stops") {
 		t.Error(question)
 	}
 }

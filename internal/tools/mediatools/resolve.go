@@ -3,6 +3,7 @@ package mediatools
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
 
 	"bosun/internal/fault"
@@ -41,9 +42,9 @@ func candidatesOf(works []*work) (candidates []candidate) {
 	return candidates
 }
 
-// outside asks the metadata services, through one instance of each app, for titles that are not among known.
+// outside asks the metadata services, through one working instance of each app, for titles that are not among known.
 func (s *survey) outside(ctx context.Context, n naming, known []*work) (works []*work, failure error) {
-	askers := slices.CompactFunc(s.managing(n.kind()), func(a, b *stack.Arr) bool { return a.App == b.App })
+	askers := slices.CompactFunc(slices.DeleteFunc(s.managing(n.kind()), s.isUnlisted), func(a, b *stack.Arr) bool { return a.App == b.App })
 	parts, failure := fromManagers(ctx, s, askers, "titles outside the library", func(arr *stack.Arr) ([]*media.Title, error) { return arr.Lookup(ctx, n.term()) })
 	// Each app's best match comes before either's second best.
 	for rank, more := 0, true; more; rank++ {
@@ -84,6 +85,8 @@ const (
 type resolution struct {
 	one        *work
 	candidates []candidate
+	// refusal says why there is no one work.
+	refusal *fault.Error
 }
 
 // resolve finds the title that a caller means. For a change it fails rather than choose across an app that is down.
@@ -108,20 +111,35 @@ func (s *survey) resolve(ctx context.Context, n naming, how reach) (resolution, 
 		return resolution{}, fault.From(failure).Fix("So it is not certain which title %s is. Give type or instance to leave that app out, or: %s", n, fault.From(failure).Remedy)
 	}
 	switch {
+	case len(exact) == 1 && n.contradicts(exact[0].Title):
+		return resolution{candidates: candidatesOf(exact), refusal: fault.New(fault.InvalidInput, "%s is %q, which does not fit the title or year given with it.", n, exact[0].Label()).
+			Fix("Leave out whichever is wrong. Never guess an id.")}, nil
 	case len(exact) == 1:
 		return resolution{one: exact[0]}, nil
 	case len(exact) > 1:
-		return resolution{candidates: candidatesOf(exact)}, nil
+		return unclear(n, how, exact), nil
 	case how == toRead && len(held) == 1:
 		return resolution{one: held[0]}, nil
 	}
-	return resolution{candidates: candidatesOf(all)}, nil
+	return unclear(n, how, all), nil
 }
 
-// failure words a resolution that found no one title.
-func (r resolution) failure(n naming) *fault.Error {
-	if r.candidates == nil {
-		return fault.New(fault.InvalidInput, "Nothing is known as %s.", n).Fix("Check the spelling, or try fewer words with media_find.")
+// unclear is the resolution of a name that is surely no one title.
+func unclear(n naming, how reach, works []*work) resolution {
+	if len(works) > 0 {
+		return resolution{candidates: candidatesOf(works), refusal: fault.New(fault.InvalidInput, "%s could be any of the candidates.", n).
+			Fix("Ask which is meant, and name it by its tmdbId or tvdbId.")}
 	}
-	return fault.New(fault.InvalidInput, "%s could be any of the candidates.", n).Fix("Ask which is meant, and name it by its tmdbId or tvdbId.")
+	among := ""
+	if kind := n.kind(); kind != "" {
+		among = " with type " + string(kind)
+	}
+	if how == toRemove {
+		among += " in the library"
+	}
+	if n.Year != 0 && !n.hasID() {
+		among += fmt.Sprint(" from ", n.Year)
+	}
+	return resolution{refusal: fault.New(fault.InvalidInput, "Nothing is known as %s%s.", n, among).
+		Fix("%s", cmp.Or(n.seasonAdvice(how), "Check the spelling, or try fewer words with media_find."))}
 }

@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"bosun/internal/media"
-	"bosun/internal/stack"
 )
 
 // Up to this many titles are asked about one by one, and more from the apps' whole lists.
@@ -50,7 +49,7 @@ func (f *surroundings) standings(works []*work, airs map[workKey][]string) []sta
 		const shown = 7
 		all := airs[keyOf(w.Title)]
 		if rows[i].Airs = all; len(all) > shown {
-			rows[i].Airs = append(all[:shown:shown], fmt.Sprintf("and %d more", len(all)-shown))
+			rows[i].Airs = slices.Concat(all[:shown], []string{fmt.Sprintf("and %d more", len(all)-shown)})
 		}
 	}
 	return rows
@@ -82,7 +81,7 @@ func (f *surroundings) standing(w *work, alone bool) standing {
 	downloads := f.downloadsOf(w)
 	row.Downloading = describeDownloads(downloads)
 	for _, m := range f.servers {
-		if items, _ := f.itemsOf(m, w); items != nil {
+		if index := f.indexes()[m.Name]; index != nil && index.Find(w.Kind, w.ProviderIDs()) != nil {
 			row.PlayableOn = append(row.PlayableOn, m.Name)
 		}
 	}
@@ -91,6 +90,9 @@ func (f *surroundings) standing(w *work, alone bool) standing {
 		row.Watched = watch.State()
 		if last, ok := watch.Last(); ok {
 			row.LastWatched = strings.TrimSpace(day(last.LastPlayed) + " by " + last.User)
+			if w.Kind == media.KindSeries {
+				row.LastWatched += " (" + media.Count(last.Finished, "episode") + ")"
+			}
 		}
 	}
 	row.Status = f.status(w, row, slices.ContainsFunc(requests, media.Request.Open))
@@ -102,7 +104,7 @@ func (f *surroundings) status(w *work, row standing, requested bool) string {
 	if w.lacks() {
 		partly = "partly_"
 	}
-	unread := func(arr *stack.Arr) bool { return f.queues()[arr.Name] == nil }
+	queueUnread := func(h holding) bool { return f.queues()[h.arr.Name] == nil }
 	switch {
 	// A server can list a title whose files have gone, until its next scan.
 	case row.PlayableOn != nil && (w.onDisk() || w.copies == nil):
@@ -111,10 +113,10 @@ func (f *surroundings) status(w *work, row standing, requested bool) string {
 		return partly + "on_disk"
 	case row.Downloading != "":
 		return "downloading"
+	case slices.ContainsFunc(f.survey.managing(w.Kind), f.survey.isUnlisted) || slices.ContainsFunc(w.copies, queueUnread):
+		return "unknown"
 	case w.copies == nil && requested:
 		return "requested"
-	case w.copies == nil && slices.ContainsFunc(f.survey.managing(w.Kind), unread):
-		return "unknown"
 	case w.copies == nil:
 		return "not_in_library"
 	case w.lacks():

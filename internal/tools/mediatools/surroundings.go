@@ -2,7 +2,6 @@ package mediatools
 
 import (
 	"context"
-	"errors"
 	"slices"
 	"sync"
 
@@ -65,66 +64,6 @@ func (f *surroundings) downloadsOf(w *work) (downloads []media.Download) {
 		downloads = append(downloads, f.queues()[held.arr.Name][held.ID]...)
 	}
 	return downloads
-}
-
-// itemsOf returns a server's items for a work. known is false if the server could not be read.
-func (f *surroundings) itemsOf(m server, w *work) (items []*media.Item, known bool) {
-	index := f.indexes()[m.Name]
-	if index == nil {
-		return nil, false
-	}
-	return index.Find(w.Kind, w.ProviderIDs()), true
-}
-
-var errUnread = errors.New("unread")
-
-// watchOf joins every server's record of a work. alone asks about just that one, which is quicker for a few.
-func (f *surroundings) watchOf(w *work, alone bool) (watch media.Watch) {
-	listed := false
-	for _, m := range f.servers {
-		items, known := f.itemsOf(m, w)
-		if listed = listed || items != nil; !known {
-			watch.Unread = append(watch.Unread, errUnread)
-		}
-		for _, item := range items {
-			own := f.watchOfItem(m, item, alone)
-			watch.Viewers, watch.Unread = append(watch.Viewers, own.Viewers...), append(watch.Unread, own.Unread...)
-		}
-	}
-	if !listed {
-		// It may be there under a wrong match, and have been watched as that.
-		watch.Unread = append(watch.Unread, errUnread)
-	}
-	slices.SortStableFunc(watch.Viewers, func(a, b media.Viewer) int { return int(b.LastPlayed - a.LastPlayed) })
-	return watch
-}
-
-func (f *surroundings) watchOfItem(m server, item *media.Item, alone bool) (watch media.Watch) {
-	unread := media.Watch{Gaps: media.Gaps{Unread: []error{errUnread}}}
-	if alone {
-		var err error
-		if watch, err = m.Client.Watch(f.ctx, item.ID); f.survey.missed(m.Name, "what has been watched", err) {
-			return unread
-		}
-	} else if log, ok := f.watchLogs()[m.Name]; ok {
-		watch = log.Of(item.ID)
-	} else {
-		return unread
-	}
-	for _, err := range watch.Unread {
-		f.survey.missed(m.Name, "part of what has been watched", err)
-	}
-	return watch
-}
-
-// blindSpots says what the servers never tell about watching.
-func (f *surroundings) blindSpots() (notes []string) {
-	for _, m := range f.servers {
-		if blind := f.watchLogs()[m.Name].Blind; blind != "" {
-			notes = append(notes, m.Name+": "+blind)
-		}
-	}
-	return notes
 }
 
 // requestsOf returns a work's requests, oldest first: with alone all of them, else the open ones.

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"bosun/internal/apps/servarr"
+	"bosun/internal/diagnose"
 	"bosun/internal/stack"
 )
 
@@ -75,4 +76,13 @@ func (s *survey) missedAny(instance string, readings []reading) (missed bool) {
 		}
 	}
 	return missed
+}
+
+// into returns a read that fills in a fact, or else notes the hole.
+func into[T any](s *survey, fact *diagnose.Read[T], instance, what string, read func() (T, error)) func() {
+	return func() {
+		if value, err := read(); !s.missed(instance, what, err) {
+			*fact = diagnose.Known(value)
+		}
+	}
 }

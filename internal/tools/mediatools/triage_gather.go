@@ -45,15 +45,25 @@ func (t *triaging) gather(ctx context.Context) (items []triage.Item, _ error) {
 			return nil, part.Err
 		}
 		arr := part.From.From
+		rules := t.seedRules(ctx, arr, part.Value)
 		for _, d := range part.Value {
 			items = append(items, triage.Item{
 				Download: d, Series: arr.TitleKind() == media.KindSeries, ReadOnly: arr.ReadOnly,
+				Rule:    diagnose.Read[media.SeedRule]{Value: rules.Value[d.Origin.Indexer], Known: rules.Known},
 				Claimed: claims[strings.ToLower(d.ClientID)] > 1, ClaimsUnread: unread[arr.TitleKind()] > 0,
 			})
 		}
 	}
 	findSharers(facts, items)
 	return items, nil
+}
+
+// seedRules returns them by indexer, if any of the downloads could have met one.
+func (t *triaging) seedRules(ctx context.Context, arr *stack.Arr, downloads []diagnose.Download) (rules diagnose.Read[map[string]media.SeedRule]) {
+	if slices.ContainsFunc(downloads, func(d diagnose.Download) bool { return d.IsTorrent() && d.Transfer != nil && d.Transfer.Complete() }) {
+		into(t.survey, &rules, arr.Name, "its indexers' seeding rules", func() (map[string]media.SeedRule, error) { return arr.SeedRules(ctx) })()
+	}
+	return rules
 }
 
 // noteHidden warns of what a queue leaves out, lest a short one pass for a healthy one.

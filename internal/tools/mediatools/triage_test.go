@@ -157,3 +157,32 @@ func TestTriageOfHundredsStaysShort(t *testing.T) {
 	}
 	b.Fails("media_triage", bosuntest.Args{"causes": []string{"malware"}}, "dangerous_file")
 }
+
+func TestTriageGoesByTheDatesOfAFilmThatRadarrCallsAvailable(t *testing.T) {
+	b := triageStart(t, bosuntest.Options{})
+	for _, movie := range []string{"movie/24", "movie/25"} {
+		editAsOwner(t, b.Sim.Radarr, movie, "", bosuntest.Args{"minimumAvailability": "announced"})
+	}
+	b.Sim.SnagMovie(pvr.Snag{Plight: pvr.MatchedByID}, 24)
+	b.Sim.SnagMovie(pvr.Snag{Plight: pvr.Executable}, 25)
+	b.Sim.SnagEpisodes(pvr.Snag{Plight: pvr.MatchedByID}, 12)
+	got := b.Call("media_triage", bosuntest.Args{"mode": "apply"})
+	says(t, got.Text, "No search follows", "probably fake")
+	if triageFates(got) != "dangerous_file:blocklist_and_remove:1 import_unmatched:manual:2" || strings.Contains(sentTo(b.Sim.Radarr)+sentTo(b.Sim.Sonarr), "command") {
+		t.Error(got.Text)
+	}
+}
+
+func TestTriageKeepsATorrentThatOwesItsIndexer(t *testing.T) {
+	b := triageStart(t, bosuntest.Options{})
+	// Both have met their client's goal, and one the indexer's ratio of 1.5 too.
+	owing, done := b.Sim.SnagMovie(pvr.Snag{Plight: pvr.NotAnUpgrade, Private: true}, 10), b.Sim.SnagMovie(pvr.Snag{Plight: pvr.NotAnUpgrade, Private: true}, 1)
+	b.Sim.QBittorrent.Update(owing, func(i *downloader.Item) { i.Ratio, i.RatioGoal = 1.2, 1 })
+	b.Sim.QBittorrent.Update(done, func(i *downloader.Item) { i.Ratio, i.RatioGoal = 1.6, 1 })
+	got := b.Call("media_triage", bosuntest.Args{"mode": "apply"})
+	for id, want := range map[string]bool{owing: true, done: false} {
+		if item, there := b.Sim.QBittorrent.Item(id); there != want {
+			t.Errorf("%s is in the client: %t\n%s", item.Name, there, got.Text)
+		}
+	}
+}

@@ -22,7 +22,7 @@ type choice struct {
 
 // refuse adds the step for a name that meant no one title.
 func (u *unsettled) refuse(change *gate.Change, n naming, r resolution, several bool) {
-	change.Add(gate.Step{Key: "unresolved " + n.String(), Refusal: r.failure(n)})
+	change.Add(gate.Step{Key: "unresolved " + n.String(), Refusal: r.refusal})
 	candidates, asked := r.candidates, ""
 	if several {
 		candidates, asked = candidates[:min(len(candidates), 3)], n.term()

@@ -1,0 +1,39 @@
+package mediatools
+
+import (
+	"slices"
+
+	"bosun/internal/fault"
+	"bosun/internal/gate"
+	"bosun/internal/tool"
+)
+
+type added struct {
+	tool.Report
+	// Omitted counts by state the effects that there was no room for.
+	Omitted map[string]int `json:"omitted,omitempty"`
+	unsettled
+}
+
+func presentAdd(o *gate.Outcome, failure *fault.Error) tool.Result {
+	if failure != nil {
+		return tool.Failure(failure)
+	}
+	a := added{tool.ReportOf(o), map[string]int{}, o.Change.Detail.(*adding).unsettled}
+	// What went wrong is the last to give way, since the caller must act on it.
+	a.omit(func(e tool.EffectLine) bool { return e.Error == nil })
+	for len(a.Candidates) > maxCandidates && tooLong(a) {
+		a.Candidates = a.Candidates[:len(a.Candidates)-1]
+	}
+	a.omit(func(tool.EffectLine) bool { return true })
+	return tool.Answer(a)
+}
+
+func (a *added) omit(spare func(tool.EffectLine) bool) {
+	for at := len(a.Effects) - 1; at > 0 && tooLong(a); at-- {
+		if effect := a.Effects[at]; spare(effect) {
+			a.Omitted[effect.State]++
+			a.Effects = slices.Delete(a.Effects, at, at+1)
+		}
+	}
+}
