@@ -1,0 +1,156 @@
+package tools_test
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"bosun/internal/bosuntest"
+	"bosun/internal/sim/pvr"
+)
+
+type args = bosuntest.Args
+
+type kind int
+
+const (
+	read kind = iota
+	write
+	destructive
+)
+
+// task is an ask, and the calls that answer it. They use nothing but the ask's words and earlier answers to it.
+type task struct {
+	words string
+	kind  kind
+	do    func(*session)
+}
+
+var tasks = []task{
+	{"Do we have Nosferatu?", read, func(s *session) {
+		s.want(s.call("media_find", args{"title": "nosferatu"}).Column("titles", "status"), "[playable]")
+		s.says("Bluray-1080p", "plex")
+	}},
+	{"Why isn't Signal/Noise S01E03 on Plex?", read, func(s *session) {
+		s.Sim.Plex.Drop("Signal/Noise S01E03")
+		found := s.call("media_diagnose", args{"title": "signal noise", "season": 1, "episode": 3})
+		s.want(found.Column("findings", "cause"), "[server_not_scanned]")
+		s.says("S01E03", "plex_change")
+	}},
+	{"Why hasn't London After Midnight downloaded?", read, func(s *session) {
+		s.want(s.call("media_diagnose", args{"title": "London After Midnight", "searchReleases": true}).Str("findings.0.cause"), "rejected_seeders")
+		s.says("Minimum seeders")
+	}},
+	{"When can I watch Winter Signal?", read, func(s *session) {
+		s.want(s.call("media_diagnose", args{"title": "Winter Signal"}).Column("findings", "until"), "[2026-06-13]")
+		s.says("not_released")
+	}},
+	{"Which requests are stuck?", read, func(s *session) {
+		found := s.call("media_diagnose", args{"scope": "open_requests"})
+		s.want(found.Column("findings", "cause"), "[request_failed request_pending download_failed download_failed downloading downloading not_aired]")
+		s.says("Steamboat Bill", "The Gold Rush", "Night of the Living Dead", "S02E03")
+	}},
+	{"Is anything broken?", read, func(s *session) {
+		s.want(s.call("health_check", nil).Str("findings.0.severity"), "error")
+		s.says("Seedbox", "Night Owl")
+	}},
+	{"What is downloading?", read, func(s *session) {
+		found := s.call("media_find", args{"status": "downloading"})
+		s.want(found.Str("total"), "13")
+		s.want(found.Row("titles", "title", "Tears of Steel").Str("downloading"), "40% downloading")
+		s.says("Safety Last!", "50% paused")
+	}},
+	{"Who is watching right now?", read, func(s *session) {
+		s.call("plex_query", args{"view": "playing"})
+		s.says("guest", "The Lighthouse Ledger", "kids", "Big Buck Bunny")
+	}},
+	{"What did we start and not finish?", read, func(s *session) {
+		s.want(s.call("media_find", args{"watched": "part_watched"}).Column("titles", "title"), "[The Lighthouse Ledger Metropolis]")
+	}},
+	{"Find a good comedy that nobody has seen", read, func(s *session) {
+		found := s.call("media_find", args{"type": "movie", "genre": "comedy", "minRating": 7.5, "watched": "unwatched", "sort": "rating"})
+		s.want(slices.Compact(found.Column("titles", "watched")), "[unwatched]")
+		s.want(slices.Compact(found.Column("titles", "status")), "[playable]")
+		s.want(slices.Min(found.Column("titles", "rating")) >= "7.5", "true")
+	}},
+	{"Which films take the most space?", read, func(s *session) {
+		var largest int64
+		for _, held := range s.Sim.Films().Holdings(true) {
+			largest = max(largest, held.Items[0].Size)
+		}
+		s.want(s.call("media_find", args{"type": "movie", "sort": "size"}).Str("titles.0.sizeGB"), fmt.Sprint(float64((largest+5e7)/1e8)/10))
+	}},
+	{"Pause the Copper & Tide download", write, func(s *session) {
+		found := s.call("downloads_query", args{"view": "list", "search": "Copper Tide"})
+		s.call("downloads_change", args{"intent": "pause", "mode": "apply", "downloads": found.Column("downloads", "reference")})
+		pack, _ := s.Sim.QBittorrent.Item("Copper")
+		s.want(pack.Paused, "true")
+	}},
+	{"Undo that", write, func(s *session) {
+		s.change("stack_undo", nil)
+		pack, there := s.Sim.QBittorrent.Item("Copper")
+		s.want(there && !pack.Paused, "true")
+	}},
+	{"Clear the stuck downloads", destructive, func(s *session) {
+		malware := s.Sim.SnagMovie(pvr.Snag{Plight: pvr.Executable}, 4)
+		dead := s.Sim.SnagMovie(pvr.Snag{Plight: pvr.Stalled, Age: 72 * time.Hour}, 17)
+		s.change("media_triage", nil)
+		for id, want := range map[string]string{malware: "false", dead: "false", "Caligari": "true", "Safety": "true"} {
+			_, there := s.Sim.QBittorrent.Item(id)
+			s.want(there, want)
+		}
+		s.Sim.Settle()
+		s.want([]int{s.files(".exe"), s.files("/media/movies/Rødby Ferry"), s.files("/media/movies/His Girl Friday")}, "[0 1 1]")
+	}},
+	{"What airs tonight?", read, func(s *session) {
+		s.Clock.Advance(24 * time.Hour)
+		s.want(s.call("media_find", args{"airing": "tonight"}).Column("titles", "title"), "[The Lighthouse Ledger]")
+		s.says("S02E05 Thu 11 Jun 23:30")
+	}},
+	{"Get season 2 of The Cartographers' Club", write, func(s *session) {
+		s.change("media_add", args{"title": "the cartographers club", "seasons": []int{2}})
+		s.Sim.Settle()
+		s.want([]int{s.files("Club - S01"), s.files("Club - S02")}, "[0 4]")
+	}},
+	{"Add these eight films", write, func(s *session) {
+		s.Sim.OfferMovie(77001, "The Navigator", 1924)
+		s.Sim.OfferMovie(77002, "Sunrise", 1927)
+		films := []string{"Sherlock Jr.", "Sherlock Holmes", "The Gold Rush", "Steamboat Bill", "A Trip to the Moon", "Elephants Dream", "The Navigator", "Sunrise"}
+		named := slices.Clone(films)
+		named[3], named[7] = "steamboat bill jr", "Sunrise (1927)"
+		s.change("media_add", args{"titles": named})
+		s.Sim.Settle()
+		s.want(slices.DeleteFunc(films, func(film string) bool { return s.files("/media/movies/"+film) == 1 }), "[]")
+	}},
+	{"Have Plex look for new files", write, func(s *session) {
+		s.Sim.Plex.Drop("Sintel")
+		s.change("plex_change", args{"intent": "scan"})
+		s.Sim.Settle()
+		s.want(s.Sim.Plex.Has("Sintel"), "true")
+	}},
+	{"Delete Ebb/Flow", destructive, func(s *session) {
+		before := s.files("/")
+		s.change("media_reclaim", args{"title": "ebb flow"})
+		s.Sim.Settle()
+		s.want([]int{s.files("Ebb+Flow"), before - s.files("/")}, "[0 1]")
+	}},
+	{"Free 500 GB", destructive, func(s *session) {
+		before := s.libraryBytes()
+		s.want(s.change("media_reclaim", args{"freeGB": 500}).Str("goalReached"), "true")
+		s.Sim.Settle()
+		freed := before - s.libraryBytes()
+		s.want(freed >= 500e9 && freed <= 550e9, "true")
+		s.want(slices.ContainsFunc([]string{"Nosferatu", "Metropolis", "Big Buck Bunny"}, func(kept string) bool { return s.files("/media/movies/"+kept) == 0 }), "false")
+		s.want(strings.Contains(s.questions[0], "This frees 5"), "true")
+	}},
+}
+
+func (s *session) libraryBytes() (bytes int64) {
+	for _, held := range slices.Concat(s.Sim.Films().Holdings(true), s.Sim.Shows().Holdings(true)) {
+		for _, file := range held.Items {
+			bytes += file.Size
+		}
+	}
+	return bytes
+}
