@@ -31,6 +31,8 @@ type Options struct {
 	Gzip bool
 	// Observe is given every exchange once it is answered. Calls can overlap.
 	Observe func(Exchange)
+	// Front stands before every app. [host.Faults.Serve] is one.
+	Front host.Front
 }
 
 // Member is a simulated app other than Sonarr, Radarr and Prowlarr. One that
@@ -66,7 +68,7 @@ type Stack struct {
 
 // Start builds the world and starts listening.
 func Start(options Options) (*Stack, error) {
-	config := servarr.Config{Now: options.Now, URLBase: options.URLBase, Gzip: options.Gzip, Observe: options.Observe}
+	config := servarr.Config{Now: options.Now, URLBase: options.URLBase, Gzip: options.Gzip, Observe: options.Observe, Front: options.Front}
 	if config.Now == nil {
 		config.Now = time.Now
 	}

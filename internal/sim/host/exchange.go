@@ -93,12 +93,20 @@ func (a *Server) Handler() http.Handler {
 		}}
 		a.log.add(rec.exchange)
 		defer rec.observe()
-		if intercept := a.interceptor.Load(); intercept != nil {
-			(*intercept)(rec, r, a.handler)
+		if a.config.Front != nil {
+			a.config.Front(*rec.exchange, rec, r, http.HandlerFunc(a.intercepted))
 			return
 		}
-		a.handler.ServeHTTP(rec, r)
+		a.intercepted(rec, r)
 	})
+}
+
+func (a *Server) intercepted(w http.ResponseWriter, r *http.Request) {
+	if intercept := a.interceptor.Load(); intercept != nil {
+		(*intercept)(w, r, a.handler)
+		return
+	}
+	a.handler.ServeHTTP(w, r)
 }
 
 // recorder notes what is really sent, so it sits outside the interceptor.

@@ -19,7 +19,11 @@ type Config struct {
 	URLBase string
 	Gzip    bool
 	Observe func(Exchange)
+	Front   Front
 }
+
+// Front stands before every app, as a proxy would. x holds the request.
+type Front = func(x Exchange, w http.ResponseWriter, r *http.Request, app http.Handler)
 
 // Interceptor stands between the network and an app.
 type Interceptor = func(w http.ResponseWriter, r *http.Request, next http.Handler)

@@ -17,6 +17,8 @@ const (
 	SecretHost       = "secret-host"
 	SecretFolder     = "SECRETfolder"
 	SecretStackFrame = "SECRETframe"
+	// SecretLatitude starts every photo's latitude.
+	SecretLatitude = "38.7139"
 	// SecretTorrentID starts every torrent's download id, and SecretUsenetID every usenet one's.
 	SecretTorrentID = "5EC2E7D0"
 	SecretUsenetID  = "SABnzbd_nzo_"
@@ -27,6 +29,6 @@ func Secrets() []string {
 	return []string{
 		SonarrKey, RadarrKey, ProwlarrKey, SecretIndexerKey, SecretPasskey, SecretGUID, SecretPassword,
 		SecretCookie, SecretUsername, SecretWebhook, SecretHost, SecretFolder, SecretStackFrame,
-		SecretTorrentID, SecretUsenetID,
+		SecretLatitude, SecretTorrentID, SecretUsenetID,
 	}
 }
