@@ -10,6 +10,7 @@ import (
 	"net"
 	"net/http"
 	"net/url"
+	"reflect"
 	"strings"
 	"time"
 
@@ -133,7 +134,13 @@ func (c *Client) Get(ctx context.Context, path string, query url.Values, out any
 // Do sends a request and decodes the answer into out. With a nil out any
 // successful answer will do, except a web page; a *[]byte takes the body as it is.
 func (c *Client) Do(ctx context.Context, r Request, out any) error {
-	return c.exchange(ctx, r, func(body *answer) error { return body.decode(out) })
+	return c.exchange(ctx, r, func(body *answer) error {
+		err := body.decode(out)
+		if target := reflect.ValueOf(out); err != nil && target.Kind() == reflect.Pointer {
+			target.Elem().SetZero() // A caller that looks before it checks must not find half a record.
+		}
+		return err
+	})
 }
 
 func (c *Client) exchange(ctx context.Context, r Request, read func(*answer) error) error {

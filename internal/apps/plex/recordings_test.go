@@ -26,7 +26,7 @@ func serve(t *testing.T, bodies map[string]string) *plex.Client {
 			fmt.Fprint(w, body)
 			return
 		}
-		http.NotFound(w, r)
+		w.WriteHeader(http.StatusNotFound)
 	}))
 	t.Cleanup(server.Close)
 	settings, err := config.Load([]string{"BOSUN_HOME=" + t.TempDir(), "PLEX_URL=" + server.URL, "PLEX_TOKEN=token-of-a-test"})
