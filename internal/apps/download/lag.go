@@ -7,6 +7,7 @@ import (
 	"sync"
 	"time"
 
+	"bosun/internal/fault"
 	"bosun/internal/media"
 )
 
@@ -29,7 +30,10 @@ type expectation struct {
 	until time.Time
 }
 
-// Act sends an action on one torrent under the name that the client has for it, and notes it if it is accepted.
+// MayHaveActed reports whether a write that ended with err is worth waiting for: one whose answer was lost lags like any other.
+func MayHaveActed(err error) bool { return err == nil || fault.From(err).Doubtful() }
+
+// Act sends an action on one torrent under the name that the client has for it, and notes it unless it is refused.
 func (l *Lag) Act(instance, hash string, action media.TransferAction, names map[media.TransferAction]string, send func(name string) error) error {
 	name, known := names[action]
 	switch {
@@ -39,7 +43,7 @@ func (l *Lag) Act(instance, hash string, action media.TransferAction, names map[
 		return NoSuchAction(instance, action)
 	}
 	err := send(name)
-	if pause := action == media.PauseTransfer; err == nil && (pause || action == media.ResumeTransfer) {
+	if pause := action == media.PauseTransfer; MayHaveActed(err) && (pause || action == media.ResumeTransfer) {
 		l.expect(hash, func(t *media.Transfer) bool {
 			return t == nil || t.State == media.TransferFailed || t.Stopped() == pause
 		})

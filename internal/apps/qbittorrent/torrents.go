@@ -231,7 +231,7 @@ func (c *Client) RemoveTransfer(ctx context.Context, t media.Transfer, withData 
 		return download.BadID()
 	}
 	_, err := c.post(ctx, "torrents/delete", url.Values{"hashes": {t.ID}, "deleteFiles": {strconv.FormatBool(withData)}})
-	if err == nil {
+	if download.MayHaveActed(err) {
 		c.lag.Listed(t.ID, false)
 	}
 	return err
@@ -244,14 +244,13 @@ func (c *Client) AddMagnet(ctx context.Context, link, category string) error {
 		return err
 	}
 	answer, err := c.post(ctx, addPath, url.Values{"urls": {link}, "category": {category}})
-	if err != nil {
-		return err
-	}
 	if answer == "Fails." { // Before 5.2, with status 200.
 		return c.notAdded()
 	}
-	c.lag.Listed(magnet.Hash, true)
-	return nil
+	if download.MayHaveActed(err) {
+		c.lag.Listed(magnet.Hash, true)
+	}
+	return err
 }
 
 func (c *Client) notAdded() *fault.Error {

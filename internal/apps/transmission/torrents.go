@@ -173,7 +173,7 @@ func (c *Client) RemoveTransfer(ctx context.Context, t media.Transfer, withData 
 		return download.BadID()
 	}
 	err := c.call(ctx, "torrent-remove", object{"ids": []string{t.ID}, "delete-local-data": withData}, nil)
-	if err == nil {
+	if download.MayHaveActed(err) {
 		c.lag.Listed(t.ID, false)
 	}
 	return err

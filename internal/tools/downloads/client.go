@@ -87,6 +87,8 @@ func setSpeedLimits(c *tool.Call, in *limitsInput) (*tool.Proposal, error) {
 			return sameLimit(s.Limits.Down, limits.Down) && sameLimit(s.Limits.Up, limits.Up)
 		},
 			func(ctx context.Context) error { return m.Client.SetSpeedLimits(ctx, limits) })
+		// A client may take the two limits one by one, so not finding both does not show that neither was set.
+		step.SafeToRepeat = in.Down == nil || in.Up == nil
 		return nil
 	})
 }
