@@ -7,6 +7,8 @@ type Setting struct {
 	// Path is a root folder's.
 	Path   string `json:"-"`
 	TagIDs []int  `json:"-"`
+	// Misshapen names the properties that had an unexpected type, and are left out.
+	Misshapen []string `json:"-"`
 
 	Implementation string `json:"implementation,omitzero"`
 	ConfigContract string `json:"configContract,omitzero"`

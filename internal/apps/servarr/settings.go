@@ -67,8 +67,16 @@ func (c *Client) Exclusions(ctx context.Context, d Domain, number, size int) (me
 }
 
 // take removes a property and returns its value, so that what is left can be counted as withheld.
-func take[T any](r resource, name string) T {
-	value := peek[T](r[name])
+// One of another type than expected is left as nil, which no property that was sent is.
+func take[T any](r resource, name string) (value T) {
+	raw, sent := r[name]
+	if !sent {
+		return value
+	}
+	if json.Unmarshal(raw, &value) != nil {
+		r[name] = nil
+		return *new(T)
+	}
 	delete(r, name)
 	return value
 }
@@ -106,6 +114,11 @@ func (d Domain) setting(row *resource) media.Setting {
 		s.Entries = profileEntries(r)
 	}
 	s.Withheld.Count += len(r)
+	for name, raw := range r {
+		if raw == nil {
+			s.Misshapen = append(s.Misshapen, name)
+		}
+	}
 	return s
 }
 

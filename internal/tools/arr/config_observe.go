@@ -2,6 +2,7 @@ package arr
 
 import (
 	"context"
+	"slices"
 
 	"bosun/internal/apps/servarr"
 	"bosun/internal/media"
@@ -48,6 +49,9 @@ func (t *task) settings(ctx context.Context, domain servarr.Domain) ([]media.Set
 }
 
 func (t *task) settingRow(domain servarr.Domain, s media.Setting) settingRow {
+	for _, name := range slices.Sorted(slices.Values(s.Misshapen)) {
+		t.warn("%s sent a record's %s in an unexpected form, so it is left out.", t.arr.Name, name)
+	}
 	h := handle{kind: media.Kind(domain.Name), id: s.ID}
 	switch domain.Name {
 	case "quality_profiles":
