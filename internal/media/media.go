@@ -5,6 +5,7 @@ package media
 
 import (
 	"fmt"
+	"strings"
 	"time"
 )
 
@@ -90,4 +91,13 @@ func Count(n int, noun string) string {
 		noun += "s"
 	}
 	return fmt.Sprintf("%d %s", n, noun)
+}
+
+// Quoted lists an app's names in a sentence, where only quotation marks show where each one ends.
+func Quoted(names []string) string {
+	quoted := make([]string, len(names))
+	for i, name := range names {
+		quoted[i] = fmt.Sprintf("%q", name)
+	}
+	return strings.Join(quoted, ", ")
 }

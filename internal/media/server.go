@@ -166,13 +166,13 @@ type Playback struct {
 	Transcoding *Transcoding
 }
 
-// Label words the stream for a question: "guest is watching Heat (1995)".
+// Label words the stream for a question: "guest" is watching "Heat (1995)".
 func (p Playback) Label() string {
 	verb := "is watching"
 	if p.Paused {
 		verb = "has paused"
 	}
-	return fmt.Sprintf("%s %s %s", p.User, verb, p.Item.Label())
+	return fmt.Sprintf("%q %s %q", p.User, verb, p.Item.Label())
 }
 
 // Transcoding is what the server is doing to a stream.

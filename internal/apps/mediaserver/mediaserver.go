@@ -72,7 +72,7 @@ func UserName(name string) string {
 // NoSuchUser is the failure for a name that is not among the server's users.
 func NoSuchUser(instance string, users []string) error {
 	slices.Sort(users)
-	return fault.New(fault.InvalidInput, "%s has no such user.", instance).Fix("Use one of: %s.", redact.Cap(strings.Join(users, ", "), redact.MessageCap))
+	return fault.New(fault.InvalidInput, "%s has no such user.", instance).Fix("Use one of: %s.", media.Quoted(redact.Names(users)))
 }
 
 // Name cleans a title's name.

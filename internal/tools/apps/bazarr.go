@@ -128,7 +128,7 @@ func (s *subtitleScope) videos(ctx context.Context, t onBazarr, title media.Subt
 		return s.Season != nil && (v.Season == nil || *v.Season != *s.Season) || s.Episode > 0 && v.Episode != s.Episode
 	})
 	if err == nil && len(videos) == 0 {
-		err = fault.New(fault.InvalidInput, "%s knows no such file of %s.", t.Name, subtitledName(title)).Fix("Check season and episode. Only what has been downloaded can have subtitles.")
+		err = fault.New(fault.InvalidInput, "%s knows no such file of %q.", t.Name, subtitledName(title)).Fix("Check season and episode. Only what has been downloaded can have subtitles.")
 	}
 	return videos, err
 }
@@ -162,7 +162,7 @@ func bazarrReset(ctx context.Context, t onBazarr, _ *none) (*gate.Change, error)
 	var throttled []string
 	for _, p := range providers {
 		if !p.Usable {
-			throttled = append(throttled, fmt.Sprintf("%s (%s)", p.Name, p.Reason))
+			throttled = append(throttled, fmt.Sprintf("%q (%s)", p.Name, p.Reason))
 		}
 	}
 	if throttled == nil {

@@ -72,7 +72,7 @@ func bazarrSearch(ctx context.Context, t onBazarr, in *bazarrSearchInput) (*gate
 	}
 	name, subject := subtitledName(title), fmt.Sprint(title.Kind, " ", title.ID)
 	if !title.Profiled {
-		return nil, fault.New(fault.Conflict, "%s has no languages profile, and Bazarr cannot search without one.", name).Fix("Give it one in Bazarr.")
+		return nil, fault.New(fault.Conflict, "%q has no languages profile, and Bazarr cannot search without one.", name).Fix("Give it one in Bazarr.")
 	}
 	language, err := bazarrLanguage(ctx, t, in.Language)
 	if err != nil {
@@ -90,7 +90,7 @@ func bazarrSearch(ctx context.Context, t onBazarr, in *bazarrSearchInput) (*gate
 	}
 	switch count := len(change.Steps); {
 	case count == 0:
-		return steps(t.already(subject, name+" lacks none of those subtitles.")), nil
+		return steps(t.already(subject, fmt.Sprintf("%q lacks none of those subtitles.", name))), nil
 	case language == nil && in.Season == nil:
 		change.Steps = []*gate.Step{wholeSearch(t, title, subject, videos)}
 	case count > maxSubtitleSearches:
@@ -113,7 +113,7 @@ func singleSearch(t onBazarr, title media.SubtitledTitle, video media.SubtitledV
 		name = fmt.Sprintf("%s S%02dE%02d", title.Name, *video.Season, video.Episode)
 	}
 	subject := fmt.Sprint(title.Kind, " ", title.ID, " ", video.EpisodeID)
-	step := t.step(subject, fmt.Sprintf("Search for %s subtitles for %s.", subtitle, name), subtitle)
+	step := t.step(subject, fmt.Sprintf("Search for %q subtitles for %q.", subtitle, name), subtitle)
 	step.Additive = true
 	step.Confirm = func(ctx context.Context) (bool, error) {
 		now, err := t.Client.Videos(ctx, title)

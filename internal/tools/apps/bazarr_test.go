@@ -34,8 +34,8 @@ func TestBazarrSearchSaysWhatItFound(t *testing.T) {
 	c.says(c.applyPlan(plan), "None is missing now.")
 	c.says(c.run("search", "radarrId", 1), "Still missing: 1 (French)")
 	c.says(c.run("search", "radarrId", 1, "language", "fr"), "None has been found")
-	c.says(c.run("search", "radarrId", 1, "language", "german"), "German subtitles for Nosferatu (1922). Downloaded.")
-	c.says(c.run("search", "sonarrId", 1, "season", 2, "episode", 2), "S02E02. Downloaded.")
+	c.says(c.run("search", "radarrId", 1, "language", "german"), `\"German\" subtitles for \"Nosferatu (1922)\". Downloaded.`)
+	c.says(c.run("search", "sonarrId", 1, "season", 2, "episode", 2), `S02E02\". Downloaded.`)
 	c.lists(c.read("wanted", "kind", "series"), "episode", "1")
 	c.lists(c.read("history", "kind", "movie"), "title", "Nosferatu, Metropolis")
 	c.says(c.run("search", "title", "The Lighthouse Ledger"), "None is missing now.")
@@ -72,7 +72,7 @@ func TestBazarrBadInput(t *testing.T) {
 
 func TestBazarrWholeLists(t *testing.T) {
 	c := clientOf(t, "bazarr")
-	c.says(c.run("reset_providers"), "opensubtitlescom (DownloadLimitExceeded)")
+	c.says(c.run("reset_providers"), `\"opensubtitlescom\" (DownloadLimitExceeded)`)
 	c.lists(c.read("providers"), "usable", "true, true")
 	c.says(c.run("search_wanted", "kind", "movie"), "3 films")
 	c.Sim.Bazarr.Step()

@@ -75,7 +75,7 @@ func listCandidates[T any](records []T, as func(T) candidate) string {
 	var parts []string
 	for _, record := range records[:min(len(records), maxCandidatesShown)] {
 		c := as(record)
-		parts = append(parts, fmt.Sprintf("%s [%s]", c.Names[0], c.ID))
+		parts = append(parts, fmt.Sprintf("%q [%s]", c.Names[0], c.ID))
 	}
 	if more := len(records) - len(parts); more > 0 {
 		parts = append(parts, fmt.Sprintf("and %d more", more))

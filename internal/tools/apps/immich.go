@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -142,7 +143,7 @@ func immichAssets(ctx context.Context, t onImmich, ids []string) (string, error)
 			failure.Message = fmt.Sprintf("assetIds[%d]: %s", slices.Index(ids, read.From), failure.Message)
 			return "", &failure
 		}
-		names = append(names, read.Value.Name)
+		names = append(names, strconv.Quote(read.Value.Name))
 	}
 	if len(names) == 0 {
 		return "no assets", nil

@@ -56,7 +56,7 @@ func TestImmichAlbums(t *testing.T) {
 	onBothImmiches(t, func(c client) {
 		plan := c.plan("create_album", "name", "Beach", "assetIds", []string{dog})
 		c.expect(len(c.Sim.Immich.Writes()) == 0, "planning wrote")
-		c.says(c.applyPlan(plan), "1 asset (dog.jpg)", "It holds 1 asset")
+		c.says(c.applyPlan(plan), `1 asset (\"dog.jpg\")`, "It holds 1 asset")
 		c.runFails("Use add_to_album", "create_album", "name", "beach")
 		c.says(c.run("add_to_album", "album", "Beach", "assetIds", []string{dog, surf}), "Added 1, already there 1, refused 0")
 		c.expect(slices.Equal(c.Sim.Immich.Album("Beach"), []string{"dog.jpg", "surf.mp4"}), "%v", c.Sim.Immich.Album("Beach"))
@@ -88,10 +88,10 @@ func TestImmichBadInput(t *testing.T) {
 	c.readFails("Give one of them", "search", "showing", "dog", "fileName", "dog")
 	c.readFails("from is after to", "search", "from", "2025-02-01", "to", "2025-01-01")
 	c.expect(len(c.Sim.Immich.Requests()) == 0, "asked %v", c.Sim.Immich.Requests())
-	c.readFails("Use one of: Owner", "search", "people", "nobody")
+	c.readFails(`Use one of: "Owner"`, "search", "people", "nobody")
 	c.readFails("no such record", "asset", "id", noAsset)
 	c.runFails("assetIds[1]", "create_album", "name", "New", "assetIds", []string{dog, noAsset})
-	c.runFails("Use one of: Archive", "scan_library", "library", "all")
+	c.runFails(`Use one of: "Archive"`, "scan_library", "library", "all")
 	c.expect(len(c.Sim.Immich.Writes()) == 0, "wrote %v", c.Sim.Immich.Writes())
 }
 

@@ -130,12 +130,12 @@ func lidarrSearch(ctx context.Context, t onLidarr, in *lidarrSearchInput) (*gate
 		return nil, err
 	}
 	if in.Album != "" {
-		album, err := choose("album of "+artist.Name, in.Album, albums, func(a media.Album) candidate { return candidate{fmt.Sprint(a.ID), []string{a.Title, a.MBID}} })
+		album, err := choose(fmt.Sprintf("album of %q", artist.Name), in.Album, albums, func(a media.Album) candidate { return candidate{fmt.Sprint(a.ID), []string{a.Title, a.MBID}} })
 		album.ArtistName = artist.Name
 		return steps(albumSearch(t, album)), err
 	}
 	if !artist.Monitored {
-		return nil, fault.New(fault.Conflict, "%s is not monitored, so Lidarr would search for nothing.", artist.Name).Fix("Give an album, or monitor the artist in Lidarr.")
+		return nil, fault.New(fault.Conflict, "%q is not monitored, so Lidarr would search for nothing.", artist.Name).Fix("Give an album, or monitor the artist in Lidarr.")
 	}
 	today := t.Call.Now().UTC().Format(time.DateOnly)
 	missing := slices.DeleteFunc(albums, func(a media.Album) bool {
@@ -143,9 +143,9 @@ func lidarrSearch(ctx context.Context, t onLidarr, in *lidarrSearchInput) (*gate
 	})
 	subject := fmt.Sprint("artist ", artist.ID)
 	if len(missing) == 0 {
-		return steps(t.already(subject, artist.Name+" has no monitored album that is out and lacks tracks.")), nil
+		return steps(t.already(subject, fmt.Sprintf("%q has no monitored album that is out and lacks tracks.", artist.Name))), nil
 	}
-	step := t.step(subject, fmt.Sprintf("Search for %s by %s, and grab the best releases. Lidarr skips any that is downloading.", media.Count(len(missing), "missing album"), artist.Name))
+	step := t.step(subject, fmt.Sprintf("Search for %s by %q, and grab the best releases. Lidarr skips any that is downloading.", media.Count(len(missing), "missing album"), artist.Name))
 	step.Additive = true
 	step.Send = func(ctx context.Context) error { return t.Client.SearchMissing(ctx, artist.ID) }
 	return steps(step), nil
@@ -159,5 +159,5 @@ func albumSearch(t onLidarr, album media.Album) *gate.Step {
 }
 
 func albumName(album media.Album) string {
-	return fmt.Sprintf("%q by %s", album.Title, album.ArtistName)
+	return fmt.Sprintf("%q by %q", album.Title, album.ArtistName)
 }

@@ -118,14 +118,14 @@ func lidarrAddArtist(ctx context.Context, t onLidarr, in *lidarrAddInput) (*gate
 	}
 	subject := "artist " + artist.MBID
 	if artist.ID > 0 {
-		return steps(t.already(subject, artist.Name+" is already in the library, and is left as it is. Give album to get one, or use search for the missing ones.")), nil
+		return steps(t.already(subject, fmt.Sprintf("%q is already in the library, and is left as it is. Give album to get one, or use search for the missing ones.", artist.Name))), nil
 	}
 	home, err := in.settle(ctx, t, &artist)
 	if err != nil {
 		return nil, err
 	}
 	monitor, search := cmp.Or(in.Monitor, "all"), in.Search != nil && *in.Search
-	step := t.step(subject, fmt.Sprintf("Add %s %s. Albums to monitor: %s.%s", artistName(artist), home, monitor, searchWords(search)), gate.Digest(artist.Home), monitor, search)
+	step := t.step(subject, fmt.Sprintf("Add %q %s. Albums to monitor: %s.%s", artistName(artist), home, monitor, searchWords(search)), gate.Digest(artist.Home), monitor, search)
 	step.Send = func(ctx context.Context) error { return t.Client.AddArtist(ctx, artist, monitor, search) }
 	step.Holds = func(ctx context.Context) (bool, error) {
 		now, err := t.Client.LookupArtists(ctx, artist.MBID)
@@ -154,7 +154,7 @@ func lidarrAddAlbum(ctx context.Context, t onLidarr, in *lidarrAddInput) (*gate.
 	album, err := exactly("album", found, func(a media.Album) bool {
 		return answersTo(in.Album, a.Title, a.MBID) && (in.Artist == "" || answersTo(in.Artist, a.Artist.Name, a.Artist.MBID))
 	}, func(a media.Album) candidate {
-		return candidate{a.MBID, []string{strings.TrimSpace(fmt.Sprintf("%s, %s %.4s", albumName(a), a.Type, a.Released))}}
+		return candidate{a.MBID, []string{strings.TrimSpace(fmt.Sprintf("%s by %s, %s %.4s", a.Title, a.ArtistName, a.Type, a.Released))}}
 	})
 	if err != nil {
 		return nil, err

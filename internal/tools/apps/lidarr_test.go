@@ -66,19 +66,19 @@ func TestLidarrTakesDefaultsFromSettings(t *testing.T) {
 
 func TestLidarrNeverGuesses(t *testing.T) {
 	c := clientOf(t, "lidarr")
-	c.runFails("Meridian (folk duo) ["+lidarr.MBID(5, 0), "add", "artist", "Meridian")
+	c.runFails(`"Meridian (folk duo)" [`+lidarr.MBID(5, 0), "add", "artist", "Meridian")
 	c.runFails("More than one album", "add", "artist", "Meridian", "album", "First Light")
 	c.runFails("No artist has exactly that name", "add", "artist", "Paper")
 	c.runFails("No album has exactly that name", "add", "artist", "Meridian", "album", "Updraft")
 	c.runFails("knows no such artist", "add", "artist", "*")
 	c.runFails("nothing to add", "add")
 	c.runFails("for a whole artist", "add", "album", "Updraft", "monitor", "all")
-	c.runFails("Lossless [2]", "add", "album", "Updraft", "qualityProfile", "Vinyl")
-	c.runFails("Music [1]", "add", "album", "Updraft", "rootFolder", "/elsewhere")
+	c.runFails(`"Lossless" [2]`, "add", "album", "Updraft", "qualityProfile", "Vinyl")
+	c.runFails(`"Music" [1]`, "add", "album", "Updraft", "rootFolder", "/elsewhere")
 	for _, artist := range []string{"all", "*", "0", "99"} {
 		c.runFails("No artist in the library", "search", "artist", artist)
 	}
-	c.runFails("No album of The Harbour Lights", "search", "artist", "harbour", "album", "Updraft")
+	c.runFails(`No album of "The Harbour Lights"`, "search", "artist", "harbour", "album", "Updraft")
 	c.runFails("not monitored", "search", "artist", "Über/Unter")
 	c.expect(len(c.Sim.Lidarr.Writes()) == 0, "wrote %v", c.Sim.Lidarr.Writes())
 }

@@ -50,9 +50,9 @@ func maintainerrExclude(ctx context.Context, t onMaintainerr, in *maintainerrExc
 	}
 	subject := "exclusion " + in.MediaID
 	if done, err := excluded(func(e maintainerr.Exclusion) bool { return e.MediaID == in.MediaID })(ctx); err != nil || done {
-		return steps(t.already(subject, fmt.Sprintf("%s is already excluded from %s.", scope.title, scope.from))), err
+		return steps(t.already(subject, fmt.Sprintf("%q is already excluded from %s.", scope.title, scope.from))), err
 	}
-	step := t.step(subject, fmt.Sprintf("Exclude %s from %s, so that it is kept.", scope.title, scope.from), scope.ruleID)
+	step := t.step(subject, fmt.Sprintf("Exclude %q from %s, so that it is kept.", scope.title, scope.from), scope.ruleID)
 	step.Send = func(ctx context.Context) error { return t.Client.Exclude(ctx, in.MediaID, in.CollectionID) }
 	step.Confirm = excluded(func(maintainerr.Exclusion) bool { return true })
 	step.Holds, step.SafeToRepeat = step.Confirm, true
@@ -70,11 +70,11 @@ func maintainerrRemoveExclusion(ctx context.Context, t onMaintainerr, in *mainta
 	}
 	subject := "exclusion " + in.MediaID
 	if scope.ruleID != 0 && slices.ContainsFunc(all, func(e maintainerr.Exclusion) bool { return e.Global }) {
-		return nil, fault.New(fault.Conflict, "%s is excluded from every rule, not from one.", scope.title).Fix("Leave collectionId out to lift that.")
+		return nil, fault.New(fault.Conflict, "%q is excluded from every rule, not from one.", scope.title).Fix("Leave collectionId out to lift that.")
 	}
 	all = slices.DeleteFunc(all, func(e maintainerr.Exclusion) bool { return scope.ruleID != 0 && e.RuleID != scope.ruleID })
 	if len(all) == 0 {
-		return steps(t.already(subject, fmt.Sprintf("%s has no exclusion to remove.", scope.title))), nil
+		return steps(t.already(subject, fmt.Sprintf("%q has no exclusion to remove.", scope.title))), nil
 	}
 	fates, err := maintainerrFates(ctx, t, in)
 	if err != nil {
@@ -82,7 +82,7 @@ func maintainerrRemoveExclusion(ctx context.Context, t onMaintainerr, in *mainta
 	}
 	removal := &gate.Change{}
 	removal.Depend(subject, scope.title, fates)
-	summary := fmt.Sprintf("Stop protecting %s from %s, which may then have its files deleted.%s", scope.title, scope.from, fates)
+	summary := fmt.Sprintf("Stop protecting %q from %s, which may then have its files deleted.%s", scope.title, scope.from, fates)
 	for _, exclusion := range all {
 		step := t.step(subject, summary, exclusion.ID)
 		summary = "Remove one more of its exclusions, from another rule or of a season or an episode."
@@ -140,15 +140,15 @@ func maintainerrPostpone(ctx context.Context, t onMaintainerr, in *maintainerrPo
 	case err != nil:
 		return nil, err
 	case joined == 0:
-		return nil, fault.New(fault.StaleReference, "%s is not in %q.", title, collection.Title).Fix("Read collection_items again.")
+		return nil, fault.New(fault.StaleReference, "%q is not in %q.", title, collection.Title).Fix("Read collection_items again.")
 	}
 	subject := fmt.Sprintf("countdown %d %s", collection.ID, in.MediaID)
 	if !collection.Acts() {
-		return steps(t.already(subject, fmt.Sprintf("Nothing is due to happen to %s: %q is inactive or has no action.", title, collection.Title))), nil
+		return steps(t.already(subject, fmt.Sprintf("Nothing is due to happen to %q: %q is inactive or has no action.", title, collection.Title))), nil
 	}
 	due := collection.Due(joined)
 	later := media.At(max(due, media.At(t.Call.Now())).UTC().AddDate(0, 0, in.Days))
-	step := t.step(subject, fmt.Sprintf("Postpone %s in %q from %s to %s.", title, collection.Title, dayOf(due), dayOf(later)), in.Days)
+	step := t.step(subject, fmt.Sprintf("Postpone %q in %q from %s to %s.", title, collection.Title, dayOf(due), dayOf(later)), in.Days)
 	step.Before, step.After = due, later
 	step.Send = func(ctx context.Context) error { return t.Client.Postpone(ctx, collection.ID, in.MediaID, in.Days) }
 	step.Confirm = func(ctx context.Context) (bool, error) {

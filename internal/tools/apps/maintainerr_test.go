@@ -67,10 +67,10 @@ func TestMaintainerrPostpone(t *testing.T) {
 	postpone := func(id string) bosuntest.Args {
 		return c.applying("postpone", bosuntest.Args{"collectionId": 1, "mediaId": id, "days": 10})
 	}
-	c.expect(c.Call("apps_run", postpone(plexEbbFlow)), "effects.0.summary", `Postpone Ebb/Flow (2014) in "Leaving soon" from 2026-06-15 to 2026-06-25.`)
+	c.expect(c.Call("apps_run", postpone(plexEbbFlow)), "effects.0.summary", `Postpone "Ebb/Flow (2014)" in "Leaving soon" from 2026-06-15 to 2026-06-25.`)
 	c.Call("apps_run", postpone(plexEbbFlow))
 	c.expect(c.leaving(), "items.1.due", "2026-06-25T00:00:00Z")
-	c.expect(c.Call("apps_run", postpone(plexAlice)), "effects.0.summary", `Postpone Alice in Wonderland (1903) in "Leaving soon" from 2026-05-31 to 2026-06-20.`)
+	c.expect(c.Call("apps_run", postpone(plexAlice)), "effects.0.summary", `Postpone "Alice in Wonderland (1903)" in "Leaving soon" from 2026-05-31 to 2026-06-20.`)
 	c.Fails("apps_run", postpone(plexCharade), "is not in")
 	c.Fails("apps_run", c.applying("postpone", bosuntest.Args{"collectionId": 1, "mediaId": plexEbbFlow}), "days")
 }

@@ -144,7 +144,7 @@ func rommSetProgress(ctx context.Context, t onRomM, in *rommProgressInput) (*gat
 	if in.Status != "" {
 		assign(&differences, "status", &after.Status, new(strings.TrimPrefix(in.Status, "none")))
 	}
-	subject, name := fmt.Sprint("game ", game.ID), fmt.Sprintf("%s (%s)", game.Name, game.Platform)
+	subject, name := fmt.Sprint("game ", game.ID), fmt.Sprintf("%q (%s)", game.Name, game.Platform)
 	if differences == nil {
 		return steps(t.already(subject, name+" is already so.")), nil
 	}
@@ -184,7 +184,7 @@ func rommCollect(ctx context.Context, t onRomM, in *rommCollectInput) (*gate.Cha
 		}
 		names = append(names, game.Name)
 	}
-	step := t.step(subject, fmt.Sprintf("Add to the collection %q: %s.", collection.Name, strings.Join(names, ", ")), ids)
+	step := t.step(subject, fmt.Sprintf("Add to the collection %q: %s.", collection.Name, media.Quoted(names)), ids)
 	step.Additive, step.SafeToRepeat = true, true
 	step.Send = func(ctx context.Context) error { return t.Client.Collect(ctx, collection.ID, ids) }
 	step.Holds = func(ctx context.Context) (bool, error) {

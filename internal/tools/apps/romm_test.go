@@ -23,7 +23,7 @@ func TestRomMReads(t *testing.T) {
 	c.lists(c.read("firmware", "platform", "gb"), "name", "")
 	c.lists(c.read("tasks"), "status", "finished")
 	c.readFails("not found", "game", "id", 99)
-	c.readFails("Game Boy [2]", "games", "platform", "amiga")
+	c.readFails(`"Game Boy" [2]`, "games", "platform", "amiga")
 	c.readFails("More than one platform", "games", "platform", "y")
 }
 
@@ -47,7 +47,7 @@ func TestRomMProgress(t *testing.T) {
 func TestRomMCollections(t *testing.T) {
 	c := clientOf(t, "romm")
 	c.runFails("not found", "add_to_collection", "collection", "Favourites", "gameIds", []int{3, 99})
-	c.says(c.run("add_to_collection", "collection", "Favourites", "gameIds", []int{1, 3}), ": Moss Quest.")
+	c.says(c.run("add_to_collection", "collection", "Favourites", "gameIds", []int{1, 3}), `: \"Moss Quest\".`)
 	c.says(c.run("add_to_collection", "collection", 1, "gameIds", 3), "status=unchanged")
 	c.expect(slices.Equal(c.Sim.RomM.Collection(1), []int{1, 3}), "%v", c.Sim.RomM.Collection(1))
 	c.runFails("only be changed by its owner", "add_to_collection", "collection", "Party", "gameIds", 3)

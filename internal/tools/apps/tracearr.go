@@ -114,7 +114,7 @@ func tracearrEndStream(ctx context.Context, t onTracearr, in *tracearrEndStreamI
 		return nil, fault.New(fault.StaleReference, "No stream with that id is playing.").Fix("Read streams again, and give one of its ids.")
 	}
 	reason := redact.Plain(in.Reason, redact.TitleCap)
-	summary := fmt.Sprintf("Cut off %s, who is watching %s on %s.", stream.User, stream.Title, stream.Server)
+	summary := fmt.Sprintf("Cut off %q, who is watching %q on %q.", stream.User, stream.Title, stream.Server)
 	if reason != "" {
 		summary += fmt.Sprintf(" They are shown %q.", reason)
 	}

@@ -116,5 +116,5 @@ func byName[T any](t *task, argument, given string, all []T, name func(T) string
 		return all[at], nil
 	}
 	return found, fault.New(fault.InvalidInput, "%s %q is unknown to %s.", argument, given, t.arr.Name).
-		Fix("Use one of: %s.", strings.Join(mapped(all, name), ", "))
+		Fix("Use one of: %s.", media.Quoted(mapped(all, name)))
 }

@@ -124,7 +124,7 @@ func TestBadQueriesNameTheArgumentAndReachNoApp(t *testing.T) {
 	}
 	r.expectOutcomes([]readCase{
 		{`library "view":"calendar","start":"2026-01-01","end":"2027-01-01"`, "status", "ok; ok"},
-		{`library "view":"movies","tag":"nope"`, "error.code error.remediation", "invalid_input|Use one of: favourites, kids, 4k, silent."},
+		{`library "view":"movies","tag":"nope"`, "error.code error.remediation", "invalid_input|Use one of: \"favourites\", \"kids\", \"4k\", \"silent\"."},
 		{`library "view":"movies","qualityProfile":$tag/kids`, "error.code", "invalid_input"},
 		{`library "view":"movies","tvdbId":1`, "error.code", "invalid_input"},
 		{`library "view":"seasons","series":$episode/1.2`, "error.code", "invalid_input"},

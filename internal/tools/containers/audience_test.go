@@ -24,13 +24,13 @@ func TestStoppingAMediaServerSaysWhoIsWatching(t *testing.T) {
 	b := withServers(t)
 	b.Sim.Plex.StartStream("guest", "Nosferatu (1922)", shelf.Playback{})
 	b.Sim.Jellyfin.Stop()
-	wantText(t, b.Call(change, apply("restart", "plex")).Question, "cuts off 1 stream on plex: guest is watching Nosferatu (1922).")
+	wantText(t, b.Call(change, apply("restart", "plex")).Question, `cuts off 1 stream on plex: "guest" is watching "Nosferatu (1922)".`)
 	wantText(t, b.Call(change, apply("stop", "jellyfin")).Question, "Who is watching on jellyfin could not be read")
 	if question := b.Call(change, apply("stop", "sonarr")).Question; strings.Contains(question, "watching") {
 		t.Error(question)
 	}
 	b.Sim.Docker.Edit("plex", func(c *docker.Container) { c.NetworkOf = "gluetun" })
-	wantText(t, b.Call(change, apply("stop", "gluetun")).Question, "guest is watching")
+	wantText(t, b.Call(change, apply("stop", "gluetun")).Question, `"guest" is watching`)
 }
 
 func TestAYesLapsesWhenSomeoneStartsWatching(t *testing.T) {

@@ -94,7 +94,7 @@ func defaults(ctx context.Context, c *tool.Call, i config.Instance, in *defaults
 		if at := slices.IndexFunc(choices, func(choice string) bool { return same(choice, given) }); at >= 0 {
 			return choices[at], nil
 		}
-		return "", fault.New(fault.InvalidInput, "%s has no such %s.", i.Name, argument).Fix("Use one of: %s.", strings.Join(choices, ", "))
+		return "", fault.New(fault.InvalidInput, "%s has no such %s.", i.Name, argument).Fix("Use one of: %s.", media.Quoted(choices))
 	}
 	if in.QualityProfile != "" {
 		profiles, err := arr.Profiles(ctx)

@@ -56,7 +56,7 @@ func TestDefaultsMustExistAndAreSaved(t *testing.T) {
 	call := service("set_defaults", "radarr")
 	b.Fails("services_change", call, "qualityProfile or rootFolder")
 	call["qualityProfile"], call["rootFolder"] = "hd-1080P", "/nowhere"
-	b.Fails("services_change", call, "no such rootFolder", "Use one of: /")
+	b.Fails("services_change", call, "no such rootFolder", `Use one of: "/`)
 	wantText(t, b.Call("services_query", args{"instance": "radarr"}).Get("services.0").String(), `{"app":"radarr","instance":"radarr","state":"enabled"}`)
 	delete(call, "rootFolder")
 	b.Call("services_change", call)

@@ -89,7 +89,7 @@ func (in *scanInput) choose(ctx context.Context, s server) ([]media.ServerLibrar
 }
 
 func scanStep(s server, library media.ServerLibrary, folder string, offline []string) gate.Step {
-	what, reach := "the library "+library.Name, library.Folders
+	what, reach := fmt.Sprintf("the library %q", library.Name), library.Folders
 	if folder != "" {
 		what, reach = fmt.Sprintf("%q in %s", redact.Plain(media.BaseName(folder), redact.TitleCap), what), []string{folder}
 	}
@@ -101,7 +101,7 @@ func scanStep(s server, library media.ServerLibrary, folder string, offline []st
 		}
 	}
 	if library.Scanning {
-		step.Warnings = []string{library.Name + " is being scanned already."}
+		step.Warnings = []string{fmt.Sprintf("%q is being scanned already.", library.Name)}
 	}
 	return step
 }
@@ -136,7 +136,7 @@ func refresh(c *tool.Call, in *refreshInput) (*tool.Proposal, error) {
 		if err != nil {
 			return nil, err
 		}
-		step := stepOn(s, "refresh", "item "+item.ID, "Fetch the metadata of "+item.Label()+" again. Its match and its files stay as they are.")
+		step := stepOn(s, "refresh", "item "+item.ID, fmt.Sprintf("Fetch the metadata of %q again. Its match and its files stay as they are.", item.Label()))
 		step.Send = func(ctx context.Context) error { return s.Client.Refresh(ctx, item.ID) }
 		change := &gate.Change{}
 		change.Depend("item "+item.ID, item.Label())

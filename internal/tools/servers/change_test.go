@@ -36,7 +36,7 @@ func TestScanOfOneFolder(t *testing.T) {
 		for _, folder := range []string{"/movies/Sintel (2010)", "/media/movies/../../etc", "/media/movies2", "/"} {
 			s.refuses("scan", args{"folder": folder, "mode": "apply"}, "/media/movies, /archive/movies")
 		}
-		s.refuses("scan", args{"library": "all", "mode": "apply"}, "Movies, TV Shows, Music")
+		s.refuses("scan", args{"library": "all", "mode": "apply"}, `"Movies", "TV Shows", "Music"`)
 		equal(t, "changes", s.changes(), 0)
 
 		s.shelf.Drop("Salt & Cinder")

@@ -55,7 +55,7 @@ func libraryNamed(s server, all []media.ServerLibrary, name string) (media.Serve
 	}
 	switch len(found) {
 	case 0:
-		return media.ServerLibrary{}, fault.New(fault.InvalidInput, "%s has no library %q.", s.Name, redact.Plain(name, 40)).Fix("Use one of: %s.", strings.Join(choices, ", "))
+		return media.ServerLibrary{}, fault.New(fault.InvalidInput, "%s has no library %q.", s.Name, redact.Plain(name, 40)).Fix("Use one of: %s.", media.Quoted(choices))
 	case 1:
 		return found[0], nil
 	}

@@ -45,7 +45,7 @@ func TestSearchAndRecentlyAdded(t *testing.T) {
 		if got := column(all, "title"); !strings.Contains(got, "Nosferatu") || !strings.Contains(got, "Ledger S01E01") {
 			t.Errorf("newest of all = %s", got)
 		}
-		s.refuses("recently_added", args{"library": "Films"}, "Movies, TV Shows")
+		s.refuses("recently_added", args{"library": "Films"}, `"Movies", "TV Shows"`)
 		s.refuses("recently_added", args{"library": "Music"}, "films or series")
 	})
 }
@@ -113,7 +113,7 @@ func TestPlaying(t *testing.T) {
 
 		s.shelf.Drop("The Lighthouse Ledger")
 		streams, err := s.capability().Playing(t.Context())
-		if err != nil || streams[0].Title.Name != "The Lighthouse Ledger" || streams[1].Label() != "kids has paused Big Buck Bunny (2008)" {
+		if err != nil || streams[0].Title.Name != "The Lighthouse Ledger" || streams[1].Label() != `"kids" has paused "Big Buck Bunny (2008)"` {
 			t.Errorf("a stream outlasts its title: %+v, %v", streams, err)
 		}
 		s.shelf.StopStreams("")

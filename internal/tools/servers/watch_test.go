@@ -86,6 +86,6 @@ func TestRecentlyWatched(t *testing.T) {
 		equal(t, "everyone", column(s.do("recently_watched", args{"pageSize": 5}), "user"), "kids; guest; guest; guest; owner")
 		guest := s.do("recently_watched", args{"user": "Guest"})
 		equal(t, "one user", fields(guest.Value, "page.total items.2.at items.2.id"), "3 2026-05-31T12:00:00Z "+s.id("Nosferatu"))
-		s.refuses("recently_watched", args{"user": "nobody"}, "guest, kids, owner, user-")
+		s.refuses("recently_watched", args{"user": "nobody"}, `"guest", "kids", "owner", "user-`)
 	})
 }
