@@ -32,7 +32,7 @@ func (b *Bosun) Try(name string, args Args) Result {
 	if err != nil {
 		b.T.Fatal(err)
 	}
-	request := tool.Request{Caller: b.Caller, Tool: name, Arguments: encoded}
+	request := tool.Request{Caller: b.Caller, Tool: name, Arguments: encoded, Progress: func(note string) { Screen(b.T, "progress", note) }}
 	if b.Person != nil {
 		request.Approver = b.Core.Prompts.First()
 	}
