@@ -19,6 +19,7 @@ var tourStops = []struct {
 	{"Get the first one.", grabRelease},
 	{"Is it here yet?", showImported},
 	{"Get The Gold Rush and A Trip to the Moon.", getTitles},
+	{"Could you undo that?", planUndo},
 	{"What airs this week?", findAiring},
 	{"Why can't I watch season 2 of The Lighthouse Ledger?", diagnoseSeason},
 	{"Ask for season 1 of The Cartographers' Club.", previewRequest},
@@ -82,6 +83,12 @@ func getTitles(t *tour) {
 	added := t.call("media_add", `{"titles":["The Gold Rush","A Trip to the Moon"],"qualityProfile":"HD-1080p","rootFolder":"/media/movies","mode":"apply"}`)
 	for _, effect := range added.List("effects") {
 		t.say("Done: %s", effect.Str("summary"))
+	}
+}
+
+func planUndo(t *tour) {
+	for _, effect := range t.call("stack_undo", `{}`).List("effects") {
+		t.say("Plan: %s", effect.Str("summary"))
 	}
 }
 

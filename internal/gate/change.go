@@ -166,6 +166,8 @@ type Outcome struct {
 	// Plan is set by planning, and Receipt by applying.
 	Plan    string
 	Receipt *Receipt
+	// PlanOnly is set on a plan that its caller may not apply.
+	PlanOnly bool
 	// Repeated is set when nothing was sent because the receipt of an earlier call answered.
 	Repeated bool
 }

@@ -96,7 +96,7 @@ func (g *Gate) Plan(ctx context.Context, r Request) (*Outcome, error) {
 	if err != nil {
 		return nil, err
 	}
-	outcome := &Outcome{Change: change, Plan: ref.Random(ref.Plan)}
+	outcome := &Outcome{Change: change, Plan: ref.Random(ref.Plan), PlanOnly: !r.Caller.May(r.Operation)}
 	for _, step := range change.Steps {
 		outcome.Results = append(outcome.Results, untried(step))
 	}

@@ -26,7 +26,9 @@ func (flat) Text(tree *doc.Node) string {
 		return fmt.Sprintf("error %s: %s %s", failure.Str("code"), failure.Str("message"), failure.Str("remediation"))
 	}
 	lines := tree.Lines()
-	if plan := tree.Str("plan"); plan != "" {
+	if plan := tree.Str("plan"); tree.Get("planOnly") != nil {
+		lines = append(lines, "Nothing has changed. This connection may plan this but not apply it.")
+	} else if plan != "" {
 		lines = append(lines, fmt.Sprintf(`Nothing has changed yet. To apply, call again with {"mode":"apply","plan":%q}`, plan))
 	}
 	if len(lines) == 0 {
@@ -75,6 +77,8 @@ type Report struct {
 	// Status is planned, unchanged, applied, partial, failed or outcome_unknown.
 	Status string `json:"status"`
 	Plan   string `json:"plan,omitzero"`
+	// PlanOnly is set when this caller may not apply the plan.
+	PlanOnly bool `json:"planOnly,omitzero"`
 	// Undoable says of a plan whether stack_undo could reverse it.
 	Undoable *bool         `json:"undoable,omitzero"`
 	Total    string        `json:"total,omitzero"`
@@ -111,7 +115,7 @@ func ReportOf(o *gate.Outcome) Report {
 	}
 	switch failures := count[string(gate.Failed)]; {
 	case count["planned"] > 0:
-		r.Status, r.Plan, r.Undoable = "planned", o.Plan, new(o.Change.Undoable())
+		r.Status, r.Plan, r.PlanOnly, r.Undoable = "planned", o.Plan, o.PlanOnly, new(o.Change.Undoable())
 	case count[string(gate.Unknown)] > 0:
 		r.Status = string(gate.Unknown)
 	case failures > 0 && failures == len(o.Results):

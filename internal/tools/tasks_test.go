@@ -98,6 +98,9 @@ func (s *session) row(ask task) string {
 
 // The asks follow one another on one stack, as in a conversation. With -v it prints the table of docs/tasks.md.
 func TestTasks(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it runs on a library of 1,200 titles")
+	}
 	b := bosuntest.Start(t, bosuntest.Options{File: addDefaults, Sim: sim.Options{Movies: 1000, Series: 200, Observe: func(sim.Exchange) {}}})
 	server := mcpserver.New(mcpserver.Options{Core: b.Core, Caller: b.Caller, Version: "test"})
 	t.Cleanup(server.Close)

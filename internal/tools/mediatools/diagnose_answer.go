@@ -65,6 +65,9 @@ func (q *inquiry) findingsOf(matters []*matter) (findings []finding) {
 func (q *inquiry) answer(findings []finding) diagnosis {
 	d := q.result
 	d.Unchecked, d.Omitted = q.unchecked(), map[diagnose.Cause]int{}
+	if len(findings) == 0 && d.Notes == nil && d.Unchecked != nil {
+		d.Notes = []string{"No cause could be established, which does not mean that all is well. See unchecked."}
+	}
 	room, offer := diagnosisBytes-encodedSize(d), q.Offer()
 	rows, seen := make([]*shown, len(findings)), map[*matter]bool{}
 	var firsts, others []int

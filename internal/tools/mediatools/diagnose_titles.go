@@ -50,6 +50,10 @@ func (q *inquiry) namedTitle(ctx context.Context) ([]*matter, error) {
 			// Its only failure here is an app's, which is noted.
 			found, err = q.resolve(ctx, n, toRead)
 		}
+		if found.one != nil && len(q.down) > 0 && !n.is(found.one.Title) {
+			// Part of a name may fit a title in the library that is down just as well.
+			found = q.unclear(n, toRead, []*work{found.one})
+		}
 		// Seerr also knows what a library that is down would, and shows that Sonarr cannot look up.
 		if found.one == nil && (found.candidates == nil || len(q.down) > 0) {
 			if w := q.knownToSeerr(ctx, n); w != nil {

@@ -98,7 +98,7 @@ const maxOutside = 5
 
 // adviceOnNothing tells an empty answer that comes of the call's wording from a true one.
 func (s *survey) adviceOnNothing(ctx context.Context, in *findArgs) (notes []string) {
-	if advice := in.seasonAdvice(toRead); advice != "" {
+	if advice := s.namingAdvice(in.naming, toRead); advice != "" {
 		notes = append(notes, advice)
 	}
 	if in.Genre == "" {

@@ -43,6 +43,9 @@ func withEachHole(b *bosuntest.Bosun, name string, args bosuntest.Args, check fu
 
 // removesNoMore checks that no hole lets a plan remove what it would not with everything read, or changes it without being named.
 func removesNoMore(b *bosuntest.Bosun, name string, args bosuntest.Args, removals func(bosuntest.Result) []string) {
+	if testing.Short() {
+		b.T.Skip("it plans once for every path that is read")
+	}
 	holes := withEachHole(b, name, args, func(hole string, whole, got bosuntest.Result) {
 		usual, planned := removals(whole), removals(got)
 		if len(usual) < 5 || slices.ContainsFunc(planned, func(one string) bool { return !slices.Contains(usual, one) }) {

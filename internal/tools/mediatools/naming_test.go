@@ -67,3 +67,18 @@ func TestSloppyCallsAreUnderstoodOrToldWhatToChange(t *testing.T) {
 		t.Error(got.Text)
 	}
 }
+
+func TestAnEmptyAnswerSaysWhatWasNotLookedAt(t *testing.T) {
+	b := bosuntest.Start(t, bosuntest.Options{Apps: []string{"sonarr"}})
+	says(t, b.Call("media_find", diagnoseAsk("Nosferatu")).Text, "films need Radarr")
+	b.Fails("media_add", diagnoseAsk("Nosferatu"), "films need Radarr")
+
+	b = bosuntest.Start(t, bosuntest.Options{Apps: []string{"sonarr", "radarr", "plex"}})
+	says(t, b.Call("media_find", bosuntest.Args{"tmdbId": 910005}).Text, "give type series")
+	refuse(b.Sim.Sonarr, "", "/")
+	refuse(b.Sim.Plex, "", "/")
+	says(t, diagnoseExpect(b, diagnoseAsk("Nosferatu"), "", "plex", "sonarr").Text, "does not mean that all is well")
+	if got := diagnoseExpect(b, diagnoseAsk("lighthouse"), "", "sonarr"); got.Str("candidates.0.title") != "Mała Latarnia" {
+		t.Error(got.Text)
+	}
+}

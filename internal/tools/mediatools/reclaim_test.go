@@ -197,7 +197,7 @@ func TestObserveAndRoutinesPlanAReclaimAndNeverApplyIt(t *testing.T) {
 	b.Person = bosuntest.Yes
 	lost := reclaimLosses(b)
 	plan := b.Call(reclaimName, bosuntest.Args{"freeGB": 12})
-	if len(plan.List("items")) != 2 {
+	if len(plan.List("items")) != 2 || plan.Str("planOnly") != "true" || strings.Contains(plan.Text, "To apply") {
 		t.Fatal(plan.Text)
 	}
 	b.Fails(reclaimName, applyingPlan(plan))

@@ -117,15 +117,15 @@ func (s *survey) resolve(ctx context.Context, n naming, how reach) (resolution, 
 	case len(exact) == 1:
 		return resolution{one: exact[0]}, nil
 	case len(exact) > 1:
-		return unclear(n, how, exact), nil
+		return s.unclear(n, how, exact), nil
 	case how == toRead && len(held) == 1:
 		return resolution{one: held[0]}, nil
 	}
-	return unclear(n, how, all), nil
+	return s.unclear(n, how, all), nil
 }
 
 // unclear is the resolution of a name that is surely no one title.
-func unclear(n naming, how reach, works []*work) resolution {
+func (s *survey) unclear(n naming, how reach, works []*work) resolution {
 	if len(works) > 0 {
 		return resolution{candidates: candidatesOf(works), refusal: fault.New(fault.InvalidInput, "%s could be any of the candidates.", n).
 			Fix("Ask which is meant, and name it by its tmdbId or tvdbId.")}
@@ -141,5 +141,21 @@ func unclear(n naming, how reach, works []*work) resolution {
 		among += fmt.Sprint(" from ", n.Year)
 	}
 	return resolution{refusal: fault.New(fault.InvalidInput, "Nothing is known as %s%s.", n, among).
-		Fix("%s", cmp.Or(n.seasonAdvice(how), "Check the spelling, or try fewer words with media_find."))}
+		Fix("%s", cmp.Or(s.namingAdvice(n, how), "Check the spelling, or try fewer words with media_find."))}
+}
+
+// namingAdvice says why a name may have found nothing though the title exists, or is blank.
+func (s *survey) namingAdvice(n naming, how reach) string {
+	switch {
+	case n.seasonAdvice(how) != "":
+		return n.seasonAdvice(how)
+	case n.query().TMDB != 0 && chosen(n.Type) == "":
+		return "tmdbId alone means a film. For a series, give type series."
+	case !n.given() || n.kind() != "":
+	case len(s.managing(media.KindMovie)) == 0:
+		return "Check the spelling. Only series were looked at: films need Radarr."
+	case len(s.managing(media.KindSeries)) == 0:
+		return "Check the spelling. Only films were looked at: series need Sonarr."
+	}
+	return ""
 }
