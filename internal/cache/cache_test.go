@@ -77,6 +77,20 @@ func TestValueDoesNotJoinOrKeepAnOlderRead(t *testing.T) {
 	}
 }
 
+func TestAFloodOfFreshReadsSharesOneMore(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		v := counting(10*time.Second, 10*time.Second, 0)
+		for read := range int32(maxReads) {
+			go wantRead(t, v, 0, read+1)
+			synctest.Wait()
+		}
+		for range 100 {
+			go wantRead(t, v, 0, maxReads+1)
+		}
+		time.Sleep(time.Minute)
+	})
+}
+
 func TestValueOutlivesACallerThatGivesUp(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		v := counting(10 * time.Second)

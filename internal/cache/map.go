@@ -48,6 +48,19 @@ func (m *Map[V]) Put(key string, value V) {
 	}
 }
 
+// Sweep frees the entries whose lifetime has ended, and returns how many are left.
+func (m *Map[V]) Sweep() int {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	now := m.now()
+	for _, element := range m.byKey {
+		if !now.Before(element.Value.(*entry[V]).expires) {
+			m.remove(element)
+		}
+	}
+	return len(m.byKey)
+}
+
 // Get returns the live value under key.
 func (m *Map[V]) Get(key string) (V, bool) { return m.find(key, m.recent.MoveToFront) }
 

@@ -15,22 +15,8 @@ import (
 	"bosun/internal/fault"
 )
 
-// Limits on an answer, after decompression.
-const (
-	// MaxAnswerBytes bounds an answer read whole, and one record of a streamed list.
-	MaxAnswerBytes = 64 << 20
-	// MaxStreamBytes and MaxStreamRecords bound a list read record by record.
-	MaxStreamBytes   = 1 << 30
-	MaxStreamRecords = 500_000
-)
-
 // An app's stray byte or repeated name must not cost the whole answer.
 var lenientText = json.JoinOptions(jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
-
-var (
-	errTooLarge = errors.New("answer too large")
-	errTooMany  = errors.New("too many records")
-)
 
 // answer is a successful response's body, counted as it is read.
 type answer struct {
@@ -41,8 +27,11 @@ type answer struct {
 	body     *bufio.Reader
 	// read may not pass allowed.
 	read, allowed int64
-	// decoder is set while a large answer is decoded, no one value of which may pass the smaller limit.
-	decoder *jsontext.Decoder
+	// decoder is nil for a body that is not JSON. streamed is 1 if its outermost list is read record by record.
+	decoder  *jsontext.Decoder
+	streamed int
+	// refused is the limit that was passed. It stands, since a decoder may ask again.
+	refused error
 }
 
 func newAnswer(ctx context.Context, c *Client, r Request, response *http.Response) *answer {
@@ -50,14 +39,15 @@ func newAnswer(ctx context.Context, c *Client, r Request, response *http.Respons
 }
 
 func (a *answer) Read(p []byte) (int, error) {
-	if a.decoder != nil && a.read-a.decoder.InputOffset() > a.client.maxAnswer {
-		a.allowed = a.client.maxAnswer
+	if a.refused == nil {
+		a.refused = a.withinLimits()
 	}
-	if a.read > a.allowed {
-		return 0, errTooLarge
+	if a.refused != nil {
+		return 0, a.refused
 	}
-	n, err := a.body.Read(p)
+	n, err := a.body.Read(p[:min(len(p), readSize)])
 	a.read += int64(n)
+	a.client.unweighed.Add(int64(n))
 	return n, err
 }
 
@@ -87,8 +77,8 @@ func (a *answer) decode(out any) error {
 		return nil
 	}
 	decoder := jsontext.NewDecoder(a, lenientText)
-	if a.request.Large {
-		a.allowed, a.decoder = a.client.maxStream, decoder
+	if a.decoder = decoder; a.request.Large {
+		a.allowed = a.client.maxStream
 	}
 	if a.response.ContentLength > a.allowed {
 		return a.failure(errTooLarge)
@@ -132,6 +122,7 @@ func Stream[T any](ctx context.Context, c *Client, r Request, visit func(*T)) er
 			return a.failure(errTooLarge)
 		}
 		decoder := jsontext.NewDecoder(a, lenientText)
+		a.decoder, a.streamed = decoder, 1
 		if open, err := decoder.ReadToken(); err != nil {
 			return a.failure(err)
 		} else if open.Kind() != '[' {
@@ -161,17 +152,11 @@ func (a *answer) failure(err error) *fault.Error {
 	c, path := a.client, a.request.Path
 	_, wrongShape := errors.AsType[*json.SemanticError](err)
 	_, wrongSyntax := errors.AsType[*jsontext.SyntacticError](err)
-	switch {
+	switch over := a.overLimit(err); {
 	case a.ctx.Err() != nil:
 		return c.transportFailure(a.ctx, err)
-	case errors.Is(err, errTooMany):
-		return c.unusable("sent more than bosun's limit of %d records for %s", MaxStreamRecords, path).Fix("Ask for less at a time.")
-	case errors.Is(err, errTooLarge):
-		limit := c.maxAnswer
-		if a.allowed == c.maxStream {
-			limit = c.maxStream
-		}
-		return c.unusable("sent more than bosun's size limit of %d MiB for %s", limit>>20, path).Fix("Ask for less at a time.")
+	case over != nil:
+		return over
 	case a.read == 0 && (errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF)):
 		return c.unusable("sent an empty answer for %s", path).Fix("%s", c.checkAddress())
 	case errors.Is(err, io.ErrUnexpectedEOF):

@@ -12,6 +12,7 @@ import (
 	"net/url"
 	"reflect"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/go-json-experiment/json"
@@ -42,6 +43,8 @@ type Client struct {
 	pooled, once *http.Client
 	// The size limits, which tests lower.
 	maxAnswer, maxStream int64
+	// unweighed counts the bytes read since the heap was last looked at.
+	unweighed atomic.Int64
 }
 
 // New returns a client. It opens no connection.
@@ -61,6 +64,11 @@ func newHTTP(instance config.Instance, reuse bool) *http.Client {
 		MaxIdleConnsPerHost: 16,
 		IdleConnTimeout:     30 * time.Second,
 		ReadBufferSize:      32 << 10,
+
+		MaxResponseHeaderBytes: maxHeaderBytes,
+	}
+	if reuse { // A write that timed out in the queue would pass for one that may have been made.
+		transport.MaxConnsPerHost = maxConnections
 	}
 	if instance.URL.Scheme == "unix" {
 		transport.DialContext = func(ctx context.Context, _, _ string) (net.Conn, error) {

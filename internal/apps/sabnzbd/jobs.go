@@ -154,8 +154,8 @@ func (c *Client) Transfers(ctx context.Context) ([]media.Transfer, error) {
 		return nil, err
 	}
 	// Jobs that are being repaired or unpacked lead the history.
-	const pageSize = 25
-	for number := 1; ; number++ {
+	const pageSize, maxBusy = 25, 10_000
+	for number := 1; number*pageSize <= maxBusy; number++ {
 		page, err := c.TransferHistory(ctx, number, pageSize)
 		if err != nil {
 			return nil, err
@@ -165,6 +165,7 @@ func (c *Client) Transfers(ctx context.Context) ([]media.Transfer, error) {
 			return all, nil
 		}
 	}
+	return nil, c.http.TooManyRecords("jobs that are being unpacked", maxBusy)
 }
 
 // FindTransfers implements media.DownloadClient.

@@ -132,21 +132,26 @@ func byAirOrder(a, b media.Episode) int {
 	return slices.Compare([]int{a.Season, a.Number, a.ID}, []int{b.Season, b.Number, b.ID})
 }
 
+// maxQueueRows is below the limit of other lists, because the rows are large and all are kept.
+const maxQueueRows = 100_000
+
 // Queue lists every download, soonest to finish first. It reads all pages,
 // because a season pack's rows can straddle them.
 func (c *Client) Queue(ctx context.Context) ([]media.Download, error) {
 	var rows []media.Download
-	for number := 1; len(rows) < upstream.MaxStreamRecords; number++ {
+	for number := 1; ; number++ {
 		query := c.included(url.Values{c.includeUnknown: {"true"}, "sortKey": {"timeleft"}, "sortDirection": {"ascending"}})
 		got, err := page(ctx, c, "queue", query, number, queuePageSize, (*queueJSON).download)
 		if err != nil {
 			return nil, err
 		}
+		if got.Total > maxQueueRows {
+			return nil, c.api.TooManyRecords("queue", maxQueueRows)
+		}
 		if rows = append(rows, got.Records...); len(got.Records) == 0 || len(rows) >= got.Total {
-			break
+			return merge(rows), nil
 		}
 	}
-	return merge(rows), nil
 }
 
 // QueueOf lists one title's downloads, or with id zero all of them, in one request.
