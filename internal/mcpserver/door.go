@@ -54,6 +54,7 @@ func (e *Endpoint) doorOf(p policy.Policy) *door {
 		server: New(Options{Core: e.core, Caller: p.Caller(), Version: e.core.Version}),
 	}
 	d.open, d.shut = context.WithCancel(context.Background())
+	d.server.AddReceivingMiddleware(limitInFlight)
 	d.server.AddSendingMiddleware(d.limitForms)
 	handler := func(options mcp.StreamableHTTPOptions) http.Handler {
 		options.DisableLocalhostProtection = true // It would refuse a proxy on the same machine.

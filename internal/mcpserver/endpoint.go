@@ -29,6 +29,8 @@ const (
 	// Wrong tokens share one smaller allowance, which never holds up a right one.
 	failuresPerSecond = 5
 	failureBurst      = 100
+	// MaxLargeBodies is how many messages over ordinarySize are read or served at once.
+	MaxLargeBodies = 8
 )
 
 // Endpoint is /mcp: Streamable HTTP for whoever has a policy's token. Host and
@@ -36,6 +38,7 @@ const (
 type Endpoint struct {
 	core     *core.Core
 	failures *rate.Limiter
+	large    places
 
 	mu sync.Mutex
 	// doors is keyed by policy, so no policy can reach another's sessions.
@@ -46,7 +49,7 @@ type Endpoint struct {
 
 // NewEndpoint returns an endpoint. It does no I/O.
 func NewEndpoint(c *core.Core) *Endpoint {
-	return &Endpoint{core: c, failures: rate.NewLimiter(failuresPerSecond, failureBurst), doors: map[string]*door{}}
+	return &Endpoint{core: c, failures: rate.NewLimiter(failuresPerSecond, failureBurst), large: make(places, MaxLargeBodies), doors: map[string]*door{}}
 }
 
 func (e *Endpoint) ServeHTTP(w http.ResponseWriter, r *http.Request) {
@@ -56,34 +59,58 @@ func (e *Endpoint) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		Refuse(w, http.StatusMethodNotAllowed, "Send MCP messages with POST.")
 		return
 	}
-	connection := http.NewResponseController(w)
-	_ = connection.SetReadDeadline(time.Now().Add(bodyPatience))
-	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, MaxBody))
-	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
-		Refuse(w, http.StatusRequestEntityTooLarge, fmt.Sprintf("The message is over %d MiB. Send a smaller one.", MaxBody>>20))
-		return
-	} else if err != nil {
-		Refuse(w, http.StatusBadRequest, "The message did not arrive whole. Send it again.")
+	body, done, ok := e.receive(w, r)
+	defer done()
+	if !ok {
 		return
 	}
-	_ = connection.SetReadDeadline(time.Time{}) // Or it would end a long call.
 	p, ok := e.authenticate(w, r)
 	if !ok {
 		return
 	}
 	d := e.doorOf(p)
 	if !d.requests.Allow() {
-		tooMany(w, "This connection is sending too many requests. Wait a second.")
+		tooMany(w, fmt.Sprintf("This connection is over bosun's limit of %d requests a second. Wait a second.", RequestsPerSecond))
 		return
 	}
 	if bytes.HasPrefix(bytes.TrimSpace(body), []byte("[")) {
 		Refuse(w, http.StatusBadRequest, "Batches are not served. Send one message a request.")
 		return
 	}
+	if limit := misshapen(body); limit != "" {
+		Refuse(w, http.StatusBadRequest, limit)
+		return
+	}
 	r = r.Clone(r.Context())
 	r.Body = io.NopCloser(bytes.NewReader(body))
 	w.Header().Set("X-Accel-Buffering", "no") // nginx would hold a question back until the call ended.
 	d.serve(w, r, body, holdsSessions)
+}
+
+// receive reads a message, or refuses it. Either way done is to be called when the request ends.
+func (e *Endpoint) receive(w http.ResponseWriter, r *http.Request) (body []byte, done func(), ok bool) {
+	done = func() {}
+	connection := http.NewResponseController(w)
+	_ = connection.SetReadDeadline(time.Now().Add(bodyPatience))
+	var message bytes.Buffer
+	from := http.MaxBytesReader(w, r.Body, MaxBody)
+	_, err := message.ReadFrom(io.LimitReader(from, ordinarySize+1))
+	if err == nil && message.Len() > ordinarySize {
+		if !e.large.take() {
+			tooMany(w, fmt.Sprintf("bosun is at its limit of %d messages over %d KiB at once. Wait a second, or send a smaller one.", MaxLargeBodies, ordinarySize>>10))
+			return nil, done, false
+		}
+		done = e.large.leave
+		_, err = message.ReadFrom(from)
+	}
+	if _, over := errors.AsType[*http.MaxBytesError](err); over {
+		Refuse(w, http.StatusRequestEntityTooLarge, tooLarge(MaxBody))
+	} else if err != nil {
+		Refuse(w, http.StatusBadRequest, "The message did not arrive whole. Send it again.")
+	} else {
+		_ = connection.SetReadDeadline(time.Time{}) // Or it would end a long call.
+	}
+	return message.Bytes(), done, err == nil
 }
 
 // authenticate reads the policy afresh on every request, so that a revocation ends open sessions too.
@@ -114,8 +141,7 @@ func tooMany(w http.ResponseWriter, message string) {
 
 // Refuse answers an HTTP request that will reach no tool, in a form that MCP clients show.
 func Refuse(w http.ResponseWriter, status int, message string) {
-	const serverError = -32000
 	w.Header().Set("Content-Type", "application/json")
 	w.WriteHeader(status)
-	_ = json.MarshalWrite(w, refuse(nil, serverError, message)) // The client may have gone.
+	_ = json.MarshalWrite(w, refuse(nil, codeRefused, message)) // The client may have gone.
 }

@@ -4,7 +4,6 @@ import (
 	"bufio"
 	"bytes"
 	"errors"
-	"fmt"
 	"io"
 
 	"github.com/go-json-experiment/json"
@@ -18,6 +17,7 @@ const MaxLine = 4 << 20
 // line is one line of input: a message, or the reason that it is not one.
 type line struct {
 	message jsonrpc.Message
+	size    int
 	refusal *refusal
 }
 
@@ -40,7 +40,7 @@ func refuse(id any, code int, message string) *refusal {
 // readLines sends each line of in until it ends or done is closed.
 func readLines(in io.Reader, lines chan<- line, done <-chan struct{}) {
 	defer close(lines)
-	reader := bufio.NewReader(in)
+	reader := bufio.NewReaderSize(in, 16<<10)
 	for {
 		text, err := readLine(reader)
 		select {
@@ -48,21 +48,22 @@ func readLines(in io.Reader, lines chan<- line, done <-chan struct{}) {
 		case <-done:
 			return
 		}
+		// The refusal of a line that is too long has not waited for its end, which may never come.
+		for errors.Is(err, bufio.ErrBufferFull) {
+			_, err = reader.ReadSlice('\n')
+		}
 		if err != nil {
 			return
 		}
 	}
 }
 
-// readLine keeps little more than MaxLine of a line, however long it is.
+// readLine stops with bufio.ErrBufferFull once a line is over MaxLine.
 func readLine(reader *bufio.Reader) (text []byte, err error) {
 	for {
 		part, err := reader.ReadSlice('\n')
-		if len(text) <= MaxLine {
-			text = append(text, part...)
-		}
-		if !errors.Is(err, bufio.ErrBufferFull) {
-			return text, err
+		if text = append(text, part...); !errors.Is(err, bufio.ErrBufferFull) || len(text) > MaxLine {
+			return bytes.TrimSuffix(text, []byte("\n")), err
 		}
 	}
 }
@@ -70,15 +71,16 @@ func readLine(reader *bufio.Reader) (text []byte, err error) {
 // parse returns the zero line for one that needs no answer.
 func parse(text []byte) line {
 	if len(text) > MaxLine {
-		return line{refusal: refuse(nil, jsonrpc.CodeInvalidRequest, fmt.Sprintf("The message is over %d MiB. Send a smaller one.", MaxLine>>20))}
+		return line{refusal: refuse(idIn(text), jsonrpc.CodeInvalidRequest, tooLarge(MaxLine))}
 	}
 	// Windows shells put a byte order mark before what they pipe.
 	text = bytes.TrimSpace(bytes.TrimPrefix(text, []byte("\ufeff")))
 	if len(text) == 0 {
 		return line{}
 	}
-	// Faults inside the arguments are the catalog's to word.
-	lenient := json.JoinOptions(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+	if limit := misshapen(text); limit != "" {
+		return line{refusal: refuse(idIn(text), jsonrpc.CodeInvalidRequest, limit)}
+	}
 	if !jsontext.Value(text).IsValid(lenient) {
 		return line{refusal: refuse(nil, jsonrpc.CodeParseError, "The line is not JSON. Send one JSON-RPC message a line.")}
 	}
@@ -87,7 +89,7 @@ func parse(text []byte) line {
 	}
 	message, err := jsonrpc.DecodeMessage(text)
 	if response, ok := message.(*jsonrpc.Response); err == nil && (!ok || response.Result != nil || response.Error != nil) {
-		return line{message: message}
+		return line{message: message, size: len(text)}
 	}
 	var parts map[string]any
 	_ = json.Unmarshal(text, &parts, lenient) // What is not an object has no id to echo.

@@ -9,6 +9,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"bosun/internal/gate"
+	"bosun/internal/redact"
 	"bosun/internal/tool"
 )
 
@@ -62,7 +63,7 @@ func (s *Server) syncTools(offer []tool.Offered) {
 func (s *Server) relayTools(next mcp.MethodHandler) mcp.MethodHandler {
 	return func(ctx context.Context, method string, req mcp.Request) (mcp.Result, error) {
 		if call, ok := req.(*mcp.CallToolRequest); ok && call.Params != nil {
-			ctx, call.Params.Name = context.WithValue(ctx, calledKey{}, call.Params.Name), relay
+			ctx, call.Params.Name = context.WithValue(ctx, calledKey{}, redact.Cap(call.Params.Name, maxEchoed)), relay
 		}
 		result, err := next(ctx, method, req)
 		if list, ok := result.(*mcp.ListToolsResult); ok && list != nil {

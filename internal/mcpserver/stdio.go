@@ -24,8 +24,8 @@ func (s *Server) ServeStdio(ctx context.Context, in io.Reader, out io.Writer) er
 	var handshake jsonrpc.Message
 	for {
 		c := &connection{
-			lines: lines, out: out, first: handshake,
-			calls: map[jsonrpc.ID]callState{}, asked: map[jsonrpc.ID]bool{}, changed: make(chan struct{}, 1),
+			lines: lines, out: out, first: handshake, window: newWindow(),
+			calls: map[jsonrpc.ID]call{}, asked: map[jsonrpc.ID]bool{}, changed: make(chan struct{}, 1),
 		}
 		c.ctx, c.cancel = context.WithCancel(ctx)
 		// Ending the input cancels the calls, where the SDK's own shutdown would wait for them.
@@ -34,6 +34,13 @@ func (s *Server) ServeStdio(ctx context.Context, in io.Reader, out io.Writer) er
 		}
 		handshake = c.handshake
 	}
+}
+
+// call is a request of the host's that has not been answered.
+type call struct {
+	state callState
+	// weight is its share of the window.
+	weight int64
 }
 
 type callState int
@@ -51,11 +58,12 @@ type connection struct {
 	lines  <-chan line
 	ctx    context.Context
 	cancel func()
+	window *window
 
 	// These belong to Read. first is a message that the last session left for this one,
 	// and handshake is the one that this session leaves.
-	first, handshake jsonrpc.Message
-	discovered       bool
+	first, handshake        jsonrpc.Message
+	discovered, initialized bool
 	// deadline is set once no more input will come.
 	deadline <-chan time.Time
 
@@ -63,7 +71,7 @@ type connection struct {
 	out     io.Writer
 
 	mu    sync.Mutex
-	calls map[jsonrpc.ID]callState
+	calls map[jsonrpc.ID]call
 	// unwritten counts answers that have left calls and are on their way out.
 	unwritten int
 	// asked holds our requests that the host has not answered.
@@ -94,9 +102,17 @@ func (c *connection) Read(context.Context) (jsonrpc.Message, error) {
 			c.deadline = time.After(drainLimit)
 			break
 		}
-		if next.message != nil {
-			if next.refusal = c.admit(next.message); next.refusal == nil {
-				return next.message, nil
+		switch message := next.message.(type) {
+		case *jsonrpc.Response:
+			c.update(func() { delete(c.asked, message.ID) })
+			return message, nil
+		case *jsonrpc.Request:
+			if message.IsCall() {
+				if next.refusal = c.admit(message, next.size); next.refusal == nil {
+					return message, nil
+				}
+			} else if c.heeds(message) {
+				return message, nil
 			}
 		}
 		if next.refusal != nil {
@@ -120,27 +136,41 @@ func (c *connection) nextLine() (next line, more bool) {
 	return next, more
 }
 
-// admit keeps the account of what is still to be answered, in both directions.
-func (c *connection) admit(message jsonrpc.Message) *refusal {
+// admit notes a request that is to be answered, once there is room for it.
+func (c *connection) admit(request *jsonrpc.Request, size int) *refusal {
 	c.mu.Lock()
-	defer c.mu.Unlock()
-	request, ok := message.(*jsonrpc.Request)
-	switch {
-	case !ok:
-		delete(c.asked, message.(*jsonrpc.Response).ID)
-	case request.IsCall() && c.calls[request.ID] != 0:
+	_, running := c.calls[request.ID]
+	c.mu.Unlock()
+	if running {
 		// Echoing the id would pass for the answer to the call that has it.
 		return refuse(nil, jsonrpc.CodeInvalidRequest, "That id belongs to a request that is still running. Give each request its own.")
-	case request.IsCall() && request.Method == "subscriptions/listen":
-		c.calls[request.ID] = standing
-	case request.IsCall():
-		c.calls[request.ID] = awaited
-	case request.Method == "notifications/cancelled":
-		if id := cancelledID(request); c.calls[id] != 0 {
-			c.calls[id] = cancelled
-		}
 	}
+	admitted := call{awaited, weightOf(size)}
+	if request.Method == "subscriptions/listen" {
+		admitted.state = standing
+	}
+	if !c.window.enter(c.ctx, admitted.weight) {
+		return refuse(request.ID.Raw(), codeRefused, tooManyInFlight)
+	}
+	c.update(func() { c.calls[request.ID] = admitted })
 	return nil
+}
+
+// heeds reports whether a notification changes anything. The SDK would queue the others without bound.
+func (c *connection) heeds(notification *jsonrpc.Request) (news bool) {
+	switch notification.Method {
+	case "notifications/initialized":
+		news, c.initialized = !c.initialized, true
+	case "notifications/cancelled":
+		id := cancelledID(notification)
+		c.update(func() {
+			running, ok := c.calls[id]
+			if news = ok && running.state != cancelled; news {
+				c.calls[id] = call{cancelled, running.weight}
+			}
+		})
+	}
+	return news
 }
 
 func cancelledID(notification *jsonrpc.Request) jsonrpc.ID {
@@ -180,20 +210,20 @@ func (c *connection) takeStock() (unanswerable jsonrpc.ID, busy bool) {
 		delete(c.asked, id)
 		return id, true
 	}
-	for _, state := range c.calls {
-		busy = busy || state == awaited
+	for _, call := range c.calls {
+		busy = busy || call.state == awaited
 	}
 	return jsonrpc.ID{}, busy || c.unwritten > 0
 }
 
 func (c *connection) Write(_ context.Context, message jsonrpc.Message) error {
-	wanted := true
+	var answered call
 	// The id is freed before the answer is out, since the host may use it again at once.
 	c.update(func() {
 		c.unwritten++
 		switch message := message.(type) {
 		case *jsonrpc.Response:
-			wanted = c.calls[message.ID] != cancelled
+			answered = c.calls[message.ID]
 			delete(c.calls, message.ID)
 		case *jsonrpc.Request:
 			if message.IsCall() {
@@ -202,7 +232,9 @@ func (c *connection) Write(_ context.Context, message jsonrpc.Message) error {
 		}
 	})
 	defer c.update(func() { c.unwritten-- })
-	if !wanted {
+	// Only once the answer is out, or a host that does not read could pile answers up.
+	defer c.window.leave(answered.weight)
+	if answered.state == cancelled {
 		return nil
 	}
 	return c.send(jsonrpc.EncodeMessage(message))

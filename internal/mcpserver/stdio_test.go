@@ -8,6 +8,7 @@ import (
 	"io"
 	"log/slog"
 	"net/http"
+	"slices"
 	"strings"
 	"testing"
 
@@ -132,7 +133,7 @@ func TestBadLinesAreAnsweredAndTheSessionGoesOn(t *testing.T) {
 		{`{"jsonrpc":"2.0","id":1,"method":"ping"`, "-32700", ""},
 		{`{"jsonrpc":"2.0","id":1,"method":"ping"} {}`, "-32700", ""},
 		{"\x00\xff", "-32700", ""},
-		{strings.Repeat("[", 100_000), "-32700", ""},
+		{strings.Repeat("[", 100_000), "-32600", ""},
 		{`[{"jsonrpc":"2.0","id":1,"method":"ping"}]`, "-32600", ""},
 		{`[]`, "-32600", ""},
 		{`null`, "-32600", ""},
@@ -142,7 +143,7 @@ func TestBadLinesAreAnsweredAndTheSessionGoesOn(t *testing.T) {
 		{`{"jsonrpc":"2.0","id":"a"}`, "-32600", "a"},
 		{`{"jsonrpc":"2.0","id":3,"method":7}`, "-32600", "3"},
 		{`{"jsonrpc":"2.0","id":{},"method":"ping"}`, "-32600", ""},
-		{`{"jsonrpc":"2.0","id":4,"method":"ping","params":{"x":"` + strings.Repeat("x", mcpserver.MaxLine) + `"}}`, "-32600", ""},
+		{`{"jsonrpc":"2.0","id":4,"method":"ping","params":{"x":"` + strings.Repeat("x", mcpserver.MaxLine) + `"}}`, "-32600", "4"},
 		{`{"jsonrpc":"2.0","id":5,"method":"nothing/here"}`, "-32601", "5"},
 		{`{"jsonrpc":"2.0","id":6,"method":"tools/call","params":[]}`, "-32602", "6"},
 		{`{"jsonrpc":"2.0","id":7,"method":"tools/call","params":null}`, "-32600", "7"},
@@ -157,6 +158,30 @@ func TestBadLinesAreAnsweredAndTheSessionGoesOn(t *testing.T) {
 	}
 	w.write("\ufeff {\"jsonrpc\":\"2.0\",\"id\":8,\"method\":\"ping\"} \r")
 	w.expect("id", "8", "result", "{}")
+}
+
+func TestAScriptLongerThanTheWindowLosesNothing(t *testing.T) {
+	w := dialOld(bosuntest.Start(t, bosuntest.Options{}))
+	const requests = 5 * mcpserver.MaxInFlight
+	go func() {
+		for id := range requests {
+			fmt.Fprintf(w.in, `{"jsonrpc":"2.0","id":%d,"method":"ping"}`+"\n", id)
+		}
+	}()
+	for range requests {
+		w.expect("result", "{}")
+	}
+}
+
+func TestASessionKeepsLittleOfItsHandshake(t *testing.T) {
+	server := newServer(bosuntest.Start(t, bosuntest.Options{}), mcpserver.Options{})
+	w := dial(t, server)
+	w.request("hello", "initialize", strings.ReplaceAll(
+		`{"_meta":{"x":"@"},"protocolVersion":"1@","capabilities":{"elicitation":{},"experimental":{"x":"@"}},"clientInfo":{"name":"@","version":"1"}}`, "@", strings.Repeat("a", 5000)))
+	w.expect("id", "hello", "error", "")
+	if kept := decoded(t, slices.Collect(server.Sessions())[0].InitializeParams()).String(); len(kept) > 500 || !strings.Contains(kept, "elicitation") {
+		t.Errorf("it kept %.600s", kept)
+	}
 }
 
 func TestEndOfInputLosesNoReply(t *testing.T) {

@@ -169,7 +169,13 @@ func (c *Call) options() string {
 	return strings.NewReplacer(blanks...).Replace(Canonical(c.Arguments))
 }
 
+// MaxArguments bounds a call's arguments, in bytes. A plan keeps them, and text in them may be JSON again.
+const MaxArguments = 64 << 10
+
 func decode(raw []byte) (map[string]any, error) {
+	if len(raw) > MaxArguments {
+		return nil, invalid("The arguments are over bosun's limit of %d KiB.", MaxArguments>>10).Fix("Shorten them, or split them over several calls.")
+	}
 	var given map[string]any
 	if raw = bytes.TrimSpace(raw); len(raw) > 0 && json.Unmarshal(raw, &given) != nil {
 		return nil, invalid("The arguments are not one JSON object with each name once.").Fix(`Send them as {"name": value}.`)

@@ -112,6 +112,7 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 		Handler: s, ReadHeaderTimeout: 10 * time.Second, IdleTimeout: 2 * time.Minute, MaxHeaderBytes: 64 << 10,
 		ErrorLog: slog.NewLogLogger(s.Core.Log.Handler(), slog.LevelWarn),
 	}
+	limitConnections(server, MaxConnections)
 	server.RegisterOnShutdown(s.endpoint.EndWaits)
 	defer s.endpoint.Close()
 	failed := make(chan error, 1)
