@@ -29,11 +29,25 @@ func (in *input) line(ctx context.Context, prompt string) (string, error) {
 	if in.p.Terminal {
 		fmt.Fprint(in.p.Stderr, prompt)
 	}
-	text, err := await(ctx, func() (string, error) { return in.reader.ReadString('\n') })
+	text, err := await(ctx, in.readLine)
 	if errors.Is(err, io.EOF) && text != "" {
 		err = nil
 	}
 	return strings.TrimSpace(text), err
+}
+
+var errLongLine = fmt.Errorf("a line of input is over the limit of %d MiB. Give one short line at a time", maxLine>>20)
+
+const maxLine = 1 << 20
+
+func (in *input) readLine() (string, error) {
+	for text := []byte{}; len(text) <= maxLine; {
+		part, err := in.reader.ReadSlice('\n')
+		if text = append(text, part...); !errors.Is(err, bufio.ErrBufferFull) {
+			return string(text), err
+		}
+	}
+	return "", errLongLine
 }
 
 // secret is line without the echo. Ctrl-C and Ctrl-D both end it with io.EOF.

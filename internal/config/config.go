@@ -181,6 +181,8 @@ type loader struct {
 	drafts   map[string]*draft
 	problems []error
 	staged   string
+	// walked counts the values of the file that have been read.
+	walked int
 }
 
 // draft is an instance that either source may still add to.

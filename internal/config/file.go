@@ -90,7 +90,9 @@ func (l *loader) readFileInstance(key string, n node) {
 		"container":       l.textInto(&d.Container),
 	}
 	l.addAppSettings(d, readers)
-	l.fields(n, readers)
+	if l.fields(n, readers); l.walked > maxValues {
+		return
+	}
 	d.onlyPreferences = !slices.ContainsFunc((&loader{}).pairs(n, 0), func(pair []*yaml.Node) bool {
 		return !slices.Contains([]string{"enabled", "quality_profile", "root_folder"}, pair[0].Value)
 	})

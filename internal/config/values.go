@@ -4,10 +4,12 @@ import (
 	"crypto/x509"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"net/url"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -16,10 +18,20 @@ import (
 	"golang.org/x/text/transform"
 )
 
-const maxTimeout = 10 * time.Minute
+const (
+	maxTimeout = 10 * time.Minute
+	// maxFile bounds config.yaml and the files that settings name. A whole system's authorities take a quarter of it.
+	maxFile = 1 << 20
+	// maxProblems is how many mistakes are reported at a time.
+	maxProblems = 100
+)
 
 func (l *loader) fail(setting, format string, args ...any) {
-	l.problems = append(l.problems, fmt.Errorf("%s %s.", setting, fmt.Sprintf(format, args...)))
+	// A mistake in what is merged is met once for each use.
+	problem := fmt.Errorf("%s %s.", setting, fmt.Sprintf(format, args...))
+	if len(l.problems) < maxProblems && !slices.ContainsFunc(l.problems, func(known error) bool { return known.Error() == problem.Error() }) {
+		l.problems = append(l.problems, problem)
+	}
 }
 
 func (l *loader) setAddress(d *draft, setting, text string) {
@@ -150,9 +162,17 @@ func expandHome(path string) string {
 }
 
 func readText(path string) (string, error) {
-	raw, err := os.ReadFile(path)
+	file, err := os.Open(path)
 	if err != nil {
 		return "", err
+	}
+	defer func() { _ = file.Close() }()
+	raw, err := io.ReadAll(io.LimitReader(file, maxFile+1))
+	if err != nil {
+		return "", err
+	}
+	if len(raw) > maxFile {
+		return "", &fs.PathError{Op: "read", Path: path, Err: fmt.Errorf("it is over the limit of %d MiB", maxFile>>20)}
 	}
 	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), raw)
 	return string(text), err

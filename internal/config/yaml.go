@@ -101,8 +101,28 @@ func (l *loader) entries(n node, expected []string, visit func(key string, value
 // maxMergeDepth stops a mapping that merges itself.
 const maxMergeDepth = 8
 
+// maxValues bounds the walk, since a few lines of anchors can stand for billions of values.
+const maxValues = 20_000
+
+// affords counts a mapping or a list, and reports whether it may be read.
+func (l *loader) affords(n node) bool {
+	wasOver := l.walked > maxValues
+	count := len(n.Content)
+	if n.Kind == yaml.MappingNode {
+		count /= 2
+	}
+	if l.walked += max(1, count); l.walked > maxValues && !wasOver {
+		l.problems = nil // They would bury this one.
+		l.fail(FileName, "is over the limit of %d settings, counting each use of its anchors. Remove what is repeated", maxValues)
+	}
+	return l.walked <= maxValues
+}
+
 // pairs returns a mapping's keys and values, then those that it takes over with "<<".
 func (l *loader) pairs(n node, depth int) [][]*yaml.Node {
+	if !l.affords(n) {
+		return nil
+	}
 	if n.Kind != yaml.MappingNode {
 		l.fail(n.setting(), "must hold \"name: value\" lines, with a space after each colon")
 		return nil
@@ -177,6 +197,9 @@ func (l *loader) list(n node) []string {
 	var items []string
 	if n.Kind != yaml.SequenceNode {
 		return strings.FieldsFunc(l.text(n), func(r rune) bool { return r == ',' || r == ' ' })
+	}
+	if !l.affords(n) {
+		return nil
 	}
 	for _, item := range n.Content {
 		items = append(items, l.text(node{followAlias(item), n.name}))
