@@ -7,6 +7,8 @@ import (
 	"crypto/rand"
 	"crypto/sha256"
 	"encoding/base32"
+	"maps"
+	"strconv"
 	"strings"
 	"sync"
 	"time"
@@ -64,32 +66,48 @@ func Random(kind Kind) string {
 	return string(kind) + "_" + strings.ToLower(rand.Text()[:16])
 }
 
+// sweepEvery is how often the tokens of callers who have gone are freed. No call lasts as long.
+const sweepEvery = time.Hour
+
 // Store holds every caller's tokens.
 type Store struct {
-	now    func() time.Time
+	now  func() time.Time
+	salt string
+
 	mu     sync.Mutex
 	scopes map[string]*Scope
+	swept  time.Time
 }
 
 // NewStore returns an empty store.
 func NewStore(now func() time.Time) *Store {
-	return &Store{now: now, scopes: map[string]*Scope{}}
+	return &Store{now: now, salt: rand.Text(), scopes: map[string]*Scope{}}
 }
 
 // For returns one caller's tokens.
 func (s *Store) For(caller string) *Scope {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.scopes[caller] == nil {
-		s.scopes[caller] = &Scope{now: s.now, salt: rand.Text(), kinds: map[Kind]*cache.Map[held]{}}
+	now := s.now()
+	if now.Sub(s.swept) >= sweepEvery {
+		s.swept = now
+		maps.DeleteFunc(s.scopes, func(_ string, scope *Scope) bool { return scope.sweep() == 0 && now.Sub(scope.used) >= sweepEvery })
 	}
+	if s.scopes[caller] == nil {
+		// A caller who comes back gets the same tokens for the same records.
+		s.scopes[caller] = &Scope{now: s.now, salt: s.salt + strconv.Quote(caller), kinds: map[Kind]*cache.Map[held]{}}
+	}
+	s.scopes[caller].used = now
 	return s.scopes[caller]
 }
 
 // Scope is one caller's tokens.
 type Scope struct {
-	now   func() time.Time
-	salt  string
+	now  func() time.Time
+	salt string
+	// used belongs to the Store.
+	used time.Time
+
 	mu    sync.Mutex
 	kinds map[Kind]*cache.Map[held]
 }
@@ -97,6 +115,18 @@ type Scope struct {
 type held struct {
 	key   string
 	value any
+}
+
+// sweep frees expired tokens, and returns how many are left.
+func (s *Scope) sweep() (left int) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	maps.DeleteFunc(s.kinds, func(_ Kind, tokens *cache.Map[held]) bool {
+		live := tokens.Sweep()
+		left += live
+		return live == 0
+	})
+	return left
 }
 
 // Digest returns a short text that only this caller derives from key.

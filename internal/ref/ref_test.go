@@ -42,6 +42,22 @@ func TestLifetimesRunFromTheLastListing(t *testing.T) {
 	}
 }
 
+func TestACallerWhoHasGoneIsForgotten(t *testing.T) {
+	now := time.Now()
+	store := NewStore(func() time.Time { return now })
+	token := store.For("gone").Mint(Media, "film", nil)
+	store.For("waiting").Mint(Media, "film", nil)
+	job := store.For("waiting").Mint(Job, "search", nil)
+	now = now.Add(13 * time.Hour)
+	store.For("new")
+	if _, live := store.scopes["waiting"].Resolve(job); store.scopes["gone"] != nil || len(store.scopes["waiting"].kinds) != 1 || !live {
+		t.Errorf("the store holds %v, and the job is live: %t", store.scopes, live)
+	}
+	if again := store.For("gone").Mint(Media, "film", nil); again != token {
+		t.Errorf("the same film is now %s, and was %s", again, token)
+	}
+}
+
 func TestAFloodOfOneKindSparesTheOthers(t *testing.T) {
 	scope := NewStore(time.Now).For("owner")
 	film, first := scope.Mint(Media, "film", nil), scope.Mint(Release, "first", nil)
