@@ -34,6 +34,8 @@ type Redactor struct {
 	// anywhere is replaced wherever it stands, words only between separators,
 	// and short only as a word inside a sentence.
 	anywhere, words, short []string
+	// first holds those of anywhere at which an address would end. Hiding the address before them would leave their tails.
+	first []string
 }
 
 // New returns a Redactor for the instances, disabled ones included, and for other secrets.
@@ -66,6 +68,7 @@ func New(instances []config.Instance, others ...config.Secret) *Redactor {
 		slices.SortFunc(*list, func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) })
 		*list = slices.Compact(*list)
 	}
+	r.first = slices.DeleteFunc(slices.Clone(r.anywhere), func(secret string) bool { return !strings.ContainsAny(secret, ` "<>`) })
 	return r
 }
 
@@ -102,7 +105,11 @@ func (r *Redactor) addAddress(u *url.URL) {
 
 // Line returns text as one visible line that is safe to show.
 func (r *Redactor) Line(text string) string {
-	text = hideCredentialURLs(visible(text))
+	text = visible(text)
+	for _, secret := range r.first {
+		text = strings.ReplaceAll(text, secret, hiddenAny)
+	}
+	text = hideCredentialURLs(text)
 	if strings.Contains(text, TokenPrefix) {
 		text = patterns().policyToken.ReplaceAllString(text, hiddenAny)
 	}

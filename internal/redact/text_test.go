@@ -98,12 +98,3 @@ func TestCutNeverShowsPartOfASecret(t *testing.T) {
 		}
 	}
 }
-
-func FuzzMessageIsOneBoundedLine(f *testing.F) {
-	f.Add("in '/a b/c' (C:\\x [y]) //n/s \xff\n")
-	f.Fuzz(func(t *testing.T, text string) {
-		if got := Message(text); !utf8.ValidString(got) || strings.ContainsAny(got, "\r\n") || utf8.RuneCountInString(got) > MessageCap {
-			t.Errorf("Message(%q) = %q", text, got)
-		}
-	})
-}

@@ -179,7 +179,8 @@ func (a *Argument) text(value any) (string, bool) {
 	case a.Format == "time":
 		for _, layout := range []string{time.RFC3339, "2006-01-02T15:04Z07:00"} {
 			if at, err := time.Parse(layout, text); err == nil {
-				return at.UTC().Format(time.RFC3339), true
+				// Its zone can move a time into a year that cannot be written.
+				return at.UTC().Format(time.RFC3339), at.UTC().Year() >= 0 && at.UTC().Year() <= 9999
 			}
 		}
 		return "", false
