@@ -77,8 +77,15 @@ type server struct {
 // start runs bosun and greets it.
 func start(t testing.TB, env []string, args ...string) *server {
 	t.Helper()
-	s := &server{Cmd: exec.CommandContext(t.Context(), program(t), args...), t: t}
-	s.Env, s.Stderr = env, &s.stderr
+	cmd := exec.CommandContext(t.Context(), program(t), args...)
+	cmd.Env = env
+	return greet(t, cmd)
+}
+
+func greet(t testing.TB, cmd *exec.Cmd) *server {
+	t.Helper()
+	s := &server{Cmd: cmd, t: t}
+	s.Stderr = &s.stderr
 	var inErr, outErr error
 	s.in, inErr = s.StdinPipe()
 	s.stdout, outErr = s.StdoutPipe()
@@ -99,9 +106,14 @@ func (s *server) tell(line string) { fmt.Fprintln(s.in, line) }
 func (s *server) ask(line string) []byte {
 	s.t.Helper()
 	s.tell(line)
+	return s.answer()
+}
+
+func (s *server) answer() []byte {
+	s.t.Helper()
 	answer, err := s.lines.ReadBytes('\n')
 	if err != nil {
-		s.t.Fatalf("no answer (%v, %v):\n%s", err, s.Wait(), s.stderr.String())
+		s.t.Fatalf("no answer (%v, %v):\n%.3000s", err, s.Wait(), s.stderr.String())
 	}
 	return answer
 }
