@@ -10,7 +10,6 @@ import (
 
 	"bosun/internal/fault"
 	"bosun/internal/gate"
-	"bosun/internal/tool"
 )
 
 const (
@@ -26,6 +25,9 @@ var (
 	validating = gate.Operation{Tool: Tool, Name: "validate", Group: Group, Risk: gate.Read}
 	extracting = gate.Operation{Tool: "backup", Name: "extract", Group: Group, Risk: gate.Write}
 )
+
+// endedSuffix makes the name of the entry that holds a job's outcome.
+const endedSuffix = "_ended"
 
 // Progress is how far a job has come in its present stage. Total is 0 when that cannot be measured.
 type Progress struct {
@@ -97,6 +99,8 @@ type Job struct {
 	done      chan struct{}
 	result    Result
 	err       error
+	// finish is nil for a job that is not logged.
+	finish func(gate.State, string)
 }
 
 // Running reports whether the job has yet to end.
@@ -129,8 +133,19 @@ func (j *Job) Watch(ctx context.Context, every time.Duration, show func(Progress
 	}
 }
 
-// newJob must be followed by start.
+// newJob must be followed by start. The gate records that a change was begun, and the job how it
+// ends. Its entry is opened here, so that it shows as unknown if the process dies.
 func (s *Service) newJob(caller gate.Caller, operation gate.Operation) (*Job, error) {
+	job, err := s.addJob(caller, operation)
+	if err == nil && operation.Risk != gate.Read {
+		operation.Name += endedSuffix
+		// Whether a change may go unrecorded is for the gate to say, and it has.
+		job.finish, _ = s.Log.Begin(context.Background(), gate.Record{Caller: caller, Operation: operation})
+	}
+	return job, err
+}
+
+func (s *Service) addJob(caller gate.Caller, operation gate.Operation) (*Job, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	busy := slices.DeleteFunc(slices.Clone(s.jobs), func(j *Job) bool { return !j.Running() })
@@ -147,21 +162,21 @@ func (s *Service) newJob(caller gate.Caller, operation gate.Operation) (*Job, er
 	return job, nil
 }
 
-// start does the work in the background. The gate records that a change was begun, and this how it ended.
+// start does the work in the background.
 func (s *Service) start(job *Job, work func(context.Context, *Result) error) {
 	go func() {
 		defer close(job.done)
 		defer job.Cancel()
-		began := s.Now()
 		job.err = explain(fault.Guard(func() error { return work(job.ctx, &job.result) }))
-		if job.operation.Risk == gate.Read {
-			return
+		switch {
+		case job.finish == nil:
+		case job.err != nil:
+			job.finish(gate.Failed, job.err.Error())
+		case job.result.Partial():
+			job.finish(gate.Failed, job.result.Summary)
+		default:
+			job.finish(gate.Succeeded, job.result.Summary)
 		}
-		entry := tool.Entry{Caller: job.caller, Operation: job.operation, Failed: job.err != nil || job.result.Partial(), Outcome: job.result.Summary, Took: s.Now().Sub(began)}
-		if entry.Operation.Name += "_ended"; job.err != nil {
-			entry.Outcome = job.err.Error()
-		}
-		s.Log.Called(job.ctx, entry)
 	}()
 }
 

@@ -58,7 +58,11 @@ func TestABackupTakenWhileCallsAreLoggedRestoresOnAnEmptyHome(t *testing.T) {
 	// The old entries come first, unchanged and without a gap, and then the new home's own.
 	got := next.column(entries)
 	old, own := got[:len(got)-3], strings.Join(got[len(got)-3:], "\n")
-	if len(old) <= before || !slices.Equal(old, h.column(entries)[:len(old)]) {
+	same := func(restored, original string) bool { // The archive cannot hold the words of its own end.
+		start, _, isEnd := strings.Cut(restored, "The archive was written.")
+		return restored == original || isEnd && strings.HasPrefix(original, start)
+	}
+	if len(old) <= before || !slices.EqualFunc(old, h.column(entries)[:len(old)], same) {
 		t.Errorf("restored %d entries of at least %d:\n%s", len(old), before, strings.Join(old, "\n"))
 	}
 	if !strings.Contains(own, "key_import") || strings.Count(own, "|success|") != 3 {
@@ -146,7 +150,7 @@ func TestANewHomeEndsWithTheNewestTokenAndItsOwnNames(t *testing.T) {
 			t.Errorf("token %s works: %t", token[:10], ok)
 		}
 	}
-	if runs := next.column(`SELECT operation FROM activity WHERE operation LIKE 'run%' ORDER BY id`); fmt.Sprint(runs) != "[run run_ended run]" {
+	if runs := next.column(`SELECT operation FROM activity WHERE operation LIKE 'run%' AND status = 'success' ORDER BY id`); fmt.Sprint(runs) != "[run run_ended run run_ended]" {
 		t.Errorf("the old home's runs are logged as %v", runs)
 	}
 }
