@@ -89,6 +89,12 @@ func peek[T any](raw jsontext.Value) T {
 
 func (d Domain) setting(row *resource) media.Setting {
 	r := *row
+	// A record's name is made of these, and they are shown whatever their type, so take cannot judge them.
+	for name, kind := range map[string]jsontext.Kind{"path": '"', "title": '"', "movieTitle": '"', "remotePath": '"', "localPath": '"', "cutoff": '0'} {
+		if raw, sent := r[name]; sent && raw.Kind() != kind && raw.Kind() != 'n' {
+			r[name] = nil
+		}
+	}
 	s := media.Setting{ID: take[int](r, "id"), Fields: []media.SettingField{}}
 	if d.Name == "root_folders" {
 		s.Path = peek[string](r["path"])

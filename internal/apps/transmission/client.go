@@ -168,7 +168,7 @@ func (c *Client) ClientStatus(ctx context.Context) (media.ClientStatus, error) {
 		Free *int64 `json:"size-bytes"`
 	}
 	// A folder that does not exist yet is a refusal.
-	if err := c.call(ctx, "free-space", object{"path": s.Folder}, &space); err != nil && !fault.Is(err, fault.Rejection) {
+	if err := c.call(ctx, "free-space", object{"path": s.Folder}, &space); err != nil && (!fault.Is(err, fault.Rejection) || fault.From(err).Status != 0) {
 		return media.ClientStatus{}, err
 	}
 	if space.Free != nil && *space.Free >= 0 {
