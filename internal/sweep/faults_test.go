@@ -101,23 +101,40 @@ func (o outcome) admits(want outcome) bool {
 	return o.Failed || slices.ContainsFunc(trouble.FindAllString(fleeting.ReplaceAllString(o.Text, ""), -1), func(words string) bool { return !strings.Contains(known, words) })
 }
 
-// within reports whether got is want but for missing fields, and values passed on as the app spelled them.
-func within(got, want any) bool {
+// details are the lists in a record that bosun can do without.
+var details = strings.Fields("languages categories customFormats indexerFlags episodeNumbers absoluteEpisodeNumbers movieTitles")
+
+// untrue returns the path of a value in got that want does not have. A field may be missing, or be passed on as the app spelled it.
+func untrue(path string, got, want any) string {
 	list, isList := got.([]any)
 	switch want := want.(type) {
 	case map[string]any:
-		object, isObject := got.(map[string]any)
+		object, _ := got.(map[string]any)
 		for name, member := range object {
-			if !within(member, want[name]) {
-				return false
+			if emptied, isList := member.([]any); name == "cursor" || isList && len(emptied) == 0 && slices.Contains(details, name) {
+				continue
+			}
+			if at := untrue(path+"."+name, member, want[name]); at != "" {
+				return at
 			}
 		}
-		return isObject
+		return ""
 	case []any:
-		return isList && slices.EqualFunc(list, want, within)
+		if !isList || len(list) != len(want) {
+			return path
+		}
+		for i := range list {
+			if at := untrue(path, list[i], want[i]); at != "" {
+				return at
+			}
+		}
+		return ""
 	}
 	spelled := func(value any) string { return fleeting.ReplaceAllString(bosuntest.Value{Raw: value}.String(), "") }
-	return spelled(got) == spelled(want) || len(list) == 1 && spelled(list[0]) == spelled(want)
+	if spelled(got) == spelled(want) || len(list) == 1 && spelled(list[0]) == spelled(want) {
+		return ""
+	}
+	return path
 }
 
 func suffered(passed []host.Passage, fault host.Fault) bool {
@@ -138,8 +155,8 @@ func TestReadsUnderFaults(t *testing.T) {
 			// may go unmentioned, and the title of a request, which is published as optional.
 			lenient := suffered(got.passed, host.Retype) || c.tool() == "seerr_request_status"
 			same := fleeting.ReplaceAllString(got.String(), "") == fleeting.ReplaceAllString(want.String(), "")
-			if !same && !got.admits(want) && !tr.believable() && (!lenient || !within(got.Raw, want.Raw)) {
-				t.Errorf("under %s the answer changed without a word:\n+ %.300s\n- %.300s", tr, difference(got.Text, want.Text), difference(want.Text, got.Text))
+			if at := untrue("result", got.Raw, want.Raw); !same && !got.admits(want) && !tr.believable() && (!lenient || at != "") {
+				t.Errorf("under %s the answer changed without a word (%s):\n+ %.300s\n- %.300s", tr, at, difference(got.Text, want.Text), difference(want.Text, got.Text))
 			}
 		}
 	})
@@ -155,20 +172,28 @@ func difference(text, other string) string {
 func TestChangesUnderFaults(t *testing.T) {
 	each(t, call.changes, func(t *testing.T, c call) {
 		want := rehearsal(t, c)
-		var w *world
-		var args bosuntest.Args
-		for _, tr := range trials(c, want.passed) {
-			if w == nil {
-				w = start(t)
-				args = w.arguments(c, applying)
-			}
-			// A world serves until a change gets as far as the record.
-			if recorded := w.tryChange(c, args, tr, want); recorded {
-				w.close()
-				w = nil
-			}
+		var running sync.WaitGroup
+		defer running.Wait()
+		all := trials(c, want.passed)
+		for some := range slices.Chunk(all, max(100, len(all)/4+1)) {
+			running.Go(func() { tryChanges(t, c, some, want) })
 		}
 	})
+}
+
+// tryChanges gives each world a test of its own, so that it is freed. One serves until a change gets as far as the record.
+func tryChanges(t *testing.T, c call, trials []trial, want outcome) {
+	for len(trials) > 0 {
+		used := 1
+		t.Run("world", func(t *testing.T) {
+			w := start(t)
+			args := w.arguments(c, applying)
+			for !w.tryChange(c, args, trials[used-1], want) && used < len(trials) {
+				used++
+			}
+		})
+		trials = trials[used:]
+	}
 }
 
 var rehearsals sync.Map

@@ -126,6 +126,36 @@ func killInFlight(t *testing.T, c call, delay time.Duration) {
 	}
 }
 
+// A backup goes on after its call's writes, as a job.
+func TestAKilledBackupIsLoggedAsUnknown(t *testing.T) {
+	tally.kills.Add(1)
+	waiting := make(chan struct{})
+	reach := sync.OnceFunc(func() { close(waiting) })
+	w, program, home := startApart(t, func(x sim.Exchange, out http.ResponseWriter, r *http.Request, app http.Handler) {
+		if x.Method != http.MethodGet || !strings.Contains(x.Path, "/command/") {
+			app.ServeHTTP(out, r)
+			return
+		}
+		reach()
+		<-r.Context().Done()
+	})
+	client, ended := w.client.(*bosuntest.Host), make(chan bosuntest.Result, 1)
+	go func() { ended <- client.Try("backups_manage", bosuntest.Args{"intent": "run", "mode": "apply"}) }()
+	select {
+	case <-waiting:
+	case result := <-ended:
+		t.Fatalf("the call ended first:\n%s", result.Text)
+	}
+	if err := program.Process.Kill(); err != nil {
+		t.Fatal(err)
+	}
+	<-ended
+	_ = client.Close()
+	if log := changesIn(t, home); len(log) != 2 || log[0].Operation != "run_ended" || log[0].Status != activity.Unknown {
+		t.Errorf("the log has %+v", log)
+	}
+}
+
 // startApart returns a world whose bosun is another process, which speaks MCP. at sees each request before the app does.
 func startApart(t *testing.T, at host.Front) (w *world, program *exec.Cmd, home string) {
 	w, home = &world{t: t, faults: &host.Faults{}}, t.TempDir()
