@@ -18,7 +18,7 @@ import (
 
 const (
 	// gcPercent trades a little CPU for a lower peak: most of the heap is a library that stays.
-	gcPercent = 20
+	gcPercent = 15
 	// startUp is spared it, since on a tiny heap it would only mean many collections.
 	startUp = 100 * time.Millisecond
 )

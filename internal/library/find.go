@@ -57,14 +57,15 @@ func (q *Query) selects(t *media.Title) bool {
 }
 
 func genreMatcher(genre string) func(*media.Title) bool {
-	wanted, verdicts := Fold(genre), map[string]bool{}
+	wanted, verdicts := Fold(genre), map[media.Texts]bool{}
 	return func(t *media.Title) bool {
-		return genre == "" || slices.ContainsFunc(t.Genres, func(g string) bool {
-			if _, judged := verdicts[g]; !judged {
-				verdicts[g] = Fold(g) == wanted
-			}
-			return verdicts[g]
-		})
+		if genre == "" {
+			return true
+		}
+		if _, judged := verdicts[t.Genres]; !judged {
+			verdicts[t.Genres] = slices.ContainsFunc(t.Genres.List(), func(g string) bool { return Fold(g) == wanted })
+		}
+		return verdicts[t.Genres]
 	}
 }
 
@@ -72,7 +73,7 @@ func genreMatcher(genre string) func(*media.Title) bool {
 func (s *Snapshot) Genres() []string {
 	genres := map[string]bool{}
 	for _, e := range s.entries {
-		for _, genre := range e.title.Genres {
+		for genre := range e.title.Genres.All() {
 			genres[genre] = true
 		}
 	}

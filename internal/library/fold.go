@@ -30,6 +30,11 @@ func appendWords(out []byte, title string) []byte {
 	var base rune
 	for _, r := range norm.NFKD.String(title) {
 		switch {
+		case 'a' <= r|0x20 && r|0x20 <= 'z': // Most letters, without the tables.
+			base = r | 0x20
+			out = append(out, byte(base))
+		case r == ' ':
+			gap()
 		case r == '&':
 			gap()
 			out = append(out, "and "...)

@@ -31,22 +31,19 @@ type Snapshot struct {
 	entries []*entry
 }
 
+// entry keeps no folded names, which would be a fifth of a snapshot. The few titles that pass grams are folded again.
 type entry struct {
 	title *media.Title
-	// names is the words of the name and of each alternate name, with nameEnd between names.
-	names string
-	pairs pairSet
+	// grams covers the name and every alternate name.
+	grams gramSet
 }
 
-const nameEnd = "\n"
-
 func newEntry(title *media.Title) *entry {
-	names := appendWords(make([]byte, 0, 256), title.Name)
-	for _, name := range title.AlternateNames.List() {
-		names = appendWords(append(names, nameEnd...), name)
+	e, room := &entry{title: title}, make([]byte, 0, 256)
+	e.grams.add(appendWords(room, title.Name))
+	for name := range title.AlternateNames.All() {
+		e.grams.add(appendWords(room, name))
 	}
-	e := &entry{title: title, names: string(names)}
-	e.pairs.add(e.names)
 	return e
 }
 
@@ -142,6 +139,7 @@ func (l *Library) read(ctx context.Context) (*load, error) {
 	err := l.source.EachTitle(ctx, func(title *media.Title) {
 		e := known[title.ID]
 		if e == nil || !reflect.DeepEqual(e.title, title) {
+			title.Pack()
 			e = newEntry(title)
 		}
 		snapshot.entries = append(snapshot.entries, e)

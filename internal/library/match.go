@@ -27,8 +27,10 @@ type matcher struct {
 	words []string
 	// spaced is the words with spaces, letters without, and bare also without an article.
 	spaced, letters, bare string
-	// pairs is what any name that matches must have.
-	pairs pairSet
+	// grams is what any name that matches must have.
+	grams gramSet
+	// folded is room for the name being compared.
+	folded []byte
 	// dated is the text without a closing year, to try on titles of that year.
 	dated *matcher
 	year  int
@@ -49,29 +51,10 @@ func matcherOf(words []string) *matcher {
 	spaced := strings.Join(words, " ")
 	m := &matcher{words: words, spaced: spaced, letters: strings.Join(words, ""), bare: strings.ReplaceAll(withoutArticle(spaced), " ", "")}
 	for word := range strings.SplitSeq(withoutArticle(spaced), " ") {
-		m.pairs.add(word)
+		m.grams.add([]byte(word))
 	}
 	return m
 }
-
-// pairSet has a bit for each pair of neighbouring letters, whatever the gaps. It rules most titles out in one step.
-type pairSet [2]uint64
-
-func (s *pairSet) add(text string) {
-	var last uint32
-	for i := range len(text) {
-		if text[i] == ' ' {
-			continue
-		}
-		if last != 0 {
-			bit := (last<<8 | uint32(text[i])) * 0x9E3779B1 >> 25
-			s[bit/64] |= 1 << (bit % 64)
-		}
-		last = uint32(text[i])
-	}
-}
-
-func (s pairSet) covers(other pairSet) bool { return other[0]&^s[0]|other[1]&^s[1] == 0 }
 
 func withoutArticle(name string) string {
 	if first, rest, ok := strings.Cut(name, " "); ok && (first == "the" || first == "a" || first == "an") {
@@ -85,15 +68,19 @@ func (m *matcher) rank(e *entry) (int, bool) {
 		// No text selects all; text of punctuation alone is compared as typed.
 		return insideWord, strings.Contains(e.title.Name, m.raw)
 	}
-	best, main := ranks, true
+	best := ranks
 	if m.dated != nil && e.title.Year == m.year {
 		best, _ = m.dated.rank(e)
 	}
-	if !e.pairs.covers(m.pairs) {
+	if !e.grams.covers(&m.grams) {
 		return best, best < ranks
 	}
-	for name := range strings.SplitSeq(e.names, nameEnd) {
-		best, main = min(best, m.rankName(name, main)), false
+	best = min(best, m.rankName(e.title.Name, true))
+	for name := range e.title.AlternateNames.All() {
+		if best <= sameAlternate {
+			break
+		}
+		best = min(best, m.rankName(name, false))
 	}
 	return best, best < ranks
 }
@@ -101,6 +88,8 @@ func (m *matcher) rank(e *entry) (int, bool) {
 // rankName lets the text run across a name's gaps only from the start of a
 // word: "spiderman" finds Spider-Man, but "her" does not find The Ring.
 func (m *matcher) rankName(name string, main bool) int {
+	m.folded = appendWords(m.folded[:0], name)
+	name = string(m.folded)
 	if rest, ok := spells(name, m.letters); ok && rest == "" {
 		return either(main, sameName, sameAlternate)
 	}

@@ -8,7 +8,7 @@ import (
 	"bosun/internal/media"
 )
 
-func TestPairsRuleOutNoMatch(t *testing.T) {
+func TestGramsRuleOutNoMatch(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	parts := []string{"the ", "a ", "spider", "man", " ", "-", "her", "ring", "星", "é", "2", " 1999"}
 	text := func(most int) string {
@@ -22,15 +22,17 @@ func TestPairsRuleOutNoMatch(t *testing.T) {
 	for range 20_000 {
 		e, m := newEntry(&media.Title{Name: text(6), Year: 1999, AlternateNames: media.TextsOf(text(4))}), newMatcher(text(4))
 		unfiltered := *e
-		unfiltered.pairs = pairSet{^uint64(0), ^uint64(0)}
+		for i := range unfiltered.grams {
+			unfiltered.grams[i] = ^uint64(0)
+		}
 		got, _ := m.rank(e)
 		want, ok := m.rank(&unfiltered)
 		if got != want {
-			t.Fatalf("%q ranks %d for %q, want %d", e.names, got, m.raw, want)
+			t.Fatalf("%q or %q ranks %d for %q, want %d", e.title.Name, e.title.AlternateNames.List(), got, m.raw, want)
 		}
 		if ok {
 			matches++
-		} else if !e.pairs.covers(m.pairs) {
+		} else if !e.grams.covers(&m.grams) {
 			ruledOut++
 		}
 	}

@@ -31,7 +31,7 @@ type Title struct {
 	IMDB       string
 
 	Overview       string
-	Genres         []string
+	Genres         Texts
 	Runtime        int
 	Certification  string
 	AlternateNames Texts

@@ -96,8 +96,8 @@ type statisticsJSON struct {
 	SizeOnDisk       int64 `json:"sizeOnDisk"`
 }
 
-// shared keeps one copy of a text that most titles repeat.
-func shared(text string) string { return unique.Make(text).Value() }
+// shared keeps one copy of a text that many titles repeat.
+func shared[T comparable](text T) T { return unique.Make(text).Value() }
 
 func (row *titleJSON) title(kind media.Kind) *media.Title {
 	t := &media.Title{
@@ -108,12 +108,9 @@ func (row *titleJSON) title(kind media.Kind) *media.Title {
 		FileCount:  row.Statistics.EpisodeFileCount + row.Statistics.MovieFileCount,
 		SizeOnDisk: cmp.Or(row.Statistics.SizeOnDisk, row.SizeOnDisk),
 		TVDB:       row.TVDB, TMDB: row.TMDB, IMDB: row.IMDB,
-		Overview: redact.Cap(row.Overview, overviewCap), Genres: slices.Clone(row.Genres), Runtime: row.Runtime, Certification: row.Certification,
+		Overview: redact.Cap(row.Overview, overviewCap), Genres: shared(media.TextsOf(row.Genres...)), Runtime: row.Runtime, Certification: row.Certification,
 	}
-	for i, genre := range t.Genres {
-		t.Genres[i] = shared(genre)
-	}
-	t.AlternateNames = media.TextsOf(row.alternateNames()...)
+	t.AlternateNames = row.alternateNames()
 	if kind == media.KindSeries {
 		t.Series = row.seriesFacts()
 		return t
@@ -132,8 +129,8 @@ func (row *titleJSON) title(kind media.Kind) *media.Title {
 	return t
 }
 
-func (row *titleJSON) alternateNames() []string {
-	names := make([]string, 0, len(row.Alternates))
+func (row *titleJSON) alternateNames() media.Texts {
+	names := make([]string, 0, 32) // On the stack.
 	add := func(name string) {
 		if name != "" && name != row.Title && !slices.Contains(names, name) {
 			names = append(names, redact.Cap(name, nameCap))
@@ -143,7 +140,7 @@ func (row *titleJSON) alternateNames() []string {
 		add(alternate.Title)
 	}
 	add(row.OriginalTitle)
-	return names
+	return media.TextsOf(names...)
 }
 
 func (row *titleJSON) seriesFacts() *media.SeriesFacts {

@@ -165,7 +165,7 @@ func (t *task) tagLinks(ids []int, tags []media.Named) []*link {
 func rootHandle(path string) handle { return handle{kind: kindRootFolder, key: media.CleanPath(path)} }
 
 func detailOf(title *media.Title) recordDetail {
-	return recordDetail{title.Overview, title.Genres, title.Runtime, title.Certification, title.Path, title.AlternateNames.List()}
+	return recordDetail{title.Overview, title.Genres.List(), title.Runtime, title.Certification, title.Path, title.AlternateNames.List()}
 }
 
 func (t *task) titleRow(title *media.Title, names servarr.Names) titleRow {
