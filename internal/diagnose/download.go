@@ -230,5 +230,5 @@ func dated(what string, at media.Time) string {
 	if at == 0 {
 		return ""
 	}
-	return what + " " + at.UTC().Format(time.RFC3339)
+	return what + " " + at.Stamp()
 }

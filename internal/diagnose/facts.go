@@ -124,12 +124,8 @@ func (c *Copy) items(a Ask) (items []item) {
 			items = append(items, item{Episode: e})
 		}
 	}
-	slices.SortStableFunc(items, func(a, b item) int { return compareEpisodes(a.Episode, b.Episode) })
+	slices.SortStableFunc(items, func(a, b item) int { return media.CompareEpisodes(a.Episode, b.Episode) })
 	return items
-}
-
-func compareEpisodes(a, b media.Episode) int {
-	return slices.Compare([]int{a.Season, a.Number}, []int{b.Season, b.Number})
 }
 
 // fileOf returns an item's file, or nil.

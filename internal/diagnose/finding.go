@@ -104,8 +104,8 @@ func (c *collector) add(of *item, findings ...Finding) {
 func (c *collector) finish(title string, all []media.Episode) []Finding {
 	for at := range c.findings {
 		f := &c.findings[at]
-		slices.SortFunc(f.episodes, compareEpisodes)
-		f.episodes = slices.CompactFunc(f.episodes, func(a, b media.Episode) bool { return compareEpisodes(a, b) == 0 })
+		slices.SortFunc(f.episodes, media.CompareEpisodes)
+		f.episodes = slices.CompactFunc(f.episodes, func(a, b media.Episode) bool { return media.CompareEpisodes(a, b) == 0 })
 		for _, e := range f.episodes {
 			f.Seasons = append(f.Seasons, e.Season)
 		}

@@ -3,7 +3,6 @@ package diagnose
 import (
 	"fmt"
 	"slices"
-	"time"
 
 	"bosun/internal/media"
 )
@@ -49,7 +48,7 @@ func Judge(f *Facts) []Finding {
 
 func (c *Copy) bystanders(f Finding) (count int) {
 	for _, e := range c.Episodes.Value {
-		if _, own := slices.BinarySearchFunc(f.episodes, e, compareEpisodes); !own && !e.HasFile && !e.Monitored && slices.Contains(f.Seasons, e.Season) {
+		if _, own := slices.BinarySearchFunc(f.episodes, e, media.CompareEpisodes); !own && !e.HasFile && !e.Monitored && slices.Contains(f.Seasons, e.Season) {
 			count++
 		}
 	}
@@ -66,7 +65,7 @@ func (f *Facts) withoutEpisodes(c *Copy) Finding {
 		Advice: "Check the numbers against TheTVDB's, or wait for it to be listed there. A series that was just added takes a minute to get its episodes.",
 	}
 	if all := c.Episodes.Value; len(all) > 0 {
-		finding = finding.citing("the last one listed is " + slices.MaxFunc(all, compareEpisodes).Code())
+		finding = finding.citing("the last one listed is " + slices.MaxFunc(all, media.CompareEpisodes).Code())
 	}
 	return finding.citing("the series is " + c.Title.Status)
 }
@@ -180,14 +179,14 @@ func (f *Facts) early(t *media.Title, i item) (Finding, bool) {
 	film, finding := t.Movie, Finding{Cause: NotReleased, Summary: "It is not out for home viewing yet."}
 	for at, date := range []media.Time{film.Cinema, film.Digital, film.Physical} {
 		if date != 0 {
-			finding = finding.citing([]string{"in cinemas ", "digital ", "on disc "}[at] + date.UTC().Format(time.DateOnly))
+			finding = finding.citing([]string{"in cinemas ", "digital ", "on disc "}[at] + date.Day())
 		}
 	}
 	switch home := t.HomeRelease(); {
 	case home.Undated:
 		finding.Advice = "Wait for a digital or disc date." + fakes
 	case home.After(now):
-		finding.Until, finding.Advice = home.Date.UTC().Format(time.DateOnly), "Wait until "+home.Date.UTC().Format("Mon 2 Jan 2006")+"."+fakes
+		finding.Until, finding.Advice = home.Date.Day(), "Wait until "+home.Date.UTC().Format("Mon 2 Jan 2006")+"."+fakes
 	case t.ID != 0 && !film.Available:
 		finding.Summary, finding.Advice = "It is out, but Radarr does not count it as available yet.", "Wait, or shorten Radarr's availability delay."
 		finding = finding.citing("minimum availability " + film.MinimumAvailability)

@@ -116,3 +116,18 @@ func Is(err error, code Code) bool {
 func HasStatus(err error, status int) bool {
 	return err != nil && From(err).Status == status
 }
+
+// Unsent marks a failure that came before the request that it prevented.
+func Unsent(err error) *Error {
+	failure := *From(err)
+	failure.Unsent = true
+	return &failure
+}
+
+// Gone turns a read of one record into whether it has disappeared.
+func Gone[T any](_ T, err error) (bool, error) {
+	if Is(err, StaleReference) {
+		return true, nil
+	}
+	return false, err
+}

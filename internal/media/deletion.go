@@ -24,6 +24,3 @@ type SeedRule struct {
 	Ratio   float64
 	Seconds int64
 }
-
-// PathKey is the same for every spelling of a place. It ends in a slash, and begins with the key of each folder above.
-func PathKey(place string) string { return comparablePath(place) }

@@ -77,12 +77,6 @@ func (x *ItemIndex) having(k itemKey) (found []*Item) {
 
 func nameOf(path string) string { return strings.ToLower(BaseName(path)) }
 
-// FolderOf returns the folder that holds a path, or "" above the top.
-func FolderOf(path string) string {
-	path = CleanPath(path)
-	return path[:max(strings.LastIndexAny(path, separators(path)), 0)]
-}
-
 // Scanning reports whether a scan was under way, so that an absent title may yet appear.
 func (x *ItemIndex) Scanning() bool {
 	return slices.ContainsFunc(x.Libraries, func(l ServerLibrary) bool { return l.Scanning })

@@ -122,18 +122,6 @@ func (t *Title) Season(number int) (Season, bool) {
 	return Season{}, false
 }
 
-// SeasonWords is "season 2" or "seasons 1, 3", and blank for none.
-func SeasonWords(seasons []int) string {
-	numbers := strings.ReplaceAll(strings.Trim(fmt.Sprint(seasons), "[]"), " ", ", ")
-	switch len(seasons) {
-	case 0:
-		return ""
-	case 1:
-		return "season " + numbers
-	}
-	return "seasons " + numbers
-}
-
 // Season is one season of a series.
 type Season struct {
 	Number    int
@@ -164,6 +152,11 @@ type Episode struct {
 	LastSearched Time
 	// SeriesUnmonitored is set where the app says so. It then ignores Monitored.
 	SeriesUnmonitored bool
+}
+
+// CompareEpisodes orders by season and then by number.
+func CompareEpisodes(a, b Episode) int {
+	return cmp.Or(cmp.Compare(a.Season, b.Season), cmp.Compare(a.Number, b.Number))
 }
 
 // Code is the episode's number as people write it.

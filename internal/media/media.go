@@ -3,11 +3,7 @@
 // callers as it is, so those tags are public interface.
 package media
 
-import (
-	"fmt"
-	"strings"
-	"time"
-)
+import "time"
 
 // Kind is a kind of library record.
 type Kind string
@@ -35,6 +31,17 @@ func At(t time.Time) Time {
 
 // UTC returns the instant.
 func (t Time) UTC() time.Time { return time.Unix(int64(t), 0).UTC() }
+
+// Day is its date in UTC, as 2026-01-31.
+func (t Time) Day() string { return t.UTC().Format(time.DateOnly) }
+
+// Stamp is RFC 3339 in UTC, and blank when unknown.
+func (t Time) Stamp() string {
+	if t == 0 {
+		return ""
+	}
+	return t.UTC().Format(time.RFC3339)
+}
 
 // MarshalText writes RFC 3339 in UTC.
 func (t Time) MarshalText() ([]byte, error) { return t.UTC().AppendFormat(nil, time.RFC3339), nil }
@@ -70,34 +77,4 @@ type Page[T any] struct {
 type Named struct {
 	ID   int    `json:"id"`
 	Name string `json:"name,omitzero"`
-}
-
-// Size words a number of bytes in decimal units, as disks are sold.
-func Size(bytes int64) string {
-	switch n := float64(bytes); {
-	case n >= 1e12:
-		return fmt.Sprintf("%.2f TB", n/1e12)
-	case n >= 1e9:
-		return fmt.Sprintf("%.1f GB", n/1e9)
-	case n >= 1e6:
-		return fmt.Sprintf("%.1f MB", n/1e6)
-	}
-	return fmt.Sprintf("%d bytes", bytes)
-}
-
-// Count words a number of things: "1 file", "2 files".
-func Count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprintf("%d %s", n, noun)
-}
-
-// Quoted lists an app's names in a sentence, where only quotation marks show where each one ends.
-func Quoted(names []string) string {
-	quoted := make([]string, len(names))
-	for i, name := range names {
-		quoted[i] = fmt.Sprintf("%q", name)
-	}
-	return strings.Join(quoted, ", ")
 }

@@ -43,11 +43,11 @@ func JoinPath(folder, name string) string {
 
 // Within reports whether place is folder or lies inside it.
 func Within(place, folder string) bool {
-	return place != "" && folder != "" && strings.HasPrefix(comparablePath(place), comparablePath(folder))
+	return place != "" && folder != "" && strings.HasPrefix(PathKey(place), PathKey(folder))
 }
 
-// comparablePath gives every spelling of a place one form, ending in a slash.
-func comparablePath(place string) string {
+// PathKey is the same for every spelling of a place. It ends in a slash, and begins with the key of each folder above.
+func PathKey(place string) string {
 	system := ""
 	if isWindows(place) {
 		system, place = "windows:", strings.ToLower(strings.ReplaceAll(place, `\`, "/"))
@@ -57,3 +57,23 @@ func comparablePath(place string) string {
 
 // SamePath reports whether two paths name one place.
 func SamePath(a, b string) bool { return Within(a, b) && Within(b, a) }
+
+// ParentPath returns the folder that holds a place, with its closing separator, or "" for a root.
+func ParentPath(place string) string {
+	place = strings.TrimRight(place, separators(place))
+	return place[:strings.LastIndexAny(place, separators(place))+1]
+}
+
+// TopFolder returns a path's first folder, such as /downloads, or its drive.
+func TopFolder(place string) string {
+	for parent := ParentPath(place); strings.Trim(parent, `/\`) != ""; parent = ParentPath(place) {
+		place = parent
+	}
+	return CleanPath(place)
+}
+
+// FolderOf returns the folder that holds a path, or "" above the top.
+func FolderOf(path string) string {
+	path = CleanPath(path)
+	return path[:max(strings.LastIndexAny(path, separators(path)), 0)]
+}

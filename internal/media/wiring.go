@@ -1,7 +1,5 @@
 package media
 
-import "strings"
-
 // These are how one app is set up to reach another. Their hosts are private,
 // and are the app's names for its neighbours, which need not be bosun's.
 
@@ -38,18 +36,4 @@ type AppLink struct {
 	App   string
 	Syncs bool
 	Host  string
-}
-
-// ParentPath returns the folder that holds a place, with its closing separator, or "" for a root.
-func ParentPath(place string) string {
-	place = strings.TrimRight(place, separators(place))
-	return place[:strings.LastIndexAny(place, separators(place))+1]
-}
-
-// TopFolder returns a path's first folder, such as /downloads, or its drive.
-func TopFolder(place string) string {
-	for parent := ParentPath(place); strings.Trim(parent, `/\`) != ""; parent = ParentPath(place) {
-		place = parent
-	}
-	return CleanPath(place)
 }

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"bosun/internal/media"
 )
@@ -94,8 +93,6 @@ func (t *Title) arrival() (first, last media.Time) {
 	return first, last
 }
 
-func day(t media.Time) string { return t.UTC().Format(time.DateOnly) }
-
 // weighWatching lets every play protect a title, but only a play of the present files speak for deleting it.
 func (v *Verdict) weighWatching(rules Rules) {
 	v.keep(v.Unread.Watch, WatchUnknown, "who has watched it is unknown")
@@ -109,7 +106,7 @@ func (v *Verdict) weighWatching(rules Rules) {
 		case viewer.LastPlayed == 0:
 			v.keep(true, WatchUnknown, viewer.User+" watched it at an unknown time")
 		case viewer.LastPlayed >= since:
-			v.keep(true, RecentlyWatched, viewer.User+" watched it on "+day(viewer.LastPlayed))
+			v.keep(true, RecentlyWatched, viewer.User+" watched it on "+viewer.LastPlayed.Day())
 		}
 		if viewer.LastPlayed >= first {
 			v.viewers = append(v.viewers, viewer)
@@ -144,7 +141,7 @@ func (v *Verdict) weighWanting(rules Rules) {
 		case r.Created == 0 || r.Status.Label == media.RequestPending:
 			v.keep(true, RecentlyRequested, r.By.DisplayName+" has a request for it")
 		case r.Created >= since:
-			v.keep(true, RecentlyRequested, r.By.DisplayName+" requested it on "+day(r.Created))
+			v.keep(true, RecentlyRequested, r.By.DisplayName+" requested it on "+r.Created.Day())
 		}
 		if !v.served(r) {
 			v.tier = awaited
@@ -154,7 +151,7 @@ func (v *Verdict) weighWanting(rules Rules) {
 	case last == 0:
 		v.keep(true, RecentlyAdded, "when it arrived is unknown")
 	case max(last, v.Added) >= since:
-		v.keep(true, RecentlyAdded, "it or a file of it arrived on "+day(max(last, v.Added)))
+		v.keep(true, RecentlyAdded, "it or a file of it arrived on "+max(last, v.Added).Day())
 	}
 	v.keep(v.Series != nil && v.Monitored && !v.Series.Ended, StillAiring, "it is monitored and has not ended")
 }
@@ -166,14 +163,14 @@ func (v *Verdict) Reasons() (reasons []string) {
 		latest := slices.MaxFunc(v.viewers, func(a, b media.Viewer) int { return int(a.LastPlayed - b.LastPlayed) })
 		reason := "last played by " + latest.User
 		if latest.LastPlayed != 0 {
-			reason += " on " + day(latest.LastPlayed)
+			reason += " on " + latest.LastPlayed.Day()
 		}
 		if v.Series != nil {
 			reason += " (" + media.Count(latest.Finished, "episode") + ")"
 		}
 		reasons = append(reasons, reason)
 	} else if known && first != 0 {
-		reasons = append(reasons, "no play since it arrived on "+day(first))
+		reasons = append(reasons, "no play since it arrived on "+first.Day())
 	}
 	const mostRequesters = 3
 	var requesters []string

@@ -120,9 +120,7 @@ func (r Request) repeatable() bool { return !r.writes() && !r.Costly }
 func Segment(name, id string) (string, error) {
 	const plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_.:"
 	if strings.Trim(id, ".") == "" || len(id) > 128 || strings.Trim(id, plain) != "" {
-		failure := fault.New(fault.InvalidInput, "%s is not an id.", name).Fix("Give it exactly as an earlier result showed it.")
-		failure.Unsent = true
-		return "", failure
+		return "", fault.Unsent(fault.New(fault.InvalidInput, "%s is not an id.", name).Fix("Give it exactly as an earlier result showed it."))
 	}
 	return id, nil
 }
@@ -176,9 +174,7 @@ func (c *Client) exchange(ctx context.Context, r Request, read func(*answer) err
 func (c *Client) try(ctx context.Context, r Request, read func(*answer) error) (passing bool, err error) {
 	request, err := c.build(ctx, r)
 	if err != nil {
-		failure := fault.Internal()
-		failure.Unsent = true
-		return false, failure
+		return false, fault.Unsent(fault.Internal())
 	}
 	sender := c.once
 	if r.repeatable() {

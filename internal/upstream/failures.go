@@ -35,9 +35,7 @@ func (c *Client) webPage() *fault.Error {
 func (c *Client) transportFailure(ctx context.Context, err error) *fault.Error {
 	name, address := c.instance.Name, c.instance.Variable("URL")
 	unsent := func(what string) *fault.Error {
-		failure := fault.New(fault.Unavailable, "%s could not be reached: %s.", name, what)
-		failure.Unsent = true
-		return failure
+		return fault.Unsent(fault.New(fault.Unavailable, "%s could not be reached: %s.", name, what))
 	}
 	_, untrusted := errors.AsType[*tls.CertificateVerificationError](err)
 	_, unresolved := errors.AsType[*net.DNSError](err)

@@ -30,9 +30,7 @@ func (s *Session) Run(ctx context.Context, call func(token string) error) (err e
 	for range 2 {
 		var token string
 		if token, lapsed, err = s.signIn(ctx, lapsed); err != nil {
-			unsent := *fault.From(err)
-			unsent.Unsent = true
-			return &unsent
+			return fault.Unsent(err)
 		}
 		if err = call(token); !fault.Is(err, fault.Authentication) {
 			break

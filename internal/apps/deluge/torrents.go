@@ -170,7 +170,7 @@ func (c *Client) AddMagnet(ctx context.Context, link, category string) error {
 	label := strings.ToLower(category)
 	if label != "" {
 		if err := c.ensureLabel(ctx, label); err != nil {
-			return download.Unsent(err)
+			return fault.Unsent(err)
 		}
 	}
 	if err := c.call(ctx, "core.add_torrent_magnet", nil, link, object{}); err != nil || label == "" {

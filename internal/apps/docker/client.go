@@ -103,9 +103,7 @@ func (c *Client) get(ctx context.Context, path string, query url.Values, out any
 func (c *Client) do(ctx context.Context, r upstream.Request, out any) error {
 	level, err := c.level.Get(ctx, levelMaxAge)
 	if err != nil {
-		unsent := *fault.From(err)
-		unsent.Unsent = true
-		return &unsent
+		return fault.Unsent(err)
 	}
 	r.Path = fmt.Sprintf("v1.%d/%s", level, r.Path)
 	return c.api.Do(ctx, r, out)

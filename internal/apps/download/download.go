@@ -41,21 +41,14 @@ func Named(ids []string) func(*media.Transfer) bool {
 	return func(t *media.Transfer) bool { return wanted[t.ID] || wanted[t.DownloadID] }
 }
 
-// Unsent marks a failure that came before the write that it prevented.
-func Unsent(err error) error {
-	failure := *fault.From(err)
-	failure.Unsent = true
-	return &failure
-}
-
 // BadID is the failure for an id that must not reach an app, where it could mean every download.
 func BadID() error {
-	return Unsent(fault.New(fault.InvalidInput, "That is not the id of one download.").Fix("Use a reference from downloads_query."))
+	return fault.Unsent(fault.New(fault.InvalidInput, "That is not the id of one download.").Fix("Use a reference from downloads_query."))
 }
 
 // NoSuchAction is the failure for an action that an app does not have.
 func NoSuchAction(instance string, action media.TransferAction) error {
-	return Unsent(fault.New(fault.Unsupported, "%s cannot %s a download.", instance, action).Fix("Recheck and reannounce are for torrents."))
+	return fault.Unsent(fault.New(fault.Unsupported, "%s cannot %s a download.", instance, action).Fix("Recheck and reannounce are for torrents."))
 }
 
 // Refused is the failure for an app's own no.

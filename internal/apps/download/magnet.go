@@ -22,7 +22,7 @@ type Magnet struct {
 // paths and several lines in the same place. A failure never quotes the link.
 func ParseMagnet(link string) (Magnet, error) {
 	refuse := func(why string) (Magnet, error) {
-		return Magnet{}, Unsent(fault.New(fault.InvalidInput, "magnet %s.", why).Fix("Give one whole magnet link, exactly as it was copied."))
+		return Magnet{}, fault.Unsent(fault.New(fault.InvalidInput, "magnet %s.", why).Fix("Give one whole magnet link, exactly as it was copied."))
 	}
 	query, ok := strings.CutPrefix(link, "magnet:?")
 	if !ok {

@@ -5,7 +5,6 @@ import (
 	"net/http"
 	"net/url"
 	"strconv"
-	"time"
 
 	"bosun/internal/media"
 	"bosun/internal/redact"
@@ -61,7 +60,7 @@ func (row *albumJSON) album() media.Album {
 		MBID: redact.Name(row.MBID), Monitored: row.Monitored && row.ID > 0, Tracks: media.Tracks{Wanted: s.Total, Files: s.Files, Size: s.Size},
 	}
 	if row.Released != 0 {
-		album.Released = row.Released.UTC().Format(time.DateOnly)
+		album.Released = row.Released.Day()
 	}
 	return album
 }

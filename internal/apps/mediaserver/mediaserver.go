@@ -42,9 +42,7 @@ func Pages(instance string, page func(start int) (got, total int, err error)) er
 
 // NotAnID is the failure for text that must not reach the server, where it could mean everything.
 func NotAnID(instance string) error {
-	failure := fault.New(fault.InvalidInput, "That is not one id of %s.", instance).Fix("Give it exactly as a search or find showed it.")
-	failure.Unsent = true
-	return failure
+	return fault.Unsent(fault.New(fault.InvalidInput, "That is not one id of %s.", instance).Fix("Give it exactly as a search or find showed it."))
 }
 
 // Gone is the failure for an id that the server does not have.

@@ -211,7 +211,7 @@ func (c *Client) ActOnTransfer(ctx context.Context, t media.Transfer, action med
 		if renamed, ok := map[string]string{"pause": "stop", "resume": "start"}[route]; ok {
 			version, err := c.Check(ctx, 0)
 			if err != nil {
-				return download.Unsent(err)
+				return fault.Unsent(err)
 			}
 			if major(version) >= 5 {
 				route = renamed

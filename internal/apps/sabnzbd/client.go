@@ -174,7 +174,7 @@ func (c *Client) ActOnTransfer(ctx context.Context, t media.Transfer, action med
 func (c *Client) move(ctx context.Context, id string, toTop bool) error {
 	q, err := c.queue(ctx, 0)
 	if err != nil {
-		return download.Unsent(err)
+		return fault.Unsent(err)
 	}
 	place := len(q.Slots) - 1
 	if toTop {

@@ -129,7 +129,7 @@ func merge(rows []media.Download) []media.Download {
 }
 
 func byAirOrder(a, b media.Episode) int {
-	return slices.Compare([]int{a.Season, a.Number, a.ID}, []int{b.Season, b.Number, b.ID})
+	return cmp.Or(media.CompareEpisodes(a, b), cmp.Compare(a.ID, b.ID))
 }
 
 // maxQueueRows is below the limit of other lists, because the rows are large and all are kept.

@@ -181,7 +181,7 @@ func (c *Client) ClientStatus(ctx context.Context) (media.ClientStatus, error) {
 func (c *Client) SetSpeedLimits(ctx context.Context, limits media.SpeedLimits) error {
 	s, err := c.settings(ctx)
 	if err != nil {
-		return download.Unsent(err)
+		return fault.Unsent(err)
 	}
 	changes := object{}
 	for direction, bytes := range map[string]int64{"down": limits.Down, "up": limits.Up} {

@@ -73,14 +73,11 @@ func matching[T any](search string, all []T, name func(T) string) []T {
 
 func listCandidates[T any](records []T, as func(T) candidate) string {
 	var parts []string
-	for _, record := range records[:min(len(records), maxCandidatesShown)] {
+	for _, record := range records {
 		c := as(record)
 		parts = append(parts, fmt.Sprintf("%q [%s]", c.Names[0], c.ID))
 	}
-	if more := len(records) - len(parts); more > 0 {
-		parts = append(parts, fmt.Sprintf("and %d more", more))
-	}
-	return strings.Join(parts, ", ")
+	return strings.Join(media.Abridged(parts, maxCandidatesShown), ", ")
 }
 
 // gaps names the parts of an answer that could not be read.

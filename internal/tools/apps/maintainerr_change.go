@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"time"
 
 	"bosun/internal/apps/maintainerr"
 	"bosun/internal/fault"
@@ -111,13 +110,11 @@ func maintainerrFates(ctx context.Context, t onMaintainerr, in *maintainerrExclu
 			return "", err
 		}
 		if joined != 0 {
-			fates += fmt.Sprintf(" It is still in %q, due on %s for: %s.", collection.Title, dayOf(collection.Due(joined)), collection.Action)
+			fates += fmt.Sprintf(" It is still in %q, due on %s for: %s.", collection.Title, collection.Due(joined).Day(), collection.Action)
 		}
 	}
 	return fates, err
 }
-
-func dayOf(t media.Time) string { return t.UTC().Format(time.DateOnly) }
 
 // Days is required: without it Maintainerr restarts the countdown, which can bring a postponed date forward.
 type maintainerrPostponeInput struct {
@@ -148,7 +145,7 @@ func maintainerrPostpone(ctx context.Context, t onMaintainerr, in *maintainerrPo
 	}
 	due := collection.Due(joined)
 	later := media.At(max(due, media.At(t.Call.Now())).UTC().AddDate(0, 0, in.Days))
-	step := t.step(subject, fmt.Sprintf("Postpone %q in %q from %s to %s.", title, collection.Title, dayOf(due), dayOf(later)), in.Days)
+	step := t.step(subject, fmt.Sprintf("Postpone %q in %q from %s to %s.", title, collection.Title, due.Day(), later.Day()), in.Days)
 	step.Before, step.After = due, later
 	step.Send = func(ctx context.Context) error { return t.Client.Postpone(ctx, collection.ID, in.MediaID, in.Days) }
 	step.Confirm = func(ctx context.Context) (bool, error) {

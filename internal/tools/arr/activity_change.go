@@ -128,7 +128,7 @@ func prepareUnblock(ctx context.Context, d *draft, in *unblockArgs) error {
 		d.effect(step, gate.Consequential, "Allow the release %q to be downloaded again. No media is deleted.", blocked.Name)
 		d.send(step, func(ctx context.Context) error { return d.arr.Unblock(ctx, h.id) })
 		step.Before, step.SafeToRepeat = blocked.Name, true
-		step.Confirm = func(ctx context.Context) (bool, error) { return gone(d.blockedBehind(ctx, h)) }
+		step.Confirm = func(ctx context.Context) (bool, error) { return fault.Gone(d.blockedBehind(ctx, h)) }
 	}
 	return nil
 }

@@ -140,7 +140,7 @@ func digestRowOf(kind string, events []media.Event) digestRow {
 
 // episodeRanges writes episodes as "S01E01-E03, S02E05".
 func episodeRanges(episodes []media.Episode) string {
-	slices.SortFunc(episodes, func(a, b media.Episode) int { return cmp.Or(a.Season-b.Season, a.Number-b.Number) })
+	slices.SortFunc(episodes, media.CompareEpisodes)
 	var ranges []string
 	for i := 0; i < len(episodes); i++ {
 		first := episodes[i]

@@ -145,14 +145,6 @@ func alreadySo(step *gate.Step) {
 	step.Warnings = append(step.Warnings, "It is already as requested, so nothing is sent.")
 }
 
-// gone turns a read of one record into whether it has disappeared.
-func gone[T any](_ T, err error) (bool, error) {
-	if fault.Is(err, fault.StaleReference) {
-		return true, nil
-	}
-	return false, err
-}
-
 // present words the gate's answer.
 func (t *task) present(o *gate.Outcome, failure *fault.Error) tool.Result {
 	if failure != nil {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 
+	"bosun/internal/fault"
 	"bosun/internal/gate"
 	"bosun/internal/media"
 )
@@ -69,7 +70,7 @@ func prepareDelete(ctx context.Context, d *draft, in *deleteArgs) error {
 		if step.Before = media.AdditionLike(title); !in.DeleteFiles {
 			step.Undo = media.UndoRemoval(title, in.Exclude)
 		}
-		step.Confirm = func(ctx context.Context) (bool, error) { return gone(d.arr.Title(ctx, h.id)) }
+		step.Confirm = func(ctx context.Context) (bool, error) { return fault.Gone(d.arr.Title(ctx, h.id)) }
 		d.send(step, func(ctx context.Context) error { return d.arr.DeleteTitle(ctx, h.id, in.DeleteFiles, in.Exclude) }, h.id)
 	}
 	d.Total = fmt.Sprintf("In all: %s removed; %s, %s deleted.", media.Count(titles, "title"), media.Count(files, "file"), media.Size(size))

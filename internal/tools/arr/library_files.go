@@ -106,7 +106,7 @@ func prepareFileDelete(ctx context.Context, d *draft, in *filesArgs) error {
 		d.Depend(step.Subject, file.Path, file.Size)
 		d.effect(step, gate.Irreversible, "Delete 1 file of %q %s: %q (%s%s).", owner.title.Label(), fate, file.RelativePath, media.Size(file.Size), holds)
 		step.Before = file
-		step.Confirm = func(ctx context.Context) (bool, error) { return gone(d.arr.File(ctx, file.ID)) }
+		step.Confirm = func(ctx context.Context) (bool, error) { return fault.Gone(d.arr.File(ctx, file.ID)) }
 		d.send(step, func(ctx context.Context) error { return d.arr.DeleteFile(ctx, file.ID) }, titleID)
 	}
 	if owner.title.Monitored {

@@ -60,10 +60,10 @@ func (m mover) rename(ctx context.Context, d *draft, in *renameArgs) error {
 		return nil
 	}
 	previews := mapped(renames, func(r media.Rename) string { return fmt.Sprintf("%q to %q", r.From, r.To) })
-	for _, preview := range firstOf(previews, renamesListed) {
+	for _, preview := range media.Abridged(previews, renamesListed) {
 		d.warn("Rename: %s", preview)
 	}
-	d.effect(step, gate.Irreversible, "Rename %s of %q: %s.", media.Count(len(renames), "file"), name, strings.Join(firstOf(previews, renamesQuoted), "; "))
+	d.effect(step, gate.Irreversible, "Rename %s of %q: %s.", media.Count(len(renames), "file"), name, strings.Join(media.Abridged(previews, renamesQuoted), "; "))
 	step.Before = renames
 	d.start(step, m.jobs, d.arr.RenameFiles(title.ID, ids), watch{
 		titleIDs: []int{title.ID},
@@ -78,14 +78,6 @@ func (m mover) rename(ctx context.Context, d *draft, in *renameArgs) error {
 		},
 	})
 	return nil
-}
-
-// firstOf cuts a list short and says by how much.
-func firstOf(lines []string, limit int) []string {
-	if len(lines) <= limit {
-		return lines
-	}
-	return append(lines[:limit:limit], fmt.Sprintf("and %d more", len(lines)-limit))
 }
 
 type moveArgs struct {

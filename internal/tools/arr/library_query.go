@@ -157,21 +157,13 @@ type wanted struct {
 	ExpectedAt string `json:"expectedAt,omitzero"`
 }
 
-func stamp(t media.Time) string {
-	if t == 0 {
-		return ""
-	}
-	text, _ := t.MarshalText()
-	return string(text)
-}
-
 func wantedEpisodesView(reason string) func(context.Context, *task, *monitoredArgs) (view[wantedRow[episodeRow]], error) {
 	return func(ctx context.Context, t *task, in *monitoredArgs) (view[wantedRow[episodeRow]], error) {
 		episodes, err := walked(ctx, t, func(ctx context.Context, number, size int) (media.Page[media.Episode], error) {
 			return t.arr.WantedEpisodes(ctx, servarr.Wanted{CutoffUnmet: reason != "missing", Monitored: in.Monitored}, number, size)
 		}, nil)
 		return viewOf(t, episodes, func(e media.Episode) wantedRow[episodeRow] {
-			return wantedRow[episodeRow]{t.episodeRow(e), wanted{reason, cmp.Or(stamp(e.Airs), e.AirDate)}}
+			return wantedRow[episodeRow]{t.episodeRow(e), wanted{reason, cmp.Or(e.Airs.Stamp(), e.AirDate)}}
 		}), err
 	}
 }
@@ -182,7 +174,7 @@ func wantedMoviesView(reason string) func(context.Context, *task, *monitoredArgs
 			return t.arr.WantedMovies(ctx, servarr.Wanted{CutoffUnmet: reason != "missing", Monitored: in.Monitored}, number, size)
 		}, nil)
 		return namedView(ctx, t, movies, func(m *media.Title, names servarr.Names) wantedRow[movieRow] {
-			return wantedRow[movieRow]{t.movieRow(m, names), wanted{reason, stamp(cmp.Or(m.Movie.Digital, m.Movie.Physical, m.Movie.Cinema))}}
+			return wantedRow[movieRow]{t.movieRow(m, names), wanted{reason, cmp.Or(m.Movie.Digital, m.Movie.Physical, m.Movie.Cinema).Stamp()}}
 		}), err
 	}
 }

@@ -176,7 +176,7 @@ func (d *draft) describeRemoval(step *gate.Step, download media.Download, how me
 func (d *draft) leftQueue(ctx context.Context, h *handle, before media.Download) (bool, error) {
 	now, err := d.download(ctx, h)
 	if err != nil || now.Evidence.TrackedState == before.Evidence.TrackedState || before.TitleID == 0 {
-		return gone(now, err)
+		return fault.Gone(now, err)
 	}
 	events, err := d.arr.HistoryOf(ctx, before.TitleID)
 	latest := slices.IndexFunc(events, func(e media.Event) bool { return e.Identity == before.Origin.Identity })

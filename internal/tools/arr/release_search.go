@@ -218,7 +218,7 @@ func (t *task) markBackedOff(ctx context.Context, answers []indexerAnswer, from,
 	for _, backoff := range backoffs {
 		for i, a := range answers {
 			if a.Indexer.ID == backoff.IndexerID && a.State == from && a.Releases == 0 && backoff.Until > media.At(t.Now()) {
-				answers[i].State, answers[i].Reason = to, fmt.Sprintf("Prowlarr has suspended it after failures, until %s.", stamp(backoff.Until))
+				answers[i].State, answers[i].Reason = to, fmt.Sprintf("Prowlarr has suspended it after failures, until %s.", backoff.Until.Stamp())
 			}
 		}
 	}

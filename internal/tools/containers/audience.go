@@ -60,8 +60,5 @@ func viewers(server string, streams []media.Playback) string {
 		labels[i] = stream.Label()
 	}
 	slices.Sort(labels)
-	if more := len(labels) - mostViewersNamed; more > 0 {
-		labels = append(labels[:mostViewersNamed], fmt.Sprintf("and %d more", more))
-	}
-	return fmt.Sprintf("This cuts off %s on %s: %s.", media.Count(len(streams), "stream"), server, strings.Join(labels, "; "))
+	return fmt.Sprintf("This cuts off %s on %s: %s.", media.Count(len(streams), "stream"), server, strings.Join(media.Abridged(labels, mostViewersNamed), "; "))
 }

@@ -212,7 +212,7 @@ func (g *grant) mayGrant(p policy.Policy) error {
 		return beyond(g.Caller)
 	}
 	if g.until != 0 && (p.Expires == 0 || p.Expires > g.until) {
-		return fault.New(fault.NotPermitted, "That would outlast this connection, which expires at %s.", g.until.UTC().Format(time.RFC3339)).
+		return fault.New(fault.NotPermitted, "That would outlast this connection, which expires at %s.", g.until.Stamp()).
 			Fix("Give an expires no later than that, or have the owner do it in a terminal.")
 	}
 	return nil
@@ -244,7 +244,7 @@ func describe(c gate.Caller) string {
 func terms(p policy.Policy) string {
 	until := "no expiry"
 	if p.Expires != 0 {
-		until = "until " + p.Expires.UTC().Format(time.RFC3339)
+		until = "until " + p.Expires.Stamp()
 	}
 	return fmt.Sprintf("%s, approval by %s, %s", describe(p.Caller()), p.Approvals, until)
 }

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"bosun/internal/media"
 )
@@ -27,7 +26,7 @@ func indexers(w world) (found []Finding) {
 		failing, since, until := f.backedOff()
 		cause := "Prowlarr has stopped asking after repeated failures"
 		if since != 0 && until != 0 {
-			cause += fmt.Sprintf(" since %s, and tries again at %s", since.UTC().Format(time.RFC3339), until.UTC().Format(time.RFC3339))
+			cause += fmt.Sprintf(" since %s, and tries again at %s", since.Stamp(), until.Stamp())
 		}
 		problem := fmt.Sprintf("Failing indexers, %d of %d: %s.", len(failing), enabled, listed(failing))
 		switch {

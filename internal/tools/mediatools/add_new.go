@@ -89,7 +89,7 @@ func unreleased(t *media.Title, now time.Time) string {
 	case home.Undated:
 		return "it is not out for home viewing yet"
 	case home.After(media.At(now)):
-		return "it is not out for home viewing until " + home.Date.UTC().Format(time.DateOnly)
+		return "it is not out for home viewing until " + home.Date.Day()
 	}
 	return ""
 }

@@ -161,13 +161,6 @@ func (r *reclaiming) deleteTitle(arr *stack.Arr, v *reclaim.Verdict, warnings []
 	if warnings != nil {
 		effects = append(effects, gate.Effect{Application: arr.App.Name, Instance: arr.Name, Severity: gate.Consequential, Summary: strings.Join(warnings, " ")})
 	}
-	isGone := func(ctx context.Context) (bool, error) {
-		_, err := arr.Title(ctx, id)
-		if fault.Is(err, fault.StaleReference) {
-			return true, nil
-		}
-		return false, err
-	}
 	return r.change.Add(gate.Step{
 		Instance: arr.Name, Subject: subject, Key: subject + " reclaim", Effects: effects, Before: media.AdditionLike(v.Title.Title),
 		// One title a request: in a bulk delete the apps give up on every folder after one that they refuse.
@@ -178,7 +171,7 @@ func (r *reclaiming) deleteTitle(arr *stack.Arr, v *reclaim.Verdict, warnings []
 			return err
 		},
 		Confirm: func(ctx context.Context) (_ bool, err error) {
-			*deleted, err = isGone(ctx)
+			*deleted, err = fault.Gone(arr.Title(ctx, id))
 			return *deleted, err
 		},
 	}), deleted

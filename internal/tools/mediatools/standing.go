@@ -47,10 +47,7 @@ func (f *surroundings) standings(works []*work, airs map[workKey][]string) []sta
 	f.survey.together(reads...)
 	for i, w := range works {
 		const shown = 7
-		all := airs[keyOf(w.Title)]
-		if rows[i].Airs = all; len(all) > shown {
-			rows[i].Airs = slices.Concat(all[:shown], []string{fmt.Sprintf("and %d more", len(all)-shown)})
-		}
+		rows[i].Airs = media.Abridged(airs[keyOf(w.Title)], shown)
 	}
 	return rows
 }

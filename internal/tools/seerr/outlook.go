@@ -114,13 +114,6 @@ func (f *filing) splitSeasons() (fresh, taken []int) {
 	return fresh, taken
 }
 
-func seasonList(numbers []int) string {
-	if len(numbers) == 1 {
-		return "season " + joinNumbers(numbers)
-	}
-	return "seasons " + joinNumbers(numbers)
-}
-
 // warnings are what the title's own state says about the request.
 func (f *filing) warnings() (warnings []string) {
 	t := f.title
@@ -136,7 +129,7 @@ func (f *filing) warnings() (warnings []string) {
 	if fresh, taken := f.splitSeasons(); taken != nil && fresh == nil {
 		warnings = append(warnings, "Every one of those seasons is already requested or owned, so Seerr will file nothing.")
 	} else if taken != nil {
-		warnings = append(warnings, fmt.Sprintf("Seerr will leave out %s: already requested or owned.", seasonList(taken)))
+		warnings = append(warnings, fmt.Sprintf("Seerr will leave out %s: already requested or owned.", media.SeasonWords(taken)))
 	}
 	if t.Type == media.RequestTV && t.TVDBID == 0 {
 		warnings = append(warnings, "The show has no TVDB id, so Seerr will drop the request on approving it.")
@@ -160,7 +153,7 @@ func (f *filing) consequences() string {
 	}
 	what := "the movie " + name
 	if len(in.Seasons) > 0 {
-		what = seasonList(in.Seasons) + " of " + name
+		what = media.SeasonWords(in.Seasons) + " of " + name
 	} else if in.MediaType == media.RequestTV {
 		what = "all seasons of " + name
 	}
@@ -203,7 +196,7 @@ func (f *filing) consequences() string {
 func (f *filing) afterword() (notes []string) {
 	r := f.filed
 	if dropped := slices.DeleteFunc(slices.Clone(f.in.Seasons), func(n int) bool { return slices.Contains(r.Seasons, n) }); len(dropped) > 0 && r.Seasons != nil {
-		notes = append(notes, fmt.Sprintf("Seerr left out %s: already requested or owned.", seasonList(dropped)))
+		notes = append(notes, fmt.Sprintf("Seerr left out %s: already requested or owned.", media.SeasonWords(dropped)))
 	}
 	if r.Status.Label == media.RequestPending || r.Status.Label == media.RequestFailed {
 		notes = append(notes, guidance(r))
