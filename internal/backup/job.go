@@ -10,6 +10,7 @@ import (
 
 	"bosun/internal/fault"
 	"bosun/internal/gate"
+	"bosun/internal/lists"
 )
 
 const (
@@ -148,7 +149,7 @@ func (s *Service) newJob(caller gate.Caller, operation gate.Operation) (*Job, er
 func (s *Service) addJob(caller gate.Caller, operation gate.Operation) (*Job, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	busy := slices.DeleteFunc(slices.Clone(s.jobs), func(j *Job) bool { return !j.Running() })
+	busy := lists.Where(s.jobs, func(j *Job) bool { return j.Running() })
 	if operation == validating && len(busy) >= maxRunning {
 		return nil, fault.New(fault.RateLimit, "%d backup jobs are already running.", len(busy)).Fix("Wait for one to end.")
 	}

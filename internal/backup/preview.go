@@ -13,6 +13,7 @@ import (
 
 	"bosun/internal/config"
 	"bosun/internal/gate"
+	"bosun/internal/lists"
 	"bosun/internal/redact"
 	"bosun/internal/store"
 )
@@ -82,9 +83,7 @@ func (s *Service) preview(ctx context.Context, from Source) (*Preview, error) {
 
 // fileChanges also returns a digest of each file that would be replaced.
 func (s *Service) fileChanges(staged string, names []string) (lines, replaced []string) {
-	if !slices.Contains(names, config.FileName) {
-		names = append(names, config.FileName)
-	}
+	names = lists.AppendNew(names, config.FileName)
 	for _, name := range names {
 		now, absent := os.ReadFile(filepath.Join(s.Store.Home(), name))
 		then, unarchived := os.ReadFile(filepath.Join(staged, name))

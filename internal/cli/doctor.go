@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"bosun/internal/config"
+	"bosun/internal/gate"
 	"bosun/internal/tools/health"
 )
 
@@ -47,13 +48,9 @@ func printSettings(p *Process, r *running) error {
 	} else if settings.Home != "" {
 		source += " (there is no " + file + ")"
 	}
-	var groups []string
-	for _, group := range r.caller.Groups {
-		groups = append(groups, string(group))
-	}
 	table := newTable(p)
 	fmt.Fprintf(table, "Version\t%s\nSettings\t%s\n", version(), source)
-	fmt.Fprintf(table, "Profile\t%s\nGroups\t%s\n", r.caller.Profile, cmp.Or(strings.Join(groups, ", "), "all"))
+	fmt.Fprintf(table, "Profile\t%s\nGroups\t%s\n", r.caller.Profile, cmp.Or(gate.Join(r.caller.Groups), "all"))
 	fmt.Fprintf(table, "Tools\t%d\nTime zone\t%s (%s)\n", len(r.Catalog.Offer(r.caller)), settings.Zone, r.Now().In(settings.Zone).Format("-07:00"))
 	for _, warning := range r.warnings() {
 		fmt.Fprintf(table, "Warning\t%s\n", r.Catalog.Redactor().Line(warning))

@@ -13,6 +13,8 @@ import (
 	"time"
 
 	"go.yaml.in/yaml/v4"
+
+	"bosun/internal/lists"
 )
 
 // FileName is the settings file inside the home folder.
@@ -56,11 +58,7 @@ func (l *loader) readDocument(text string) {
 
 // AppNames lists the names of all apps.
 func AppNames() []string {
-	var names []string
-	for _, app := range Apps {
-		names = append(names, app.Name)
-	}
-	return names
+	return lists.Map(Apps, func(app App) string { return app.Name })
 }
 
 func (l *loader) readFileInstance(key string, n node) {

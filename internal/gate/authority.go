@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"bosun/internal/lists"
 )
 
 // Risk is what an operation can do. The zero value is the most guarded, so
@@ -102,11 +104,7 @@ func ParseGroups(text string) ([]Group, error) {
 
 // Join lists names with commas.
 func Join[T ~string](names []T) string {
-	texts := make([]string, len(names))
-	for i, name := range names {
-		texts[i] = string(name)
-	}
-	return strings.Join(texts, ", ")
+	return strings.Join(lists.Map(names, func(name T) string { return string(name) }), ", ")
 }
 
 // Caller is who makes a call, with the authority fixed when it connected.

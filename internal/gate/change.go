@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"bosun/internal/fault"
+	"bosun/internal/lists"
 	"bosun/internal/media"
 )
 
@@ -126,11 +127,7 @@ type Step struct {
 
 // Summary is the step's effects in one text.
 func (s *Step) Summary() string {
-	summaries := make([]string, len(s.Effects))
-	for i, effect := range s.Effects {
-		summaries[i] = effect.Summary
-	}
-	return strings.Join(summaries, " ")
+	return strings.Join(lists.Map(s.Effects, func(e Effect) string { return e.Summary }), " ")
 }
 
 // Sends reports whether applying the step would write.

@@ -13,6 +13,7 @@ import (
 	"bosun/internal/cache"
 	"bosun/internal/config"
 	"bosun/internal/fault"
+	"bosun/internal/lists"
 	"bosun/internal/ref"
 )
 
@@ -158,10 +159,7 @@ func (g *Gate) Apply(ctx context.Context, r Request) (*Outcome, error) {
 // takeTurn lets one change at a time read and write an instance: edits send a
 // whole record back, so two at once would undo each other.
 func (g *Gate) takeTurn(ctx context.Context, targets []config.Instance) (release func(), err error) {
-	var names []string
-	for _, target := range targets {
-		names = append(names, target.Name)
-	}
+	names := lists.Map(targets, func(target config.Instance) string { return target.Name })
 	slices.Sort(names)
 	var held []chan struct{}
 	release = func() {

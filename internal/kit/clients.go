@@ -3,6 +3,8 @@ package kit
 import (
 	"cmp"
 	"slices"
+
+	"bosun/internal/lists"
 )
 
 // client is one host. local or remote is nil if the host cannot connect that way.
@@ -15,11 +17,7 @@ type client struct {
 
 // Clients lists the hosts that have a kit.
 func Clients() []string {
-	names := make([]string, len(clients))
-	for i, c := range clients {
-		names[i] = c.name
-	}
-	return names
+	return lists.Map(clients, func(c client) string { return c.name })
 }
 
 var clients = []client{

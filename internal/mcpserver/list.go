@@ -9,6 +9,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"bosun/internal/gate"
+	"bosun/internal/lists"
 	"bosun/internal/redact"
 	"bosun/internal/tool"
 )
@@ -48,10 +49,7 @@ const relay = "relay"
 type calledKey struct{}
 
 func (s *Server) syncTools(offer []tool.Offered) {
-	listed := make([]*mcp.Tool, len(offer))
-	for i, offered := range offer {
-		listed[i] = Describe(offered)
-	}
+	listed := lists.Map(offer, Describe)
 	if !reflect.DeepEqual(s.listed, listed) {
 		// Adding it again is what tells hosts that the list has changed.
 		s.AddTool(&mcp.Tool{Name: relay, InputSchema: stdjson.RawMessage(`{"type":"object"}`)}, s.call)

@@ -233,6 +233,14 @@ type RootFolder struct {
 	Accessible bool
 }
 
+// RootPaths lists the paths of root folders.
+func RootPaths(roots []RootFolder) (paths []string) {
+	for _, root := range roots {
+		paths = append(paths, root.Path)
+	}
+	return paths
+}
+
 // FileEdit is a change to what is recorded about a file. A zero field is left alone.
 type FileEdit struct {
 	Quality      *Quality

@@ -12,6 +12,7 @@ import (
 
 	"bosun/internal/fault"
 	"bosun/internal/gate"
+	"bosun/internal/lists"
 	"bosun/internal/notify"
 	"bosun/internal/redact"
 	"bosun/internal/schedule"
@@ -195,11 +196,7 @@ func (s Step) Label() string {
 
 // Outline is the label of each step.
 func (r *Routine) Outline() []string {
-	labels := make([]string, len(r.Steps))
-	for i, step := range r.Steps {
-		labels[i] = step.Label()
-	}
-	return labels
+	return lists.Map(r.Steps, Step.Label)
 }
 
 func (r *Routine) outline() string { return strings.Join(r.Outline(), ", then ") }

@@ -9,6 +9,7 @@ import (
 	"bosun/internal/config"
 	"bosun/internal/fault"
 	"bosun/internal/gate"
+	"bosun/internal/lists"
 	"bosun/internal/redact"
 	"bosun/internal/ref"
 	"bosun/internal/tool"
@@ -136,7 +137,7 @@ func within(author, present gate.Caller) (gate.Caller, error) {
 	if author.Groups == nil {
 		author.Groups = present.Groups
 	} else if present.Groups != nil {
-		author.Groups = slices.DeleteFunc(slices.Clone(author.Groups), func(g gate.Group) bool { return !slices.Contains(present.Groups, g) })
+		author.Groups = lists.Where(author.Groups, func(g gate.Group) bool { return slices.Contains(present.Groups, g) })
 	}
 	return author, nil
 }

@@ -46,10 +46,8 @@ func managersActivity(apps *stack.Stack, arguments map[string]any) []Step {
 }
 
 func backlogSearch(apps *stack.Stack) (choices [][]Step) {
-	for _, arr := range apps.Arrs {
-		if arr.Library != nil {
-			choices = append(choices, []Step{{"arr_search_start", map[string]any{"target": "backlog", "mode": "apply", "instance": arr.Name}}})
-		}
+	for _, arr := range apps.Managers() {
+		choices = append(choices, []Step{{"arr_search_start", map[string]any{"target": "backlog", "mode": "apply", "instance": arr.Name}}})
 	}
 	return choices
 }

@@ -9,6 +9,7 @@ import (
 
 	"bosun/internal/config"
 	"bosun/internal/fault"
+	"bosun/internal/lists"
 )
 
 // Adapter is what every app's client can do.
@@ -65,11 +66,7 @@ func One[T any](members []Member[T], instance string) (Member[T], error) {
 }
 
 func names[T any](members []Member[T]) string {
-	all := make([]string, len(members))
-	for i, member := range members {
-		all[i] = member.Name
-	}
-	return strings.Join(all, ", ")
+	return strings.Join(lists.Map(members, func(m Member[T]) string { return m.Name }), ", ")
 }
 
 // Part is one source's share of an answer.

@@ -3,12 +3,14 @@
 package stack
 
 import (
+	"context"
 	"slices"
 	"time"
 
 	"bosun/internal/apps/servarr"
 	"bosun/internal/config"
 	"bosun/internal/library"
+	"bosun/internal/lists"
 	"bosun/internal/redact"
 )
 
@@ -73,7 +75,25 @@ func (s *Stack) Arr(name string) *Arr {
 
 // ArrsOf returns an app's instances, the unnamed one first.
 func (s *Stack) ArrsOf(app string) []*Arr {
-	return slices.DeleteFunc(slices.Clone(s.Arrs), func(arr *Arr) bool { return arr.App.Name != app })
+	return lists.Where(s.Arrs, func(arr *Arr) bool { return arr.App.Name == app })
+}
+
+// Managers returns the Sonarrs and Radarrs, which are the Arrs that keep a library.
+func (s *Stack) Managers() []*Arr {
+	return lists.Where(s.Arrs, func(arr *Arr) bool { return arr.Library != nil })
+}
+
+// NamesOf lists the names of instances.
+func NamesOf(arrs []*Arr) []string { return lists.Map(arrs, func(arr *Arr) string { return arr.Name }) }
+
+// Touching returns a write after which those titles are read again for the library's snapshot.
+func (arr *Arr) Touching(write func(context.Context) error, titleIDs ...int) func(context.Context) error {
+	return func(ctx context.Context) error {
+		if len(titleIDs) > 0 {
+			defer arr.Library.Touch(titleIDs...)
+		}
+		return write(ctx)
+	}
 }
 
 // Close drops idle connections.

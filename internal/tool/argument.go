@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 
+	"bosun/internal/lists"
 	"bosun/internal/ref"
 )
 
@@ -114,10 +115,8 @@ func newArgument(field reflect.StructField) *Argument {
 }
 
 func find(arguments []*Argument, name string) *Argument {
-	if at := slices.IndexFunc(arguments, func(a *Argument) bool { return a.Name == name }); at >= 0 {
-		return arguments[at]
-	}
-	return nil
+	found, _ := lists.Find(arguments, func(a *Argument) bool { return a.Name == name })
+	return found
 }
 
 // Signature writes the argument as descriptions list it: name, [] for a list, ? if optional.
@@ -136,11 +135,7 @@ func (a *Argument) Signature() string {
 }
 
 func signatures(arguments []*Argument) string {
-	parts := make([]string, len(arguments))
-	for i, a := range arguments {
-		parts[i] = a.Signature()
-	}
-	return strings.Join(parts, ", ")
+	return strings.Join(lists.Map(arguments, (*Argument).Signature), ", ")
 }
 
 // union merges the arguments of several operations into one flat list, in which none is required.

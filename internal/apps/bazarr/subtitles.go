@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"bosun/internal/fault"
+	"bosun/internal/lists"
 	"bosun/internal/media"
 	"bosun/internal/redact"
 	"bosun/internal/upstream"
@@ -42,9 +43,7 @@ func (row *subtitleJSON) subtitle() media.Subtitle {
 // subtitlesOf lists each kind once, though a video may have it both embedded and as a file.
 func subtitlesOf(rows []subtitleJSON) (subtitles []media.Subtitle) {
 	for i := range rows {
-		if s := rows[i].subtitle(); !slices.Contains(subtitles, s) {
-			subtitles = append(subtitles, s)
-		}
+		subtitles = lists.AppendNew(subtitles, rows[i].subtitle())
 	}
 	return subtitles
 }

@@ -8,6 +8,7 @@ import (
 
 	"bosun/internal/fault"
 	"bosun/internal/gate"
+	"bosun/internal/lists"
 	"bosun/internal/media"
 )
 
@@ -24,7 +25,7 @@ func lacking(video media.SubtitledVideo, language *media.Subtitle) []media.Subti
 	if language == nil {
 		return video.Missing
 	}
-	wanted := slices.DeleteFunc(slices.Clone(video.Missing), func(s media.Subtitle) bool { return s.Code != language.Code })
+	wanted := lists.Where(video.Missing, func(s media.Subtitle) bool { return s.Code == language.Code })
 	if len(wanted) == 0 && !slices.ContainsFunc(video.Has, func(s media.Subtitle) bool { return s.Code == language.Code && !s.Forced }) {
 		return []media.Subtitle{*language}
 	}

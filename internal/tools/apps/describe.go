@@ -3,9 +3,9 @@ package apps
 import (
 	"context"
 	"fmt"
-	"slices"
 	"strings"
 
+	"bosun/internal/lists"
 	"bosun/internal/stack"
 	"bosun/internal/tool"
 )
@@ -87,7 +87,7 @@ func explain(a *tool.Argument) string {
 }
 
 func instancesOf(s *stack.Stack, app string) []stack.Member[stack.Adapter] {
-	return slices.DeleteFunc(slices.Clone(s.Members), func(m stack.Member[stack.Adapter]) bool { return m.App.Name != app })
+	return lists.Where(s.Members, func(m stack.Member[stack.Adapter]) bool { return m.App.Name == app })
 }
 
 // severalInstances names an app's instances if there is a choice.

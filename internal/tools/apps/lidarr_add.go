@@ -10,6 +10,7 @@ import (
 	"bosun/internal/fault"
 	"bosun/internal/gate"
 	"bosun/internal/library"
+	"bosun/internal/lists"
 	"bosun/internal/media"
 	"bosun/internal/upstream"
 )
@@ -38,7 +39,7 @@ func lidarrAdd(ctx context.Context, t onLidarr, in *lidarrAddInput) (*gate.Chang
 
 // exactly picks the one result of a lookup that fits. A lookup is fuzzy, so the nearest thing is never added.
 func exactly[T any](noun string, found []T, fits func(T) bool, as func(T) candidate) (chosen T, err error) {
-	fitting := slices.DeleteFunc(slices.Clone(found), func(record T) bool { return !fits(record) })
+	fitting := lists.Where(found, fits)
 	switch {
 	case len(fitting) == 1:
 		return fitting[0], nil

@@ -8,6 +8,7 @@ import (
 
 	"bosun/internal/config"
 	"bosun/internal/fault"
+	"bosun/internal/lists"
 	"bosun/internal/redact"
 	"bosun/internal/tool"
 )
@@ -23,7 +24,7 @@ func offered(c *tool.Call) (all []*tool.Operation) {
 }
 
 func only(app string, all []*tool.Operation) []*tool.Operation {
-	return slices.DeleteFunc(slices.Clone(all), func(op *tool.Operation) bool { return !strings.HasPrefix(op.Name, app+".") })
+	return lists.Where(all, func(op *tool.Operation) bool { return strings.HasPrefix(op.Name, app+".") })
 }
 
 // namesIn lists one tool's share of the operations, without their app.

@@ -6,6 +6,7 @@ import (
 
 	"bosun/internal/fault"
 	"bosun/internal/gate"
+	"bosun/internal/lists"
 	"bosun/internal/media"
 	"bosun/internal/tool"
 )
@@ -134,7 +135,7 @@ func prepareUnblock(ctx context.Context, d *draft, in *unblockArgs) error {
 }
 
 func (d *draft) blockedBehind(ctx context.Context, h *handle) (media.Blocked, error) {
-	titleIDs := only([]int{h.titleID}, func(id int) bool { return id > 0 })
+	titleIDs := lists.Where([]int{h.titleID}, func(id int) bool { return id > 0 })
 	return seek(ctx, d.task, "blocklist record", func(ctx context.Context, number, size int) (media.Page[media.Blocked], error) {
 		return d.arr.Blocklist(ctx, titleIDs, number, size)
 	}, func(b media.Blocked) bool { return b.ID == h.id })

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"bosun/internal/lists"
 	"bosun/internal/media"
 )
 
@@ -125,12 +126,12 @@ func digestOf(events []media.Event) (rows []digestRow, totals digestTotals) {
 
 func digestRowOf(kind string, events []media.Event) digestRow {
 	distinct := func(text func(media.Event) string) string {
-		texts := only(mapped(events, text), func(text string) bool { return text != "" })
+		texts := lists.Where(lists.Map(events, text), func(text string) bool { return text != "" })
 		slices.Sort(texts)
 		texts = slices.Compact(texts)
 		return strings.Join(texts[:min(len(texts), 3)], "; ")
 	}
-	episodes := only(mapped(events, func(e media.Event) media.Episode { return e.Episode }), func(e media.Episode) bool { return e.ID != 0 })
+	episodes := lists.Where(lists.Map(events, func(e media.Event) media.Episode { return e.Episode }), func(e media.Episode) bool { return e.ID != 0 })
 	return digestRow{
 		Event: kind, Title: cmp.Or(events[0].TitleName, events[0].Name), Episodes: episodeRanges(episodes),
 		Quality: distinct(func(e media.Event) string { return e.Quality.Name }),

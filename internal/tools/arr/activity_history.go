@@ -7,6 +7,7 @@ import (
 
 	"bosun/internal/apps/servarr"
 	"bosun/internal/fault"
+	"bosun/internal/lists"
 	"bosun/internal/media"
 	"bosun/internal/ref"
 	"bosun/internal/tool"
@@ -118,7 +119,7 @@ func (t *task) history(ctx context.Context, in *historyArgs) ([]media.Event, err
 			events = append(events, own...)
 		}
 		servarr.SortEvents(events)
-		return only(events, func(e media.Event) bool { return window.Holds(e.Date) }), err
+		return lists.Where(events, func(e media.Event) bool { return window.Holds(e.Date) }), err
 	})
 }
 
@@ -128,7 +129,7 @@ func (t *task) indexerLinks(ctx context.Context) func(id int) *indexerLink {
 	if err != nil {
 		t.warn("Indexer names are left out: %s", fault.From(err).Message)
 	}
-	names := mapped(indexers, func(i media.Indexer) media.Named { return i.Named })
+	names := lists.Map(indexers, func(i media.Indexer) media.Named { return i.Named })
 	return func(id int) *indexerLink { return &indexerLink{fromApp{t.app}, id, nameOf(names, id)} }
 }
 
@@ -155,7 +156,7 @@ func blocklistView(ctx context.Context, t *task, in *historyArgs) (view[blockedR
 		return t.arr.Blocklist(ctx, ids, number, size)
 	}, newestFirst(in.window(), func(b media.Blocked) media.Time { return b.Date }))
 	return viewOf(t, blocked, func(b media.Blocked) blockedRow {
-		episodes := mapped(b.EpisodeIDs, func(id int) media.Episode { return media.Episode{ID: id, SeriesID: b.TitleID} })
+		episodes := lists.Map(b.EpisodeIDs, func(id int) media.Episode { return media.Episode{ID: id, SeriesID: b.TitleID} })
 		return blockedRow{
 			fromApp{t.app}, t.mint(ref.Blocked, handle{id: b.ID, titleID: b.TitleID}), strconv.Itoa(b.ID), b.Name, b.Date,
 			t.titleLink(b.TitleID, b.TitleName), t.episodeLinks(episodes), b.Quality.Name, b.Protocol, b.Indexer, b.Message,

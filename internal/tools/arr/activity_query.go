@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 
+	"bosun/internal/lists"
 	"bosun/internal/media"
 	"bosun/internal/ref"
 	"bosun/internal/stack"
@@ -130,7 +131,7 @@ func queueView(ctx context.Context, t *task, in *mediaArgs) (view[downloadRow], 
 			return nil, err
 		}
 		all, err := t.arr.Queue(ctx)
-		return only(all, func(d media.Download) bool { return ids == nil || slices.Contains(ids, d.TitleID) }), err
+		return lists.Where(all, func(d media.Download) bool { return ids == nil || slices.Contains(ids, d.TitleID) }), err
 	})
 	return viewOf(t, downloads, t.downloadRow), err
 }

@@ -10,6 +10,7 @@ import (
 	"bosun/internal/fault"
 	"bosun/internal/gate"
 	"bosun/internal/media"
+	"bosun/internal/stack"
 	"bosun/internal/tool"
 )
 
@@ -79,7 +80,7 @@ func oneTask(c *tool.Call, s selection) (*task, error) {
 	}
 	if len(all) > 1 && first.arr.Name != first.app {
 		return nil, fault.New(fault.InvalidInput, "There are several %s instances.", first.app).
-			Fix("Give instance as one of: %s.", instanceNames(c.Stack.ArrsOf(first.app)))
+			Fix("Give instance as one of: %s.", strings.Join(stack.NamesOf(c.Stack.ArrsOf(first.app)), ", "))
 	}
 	return first, nil
 }
@@ -122,12 +123,7 @@ func (d *draft) effect(step *gate.Step, severity gate.Severity, format string, a
 
 // send gives a step its write, after which the titles are read again for the library's snapshot.
 func (d *draft) send(step *gate.Step, write func(context.Context) error, titleIDs ...int) {
-	step.Send = func(ctx context.Context) error {
-		if len(titleIDs) > 0 {
-			defer d.arr.Library.Touch(titleIDs...)
-		}
-		return write(ctx)
-	}
+	step.Send = d.arr.Touching(write, titleIDs...)
 }
 
 // refuse fails one step when err is about its own record. Any other error is

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"bosun/internal/apps/servarr"
+	"bosun/internal/lists"
 	"bosun/internal/media"
 	"bosun/internal/ref"
 	"bosun/internal/tool"
@@ -33,7 +34,7 @@ func configObserveTool() *tool.Tool {
 		t.Operations = append(t.Operations, query(tool.Spec{Name: domain.Name, Apps: domain.Apps},
 			func(ctx context.Context, t *task, _ *queryArgs) (settingsData, error) {
 				settings, err := t.settings(ctx, domain)
-				return settingsData{domain.Family, domain.Name, mapped(settings, func(s media.Setting) settingRow { return t.settingRow(domain, s) })}, err
+				return settingsData{domain.Family, domain.Name, lists.Map(settings, func(s media.Setting) settingRow { return t.settingRow(domain, s) })}, err
 			}))
 	}
 	return t
@@ -63,7 +64,7 @@ func (t *task) settingRow(domain servarr.Domain, s media.Setting) settingRow {
 	}
 	row := settingRow{Reference: t.mint(ref.Setting, h), Family: domain.Family, Setting: s, Fields: s.Fields}
 	if domain.Family == servarr.FamilyProvider {
-		row.Tags = mapped(t.tagLinks(s.TagIDs, nil), func(l *link) string { return l.Reference })
+		row.Tags = lists.Map(t.tagLinks(s.TagIDs, nil), func(l *link) string { return l.Reference })
 	}
 	return row
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"bosun/internal/fault"
+	"bosun/internal/lists"
 	"bosun/internal/media"
 	"bosun/internal/ref"
 	"bosun/internal/tool"
@@ -126,9 +127,5 @@ func (t *task) ids(argument string, tokens []string, kind media.Kind) (ids []int
 }
 
 func kindList(kinds []media.Kind) string {
-	names := make([]string, len(kinds))
-	for i, kind := range kinds {
-		names[i] = string(kind)
-	}
-	return strings.Join(names, " or ")
+	return strings.Join(lists.Map(kinds, func(kind media.Kind) string { return string(kind) }), " or ")
 }

@@ -11,6 +11,7 @@ import (
 	"bosun/internal/apps/servarr"
 	"bosun/internal/fault"
 	"bosun/internal/gate"
+	"bosun/internal/lists"
 	"bosun/internal/media"
 	"bosun/internal/tool"
 )
@@ -67,7 +68,7 @@ func prepareImport(ctx context.Context, d *draft, in *importArgs, jobs *jobs) er
 		return err
 	}
 
-	digests := mapped(files, func(f media.Candidate) string { return gate.Digest(f.Path, fingerprint(f)) })
+	digests := lists.Map(files, func(f media.Candidate) string { return gate.Digest(f.Path, fingerprint(f)) })
 	step := d.step(fmt.Sprint("import ", slices.Sorted(slices.Values(digests))), in.Mode, in.Candidates...)
 	fate := ""
 	for i, file := range files {
@@ -75,7 +76,7 @@ func prepareImport(ctx context.Context, d *draft, in *importArgs, jobs *jobs) er
 		if len(replaced) > 0 && fate == "" {
 			fate = d.fate(ctx)
 		}
-		d.Depend("import/"+gate.Digest(file.Path), digests[i], mapped(replaced, func(f media.File) int { return f.ID }))
+		d.Depend("import/"+gate.Digest(file.Path), digests[i], lists.Map(replaced, func(f media.File) int { return f.ID }))
 		d.describeImport(step, file, destinations[file.TitleID].title, replaced, fate, in.Mode)
 	}
 	d.start(step, jobs, d.arr.Import(files, in.Mode), watch{
@@ -86,7 +87,7 @@ func prepareImport(ctx context.Context, d *draft, in *importArgs, jobs *jobs) er
 	})
 	d.unpredictable = true
 	d.data = func(o *gate.Outcome) any {
-		data := importData{Files: mapped(in.Candidates, func(token string) importedFile { return importedFile{token} }), Mode: in.Mode}
+		data := importData{Files: lists.Map(in.Candidates, func(token string) importedFile { return importedFile{token} }), Mode: in.Mode}
 		if d.started(o) != nil {
 			data.Job = d.jobReference(d.job)
 		}
@@ -143,7 +144,7 @@ func (d *draft) judge(ctx context.Context, c *candidate, scanned media.Candidate
 			return file, err
 		}
 	}
-	reasons := strings.Join(mapped(file.Rejections, func(r media.Rejection) string { return r.Reason }), "; ")
+	reasons := strings.Join(lists.Map(file.Rejections, func(r media.Rejection) string { return r.Reason }), "; ")
 	switch rejected := len(file.Rejections) > 0; {
 	case rejected != (len(c.shown.Rejections) > 0):
 		if rejected {
@@ -180,7 +181,7 @@ func (t *task) noFolder(title *media.Title) error {
 }
 
 func (to holding) replacedBy(file media.Candidate) []media.File {
-	return only(slices.Clone(to.files), func(f media.File) bool {
+	return lists.Where(to.files, func(f media.File) bool {
 		return len(file.Episodes) == 0 || slices.ContainsFunc(file.Episodes, func(e media.Episode) bool { return slices.Contains(f.EpisodeIDs, e.ID) })
 	})
 }
@@ -219,10 +220,10 @@ func shortOfSpace(mount *media.Disk, need int64) error {
 }
 
 func (d *draft) describeImport(step *gate.Step, file media.Candidate, title *media.Title, replaced []media.File, fate, mode string) {
-	target := strings.Join(append([]string{title.Label()}, mapped(file.Episodes, media.Episode.Code)...), " ")
+	target := strings.Join(append([]string{title.Label()}, lists.Map(file.Episodes, media.Episode.Code)...), " ")
 	loss := "It replaces no file."
 	if len(replaced) > 0 {
-		loss = "It replaces " + strings.Join(mapped(replaced, func(f media.File) string {
+		loss = "It replaces " + strings.Join(lists.Map(replaced, func(f media.File) string {
 			text := fmt.Sprintf("%q (%s, %s)", f.RelativePath, media.Size(f.Size), f.Quality.Name)
 			if len(f.EpisodeIDs) > 1 {
 				text += ", which holds " + media.Count(len(f.EpisodeIDs), "episode")
@@ -246,7 +247,7 @@ func (d *draft) verifyImport(ctx context.Context, files []media.Candidate, befor
 		if err != nil {
 			return nil, "", err
 		}
-		gained := holding{files: only(now, func(f media.File) bool {
+		gained := holding{files: lists.Where(now, func(f media.File) bool {
 			return !slices.ContainsFunc(was.files, func(old media.File) bool { return old.ID == f.ID })
 		})}
 		for _, file := range files {

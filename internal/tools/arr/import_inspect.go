@@ -8,6 +8,7 @@ import (
 
 	"bosun/internal/apps/servarr"
 	"bosun/internal/fault"
+	"bosun/internal/lists"
 	"bosun/internal/media"
 	"bosun/internal/redact"
 	"bosun/internal/ref"
@@ -153,7 +154,7 @@ func (t *task) inspect(ctx context.Context, from source) (candidatesData, error)
 		t.Progress(t.arr.Name + " is scanning the files")
 		files, err := t.scan(ctx, from)
 		total := len(files)
-		if files = only(files, func(f media.Candidate) bool { return f.Path != "" }); len(files) < total {
+		if files = lists.Where(files, func(f media.Candidate) bool { return f.Path != "" }); len(files) < total {
 			t.warn("Left out for having no path: %s.", media.Count(total-len(files), "file"))
 		}
 		// The apps list a stray file in a title's folder without reading its name, and so without rejections.
@@ -165,7 +166,7 @@ func (t *task) inspect(ctx context.Context, from source) (candidatesData, error)
 		}
 		return files, err
 	})
-	return candidatesData{t.Operation.Name, mapped(files, func(f media.Candidate) candidateRow {
+	return candidatesData{t.Operation.Name, lists.Map(files, func(f media.Candidate) candidateRow {
 		return t.candidateRow(&candidate{source: from, scanned: f, shown: f})
 	})}, err
 }
@@ -222,15 +223,13 @@ func (t *task) fileEdit(ctx context.Context, facts fileFacts, edit media.FileEdi
 		return edit, err
 	}
 	// "Any" and "Original" are for profiles; the apps drop them from a file.
-	known, edit.Languages = only(known, func(l media.Named) bool { return l.ID >= 0 }), nil
+	known, edit.Languages = lists.Where(known, func(l media.Named) bool { return l.ID >= 0 }), nil
 	for _, name := range facts.Languages {
 		language, err := byName(t, "language", name, known, func(l media.Named) string { return l.Name })
 		if err != nil {
 			return edit, err
 		}
-		if !slices.Contains(edit.Languages, language) {
-			edit.Languages = append(edit.Languages, language)
-		}
+		edit.Languages = lists.AppendNew(edit.Languages, language)
 	}
 	return edit, nil
 }

@@ -10,6 +10,7 @@ import (
 	"bosun/internal/config"
 	"bosun/internal/fault"
 	"bosun/internal/gate"
+	"bosun/internal/lists"
 	"bosun/internal/media"
 	"bosun/internal/ref"
 )
@@ -124,14 +125,14 @@ func (d *draft) choose(argument, setting, configured string, choices []choice) (
 	if len(choices) == 0 {
 		return "", failure.Fix("Create one in %s first.", d.arr.App.Title)
 	}
-	return "", failure.Fix("Give one of: %s.", strings.Join(mapped(choices, func(c choice) string { return fmt.Sprintf("%s for %q", c.reference, c.name) }), ", "))
+	return "", failure.Fix("Give one of: %s.", strings.Join(lists.Map(choices, func(c choice) string { return fmt.Sprintf("%s for %q", c.reference, c.name) }), ", "))
 }
 
 func (d *draft) rootForAdd(ctx context.Context, token string) (media.RootFolder, error) {
 	if token == "" {
 		roots, err := d.arr.RootFolders(ctx)
 		if err == nil {
-			token, err = d.choose("rootFolder", "root_folder", d.arr.RootFolder, mapped(roots, func(r media.RootFolder) choice {
+			token, err = d.choose("rootFolder", "root_folder", d.arr.RootFolder, lists.Map(roots, func(r media.RootFolder) choice {
 				return choice{d.mint(ref.Setting, rootHandle(r.Path)), r.Path, media.SamePath(r.Path, d.arr.RootFolder)}
 			}))
 		}
@@ -146,7 +147,7 @@ func (d *draft) profileForAdd(ctx context.Context, token string) (media.Named, e
 	if token == "" {
 		profiles, err := d.arr.Profiles(ctx)
 		if err == nil {
-			token, err = d.choose("qualityProfile", "quality_profile", d.arr.QualityProfile, mapped(profiles, func(p media.Named) choice {
+			token, err = d.choose("qualityProfile", "quality_profile", d.arr.QualityProfile, lists.Map(profiles, func(p media.Named) choice {
 				return choice{d.mint(ref.Setting, handle{kind: kindProfile, id: p.ID}), p.Name, strings.EqualFold(p.Name, d.arr.QualityProfile)}
 			}))
 		}

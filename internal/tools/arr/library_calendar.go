@@ -8,6 +8,7 @@ import (
 
 	"bosun/internal/apps/servarr"
 	"bosun/internal/fault"
+	"bosun/internal/lists"
 	"bosun/internal/media"
 )
 
@@ -79,7 +80,7 @@ func calendarView(ctx context.Context, t *task, in *calendarArgs) (view[calendar
 	zone := t.Stack.Settings.Zone
 	episodes, err := paged(t, func() ([]media.Episode, error) {
 		all, err := t.arr.AiringEpisodes(ctx, in.window(zone), unmonitoredToo)
-		return only(all, func(e media.Episode) bool { return is(in.Monitored, e.Monitored && !e.SeriesUnmonitored) }), err
+		return lists.Where(all, func(e media.Episode) bool { return is(in.Monitored, e.Monitored && !e.SeriesUnmonitored) }), err
 	})
 	return viewOf(t, episodes, func(e media.Episode) calendarRow {
 		row, episode := calendarRow{HasFile: e.HasFile, SeriesUnmonitored: e.SeriesUnmonitored}, t.episodeRow(e)
@@ -98,7 +99,7 @@ func releaseCalendar(ctx context.Context, t *task, in *calendarArgs, unmonitored
 	movies, err := paged(t, func() ([]*media.Title, error) {
 		all, err := t.arr.ReleasedMovies(ctx, window, unmonitoredToo)
 		slices.SortStableFunc(all, func(a, b *media.Title) int { return cmp.Compare(anchor(a, window).date, anchor(b, window).date) })
-		return only(all, func(m *media.Title) bool { return is(in.Monitored, m.Monitored) }), err
+		return lists.Where(all, func(m *media.Title) bool { return is(in.Monitored, m.Monitored) }), err
 	})
 	return namedView(ctx, t, movies, func(m *media.Title, names servarr.Names) calendarRow {
 		row, movie, release := calendarRow{HasFile: m.FileCount > 0}, t.movieRow(m, names), anchor(m, window)
@@ -115,7 +116,7 @@ type releaseDate struct {
 
 // anchor is a film's earliest release inside the window, else its earliest of all.
 func anchor(m *media.Title, w media.Window) releaseDate {
-	dates := only([]releaseDate{{"digitalRelease", m.Movie.Digital}, {"physicalRelease", m.Movie.Physical}, {"inCinemas", m.Movie.Cinema}},
+	dates := lists.Where([]releaseDate{{"digitalRelease", m.Movie.Digital}, {"physicalRelease", m.Movie.Physical}, {"inCinemas", m.Movie.Cinema}},
 		func(d releaseDate) bool { return d.date != 0 })
 	if len(dates) == 0 {
 		return releaseDate{}

@@ -8,6 +8,7 @@ import (
 
 	"bosun/internal/fault"
 	"bosun/internal/gate"
+	"bosun/internal/lists"
 	"bosun/internal/media"
 	"bosun/internal/tool"
 )
@@ -92,5 +93,5 @@ func (d *draft) rootFolder(ctx context.Context, argument, token string) (media.R
 }
 
 func namedIDs(things []media.Named) []int {
-	return mapped(things, func(n media.Named) int { return n.ID })
+	return lists.Map(things, func(n media.Named) int { return n.ID })
 }

@@ -11,6 +11,7 @@ import (
 	"bosun/internal/apps/servarr"
 	"bosun/internal/fault"
 	"bosun/internal/gate"
+	"bosun/internal/lists"
 	"bosun/internal/media"
 )
 
@@ -146,8 +147,8 @@ func (d *draft) editTitle(ctx context.Context, token string, e editing) error {
 	title, edit := record.Title, e.Edit
 	d.dependOnSettings(title)
 	if e.addTags != nil || e.removeTags != nil {
-		tags := only(slices.Clone(title.TagIDs), func(id int) bool { return !slices.Contains(namedIDs(e.removeTags), id) })
-		tags = append(tags, only(namedIDs(e.addTags), func(id int) bool { return !slices.Contains(tags, id) })...)
+		tags := lists.Where(title.TagIDs, func(id int) bool { return !slices.Contains(namedIDs(e.removeTags), id) })
+		tags = append(tags, lists.Where(namedIDs(e.addTags), func(id int) bool { return !slices.Contains(tags, id) })...)
 		edit.TagIDs = &tags
 	}
 	if edit.RootFolder != nil && h.kind != media.KindCollection {

@@ -9,6 +9,7 @@ import (
 
 	"bosun/internal/fault"
 	"bosun/internal/gate"
+	"bosun/internal/lists"
 	"bosun/internal/media"
 )
 
@@ -48,7 +49,7 @@ func (m mover) rename(ctx context.Context, d *draft, in *renameArgs) error {
 		return err
 	}
 	slices.SortFunc(renames, func(a, b media.Rename) int { return a.FileID - b.FileID })
-	ids := mapped(renames, func(r media.Rename) int { return r.FileID })
+	ids := lists.Map(renames, func(r media.Rename) int { return r.FileID })
 	step := d.step(subjectOf(title.Kind, title.ID)+"/names", fmt.Sprint("rename ", ids), in.Media)
 	d.Depend(step.Subject, renames)
 	nothingNew := func(ctx context.Context) (bool, error) {
@@ -59,7 +60,7 @@ func (m mover) rename(ctx context.Context, d *draft, in *renameArgs) error {
 		step.Warnings = []string{"Every file already follows the naming format, so nothing is sent."}
 		return nil
 	}
-	previews := mapped(renames, func(r media.Rename) string { return fmt.Sprintf("%q to %q", r.From, r.To) })
+	previews := lists.Map(renames, func(r media.Rename) string { return fmt.Sprintf("%q to %q", r.From, r.To) })
 	for _, preview := range media.Abridged(previews, renamesListed) {
 		d.warn("Rename: %s", preview)
 	}
@@ -69,7 +70,7 @@ func (m mover) rename(ctx context.Context, d *draft, in *renameArgs) error {
 		titleIDs: []int{title.ID},
 		verify: func(ctx context.Context) (*jobProgress, string, error) {
 			left, err := d.arr.Renames(ctx, title.ID, season)
-			left = only(left, func(r media.Rename) bool { return slices.Contains(renames, r) })
+			left = lists.Where(left, func(r media.Rename) bool { return slices.Contains(renames, r) })
 			progress, shortfall := &jobProgress{len(renames) - len(left), len(renames)}, ""
 			if len(left) > 0 {
 				shortfall = fmt.Sprintf("The command ended with %s not renamed. See %s's log.", media.Count(len(left), "file"), d.arr.App.Title)

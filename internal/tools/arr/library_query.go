@@ -6,6 +6,7 @@ import (
 
 	"bosun/internal/apps/servarr"
 	"bosun/internal/library"
+	"bosun/internal/lists"
 	"bosun/internal/media"
 	"bosun/internal/ref"
 	"bosun/internal/tool"
@@ -65,7 +66,7 @@ func seasonsView(ctx context.Context, t *task, in *seasonsArgs) (view[seasonRow]
 		if err != nil {
 			return nil, nil, err
 		}
-		return only(series.Series.Seasons, func(s media.Season) bool { return is(in.Monitored, s.Monitored) }), series, nil
+		return lists.Where(series.Series.Seasons, func(s media.Season) bool { return is(in.Monitored, s.Monitored) }), series, nil
 	})
 	return viewOf(t, seasons, func(s media.Season) seasonRow { return t.seasonRow(series, s) }), err
 }
@@ -83,7 +84,7 @@ func episodesView(ctx context.Context, t *task, in *episodesArgs) (view[episodeR
 			return nil, "", err
 		}
 		episodes, err := t.arr.Episodes(ctx, series.ID, in.Season)
-		return only(episodes, func(e media.Episode) bool { return is(in.Monitored, e.Monitored) }), series.Name, err
+		return lists.Where(episodes, func(e media.Episode) bool { return is(in.Monitored, e.Monitored) }), series.Name, err
 	})
 	return viewOf(t, episodes, func(e media.Episode) episodeRow {
 		e.SeriesName = name
@@ -98,7 +99,7 @@ func (t *task) filesOf(ctx context.Context, argument, token string, season *int)
 			return nil, "", err
 		}
 		files, err := t.arr.FilesWithEpisodes(ctx, title.ID)
-		return only(files, func(f media.File) bool { return is(season, f.Season) }), title.Label(), err
+		return lists.Where(files, func(f media.File) bool { return is(season, f.Season) }), title.Label(), err
 	})
 }
 
@@ -133,7 +134,7 @@ func movieFilesView(ctx context.Context, t *task, in *movieArgs) (view[movieFile
 func collectionsView(ctx context.Context, t *task, in *monitoredArgs) (view[collectionRow], error) {
 	collections, err := paged(t, func() ([]*media.Title, error) {
 		all, err := t.arr.Collections(ctx)
-		return only(all, func(c *media.Title) bool { return is(in.Monitored, c.Monitored) }), err
+		return lists.Where(all, func(c *media.Title) bool { return is(in.Monitored, c.Monitored) }), err
 	})
 	return namedView(ctx, t, collections, t.collectionRow), err
 }

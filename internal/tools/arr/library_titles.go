@@ -9,6 +9,7 @@ import (
 	"bosun/internal/apps/servarr"
 	"bosun/internal/fault"
 	"bosun/internal/library"
+	"bosun/internal/lists"
 	"bosun/internal/media"
 	"bosun/internal/ref"
 )
@@ -31,7 +32,7 @@ type titlesArgs struct {
 
 // references lists the filters that were given as references and not as names.
 func (in *titlesArgs) references() []string {
-	return only([]string{in.Tag, in.Profile}, ref.Setting.Matches)
+	return lists.Where([]string{in.Tag, in.Profile}, ref.Setting.Matches)
 }
 
 // titlesView answers from the library's snapshot.
@@ -67,7 +68,7 @@ func titlesView[Row any](row func(*task, *media.Title, servarr.Names) Row) func(
 
 // checkGenre keeps a genre that the app spells otherwise from reading as "you have none".
 func (t *task) checkGenre(genre string, known []string) {
-	if len(known) > 0 && !slices.Contains(mapped(known, library.Fold), library.Fold(genre)) {
+	if len(known) > 0 && !slices.Contains(lists.Map(known, library.Fold), library.Fold(genre)) {
 		t.warn("No title has the genre %q. The library's genres are: %s.", genre, strings.Join(known, ", "))
 	}
 }
@@ -116,5 +117,5 @@ func byName[T any](t *task, argument, given string, all []T, name func(T) string
 		return all[at], nil
 	}
 	return found, fault.New(fault.InvalidInput, "%s %q is unknown to %s.", argument, given, t.arr.Name).
-		Fix("Use one of: %s.", media.Quoted(mapped(all, name)))
+		Fix("Use one of: %s.", media.Quoted(lists.Map(all, name)))
 }

@@ -10,7 +10,9 @@ import (
 
 	"bosun/internal/doc"
 	"bosun/internal/fault"
+	"bosun/internal/lists"
 	"bosun/internal/media"
+	"bosun/internal/stack"
 	"bosun/internal/tool"
 )
 
@@ -88,26 +90,19 @@ func withPagers(all []*task, paging tool.Paging) []*task {
 }
 
 func inParallel(all []*task, work func(*task) (any, error)) []outcome {
-	outcomes := make([]outcome, len(all))
-	var group sync.WaitGroup
-	for i, t := range all {
+	parts := stack.Gather(all, func(t *task) (any, error) {
 		if t.refusal != nil {
-			outcomes[i] = t.outcome(t.refusal)
-			continue
+			return nil, t.refusal
 		}
-		group.Go(func() {
-			var data any
-			err := fault.Guard(func() (err error) {
-				data, err = work(t)
-				return err
-			})
-			if outcomes[i] = t.outcome(fault.From(err)); err == nil {
-				outcomes[i].Data = data
-			}
-		})
-	}
-	group.Wait()
-	return outcomes
+		return work(t)
+	})
+	return lists.Map(parts, func(part stack.Part[*task, any]) outcome {
+		o := part.From.outcome(part.Err)
+		if part.Err == nil {
+			o.Data = part.Value
+		}
+		return o
+	})
 }
 
 // trim applies the detail level and the projection.
@@ -152,15 +147,7 @@ type view[Row any] struct {
 }
 
 func viewOf[T, Row any](t *task, records []T, row func(T) Row) view[Row] {
-	return view[Row]{t.Operation.Name, mapped(records, row)}
-}
-
-func mapped[T, Row any](records []T, row func(T) Row) []Row {
-	rows := make([]Row, len(records))
-	for i, record := range records {
-		rows[i] = row(record)
-	}
-	return rows
+	return view[Row]{t.Operation.Name, lists.Map(records, row)}
 }
 
 // paged returns the call's page of a list that the app only gives whole.
@@ -190,11 +177,6 @@ func pagedWith[T, Note any](t *task, read func() ([]T, Note, error)) ([]T, Note,
 func walked[T any](ctx context.Context, t *task, read func(context.Context, int, int) (media.Page[T], error), filter func(T) tool.Verdict) (page []T, err error) {
 	page, t.continuation, err = tool.Walk(ctx, t.pager, read, filter)
 	return page, err
-}
-
-// only returns the records that pass.
-func only[T any](records []T, passes func(T) bool) []T {
-	return slices.DeleteFunc(records, func(record T) bool { return !passes(record) })
 }
 
 // is reports whether an optional filter lets value through.

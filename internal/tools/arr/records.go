@@ -3,12 +3,12 @@ package arr
 import (
 	"context"
 	"fmt"
-	"slices"
 	"strconv"
 	"time"
 
 	"bosun/internal/apps/servarr"
 	"bosun/internal/fault"
+	"bosun/internal/lists"
 	"bosun/internal/media"
 	"bosun/internal/ref"
 )
@@ -152,14 +152,12 @@ func (t *task) names(ctx context.Context, maxAge time.Duration) servarr.Names {
 }
 
 func nameOf(things []media.Named, id int) string {
-	if at := slices.IndexFunc(things, func(n media.Named) bool { return n.ID == id }); at >= 0 {
-		return things[at].Name
-	}
-	return ""
+	found, _ := lists.Find(things, func(n media.Named) bool { return n.ID == id })
+	return found.Name
 }
 
 func (t *task) tagLinks(ids []int, tags []media.Named) []*link {
-	return mapped(ids, func(id int) *link { return t.link(ref.Setting, handle{kind: kindTag, id: id}, nameOf(tags, id)) })
+	return lists.Map(ids, func(id int) *link { return t.link(ref.Setting, handle{kind: kindTag, id: id}, nameOf(tags, id)) })
 }
 
 func rootHandle(path string) handle { return handle{kind: kindRootFolder, key: media.CleanPath(path)} }
@@ -189,7 +187,7 @@ func (t *task) titleRow(title *media.Title, names servarr.Names) titleRow {
 
 func (t *task) seriesRow(title *media.Title, names servarr.Names) seriesRow {
 	row, facts := seriesRow{titleRow: t.titleRow(title, names)}, title.Series
-	monitored := only(slices.Clone(facts.Seasons), func(s media.Season) bool { return s.Monitored })
+	monitored := lists.Where(facts.Seasons, func(s media.Season) bool { return s.Monitored })
 	row.Monitoring.Children, row.Monitoring.Total = new(len(monitored)), new(len(facts.Seasons))
 	s := &row.Sonarr
 	s.SeriesType, s.Network, s.TVDB, s.Ended, s.SeasonCount = facts.Type, facts.Network, title.TVDB, facts.Ended, facts.SeasonCount

@@ -8,6 +8,7 @@ import (
 
 	"bosun/internal/apps/servarr"
 	"bosun/internal/gate"
+	"bosun/internal/lists"
 	"bosun/internal/media"
 	"bosun/internal/tool"
 )
@@ -52,7 +53,7 @@ func prepareGrab(_ context.Context, d *draft, in *grabArgs) error {
 		d.Depend("release/"+gate.Digest(r.GUID), r.Name, r.Indexer.ID)
 		d.effect(step, gate.Consequential, "Download %q (%s, %s) from %q.", r.Name, media.Size(r.Size), r.Protocol, r.Indexer.Name)
 		if len(r.Rejections) > 0 {
-			reasons := mapped(r.Rejections, func(r media.Rejection) string { return r.Reason })
+			reasons := lists.Map(r.Rejections, func(r media.Rejection) string { return r.Reason })
 			step.Warnings = append(step.Warnings, fmt.Sprintf("%s would not choose this release: %q", d.arr.Name, strings.Join(reasons, "; ")))
 		}
 		d.send(step, func(ctx context.Context) error { return d.arr.Grab(ctx, r.GUID, r.Indexer.ID) })

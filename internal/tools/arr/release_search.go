@@ -12,6 +12,7 @@ import (
 
 	"bosun/internal/apps/servarr"
 	"bosun/internal/fault"
+	"bosun/internal/lists"
 	"bosun/internal/media"
 	"bosun/internal/ref"
 	"bosun/internal/tool"
@@ -110,12 +111,12 @@ func (t *task) releases(search func() ([]media.Release, *completeness, error)) (
 		t.Progress(fmt.Sprintf("%s is asking its indexers", t.arr.Name))
 		found, complete, err := search()
 		total := len(found)
-		if found = only(found, func(r media.Release) bool { return r.GUID != "" }); len(found) < total {
+		if found = lists.Where(found, func(r media.Release) bool { return r.GUID != "" }); len(found) < total {
 			t.warn("%s without an id cannot be grabbed and are left out.", media.Count(total-len(found), "release"))
 		}
 		return found, complete, err
 	})
-	return releasesData{t.Operation.Name, mapped(page, t.releaseRow), complete}, err
+	return releasesData{t.Operation.Name, lists.Map(page, t.releaseRow), complete}, err
 }
 
 type episodeArgs struct {
@@ -151,7 +152,7 @@ func (t *task) seasonBehind(ctx context.Context, in seasonArgs) (*media.Title, m
 	}
 	season, ok := series.Season(in.Season)
 	if !ok {
-		numbers := mapped(series.Series.Seasons, func(s media.Season) string { return fmt.Sprint(s.Number) })
+		numbers := lists.Map(series.Series.Seasons, func(s media.Season) string { return fmt.Sprint(s.Number) })
 		err = fault.New(fault.InvalidInput, "%q has no season %d.", series.Name, in.Season).Fix("Give seasonNumber as one of: %s.", strings.Join(numbers, ", "))
 	}
 	return series, season, err
@@ -189,9 +190,9 @@ func aggregateReleases(ctx context.Context, t *task, in *termArgs) (releasesData
 		if err != nil {
 			return nil, nil, err
 		}
-		indexers = only(indexers, func(i media.Indexer) bool { return i.Enabled })
+		indexers = lists.Where(indexers, func(i media.Indexer) bool { return i.Enabled })
 		slices.SortFunc(indexers, func(a, b media.Indexer) int { return a.ID - b.ID })
-		answers := mapped(indexers, func(i media.Indexer) indexerAnswer { return indexerAnswer{Indexer: i.Named} })
+		answers := lists.Map(indexers, func(i media.Indexer) indexerAnswer { return indexerAnswer{Indexer: i.Named} })
 
 		t.markBackedOff(ctx, answers, "", "blocked")
 		found, err := t.askIndexers(ctx, answers, in.Term)

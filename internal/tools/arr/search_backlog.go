@@ -8,6 +8,7 @@ import (
 
 	"bosun/internal/apps/servarr"
 	"bosun/internal/gate"
+	"bosun/internal/lists"
 	"bosun/internal/media"
 	"bosun/internal/ref"
 )
@@ -53,7 +54,7 @@ func (s searcher) backlog(ctx context.Context, d *draft, in *backlogSearch) erro
 			return d.link(ref.Media, handle{kind: media.KindEpisode, id: g.ID, titleID: g.TitleID}, g.Label)
 		}
 	}
-	step := s.search(d, order(mapped(gaps, func(g servarr.Gap) int { return g.ID })), mapped(gaps, func(g servarr.Gap) sought {
+	step := s.search(d, order(lists.Map(gaps, func(g servarr.Gap) int { return g.ID })), lists.Map(gaps, func(g servarr.Gap) sought {
 		return sought{link: seek(g), id: g.ID, titleID: g.TitleID, monitored: true}
 	}))
 	step.References = nil // The caller named none.

@@ -8,6 +8,7 @@ import (
 
 	"bosun/internal/apps/servarr"
 	"bosun/internal/gate"
+	"bosun/internal/lists"
 	"bosun/internal/media"
 	"bosun/internal/ref"
 	"bosun/internal/tool"
@@ -58,9 +59,9 @@ type sought struct {
 
 // search adds the one step that looks for all the targets.
 func (s searcher) search(d *draft, order servarr.Order, targets []sought) *gate.Step {
-	ids := mapped(targets, func(t sought) string { return t.link.ID })
+	ids := lists.Map(targets, func(t sought) string { return t.link.ID })
 	slices.Sort(ids)
-	step := d.step(fmt.Sprint(order.Name, ids), "start", mapped(targets, func(t sought) string { return t.token })...)
+	step := d.step(fmt.Sprint(order.Name, ids), "start", lists.Map(targets, func(t sought) string { return t.token })...)
 	for _, target := range targets {
 		d.Depend(fmt.Sprintf("%s/%s", target.link.Kind, target.link.ID), target.monitored)
 		d.effect(step, gate.Consequential, "Search for %q and download what its profile accepts, upgrades included.", target.link.Name)
@@ -68,10 +69,10 @@ func (s searcher) search(d *draft, order servarr.Order, targets []sought) *gate.
 			d.warn("%q is not monitored.", target.link.Name)
 		}
 	}
-	d.start(step, s.jobs, order, watch{titleIDs: mapped(targets, func(t sought) int { return t.titleID })})
+	d.start(step, s.jobs, order, watch{titleIDs: lists.Map(targets, func(t sought) int { return t.titleID })})
 	d.data = func(o *gate.Outcome) any {
 		if o.Plan != "" {
-			return searchData{"planned", d.Operation.Name, d.app, order.Name, mapped(targets, func(t sought) *link { return t.link }), nil}
+			return searchData{"planned", d.Operation.Name, d.app, order.Name, lists.Map(targets, func(t sought) *link { return t.link }), nil}
 		}
 		if d.started(o) == nil {
 			return nil
@@ -98,7 +99,7 @@ func (s searcher) each(d *draft, argument string, tokens []string, kind media.Ki
 		}
 	}
 	if targets != nil {
-		s.search(d, order(mapped(targets, func(t sought) int { return t.id })), targets)
+		s.search(d, order(lists.Map(targets, func(t sought) int { return t.id })), targets)
 	}
 	return nil
 }

@@ -67,7 +67,7 @@ func tasks(c *tool.Call, s selection) ([]*task, error) {
 		case named == nil && slices.Contains(allApps, name) && !c.Stack.Has(name):
 			s.apps = []string{name}
 		case named == nil:
-			return nil, fault.New(fault.InvalidInput, "instance names no enabled instance.").Fix("Use one of: %s.", instanceNames(c.Stack.Arrs))
+			return nil, fault.New(fault.InvalidInput, "instance names no enabled instance.").Fix("Use one of: %s.", strings.Join(stack.NamesOf(c.Stack.Arrs), ", "))
 		case only == nil && s.apps != nil && !slices.Contains(s.apps, named.App.Name):
 			return nil, fault.New(fault.InvalidInput, "instance %s is not one of the applications named.", name).Fix("Give only one of the two.")
 		}
@@ -125,14 +125,6 @@ func refuseApp(c *tool.Call, app string, configured bool) *fault.Error {
 			Fix("Name only the applications you have, or set %s_URL and %[1]s_API_KEY and restart bosun.", strings.ToUpper(app))
 	}
 	return nil
-}
-
-func instanceNames(arrs []*stack.Arr) string {
-	names := make([]string, len(arrs))
-	for i, arr := range arrs {
-		names[i] = arr.Name
-	}
-	return strings.Join(names, ", ")
 }
 
 // attempt runs work once the instance has passed its version check.

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"bosun/internal/lists"
 	"bosun/internal/media"
 	"bosun/internal/stack"
 )
@@ -55,10 +56,7 @@ func viewers(server string, streams []media.Playback) string {
 	if len(streams) == 0 {
 		return fmt.Sprintf("Nobody is watching on %s.", server)
 	}
-	labels := make([]string, len(streams))
-	for i, stream := range streams {
-		labels[i] = stream.Label()
-	}
+	labels := lists.Map(streams, media.Playback.Label)
 	slices.Sort(labels)
 	return fmt.Sprintf("This cuts off %s on %s: %s.", media.Count(len(streams), "stream"), server, strings.Join(media.Abridged(labels, mostViewersNamed), "; "))
 }

@@ -10,6 +10,7 @@ import (
 
 	"bosun/internal/config"
 	"bosun/internal/fault"
+	"bosun/internal/lists"
 	"bosun/internal/media"
 	"bosun/internal/stack"
 	"bosun/internal/tool"
@@ -57,10 +58,7 @@ func pick(visible []media.Container, name string) (media.Container, error) {
 	if at >= 0 {
 		return visible[at], nil
 	}
-	var names []string
-	for _, c := range visible {
-		names = append(names, c.Name)
-	}
+	names := lists.Map(visible, func(c media.Container) string { return c.Name })
 	return media.Container{}, fault.New(fault.InvalidInput, "container names no container that bosun may see.").
 		Fix("Use one of: %s. %s", cmp.Or(strings.Join(names, ", "), "(none)"), howToShow)
 }

@@ -112,10 +112,7 @@ func defaults(ctx context.Context, c *tool.Call, i config.Instance, in *defaults
 		if err != nil {
 			return nil, err
 		}
-		var paths []string
-		for _, folder := range folders {
-			paths = append(paths, folder.Path)
-		}
+		paths := media.RootPaths(folders)
 		path, err := pick("rootFolder", in.RootFolder, paths, media.SamePath)
 		if err != nil {
 			return nil, err

@@ -64,10 +64,7 @@ func foldersOf(ctx context.Context, app stack.Adapter) (folders []string, _ erro
 	switch app := app.(type) {
 	case importer:
 		roots, err := app.RootFolders(ctx)
-		for _, root := range roots {
-			folders = append(folders, root.Path)
-		}
-		return folders, err
+		return media.RootPaths(roots), err
 	case musicManager:
 		roots, err := app.Folders(ctx)
 		for _, root := range roots {

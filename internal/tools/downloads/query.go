@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"bosun/internal/lists"
 	"bosun/internal/media"
 	"bosun/internal/stack"
 	"bosun/internal/tool"
@@ -170,10 +171,7 @@ func page(ctx context.Context, c *tool.Call, members []client, in *listInput, re
 	if err != nil {
 		return nil, err
 	}
-	handles := make([]handle, len(found.Records))
-	for i, e := range found.Records {
-		handles[i] = e.handle
-	}
+	handles := lists.Map(found.Records, func(e entry) handle { return e.handle })
 	out := found.Note
 	transfers, parts := find(ctx, members, handles)
 	problems, _ := unchecked(parts)

@@ -4,17 +4,11 @@ import (
 	"slices"
 
 	"bosun/internal/config"
+	"bosun/internal/diagnose"
 	"bosun/internal/fault"
+	"bosun/internal/lists"
 	"bosun/internal/media"
 )
-
-// reading is a fact that may not have been read. Nothing is concluded from one that was not.
-type reading[T any] struct {
-	value T
-	known bool
-}
-
-func known[T any](value T) reading[T] { return reading[T]{value, true} }
 
 // facts is all that was read of one instance. Which fields apply depends on its app.
 type facts struct {
@@ -25,25 +19,25 @@ type facts struct {
 	warnings []media.Health
 
 	// Sonarr and Radarr.
-	disks     reading[[]media.Disk]
-	roots     reading[[]media.RootFolder]
-	clients   reading[[]media.ClientLink]
-	indexers  reading[[]media.IndexerLink]
+	disks     diagnose.Read[[]media.Disk]
+	roots     diagnose.Read[[]media.RootFolder]
+	clients   diagnose.Read[[]media.ClientLink]
+	indexers  diagnose.Read[[]media.IndexerLink]
 	hardlinks bool
 	// downloads is where the downloads in its queue are, and torrents where those that seed are.
 	downloads, torrents []string
 	unseen              []unseenFolder
 
 	// Prowlarr.
-	apps     reading[[]media.AppLink]
-	sources  reading[[]media.Indexer]
+	apps     diagnose.Read[[]media.AppLink]
+	sources  diagnose.Read[[]media.Indexer]
 	backoffs []media.Backoff
 
 	// Seerr, by kind of service.
 	routes map[string][]route
 
 	// A download client.
-	status reading[media.ClientStatus]
+	status diagnose.Read[media.ClientStatus]
 
 	// The container engine.
 	containers []media.Container
@@ -59,14 +53,14 @@ type unseenFolder struct {
 // route is an *arr in Seerr's settings, with what that *arr offers.
 type route struct {
 	media.RequestRoute
-	options reading[media.RequestOptions]
+	options diagnose.Read[media.RequestOptions]
 }
 
 // world is the facts of every enabled instance.
 type world []*facts
 
 func (w world) of(apps ...string) world {
-	return where(w, func(f *facts) bool { return slices.Contains(apps, f.App.Name) })
+	return lists.Where(w, func(f *facts) bool { return slices.Contains(apps, f.App.Name) })
 }
 
 func (w world) managers() world { return w.of("sonarr", "radarr") }
@@ -80,24 +74,5 @@ func (w world) containers() (all []media.Container) {
 
 // containerOf returns the container that an instance runs in, if that is known.
 func (w world) containerOf(instance string) (media.Container, bool) {
-	return first(w.containers(), func(c media.Container) bool { return slices.Contains(c.Instances, instance) })
-}
-
-func where[S ~[]T, T any](list S, keep func(T) bool) S {
-	return slices.DeleteFunc(slices.Clone(list), func(item T) bool { return !keep(item) })
-}
-
-func first[T any](list []T, match func(T) bool) (found T, ok bool) {
-	if at := slices.IndexFunc(list, match); at >= 0 {
-		return list[at], true
-	}
-	return found, false
-}
-
-func each[T any](list []T, text func(T) string) []string {
-	texts := make([]string, len(list))
-	for i, item := range list {
-		texts[i] = text(item)
-	}
-	return texts
+	return lists.Find(w.containers(), func(c media.Container) bool { return slices.Contains(c.Instances, instance) })
 }

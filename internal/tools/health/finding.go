@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"bosun/internal/lists"
 )
 
 // Severity is how much a finding matters.
@@ -83,7 +85,7 @@ func rank(all []Finding) []Finding {
 }
 
 func union(names, more []string) []string {
-	return slices.Concat(names, where(more, func(name string) bool { return !slices.Contains(names, name) }))
+	return slices.Concat(names, lists.Where(more, func(name string) bool { return !slices.Contains(names, name) }))
 }
 
 // listed words a few names, and counts the rest.

@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"bosun/internal/apps/servarr"
+	"bosun/internal/diagnose"
 	"bosun/internal/fault"
 	"bosun/internal/media"
 	"bosun/internal/stack"
@@ -103,10 +104,10 @@ func (s *survey) try(read func() error) *fault.Error {
 	return failure
 }
 
-func into[T any](ctx context.Context, fact *reading[T], read func(context.Context) (T, error)) error {
+func into[T any](ctx context.Context, fact *diagnose.Read[T], read func(context.Context) (T, error)) error {
 	value, err := read(ctx)
 	if err == nil {
-		*fact = known(value)
+		*fact = diagnose.Known(value)
 	}
 	return err
 }
@@ -131,7 +132,7 @@ func (s *survey) readRoutes(app requestRouter) (err error) {
 			continue
 		}
 		s.routes[kind.From] = []route{}
-		for _, part := range stack.Gather(kind.Value, func(r media.RequestRoute) (options reading[media.RequestOptions], err error) {
+		for _, part := range stack.Gather(kind.Value, func(r media.RequestRoute) (options diagnose.Read[media.RequestOptions], err error) {
 			if r.Reachable {
 				err = into(s.ctx, &options, func(ctx context.Context) (media.RequestOptions, error) {
 					return app.Options(ctx, r.RequestService, true)

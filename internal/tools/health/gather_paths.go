@@ -9,6 +9,7 @@ import (
 
 	"bosun/internal/apps/servarr"
 	"bosun/internal/fault"
+	"bosun/internal/lists"
 	"bosun/internal/media"
 )
 
@@ -46,7 +47,7 @@ func (s *survey) manager(app *servarr.Client) {
 				err = read()
 			}
 		}
-		if err == nil && slices.ContainsFunc(s.clients.value, func(c media.ClientLink) bool { return c.Protocol == media.Torrent }) {
+		if err == nil && slices.ContainsFunc(s.clients.Value, func(c media.ClientLink) bool { return c.Protocol == media.Torrent }) {
 			s.torrents, err = findTorrents(ctx, app, downloads)
 		}
 		return err
@@ -54,7 +55,7 @@ func (s *survey) manager(app *servarr.Client) {
 }
 
 func outputPaths(downloads []media.Download) []string {
-	return slices.DeleteFunc(each(downloads, func(d media.Download) string { return d.OutputPath }), func(path string) bool { return path == "" })
+	return slices.DeleteFunc(lists.Map(downloads, func(d media.Download) string { return d.OutputPath }), func(path string) bool { return path == "" })
 }
 
 // findUnseen has the *arr look for the finished downloads that it has failed to import. Their
@@ -83,7 +84,7 @@ func findUnseen(ctx context.Context, app *servarr.Client, downloads []media.Down
 
 // findTorrents returns where the *arr finds torrents: those in its queue, or else the last one imported.
 func findTorrents(ctx context.Context, app *servarr.Client, downloads []media.Download) ([]string, error) {
-	paths := outputPaths(where(downloads, func(d media.Download) bool { return d.Origin.Protocol == string(media.Torrent) }))
+	paths := outputPaths(lists.Where(downloads, func(d media.Download) bool { return d.Origin.Protocol == string(media.Torrent) }))
 	if len(paths) == 0 {
 		last, err := app.LastTorrentImport(ctx)
 		if err != nil {
@@ -96,7 +97,7 @@ func findTorrents(ctx context.Context, app *servarr.Client, downloads []media.Do
 	if err != nil {
 		return nil, err
 	}
-	paths = where(paths, func(path string) bool {
+	paths = lists.Where(paths, func(path string) bool {
 		return path != "" && (!strings.HasPrefix(path, "/") || top[media.BaseName(media.TopFolder(path))])
 	})
 	if len(paths) == 0 {

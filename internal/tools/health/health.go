@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"bosun/internal/fault"
+	"bosun/internal/lists"
 	"bosun/internal/media"
 	"bosun/internal/stack"
 	"bosun/internal/tool"
@@ -92,7 +93,7 @@ func checkWithin(ctx context.Context, apps *stack.Stack, now time.Time, limit ti
 func (r *Report) sumUp() {
 	var counts []string
 	for _, severity := range bySeverity {
-		if n := len(where(r.Findings, func(f Finding) bool { return f.Severity == severity })); n > 0 {
+		if n := len(lists.Where(r.Findings, func(f Finding) bool { return f.Severity == severity })); n > 0 {
 			counts = append(counts, media.Count(n, string(severity)))
 		}
 	}

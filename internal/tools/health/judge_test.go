@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"bosun/internal/config"
+	"bosun/internal/diagnose"
 	"bosun/internal/fault"
 	"bosun/internal/media"
 )
@@ -34,10 +35,10 @@ func mount(source, destination string) media.Mount {
 
 func manager(name, category string) *facts {
 	f := instance(name)
-	f.disks = known([]media.Disk{disk("/", 5e9, 30e9), disk("/data", 300e9, 16e12), disk("/downloads", 1e12, 2e12), disk("/snap/core", 0, 1e8)})
-	f.roots = known([]media.RootFolder{{Path: "/data/media/" + category, Accessible: true}})
-	f.clients = known([]media.ClientLink{{Name: "Torrents", App: "qbittorrent", Protocol: media.Torrent, Host: "gluetun", Port: 8080, Category: category}})
-	f.indexers = known([]media.IndexerLink{{Name: "Reel (Prowlarr)", Protocol: media.Torrent, Enabled: true, Synced: true, ProwlarrID: 1}})
+	f.disks = diagnose.Known([]media.Disk{disk("/", 5e9, 30e9), disk("/data", 300e9, 16e12), disk("/downloads", 1e12, 2e12), disk("/snap/core", 0, 1e8)})
+	f.roots = diagnose.Known([]media.RootFolder{{Path: "/data/media/" + category, Accessible: true}})
+	f.clients = diagnose.Known([]media.ClientLink{{Name: "Torrents", App: "qbittorrent", Protocol: media.Torrent, Host: "gluetun", Port: 8080, Category: category}})
+	f.indexers = diagnose.Known([]media.IndexerLink{{Name: "Reel (Prowlarr)", Protocol: media.Torrent, Enabled: true, Synced: true, ProwlarrID: 1}})
 	f.hardlinks, f.torrents = true, []string{"/data/torrents/" + category + "/Name"}
 	return f
 }
@@ -47,16 +48,16 @@ func healthy() *scene {
 		sonarr: manager("sonarr", "tv"), radarr: manager("radarr", "films"), prowlarr: instance("prowlarr"),
 		seerr: instance("seerr"), qbittorrent: instance("qbittorrent"), docker: instance("docker"),
 	}
-	s.prowlarr.apps = known([]media.AppLink{{Name: "Sonarr", App: "sonarr", Syncs: true, Host: "tv"}, {Name: "Radarr", App: "radarr", Syncs: true, Host: "films"}})
-	s.prowlarr.sources = known([]media.Indexer{{Named: media.Named{ID: 1, Name: "Reel"}, Enabled: true}, {Named: media.Named{ID: 2, Name: "Owl"}, Enabled: true}})
+	s.prowlarr.apps = diagnose.Known([]media.AppLink{{Name: "Sonarr", App: "sonarr", Syncs: true, Host: "tv"}, {Name: "Radarr", App: "radarr", Syncs: true, Host: "films"}})
+	s.prowlarr.sources = diagnose.Known([]media.Indexer{{Named: media.Named{ID: 1, Name: "Reel"}, Enabled: true}, {Named: media.Named{ID: 2, Name: "Owl"}, Enabled: true}})
 	s.seerr.routes = map[string][]route{}
 	for _, kind := range []string{"sonarr", "radarr"} {
 		s.seerr.routes[kind] = []route{{
 			media.RequestRoute{RequestService: media.RequestService{Name: "Main", IsDefault: true, ActiveProfileID: 4, ActiveFolder: "/data/media"}, Reachable: true},
-			known(media.RequestOptions{Profiles: []media.Named{{ID: 4}}, Folders: []media.RequestFolder{{Path: "/data/media/"}}}),
+			diagnose.Known(media.RequestOptions{Profiles: []media.Named{{ID: 4}}, Folders: []media.RequestFolder{{Path: "/data/media/"}}}),
 		}}
 	}
-	s.qbittorrent.status = known(media.ClientStatus{Connection: media.Firewalled, Free: new(int64(300e9))})
+	s.qbittorrent.status = diagnose.Known(media.ClientStatus{Connection: media.Firewalled, Free: new(int64(300e9))})
 	for _, name := range []string{"sonarr", "radarr", "prowlarr", "qbittorrent", "gluetun", "recyclarr"} {
 		s.docker.containers = append(s.docker.containers, media.Container{
 			Name: name, Instances: []string{name}, State: "running", OwnNetwork: true, Started: media.At(noon.Add(-time.Hour)), Mounts: []media.Mount{mount("/srv", "/data")},
@@ -127,24 +128,24 @@ func TestNoFalseAlarms(t *testing.T) {
 			s.sonarr, s.prowlarr, s.seerr = instance("sonarr"), instance("prowlarr"), instance("seerr")
 		}},
 		"an archive on its own disk": {spoil: func(s *scene) {
-			s.radarr.roots.value = append(s.radarr.roots.value, media.RootFolder{Path: "/archive/films", Accessible: true})
-			s.radarr.disks.value = append(s.radarr.disks.value, disk("/archive", 1e12, 4e12))
+			s.radarr.roots.Value = append(s.radarr.roots.Value, media.RootFolder{Path: "/archive/films", Accessible: true})
+			s.radarr.disks.Value = append(s.radarr.disks.Value, disk("/archive", 1e12, 4e12))
 		}},
 		"copying by choice": {spoil: func(s *scene) { s.radarr.hardlinks, s.radarr.torrents = false, []string{"/downloads/Name"} }},
 		"a second Radarr with indexers of its own": {spoil: func(s *scene) {
 			s.more = world{manager("radarr-4k", "uhd")}
-			s.more[0].indexers.value = []media.IndexerLink{{Name: "Own", Protocol: media.Torrent, Enabled: true}}
+			s.more[0].indexers.Value = []media.IndexerLink{{Name: "Own", Protocol: media.Torrent, Enabled: true}}
 		}},
-		"a synced indexer that was renamed": {spoil: func(s *scene) { s.radarr.indexers.value[0].Synced = false }},
+		"a synced indexer that was renamed": {spoil: func(s *scene) { s.radarr.indexers.Value[0].Synced = false }},
 		"one category on two localhosts": {spoil: func(s *scene) {
-			s.sonarr.clients.value[0].Host = "localhost"
+			s.sonarr.clients.Value[0].Host = "localhost"
 			s.radarr.clients = s.sonarr.clients
 		}},
 		"restarts long ago":      {spoil: func(s *scene) { s.container("sonarr").Restarts = 9 }},
 		"a job that was stopped": {spoil: func(s *scene) { s.container("recyclarr").ExitCode = new(143) }},
 		"started together":       {spoil: func(s *scene) { s.container("gluetun").Started += 2 }},
 		"a disabled indexer's back-off": {spoil: func(s *scene) {
-			s.prowlarr.sources.value[1].Enabled, s.prowlarr.backoffs = false, []media.Backoff{{IndexerID: 2}}
+			s.prowlarr.sources.Value[1].Enabled, s.prowlarr.backoffs = false, []media.Backoff{{IndexerID: 2}}
 		}},
 	}.run(t)
 }
@@ -167,10 +168,10 @@ func TestAccessAndContainers(t *testing.T) {
 			s.container("sonarr").Restarts, s.container("sonarr").Started = 7, media.At(noon)
 		}, want("warning containers sonarr|7 times")},
 		"the VPN is down": {func(s *scene) {
-			s.container("gluetun").Health, s.qbittorrent.status.value.Connection = "unhealthy", media.Disconnected
+			s.container("gluetun").Health, s.qbittorrent.status.Value.Connection = "unhealthy", media.Disconnected
 		}, want("error containers qbittorrent|gluetun is unhealthy|use its network: qbittorrent", "error downloads qbittorrent|Blocklist nothing")},
 		"the VPN was restarted": {func(s *scene) { s.container("gluetun").Started = media.At(noon) }, want("error containers qbittorrent|lost its network")},
-		"a paused queue":        {func(s *scene) { s.qbittorrent.status.value.Paused = true }, want("warning downloads qbittorrent|paused")},
+		"a paused queue":        {func(s *scene) { s.qbittorrent.status.Value.Paused = true }, want("warning downloads qbittorrent|paused")},
 	}.run(t)
 }
 
@@ -181,16 +182,16 @@ func TestStorage(t *testing.T) {
 	}
 	verdicts{
 		"one disk seen three times": {func(s *scene) {
-			s.sonarr.disks.value[1], s.radarr.disks.value[1] = disk("/data", 8e9, 16e12), disk("/data", 8e9+1e6, 16e12)
-			s.qbittorrent.status.value.Free = new(int64(8e9))
+			s.sonarr.disks.Value[1], s.radarr.disks.Value[1] = disk("/data", 8e9, 16e12), disk("/data", 8e9+1e6, 16e12)
+			s.qbittorrent.status.Value.Free = new(int64(8e9))
 		}, want("warning storage sonarr,radarr,qbittorrent|/data is nearly full|8.0 GB is free of 16.00 TB")},
-		"a full system disk":   {func(s *scene) { s.sonarr.disks.value[0] = disk("/", 1e8, 30e9) }, want("error storage sonarr|database")},
-		"a full download disk": {func(s *scene) { s.qbittorrent.status.value.Free = new(int64(1e9)) }, want("error storage qbittorrent|is full")},
+		"a full system disk":   {func(s *scene) { s.sonarr.disks.Value[0] = disk("/", 1e8, 30e9) }, want("error storage sonarr|database")},
+		"a full download disk": {func(s *scene) { s.qbittorrent.status.Value.Free = new(int64(1e9)) }, want("error storage qbittorrent|is full")},
 		"an unmounted root": {func(s *scene) {
-			s.sonarr.roots.value[0].Accessible = false
+			s.sonarr.roots.Value[0].Accessible = false
 			s.sonarr.warns("error", "RootFolderCheck", "Missing root folder")
 		}, want("error storage sonarr|/data/media/tv cannot be opened")},
-		"no root": {func(s *scene) { s.sonarr.roots.value = nil }, want("error storage sonarr|no root folder")},
+		"no root": {func(s *scene) { s.sonarr.roots.Value = nil }, want("error storage sonarr|no root folder")},
 		"two file systems": {func(s *scene) {
 			s.docker.containers, s.sonarr.torrents = nil, []string{"/downloads/private/Name"}
 		}, want("warning wiring sonarr|twice the space|are on /downloads and|is on /data.")},
@@ -198,8 +199,8 @@ func TestStorage(t *testing.T) {
 			s.container("sonarr").Mounts = []media.Mount{mount("/srv/torrents", "/data/torrents"), mount("/srv/media", "/data/media")}
 		}, want("warning wiring sonarr|one mount that holds both")},
 		"two drives": {func(s *scene) {
-			s.sonarr.disks.value = []media.Disk{disk(`C:\`, 1e12, 2e12), disk(`D:\`, 1e12, 2e12)}
-			s.sonarr.roots.value[0].Path, s.sonarr.torrents = `D:\TV`, []string{`c:\Downloads\Name`}
+			s.sonarr.disks.Value = []media.Disk{disk(`C:\`, 1e12, 2e12), disk(`D:\`, 1e12, 2e12)}
+			s.sonarr.roots.Value[0].Path, s.sonarr.torrents = `D:\TV`, []string{`c:\Downloads\Name`}
 		}, want(`warning wiring sonarr|are on C:\ and`)},
 		"not mounted": {func(s *scene) {
 			unseen(s, mount("/mnt/dl", "/downloads"), mount("/srv", "/data"))
@@ -223,15 +224,15 @@ func TestWiring(t *testing.T) {
 	}
 	verdicts{
 		"no client": {func(s *scene) {
-			s.sonarr.clients.value = nil
+			s.sonarr.clients.Value = nil
 			s.sonarr.warns("warning", "DownloadClientCheck", "No download client is available")
 		}, want("error wiring sonarr|no enabled download client")},
-		"no client for a protocol": {func(s *scene) { s.sonarr.indexers.value[0].Protocol = media.Usenet }, want("warning wiring sonarr|no enabled usenet client")},
+		"no client for a protocol": {func(s *scene) { s.sonarr.indexers.Value[0].Protocol = media.Usenet }, want("warning wiring sonarr|no enabled usenet client")},
 		"a shared category":        {func(s *scene) { s.more = world{manager("radarr-4k", "films")} }, want("warning wiring radarr,radarr-4k|category films")},
 		"a client that answers":    {unreachable, want("error wiring sonarr|qbittorrent answers bosun")},
 		"localhost in a container": {func(s *scene) {
 			unreachable(s)
-			s.sonarr.clients.value[0].Host = "127.0.0.1"
+			s.sonarr.clients.Value[0].Host = "127.0.0.1"
 		}, want("error wiring sonarr|that container itself")},
 		"a client that is down": {func(s *scene) {
 			unreachable(s)
@@ -242,17 +243,17 @@ func TestWiring(t *testing.T) {
 			s.prowlarr.warns("warning", "ApplicationStatusCheck", "Applications unavailable due to failures: Radarr")
 		}, want("warning wiring prowlarr|radarr answers bosun|Settings > Apps")},
 		"nothing has arrived": {func(s *scene) {
-			s.radarr.indexers.value = nil
+			s.radarr.indexers.Value = nil
 			s.radarr.warns("error", "IndexerRssCheck", "No indexers available with RSS sync enabled")
 		}, want("error wiring radarr|nothing has arrived")},
 		"never linked": {func(s *scene) {
-			s.radarr.indexers.value, s.prowlarr.apps.value = nil, s.prowlarr.apps.value[:1]
+			s.radarr.indexers.Value, s.prowlarr.apps.Value = nil, s.prowlarr.apps.Value[:1]
 		}, want("error wiring radarr|does not sync to it")},
-		"unlinked since": {func(s *scene) { s.prowlarr.apps.value = s.prowlarr.apps.value[:1] }, want("warning wiring radarr|no longer kept up to date")},
+		"unlinked since": {func(s *scene) { s.prowlarr.apps.Value = s.prowlarr.apps.Value[:1] }, want("warning wiring radarr|no longer kept up to date")},
 		"no indexer and no Prowlarr": {func(s *scene) {
-			s.radarr.indexers.value, s.prowlarr = nil, instance("plex")
+			s.radarr.indexers.Value, s.prowlarr = nil, instance("plex")
 		}, want("error indexers radarr|no enabled indexer")},
-		"an indexer left behind": {func(s *scene) { s.prowlarr.sources.value[0].Enabled = false }, want("warning wiring sonarr,radarr|no longer serves: Reel (Prowlarr)")},
+		"an indexer left behind": {func(s *scene) { s.prowlarr.sources.Value[0].Enabled = false }, want("warning wiring sonarr,radarr|no longer serves: Reel (Prowlarr)")},
 
 		"Seerr has no Sonarr":    {func(s *scene) { s.seerr.routes["sonarr"] = nil }, want("warning wiring seerr|no Sonarr server")},
 		"Seerr has only 4K":      {func(s *scene) { s.seerr.routes["radarr"][0].Is4K = true }, want("error wiring seerr|Default Server")},
@@ -280,7 +281,7 @@ func TestIndexersAndRanking(t *testing.T) {
 			s.sonarr.warns("unknown", "NovelCheck", "Something new")
 			s.sonarr.warns("error", "SystemTimeCheck", "System time is off")
 			s.radarr.warns("error", "SystemTimeCheck", "System time is off")
-			s.radarr.roots.value[0].Accessible = false
+			s.radarr.roots.Value[0].Accessible = false
 			s.seerr.fails(fault.Authentication)
 		}, want("error access seerr", "error storage radarr", "error app sonarr,radarr|clock", "warning app sonarr|NovelCheck", "notice app sonarr|update")},
 	}.run(t)

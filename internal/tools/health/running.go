@@ -8,6 +8,7 @@ import (
 
 	"bosun/internal/config"
 	"bosun/internal/fault"
+	"bosun/internal/lists"
 	"bosun/internal/media"
 )
 
@@ -55,7 +56,7 @@ func containers(w world, now time.Time) (found []Finding) {
 		for _, c := range engine.containers {
 			f, faulty := containerFault(c, engine.containers, now)
 			// An app that answers is not in a container that is down, whatever that is called.
-			answering := where(c.Instances, func(name string) bool {
+			answering := lists.Where(c.Instances, func(name string) bool {
 				return slices.ContainsFunc(w, func(f *facts) bool { return f.Name == name && f.down == nil })
 			})
 			if !c.Up() && len(c.Instances) > 0 && len(answering) == len(c.Instances) {
@@ -75,13 +76,13 @@ func containers(w world, now time.Time) (found []Finding) {
 // containerFault judges one container. One that nothing depends on may be meant to be stopped.
 func containerFault(c media.Container, all []media.Container, now time.Time) (f Finding, faulty bool) {
 	f = Finding{Severity: Warning, Area: Containers, Instances: c.Instances}
-	riders := where(all, func(other media.Container) bool { return other.NetworkOf == c.Name })
+	riders := lists.Where(all, func(other media.Container) bool { return other.NetworkOf == c.Name })
 	needed := len(c.Instances)+len(riders) > 0
 	if needed {
 		f.Severity = Error
 	}
 	exit := *cmp.Or(c.ExitCode, new(0))
-	network, _ := first(all, func(other media.Container) bool { return other.Name == c.NetworkOf })
+	network, _ := lists.Find(all, func(other media.Container) bool { return other.Name == c.NetworkOf })
 	var state string
 	switch {
 	case c.OutOfMemory:
@@ -107,7 +108,7 @@ func containerFault(c media.Container, all []media.Container, now time.Time) (f 
 	}
 	f.Problem = fmt.Sprintf("The container %s %s.", c.Name, state)
 	if len(riders) > 0 {
-		f.Problem += " These use its network: " + listed(each(riders, func(c media.Container) string { return c.Name })) + "."
+		f.Problem += " These use its network: " + listed(lists.Map(riders, func(c media.Container) string { return c.Name })) + "."
 		f.Fix += ", then restart those that use its network"
 	}
 	for _, rider := range riders {
@@ -119,11 +120,11 @@ func containerFault(c media.Container, all []media.Container, now time.Time) (f 
 
 func downloadClients(w world) (found []Finding) {
 	for _, f := range w {
-		if f.status.value.Connection == media.Disconnected {
+		if f.status.Value.Connection == media.Disconnected {
 			found = append(found, f.found(Error, Downloads, "It is offline, so nothing downloads.", "It reports no connection to the internet, as when its VPN is down.",
 				"Restore the VPN or the network interface that it is bound to. Blocklist nothing: the releases are not at fault."))
 		}
-		if f.status.value.Paused {
+		if f.status.Value.Paused {
 			found = append(found, f.found(Warning, Downloads, "Its whole queue is paused.", "A person, a schedule, a quota or a lack of disk space paused it.",
 				"Resume it (downloads_change) if that is not meant."))
 		}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"bosun/internal/lists"
 	"bosun/internal/media"
 )
 
@@ -13,10 +14,10 @@ const gigabyte = 1e9
 
 func rootFolders(w world) (found []Finding) {
 	for _, f := range w.managers() {
-		if f.roots.known && len(f.roots.value) == 0 {
+		if f.roots.Known && len(f.roots.Value) == 0 {
 			found = append(found, f.found(Error, Storage, "Nothing can be added.", "It has no root folder.", "Add one under Settings > Media Management."))
 		}
-		for _, root := range f.roots.value {
+		for _, root := range f.roots.Value {
 			if !root.Accessible {
 				found = append(found, f.found(Error, Storage, fmt.Sprintf("The root folder %s cannot be opened.", root.Path),
 					"Its disk or share is not mounted, or the app's user may not read it.", "Mount it again before any scan or search, or its titles will count as missing."))
@@ -37,11 +38,7 @@ func holder(points []string, place string) (best string) {
 }
 
 func (f *facts) mountPoints() []string {
-	return each(f.disks.value, func(d media.Disk) string { return d.Path })
-}
-
-func (f *facts) rootPaths() []string {
-	return each(f.roots.value, func(r media.RootFolder) string { return r.Path })
+	return lists.Map(f.disks.Value, func(d media.Disk) string { return d.Path })
 }
 
 // shortage judges free space. A large array is not short at 4%, and a small system disk not at 5 GB.
@@ -86,8 +83,8 @@ func space(w world) (found []Finding) {
 	}
 	for _, f := range w.managers() {
 		points := f.mountPoints()
-		used := each(slices.Concat(f.rootPaths(), f.downloads, f.torrents), func(place string) string { return holder(points, place) })
-		for _, disk := range f.disks.value {
+		used := lists.Map(slices.Concat(media.RootPaths(f.roots.Value), f.downloads, f.torrents), func(place string) string { return holder(points, place) })
+		for _, disk := range f.disks.Value {
 			// Other mounts, such as read-only images, are full by design.
 			holdsMedia := slices.Contains(used, disk.Path)
 			if disk.Free != nil && disk.Total != nil && *disk.Total > 0 && (holdsMedia || disk.Path == "/" || disk.Path == "/config") {
@@ -96,7 +93,7 @@ func space(w world) (found []Finding) {
 		}
 	}
 	for _, f := range w {
-		if free := f.status.value.Free; free != nil {
+		if free := f.status.Value.Free; free != nil {
 			report(f, measure{free: *free}, true, "The disk for downloads")
 		}
 	}
@@ -107,14 +104,14 @@ func space(w world) (found []Finding) {
 // even two of one disk. One root folder on a disk of its own is a choice, and not a finding.
 func hardlinks(w world) (found []Finding) {
 	for _, f := range w.managers() {
-		roots := f.rootPaths()
+		roots := media.RootPaths(f.roots.Value)
 		if !f.hardlinks || len(roots) == 0 {
 			continue
 		}
 		container, inContainer := w.containerOf(f.Name)
-		points := slices.Concat(f.mountPoints(), each(container.Mounts, func(m media.Mount) string { return m.Destination }))
-		rootMounts := each(roots, func(root string) string { return holder(points, root) })
-		apart, isApart := first(f.torrents, func(torrent string) bool { return !slices.Contains(rootMounts, holder(points, torrent)) })
+		points := slices.Concat(f.mountPoints(), lists.Map(container.Mounts, func(m media.Mount) string { return m.Destination }))
+		rootMounts := lists.Map(roots, func(root string) string { return holder(points, root) })
+		apart, isApart := lists.Find(f.torrents, func(torrent string) bool { return !slices.Contains(rootMounts, holder(points, torrent)) })
 		if !isApart {
 			continue
 		}
@@ -142,7 +139,7 @@ func unseenDownloads(w world) (found []Finding) {
 
 // explainUnseen follows a folder from the client's container through the host into the *arr's, where both are known.
 func explainUnseen(w world, f *facts, folder unseenFolder) (cause, fix string) {
-	link, _ := first(f.clients.value, func(c media.ClientLink) bool { return c.Name == folder.client })
+	link, _ := lists.Find(f.clients.Value, func(c media.ClientLink) bool { return c.Name == folder.client })
 	own, known := w.containerOf(f.Name)
 	var theirs media.Container
 	if clients := w.of(link.App); len(clients) == 1 {
@@ -150,7 +147,7 @@ func explainUnseen(w world, f *facts, folder unseenFolder) (cause, fix string) {
 	}
 	if shared, ok := mountAt(theirs, folder.path); known && ok && shared.Source != "" {
 		onHost := shared.Source + strings.TrimPrefix(folder.path, shared.Destination)
-		ours, ok := first(own.Mounts, func(m media.Mount) bool { return media.Within(onHost, m.Source) })
+		ours, ok := lists.Find(own.Mounts, func(m media.Mount) bool { return media.Within(onHost, m.Source) })
 		if !ok {
 			return fmt.Sprintf("The container %s keeps them in the host's %s, which is not mounted in the container %s.", theirs.Name, shared.Source, own.Name),
 				fmt.Sprintf("Mount %s at %s in the container %s too.", shared.Source, shared.Destination, own.Name)
@@ -173,6 +170,6 @@ func explainUnseen(w world, f *facts, folder unseenFolder) (cause, fix string) {
 }
 
 func mountAt(c media.Container, place string) (media.Mount, bool) {
-	point := holder(each(c.Mounts, func(m media.Mount) string { return m.Destination }), place)
-	return first(c.Mounts, func(m media.Mount) bool { return m.Destination == point })
+	point := holder(lists.Map(c.Mounts, func(m media.Mount) string { return m.Destination }), place)
+	return lists.Find(c.Mounts, func(m media.Mount) bool { return m.Destination == point })
 }

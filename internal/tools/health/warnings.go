@@ -6,13 +6,14 @@ import (
 	"slices"
 	"strings"
 
+	"bosun/internal/lists"
 	"bosun/internal/media"
 )
 
 // backedOff lists the enabled indexers that Prowlarr is leaving alone, and its first failure and next try among them.
 func (f *facts) backedOff() (names []string, since, until media.Time) {
 	for _, backoff := range f.backoffs {
-		if source, ok := first(f.sources.value, func(ix media.Indexer) bool { return ix.ID == backoff.IndexerID && ix.Enabled }); ok {
+		if source, ok := lists.Find(f.sources.Value, func(ix media.Indexer) bool { return ix.ID == backoff.IndexerID && ix.Enabled }); ok {
 			names = append(names, source.Name)
 			since, until = min(cmp.Or(since, backoff.FirstFailed), backoff.FirstFailed), min(cmp.Or(until, backoff.Until), backoff.Until)
 		}
@@ -21,8 +22,8 @@ func (f *facts) backedOff() (names []string, since, until media.Time) {
 }
 
 func indexers(w world) (found []Finding) {
-	for _, f := range where(w, func(f *facts) bool { return f.sources.known }) {
-		enabled := len(where(f.sources.value, func(ix media.Indexer) bool { return ix.Enabled }))
+	for _, f := range lists.Where(w, func(f *facts) bool { return f.sources.Known }) {
+		enabled := len(lists.Where(f.sources.Value, func(ix media.Indexer) bool { return ix.Enabled }))
 		failing, since, until := f.backedOff()
 		cause := "Prowlarr has stopped asking after repeated failures"
 		if since != 0 && until != 0 {
@@ -75,13 +76,13 @@ func namedIn(warning media.Health) []string {
 func saidElsewhere(w world, f *facts, warning media.Health) bool {
 	switch warning.Source {
 	case "DownloadClientCheck":
-		return f.clients.known && len(f.clients.value) == 0
+		return f.clients.Known && len(f.clients.Value) == 0
 	case "IndexerRssCheck", "IndexerSearchCheck":
-		return f.indexers.known && !slices.ContainsFunc(f.indexers.value, func(ix media.IndexerLink) bool { return ix.Enabled })
+		return f.indexers.Known && !slices.ContainsFunc(f.indexers.Value, func(ix media.IndexerLink) bool { return ix.Enabled })
 	case "IndexerCheck":
-		return f.sources.known && !slices.ContainsFunc(f.sources.value, func(ix media.Indexer) bool { return ix.Enabled })
+		return f.sources.Known && !slices.ContainsFunc(f.sources.Value, func(ix media.Indexer) bool { return ix.Enabled })
 	case "RootFolderCheck":
-		return slices.ContainsFunc(f.roots.value, func(r media.RootFolder) bool { return !r.Accessible })
+		return slices.ContainsFunc(f.roots.Value, func(r media.RootFolder) bool { return !r.Accessible })
 	case "RemotePathMappingCheck":
 		return slices.ContainsFunc(f.unseen, func(u unseenFolder) bool { return strings.Contains(warning.Message, u.client) })
 	case "IndexerStatusCheck", "IndexerLongTermStatusCheck":
@@ -92,7 +93,7 @@ func saidElsewhere(w world, f *facts, warning media.Health) bool {
 		}
 		named := namedIn(warning)
 		if named == nil { // It says that all have failed.
-			return f.sources.known && len(failing) > 0
+			return f.sources.Known && len(failing) > 0
 		}
 		return !slices.ContainsFunc(named, func(name string) bool { return !slices.Contains(failing, strings.TrimSuffix(name, " (Prowlarr)")) })
 	}
@@ -110,11 +111,11 @@ func linkFault(w world, f *facts, warning media.Health) (cause, fix string) {
 	}
 	switch warning.Source {
 	case "DownloadClientCheck", "DownloadClientStatusCheck":
-		for _, c := range f.clients.value {
+		for _, c := range f.clients.Value {
 			consider(c.Name, c.App, c.Host, "Settings > Download Clients")
 		}
 	case "ApplicationStatusCheck", "ApplicationLongTermStatusCheck":
-		for _, a := range f.apps.value {
+		for _, a := range f.apps.Value {
 			consider(a.Name, a.App, a.Host, "Settings > Apps")
 		}
 	}

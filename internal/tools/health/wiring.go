@@ -5,6 +5,7 @@ import (
 	"net"
 	"slices"
 
+	"bosun/internal/lists"
 	"bosun/internal/media"
 )
 
@@ -14,15 +15,15 @@ import (
 func isLoopback(host string) bool { return host == "localhost" || net.ParseIP(host).IsLoopback() }
 
 func clientLinks(w world) (found []Finding) {
-	managers := where(w.managers(), func(f *facts) bool { return f.clients.known })
+	managers := lists.Where(w.managers(), func(f *facts) bool { return f.clients.Known })
 	for i, f := range managers {
-		clients := f.clients.value
+		clients := f.clients.Value
 		if len(clients) == 0 {
 			found = append(found, f.found(Error, Wiring, "Nothing can be downloaded.", "It has no enabled download client.", "Add or enable one under Settings > Download Clients."))
 			continue
 		}
 		for _, protocol := range []media.Protocol{media.Torrent, media.Usenet} {
-			if slices.ContainsFunc(f.indexers.value, func(ix media.IndexerLink) bool { return ix.Enabled && ix.Protocol == protocol }) &&
+			if slices.ContainsFunc(f.indexers.Value, func(ix media.IndexerLink) bool { return ix.Enabled && ix.Protocol == protocol }) &&
 				!slices.ContainsFunc(clients, func(c media.ClientLink) bool { return c.Protocol == protocol }) {
 				found = append(found, f.found(Warning, Wiring, fmt.Sprintf("Releases from its %s indexers cannot be downloaded.", protocol),
 					fmt.Sprintf("It has no enabled %s client.", protocol), "Add one under Settings > Download Clients, or disable those indexers."))
@@ -31,7 +32,7 @@ func clientLinks(w world) (found []Finding) {
 		for _, other := range managers[:i] {
 			for _, client := range clients {
 				// Each app has its own localhost.
-				if client.Category != "" && !isLoopback(client.Host) && slices.ContainsFunc(other.clients.value, func(c media.ClientLink) bool {
+				if client.Category != "" && !isLoopback(client.Host) && slices.ContainsFunc(other.clients.Value, func(c media.ClientLink) bool {
 					c.Name = client.Name
 					return c == client
 				}) {
@@ -47,17 +48,17 @@ func clientLinks(w world) (found []Finding) {
 func prowlarrLinks(w world) (found []Finding) {
 	prowlarrs := w.of("prowlarr")
 	// With one of them unread, an indexer that is accounted for nowhere may be that one's.
-	allRead := len(prowlarrs) > 0 && !slices.ContainsFunc(prowlarrs, func(p *facts) bool { return !p.apps.known || !p.sources.known })
-	for _, f := range where(w.managers(), func(f *facts) bool { return f.indexers.known }) {
+	allRead := len(prowlarrs) > 0 && !slices.ContainsFunc(prowlarrs, func(p *facts) bool { return !p.apps.Known || !p.sources.Known })
+	for _, f := range lists.Where(w.managers(), func(f *facts) bool { return f.indexers.Known }) {
 		var links []media.AppLink
 		for _, p := range prowlarrs {
-			links = append(links, where(p.apps.value, func(l media.AppLink) bool { return l.App == f.App.Name })...)
+			links = append(links, lists.Where(p.apps.Value, func(l media.AppLink) bool { return l.App == f.App.Name })...)
 		}
-		syncing := where(links, func(l media.AppLink) bool { return l.Syncs })
-		synced := where(f.indexers.value, func(ix media.IndexerLink) bool { return ix.Synced })
-		fed := slices.ContainsFunc(f.indexers.value, func(ix media.IndexerLink) bool { return ix.Synced || ix.ProwlarrID > 0 })
+		syncing := lists.Where(links, func(l media.AppLink) bool { return l.Syncs })
+		synced := lists.Where(f.indexers.Value, func(ix media.IndexerLink) bool { return ix.Synced })
+		fed := slices.ContainsFunc(f.indexers.Value, func(ix media.IndexerLink) bool { return ix.Synced || ix.ProwlarrID > 0 })
 		severity, problem := Warning, "It gets no indexers from Prowlarr."
-		none := !slices.ContainsFunc(f.indexers.value, func(ix media.IndexerLink) bool { return ix.Enabled })
+		none := !slices.ContainsFunc(f.indexers.Value, func(ix media.IndexerLink) bool { return ix.Enabled })
 		if none {
 			severity, problem = Error, "It has no enabled indexer, so it finds nothing."
 		}
@@ -83,15 +84,15 @@ func prowlarrLinks(w world) (found []Finding) {
 
 // orphans finds the indexers that an *arr asks Prowlarr for in vain.
 func orphans(f *facts, synced []media.IndexerLink, prowlarrs world) []Finding {
-	gone := where(synced, func(ix media.IndexerLink) bool {
+	gone := lists.Where(synced, func(ix media.IndexerLink) bool {
 		return ix.Enabled && ix.ProwlarrID > 0 && !slices.ContainsFunc(prowlarrs, func(p *facts) bool {
-			return slices.ContainsFunc(p.sources.value, func(source media.Indexer) bool { return source.ID == ix.ProwlarrID && source.Enabled })
+			return slices.ContainsFunc(p.sources.Value, func(source media.Indexer) bool { return source.ID == ix.ProwlarrID && source.Enabled })
 		})
 	})
 	if len(gone) == 0 {
 		return nil
 	}
-	return []Finding{f.found(Warning, Wiring, "It still asks indexers that Prowlarr no longer serves: "+listed(each(gone, func(ix media.IndexerLink) string { return ix.Name }))+".",
+	return []Finding{f.found(Warning, Wiring, "It still asks indexers that Prowlarr no longer serves: "+listed(lists.Map(gone, func(ix media.IndexerLink) string { return ix.Name }))+".",
 		"They were removed or disabled in Prowlarr, and that change was not synced.", "Remove them under Settings > Indexers, and set the app to Full Sync in Prowlarr.")}
 }
 
@@ -127,11 +128,11 @@ func requestLinks(w world) (found []Finding) {
 }
 
 func routeFault(r route) (cause, fix string) {
-	options := r.options.value
+	options := r.options.Value
 	switch {
 	case !r.Reachable:
 		return "Seerr gets no answer from it: it is down, or Seerr has a wrong address or key for it.", "Start it, or correct and test the server"
-	case !r.options.known:
+	case !r.options.Known:
 	case !slices.ContainsFunc(options.Profiles, func(p media.Named) bool { return p.ID == r.ActiveProfileID }):
 		return "The quality profile that Seerr asks for no longer exists there.", "Choose the server's quality profile again"
 	case r.ActiveFolder != "" && !slices.ContainsFunc(options.Folders, func(f media.RequestFolder) bool { return media.SamePath(f.Path, r.ActiveFolder) }):

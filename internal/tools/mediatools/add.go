@@ -10,6 +10,7 @@ import (
 	"bosun/internal/config"
 	"bosun/internal/fault"
 	"bosun/internal/gate"
+	"bosun/internal/lists"
 	"bosun/internal/media"
 	"bosun/internal/stack"
 	"bosun/internal/tool"
@@ -108,11 +109,7 @@ func (a *adding) prepare(ctx context.Context, wanted []naming) error {
 func (a *adding) get(ctx context.Context, w *work) error {
 	arrs := a.managing(w.Kind)
 	if len(arrs) > 1 {
-		var names []string
-		for _, arr := range arrs {
-			names = append(names, arr.Name)
-		}
-		return a.ask(arrs[0].App.Name, "instance", names)
+		return a.ask(arrs[0].App.Name, "instance", stack.NamesOf(arrs))
 	}
 	arr := arrs[0]
 	if arr.ReadOnly {
@@ -173,10 +170,7 @@ func (a *adding) step(arr *stack.Arr, t *media.Title, verb, format string, args 
 
 // seasonsOf returns the seasons asked for, which by default are all but the specials.
 func (a *adding) seasonsOf(t *media.Title) ([]int, error) {
-	var all []int
-	for _, season := range t.Series.Seasons {
-		all = append(all, season.Number)
-	}
+	all := lists.Map(t.Series.Seasons, func(s media.Season) int { return s.Number })
 	for _, number := range a.in.Seasons {
 		if !slices.Contains(all, number) {
 			return nil, fault.New(fault.InvalidInput, "%q has no season %d.", t.Label(), number).Fix("It has %s.", cmp.Or(media.SeasonWords(all), "none yet"))

@@ -132,11 +132,7 @@ func (x *extension) monitorEpisodes(episodes []media.Episode) {
 }
 
 func (x *extension) send(step *gate.Step, write func(context.Context) error, holds func(context.Context) (bool, error)) {
-	step.Holds, step.Confirm = holds, holds
-	step.Send = func(ctx context.Context) error {
-		defer x.arr.Library.Touch(x.title.ID)
-		return write(ctx)
-	}
+	step.Send, step.Holds, step.Confirm = x.arr.Touching(write, x.title.ID), holds, holds
 }
 
 // search adds a search for whatever is out, has no file and is not on its way. If there is none, it says why.

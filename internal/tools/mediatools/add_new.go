@@ -62,10 +62,7 @@ func (a *adding) folderOf(ctx context.Context, arr *stack.Arr) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	var paths []string
-	for _, root := range roots {
-		paths = append(paths, root.Path)
-	}
+	paths := media.RootPaths(roots)
 	lastPart := func(path, name string) bool { return strings.EqualFold(media.BaseName(path), name) }
 	at := pick(paths, cmp.Or(a.in.RootFolder, arr.RootFolder), media.SamePath, lastPart)
 	if at < 0 {

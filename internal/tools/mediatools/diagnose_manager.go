@@ -10,6 +10,7 @@ import (
 	"bosun/internal/diagnose"
 	"bosun/internal/fault"
 	"bosun/internal/library"
+	"bosun/internal/lists"
 	"bosun/internal/media"
 	"bosun/internal/stack"
 )
@@ -81,7 +82,7 @@ func (q *inquiry) readManager(ctx context.Context, arr *stack.Arr, around *queue
 	var strays []diagnose.Download
 	transfers := map[string]*media.Transfer{}
 	for _, c := range copies {
-		own := slices.DeleteFunc(slices.Clone(downloads), func(d diagnose.Download) bool { return d.TitleID != c.Title.ID })
+		own := lists.Where(downloads, func(d diagnose.Download) bool { return d.TitleID == c.Title.ID })
 		c.Queue, c.Transfers = diagnose.Known(own), transfers
 	}
 	for at, s := range all {

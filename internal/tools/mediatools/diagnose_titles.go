@@ -124,19 +124,19 @@ func (q *inquiry) requestedTitles(ctx context.Context) (matters []*matter, err e
 	}
 	var requests []media.Request
 	briefly(ctx, func(ctx context.Context) {
-		lists := make([][]media.Request, 2*len(q.seerrs))
+		answers := make([][]media.Request, 2*len(q.seerrs))
 		reads := []func(){func() { q.openLibraries(ctx) }}
-		for at := range lists {
+		for at := range answers {
 			// Seerr's "unavailable" leaves out the failed ones.
 			m, filter := q.seerrs[at/2], []string{"unavailable", "failed"}[at%2]
 			reads = append(reads, func() {
 				list, err := m.Client.AllRequests(ctx, filter)
-				lists[at] = list
+				answers[at] = list
 				q.missed(m.Name, "requests", err)
 			})
 		}
 		q.together(reads...)
-		requests = slices.Concat(lists...)
+		requests = slices.Concat(answers...)
 	})
 	slices.SortStableFunc(requests, func(a, b media.Request) int { return cmp.Compare(b.Created, a.Created) })
 

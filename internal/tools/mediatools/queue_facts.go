@@ -79,13 +79,13 @@ func (q *queueFacts) readManager(arr *stack.Arr) *diagnose.Manager {
 
 func (q *queueFacts) readContainers() (all []media.Container, unread bool) {
 	engines := stack.Having[media.ContainerEngine](q.survey.Stack)
-	lists := fromMembers(q.survey, engines, "whether a download client's VPN is up", func(m stack.Member[media.ContainerEngine]) ([]media.Container, error) {
+	answers := fromMembers(q.survey, engines, "whether a download client's VPN is up", func(m stack.Member[media.ContainerEngine]) ([]media.Container, error) {
 		return q.survey.Stack.VisibleContainers(q.ctx, m.Client)
 	})
 	for _, engine := range engines {
-		all = append(all, lists[engine.Name]...)
+		all = append(all, answers[engine.Name]...)
 	}
-	return all, len(lists) < len(engines)
+	return all, len(answers) < len(engines)
 }
 
 func networkOf(instance string, all []media.Container) *media.Container {

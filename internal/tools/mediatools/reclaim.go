@@ -117,7 +117,7 @@ func (r *reclaiming) checkKeepTags(stock *inventory) error {
 	}
 	slices.Sort(all)
 	among := "No instance"
-	if len(stock.shelves) < len(everyManager(r.Stack)) || unread {
+	if len(stock.shelves) < len(r.Stack.Managers()) || unread {
 		among += " that could be read"
 	}
 	for _, tag := range r.in.KeepTags {
@@ -135,9 +135,7 @@ func (r *reclaiming) forSpace(ctx context.Context, stock *inventory) (reclaim.Pl
 	for _, arr := range r.managing(r.in.kind()) {
 		if shelf := stock.shelves[arr.Name]; shelf != nil {
 			titles = append(titles, shelf.titles...)
-			for _, root := range shelf.roots {
-				roots = append(roots, root.Path)
-			}
+			roots = append(roots, media.RootPaths(shelf.roots)...)
 		}
 	}
 	if folder := r.in.RootFolder; folder != "" {

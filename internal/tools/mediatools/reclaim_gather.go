@@ -59,7 +59,7 @@ func (r *reclaiming) takeStock(ctx context.Context) (*inventory, error) {
 	for i, read := range []func(context.Context, *inventory){r.readAudiences, r.readRequests, r.readSwarm} {
 		others.Go(func() { failures[i] = fault.Guard(func() error { read(ctx, stock); return nil }) })
 	}
-	arrs := everyManager(r.Stack)
+	arrs := r.Stack.Managers()
 	parts, failure := fromManagers(ctx, r.survey, arrs, "its library", func(arr *stack.Arr) (*arrShelf, error) { return r.readShelf(ctx, arr) })
 	others.Wait()
 	if err := errors.Join(failures[:]...); err != nil {
@@ -69,9 +69,7 @@ func (r *reclaiming) takeStock(ctx context.Context) (*inventory, error) {
 	var roots []string
 	for _, part := range parts {
 		stock.shelves[part.From.Name], titles = part.Value, append(titles, part.Value.titles...)
-		for _, root := range part.Value.roots {
-			roots = append(roots, root.Path)
-		}
+		roots = append(roots, media.RootPaths(part.Value.roots)...)
 	}
 	if !slices.ContainsFunc(r.managing(r.in.kind()), func(arr *stack.Arr) bool { return stock.shelves[arr.Name] != nil }) {
 		return nil, failure
@@ -155,7 +153,7 @@ func (r *reclaiming) readAudiences(ctx context.Context, stock *inventory) {
 
 func (r *reclaiming) readRequests(ctx context.Context, stock *inventory) {
 	seerrs := stack.Having[*seerr.Client](r.Stack)
-	lists := fromMembers(r.survey, seerrs, "who requested what", func(m stack.Member[*seerr.Client]) ([]media.Request, error) {
+	answers := fromMembers(r.survey, seerrs, "who requested what", func(m stack.Member[*seerr.Client]) ([]media.Request, error) {
 		client := m.Client.As(r.Caller.SeerrUser)
 		if all, err := client.SeesAllRequests(ctx); err != nil {
 			return nil, err
@@ -164,9 +162,9 @@ func (r *reclaiming) readRequests(ctx context.Context, stock *inventory) {
 		}
 		return client.AllRequests(ctx, "all")
 	})
-	stock.requests, stock.hasSeerr, stock.unread.Requests = map[requestKey][]media.Request{}, len(seerrs) > 0, len(lists) < len(seerrs)
+	stock.requests, stock.hasSeerr, stock.unread.Requests = map[requestKey][]media.Request{}, len(seerrs) > 0, len(answers) < len(seerrs)
 	for _, m := range seerrs {
-		for _, request := range lists[m.Name] {
+		for _, request := range answers[m.Name] {
 			for _, key := range requestKeys(request.Type, request.TMDBID, request.TVDBID) {
 				stock.requests[key] = append(stock.requests[key], request)
 			}
@@ -180,11 +178,11 @@ func requestKeys(kind media.RequestType, tmdb, tvdb int) []requestKey {
 
 func (r *reclaiming) readSwarm(ctx context.Context, stock *inventory) {
 	clients := stack.Having[media.TorrentClient](r.Stack)
-	lists := fromMembers(r.survey, clients, "what is seeding", func(m stack.Member[media.TorrentClient]) ([]media.Transfer, error) { return m.Client.Transfers(ctx) })
-	stock.clients, stock.unread.Seeding = map[string]stack.Member[media.TorrentClient]{}, len(lists) < len(clients)
+	answers := fromMembers(r.survey, clients, "what is seeding", func(m stack.Member[media.TorrentClient]) ([]media.Transfer, error) { return m.Client.Transfers(ctx) })
+	stock.clients, stock.unread.Seeding = map[string]stack.Member[media.TorrentClient]{}, len(answers) < len(clients)
 	for _, m := range clients {
 		stock.clients[m.Name], stock.swarm.Apps = m, append(stock.swarm.Apps, m.App.Name)
-		for _, transfer := range lists[m.Name] {
+		for _, transfer := range answers[m.Name] {
 			stock.swarm.Torrents = append(stock.swarm.Torrents, reclaim.Torrent{Transfer: transfer, Client: m.Name, ReadOnly: m.ReadOnly})
 		}
 	}

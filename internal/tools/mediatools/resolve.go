@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"bosun/internal/fault"
+	"bosun/internal/lists"
 	"bosun/internal/media"
 	"bosun/internal/stack"
 )
@@ -98,7 +99,7 @@ func (s *survey) resolve(ctx context.Context, n naming, how reach) (resolution, 
 		return resolution{}, err
 	}
 	sure := func(works []*work) []*work {
-		return slices.DeleteFunc(slices.Clone(works), func(w *work) bool { return !n.is(w.Title) })
+		return lists.Where(works, func(w *work) bool { return n.is(w.Title) })
 	}
 	held, failure := s.inLibraries(ctx, n.kind(), n.query())
 	all := held

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"bosun/internal/lists"
 	"bosun/internal/media"
 )
 
@@ -132,9 +133,7 @@ func describeDownloads(downloads []media.Download) string {
 		if state == "completed" && d.Evidence.TrackedState != "" {
 			state = d.Evidence.TrackedState
 		}
-		if !slices.Contains(states, state) {
-			states = append(states, state)
-		}
+		states = lists.AppendNew(states, state)
 		size, left = size+d.Progress.Size, left+d.Progress.Remaining
 	}
 	text := strings.Join(states, ", ")

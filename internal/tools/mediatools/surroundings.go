@@ -48,11 +48,11 @@ func newSurroundings(ctx context.Context, s *survey) *surroundings {
 		return fromMembers(s, f.servers, "what has been watched", func(m server) (media.WatchLog, error) { return m.Client.WatchAll(ctx) })
 	})
 	f.openRequests = sync.OnceValue(func() (all []media.Request) {
-		lists := fromMembers(s, f.seerrs, "requests", func(m stack.Member[*seerr.Client]) ([]media.Request, error) {
+		answers := fromMembers(s, f.seerrs, "requests", func(m stack.Member[*seerr.Client]) ([]media.Request, error) {
 			return m.Client.As(s.Caller.SeerrUser).AllRequests(ctx, "unavailable")
 		})
 		for _, m := range f.seerrs {
-			all = append(all, lists[m.Name]...)
+			all = append(all, answers[m.Name]...)
 		}
 		return all
 	})

@@ -7,6 +7,7 @@ import (
 
 	"bosun/internal/config"
 	"bosun/internal/fault"
+	"bosun/internal/lists"
 	"bosun/internal/media"
 	"bosun/internal/stack"
 	"bosun/internal/tool"
@@ -32,11 +33,6 @@ type hole struct {
 	tool.Problem
 }
 
-// everyManager returns the Sonarrs and Radarrs, whatever a call covers.
-func everyManager(all *stack.Stack) []*stack.Arr {
-	return slices.DeleteFunc(slices.Clone(all.Arrs), func(arr *stack.Arr) bool { return arr.Library == nil })
-}
-
 // writable returns the instances of those that may be changed. What is read-only gets no step, and need not stop the rest.
 func writable(arrs []*stack.Arr) (targets []config.Instance) {
 	for _, arr := range arrs {
@@ -50,7 +46,7 @@ func writable(arrs []*stack.Arr) (targets []config.Instance) {
 // newSurvey covers the named instance, or with a blank one every Sonarr and Radarr.
 func newSurvey(c *tool.Call, instance string) (*survey, error) {
 	var members []stack.Member[*stack.Arr]
-	for _, arr := range everyManager(c.Stack) {
+	for _, arr := range c.Stack.Managers() {
 		members = append(members, stack.Member[*stack.Arr]{Instance: arr.Instance, Client: arr})
 	}
 	members, err := stack.Named(members, instance)
@@ -70,9 +66,7 @@ func (s *survey) missed(instance, what string, err error) bool {
 	missing := hole{what, *tool.ProblemOf(instance, failure)}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if !slices.Contains(s.holes, missing) {
-		s.holes = append(s.holes, missing)
-	}
+	s.holes = lists.AppendNew(s.holes, missing)
 	return true
 }
 

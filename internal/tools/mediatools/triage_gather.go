@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"bosun/internal/diagnose"
+	"bosun/internal/lists"
 	"bosun/internal/media"
 	"bosun/internal/stack"
 	"bosun/internal/triage"
@@ -13,7 +14,7 @@ import (
 
 // gather reads every queue, even of instances that the call leaves alone, since they may wait for the same download.
 func (t *triaging) gather(ctx context.Context) (items []triage.Item, _ error) {
-	all := everyManager(t.Stack)
+	all := t.Stack.Managers()
 	queues, failure := fromManagers(ctx, t.survey, all, "its queue", func(arr *stack.Arr) ([]media.Download, error) { return arr.QueueOf(ctx, 0) })
 	var everything []media.Download
 	claims, unread := map[string]int{}, map[media.Kind]int{}
@@ -84,7 +85,7 @@ func findSharers(facts *queueFacts, items []triage.Item) {
 		return
 	}
 	sharing, unread := triage.NewSharing(), false
-	clients := slices.DeleteFunc(slices.Clone(facts.clients), func(c *downloadClient) bool { return c.Client.Protocol() != media.Torrent })
+	clients := lists.Where(facts.clients, func(c *downloadClient) bool { return c.Client.Protocol() == media.Torrent })
 	for _, part := range stack.Gather(clients, func(c *downloadClient) (*torrentList, error) { return c.torrents(), nil }) {
 		if part.Value == nil {
 			unread = true

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"bosun/internal/lists"
 	"bosun/internal/media"
 )
 
@@ -22,11 +23,7 @@ func watchedAs(index *media.ItemIndex, copies ...*media.Title) (items []*media.I
 	for _, t := range copies {
 		atFolder, exact := index.AtPath(t.Path)
 		listed = listed || exact
-		for _, item := range atFolder {
-			if !slices.Contains(items, item) {
-				items = append(items, item)
-			}
-		}
+		items = lists.AppendNew(items, atFolder...)
 	}
 	return items, listed
 }

@@ -7,6 +7,7 @@ import (
 
 	"bosun/internal/apps/seerr"
 	"bosun/internal/fault"
+	"bosun/internal/lists"
 	"bosun/internal/media"
 )
 
@@ -84,17 +85,10 @@ func noSuchSeason(t media.Requestable, number int) error {
 	if len(t.Seasons) == 0 {
 		return failure.Fix("It has no seasons yet.")
 	}
-	numbers := make([]int, len(t.Seasons))
-	for i, s := range t.Seasons {
-		numbers[i] = s.Number
-	}
+	numbers := lists.Map(t.Seasons, func(s media.RequestableSeason) int { return s.Number })
 	return failure.Fix("Its seasons are: %s.", joinNumbers(numbers))
 }
 
 func joinNumbers(numbers []int) string {
-	texts := make([]string, len(numbers))
-	for i, n := range numbers {
-		texts[i] = strconv.Itoa(n)
-	}
-	return strings.Join(texts, ", ")
+	return strings.Join(lists.Map(numbers, strconv.Itoa), ", ")
 }

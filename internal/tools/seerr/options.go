@@ -8,6 +8,7 @@ import (
 
 	"bosun/internal/apps/seerr"
 	"bosun/internal/fault"
+	"bosun/internal/lists"
 	"bosun/internal/media"
 	"bosun/internal/stack"
 )
@@ -44,9 +45,7 @@ func readAll(legs ...leg) (notices, remedies []string) {
 			continue
 		}
 		notices = append(notices, unread(part.From.what, part.Err))
-		if !slices.Contains(remedies, part.Err.Remedy) {
-			remedies = append(remedies, part.Err.Remedy)
-		}
+		remedies = lists.AppendNew(remedies, part.Err.Remedy)
 	}
 	return notices, remedies
 }

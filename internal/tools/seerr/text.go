@@ -8,6 +8,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"bosun/internal/doc"
+	"bosun/internal/lists"
 )
 
 // answer is a flat result whose text writes a status as "label (raw)" and escapes Markdown.
@@ -65,11 +66,7 @@ func inline(n *doc.Node) string {
 	case n.Kind == doc.Object:
 		return "{" + pairs(n) + "}"
 	case n.Kind == doc.Array:
-		parts := make([]string, len(n.Items))
-		for i, item := range n.Items {
-			parts[i] = inline(item)
-		}
-		return "[" + strings.Join(parts, ", ") + "]"
+		return "[" + strings.Join(lists.Map(n.Items, inline), ", ") + "]"
 	case n.Value == "" || strings.ContainsAny(n.Value, " ,={}"+markdown):
 		return quoted(n.Value)
 	}

@@ -110,8 +110,7 @@ func scanStep(s server, library media.ServerLibrary, folder string, offline []st
 func offlineRoots(ctx context.Context, s *stack.Stack, change *gate.Change) (offline []string) {
 	ctx, cancel := context.WithTimeout(ctx, storageCheckLimit)
 	defer cancel()
-	arrs := slices.DeleteFunc(slices.Clone(s.Arrs), func(arr *stack.Arr) bool { return arr.Library == nil })
-	for _, part := range stack.Gather(arrs, func(arr *stack.Arr) ([]media.RootFolder, error) { return arr.RootFolders(ctx) }) {
+	for _, part := range stack.Gather(s.Managers(), func(arr *stack.Arr) ([]media.RootFolder, error) { return arr.RootFolders(ctx) }) {
 		if part.Err != nil {
 			change.Warnings = append(change.Warnings, part.From.Name+" could not be asked whether its storage is mounted.")
 		}

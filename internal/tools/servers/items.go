@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"bosun/internal/fault"
+	"bosun/internal/lists"
 	"bosun/internal/media"
 	"bosun/internal/redact"
 	"bosun/internal/tool"
@@ -34,11 +35,7 @@ func rowOf(s server, item *media.Item) itemRow {
 }
 
 func rowsOf(s server, items []*media.Item) []itemRow {
-	rows := make([]itemRow, len(items))
-	for i, item := range items {
-		rows[i] = rowOf(s, item)
-	}
-	return rows
+	return lists.Map(items, func(item *media.Item) itemRow { return rowOf(s, item) })
 }
 
 // libraryNamed finds a library by its name or id.

@@ -11,6 +11,7 @@ import (
 	"bosun/internal/apps/servarr"
 	"bosun/internal/fault"
 	"bosun/internal/gate"
+	"bosun/internal/lists"
 	"bosun/internal/media"
 	"bosun/internal/stack"
 )
@@ -19,14 +20,6 @@ func (r *reversal) arr(ctx context.Context) (*stack.Arr, error) {
 	arr := r.Stack.Arr(r.instance.Name)
 	_, err := arr.Check(ctx, servarr.VersionMaxAge)
 	return arr, err
-}
-
-// touching corrects the library's snapshot after a write.
-func touching(arr *stack.Arr, id int, write func(context.Context) error) func(context.Context) error {
-	return func(ctx context.Context) error {
-		defer arr.Library.Touch(id)
-		return write(ctx)
-	}
 }
 
 func (r *reversal) edit(ctx context.Context) error {
@@ -65,7 +58,7 @@ func (r *reversal) edit(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		send := touching(arr, r.ID, func(ctx context.Context) error { return arr.Edit(ctx, record, r.To.Edit, false) })
+		send := arr.Touching(func(ctx context.Context) error { return arr.Edit(ctx, record, r.To.Edit, false) }, r.ID)
 		r.step(gate.Consequential, send, "Set %q back to: %s.", r.Name, words(r.To.Edit, names)).Confirm = r.reads(arr, media.Flags{Edit: r.To.Edit})
 	}
 	r.editEpisodes(arr, episodes)
@@ -87,7 +80,7 @@ func (r *reversal) editEpisodes(arr *stack.Arr, episodes []media.Episode) {
 			}
 		}
 		if ids != nil {
-			send := touching(arr, r.ID, func(ctx context.Context) error { return arr.MonitorEpisodes(ctx, ids, monitored) })
+			send := arr.Touching(func(ctx context.Context) error { return arr.MonitorEpisodes(ctx, ids, monitored) }, r.ID)
 			r.step(gate.Consequential, send, "Set %s of %q back to monitored %t: %s.", media.Count(len(ids), "episode"), r.Name, monitored,
 				strings.Join(codes[:min(len(codes), 20)], ", ")).Confirm = r.reads(arr, media.Flags{Episodes: wanted})
 		}
@@ -138,11 +131,7 @@ func words(e media.Edit, names servarr.Names) string {
 		say("profile %q", nameOf(names.Profiles, *e.ProfileID))
 	}
 	if e.TagIDs != nil {
-		var tags []string
-		for _, id := range *e.TagIDs {
-			tags = append(tags, nameOf(names.Tags, id))
-		}
-		say("tags %q", tags)
+		say("tags %q", lists.Map(*e.TagIDs, func(id int) string { return nameOf(names.Tags, id) }))
 	}
 	for _, text := range []struct {
 		format string
@@ -200,7 +189,7 @@ func (r *reversal) remove(ctx context.Context) error {
 		note = fmt.Sprintf(" What it has in the queue (%s) stays in the download client and will not be imported.", media.Count(len(queue), "download"))
 	}
 	r.change.Depend(r.key, title.ID, len(queue))
-	send := touching(arr, title.ID, func(ctx context.Context) error { return arr.DeleteTitle(ctx, title.ID, false, false) })
+	send := arr.Touching(func(ctx context.Context) error { return arr.DeleteTitle(ctx, title.ID, false, false) }, title.ID)
 	r.step(gate.Irreversible, send, "Remove %q from the library again. It has no files.%s", title.Label(), note).Confirm = r.inLibrary(arr, false)
 	return nil
 }
