@@ -10,7 +10,7 @@ import (
 // layers lists the packages of the program from the bottom up. A package imports only those
 // of earlier layers, and its own kin: a name that ends in / stands for every package under it.
 var layers = [][]string{
-	{"media", "fault", "doc", "lists"},
+	{"media", "fault", "doc", "lists", "memory"},
 	{"cache", "store", "diagnose", "reclaim"},
 	{"schedule", "ref", "library", "triage", "signin"},
 	{"config"},
