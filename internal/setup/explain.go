@@ -19,14 +19,14 @@ func UsualPort(app config.App) int {
 	return map[string]int{
 		"sonarr": 8989, "radarr": 7878, "prowlarr": 9696, "lidarr": 8686, "bazarr": 6767, "seerr": 5055,
 		"qbittorrent": 8080, "transmission": 9091, "deluge": 8112, "sabnzbd": 8080, "nzbget": 6789,
-		"plex": 32400, "jellyfin": 8096, "immich": 2283, "maintainerr": 6246,
+		"plex": 32400, "jellyfin": 8096, "immich": 2283, "maintainerr": 6246, "romm": 8080, "tracearr": 3000, "bookorbit": 3000,
 	}[app.Name]
 }
 
 // appOnPort returns the app that a port is known for, or the zero App.
 func appOnPort(port string) config.App {
 	at := slices.IndexFunc(config.Apps, func(app config.App) bool { return strconv.Itoa(UsualPort(app)) == port })
-	if at < 0 || port == "8080" {
+	if at < 0 || port == "8080" || port == "3000" { // Many apps use those.
 		return config.App{}
 	}
 	return config.Apps[at]
@@ -76,7 +76,7 @@ func visit(ctx context.Context, i config.Instance, path string) (body []byte, lo
 		}
 	}
 	// A failure only means that there is no more to learn.
-	_ = client.Do(ctx, upstream.Request{Path: strings.TrimPrefix(path, "/"), Header: http.Header{"Accept": {"text/html"}}, Seen: seen}, &body)
+	_ = client.Do(ctx, upstream.Request{Path: strings.TrimPrefix(path, "/"), Header: http.Header{"Accept": {"text/html"}}, Seen: seen, WebPage: true}, &body)
 	return body, location
 }
 

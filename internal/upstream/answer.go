@@ -96,6 +96,9 @@ func (a *answer) readAll(raw *[]byte) (err error) {
 	if *raw, err = io.ReadAll(a); err != nil {
 		return a.failure(err)
 	}
+	if a.request.WebPage {
+		return nil
+	}
 	// Plain text is often labelled as HTML, so only the content tells.
 	if start := bytes.ToLower(bytes.TrimSpace((*raw)[:min(len(*raw), 64)])); bytes.HasPrefix(start, []byte("<!doctype")) || bytes.HasPrefix(start, []byte("<html")) {
 		return a.client.webPage()

@@ -103,6 +103,8 @@ type Request struct {
 	Seen func(status int, header http.Header)
 	// Costly marks a read that spends quota, and so is never retried.
 	Costly bool
+	// WebPage lets a *[]byte take an HTML page, which is otherwise a failure.
+	WebPage bool
 }
 
 func (r Request) method() string {
