@@ -140,8 +140,7 @@ func TestChangedSettingsReachConnectedHosts(t *testing.T) {
 	connect(&mcp.CommandTransport{Command: command(t, env, "mcp", "serve")}, bosuntest.OldEra)
 	connect(&mcp.CommandTransport{Command: command(t, env, "mcp", "serve")}, bosuntest.NewEra)
 	connect(bosuntest.OverHTTP(url, token), bosuntest.NewEra)
-	// Without a GET stream this one cannot be told, but its session follows all the same.
-	untold := bosuntest.Connect(t, bosuntest.OverHTTP(url, token), bosuntest.OldEra, nil)
+	connect(bosuntest.OverHTTP(url, token), bosuntest.OldEra)
 
 	off := "instances: {sonarr: {enabled: false}, radarr: {enabled: false}, prowlarr: {enabled: false}}"
 	if err := os.WriteFile(filepath.Join(homeOf(env), "config.yaml"), []byte(off), 0o600); err != nil {
@@ -150,7 +149,7 @@ func TestChangedSettingsReachConnectedHosts(t *testing.T) {
 	for range hosts {
 		<-told
 	}
-	for _, h := range append(hosts, untold) {
+	for _, h := range hosts {
 		wantText(t, h.Call("stack_status", nil).Text, "configured=false")
 		if result := h.Try("arr_capabilities", nil); !result.Failed {
 			t.Errorf("a disabled app still answers: %s", result.Text)

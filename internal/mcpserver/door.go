@@ -92,21 +92,28 @@ func (d *door) serve(w http.ResponseWriter, r *http.Request, body []byte, holdsS
 	r.Header.Set("Content-Type", "application/json")
 	oldEra := holdsSessions && r.Header.Get("Mcp-Protocol-Version") <= lastHandshakeVersion
 	switch {
+	case r.Method == http.MethodGet: // A session's own stream, on which it hears of a changed list.
+		d.whileOpen(d.stateful, w, r)
 	case holdsSessions && streams && message.Method == "initialize":
 		d.makeRoom()
 		d.stateful.ServeHTTP(w, r)
 	case oldEra && r.Header.Get(sessionHeader) != "":
 		d.stateful.ServeHTTP(w, r)
 	case message.Method == "subscriptions/listen":
-		ctx, cancel := context.WithCancel(r.Context())
-		defer cancel()
-		defer context.AfterFunc(d.open, cancel)()
-		d.streaming.ServeHTTP(w, r.WithContext(ctx))
+		d.whileOpen(d.streaming, w, r)
 	case streams:
 		d.streaming.ServeHTTP(w, r)
 	default:
 		d.plain.ServeHTTP(w, r)
 	}
+}
+
+// whileOpen serves a request that would never end by itself.
+func (d *door) whileOpen(handler http.Handler, w http.ResponseWriter, r *http.Request) {
+	ctx, cancel := context.WithCancel(r.Context())
+	defer cancel()
+	defer context.AfterFunc(d.open, cancel)()
+	handler.ServeHTTP(w, r.WithContext(ctx))
 }
 
 func (d *door) makeRoom() {

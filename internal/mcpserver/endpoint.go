@@ -54,7 +54,8 @@ func NewEndpoint(c *core.Core) *Endpoint {
 
 func (e *Endpoint) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	holdsSessions := !e.core.Settings().Remote.Stateless
-	if r.Method != http.MethodPost && (r.Method != http.MethodDelete || !holdsSessions || r.Header.Get(sessionHeader) == "") {
+	inSession := holdsSessions && r.Header.Get(sessionHeader) != ""
+	if r.Method != http.MethodPost && (!inSession || r.Method != http.MethodGet && r.Method != http.MethodDelete) {
 		w.Header().Set("Allow", http.MethodPost)
 		Refuse(w, http.StatusMethodNotAllowed, "Send MCP messages with POST.")
 		return
