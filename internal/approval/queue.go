@@ -99,7 +99,7 @@ func (q *Queue) park(tx *sql.Tx, id string, question gate.Question) error {
 	now, redactor := q.Now(), q.Redactor()
 	_, err := tx.Exec(`INSERT INTO approvals (key, owner, `+entryColumns+`) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
 		question.Key, owner, id, redactor.Line(question.Caller.Name), question.Operation.Tool, question.Operation.Name,
-		redactor.Lines(question.Text), Pending, now.Unix(), now.Add(Lifetime).Unix())
+		redactor.Lines(question.Whole), Pending, now.Unix(), now.Add(Lifetime).Unix())
 	return err
 }
 

@@ -157,7 +157,7 @@ func TestANewHomeEndsWithTheNewestTokenAndItsOwnNames(t *testing.T) {
 
 func TestRestoreRevivesNoApproval(t *testing.T) {
 	h, ctx := open(t, t.TempDir()), t.Context()
-	question := gate.Question{Caller: owner, Key: "delete", Text: "Allow?\n- Delete."}
+	question := gate.Question{Caller: owner, Key: "delete", Whole: "Allow?\n- Delete."}
 	must(h.Queue.Decide(ctx, owner, fault.From(h.Queue.Approve(ctx, question)).Approval, true))
 	archive := h.run()
 	check(t, h.Queue.Approve(ctx, question))

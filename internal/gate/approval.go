@@ -28,24 +28,42 @@ type Question struct {
 	// It leaves out references, which expire, and the text, whose figures may tick.
 	Key  string
 	Text string
+	// Whole is Text with everything that the steps cover, for where there is more room than in a form.
+	Whole string
 }
 
 func approve(ctx context.Context, r Request, change *Change, sending []*Step) error {
 	if r.Approver == nil {
 		return CannotAsk{}.Approve(ctx, Question{})
 	}
+	key := Digest(r.Caller.Key(), r.Operation.Tool, r.Operation.Name, r.Options, change.fingerprint())
+	return r.Approver.Approve(ctx, Question{r.Caller, r.Operation, key, consequences(change, sending, false), consequences(change, sending, true)})
+}
+
+// consequences words a question. The person sees nothing else, so it holds the warnings too.
+func consequences(change *Change, sending []*Step, whole bool) string {
+	const longest = 2000
 	lines := []string{"Allow bosun to do this?"}
 	for _, step := range sending {
 		for _, effect := range step.Effects {
-			lines = append(lines, fmt.Sprintf("- %s: %s", effect.Instance, redact.Plain(effect.Summary, 2000)))
+			lines = append(lines, fmt.Sprintf("- %s: %s", effect.Instance, redact.Plain(effect.Summary, longest)))
+		}
+		if whole {
+			for _, name := range step.Covers {
+				lines = append(lines, "  - "+redact.Plain(name, longest))
+			}
+		}
+		for _, warning := range step.Warnings {
+			lines = append(lines, fmt.Sprintf("- %s: %s", step.Instance, redact.Plain(warning, longest)))
 		}
 	}
 	if change.Total != "" && len(sending) > 1 {
 		lines = append(lines, change.Total)
 	}
-	text := strings.Join(lines, "\n")
-	key := Digest(r.Caller.Key(), r.Operation.Tool, r.Operation.Name, r.Options, change.fingerprint())
-	return r.Approver.Approve(ctx, Question{r.Caller, r.Operation, key, text})
+	for _, warning := range change.Warnings {
+		lines = append(lines, "Note: "+redact.Plain(warning, longest))
+	}
+	return strings.Join(lines, "\n")
 }
 
 const waysForward = "The owner can give this connection the approval queue (--approvals queue), where a person approves in a terminal or the dashboard, " +

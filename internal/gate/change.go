@@ -108,8 +108,10 @@ type Step struct {
 	// References are the caller's names for what the step covers.
 	References []string
 	Effects    []Effect
-	Warnings   []string
-	Refusal    *fault.Error
+	// Covers names each thing that the step is done to, if Effects has room for only some.
+	Covers   []string
+	Warnings []string
+	Refusal  *fault.Error
 	// Before and After are the changed values, for the record.
 	Before, After any
 	// Undo is how to reverse the step, or nil if that cannot be done.

@@ -65,7 +65,9 @@ func (m mover) rename(ctx context.Context, d *draft, in *renameArgs) error {
 		d.warn("Rename: %s", preview)
 	}
 	d.effect(step, gate.Irreversible, "Rename %s of %q: %s.", media.Count(len(renames), "file"), name, strings.Join(media.Abridged(previews, renamesQuoted), "; "))
-	step.Before = renames
+	if step.Before = renames; len(previews) > renamesQuoted {
+		step.Covers = previews
+	}
 	d.start(step, m.jobs, d.arr.RenameFiles(title.ID, ids), watch{
 		titleIDs: []int{title.ID},
 		verify: func(ctx context.Context) (*jobProgress, string, error) {

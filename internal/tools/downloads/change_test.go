@@ -121,7 +121,7 @@ func TestRemovalQuestionSaysWhatALibraryLoses(t *testing.T) {
 	mentions(t, ask(true, "transmission", "Seeded"), "inside a library folder of radarr, plex, jellyfin")
 	mentions(t, ask(false, "qbittorrent", "Friday"), "yet to be imported by radarr")
 	for _, question := range []string{ask(false, "transmission", "Seeded"), ask(true, "transmission", "Harbour"), ask(true, "qbittorrent", "meduses")} {
-		if strings.Contains(question, "library") || strings.Contains(question, "imported") {
+		if strings.Contains(question, "library folder") || strings.Contains(question, "imported") {
 			t.Error(question)
 		}
 	}

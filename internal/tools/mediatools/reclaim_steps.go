@@ -52,8 +52,8 @@ func (r *reclaiming) addSteps(ctx context.Context, stock *inventory, plan reclai
 		stops = "No torrent is removed, but what is seeding could not be read."
 	}
 	r.answer.total = fmt.Sprintf("In all: %s and %s. %s %s", media.Count(len(plan.Delete), "title"), media.Count(files, "file"), spaceWords(reclaim.Total(plan.Delete)), stops)
-	// The person who is asked sees no warnings, and the total only for several steps.
-	r.change.Total = strings.Join(append([]string{r.answer.total}, r.change.Warnings...), " ")
+	// The person who is asked sees the total only for several steps.
+	r.change.Total = r.answer.total
 	if only := r.change.Steps[0]; len(r.change.Steps) == 1 {
 		note := only.Effects[0]
 		note.Severity, note.Summary = gate.Informational, r.change.Total

@@ -124,7 +124,11 @@ func (t *triaging) addRemoval(b *batch, named int) {
 	}
 	key := gate.Digest(b.how, keys)
 	step := t.step(b.arr, "triage remove "+key, gate.Irreversible, b.headline(), b.names(named))
-	step.Before = names
+	if step.Before = names; len(b.of) > named {
+		for _, d := range b.of {
+			step.Covers = append(step.Covers, fmt.Sprintf("%q, %s", d.Name, media.Size(d.Progress.Size)))
+		}
+	}
 	gone := false
 	step.Send = func(ctx context.Context) error {
 		err := b.arr.RemoveDownloads(ctx, rows, b.how)
