@@ -65,6 +65,17 @@ func (i Instance) Variable(suffix string) string {
 	return strings.ToUpper(strings.ReplaceAll(i.Name, "-", "_")) + "_" + suffix
 }
 
+// OnlyInFile reports whether the environment has no part in where the instance is or how to sign in.
+func (i Instance) OnlyInFile() bool { return i.InFile && !i.InEnvironment }
+
+// Setting is Variable for a remedy: it names the place where the owner did set it.
+func (i Instance) Setting(suffix string) string {
+	if i.OnlyInFile() {
+		return "instances." + i.Name + "." + strings.ToLower(suffix) + " in " + FileName
+	}
+	return i.Variable(suffix)
+}
+
 // Secrets returns every credential of the instance.
 func (i Instance) Secrets() []Secret {
 	secrets := []Secret{i.APIKey, i.Password, i.ProxyPassword}

@@ -41,7 +41,7 @@ func (l *loader) origins(n node) (origins []string) {
 	for _, text := range l.list(n) {
 		u, err := url.Parse(strings.ToLower(text))
 		if err != nil || u.Scheme == "" || u.Host == "" || strings.Trim(u.Path, "/") != "" || strings.Contains(text, "*") {
-			l.fail(n.setting(), "holds something that is not an origin. Write each as https://host or http://host:port, with no path or *")
+			l.fail(n.setting(), "holds something that is not an origin. Write each as https://host or http://host:1234, with no path or *")
 			return nil
 		}
 		usualPort := map[string]string{"http": ":80", "https": ":443"}[u.Scheme] // Browsers leave it out.

@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -69,6 +70,7 @@ func unsaved(err error) error {
 
 // edited applies changes to the source's unstored text and loads the result.
 func (src *source) edited(changes []Change) (*Settings, error) {
+	unedited := src.unstored
 	// The YAML library would read each CRLF in a comment as two line ends.
 	windows := strings.Contains(src.unstored, "\r\n")
 	src.unstored = strings.ReplaceAll(src.unstored, "\r\n", "\n")
@@ -101,10 +103,14 @@ func (src *source) edited(changes []Change) (*Settings, error) {
 		src.unstored = strings.ReplaceAll(src.unstored, "\n", "\r\n")
 	}
 	settings, err := src.load(&src.unstored)
-	if err != nil {
-		return nil, refusedEdit(err)
+	if err == nil {
+		return settings, nil
 	}
-	return settings, nil
+	if _, standing := src.load(&unedited); standing != nil {
+		return nil, refusedEdit(standing)
+	}
+	// The mistake is in the changes, and its line is in no file that the owner could open.
+	return nil, refusedEdit(errors.New(regexp.MustCompile(`(?m)^config\.yaml line \d+: `).ReplaceAllString(err.Error(), "")))
 }
 
 func refusedEdit(err error) error {

@@ -49,7 +49,7 @@ func (l *loader) setAddress(d *draft, setting, text string) {
 	case isDocker && (err != nil || u.Hostname() == "" || !strings.HasPrefix(u.Scheme, "http")):
 		l.fail(setting, "is not an engine's address. Write it as unix:///var/run/docker.sock or tcp://host:2375")
 	case err != nil || u.Hostname() == "" || (u.Scheme != "http" && u.Scheme != "https"):
-		l.fail(setting, "is not a web address. Write it as http://host:port or https://host/prefix")
+		l.fail(setting, "is not a web address. Write it as http://host:1234 or https://host/prefix")
 	case u.User != nil:
 		l.fail(setting, "must not hold a user name or password. Give the app's own as settings, and a proxy's under basic_auth in %s", FileName)
 	case strings.ContainsAny(text, "?#"):

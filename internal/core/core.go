@@ -7,6 +7,7 @@ import (
 	"log/slog"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"bosun/internal/activity"
@@ -71,6 +72,7 @@ type Core struct {
 
 	// swapping is held while the settings are replaced.
 	swapping sync.Mutex
+	mistake  atomic.Pointer[string]
 }
 
 // New does no network or database work.

@@ -55,12 +55,12 @@ func Test(ctx context.Context, c *core.Core, entry Entry) (version string, err e
 	return trial.Redactor.Line(version), nil
 }
 
-// reword turns a failure that names variables into one for a person who has just typed the values.
+// reword turns a failure that names settings into one for a person who has just typed the values.
 func reword(failure fault.Error, i config.Instance) fault.Error {
 	typed := strings.NewReplacer(
-		" into "+i.Variable(i.App.Key)+", then run `bosun doctor`", " again",
-		", and restart bosun", "", " and restart bosun", "",
-		i.Variable("URL"), "the address", i.Variable("USERNAME"), "the user name", i.Variable("PASSWORD"), "the password",
+		" into "+i.Setting(i.App.Key)+", then run `bosun doctor`", " again",
+		", and restart bosun", "",
+		i.Setting("URL")+" points", "The address points", i.Setting("URL"), "the address", i.Setting("USERNAME"), "the user name", i.Setting("PASSWORD"), "the password",
 		"Set instances."+i.Name+".ca_file in "+config.FileName+" to", "Give a CA file with",
 		"headers or basic_auth in "+config.FileName, "the proxy's sign-in or a header that it accepts",
 	)

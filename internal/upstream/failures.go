@@ -23,7 +23,7 @@ func (c *Client) unusable(format string, args ...any) *fault.Error {
 }
 
 func (c *Client) checkAddress() string {
-	return fmt.Sprintf("Check that %s is %s's own address, with its URL base if it has one.", c.instance.Variable("URL"), c.instance.App.Title)
+	return fmt.Sprintf("Check that %s is %s's own address, with its URL base if it has one.", c.instance.Setting("URL"), c.instance.App.Title)
 }
 
 func (c *Client) webPage() *fault.Error {
@@ -33,7 +33,7 @@ func (c *Client) webPage() *fault.Error {
 
 // transportFailure never quotes err, which holds the address.
 func (c *Client) transportFailure(ctx context.Context, err error) *fault.Error {
-	name, address := c.instance.Name, c.instance.Variable("URL")
+	name, address := c.instance.Name, c.instance.Setting("URL")
 	unsent := func(what string) *fault.Error {
 		return fault.Unsent(fault.New(fault.Unavailable, "%s could not be reached: %s.", name, what))
 	}
@@ -70,15 +70,19 @@ func (c *Client) Rejected(status int) *fault.Error {
 	rejected := func(what string) *fault.Error {
 		return fault.New(fault.Authentication, "%s, or a proxy in front of it, rejected %s (%d).", i.Name, what, status)
 	}
+	then := ", and restart bosun" // Only the environment needs that.
+	if i.OnlyInFile() {
+		then = ""
+	}
 	switch {
 	case i.APIKey.IsSet():
-		return rejected("the API key").Fix("Copy the key from %s's %s into %s, then run `bosun doctor`.", app.Title, app.KeyPlace, i.Variable(app.Key))
+		return rejected("the API key").Fix("Copy the key from %s's %s into %s, then run `bosun doctor`.", app.Title, app.KeyPlace, i.Setting(app.Key))
 	case app.Login == config.NoLogin:
 		return rejected("the request").Fix("If a proxy asks for a login, give this instance headers or basic_auth in %s.", config.FileName)
 	case app.Login == config.PasswordAlone:
-		return rejected("the password").Fix("Correct %s and restart bosun.", i.Variable("PASSWORD"))
+		return rejected("the password").Fix("Correct %s%s.", i.Setting("PASSWORD"), then)
 	}
-	return rejected("the sign-in").Fix("Set %s and %s to the ones that %s takes, and restart bosun.", i.Variable("USERNAME"), i.Variable("PASSWORD"), app.Title)
+	return rejected("the sign-in").Fix("Set %s and %s to the ones that %s takes%s.", i.Setting("USERNAME"), i.Setting("PASSWORD"), app.Title, then)
 }
 
 // isProxyPage knows the 404 of Traefik, which drops the route of a container that is down, and those of nginx and Apache.
@@ -117,7 +121,7 @@ func (c *Client) statusFailure(r Request, response *http.Response) *fault.Error 
 	case status/100 == 3:
 		failure = c.unusable("answered with a redirect (%d), which bosun never follows with a key", status).
 			Fix("Set %s to the final address, with https and the URL base if they apply. A redirect to a login page needs headers or basic_auth in %s.",
-				c.instance.Variable("URL"), config.FileName)
+				c.instance.Setting("URL"), config.FileName)
 	case status == http.StatusNotFound:
 		failure = fault.New(fault.Unexpected, "%s has nothing at %s (404).%s", name, r.Path, reason).Fix("%s", c.checkAddress())
 	default:

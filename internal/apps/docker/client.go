@@ -63,7 +63,7 @@ func (c *Client) readLevel(ctx context.Context) (int, error) {
 	var level int
 	if _, err := fmt.Sscanf(offered, "1.%d", &level); err != nil {
 		return 0, fault.New(fault.Unexpected, "%s did not answer as a container engine does.", c.instance.Name).
-			Fix("Set %s to Docker's or Podman's socket, or to a socket proxy.", c.instance.Variable("URL"))
+			Fix("Set %s to Docker's or Podman's socket, or to a socket proxy.", c.instance.Setting("URL"))
 	}
 	if level < oldestLevel && !c.instance.AllowUnsupportedVersion {
 		return 0, fault.New(fault.Unsupported, "%s offers API 1.%d, and bosun needs 1.%d or later.", c.instance.Name, level, oldestLevel).

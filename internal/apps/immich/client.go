@@ -82,7 +82,7 @@ func (c *Client) refusal(_ upstream.Request, status int, body []byte) *fault.Err
 	case status == http.StatusForbidden && narrow:
 		return fault.New(fault.NotPermitted, "%s's API key lacks the permission %s.", name, permission).Fix("Add it to the key in Immich's %s.", c.instance.App.KeyPlace)
 	case status == http.StatusForbidden && said == "Forbidden":
-		return fault.New(fault.NotPermitted, "%s keeps that for administrators.", name).Fix("Set %s to an administrator's key.", c.instance.Variable("API_KEY"))
+		return fault.New(fault.NotPermitted, "%s keeps that for administrators.", name).Fix("Set %s to an administrator's key.", c.instance.Setting("API_KEY"))
 	case status == http.StatusBadRequest && strings.HasPrefix(said, "Not found or no "):
 		return fault.New(fault.InvalidInput, "%s has no such record, or the key's user may not use it.", name).Fix("Read it again for a current id.")
 	}

@@ -59,7 +59,7 @@ func (c *Client) Check(ctx context.Context, maxAge time.Duration) (string, error
 
 func (c *Client) notJellyfin() error {
 	return fault.New(fault.Unexpected, "%s did not answer as Jellyfin does.", c.instance.Name).
-		Fix("Check that %s is Jellyfin's own address, with its base URL if it has one.", c.instance.Variable("URL"))
+		Fix("Check that %s is Jellyfin's own address, with its base URL if it has one.", c.instance.Setting("URL"))
 }
 
 // About implements media.Server.

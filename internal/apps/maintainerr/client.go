@@ -79,7 +79,7 @@ func (c *Client) About(ctx context.Context) (about About, err error) {
 
 func (c *Client) notMaintainerr() error {
 	return fault.New(fault.Unexpected, "%s did not answer as Maintainerr 3 does.", c.instance.Name).
-		Fix("Check that %s is Maintainerr's own address, and its version.", c.instance.Variable("URL"))
+		Fix("Check that %s is Maintainerr's own address, and its version.", c.instance.Setting("URL"))
 }
 
 // act sends a change whose failure is a success with code 0.

@@ -63,7 +63,7 @@ func get[T any](ctx context.Context, c *Client, r upstream.Request) (container T
 }
 
 func (c *Client) notPlex() error {
-	return fault.New(fault.Unexpected, "%s did not answer as Plex does.", c.instance.Name).Fix("Check that %s is Plex's own address.", c.instance.Variable("URL"))
+	return fault.New(fault.Unexpected, "%s did not answer as Plex does.", c.instance.Name).Fix("Check that %s is Plex's own address.", c.instance.Setting("URL"))
 }
 
 // About reads the root, because /identity answers without a token and so proves nothing.

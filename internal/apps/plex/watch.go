@@ -42,7 +42,7 @@ func (c *Client) accounts(ctx context.Context) (accounts, error) {
 		}
 	}
 	if fault.Is(err, fault.Authentication) {
-		err = fault.From(err).Fix("Set %s to the token of the server's owner: no other sees everyone's plays.", c.instance.Variable("TOKEN"))
+		err = fault.From(err).Fix("Set %s to the token of the server's owner: no other sees everyone's plays.", c.instance.Setting("TOKEN"))
 	}
 	return names, err
 }

@@ -100,14 +100,14 @@ func (c *Client) refusal(r upstream.Request, status int, _ []byte) *fault.Error 
 	switch {
 	case status == http.StatusForbidden && r.Path == loginPath:
 		return fault.New(fault.RateLimit, "%s has banned bosun's address after too many failed sign-ins, or a proxy refuses it (403).", name).
-			Fix("Check %s, then restart qBittorrent or wait for the ban to end, an hour by default.", c.instance.Variable("PASSWORD"))
+			Fix("Check %s, then restart qBittorrent or wait for the ban to end, an hour by default.", c.instance.Setting("PASSWORD"))
 	case status == http.StatusUnauthorized:
 		rejected := c.http.Rejected(status)
 		return rejected.Fix("%s qBittorrent also answers so when the port in %s is not the one it listens on: "+
-			"use the same port inside and outside its container, or turn off its Host header validation.", rejected.Remedy, c.instance.Variable("URL"))
+			"use the same port inside and outside its container, or turn off its Host header validation.", rejected.Remedy, c.instance.Setting("URL"))
 	case status == http.StatusForbidden && c.instance.APIKey.IsSet():
 		rejected := c.http.Rejected(status)
-		return rejected.Fix("%s Before 5.2 there are no keys: set %s and %s instead.", rejected.Remedy, c.instance.Variable("USERNAME"), c.instance.Variable("PASSWORD"))
+		return rejected.Fix("%s Before 5.2 there are no keys: set %s and %s instead.", rejected.Remedy, c.instance.Setting("USERNAME"), c.instance.Setting("PASSWORD"))
 	case status == http.StatusConflict && strings.HasSuffix(r.Path, "Prio"):
 		return fault.New(fault.Rejection, "%s has no order to change, because its queueing is off.", name).Fix("Turn on Torrent Queueing in Options > BitTorrent.")
 	case status == http.StatusConflict && r.Path == addPath:

@@ -61,7 +61,7 @@ func (c *Client) refusal(_ upstream.Request, status int, body []byte) *fault.Err
 	}
 	return fault.New(fault.Authentication, "%s, or a proxy in front of it, denied access (403).", c.instance.Name).
 		Fix("Check %s. Add the host name in %s to SABnzbd's host_whitelist (Config > Special), and bosun's network to local_ranges.",
-			c.instance.Variable("API_KEY"), c.instance.Variable("URL"))
+			c.instance.Setting("API_KEY"), c.instance.Setting("URL"))
 }
 
 // answer has one of its parts, by mode. A failure has status 200 too.

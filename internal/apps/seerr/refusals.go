@@ -36,7 +36,7 @@ func Because(reason string, code fault.Code, format string, args ...any) *fault.
 
 func (c *Client) misshapen(path string) *fault.Error {
 	return fault.New(fault.Unexpected, "%s sent an answer for %s that does not have the expected shape.", c.instance.Name, path).
-		Fix("Check that %s is Seerr's own address.", c.instance.Variable("URL"))
+		Fix("Check that %s is Seerr's own address.", c.instance.Setting("URL"))
 }
 
 // refusal tells refusals apart by their message, which is matched and never repeated.
@@ -78,7 +78,7 @@ func (c *Client) rejected(r upstream.Request, status int) *fault.Error {
 	failure := c.http.Rejected(status)
 	failure.Reason = AuthFailed
 	if user := r.Header.Get(userHeader); user != "" {
-		return failure.Fix("%s If the key is right, Seerr has no user %s: correct %s or the connection's Seerr user.", failure.Remedy, user, c.instance.Variable("USER_ID"))
+		return failure.Fix("%s If the key is right, Seerr has no user %s: correct %s or the connection's Seerr user.", failure.Remedy, user, c.instance.Setting("USER_ID"))
 	}
 	return failure
 }

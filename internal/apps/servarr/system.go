@@ -48,7 +48,7 @@ func (c *Client) readVersion(ctx context.Context) (string, error) {
 	}
 	// Sonarr and Radarr share routes, so swapped addresses would half work.
 	if app := strings.ToLower(status.App.value); MinimumVersion(app) != "" && !c.is(app) {
-		return "", fault.New(fault.Unexpected, "%s points at %s.", c.instance.Variable("URL"), status.App.value).
+		return "", fault.New(fault.Unexpected, "%s points at %s.", c.instance.Setting("URL"), status.App.value).
 			Fix("Set it to %s's address.", c.instance.App.Title)
 	}
 	if status.Version == "" {

@@ -46,7 +46,7 @@ func (c *Client) Check(ctx context.Context, maxAge time.Duration) (string, error
 }
 
 func (c *Client) notTracearr() error {
-	return fault.New(fault.Unexpected, "%s did not answer as Tracearr does.", c.instance.Name).Fix("Check that %s is Tracearr's own address.", c.instance.Variable("URL"))
+	return fault.New(fault.Unexpected, "%s did not answer as Tracearr does.", c.instance.Name).Fix("Check that %s is Tracearr's own address.", c.instance.Setting("URL"))
 }
 
 // Status is Tracearr's state and its totals.

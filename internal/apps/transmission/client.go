@@ -72,7 +72,7 @@ func (c *Client) refusal(_ upstream.Request, status int, _ []byte) *fault.Error 
 			Fix("Add the address to Transmission's rpc-whitelist. After too many failed sign-ins, restart Transmission.")
 	case http.StatusMisdirectedRequest:
 		return fault.New(fault.Rejection, "%s does not answer to that host name (421).", c.instance.Name).
-			Fix("Add the name in %s to Transmission's rpc-host-whitelist.", c.instance.Variable("URL"))
+			Fix("Add the name in %s to Transmission's rpc-host-whitelist.", c.instance.Setting("URL"))
 	}
 	return nil
 }

@@ -122,7 +122,7 @@ func refuseApp(c *tool.Call, app string, configured bool) *fault.Error {
 	}
 	if !configured {
 		return fault.New(fault.Unconfigured, "%s is not configured.", app).
-			Fix("Name only the applications you have, or set %s_URL and %[1]s_API_KEY and restart bosun.", strings.ToUpper(app))
+			Fix("Name only the applications you have. The owner adds one with `bosun setup`, or with %s_URL and %[1]s_API_KEY and a restart.", strings.ToUpper(app))
 	}
 	return nil
 }
