@@ -8,6 +8,7 @@ import (
 	"net/http/cookiejar"
 	"net/url"
 	"os"
+	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
@@ -99,10 +100,22 @@ func TestTheDemoCarriesOutAnApprovalAndStoresNothing(t *testing.T) {
 	o := m.serveDashboard(t, "/signin?link=", "--demo")
 	o.signIn(o.printed.String())
 	o.find(`(makes no archives)`, o.visit("/backups", nil))
+	if page := o.visit("/connect", nil); strings.Contains(page, "set in the environment") {
+		t.Error("the kit warns of the simulated apps")
+	}
 	page := o.visit("/approvals", nil)
 	o.visit(o.find(`(/approvals/apr_\w+)`, page), url.Values{"csrf": {o.find(`name="csrf" value="(\w+)"`, page)}, "answer": {"approve"}})
 	o.await(`Remove "Nosferatu`, func() string { return o.visit("/activity?caller=claude&status=success&changesOnly=on", nil) })
+	o.find(`(stop it and start it again)`, o.visit("/signout", url.Values{"csrf": {o.find(`name="csrf" value="(\w+)"`, page)}}))
 	if stored, _ := os.ReadDir(m.home); len(stored) > 0 {
 		t.Errorf("the demo stored %v", stored)
 	}
+}
+
+func TestAHomeThatCannotBeWrittenIsNamed(t *testing.T) {
+	m := bareMachine(t)
+	if err := os.Mkdir(filepath.Join(m.home, "bosun.db"), 0o700); err != nil { // Which stops root too.
+		t.Fatal(err)
+	}
+	m.run("setup", "maintainerr", "--url", "http://localhost:6246", "--no-test").want(1, "cannot use its database", "BOSUN_HOME is "+m.home+".")
 }

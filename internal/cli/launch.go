@@ -131,7 +131,7 @@ func choose[T any](flag, value string, setting config.Choice, parse func(string)
 func (r *running) warnings() []string {
 	warnings := slices.Clone(r.Settings().Warnings)
 	if !slices.ContainsFunc(r.Settings().Instances, func(i config.Instance) bool { return i.Enabled }) {
-		warnings = append(warnings, "No app is set up. Set SONARR_URL and SONARR_API_KEY, or the same for another app, or try `bosun demo`.")
+		warnings = append(warnings, "No app is set up. Add one with `bosun setup` or in the dashboard, or set SONARR_URL and SONARR_API_KEY, or try `bosun demo`.")
 	}
 	if key, _ := r.Backups.KeyState(); key.Warning() != "" {
 		warnings = append(warnings, key.Warning())

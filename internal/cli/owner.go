@@ -9,6 +9,7 @@ import (
 
 	"bosun/internal/config"
 	"bosun/internal/core"
+	"bosun/internal/fault"
 	"bosun/internal/tool"
 )
 
@@ -22,7 +23,10 @@ func owned(p *Process, run func(cmd *cobra.Command, r *running, args []string) e
 		defer r.close()
 		defer r.Backups.Wait(cmd.Context()) // A routine can start one.
 		r.caller = core.Owner(terminalCaller)
-		return run(cmd, r, args)
+		if err = run(cmd, r, args); fault.Is(err, fault.Storage) && r.Settings().Home != "" {
+			return fmt.Errorf("%w BOSUN_HOME is %s.", err, r.Settings().Home) // Few have set it, and a tool's error names no path.
+		}
+		return err
 	}
 }
 

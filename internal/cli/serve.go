@@ -48,7 +48,7 @@ func serveCommand(p *Process) *cobra.Command {
 			}
 			if !noDashboard {
 				if err := r.invite(cmd.Context(), p, url); err != nil {
-					r.Log.Warn("Nobody can sign in to the dashboard. " + err.Error())
+					r.Log.Warn("Nobody can sign in to the dashboard. "+err.Error(), "BOSUN_HOME", r.Settings().Home)
 				}
 			}
 			if !listener.Addr().(*net.TCPAddr).IP.IsLoopback() && r.Settings().Remote.CertificateFile == "" {

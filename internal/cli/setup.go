@@ -148,7 +148,7 @@ func (s *setupRun) printKit(client, profile string) error {
 
 // instanceNamed spells a name as the settings do. Its error does not quote it.
 func instanceNamed(text string) (string, error) {
-	name := strings.NewReplacer("_", "-", " ", "-").Replace(strings.ToLower(strings.TrimSpace(text)))
+	name := setup.TypedName(text)
 	if _, known := config.AppOf(name); known {
 		return name, nil
 	}
@@ -157,15 +157,6 @@ func instanceNamed(text string) (string, error) {
 		guess = "Did you mean " + guess + "? "
 	}
 	return "", fmt.Errorf("That is not an app. %sUse one of %s, alone or with a suffix as in radarr-4k.", guess, strings.Join(config.AppNames(), ", "))
-}
-
-// typedAddress gives nas:8989 the scheme that a browser would. A bare word gets none, since it may be a key.
-func typedAddress(text string) string {
-	text = strings.TrimSpace(text)
-	if !strings.Contains(text, "://") && !strings.HasPrefix(text, "/") && strings.ContainsAny(text, ".:") {
-		return "http://" + text
-	}
-	return text
 }
 
 // typedPath is the file that a person means by a path that was typed, pasted in quotes or dragged in.

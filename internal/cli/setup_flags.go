@@ -144,7 +144,7 @@ func (s *setupRun) saveFromFlags(ctx context.Context, name string, f *setupFlags
 	if err := s.readSecrets(ctx, f, &entry); err != nil {
 		return err
 	}
-	entry.Address, entry.Username, entry.ProxyUser = cmp.Or(typedAddress(f.url), entry.Address), cmp.Or(f.username, entry.Username), f.proxyUser
+	entry.Address, entry.Username, entry.ProxyUser = cmp.Or(setup.TypedAddress(f.url), entry.Address), cmp.Or(f.username, entry.Username), f.proxyUser
 	entry.SkipVerify, entry.AllowUnsupportedVersion = f.toggle("skip-tls-verify"), f.toggle("allow-unsupported-version")
 	entry.ReadOnly, entry.Enabled = f.toggle("read-only"), f.toggle("enabled")
 	entry.QualityProfile, entry.RootFolder = f.text("quality-profile"), f.text("root-folder")
@@ -253,7 +253,7 @@ func (s *setupRun) listLinks(ctx context.Context) error {
 // linkAt returns the offer that a script accepts by giving its address.
 func (s *setupRun) linkAt(ctx context.Context, name, address string) (setup.Entry, error) {
 	app, _ := config.AppOf(name)
-	accepted, err := app.ParseAddress(typedAddress(address))
+	accepted, err := app.ParseAddress(setup.TypedAddress(address))
 	if err != nil {
 		return setup.Entry{}, err
 	}

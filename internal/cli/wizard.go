@@ -185,8 +185,8 @@ func (w *wizard) acceptLink(entry *setup.Entry) bool {
 		if yes, understood := yesOrNo(answer); understood || answer == "" {
 			return yes
 		}
-		if _, err := app.ParseAddress(typedAddress(answer)); w.ok(err) {
-			entry.Address = typedAddress(answer)
+		if _, err := app.ParseAddress(setup.TypedAddress(answer)); w.ok(err) {
+			entry.Address = setup.TypedAddress(answer)
 			return true
 		}
 	}

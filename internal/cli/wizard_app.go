@@ -55,7 +55,7 @@ func (w *wizard) askName(app config.App) string {
 // enter asks where an instance is and how to sign in.
 func (w *wizard) enter(name, address string) {
 	app, _ := config.AppOf(name)
-	example := "http://localhost:" + fmt.Sprint(cmp.Or(setup.UsualPort(app), 8080))
+	example := "http://localhost:" + fmt.Sprint(setup.UsualPort(app))
 	switch {
 	case app.Name == config.Docker:
 		example = "unix:///var/run/docker.sock or tcp://localhost:2375"
@@ -86,8 +86,8 @@ func (w *wizard) askAddress(entry *setup.Entry, suggestion string) bool {
 				entry.Address, entry.Key = read.Address, read.Key
 				return w.confirmConfigXML(entry)
 			}
-		} else if _, err := app.ParseAddress(typedAddress(answer)); w.ok(err) {
-			entry.Address = typedAddress(answer)
+		} else if _, err := app.ParseAddress(setup.TypedAddress(answer)); w.ok(err) {
+			entry.Address = setup.TypedAddress(answer)
 			return true
 		}
 	}

@@ -50,7 +50,7 @@ func (v *visit) showSignIn(status int, link string, failure *fault.Error) error 
 }
 
 func spentLink() *fault.Error {
-	return fault.New(fault.NotPermitted, "That link has been used or has expired.").Fix("Run `bosun dashboard link` for a new one.")
+	return fault.New(fault.NotPermitted, "That link has been used or has expired.")
 }
 
 func tooManyTries() *fault.Error {
@@ -178,7 +178,7 @@ func (v *visit) changePassword() error {
 func (v *visit) createKey() error {
 	label := redact.Plain(v.redacted(v.field("label")), 80)
 	if label == "" {
-		return fault.New(fault.InvalidInput, "The key has no name.").Fix("Name it after what will use it.")
+		return nameless("key")
 	}
 	var key string
 	if err := v.recorded("create_key", fmt.Sprintf("Create the API key %q.", label), func() (err error) {

@@ -37,8 +37,9 @@ func (v *visit) apiStatus() error {
 	return v.answer(http.StatusOK, struct {
 		Version string `json:"version"`
 		Waiting int    `json:"waitingForApproval"`
+		Mistake string `json:"settingsMistake,omitempty"`
 		checkup
-	}{v.Core.Version, len(waiting), *c})
+	}{v.Core.Version, len(waiting), v.Core.SettingsMistake(), *c})
 }
 
 func (v *visit) apiKits() error { return v.answer(http.StatusOK, args{"clients": kit.Clients()}) }

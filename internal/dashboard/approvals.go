@@ -15,7 +15,10 @@ type question struct {
 	Totals  []string
 }
 
-type effect struct{ Instance, Summary string }
+type effect struct {
+	Instance, Summary string
+	Covers            []string
+}
 
 func (v *visit) questions() ([]question, error) {
 	entries, err := v.Core.Queue.Waiting(v.ctx, v.owner)
@@ -25,7 +28,10 @@ func (v *visit) questions() ([]question, error) {
 		for _, line := range strings.Split(entry.Question, "\n")[1:] { // The first line only asks.
 			if item, listed := strings.CutPrefix(line, "- "); listed {
 				instance, summary, _ := strings.Cut(item, ": ")
-				q.Effects = append(q.Effects, effect{instance, summary})
+				q.Effects = append(q.Effects, effect{Instance: instance, Summary: summary})
+			} else if name, covered := strings.CutPrefix(line, "  - "); covered && q.Effects != nil {
+				last := &q.Effects[len(q.Effects)-1]
+				last.Covers = append(last.Covers, name)
 			} else {
 				q.Totals = append(q.Totals, line)
 			}

@@ -1,9 +1,11 @@
 package dashboard
 
 import (
+	"cmp"
 	"maps"
 	"net/http"
 	"slices"
+	"strconv"
 	"strings"
 
 	"bosun/internal/config"
@@ -26,10 +28,6 @@ type appView struct {
 	Example                      own
 }
 
-// usualPorts are only for the example in the address field.
-const usualPorts = "sonarr:8989 radarr:7878 prowlarr:9696 lidarr:8686 bazarr:6767 seerr:5055 qbittorrent:8080 transmission:9091 deluge:8112 " +
-	"sabnzbd:8080 nzbget:6789 plex:32400 jellyfin:8096 immich:2283 romm:8080 maintainerr:6246 tracearr:3000 bookorbit:3000"
-
 func viewOf(i config.Instance) appView {
 	view := appView{
 		Name: i.Name, App: i.App, Secret: setup.SecretName(i.App), Exists: i.Name != "", Enabled: i.Enabled, ReadOnly: i.ReadOnly,
@@ -37,10 +35,8 @@ func viewOf(i config.Instance) appView {
 		Headers: slices.Sorted(maps.Keys(i.Headers)), TakesUserName: i.App.Login == config.UserAndPassword, TakesPassword: i.App.Login != config.NoLogin,
 		Example: "unix:///var/run/docker.sock",
 	}
-	for pair := range strings.FieldsSeq(usualPorts) {
-		if port, ok := strings.CutPrefix(pair, i.App.Name+":"); ok {
-			view.Example = own("http://localhost:" + port)
-		}
+	if port := setup.UsualPort(i.App); port != 0 {
+		view.Example = own("http://localhost:" + strconv.Itoa(port))
 	}
 	return view
 }
@@ -84,18 +80,26 @@ func (v *visit) newAppPage() error {
 }
 
 func (v *visit) appPage() error {
-	instance, found := v.Core.Settings().Instance(v.r.PathValue("name"))
+	instance, found := v.Core.Settings().Instance(cmp.Or(v.r.PathValue("name"), v.field("name")))
 	if !found {
 		return notFound("app")
 	}
 	return v.show("app", "apps", instance.App.Title, viewOf(instance))
 }
 
+// appForm is the page that an app's form was sent from.
+func (v *visit) appForm() error {
+	if v.field("app") != "" {
+		return v.newAppPage()
+	}
+	return v.appPage()
+}
+
 func (v *visit) appEntry() (setup.Entry, error) {
 	secret := func(name string) config.Secret { return config.NewSecret(v.r.PostForm.Get(name)) }
 	ticked := func(name string) *bool { return new(v.field(name) != "") }
 	entry := setup.Entry{
-		Name: v.field("name"), Address: v.field("address"), Key: secret("key"), Username: v.field("username"), Password: secret("password"),
+		Name: setup.TypedName(v.field("name")), Address: setup.TypedAddress(v.field("address")), Key: secret("key"), Username: v.field("username"), Password: secret("password"),
 		ProxyUser: v.field("proxyUser"), ProxyPassword: secret("proxyPassword"),
 		Enabled: ticked("enabled"), ReadOnly: ticked("readOnly"), SkipVerify: ticked("skipVerify"),
 	}
@@ -109,7 +113,7 @@ func (v *visit) appEntry() (setup.Entry, error) {
 	if _, taken := v.Core.Settings().Instance(entry.Name); adding != "" && taken {
 		return entry, fault.New(fault.Conflict, "An app has that name already.").Fix("Add a suffix, as in %s-2, or edit that one.", adding)
 	}
-	if app, _ := config.AppOf(strings.ToLower(strings.ReplaceAll(entry.Name, "_", "-"))); adding != "" && app.Name != adding {
+	if app, _ := config.AppOf(entry.Name); adding != "" && app.Name != adding {
 		return entry, fault.New(fault.InvalidInput, "That name does not fit this app.").Fix("Use %[1]s, alone or with a suffix of letters and digits as in %[1]s-2.", adding)
 	}
 	return entry, nil
@@ -125,12 +129,13 @@ func (v *visit) saveApp() error {
 	if do == "test" || do != "untested" && *entry.Enabled {
 		version, err := setup.Test(v.ctx, v.Core, entry)
 		if err != nil {
-			return err
+			v.explain(entry, err)
+			return nil
 		}
 		answered = "It answers as version " + version + "."
 	}
 	if do == "test" {
-		v.say(http.StatusOK, &notice{"good", "The connection works.", []string{answered, "Nothing has been saved."}})
+		v.say(http.StatusOK, &notice{Tone: "good", Title: "The connection works.", Lines: []string{answered, "Nothing has been saved."}})
 		return nil
 	}
 	name, err := setup.Save(v.ctx, v.Core, v.owner, entry)
@@ -138,6 +143,21 @@ func (v *visit) saveApp() error {
 		return err
 	}
 	return v.done("/apps", "Saved "+name+".", answered)
+}
+
+// explain says why a test failed. A better address is shown only in place of one that was just typed.
+func (v *visit) explain(entry setup.Entry, err error) {
+	failure, better := setup.Explain(v.ctx, v.Core, entry, err)
+	n := noticeOf(failure)
+	if better != "" {
+		// Redaction would hide it in a sentence, if another app shares its host.
+		elsewhere := strings.NewReplacer(better, "another address")
+		if entry.Address != "" {
+			elsewhere, n.Copy = strings.NewReplacer(better, "the address below"), own(better)
+		}
+		n.Title, n.Lines = elsewhere.Replace(failure.Message), []string{elsewhere.Replace(failure.Remedy)}
+	}
+	v.say(statusOf(failure), n)
 }
 
 func (v *visit) removeApp() error {

@@ -3,6 +3,10 @@ package dashboard_test
 import (
 	"context"
 	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"net/http/httputil"
+	"net/url"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -10,7 +14,9 @@ import (
 	"testing"
 	"time"
 
+	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
 
 	"bosun/internal/bosuntest"
 	"bosun/internal/contract"
@@ -131,6 +137,64 @@ func TestFromSignInToAnApprovedDeletionInABrowser(t *testing.T) {
 	}
 	b.follow(`nav a[href$="/activity"]`)
 	b.sees(".log li:nth-child(2)", "living room", "Nosferatu", "success") // The first is the test's own read.
+}
+
+// tabTo presses Tab until the focus is on the element.
+func (b browser) tabTo(selector string) {
+	b.t.Helper()
+	for range 60 {
+		if read(b, chromedp.Evaluate[bool](fmt.Sprintf("document.activeElement.matches(%q)", selector))) {
+			return
+		}
+		b.do(chromedp.KeyEvent(kb.Tab))
+	}
+	b.t.Fatalf("the keyboard does not reach %s", selector)
+}
+
+// enter presses Enter on an element, and waits for the page that this loads.
+func (b browser) enter(selector string) {
+	b.t.Helper()
+	b.tabTo(selector)
+	if _, err := chromedp.RunResponse(b.ctx, chromedp.KeyEvent(kb.Enter)); err != nil {
+		b.t.Fatal(selector, err)
+	}
+}
+
+func TestByKeyboardWithoutScriptsBehindAProxyThatStripsThePrefix(t *testing.T) {
+	if testing.Short() {
+		t.Skip("a second journey in a browser")
+	}
+	s := serve(t, bosuntest.Options{Apps: []string{}, File: "remote: {base_path: /bosun}"})
+	behind, _ := url.Parse(strings.TrimSuffix(s.url, "/bosun"))
+	proxy := httptest.NewServer(http.StripPrefix("/bosun", httputil.NewSingleHostReverseProxy(behind)))
+	defer proxy.Close()
+	b, radarr := openBrowser(t), s.simulated("radarr")
+	b.do(chromedp.Func(func(ctx context.Context, _ *chromedp.Target) error {
+		_, err := chromedp.Call(ctx, emulation.SetScriptExecutionDisabled, emulation.SetScriptExecutionDisabledParams{Value: true})
+		return err
+	}), chromedp.Navigate(proxy.URL+"/bosun"+s.link()))
+	b.enter("button.primary")
+	b.enter(".empty a")
+	b.enter(`a[href$="app=radarr"]`)
+	key := func(text string) {
+		b.tabTo("[name=key]")
+		b.do(chromedp.KeyEvent(text))
+		b.enter("[name=key]")
+	}
+	b.tabTo("[name=address]")
+	b.do(chromedp.KeyEvent(radarr.URL.Host))
+	key("wrong")
+	b.sees("main > .notice", "rejected the API key") // A script would have put it in the form.
+	key(radarr.APIKey.Reveal())
+	b.sees("main", "Saved radarr")
+
+	assistant := s.As(queued("claude"))
+	ask := deletion(film(assistant, "Nosferatu").Str("reference"))
+	assistant.Fails("arr_library_change", ask, "approval_pending")
+	b.enter(`nav a[href$="/approvals"]`)
+	b.enter("[value=approve]")
+	b.sees(".notice", "Approved")
+	assistant.Call("arr_library_change", ask)
 }
 
 // With BOSUN_SCREENSHOTS set to a folder, this also leaves a picture of every page there.

@@ -11,6 +11,7 @@ import (
 	"bosun/internal/fault"
 	"bosun/internal/gate"
 	"bosun/internal/kit"
+	"bosun/internal/media"
 	"bosun/internal/policy"
 )
 
@@ -47,7 +48,11 @@ func (v *visit) makeKit(client string) (*kit.Kit, error) {
 	if client == "chatgpt" {
 		request.TunnelID = v.field("tunnelId")
 	}
-	return kit.Make(request, v.Core.Launcher, v.Core.Settings())
+	settings := *v.Core.Settings()
+	if v.Demo { // The kit is for the real bosun, which has none of these apps.
+		settings.Instances = nil
+	}
+	return kit.Make(request, v.Core.Launcher, &settings)
 }
 
 // sparingAddress redacts all of a text but the dashboard's own address, whose host the apps often share.
@@ -82,9 +87,15 @@ func (v *visit) connectPage() error {
 	if err != nil {
 		return err
 	}
-	made, err := v.makeKit(cmp.Or(v.field("client"), "claude"))
+	client := cmp.Or(v.field("client"), "claude")
+	made, err := v.makeKit(client)
 	if err != nil {
-		return err
+		if v.inline() {
+			return err
+		}
+		v.again = &answered{statusOf(fault.From(err)), noticeOf(fault.From(err))}
+		made = &kit.Kit{Client: client, Profile: gate.Profile(v.field("profile"))}
+		made.Groups, _ = gate.ParseGroups(strings.Join(v.r.Form["groups"], ",")) // If they are at fault, none is ticked.
 	}
 	var clients []choice
 	for _, name := range kit.Clients() {
@@ -126,6 +137,9 @@ func (v *visit) policyPage() (err error) {
 		}
 		title = p.Name
 	}
+	if v.again != nil {
+		p.Groups, _ = gate.ParseGroups(strings.Join(v.r.Form["groups"], ",")) // The page offers only good ones.
+	}
 	return v.show("policy", "connect", title, args{"Policy": p, "Profiles": gate.Profiles, "Groups": groupChoices(p.Groups), "LastDay": v.lastDay(p)})
 }
 
@@ -152,6 +166,13 @@ func (v *visit) savePolicy() error {
 		arguments["clearSeerrUser"], arguments["expires"] = v.field("seerrUser") == "", cmp.Or(v.field("expires"), "never")
 		if v.field("expires") == v.lastDay(old) { // Which may be past, or end before midnight.
 			delete(arguments, "expires")
+		}
+	} else if v.field("name") == "" {
+		return nameless("connection")
+	}
+	if _, changed := arguments["expires"]; changed && v.field("expires") != "" {
+		if end, err := v.day("expires", 1); err != nil || end <= media.At(v.now()) {
+			return fault.New(fault.InvalidInput, "The last day is not today or a later date.").Fix("Write it as YYYY-MM-DD, or leave it blank for no end.")
 		}
 	}
 	return v.propose(connectionsTool, arguments, p)

@@ -71,13 +71,13 @@ func New(options Options) *Dashboard {
 		"GET /apps":                (*visit).appsPage,
 		"GET /apps/new":            (*visit).newAppPage,
 		"GET /apps/{name}":         (*visit).appPage,
-		"POST /apps":               (*visit).saveApp,
+		"POST /apps":               sentFrom((*visit).appForm, (*visit).saveApp),
 		"POST /apps/{name}/remove": (*visit).removeApp,
 
 		"GET /connect":                       (*visit).connectPage,
 		"POST /connect/endpoint":             (*visit).switchEndpoint,
 		"GET /connect/policy":                (*visit).policyPage,
-		"POST /connect/policy":               (*visit).savePolicy,
+		"POST /connect/policy":               sentFrom((*visit).policyPage, (*visit).savePolicy),
 		"POST /connect/policy/{id}/{intent}": (*visit).endToken,
 
 		"GET /approvals":       (*visit).approvalsPage,
@@ -91,21 +91,21 @@ func New(options Options) *Dashboard {
 		"GET /routines":           (*visit).routinesPage,
 		"GET /routines/edit":      (*visit).routinePage,
 		"GET /routines/runs":      (*visit).runsPage,
-		"POST /routines/save":     (*visit).saveRoutine,
+		"POST /routines/save":     sentFrom((*visit).routinePage, (*visit).saveRoutine),
 		"POST /routines/{intent}": (*visit).changeRoutine,
 
 		"GET /backups":           (*visit).backupsPage,
 		"POST /backups/run":      (*visit).runBackup,
 		"POST /backups/validate": (*visit).validateBackup,
 		"POST /backups/restore":  (*visit).restoreBackup,
-		"POST /backups/schedule": (*visit).scheduleBackups,
+		"POST /backups/schedule": sentFrom((*visit).backupsPage, (*visit).scheduleBackups),
 
 		"GET /confirm/{id}":  (*visit).confirmPage,
 		"POST /confirm/{id}": (*visit).confirm,
 
 		"GET /account":           (*visit).accountPage,
-		"POST /account/password": (*visit).changePassword,
-		"POST /account/keys":     (*visit).createKey,
+		"POST /account/password": sentFrom((*visit).accountPage, (*visit).changePassword),
+		"POST /account/keys":     sentFrom((*visit).accountPage, (*visit).createKey),
 		"POST /account/end":      (*visit).endPass,
 		"POST /signout":          (*visit).signOut,
 	})

@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"net/http"
 	"path"
+	"slices"
 	"strings"
 	"text/template/parse"
 	"time"
@@ -30,14 +31,17 @@ type frame struct {
 	Waiting        int
 	Demo           bool
 	Version        string
-	Data           any
+	Typed          typed
+	// Mistake says why config.yaml is not in force.
+	Mistake []string
+	Data    any
 }
 
 func (v *visit) frame(section, title string, data any) frame {
 	f := frame{Section: section, Title: title, CSRF: own(v.csrf), Demo: v.Demo, Version: v.Core.Version, Data: data}
 	if v.csrf != "" {
 		waiting, _ := v.Core.Queue.Waiting(v.ctx, v.owner) // The approvals page says why it cannot be read.
-		f.Waiting = len(waiting)
+		f.Waiting, f.Mistake = len(waiting), slices.Collect(strings.Lines(v.Core.SettingsMistake()))
 	}
 	return f
 }
@@ -45,8 +49,13 @@ func (v *visit) frame(section, title string, data any) frame {
 // show answers with a page, under one section of the menu.
 func (v *visit) show(page, section, title string, data any) error {
 	f := v.frame(section, title, data)
-	f.Notice, _ = v.notices.Take(v.session.ID)
-	v.write(http.StatusOK, page, "layout", f)
+	status := http.StatusOK
+	if v.again != nil {
+		status, f.Notice, f.Typed = v.again.status, v.again.notice, typed(v.r.Form)
+	} else {
+		f.Notice, _ = v.notices.Take(v.session.ID)
+	}
+	v.write(status, page, "layout", f)
 	return nil
 }
 

@@ -56,7 +56,10 @@ func (v *visit) stepsText(steps []routine.Step) string {
 
 func parseSteps(text string) (steps []routine.Step, err error) {
 	for line := range strings.Lines(text) {
-		name, arguments, _ := strings.Cut(strings.TrimSpace(line), " ")
+		name, arguments := strings.TrimSpace(line), ""
+		if end := strings.IndexAny(name, " \t{"); end > 0 {
+			name, arguments = name[:end], name[end:]
+		}
 		if name == "" {
 			continue
 		}
@@ -77,7 +80,7 @@ func parseSteps(text string) (steps []routine.Step, err error) {
 
 func (v *visit) routinePage() (err error) {
 	r, title := routineView{Routine: routine.Routine{Notify: routine.NotifyNever}}, "New routine"
-	if name := v.field("name"); name != "" {
+	if name := v.field("name"); name != "" && v.field("new") == "" {
 		if r, err = v.routineNamed(name); err != nil {
 			return err
 		}
@@ -88,6 +91,9 @@ func (v *visit) routinePage() (err error) {
 
 func (v *visit) saveRoutine() error {
 	name, text := v.field("name"), strings.ReplaceAll(v.field("steps"), "\r\n", "\n")
+	if name == "" {
+		return nameless("routine")
+	}
 	arguments := v.given(args{"intent": "save", "name": name, "schedule": cmp.Or(v.field("schedule"), "none")}, "notify")
 	old, err := v.Core.Routines.Named(v.ctx, v.owner, name)
 	if err == nil && v.field("new") != "" {

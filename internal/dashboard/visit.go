@@ -28,16 +28,21 @@ type visit struct {
 	session signin.Pass
 	csrf    string
 	api     bool
+	// form draws the page that a form was sent from. With again set, it is being drawn with that form's answer.
+	form  handler
+	again *answered
 }
 
 // notice is what a page says about the last thing done. Its Tone is good, warn or bad.
 type notice struct {
 	Tone, Title string
 	Lines       []string
+	// Copy is text to take away.
+	Copy own
 }
 
 func noticeOf(failure *fault.Error) *notice {
-	return &notice{"bad", failure.Message, []string{failure.Remedy}}
+	return &notice{Tone: "bad", Title: failure.Message, Lines: []string{failure.Remedy}}
 }
 
 // field is a form's or a query's value, without stray spaces.
@@ -73,14 +78,14 @@ func (v *visit) goTo(path string, n *notice) error {
 }
 
 func (v *visit) done(path, title string, lines ...string) error {
-	return v.goTo(path, &notice{"good", title, lines})
+	return v.goTo(path, &notice{Tone: "good", Title: title, Lines: lines})
 }
 
-// say answers with a notice alone.
+// say answers with a notice: in the form that was sent, where that can be done, and else alone.
 func (v *visit) say(status int, n *notice) {
 	if v.inline() {
 		v.write(status, "message", "notice", n)
-	} else {
+	} else if !v.redraw(status, n) {
 		v.write(status, "message", "layout", v.frame("", cmp.Or(map[string]string{"good": "Done"}[n.Tone], "That did not work"), n))
 	}
 }
@@ -93,12 +98,20 @@ const (
 
 func notFound(what string) error { return fault.New(missing, "There is no such %s.", what) }
 
-func (v *visit) fail(failure *fault.Error) {
-	status := cmp.Or(map[fault.Code]int{
+func nameless(what string) error {
+	return fault.New(fault.InvalidInput, "The %s has no name.", what).Fix("Name it after what it is for.")
+}
+
+func statusOf(failure *fault.Error) int {
+	return cmp.Or(map[fault.Code]int{
 		missing: http.StatusNotFound, signedOut: http.StatusUnauthorized, fault.NotPermitted: http.StatusForbidden,
 		fault.InvalidInput: http.StatusBadRequest, fault.RateLimit: http.StatusTooManyRequests, fault.Storage: http.StatusServiceUnavailable,
 		fault.Conflict: http.StatusConflict, fault.StalePlan: http.StatusConflict, fault.StaleReference: http.StatusConflict,
 	}[failure.Code], http.StatusUnprocessableEntity) // Not 502, whose body proxies replace.
+}
+
+func (v *visit) fail(failure *fault.Error) {
+	status := statusOf(failure)
 	if status == http.StatusTooManyRequests {
 		v.w.Header().Set("Retry-After", "60")
 	}

@@ -27,7 +27,7 @@ func invalid(format string, args ...any) *fault.Error {
 
 func prepare(settings *config.Settings, entry Entry) (*edit, error) {
 	e := &edit{Entry: entry}
-	e.Name = strings.ReplaceAll(strings.ToLower(strings.TrimSpace(e.Name)), "_", "-")
+	e.Name = TypedName(e.Name)
 	e.Username, e.ProxyUser, e.Key = strings.TrimSpace(e.Username), strings.TrimSpace(e.ProxyUser), config.NewSecret(strings.TrimSpace(e.Key.Reveal()))
 	var known bool
 	if e.app, known = config.AppOf(e.Name); !known || len(e.Name) > 64 {

@@ -21,7 +21,7 @@ func foreign(r *http.Request, remote config.Remote) string {
 	for _, origin := range r.Header.Values("Origin") {
 		origin = strings.ToLower(origin)
 		if origin != "http://"+host && origin != "https://"+host && !slices.Contains(remote.AllowedOrigins, origin) {
-			return "This Origin is not allowed. Add it to remote.allowed_origins in " + config.FileName + "."
+			return "This Origin is not allowed. Have a proxy pass on Host with its port, or add the origin to remote.allowed_origins in " + config.FileName + "."
 		}
 	}
 	return ""
