@@ -51,8 +51,6 @@ func connect(instance config.Instance, now func() time.Time) Adapter {
 	case "maintainerr":
 		return maintainerr.New(instance, now)
 
-		// Companions of the *arrs.
-
 		// Other apps.
 	case "lidarr":
 		return lidarr.New(instance, now)

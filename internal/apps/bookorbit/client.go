@@ -12,7 +12,6 @@ import (
 
 	"github.com/go-json-experiment/json"
 
-	"bosun/internal/cache"
 	"bosun/internal/config"
 	"bosun/internal/fault"
 	"bosun/internal/media"
@@ -22,10 +21,10 @@ import (
 
 // Client talks to one instance.
 type Client struct {
+	upstream.Link
 	instance config.Instance
 	api      *upstream.Client
 	session  *upstream.Session
-	version  *cache.Value[string]
 }
 
 // New returns a client. It does no I/O.
@@ -33,15 +32,12 @@ func New(instance config.Instance, now func() time.Time) *Client {
 	c := &Client{instance: instance}
 	c.api = upstream.New(instance, upstream.Dialect{Explain: explain, Refusal: c.refusal})
 	c.session = upstream.NewSession(c.login)
-	c.version = cache.NewValue(now, func(ctx context.Context) (string, error) {
+	c.Link = upstream.NewLink(c.api, now, func(ctx context.Context) (string, error) {
 		version, _, err := c.Version(ctx)
 		return version, err
 	})
 	return c
 }
-
-// Close drops idle connections.
-func (c *Client) Close() { c.api.Close() }
 
 // login is never repeated by itself, since five failures lock the account.
 func (c *Client) login(ctx context.Context) (string, error) {
@@ -88,11 +84,6 @@ func (c *Client) refusal(r upstream.Request, status int, body []byte) *fault.Err
 		return fault.New(fault.InvalidInput, "%s said: %s", name, said).Fix("Read it again for a current id.")
 	}
 	return nil
-}
-
-// Check proves the address and the password, and returns the version.
-func (c *Client) Check(ctx context.Context, maxAge time.Duration) (string, error) {
-	return c.version.Get(ctx, maxAge)
 }
 
 // Version also reports whether there is a newer one, if BookOrbit knows.

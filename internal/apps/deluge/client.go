@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"bosun/internal/apps/download"
-	"bosun/internal/cache"
 	"bosun/internal/config"
 	"bosun/internal/fault"
 	"bosun/internal/media"
@@ -18,11 +17,11 @@ import (
 
 // Client talks to one instance.
 type Client struct {
+	upstream.Link
 	instance config.Instance
 	now      func() time.Time
-	http     *upstream.Client
+	api      *upstream.Client
 	session  *upstream.Session
-	version  *cache.Value[string]
 	lag      download.Lag
 }
 
@@ -32,9 +31,9 @@ type object = map[string]any
 
 // New returns a client. It opens no connection.
 func New(instance config.Instance, now func() time.Time) *Client {
-	c := &Client{instance: instance, now: now, http: upstream.New(instance, upstream.Dialect{})}
+	c := &Client{instance: instance, now: now, api: upstream.New(instance, upstream.Dialect{})}
 	c.session = upstream.NewSession(c.login)
-	c.version = cache.NewValue(now, func(ctx context.Context) (version string, err error) {
+	c.Link = upstream.NewLink(c.api, now, func(ctx context.Context) (version string, err error) {
 		if err = c.call(ctx, "daemon.get_version", &version); err == nil && version == "" {
 			err = download.Misshapen(instance.Name)
 		}
@@ -43,16 +42,8 @@ func New(instance config.Instance, now func() time.Time) *Client {
 	return c
 }
 
-// Close drops idle connections.
-func (c *Client) Close() { c.http.Close() }
-
 // Protocol implements media.DownloadClient.
 func (*Client) Protocol() media.Protocol { return media.Torrent }
-
-// Check proves the address, the password and the daemon behind them, and returns the daemon's version.
-func (c *Client) Check(ctx context.Context, maxAge time.Duration) (string, error) {
-	return c.version.Get(ctx, maxAge)
-}
 
 func (c *Client) login(ctx context.Context) (cookie string, _ error) {
 	var accepted, connected bool
@@ -60,7 +51,7 @@ func (c *Client) login(ctx context.Context) (cookie string, _ error) {
 		return "", err
 	}
 	if !accepted {
-		return "", c.http.Rejected(http.StatusOK)
+		return "", c.api.Rejected(http.StatusOK)
 	}
 	if err := c.send(ctx, &cookie, "web.connected", &connected); err != nil || connected {
 		return cookie, err
@@ -110,7 +101,7 @@ func (c *Client) send(ctx context.Context, cookie *string, method string, out an
 		r.Header = http.Header{"Cookie": {*cookie}}
 	}
 	answer := result{Result: out}
-	if err := c.http.Do(ctx, r, &answer); err != nil {
+	if err := c.api.Do(ctx, r, &answer); err != nil {
 		return err
 	}
 	const signedOut, unknownMethod = 1, 2

@@ -30,10 +30,10 @@ const (
 
 // Client talks to one engine.
 type Client struct {
+	upstream.Link
 	instance config.Instance
 	api      *upstream.Client
 	level    *cache.Value[int]
-	version  *cache.Value[string]
 }
 
 var _ media.ContainerEngine = (*Client)(nil)
@@ -42,16 +42,8 @@ var _ media.ContainerEngine = (*Client)(nil)
 func New(instance config.Instance, now func() time.Time) *Client {
 	c := &Client{instance: instance}
 	c.api = upstream.New(instance, upstream.Dialect{Explain: explain, Refusal: refusal})
-	c.level, c.version = cache.NewValue(now, c.readLevel), cache.NewValue(now, c.readVersion)
+	c.level, c.Link = cache.NewValue(now, c.readLevel), upstream.NewLink(c.api, now, c.readVersion)
 	return c
-}
-
-// Close drops idle connections.
-func (c *Client) Close() { c.api.Close() }
-
-// Check proves that the engine answers and lets bosun list containers.
-func (c *Client) Check(ctx context.Context, maxAge time.Duration) (string, error) {
-	return c.version.Get(ctx, maxAge)
 }
 
 func (c *Client) readLevel(ctx context.Context) (int, error) {
@@ -72,6 +64,7 @@ func (c *Client) readLevel(ctx context.Context) (int, error) {
 	return min(level, newestLevel), nil
 }
 
+// readVersion also proves that the engine lets bosun list containers.
 func (c *Client) readVersion(ctx context.Context) (string, error) {
 	level, err := c.level.Get(ctx, 0)
 	if err == nil {

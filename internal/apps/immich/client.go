@@ -11,7 +11,6 @@ import (
 
 	"github.com/go-json-experiment/json"
 
-	"bosun/internal/cache"
 	"bosun/internal/config"
 	"bosun/internal/fault"
 	"bosun/internal/media"
@@ -21,9 +20,9 @@ import (
 
 // Client talks to one instance.
 type Client struct {
+	upstream.Link
 	instance config.Instance
 	api      *upstream.Client
-	version  *cache.Value[string]
 }
 
 // New returns a client. It does no I/O.
@@ -33,16 +32,8 @@ func New(instance config.Instance, now func() time.Time) *Client {
 		Authorize: func(r *http.Request) { r.Header.Set("X-Api-Key", instance.APIKey.Reveal()) },
 		Explain:   explain, Refusal: c.refusal,
 	})
-	c.version = cache.NewValue(now, c.readVersion)
+	c.Link = upstream.NewLink(c.api, now, c.readVersion)
 	return c
-}
-
-// Close drops idle connections.
-func (c *Client) Close() { c.api.Close() }
-
-// Check proves the address and the key, and returns the version.
-func (c *Client) Check(ctx context.Context, maxAge time.Duration) (string, error) {
-	return c.version.Get(ctx, maxAge)
 }
 
 func (c *Client) readVersion(ctx context.Context) (string, error) {

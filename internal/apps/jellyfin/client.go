@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"bosun/internal/apps/mediaserver"
-	"bosun/internal/cache"
 	"bosun/internal/config"
 	"bosun/internal/fault"
 	"bosun/internal/media"
@@ -20,10 +19,10 @@ import (
 
 // Client is one Jellyfin server. It implements media.Server.
 type Client struct {
+	upstream.Link
 	*mediaserver.Indexer
 	instance config.Instance
 	api      *upstream.Client
-	about    *cache.Value[media.ServerInfo]
 }
 
 var _ media.Server = (*Client)(nil)
@@ -32,7 +31,10 @@ var _ media.Server = (*Client)(nil)
 func New(instance config.Instance, now func() time.Time) *Client {
 	c := &Client{instance: instance}
 	c.api = upstream.New(instance, upstream.Dialect{Authorize: c.authorize})
-	c.about = cache.NewValue(now, c.About)
+	c.Link = upstream.NewLink(c.api, now, func(ctx context.Context) (string, error) {
+		about, err := c.About(ctx)
+		return about.Version, err
+	})
 	c.Indexer = mediaserver.NewIndexer(now, c.Libraries, c.titles)
 	return c
 }
@@ -46,15 +48,6 @@ func (c *Client) authorize(r *http.Request) {
 		return
 	}
 	r.URL.RawQuery = strings.TrimPrefix(r.URL.RawQuery+"&ApiKey="+key, "&")
-}
-
-// Close drops idle connections.
-func (c *Client) Close() { c.api.Close() }
-
-// Check implements stack.Adapter.
-func (c *Client) Check(ctx context.Context, maxAge time.Duration) (string, error) {
-	about, err := c.about.Get(ctx, maxAge)
-	return about.Version, err
 }
 
 func (c *Client) notJellyfin() error {

@@ -9,7 +9,6 @@ import (
 
 	"github.com/go-json-experiment/json"
 
-	"bosun/internal/cache"
 	"bosun/internal/config"
 	"bosun/internal/fault"
 	"bosun/internal/redact"
@@ -21,16 +20,19 @@ const lockWait = 30 * time.Second
 
 // Client is one Maintainerr, which takes no credential.
 type Client struct {
+	upstream.Link
 	instance config.Instance
 	api      *upstream.Client
-	about    *cache.Value[About]
 }
 
 // New returns a client. It does no I/O.
 func New(instance config.Instance, now func() time.Time) *Client {
 	c := &Client{instance: instance}
 	c.api = upstream.New(instance, upstream.Dialect{Explain: explain, Refusal: c.busy})
-	c.about = cache.NewValue(now, c.About)
+	c.Link = upstream.NewLink(c.api, now, func(ctx context.Context) (string, error) {
+		about, err := c.About(ctx)
+		return about.Version, err
+	})
 	return c
 }
 
@@ -47,15 +49,6 @@ func (c *Client) busy(_ upstream.Request, status int, body []byte) *fault.Error 
 		return nil
 	}
 	return fault.New(fault.Conflict, "%s refused (409). It said: %s", c.instance.Name, explain(body)).Fix("Read status, and try again when nothing is running.")
-}
-
-// Close drops idle connections.
-func (c *Client) Close() { c.api.Close() }
-
-// Check implements stack.Adapter.
-func (c *Client) Check(ctx context.Context, maxAge time.Duration) (string, error) {
-	about, err := c.about.Get(ctx, maxAge)
-	return about.Version, err
 }
 
 // About is Maintainerr's version.

@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"bosun/internal/apps/download"
-	"bosun/internal/cache"
 	"bosun/internal/config"
 	"bosun/internal/media"
 	"bosun/internal/redact"
@@ -18,38 +17,30 @@ import (
 
 // Client talks to one instance.
 type Client struct {
+	upstream.Link
 	instance config.Instance
-	http     *upstream.Client
+	api      *upstream.Client
 	signIn   *upstream.Session
-	version  *cache.Value[string]
 }
 
 var _ media.UsenetClient = (*Client)(nil)
 
 // New returns a client. It opens no connection.
 func New(instance config.Instance, now func() time.Time) *Client {
-	c := &Client{instance: instance, http: upstream.New(instance, upstream.Dialect{
+	c := &Client{instance: instance, api: upstream.New(instance, upstream.Dialect{
 		Authorize: func(r *http.Request) { r.SetBasicAuth(instance.Username, instance.Password.Reveal()) },
 	})}
 	// There is no login, but NZBGet logs each wrong password for tools that ban, so one call proves it for all.
 	c.signIn = upstream.NewSession(func(ctx context.Context) (string, error) { return "", c.send(ctx, "version", new(string)) })
-	c.version = cache.NewValue(now, func(ctx context.Context) (version string, err error) {
+	c.Link = upstream.NewLink(c.api, now, func(ctx context.Context) (version string, err error) {
 		err = c.call(ctx, "version", &version)
 		return redact.Label(version), err
 	})
 	return c
 }
 
-// Close drops idle connections.
-func (c *Client) Close() { c.http.Close() }
-
 // Protocol implements media.DownloadClient.
 func (*Client) Protocol() media.Protocol { return media.Usenet }
-
-// Check proves the address and the password, and returns the version.
-func (c *Client) Check(ctx context.Context, maxAge time.Duration) (string, error) {
-	return c.version.Get(ctx, maxAge)
-}
 
 func (c *Client) call(ctx context.Context, method string, out any, params ...any) error {
 	return c.signIn.Run(ctx, func(string) error { return c.send(ctx, method, out, params...) })
@@ -70,7 +61,7 @@ func (c *Client) send(ctx context.Context, method string, out any, params ...any
 			Message string `json:"message"`
 		} `json:"error"`
 	}{Result: out}
-	err := c.http.Do(ctx, upstream.Request{
+	err := c.api.Do(ctx, upstream.Request{
 		Method: http.MethodPost, Path: "jsonrpc", Body: request{1, method, params}, Large: true,
 		Harmless: slices.Contains([]string{"version", "status", "listgroups", "history"}, method),
 	}, &answer)

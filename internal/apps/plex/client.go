@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"bosun/internal/apps/mediaserver"
-	"bosun/internal/cache"
 	"bosun/internal/config"
 	"bosun/internal/fault"
 	"bosun/internal/media"
@@ -20,10 +19,10 @@ import (
 
 // Client is one Plex server. It implements media.Server.
 type Client struct {
+	upstream.Link
 	*mediaserver.Indexer
 	instance config.Instance
 	api      *upstream.Client
-	about    *cache.Value[media.ServerInfo]
 }
 
 var _ media.Server = (*Client)(nil)
@@ -36,18 +35,12 @@ func New(instance config.Instance, now func() time.Time) *Client {
 		r.Header.Set("X-Plex-Client-Identifier", "bosun")
 		r.Header.Set("X-Plex-Product", "bosun")
 	}})
-	c.about = cache.NewValue(now, c.About)
+	c.Link = upstream.NewLink(c.api, now, func(ctx context.Context) (string, error) {
+		about, err := c.About(ctx)
+		return about.Version, err
+	})
 	c.Indexer = mediaserver.NewIndexer(now, c.Libraries, c.titles)
 	return c
-}
-
-// Close drops idle connections.
-func (c *Client) Close() { c.api.Close() }
-
-// Check implements stack.Adapter.
-func (c *Client) Check(ctx context.Context, maxAge time.Duration) (string, error) {
-	about, err := c.about.Get(ctx, maxAge)
-	return about.Version, err
 }
 
 // get reads an answer's MediaContainer. An empty list is left out of it, so without this check any JSON would pass for one.

@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"bosun/internal/apps/download"
-	"bosun/internal/cache"
 	"bosun/internal/config"
 	"bosun/internal/fault"
 	"bosun/internal/media"
@@ -20,10 +19,10 @@ import (
 
 // Client talks to one instance.
 type Client struct {
+	upstream.Link
 	instance config.Instance
-	http     *upstream.Client
+	api      *upstream.Client
 	session  *upstream.Session
-	version  *cache.Value[string]
 	lag      download.Lag
 }
 
@@ -38,20 +37,13 @@ func New(instance config.Instance, now func() time.Time) *Client {
 	if instance.APIKey.IsSet() {
 		dialect.Authorize = func(r *http.Request) { r.Header.Set("Authorization", "Bearer "+instance.APIKey.Reveal()) }
 	}
-	c.http, c.session, c.version = upstream.New(instance, dialect), upstream.NewSession(c.login), cache.NewValue(now, c.readVersion)
+	c.api, c.session = upstream.New(instance, dialect), upstream.NewSession(c.login)
+	c.Link = upstream.NewLink(c.api, now, c.readVersion)
 	return c
 }
 
-// Close drops idle connections.
-func (c *Client) Close() { c.http.Close() }
-
 // Protocol implements media.DownloadClient.
 func (*Client) Protocol() media.Protocol { return media.Torrent }
-
-// Check proves the address and the credential, and returns the version.
-func (c *Client) Check(ctx context.Context, maxAge time.Duration) (string, error) {
-	return c.version.Get(ctx, maxAge)
-}
 
 func (c *Client) readVersion(ctx context.Context) (string, error) {
 	var text []byte
@@ -78,7 +70,7 @@ func (c *Client) login(ctx context.Context) (string, error) {
 	}
 	var cookies []string
 	var answer []byte
-	err := c.http.Do(ctx, upstream.Request{
+	err := c.api.Do(ctx, upstream.Request{
 		Method: http.MethodPost, Path: loginPath, Harmless: true,
 		// Costly, because a second try would count towards a ban.
 		Costly: true,
@@ -90,7 +82,7 @@ func (c *Client) login(ctx context.Context) (string, error) {
 		},
 	}, &answer)
 	if err == nil && string(answer) == "Fails." { // Before 5.2, with status 200.
-		return "", c.http.Rejected(http.StatusOK)
+		return "", c.api.Rejected(http.StatusOK)
 	}
 	return strings.Join(cookies, "; "), err
 }
@@ -102,11 +94,11 @@ func (c *Client) refusal(r upstream.Request, status int, _ []byte) *fault.Error 
 		return fault.New(fault.RateLimit, "%s has banned bosun's address after too many failed sign-ins, or a proxy refuses it (403).", name).
 			Fix("Check %s, then restart qBittorrent or wait for the ban to end, an hour by default.", c.instance.Setting("PASSWORD"))
 	case status == http.StatusUnauthorized:
-		rejected := c.http.Rejected(status)
+		rejected := c.api.Rejected(status)
 		return rejected.Fix("%s qBittorrent also answers so when the port in %s is not the one it listens on: "+
 			"use the same port inside and outside its container, or turn off its Host header validation.", rejected.Remedy, c.instance.Setting("URL"))
 	case status == http.StatusForbidden && c.instance.APIKey.IsSet():
-		rejected := c.http.Rejected(status)
+		rejected := c.api.Rejected(status)
 		return rejected.Fix("%s Before 5.2 there are no keys: set %s and %s instead.", rejected.Remedy, c.instance.Setting("USERNAME"), c.instance.Setting("PASSWORD"))
 	case status == http.StatusConflict && strings.HasSuffix(r.Path, "Prio"):
 		return fault.New(fault.Rejection, "%s has no order to change, because its queueing is off.", name).Fix("Turn on Torrent Queueing in Options > BitTorrent.")
@@ -126,7 +118,7 @@ func (c *Client) signedIn(ctx context.Context, r upstream.Request, send func(ups
 }
 
 func (c *Client) do(ctx context.Context, r upstream.Request, out any) error {
-	return c.signedIn(ctx, r, func(r upstream.Request) error { return c.http.Do(ctx, r, out) })
+	return c.signedIn(ctx, r, func(r upstream.Request) error { return c.api.Do(ctx, r, out) })
 }
 
 // post returns the answer's text, which is empty for most writes.

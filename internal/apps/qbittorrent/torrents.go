@@ -109,7 +109,7 @@ func (t *torrent) transfer() media.Transfer {
 
 func (c *Client) list(ctx context.Context, query url.Values) (all []media.Transfer, _ error) {
 	err := c.signedIn(ctx, upstream.Request{Path: "torrents/info", Query: query}, func(r upstream.Request) error {
-		return upstream.Stream(ctx, c.http, r, func(t *torrent) { all = append(all, t.transfer()) })
+		return upstream.Stream(ctx, c.api, r, func(t *torrent) { all = append(all, t.transfer()) })
 	})
 	return all, err
 }

@@ -10,7 +10,6 @@ import (
 
 	"github.com/go-json-experiment/json"
 
-	"bosun/internal/cache"
 	"bosun/internal/config"
 	"bosun/internal/fault"
 	"bosun/internal/media"
@@ -20,9 +19,9 @@ import (
 
 // Client talks to one instance.
 type Client struct {
+	upstream.Link
 	instance config.Instance
 	api      *upstream.Client
-	version  *cache.Value[string]
 	// session is for a password, which goes with every request: it is tried alone first, and never again once rejected.
 	session *upstream.Session
 }
@@ -31,13 +30,10 @@ type Client struct {
 func New(instance config.Instance, now func() time.Time) *Client {
 	c := &Client{instance: instance}
 	c.api = upstream.New(instance, upstream.Dialect{Authorize: c.authorize, Explain: explain, Refusal: c.refusal})
-	c.version = cache.NewValue(now, c.readVersion)
+	c.Link = upstream.NewLink(c.api, now, c.readVersion)
 	c.session = upstream.NewSession(func(ctx context.Context) (string, error) { return "", c.identify(ctx) })
 	return c
 }
-
-// Close drops idle connections.
-func (c *Client) Close() { c.api.Close() }
 
 func (c *Client) authorize(r *http.Request) {
 	if c.instance.APIKey.IsSet() {
@@ -91,11 +87,6 @@ func (c *Client) refusal(_ upstream.Request, status int, body []byte) *fault.Err
 		return fault.New(fault.InvalidInput, "%s said: %s", c.instance.Name, said).Fix("Read it again for a current id.")
 	}
 	return nil
-}
-
-// Check proves the address and the credential, and returns the version.
-func (c *Client) Check(ctx context.Context, maxAge time.Duration) (string, error) {
-	return c.version.Get(ctx, maxAge)
 }
 
 func (c *Client) readVersion(ctx context.Context) (string, error) {

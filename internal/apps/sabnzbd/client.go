@@ -12,7 +12,6 @@ import (
 	"time"
 
 	"bosun/internal/apps/download"
-	"bosun/internal/cache"
 	"bosun/internal/config"
 	"bosun/internal/fault"
 	"bosun/internal/media"
@@ -22,9 +21,9 @@ import (
 
 // Client talks to one instance.
 type Client struct {
+	upstream.Link
 	instance config.Instance
-	http     *upstream.Client
-	version  *cache.Value[string]
+	api      *upstream.Client
 }
 
 var _ media.UsenetClient = (*Client)(nil)
@@ -32,9 +31,9 @@ var _ media.UsenetClient = (*Client)(nil)
 // New returns a client. It opens no connection.
 func New(instance config.Instance, now func() time.Time) *Client {
 	c := &Client{instance: instance}
-	c.http = upstream.New(instance, upstream.Dialect{Refusal: c.refusal})
+	c.api = upstream.New(instance, upstream.Dialect{Refusal: c.refusal})
 	// The version call takes any key, so it would prove nothing.
-	c.version = cache.NewValue(now, func(ctx context.Context) (string, error) {
+	c.Link = upstream.NewLink(c.api, now, func(ctx context.Context) (string, error) {
 		q, err := c.queue(ctx, 1)
 		if err != nil {
 			return "", err
@@ -44,16 +43,8 @@ func New(instance config.Instance, now func() time.Time) *Client {
 	return c
 }
 
-// Close drops idle connections.
-func (c *Client) Close() { c.http.Close() }
-
 // Protocol implements media.DownloadClient.
 func (*Client) Protocol() media.Protocol { return media.Usenet }
-
-// Check proves the address and the key, and returns the version.
-func (c *Client) Check(ctx context.Context, maxAge time.Duration) (string, error) {
-	return c.version.Get(ctx, maxAge)
-}
 
 func (c *Client) refusal(_ upstream.Request, status int, body []byte) *fault.Error {
 	if status != http.StatusForbidden || bytes.Contains(body, []byte("API Key")) {
@@ -87,12 +78,12 @@ func (c *Client) call(ctx context.Context, harmless bool, mode string, pairs ...
 		form.Set(pair[0], pair[1])
 	}
 	a := &answer{}
-	if err := c.http.Do(ctx, upstream.Request{Method: http.MethodPost, Path: "api", Form: form, Harmless: harmless}, a); err != nil {
+	if err := c.api.Do(ctx, upstream.Request{Method: http.MethodPost, Path: "api", Form: form, Harmless: harmless}, a); err != nil {
 		return nil, err
 	}
 	switch {
 	case strings.HasPrefix(a.Error, "API Key"):
-		return nil, c.http.Rejected(http.StatusOK)
+		return nil, c.api.Rejected(http.StatusOK)
 	case a.Status != nil && !*a.Status:
 		return nil, download.Refused(c.instance.Name, a.Error)
 	}

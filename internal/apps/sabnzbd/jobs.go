@@ -165,7 +165,7 @@ func (c *Client) Transfers(ctx context.Context) ([]media.Transfer, error) {
 			return all, nil
 		}
 	}
-	return nil, c.http.TooManyRecords("jobs that are being unpacked", maxBusy)
+	return nil, c.api.TooManyRecords("jobs that are being unpacked", maxBusy)
 }
 
 // FindTransfers implements media.DownloadClient.

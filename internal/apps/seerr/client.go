@@ -24,18 +24,18 @@ const settingsAge = 300 * time.Second
 
 // Client talks to one instance as one user.
 type Client struct {
+	upstream.Link
 	instance config.Instance
-	http     *upstream.Client
+	api      *upstream.Client
 	// user is 0 for the key's own.
 	user     int
 	settings *cache.Value[settings]
-	checked  *cache.Value[string]
 }
 
 // New returns a client that acts as the instance's user. It does no I/O.
 func New(instance config.Instance, now func() time.Time) *Client {
 	c := &Client{instance: instance, user: instance.UserID}
-	c.http = upstream.New(instance, upstream.Dialect{
+	c.api = upstream.New(instance, upstream.Dialect{
 		Authorize: func(r *http.Request) { r.Header.Set("X-Api-Key", instance.APIKey.Reveal()) },
 		Refusal:   c.refusal,
 	})
@@ -43,7 +43,7 @@ func New(instance config.Instance, now func() time.Time) *Client {
 		err = c.get(ctx, "settings/public", &s)
 		return s, err
 	})
-	c.checked = cache.NewValue(now, func(ctx context.Context) (string, error) {
+	c.Link = upstream.NewLink(c.api, now, func(ctx context.Context) (string, error) {
 		// The status route takes any key.
 		if _, err := c.me(ctx); err != nil {
 			return "", err
@@ -63,21 +63,13 @@ func (c *Client) As(user int) *Client {
 // User is the id of the user that the client acts as.
 func (c *Client) User() int { return cmp.Or(c.user, Owner) }
 
-// Check proves the address, the key and the user, and returns the version.
-func (c *Client) Check(ctx context.Context, maxAge time.Duration) (string, error) {
-	return c.checked.Get(ctx, maxAge)
-}
-
-// Close drops idle connections.
-func (c *Client) Close() { c.http.Close() }
-
 const userHeader = "X-Api-User"
 
 func (c *Client) do(ctx context.Context, r upstream.Request, out any) error {
 	if c.user != 0 {
 		r.Header = http.Header{userHeader: {strconv.Itoa(c.user)}}
 	}
-	return c.http.Do(ctx, r, out)
+	return c.api.Do(ctx, r, out)
 }
 
 func (c *Client) get(ctx context.Context, path string, out any) error {

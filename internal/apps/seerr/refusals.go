@@ -75,7 +75,7 @@ func (c *Client) refusal(r upstream.Request, status int, body []byte) *fault.Err
 
 // rejected covers a wrong key and an unknown user, to which Seerr gives one answer.
 func (c *Client) rejected(r upstream.Request, status int) *fault.Error {
-	failure := c.http.Rejected(status)
+	failure := c.api.Rejected(status)
 	failure.Reason = AuthFailed
 	if user := r.Header.Get(userHeader); user != "" {
 		return failure.Fix("%s If the key is right, Seerr has no user %s: correct %s or the connection's Seerr user.", failure.Remedy, user, c.instance.Setting("USER_ID"))

@@ -10,7 +10,6 @@ import (
 	"strconv"
 	"time"
 
-	"bosun/internal/cache"
 	"bosun/internal/config"
 	"bosun/internal/fault"
 	"bosun/internal/media"
@@ -22,9 +21,9 @@ const v1 = "v1/public/"
 
 // Client is one Tracearr.
 type Client struct {
+	upstream.Link
 	instance config.Instance
 	api      *upstream.Client
-	health   *cache.Value[Status]
 }
 
 // New returns a client. It does no I/O.
@@ -32,17 +31,11 @@ func New(instance config.Instance, now func() time.Time) *Client {
 	c := &Client{instance: instance, api: upstream.New(instance, upstream.Dialect{Authorize: func(r *http.Request) {
 		r.Header.Set("Authorization", "Bearer "+instance.APIKey.Reveal())
 	}})}
-	c.health = cache.NewValue(now, c.readHealth)
+	c.Link = upstream.NewLink(c.api, now, func(ctx context.Context) (string, error) {
+		health, err := c.readHealth(ctx)
+		return health.Version, err
+	})
 	return c
-}
-
-// Close drops idle connections.
-func (c *Client) Close() { c.api.Close() }
-
-// Check implements stack.Adapter.
-func (c *Client) Check(ctx context.Context, maxAge time.Duration) (string, error) {
-	status, err := c.health.Get(ctx, maxAge)
-	return status.Version, err
 }
 
 func (c *Client) notTracearr() error {

@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"bosun/internal/apps/download"
-	"bosun/internal/cache"
 	"bosun/internal/config"
 	"bosun/internal/fault"
 	"bosun/internal/media"
@@ -22,11 +21,11 @@ const sessionHeader = "X-Transmission-Session-Id"
 
 // Client talks to one instance.
 type Client struct {
+	upstream.Link
 	instance  config.Instance
-	http      *upstream.Client
+	api       *upstream.Client
 	signIn    *upstream.Session
 	sessionID atomic.Pointer[string]
-	version   *cache.Value[string]
 	lag       download.Lag
 }
 
@@ -41,12 +40,12 @@ func New(instance config.Instance, now func() time.Time) *Client {
 	if instance.Password.IsSet() {
 		dialect.Authorize = func(r *http.Request) { r.SetBasicAuth(instance.Username, instance.Password.Reveal()) }
 	}
-	c.http = upstream.New(instance, dialect)
+	c.api = upstream.New(instance, dialect)
 	// There is no login, but wrong passwords add up to a lock-out, so one call proves it for all.
 	c.signIn = upstream.NewSession(func(ctx context.Context) (string, error) {
 		return "", c.send(ctx, "session-get", object{"fields": []string{"version"}}, nil)
 	})
-	c.version = cache.NewValue(now, func(ctx context.Context) (string, error) {
+	c.Link = upstream.NewLink(c.api, now, func(ctx context.Context) (string, error) {
 		s, err := c.settings(ctx)
 		version, _, _ := strings.Cut(s.Version, " ")
 		return redact.Label(version), err
@@ -54,16 +53,8 @@ func New(instance config.Instance, now func() time.Time) *Client {
 	return c
 }
 
-// Close drops idle connections.
-func (c *Client) Close() { c.http.Close() }
-
 // Protocol implements media.DownloadClient.
 func (*Client) Protocol() media.Protocol { return media.Torrent }
-
-// Check proves the address and the credential, and returns the version.
-func (c *Client) Check(ctx context.Context, maxAge time.Duration) (string, error) {
-	return c.version.Get(ctx, maxAge)
-}
 
 func (c *Client) refusal(_ upstream.Request, status int, _ []byte) *fault.Error {
 	switch status {
@@ -100,7 +91,7 @@ func (c *Client) send(ctx context.Context, method string, arguments object, out 
 		if id := c.sessionID.Load(); id != nil {
 			r.Header = http.Header{sessionHeader: {*id}}
 		}
-		if err = c.http.Do(ctx, r, &answer); !fault.HasStatus(err, http.StatusConflict) {
+		if err = c.api.Do(ctx, r, &answer); !fault.HasStatus(err, http.StatusConflict) {
 			break
 		}
 	}
