@@ -107,7 +107,7 @@ func (a *App) query(r *http.Request, library int) (int, any) {
 		}
 	}
 	page, size := q.Pagination.Page, q.Pagination.Size
-	return http.StatusCreated, object{"items": rest.Render(rest.Window(found, page*size, size), nil, a.card), "total": len(found), "page": page, "size": size}
+	return http.StatusCreated, object{"items": rest.Page(found, page*size, size, a.card), "total": len(found), "page": page, "size": size}
 }
 
 func (a *App) setStatus(r *http.Request, b *book) (int, any) {

@@ -16,6 +16,7 @@ import (
 
 	"bosun/internal/sim/downloader"
 	"bosun/internal/sim/host"
+	"bosun/internal/sim/rest"
 )
 
 type (
@@ -103,7 +104,7 @@ func (a *App) serve(s *world, path string, w http.ResponseWriter, r *http.Reques
 	downloader.Send(w, answer)
 }
 
-func kib(bytes int64) float64 { return downloader.If(bytes > 0, float64(bytes)/1024, -1) }
+func kib(bytes int64) float64 { return rest.If(bytes > 0, float64(bytes)/1024, -1) }
 
 func (a *App) call(s *world, method string, p params) any {
 	switch method {
@@ -127,12 +128,12 @@ func (a *App) call(s *world, method string, p params) any {
 		}
 	case "core.get_session_status":
 		down, up := s.Speeds()
-		all := object{"payload_download_rate": float64(down) + 0.25, "payload_upload_rate": up, "net.has_incoming_connections": downloader.If(s.Connection == "connected", 1, 0)}
+		all := object{"payload_download_rate": float64(down) + 0.25, "payload_upload_rate": up, "net.has_incoming_connections": rest.If(s.Connection == "connected", 1, 0)}
 		return only(all, param[[]string](p, 0))
 	case "core.get_free_space":
 		return s.Free
 	case "core.get_enabled_plugins":
-		return downloader.If(a.NoLabels.Load(), nil, []string{"Label"})
+		return rest.If(a.NoLabels.Load(), nil, []string{"Label"})
 	case "label.get_labels":
 		return a.labels
 	case "label.add":
@@ -211,7 +212,7 @@ func state(i *item) string {
 	if word, ok := map[downloader.Phase]string{downloader.Failed: "Error", downloader.Checking: "Checking", downloader.Waiting: "Queued", downloader.Unpacking: "Moving"}[i.Phase]; ok {
 		return word
 	}
-	return downloader.If(i.Done(), "Seeding", "Downloading")
+	return rest.If(i.Done(), "Seeding", "Downloading")
 }
 
 func (a *App) rows(s *world, items []*item, keys []string) downloader.Rows {
@@ -219,14 +220,14 @@ func (a *App) rows(s *world, items []*item, keys []string) downloader.Rows {
 	return downloader.Rows{Items: items, ByID: true, Row: func(i *item) object {
 		failed := i.Phase == downloader.Failed
 		all := object{
-			"name": i.Name, "state": state(i), "message": downloader.If(failed, i.Error, "OK"), "download_location": i.SavePath,
-			"queue": positions[i] - 1, "progress": downloader.If(failed, 100, i.Progress()*100), "total_wanted": i.Size, "total_done": i.Size - i.Left,
+			"name": i.Name, "state": state(i), "message": rest.If(failed, i.Error, "OK"), "download_location": i.SavePath,
+			"queue": positions[i] - 1, "progress": rest.If(failed, 100, i.Progress()*100), "total_wanted": i.Size, "total_done": i.Size - i.Left,
 			"download_payload_rate": s.DownSpeed(i), "upload_payload_rate": s.UpSpeed(i), "eta": s.SecondsLeft(i, 0),
 			"time_added": i.Added.Unix(), "completed_time": downloader.Unix(i.Completed, 0), "time_since_transfer": s.Now.Sub(i.LastActivity).Seconds(),
-			"private": i.Private && i.Phase != downloader.NoMetadata, "ratio": downloader.If(i.Left == i.Size, -1, i.Ratio), "seeding_time": i.SeedTime.Seconds(),
-			"stop_at_ratio": i.RatioGoal > 0, "stop_ratio": downloader.If(i.RatioGoal > 0, i.RatioGoal, 2),
-			"num_seeds": downloader.If(s.DownSpeed(i) > 0, 12, 0), "num_peers": downloader.If(s.UpSpeed(i) > 0, 1, 0),
-			"tracker_status": downloader.If(i.TrackerMessage == "", "Announce OK", "Error: "+i.TrackerMessage),
+			"private": i.Private && i.Phase != downloader.NoMetadata, "ratio": rest.If(i.Left == i.Size, -1, i.Ratio), "seeding_time": i.SeedTime.Seconds(),
+			"stop_at_ratio": i.RatioGoal > 0, "stop_ratio": rest.If(i.RatioGoal > 0, i.RatioGoal, 2),
+			"num_seeds": rest.If(s.DownSpeed(i) > 0, 12, 0), "num_peers": rest.If(s.UpSpeed(i) > 0, 1, 0),
+			"tracker_status": rest.If(i.TrackerMessage == "", "Announce OK", "Error: "+i.TrackerMessage),
 			"tracker":        downloader.Tracker, "trackers": []object{{"url": downloader.Tracker, "tier": 0}},
 		}
 		if !a.NoLabels.Load() {

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"bosun/internal/sim/pvr"
+	"bosun/internal/sim/rest"
 )
 
 // Source is an *arr that hands downloads to the client. It never calls the client, so the two locks cannot cross.
@@ -63,7 +64,7 @@ func (w *World) receive(source Source, h pvr.Handover) *Item {
 	}
 	if !w.usenet {
 		item.ID, item.Private = strings.ToLower(h.ID), h.Private
-		item.RatioGoal = If(h.Private, 1.5, 0) // The *arrs pass on the indexer's seed ratio.
+		item.RatioGoal = rest.If(h.Private, 1.5, 0) // The *arrs pass on the indexer's seed ratio.
 	}
 	return w.Add(item)
 }
@@ -77,7 +78,7 @@ func (w *World) follow(i *Item, h pvr.Handover) {
 		i.Paused, i.Phase = h.Status == "paused", Running
 		for phase, status := range statuses {
 			if status == h.Status {
-				i.Phase, i.Error = Phase(phase), If(Phase(phase) == Failed, h.Failure, "")
+				i.Phase, i.Error = Phase(phase), rest.If(Phase(phase) == Failed, h.Failure, "")
 				break
 			}
 		}
@@ -94,7 +95,7 @@ func (w *World) push() {
 		if i.link == nil || !i.link.tracked || i.link.status == "completed" {
 			continue
 		}
-		status := If(i.Paused || w.Held, "paused", statuses[i.Phase])
+		status := rest.If(i.Paused || w.Held, "paused", statuses[i.Phase])
 		if status != i.link.status {
 			i.link.status = status
 			i.link.source.Steer(i.link.id, status)

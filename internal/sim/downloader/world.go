@@ -15,6 +15,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"bosun/internal/sim/host"
+	"bosun/internal/sim/rest"
 )
 
 // Object is a JSON object.
@@ -67,14 +68,6 @@ func Unix(t time.Time, never int64) int64 {
 	return t.Unix()
 }
 
-// If picks between two values.
-func If[T any](condition bool, yes, no T) T {
-	if condition {
-		return yes
-	}
-	return no
-}
-
 // Select returns the items to keep.
 func (w *World) Select(keep func(*Item) bool) []*Item {
 	return slices.DeleteFunc(slices.Clone(w.Items), func(i *Item) bool { return !keep(i) })
@@ -101,7 +94,7 @@ func (w *World) Add(i Item) *Item {
 	i.Number = w.numbers
 	if i.ID == "" {
 		digest := fmt.Sprintf("%x", sha1.Sum(fmt.Append(nil, w.name, i.Name, i.Number)))
-		i.ID = If(w.usenet, host.SecretUsenetID+digest[:8], strings.ToLower(host.SecretTorrentID)+digest[:32])
+		i.ID = rest.If(w.usenet, host.SecretUsenetID+digest[:8], strings.ToLower(host.SecretTorrentID)+digest[:32])
 	}
 	i.SavePath = cmp.Or(i.SavePath, Folder)
 	if i.Phase != NoMetadata {
@@ -160,7 +153,7 @@ func (w *World) Erase(i *Item) {
 // Move puts an item first or last.
 func (w *World) Move(i *Item, first bool) {
 	others := w.Select(func(other *Item) bool { return other != i })
-	w.Items = slices.Insert(others, If(first, 0, len(others)), i)
+	w.Items = slices.Insert(others, rest.If(first, 0, len(others)), i)
 }
 
 // Positions numbers the unfinished items from 1.
@@ -184,12 +177,12 @@ func (w *World) Limits() (down, up *int64) {
 
 // DownSpeed is in bytes a second.
 func (w *World) DownSpeed(i *Item) int64 {
-	return If[int64](i.Phase == Running && i.Left > 0 && !i.Paused && !w.Held, 4<<20, 0)
+	return rest.If[int64](i.Phase == Running && i.Left > 0 && !i.Paused && !w.Held, 4<<20, 0)
 }
 
 // UpSpeed is in bytes a second. One seeding torrent in three has a taker.
 func (w *World) UpSpeed(i *Item) int64 {
-	return If[int64](!w.usenet && i.Phase == Running && i.Done() && !i.Paused && i.Number%3 == 0, 96<<10, 0)
+	return rest.If[int64](!w.usenet && i.Phase == Running && i.Done() && !i.Paused && i.Number%3 == 0, 96<<10, 0)
 }
 
 // Speeds sums up the items' speeds.

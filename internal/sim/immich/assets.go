@@ -151,7 +151,7 @@ func (a *App) search(r *http.Request) (int, any) {
 	}
 	found := slices.DeleteFunc(slices.Clone(a.assets), func(s *asset) bool { return !a.selects(&q, s) })
 	slices.SortFunc(found, func(x, y *asset) int { return cmp.Or(likeness(y)-likeness(x), y.taken.Compare(x.taken)) })
-	items := rest.Render(rest.Window(found, (q.Page-1)*q.Size, q.Size), nil, a.render)
+	items := rest.Page(found, (q.Page-1)*q.Size, q.Size, a.render)
 	for _, item := range items {
 		if delete(item, "people"); !q.WithExif {
 			delete(item, "exifInfo")

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"bosun/internal/sim/rest"
 	"bosun/internal/sim/shelf"
 )
 
@@ -93,10 +94,10 @@ func listItems(w *world, r *http.Request) (int, any) {
 			item.Kind == shelf.Episode && item.Path != "" && run(item)[0] != item
 	})
 	sortItems(items, r, mark)
-	fields, start := values(r, "fields"), shelf.Number(query.Get("startIndex"), 0)
+	fields, start := values(r, "fields"), rest.Int(query.Get("startIndex"), 0)
 	return http.StatusOK, object{
 		"StartIndex": start, "TotalRecordCount": len(items),
-		"Items": shelf.Page(items, start, shelf.Number(query.Get("limit"), len(items)), func(item *shelf.Item) object {
+		"Items": rest.Page(items, start, rest.Int(query.Get("limit"), len(items)), func(item *shelf.Item) object {
 			if item.Name == collected && query.Get("collapseBoxSetItems") != "false" && !query.Has("ids") {
 				return object{"Id": guid(otherIDs, 1), "Name": "Open Movie Collection", "Type": "BoxSet", "IsFolder": true}
 			}

@@ -14,6 +14,7 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"bosun/internal/sim/host"
+	"bosun/internal/sim/rest"
 	"bosun/internal/sim/shelf"
 )
 
@@ -80,8 +81,8 @@ func guid(kind string, id int) string { return fmt.Sprintf("%s%08x", kind, id) }
 
 // numberOf is 0 for an id of another kind.
 func numberOf(kind, id string) (number int) {
-	if rest, ok := strings.CutPrefix(id, kind); ok {
-		_, _ = fmt.Sscanf(rest, "%x", &number)
+	if digits, ok := strings.CutPrefix(id, kind); ok {
+		_, _ = fmt.Sscanf(digits, "%x", &number)
 	}
 	return number
 }
@@ -96,7 +97,7 @@ func libraryOf(w *world, id string) *shelf.Library {
 }
 
 func users(w *world, _ *http.Request) (int, any) {
-	return http.StatusOK, shelf.Page(w.Users, 0, len(w.Users), func(user *shelf.User) object {
+	return http.StatusOK, rest.Render(w.Users, nil, func(user *shelf.User) object {
 		enabled := []string{}
 		for _, library := range w.Libraries {
 			if user.Hidden != nil && !slices.Contains(user.Hidden, library) {
@@ -111,7 +112,7 @@ func users(w *world, _ *http.Request) (int, any) {
 }
 
 func libraries(w *world, _ *http.Request) (int, any) {
-	return http.StatusOK, shelf.Page(w.Libraries, 0, len(w.Libraries), func(l *shelf.Library) object {
+	return http.StatusOK, rest.Render(w.Libraries, nil, func(l *shelf.Library) object {
 		status := "Idle"
 		if l.Scanning {
 			status = "Active"
@@ -168,7 +169,7 @@ func mediaUpdated(w *world, r *http.Request) (int, any) {
 
 func sessions(w *world, _ *http.Request) (int, any) {
 	idle := object{"Id": "idle", "UserName": shelf.Owner, "Client": "Jellyfin Web", "RemoteEndPoint": host.SecretHost, "PlayState": object{"IsPaused": false}}
-	return http.StatusOK, append(shelf.Page(w.Streams, 0, len(w.Streams), session), idle)
+	return http.StatusOK, append(rest.Render(w.Streams, nil, session), idle)
 }
 
 func session(s *shelf.Stream) object {

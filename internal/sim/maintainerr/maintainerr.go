@@ -21,6 +21,7 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"bosun/internal/sim/host"
+	"bosun/internal/sim/rest"
 	"bosun/internal/sim/shelf"
 )
 
@@ -166,7 +167,7 @@ func status(*world, *http.Request) (int, any) {
 }
 
 func metadata(w *world, r *http.Request) (int, any) {
-	if item := w.Item(shelf.Number(r.PathValue("id"), 0)); item != nil {
+	if item := w.Item(rest.Int(r.PathValue("id"), 0)); item != nil {
 		return http.StatusOK, mediaData(item)
 	}
 	return http.StatusOK, nil
@@ -185,7 +186,7 @@ func mediaData(item *shelf.Item) object {
 }
 
 func (a *App) listCollections(*world, *http.Request) (int, any) {
-	return http.StatusOK, shelf.Page(a.collections, 0, len(a.collections), func(c *collection) object {
+	return http.StatusOK, rest.Render(a.collections, nil, func(c *collection) object {
 		var size int64
 		for _, m := range c.members {
 			size += sizeOf(m.item)
@@ -193,7 +194,7 @@ func (a *App) listCollections(*world, *http.Request) (int, any) {
 		return object{
 			"id": c.id, "title": c.title, "type": typeName(c.library.Holds), "libraryId": strconv.Itoa(c.library.ID), "isActive": c.active,
 			"arrAction": c.action, "deleteAfterDays": c.afterDays, "mediaCount": len(c.members), "totalSizeBytes": size,
-			"media": shelf.Page(c.members, 0, 2, memberRow),
+			"media": rest.Page(c.members, 0, 2, memberRow),
 		}
 	})
 }
@@ -216,15 +217,15 @@ func memberRow(m *member) object {
 }
 
 func (a *App) listMembers(_ *world, r *http.Request) (int, any) {
-	members := a.collection(shelf.Number(r.URL.Query().Get("collectionId"), 0)).members
-	return http.StatusOK, shelf.Page(members, 0, len(members), memberRow)
+	members := a.collection(rest.Int(r.URL.Query().Get("collectionId"), 0)).members
+	return http.StatusOK, rest.Render(members, nil, memberRow)
 }
 
 // hydrated is a page of rows with their items' metadata. It drops the rows whose item Plex has lost.
 func hydrated[T any](w *world, r *http.Request, records []T, render func(T) object) (int, any) {
-	size := shelf.Number(r.URL.Query().Get("size"), 25)
-	rows := slices.DeleteFunc(shelf.Page(records, (shelf.Number(r.PathValue("page"), 1)-1)*size, size, render), func(row object) bool {
-		item := w.Item(shelf.Number(row["mediaServerId"].(string), 0))
+	size := rest.Int(r.URL.Query().Get("size"), 25)
+	rows := slices.DeleteFunc(rest.Page(records, (rest.Int(r.PathValue("page"), 1)-1)*size, size, render), func(row object) bool {
+		item := w.Item(rest.Int(row["mediaServerId"].(string), 0))
 		if item != nil {
 			row["mediaData"] = mediaData(item)
 		}
@@ -234,7 +235,7 @@ func hydrated[T any](w *world, r *http.Request, records []T, render func(T) obje
 }
 
 func (a *App) pageMembers(w *world, r *http.Request) (int, any) {
-	members := slices.Clone(a.collection(shelf.Number(r.PathValue("id"), 0)).members)
+	members := slices.Clone(a.collection(rest.Int(r.PathValue("id"), 0)).members)
 	slices.SortStableFunc(members, func(a, b *member) int { return b.joined.Compare(a.joined) })
 	if query := r.URL.Query(); query.Get("sort") == "deleteSoonest" && query.Get("sortOrder") == "asc" {
 		slices.Reverse(members)

@@ -8,6 +8,7 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"bosun/internal/sim/host"
+	"bosun/internal/sim/rest"
 	"bosun/internal/sim/shelf"
 )
 
@@ -20,7 +21,7 @@ func result(status, code int, message string) (int, any) {
 }
 
 func (a *App) listRules(*world, *http.Request) (int, any) {
-	return http.StatusOK, shelf.Page(a.collections, 0, len(a.collections), func(c *collection) object {
+	return http.StatusOK, rest.Render(a.collections, nil, func(c *collection) object {
 		return object{
 			"id": c.ruleID(), "name": c.rule, "description": "", "isActive": c.active, "libraryId": strconv.Itoa(c.library.ID), "collectionId": c.id,
 			"rules":         []object{{"id": c.id, "ruleJson": `{"action":2,"firstVal":[0,5],"customVal":{"ruleTypeId":0,"value":"0"}}`}},
@@ -38,7 +39,7 @@ func (a *App) runs(*world, *http.Request) (int, any) {
 }
 
 func (a *App) execute(_ *world, r *http.Request) (int, any) {
-	switch c := a.collection(shelf.Number(r.PathValue("id"), 0) - 10); {
+	switch c := a.collection(rest.Int(r.PathValue("id"), 0) - 10); {
 	case c.id == 0:
 		return refusal(http.StatusNotFound, "Rule group not found")
 	case !c.active:
@@ -66,14 +67,14 @@ func exclusionRow(e exclusion) object {
 func (a *App) listExclusions(_ *world, r *http.Request) (int, any) {
 	query := r.URL.Query()
 	found := slices.DeleteFunc(slices.Clone(a.exclusions), func(e exclusion) bool { return strconv.Itoa(e.item.ID) != query.Get("mediaServerId") })
-	if rule := shelf.Number(query.Get("rulegroupId"), 0); rule != 0 {
+	if rule := rest.Int(query.Get("rulegroupId"), 0); rule != 0 {
 		found = a.exclusionsFrom(rule)
 	}
-	return http.StatusOK, shelf.Page(found, 0, len(found), exclusionRow)
+	return http.StatusOK, rest.Render(found, nil, exclusionRow)
 }
 
 func (a *App) pageExclusions(w *world, r *http.Request) (int, any) {
-	c := a.collection(shelf.Number(r.PathValue("id"), 0))
+	c := a.collection(rest.Int(r.PathValue("id"), 0))
 	found := slices.DeleteFunc(a.exclusionsFrom(c.ruleID()), func(e exclusion) bool { return c.id == 0 || e.item.Kind != c.library.Holds })
 	slices.Reverse(found)
 	return hydrated(w, r, found, exclusionRow)
@@ -84,7 +85,7 @@ func (a *App) exclude(w *world, r *http.Request) (int, any) {
 	if json.UnmarshalRead(r.Body, &body) != nil {
 		return refusal(http.StatusBadRequest, "Bad Request")
 	}
-	item, c := w.Item(shelf.Number(body.MediaID, 0)), a.collection(body.CollectionID)
+	item, c := w.Item(rest.Int(body.MediaID, 0)), a.collection(body.CollectionID)
 	switch {
 	case a.queued.Load() != 0:
 		return busy()

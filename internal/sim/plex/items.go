@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"bosun/internal/sim/rest"
 	"bosun/internal/sim/shelf"
 )
 
@@ -20,7 +21,7 @@ func key(item *shelf.Item) string { return "/library/metadata/" + strconv.Itoa(i
 // items returns those of the path's ids that exist.
 func items(w *world, r *http.Request) (found []*shelf.Item) {
 	for id := range strings.SplitSeq(r.PathValue("ids"), ",") {
-		if item := w.Item(shelf.Number(id, 0)); item != nil {
+		if item := w.Item(rest.Int(id, 0)); item != nil {
 			found = append(found, item)
 		}
 	}
@@ -80,7 +81,7 @@ func search(w *world, r *http.Request) (int, any) {
 		}
 		hits = slices.DeleteFunc(hits, func(i *shelf.Item) bool { return !strings.Contains(strings.ToLower(i.Name), text) })
 		slices.SortStableFunc(hits, func(a, b *shelf.Item) int { return len(a.Name) - len(b.Name) })
-		hub := list("Metadata", shelf.Page(hits, 0, shelf.Number(r.URL.Query().Get("limit"), 3), func(item *shelf.Item) object {
+		hub := list("Metadata", rest.Page(hits, 0, rest.Int(r.URL.Query().Get("limit"), 3), func(item *shelf.Item) object {
 			hit := render(item)
 			hit["librarySectionID"], hit["score"] = item.Library.ID, fmt.Sprintf("%.5f", float64(len(text))/float64(len(item.Name)))
 			return hit

@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"bosun/internal/sim/host"
+	"bosun/internal/sim/rest"
 	"bosun/internal/sim/shelf"
 )
 
@@ -123,17 +124,17 @@ func list(name string, records []object) object {
 
 // paged pages only when given both the start and the size.
 func paged[T any](r *http.Request, records []T, render func(T) object) (int, any) {
-	start, size := shelf.Number(setting(r, "X-Plex-Container-Start"), -1), shelf.Number(setting(r, "X-Plex-Container-Size"), -1)
+	start, size := rest.Int(setting(r, "X-Plex-Container-Start"), -1), rest.Int(setting(r, "X-Plex-Container-Size"), -1)
 	if start < 0 || size < 0 {
-		return container(list("Metadata", shelf.Page(records, 0, len(records), render)))
+		return container(list("Metadata", rest.Render(records, nil, render)))
 	}
-	fields := list("Metadata", shelf.Page(records, start, size, render))
+	fields := list("Metadata", rest.Page(records, start, size, render))
 	fields["offset"], fields["totalSize"] = start, len(records)
 	return container(fields)
 }
 
 func sections(w *world, _ *http.Request) (int, any) {
-	return container(list("Directory", shelf.Page(w.Libraries, 0, len(w.Libraries), func(l *shelf.Library) object {
+	return container(list("Directory", rest.Render(w.Libraries, nil, func(l *shelf.Library) object {
 		var locations []object
 		for i, folder := range l.Folders {
 			locations = append(locations, object{"id": l.ID*10 + i, "path": folder})

@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"bosun/internal/sim/host"
+	"bosun/internal/sim/rest"
 	"bosun/internal/sim/shelf"
 )
 
@@ -68,7 +69,7 @@ func history(w *world, r *http.Request) (int, any) {
 	}
 	query, user := r.URL.Query(), viewer(w, r)
 	excludes := func(filter string, ids ...int) bool {
-		return query.Has(filter) && !slices.Contains(ids, shelf.Number(query.Get(filter), 0))
+		return query.Has(filter) && !slices.Contains(ids, rest.Int(query.Get(filter), 0))
 	}
 	plays := slices.DeleteFunc(slices.Clone(w.History), func(p shelf.Play) bool {
 		ids := []int{p.Item.ID}

@@ -15,6 +15,7 @@ import (
 
 	"bosun/internal/sim/downloader"
 	"bosun/internal/sim/host"
+	"bosun/internal/sim/rest"
 )
 
 // Key is the API key, from 5.2.
@@ -47,7 +48,7 @@ func (a *App) Env() []string {
 }
 
 func cookie(s *world) http.Cookie {
-	return http.Cookie{Name: downloader.If(s.Version >= "5.2", "QBT_SID_8080", "SID"), Value: fmt.Sprint(host.SecretCookie, s.Epoch), HttpOnly: true, Path: "/"}
+	return http.Cookie{Name: rest.If(s.Version >= "5.2", "QBT_SID_8080", "SID"), Value: fmt.Sprint(host.SecretCookie, s.Epoch), HttpOnly: true, Path: "/"}
 }
 
 func done(s *world, w http.ResponseWriter, oldText string) {
@@ -114,7 +115,7 @@ func (a *App) write(s *world, route string, w http.ResponseWriter, r *http.Reque
 		add(s, w, r)
 		return
 	case "transfer/setDownloadLimit", "transfer/setUploadLimit":
-		*downloader.If(route == "transfer/setUploadLimit", up, down) = limit / 1024 * 1024
+		*rest.If(route == "transfer/setUploadLimit", up, down) = limit / 1024 * 1024
 		done(s, w, "")
 		return
 	case stop, start:
@@ -155,7 +156,7 @@ func add(s *world, w http.ResponseWriter, r *http.Request) {
 	}
 	switch {
 	case s.Version < "5.2":
-		downloader.Say(w, http.StatusOK, downloader.If(added != nil, "Ok.", "Fails."))
+		downloader.Say(w, http.StatusOK, rest.If(added != nil, "Ok.", "Fails."))
 	case added == nil:
 		downloader.Say(w, http.StatusConflict, "Conflict")
 	default:

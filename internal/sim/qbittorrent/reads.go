@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"bosun/internal/sim/downloader"
+	"bosun/internal/sim/rest"
 )
 
 // read reports whether route is one of the reads.
@@ -28,7 +29,7 @@ func (a *App) read(s *world, route string, w http.ResponseWriter, r *http.Reques
 		torrents.ByID = true
 		downloader.Send(w, object{"rid": 1, "full_update": true, "torrents": torrents, "trackers": object{downloader.Tracker: []string{}}, "server_state": object{
 			"connection_status": s.Connection, "dl_info_speed": down, "up_info_speed": up, "dl_rate_limit": *downLimit, "up_rate_limit": *upLimit,
-			"use_alt_speed_limits": s.Alternative, "queueing": !s.Unordered, "global_ratio": "1.20", "free_space_on_disk": downloader.If(a.measured, s.Free, 0),
+			"use_alt_speed_limits": s.Alternative, "queueing": !s.Unordered, "global_ratio": "1.20", "free_space_on_disk": rest.If(a.measured, s.Free, 0),
 		}})
 		a.measured = true
 	case "torrents/properties", "torrents/trackers":
@@ -52,26 +53,26 @@ func (a *App) read(s *world, route string, w http.ResponseWriter, r *http.Reques
 
 func trackers(s *world, i *item) (rows []object) {
 	for _, name := range []string{"DHT", "PeX", "LSD"} {
-		rows = append(rows, object{"url": "** [" + name + "] **", "tier": -1, "status": downloader.If(i.Private, 0, 2), "msg": downloader.If(i.Private, "This torrent is private", "")})
+		rows = append(rows, object{"url": "** [" + name + "] **", "tier": -1, "status": rest.If(i.Private, 0, 2), "msg": rest.If(i.Private, "This torrent is private", "")})
 	}
-	status := downloader.If(i.Paused, 1, 2)
+	status := rest.If(i.Paused, 1, 2)
 	if i.TrackerMessage != "" {
-		status = downloader.If(s.Version >= "5.2", 5, 4)
+		status = rest.If(s.Version >= "5.2", 5, 4)
 	}
 	return append(rows, object{"url": downloader.Tracker, "tier": 0, "status": status, "msg": i.TrackerMessage})
 }
 
 func state(s *world, i *item) string {
-	direction := downloader.If(i.Done(), "UP", "DL")
+	direction := rest.If(i.Done(), "UP", "DL")
 	switch {
 	case i.Phase == downloader.Failed:
-		return downloader.If(i.Done(), "missingFiles", "error")
+		return rest.If(i.Done(), "missingFiles", "error")
 	case i.Phase == downloader.Unpacking:
 		return "moving"
 	case i.Phase == downloader.Checking:
 		return "checking" + direction
 	case i.Paused:
-		return downloader.If(s.Version >= "5", "stopped", "paused") + direction
+		return rest.If(s.Version >= "5", "stopped", "paused") + direction
 	case i.Phase == downloader.NoMetadata:
 		return "metaDL"
 	case i.Phase == downloader.Waiting:
@@ -93,18 +94,18 @@ func (a *App) rows(s *world, items []*item) downloader.Rows {
 		}
 		row := object{
 			"hash": i.ID, "infohash_v1": i.ID, "name": i.Name, "state": state(s, i), "category": i.Category, "tags": "", "magnet_uri": i.Magnet(),
-			"save_path": i.SavePath, "content_path": i.ContentPath, "priority": downloader.If(s.Unordered, 0, positions[held]),
+			"save_path": i.SavePath, "content_path": i.ContentPath, "priority": rest.If(s.Unordered, 0, positions[held]),
 			"progress": i.Progress(), "size": i.Size, "total_size": i.Size, "amount_left": i.Left, "completed": i.Size - i.Left,
 			"dlspeed": s.DownSpeed(i), "upspeed": s.UpSpeed(i), "eta": s.SecondsLeft(i, 8640000),
 			"added_on": i.Added.Unix(), "completion_on": downloader.Unix(i.Completed, -1), "last_activity": i.LastActivity.Unix(),
 			"time_active": int64((s.Now.Sub(i.Added) - i.Waited).Seconds()),
-			"ratio":       i.Ratio, "seeding_time": int64(i.SeedTime.Seconds()), "max_ratio": downloader.If(i.RatioGoal > 0, i.RatioGoal, -1),
-			"max_seeding_time": downloader.If(i.SeedGoal > 0, int64(i.SeedGoal.Minutes()), -1),
-			"num_seeds":        downloader.If(s.DownSpeed(i) > 0, 12, 0), "num_leechs": downloader.If(s.UpSpeed(i) > 0, 1, 0),
-			"tracker": downloader.If(i.TrackerMessage == "" && !i.Paused, downloader.Tracker, ""), "trackers_count": 1,
+			"ratio":       i.Ratio, "seeding_time": int64(i.SeedTime.Seconds()), "max_ratio": rest.If(i.RatioGoal > 0, i.RatioGoal, -1),
+			"max_seeding_time": rest.If(i.SeedGoal > 0, int64(i.SeedGoal.Minutes()), -1),
+			"num_seeds":        rest.If(s.DownSpeed(i) > 0, 12, 0), "num_leechs": rest.If(s.UpSpeed(i) > 0, 1, 0),
+			"tracker": rest.If(i.TrackerMessage == "" && !i.Paused, downloader.Tracker, ""), "trackers_count": 1,
 		}
 		if s.Version >= "5" {
-			row["private"] = downloader.If[any](i.Phase == downloader.NoMetadata, nil, i.Private)
+			row["private"] = rest.If[any](i.Phase == downloader.NoMetadata, nil, i.Private)
 		}
 		return row
 	}}

@@ -4,7 +4,6 @@ package rest
 import (
 	"encoding/json"
 	"net/http"
-	"strconv"
 	"strings"
 	"sync"
 
@@ -65,50 +64,4 @@ func Decode(r *http.Request, into any) bool {
 	decoder := json.NewDecoder(r.Body)
 	decoder.DisallowUnknownFields()
 	return decoder.Decode(into) == nil
-}
-
-// Int reads a number, or else gives fallback.
-func Int(text string, fallback int) int {
-	if n, err := strconv.Atoi(text); err == nil {
-		return n
-	}
-	return fallback
-}
-
-// Render converts the records to keep, or with a nil keep all of them. The result encodes as [] when empty.
-func Render[T any](records []T, keep func(T) bool, render func(T) Object) []Object {
-	rendered := []Object{}
-	for _, record := range records {
-		if keep == nil || keep(record) {
-			rendered = append(rendered, render(record))
-		}
-	}
-	return rendered
-}
-
-// Window returns at most length records from offset on.
-func Window[T any](records []T, offset, length int) []T {
-	offset = min(max(offset, 0), len(records))
-	return records[offset:min(offset+length, len(records))]
-}
-
-// Fill gives one value to each of the fields, whose names are separated by spaces.
-func Fill(object Object, value any, fields string) Object {
-	for field := range strings.FieldsSeq(fields) {
-		object[field] = value
-	}
-	return object
-}
-
-// OrNull is nil for a zero value.
-func OrNull[T comparable](value T) any {
-	if value == *new(T) {
-		return nil
-	}
-	return value
-}
-
-// Holds is a search without regard to case.
-func Holds(text, part string) bool {
-	return strings.Contains(strings.ToLower(text), strings.ToLower(part))
 }

@@ -97,7 +97,7 @@ func (a *App) listGames(r *http.Request) (int, any) {
 	}
 	limit, offset := rest.Int(r.FormValue("limit"), 50), rest.Int(r.FormValue("offset"), 0)
 	return http.StatusOK, object{
-		"items": rest.Render(rest.Window(found, offset, limit), nil, a.render), "total": len(found), "limit": limit, "offset": offset,
+		"items": rest.Page(found, offset, limit, a.render), "total": len(found), "limit": limit, "offset": offset,
 		"char_index": object{}, "rom_id_index": []int{},
 		"filter_values": rest.Fill(object{}, []string{}, "genres franchises collections companies game_modes age_ratings player_counts regions languages tags platforms"),
 	}

@@ -15,6 +15,7 @@ import (
 
 	"bosun/internal/sim/downloader"
 	"bosun/internal/sim/host"
+	"bosun/internal/sim/rest"
 )
 
 type (
@@ -46,7 +47,7 @@ func (a *App) serve(s *world, path string, w http.ResponseWriter, r *http.Reques
 		downloader.Send(w, object{"version": s.Version})
 	case key != a.Password:
 		s.FailedLogins++
-		downloader.Say(w, http.StatusForbidden, downloader.If(key == "", "API Key Required", "API Key Incorrect"))
+		downloader.Say(w, http.StatusForbidden, rest.If(key == "", "API Key Required", "API Key Incorrect"))
 	default:
 		downloader.Send(w, call(s, r))
 	}
@@ -75,7 +76,7 @@ func call(s *world, r *http.Request) object {
 		digits, inKiB := strings.CutSuffix(value, "K")
 		// With no line speed set, a percentage is ignored.
 		if limit, _ := strconv.ParseInt(digits, 10, 64); inKiB || limit == 0 || limit > 100 {
-			s.DownLimit = limit * downloader.If[int64](inKiB, 1024, 1)
+			s.DownLimit = limit * rest.If[int64](inKiB, 1024, 1)
 		}
 	case "queue pause", "queue resume":
 		for _, i := range s.Select(func(i *item) bool { return inQueue(i) && slices.Contains(ids, i.ID) }) {
@@ -129,13 +130,13 @@ func queue(s *world, start, limit int) object {
 	jobs := s.Select(inQueue)
 	speed, _ := s.Speeds()
 	return object{
-		"version": s.Version, "paused": s.Held, "status": downloader.If(s.Held, "Paused", downloader.If(speed > 0, "Downloading", "Idle")),
+		"version": s.Version, "paused": s.Held, "status": rest.If(s.Held, "Paused", rest.If(speed > 0, "Downloading", "Idle")),
 		"kbpersec": scaled(speed, 10), "speedlimit_abs": strconv.FormatInt(s.DownLimit, 10), "noofslots": len(jobs), "noofslots_total": len(jobs),
 		"diskspace1": scaled(s.Free, 30), "diskspace2": scaled(s.Free, 30), "diskspacetotal1": "2000.00", "diskspacetotal2": "2000.00",
 		"slots": downloader.Rows{Items: page(jobs, start, limit), Row: func(i *item) object {
-			status, left := downloader.If(i.Phase == downloader.Checking, "Checking", "Downloading"), s.SecondsLeft(i, 0)
+			status, left := rest.If(i.Phase == downloader.Checking, "Checking", "Downloading"), s.SecondsLeft(i, 0)
 			if i.Paused || s.Held {
-				status = downloader.If(i.Paused, "Paused", "Queued")
+				status = rest.If(i.Paused, "Paused", "Queued")
 			}
 			return added(s, i, object{
 				"nzo_id": i.ID, "filename": i.Name, "status": status, "cat": cmp.Or(i.Category, "*"), "priority": "Normal", "password": host.SecretPassword,
@@ -147,7 +148,7 @@ func queue(s *world, start, limit int) object {
 }
 
 func historyStatus(i *item) string {
-	return downloader.If(i.Phase == downloader.Failed, "Failed", downloader.If(i.Phase == downloader.Unpacking, "Extracting", "Completed"))
+	return rest.If(i.Phase == downloader.Failed, "Failed", rest.If(i.Phase == downloader.Unpacking, "Extracting", "Completed"))
 }
 
 func history(s *world, r *http.Request) object {
@@ -162,7 +163,7 @@ func history(s *world, r *http.Request) object {
 			source := "https://" + host.SecretHost + "/getnzb?apikey=" + host.SecretIndexerKey
 			return added(s, i, object{
 				"nzo_id": i.ID, "name": i.Name, "status": historyStatus(i), "category": cmp.Or(i.Category, "*"), "fail_message": i.Error,
-				"storage": downloader.If(i.Ended(), i.ContentPath, ""), "bytes": i.Size, "completed": i.LastActivity.Unix(),
+				"storage": rest.If(i.Ended(), i.ContentPath, ""), "bytes": i.Size, "completed": i.LastActivity.Unix(),
 				"url": source, "url_info": source, "password": host.SecretPassword, "stage_log": []object{{"name": "Source", "actions": []string{source}}},
 			})
 		},

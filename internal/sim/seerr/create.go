@@ -9,6 +9,7 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"bosun/internal/sim/pvr"
+	"bosun/internal/sim/rest"
 )
 
 type order struct {
@@ -57,21 +58,21 @@ func (a *App) create(c *call) reply {
 	case by == nil:
 		return refuse(500, noSuchUser(in.UserID))
 	case !by.mayRequest(tv, is4K):
-		return refuse(403, fmt.Sprintf("You do not have permission to make %s%s requests.", choose(is4K, "4K ", ""), choose(tv, "series", "movie")))
+		return refuse(403, fmt.Sprintf("You do not have permission to make %s%s requests.", rest.If(is4K, "4K ", ""), rest.If(tv, "series", "movie")))
 	}
 	limit, used := a.quota(by, tv)
-	overQuota := refuse(403, choose(tv, "Series", "Movie")+" Quota exceeded.")
+	overQuota := refuse(403, rest.If(tv, "Series", "Movie")+" Quota exceeded.")
 	if limit > 0 && used >= limit {
 		return overQuota
 	}
 	title := Title{tv, in.MediaID}
 	found, known := a.lookUp(title)
 	if !known {
-		return refuse(500, "[TMDB] Failed to fetch "+choose(tv, "TV show", "movie")+" details: Request failed with status code 404")
+		return refuse(500, "[TMDB] Failed to fetch "+rest.If(tv, "TV show", "movie")+" details: Request failed with status code 404")
 	}
 	m := cmp.Or(a.tracked(title), &record{})
 	if m.Standard == Blocklisted && a.settings.Flavour != Overseerr {
-		return refuse(403, choose(a.settings.Flavour == Seerr, "This media is blocklisted.", "This media is blacklisted."))
+		return refuse(403, rest.If(a.settings.Flavour == Seerr, "This media is blocklisted.", "This media is blacklisted."))
 	}
 	// Without is4k the database compares with null, and finds nothing.
 	earlier := slices.DeleteFunc(a.requestsFor(title), func(r *Request) bool { return in.Is4K == nil || r.Is4K != is4K })
@@ -156,7 +157,7 @@ func (a *App) moveStatus(r *Request) {
 	case m.pinned || stock == Blocklisted:
 	case (r.Status == Approved || r.Status == Failed) && stock != Available && stock != Partial:
 		m.set(r.Is4K, Processing)
-	case r.Status == Declined && choose(r.Title.TV, stock == Requested && !waiting, stock != Deleted):
+	case r.Status == Declined && rest.If(r.Title.TV, stock == Requested && !waiting, stock != Deleted):
 		m.set(r.Is4K, Unknown)
 	}
 }

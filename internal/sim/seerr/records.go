@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"bosun/internal/sim/pvr"
+	"bosun/internal/sim/rest"
 )
 
 // Status is what Seerr believes of a title. A zero status is Unknown.
@@ -16,9 +17,9 @@ type Status struct {
 	Seasons map[int]Status
 }
 
-func (s Status) in(is4K bool) MediaStatus { return cmp.Or(choose(is4K, s.FourK, s.Standard), Unknown) }
+func (s Status) in(is4K bool) MediaStatus { return cmp.Or(rest.If(is4K, s.FourK, s.Standard), Unknown) }
 
-func (s *Status) set(is4K bool, status MediaStatus) { *choose(is4K, &s.FourK, &s.Standard) = status }
+func (s *Status) set(is4K bool, status MediaStatus) { *rest.If(is4K, &s.FourK, &s.Standard) = status }
 
 // record is Seerr's row for a title that it tracks.
 type record struct {
@@ -53,9 +54,9 @@ func (a *App) track(title Title) *record {
 
 // scanned is what a scan makes of a movie or a season that has so many parts.
 func scanned(was MediaStatus, held pvr.DeskHolding, parts int, is4K bool) MediaStatus {
-	switch files := choose(is4K, held.Files4K, held.Files); {
+	switch files := rest.If(is4K, held.Files4K, held.Files); {
 	case files > 0:
-		return choose(files >= parts, Available, Partial)
+		return rest.If(files >= parts, Available, Partial)
 	case was == Available || was == Partial:
 		return Deleted
 	case held.Monitored && !is4K && was == Unknown:
@@ -71,7 +72,7 @@ func (a *App) scan(m *record) (changed bool) {
 		return false
 	}
 	for _, is4K := range []bool{false, true} {
-		held, parts := found.DeskHolding, choose(m.title.TV, 0, 1)
+		held, parts := found.DeskHolding, rest.If(m.title.TV, 0, 1)
 		for _, season := range found.Seasons {
 			status := m.Seasons[season.Number]
 			if now := scanned(status.in(is4K), season.DeskHolding, season.Episodes, is4K); now != status.in(is4K) {

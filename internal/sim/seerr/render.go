@@ -9,20 +9,8 @@ import (
 	"time"
 
 	"bosun/internal/sim/host"
+	"bosun/internal/sim/rest"
 )
-
-func each[T any](all []T, render func(T) object) []object {
-	out := make([]object, len(all))
-	for i, item := range all {
-		out[i] = render(item)
-	}
-	return out
-}
-
-func orNull[T comparable](value T) any {
-	var zero T
-	return choose[any](value == zero, nil, value)
-}
 
 func withNulls(out object, names string) object {
 	for name := range strings.FieldsSeq(names) {
@@ -45,7 +33,7 @@ func (a *App) mediaCode(status MediaStatus) MediaStatus {
 }
 
 func (a *App) requestCode(status RequestStatus) RequestStatus {
-	return choose(a.settings.Flavour == Jellyseerr && status == Completed, Approved, status)
+	return rest.If(a.settings.Flavour == Jellyseerr && status == Completed, Approved, status)
 }
 
 // renderUser gives away all that Seerr does. Lists leave out the user's settings.
@@ -56,19 +44,19 @@ func (a *App) renderUser(id int, withSettings bool) any {
 	}
 	since := stamp(time.Date(2024, 1, 1, 0, 0, 0, 0, time.UTC))
 	out := withNulls(object{
-		"id": id, "email": email(id), "username": orNull(u.Username), "displayName": cmp.Or(u.Username, u.ServerName, email(id)),
+		"id": id, "email": email(id), "username": rest.OrNull(u.Username), "displayName": cmp.Or(u.Username, u.ServerName, email(id)),
 		"permissions": u.Permissions, "userType": 2, "avatar": privateAddress + "/avatar", "createdAt": since, "updatedAt": since,
-		"movieQuotaLimit": orNull(u.MovieQuota), "movieQuotaDays": choose[any](u.MovieQuota > 0, quotaDays, nil),
-		"tvQuotaLimit": orNull(u.SeasonQuota), "tvQuotaDays": choose[any](u.SeasonQuota > 0, quotaDays, nil),
+		"movieQuotaLimit": rest.OrNull(u.MovieQuota), "movieQuotaDays": rest.If[any](u.MovieQuota > 0, quotaDays, nil),
+		"tvQuotaLimit": rest.OrNull(u.SeasonQuota), "tvQuotaDays": rest.If[any](u.SeasonQuota > 0, quotaDays, nil),
 	}, "recoveryLinkExpirationDate plexId plexUsername")
 	count := 0
 	for _, r := range a.requests {
-		count += choose(r.By == id, 1, 0)
+		count += rest.If(r.By == id, 1, 0)
 	}
 	if out["requestCount"] = count; a.settings.Flavour == Overseerr {
-		out["plexUsername"] = orNull(u.ServerName)
+		out["plexUsername"] = rest.OrNull(u.ServerName)
 	} else {
-		maps.Copy(out, object{"jellyfinUsername": orNull(u.ServerName), "jellyfinUserId": host.SecretGUID, "warnings": []string{}, "avatarETag": nil, "avatarVersion": nil})
+		maps.Copy(out, object{"jellyfinUsername": rest.OrNull(u.ServerName), "jellyfinUserId": host.SecretGUID, "warnings": []string{}, "avatarETag": nil, "avatarVersion": nil})
 	}
 	if a.settings.Flavour == Jellyseerr {
 		maps.Copy(out, object{"jellyfinAuthToken": host.SecretCookie, "jellyfinDeviceId": host.SecretGUID, "plexToken": host.SecretCookie})
@@ -87,7 +75,7 @@ func (a *App) renderUser(id int, withSettings bool) any {
 func (a *App) renderRecord(m *record) object {
 	created := stamp(m.created)
 	out := withNulls(object{
-		"id": m.id, "mediaType": choose(m.title.TV, "tv", "movie"), "tmdbId": m.title.TMDB, "tvdbId": orNull(m.tvdb),
+		"id": m.id, "mediaType": rest.If(m.title.TV, "tv", "movie"), "tmdbId": m.title.TMDB, "tvdbId": rest.OrNull(m.tvdb),
 		"status": a.mediaCode(m.in(false)), "status4k": a.mediaCode(m.in(true)), "downloadStatus": []object{}, "downloadStatus4k": []object{},
 		"createdAt": created, "updatedAt": created, "lastSeasonChange": created, "mediaAddedAt": created,
 	}, "imdbId serviceId serviceId4k externalServiceId externalServiceId4k externalServiceSlug externalServiceSlug4k ratingKey ratingKey4k jellyfinMediaId jellyfinMediaId4k")
@@ -108,7 +96,7 @@ func (a *App) renderRecord(m *record) object {
 }
 
 func (a *App) renderSeasons(m *record) []object {
-	return each(slices.Sorted(maps.Keys(m.Seasons)), func(n int) object {
+	return rest.Render(slices.Sorted(maps.Keys(m.Seasons)), nil, func(n int) object {
 		return object{
 			"id": m.id*100 + n, "seasonNumber": n, "status": a.mediaCode(m.Seasons[n].in(false)), "status4k": a.mediaCode(m.Seasons[n].in(true)),
 			"createdAt": stamp(m.created), "updatedAt": stamp(m.created),
@@ -124,10 +112,10 @@ func (a *App) renderRequest(r *Request, alone bool) object {
 		info["seasons"] = a.renderSeasons(m)
 	}
 	return object{
-		"id": r.ID, "status": status, "type": choose(r.Title.TV, "tv", "movie"), "is4k": r.Is4K, "createdAt": created, "updatedAt": created,
+		"id": r.ID, "status": status, "type": rest.If(r.Title.TV, "tv", "movie"), "is4k": r.Is4K, "createdAt": created, "updatedAt": created,
 		"serverId": r.ServerID, "profileId": r.ProfileID, "rootFolder": r.RootFolder, "languageProfileId": r.LanguageProfileID, "tags": nil, "isAutoRequest": false,
 		"requestedBy": a.renderUser(r.By, alone), "modifiedBy": a.renderUser(r.modifiedBy, alone), "media": info, "seasonCount": len(r.Seasons),
-		"seasons": each(r.Seasons, func(n int) object {
+		"seasons": rest.Render(r.Seasons, nil, func(n int) object {
 			return object{"id": r.ID*100 + n, "seasonNumber": n, "status": status, "createdAt": created, "updatedAt": created}
 		}),
 	}
@@ -136,7 +124,7 @@ func (a *App) renderRequest(r *Request, alone bool) object {
 func (a *App) renderIssue(i Issue) object {
 	created, by := stamp(i.created), a.renderUser(i.By, false)
 	return object{
-		"id": i.id, "issueType": i.Type, "status": choose(i.Resolved, 2, 1), "problemSeason": i.Season, "problemEpisode": i.Episode,
+		"id": i.id, "issueType": i.Type, "status": rest.If(i.Resolved, 2, 1), "problemSeason": i.Season, "problemEpisode": i.Episode,
 		"createdAt": created, "updatedAt": created, "createdBy": by, "modifiedBy": nil,
 		"comments": []object{{"id": i.id, "message": "Write to me at " + email(i.By), "user": by, "createdAt": created, "updatedAt": created}},
 	}

@@ -5,6 +5,8 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+
+	"bosun/internal/sim/rest"
 )
 
 func (a *App) listParameters() []string {
@@ -39,7 +41,7 @@ func (a *App) passes(r *Request, filter string) bool {
 }
 
 func (a *App) listRequests(c *call) reply {
-	filters := strings.Fields("all approved available pending processing unavailable failed" + choose(a.settings.Flavour == Jellyseerr, "", " deleted completed"))
+	filters := strings.Fields("all approved available pending processing unavailable failed" + rest.If(a.settings.Flavour == Jellyseerr, "", " deleted completed"))
 	for name, allowed := range map[string][]string{
 		"filter": filters, "sort": {"added", "modified"}, "sortDirection": {"asc", "desc"}, "mediaType": {"movie", "tv", "all"},
 	} {
@@ -67,7 +69,7 @@ func (a *App) listRequests(c *call) reply {
 	take, skip := c.count("take", 10), c.count("skip", 0)
 	out := object{
 		"pageInfo": object{"pages": (len(rows) + take - 1) / take, "pageSize": take, "results": len(rows), "page": (skip+take-1)/take + 1},
-		"results":  each(window(rows, skip, take), func(r *Request) object { return a.renderRow(r, c.user) }),
+		"results":  rest.Page(rows, skip, take, func(r *Request) object { return a.renderRow(r, c.user) }),
 	}
 	if a.settings.Flavour == Seerr {
 		out["serviceErrors"] = object{"radarr": a.serviceErrors(false), "sonarr": a.serviceErrors(true)}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"bosun/internal/sim/host"
+	"bosun/internal/sim/rest"
 )
 
 const privateAddress = "https://" + host.SecretHost + ".example"
@@ -49,14 +50,14 @@ func renderServer(tv bool, s Server) object {
 }
 
 func (a *App) listServers(tv bool) reply {
-	return ok(each(a.settings.servers(tv), func(s Server) object { return renderServer(tv, s) }))
+	return ok(rest.Render(a.settings.servers(tv), nil, func(s Server) object { return renderServer(tv, s) }))
 }
 
 func (a *App) getServer(tv bool, id int) reply {
 	s := a.settings.server(tv, false, &id)
 	switch {
 	case s == nil:
-		return refuse(404, choose(tv, "Sonarr server with provided ID does not exist.", "Radarr server with provided ID  does not exist."))
+		return refuse(404, rest.If(tv, "Sonarr server with provided ID does not exist.", "Radarr server with provided ID  does not exist."))
 	case s.Health == Hanging, s.Health == Down && !tv:
 		return reply{} // The Radarr route catches no error, so it never answers.
 	case s.Health == Down:
@@ -66,8 +67,8 @@ func (a *App) getServer(tv bool, id int) reply {
 	server := renderServer(tv, *s)
 	out := object{
 		"server":   server,
-		"profiles": each(slices.Sorted(maps.Keys(profiles)), func(id int) object { return object{"id": id, "name": profiles[id]} }),
-		"rootFolders": each(roots, func(path string) object {
+		"profiles": rest.Render(slices.Sorted(maps.Keys(profiles)), nil, func(id int) object { return object{"id": id, "name": profiles[id]} }),
+		"rootFolders": rest.Render(roots, nil, func(path string) object {
 			return object{"id": slices.Index(roots, path) + 1, "path": path, "freeSpace": int64(3_500_000_000_000)}
 		}),
 		"tags": []object{{"id": 1, "label": "2-" + host.SecretUsername}},
@@ -80,5 +81,5 @@ func (a *App) getServer(tv bool, id int) reply {
 
 func (a *App) serviceErrors(tv bool) []object {
 	failing := slices.DeleteFunc(slices.Clone(a.settings.servers(tv)), func(s Server) bool { return s.Health != Down && s.Health != Hanging })
-	return each(failing, func(s Server) object { return object{"id": s.ID, "name": s.Name} })
+	return rest.Render(failing, nil, func(s Server) object { return object{"id": s.ID, "name": s.Name} })
 }

@@ -9,11 +9,12 @@ import (
 	"time"
 
 	"bosun/internal/sim/pvr"
+	"bosun/internal/sim/rest"
 )
 
 const searchPageSize = 20
 
-func date(t time.Time) string { return choose(t.IsZero(), "", t.Format(time.DateOnly)) }
+func date(t time.Time) string { return rest.If(t.IsZero(), "", t.Format(time.DateOnly)) }
 
 func (a *App) search(c *call) reply {
 	if !c.query.Has("query") {
@@ -23,7 +24,7 @@ func (a *App) search(c *call) reply {
 	for _, tv := range []bool{false, true} {
 		for _, t := range a.find(tv, c.query.Get("query")) {
 			row := summarize(tv, t)
-			row["mediaType"], row["genreIds"] = choose(tv, "tv", "movie"), []int{18}
+			row["mediaType"], row["genreIds"] = rest.If(tv, "tv", "movie"), []int{18}
 			if m := a.tracked(Title{tv, t.TMDB}); m != nil {
 				info := a.renderRecord(m)
 				info["watchlists"], row["mediaInfo"] = []object{}, info
@@ -34,12 +35,8 @@ func (a *App) search(c *call) reply {
 	page := c.count("page", 1)
 	return ok(object{
 		"page": page, "totalPages": max(1, (len(rows)+searchPageSize-1)/searchPageSize), "totalResults": len(rows),
-		"results": window(rows, (page-1)*searchPageSize, searchPageSize),
+		"results": rest.Window(rows, (page-1)*searchPageSize, searchPageSize),
 	})
-}
-
-func window[T any](all []T, skip, take int) []T {
-	return all[min(skip, len(all)):min(skip+take, len(all))]
 }
 
 func (a *App) find(tv bool, query string) []pvr.DeskTitle {
@@ -49,7 +46,7 @@ func (a *App) find(tv bool, query string) []pvr.DeskTitle {
 	if text, byID := strings.CutPrefix(query, "tmdb:"); byID {
 		id, _ := strconv.Atoi(text)
 		found, known := a.library(tv).Title(id)
-		return choose(known, []pvr.DeskTitle{found}, nil)
+		return rest.If(known, []pvr.DeskTitle{found}, nil)
 	}
 	words, year, _ := strings.Cut(query, "year:")
 	return slices.DeleteFunc(a.library(tv).Search(words), func(t pvr.DeskTitle) bool { return !strings.HasPrefix(date(t.Released), year) })
@@ -60,7 +57,7 @@ func summarize(tv bool, t pvr.DeskTitle) object {
 		"id": t.TMDB, "overview": t.Overview, "originalLanguage": "en", "popularity": 12.5, "voteAverage": float64(55+t.TMDB%35) / 10, "voteCount": 100 + t.TMDB%900,
 		"backdropPath": nil, "posterPath": fmt.Sprintf("/%d.jpg", t.TMDB),
 	}
-	maps.Copy(out, choose(tv,
+	maps.Copy(out, rest.If(tv,
 		object{"name": t.Name, "originalName": t.Name, "firstAirDate": date(t.Released), "originCountry": []string{"US"}},
 		object{"title": t.Name, "originalTitle": t.Name, "releaseDate": date(t.Released), "adult": false, "video": false}))
 	return out
@@ -78,8 +75,8 @@ func (a *App) detail(title Title, t pvr.DeskTitle, lists string) object {
 	}
 	if m := a.tracked(title); m != nil {
 		info := a.renderRecord(m)
-		info["requests"] = each(a.requestsFor(title), func(r *Request) object { return a.renderRequest(r, false) })
-		info["issues"], info["seasons"] = each(m.issues, a.renderIssue), a.renderSeasons(m)
+		info["requests"] = rest.Render(a.requestsFor(title), nil, func(r *Request) object { return a.renderRequest(r, false) })
+		info["issues"], info["seasons"] = rest.Render(m.issues, nil, a.renderIssue), a.renderSeasons(m)
 		out["mediaInfo"] = info
 	}
 	return out
@@ -93,16 +90,16 @@ func (a *App) getMovie(c *call) reply {
 	}
 	out := a.detail(title, t, "")
 	maps.Copy(out, object{
-		"runtime": t.Runtime, "status": choose(t.Released.IsZero() || t.Released.After(a.Now()), "Post Production", "Released"), "budget": 0, "revenue": 0,
-		"imdbId": orNull(t.IMDb), "externalIds": object{"imdbId": orNull(t.IMDb)}, "releases": object{"results": []object{}},
+		"runtime": t.Runtime, "status": rest.If(t.Released.IsZero() || t.Released.After(a.Now()), "Post Production", "Released"), "budget": 0, "revenue": 0,
+		"imdbId": rest.OrNull(t.IMDb), "externalIds": object{"imdbId": rest.OrNull(t.IMDb)}, "releases": object{"results": []object{}},
 	})
 	return ok(out)
 }
 
 func renderSeason(tmdbID int, s pvr.DeskSeason) object {
 	return object{
-		"id": tmdbID*100 + s.Number, "seasonNumber": s.Number, "name": choose(s.Number == 0, "Specials", fmt.Sprint("Season ", s.Number)),
-		"airDate": orNull(date(s.Premiere)), "overview": "", "posterPath": nil, "episodeCount": s.Episodes,
+		"id": tmdbID*100 + s.Number, "seasonNumber": s.Number, "name": rest.If(s.Number == 0, "Specials", fmt.Sprint("Season ", s.Number)),
+		"airDate": rest.OrNull(date(s.Premiere)), "overview": "", "posterPath": nil, "episodeCount": s.Episodes,
 	}
 }
 
@@ -120,9 +117,9 @@ func (a *App) getShow(c *call) reply {
 	}
 	out := a.detail(title, t, "createdBy networks")
 	maps.Copy(out, object{
-		"seasons": each(t.Seasons, func(s pvr.DeskSeason) object { return renderSeason(t.TMDB, s) }), "numberOfSeasons": seasons, "numberOfEpisodes": episodes,
-		"status": choose(t.Ended, "Ended", "Returning Series"), "inProduction": !t.Ended, "type": "Scripted", "episodeRunTime": []int{t.Runtime},
-		"lastAirDate": date(t.Released), "languages": []string{"en"}, "contentRatings": object{"results": []object{}}, "externalIds": object{"tvdbId": orNull(t.TVDB)},
+		"seasons": rest.Render(t.Seasons, nil, func(s pvr.DeskSeason) object { return renderSeason(t.TMDB, s) }), "numberOfSeasons": seasons, "numberOfEpisodes": episodes,
+		"status": rest.If(t.Ended, "Ended", "Returning Series"), "inProduction": !t.Ended, "type": "Scripted", "episodeRunTime": []int{t.Runtime},
+		"lastAirDate": date(t.Released), "languages": []string{"en"}, "contentRatings": object{"results": []object{}}, "externalIds": object{"tvdbId": rest.OrNull(t.TVDB)},
 	})
 	return ok(out)
 }
@@ -137,7 +134,7 @@ func (a *App) getSeason(c *call) reply {
 	episodes := []object{}
 	for i, e := range a.shows.Episodes(t.TMDB, number) {
 		episodes = append(episodes, object{
-			"id": t.TMDB*1000 + number*100 + i, "episodeNumber": i + 1, "seasonNumber": number, "showId": t.TMDB, "name": e.Name, "airDate": orNull(date(e.Airs)),
+			"id": t.TMDB*1000 + number*100 + i, "episodeNumber": i + 1, "seasonNumber": number, "showId": t.TMDB, "name": e.Name, "airDate": rest.OrNull(date(e.Airs)),
 			"overview": "", "productionCode": "", "voteAverage": 7, "voteCount": 3, "stillPath": nil,
 		})
 	}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"bosun/internal/sim/host"
+	"bosun/internal/sim/rest"
 )
 
 // Permission is a set of rights.
@@ -58,30 +59,23 @@ func seedUsers() map[int]*User {
 // can reports whether the user has any of the rights.
 func (u *User) can(rights Permission) bool { return u.Permissions&(Admin|rights) != 0 }
 
-func choose[T any](condition bool, yes, no T) T {
-	if condition {
-		return yes
-	}
-	return no
-}
-
 func (u *User) mayRequest(tv, is4K bool) bool {
-	return u.can(choose(is4K, Request4K|choose(tv, Request4KTV, Request4KMovie), MayRequest|choose(tv, RequestTV, RequestMovie)))
+	return u.can(rest.If(is4K, Request4K|rest.If(tv, Request4KTV, Request4KMovie), MayRequest|rest.If(tv, RequestTV, RequestMovie)))
 }
 
 func (u *User) autoApproved(tv, is4K bool) bool {
-	return u.can(ManageRequests | choose(is4K, AutoApprove4K|choose(tv, AutoApprove4KTV, AutoApprove4KMovie), AutoApprove|choose(tv, AutoApproveTV, AutoApproveMovie)))
+	return u.can(ManageRequests | rest.If(is4K, AutoApprove4K|rest.If(tv, AutoApprove4KTV, AutoApprove4KMovie), AutoApprove|rest.If(tv, AutoApproveTV, AutoApproveMovie)))
 }
 
 // quota returns the user's limit, or 0, and how much of it is used.
 func (a *App) quota(u *User, tv bool) (limit, used int) {
-	if limit = choose(tv, u.SeasonQuota, u.MovieQuota); limit == 0 || u.can(ManageUsers) {
+	if limit = rest.If(tv, u.SeasonQuota, u.MovieQuota); limit == 0 || u.can(ManageUsers) {
 		return 0, 0
 	}
 	since := a.Now().AddDate(0, 0, -quotaDays)
 	for _, r := range a.requests {
 		if r.By == u.ID && r.Title.TV == tv && r.Status != Declined && r.Created.After(since) {
-			used += choose(tv, len(r.Seasons), 1)
+			used += rest.If(tv, len(r.Seasons), 1)
 		}
 	}
 	return limit, used

@@ -2,7 +2,6 @@ package shelf
 
 import (
 	"net/http"
-	"strconv"
 	"strings"
 	"sync"
 
@@ -56,22 +55,4 @@ func write(w http.ResponseWriter, status int, body any) {
 		w.WriteHeader(status)
 		_ = json.MarshalWrite(w, body) // It fails only when the client has gone.
 	}
-}
-
-// Number reads a whole number, or returns the fallback.
-func Number(text string, fallback int) int {
-	if n, err := strconv.Atoi(text); err == nil {
-		return n
-	}
-	return fallback
-}
-
-// Page renders at most size records from start.
-func Page[T any](records []T, start, size int, render func(T) Object) []Object {
-	records = records[min(max(start, 0), len(records)):]
-	page := make([]Object, min(max(size, 0), len(records)))
-	for i := range page {
-		page[i] = render(records[i])
-	}
-	return page
 }

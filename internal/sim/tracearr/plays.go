@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"bosun/internal/sim/host"
+	"bosun/internal/sim/rest"
 	"bosun/internal/sim/shelf"
 )
 
@@ -42,7 +43,7 @@ func session(id string, item *shelf.Item, how shelf.Playback, own object) object
 
 func streams(w *world, _ *http.Request) (int, any) {
 	var transcodes, remuxes int
-	data := shelf.Page(w.Streams, 0, len(w.Streams), func(s *shelf.Stream) object {
+	data := rest.Render(w.Streams, nil, func(s *shelf.Stream) object {
 		state := "playing"
 		if s.Paused {
 			state = "paused"

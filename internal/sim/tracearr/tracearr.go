@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"bosun/internal/sim/host"
+	"bosun/internal/sim/rest"
 	"bosun/internal/sim/shelf"
 )
 
@@ -76,11 +77,11 @@ const (
 func uuid(kind, id int) string { return fmt.Sprintf("7ace0a44-0000-4000-8%03d-%012d", kind, id) }
 
 func paged[T any](r *http.Request, records []T, render func(T) object) (int, any) {
-	page, size := shelf.Number(r.URL.Query().Get("page"), 1), shelf.Number(r.URL.Query().Get("pageSize"), 25)
+	page, size := rest.Int(r.URL.Query().Get("page"), 1), rest.Int(r.URL.Query().Get("pageSize"), 25)
 	if page < 1 || size < 1 || size > 100 {
 		return refusal(http.StatusBadRequest, "Invalid query parameters")
 	}
-	return http.StatusOK, object{"data": shelf.Page(records, (page-1)*size, size, render), "meta": object{"total": len(records), "page": page, "pageSize": size}}
+	return http.StatusOK, object{"data": rest.Page(records, (page-1)*size, size, render), "meta": object{"total": len(records), "page": page, "pageSize": size}}
 }
 
 func (a *App) health(w *world, _ *http.Request) (int, any) {

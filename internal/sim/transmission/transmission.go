@@ -13,6 +13,7 @@ import (
 
 	"bosun/internal/sim/downloader"
 	"bosun/internal/sim/host"
+	"bosun/internal/sim/rest"
 )
 
 type (
@@ -68,7 +69,7 @@ func (a *App) serve(s *world, path string, w http.ResponseWriter, r *http.Reques
 	case user != downloader.Username || password != a.Password:
 		s.FailedLogins++
 		page(w, http.StatusUnauthorized)
-	case path != downloader.If(a.Base == "", "transmission/rpc", "rpc"): // A base takes the place of /transmission.
+	case path != rest.If(a.Base == "", "transmission/rpc", "rpc"): // A base takes the place of /transmission.
 		page(w, http.StatusNotFound)
 	case r.Header.Get("X-Transmission-Session-Id") != session:
 		w.Header().Set("X-Transmission-Session-Id", session)
@@ -97,9 +98,9 @@ func call(s *world, method string, args arguments) (answer object, result string
 	switch method {
 	case "session-get":
 		answer = object{
-			"version": s.Version + " (838877323f)", "rpc-version": downloader.If(s.Version < "4", 16, 19), "download-dir": downloader.Folder,
-			"speed-limit-down": downloader.If(s.DownLimit > 0, s.DownLimit/1000, 100), "speed-limit-down-enabled": s.DownLimit > 0,
-			"speed-limit-up": downloader.If(s.UpLimit > 0, s.UpLimit/1000, 100), "speed-limit-up-enabled": s.UpLimit > 0,
+			"version": s.Version + " (838877323f)", "rpc-version": rest.If(s.Version < "4", 16, 19), "download-dir": downloader.Folder,
+			"speed-limit-down": rest.If(s.DownLimit > 0, s.DownLimit/1000, 100), "speed-limit-down-enabled": s.DownLimit > 0,
+			"speed-limit-up": rest.If(s.UpLimit > 0, s.UpLimit/1000, 100), "speed-limit-up-enabled": s.UpLimit > 0,
 			"alt-speed-enabled": s.Alternative, "alt-speed-down": s.AltDownLimit / 1000, "alt-speed-up": s.AltUpLimit / 1000,
 			"seedRatioLimit": 2, "seedRatioLimited": false, "session-id": fmt.Sprint(host.SecretCookie, s.Epoch),
 		}
@@ -126,7 +127,7 @@ func call(s *world, method string, args arguments) (answer object, result string
 		if fresh && s.Version >= "4" && len(args.Labels) > 0 {
 			i.Category = args.Labels[0]
 		}
-		answer = object{downloader.If(fresh, "torrent-added", "torrent-duplicate"): object{"id": i.Number, "name": i.Name, "hashString": i.ID}}
+		answer = object{rest.If(fresh, "torrent-added", "torrent-duplicate"): object{"id": i.Number, "name": i.Name, "hashString": i.ID}}
 	case "torrent-set":
 		if len(args.Labels) > 0 {
 			each = func(i *item) { i.Category = args.Labels[0] }
@@ -157,9 +158,9 @@ func status(i *item) int {
 	case i.Phase == downloader.Checking:
 		return 2
 	case i.Phase == downloader.Waiting:
-		return downloader.If(i.Done(), 5, 3)
+		return rest.If(i.Done(), 5, 3)
 	}
-	return downloader.If(i.Done(), 6, 4)
+	return rest.If(i.Done(), 6, 4)
 }
 
 func rows(s *world, items []*item, fields []string) downloader.Rows {
@@ -170,18 +171,18 @@ func rows(s *world, items []*item, fields []string) downloader.Rows {
 	return downloader.Rows{Items: items, Row: func(i *item) object {
 		described, works := i.Phase != downloader.NoMetadata, i.TrackerMessage == ""
 		all := object{
-			"id": i.Number, "hashString": i.ID, "name": i.Name, "status": status(i), "labels": downloader.If(i.Category == "", nil, []string{i.Category}),
+			"id": i.Number, "hashString": i.ID, "name": i.Name, "status": status(i), "labels": rest.If(i.Category == "", nil, []string{i.Category}),
 			"downloadDir": i.SavePath, "queuePosition": positions[i], "magnetLink": i.Magnet(),
-			"percentDone": i.Progress(), "metadataPercentComplete": downloader.If(described, 1, 0), "sizeWhenDone": i.Size, "leftUntilDone": i.Left,
+			"percentDone": i.Progress(), "metadataPercentComplete": rest.If(described, 1, 0), "sizeWhenDone": i.Size, "leftUntilDone": i.Left,
 			"rateDownload": s.DownSpeed(i), "rateUpload": s.UpSpeed(i), "eta": s.SecondsLeft(i, -1),
 			"addedDate": i.Added.Unix(), "doneDate": downloader.Unix(i.Completed, 0), "activityDate": i.LastActivity.Unix(),
-			"isPrivate": i.Private && described, "uploadRatio": downloader.If(i.Left == i.Size, -1, i.Ratio), "secondsSeeding": int64(i.SeedTime.Seconds()),
-			"seedRatioMode": downloader.If(i.RatioGoal > 0, 1, 0), "seedRatioLimit": downloader.If(i.RatioGoal > 0, i.RatioGoal, 2),
-			"peersSendingToUs": downloader.If(s.DownSpeed(i) > 0, 12, 0), "peersGettingFromUs": downloader.If(s.UpSpeed(i) > 0, 1, 0),
-			"error": downloader.If(works, 0, 2), "errorString": i.TrackerMessage,
+			"isPrivate": i.Private && described, "uploadRatio": rest.If(i.Left == i.Size, -1, i.Ratio), "secondsSeeding": int64(i.SeedTime.Seconds()),
+			"seedRatioMode": rest.If(i.RatioGoal > 0, 1, 0), "seedRatioLimit": rest.If(i.RatioGoal > 0, i.RatioGoal, 2),
+			"peersSendingToUs": rest.If(s.DownSpeed(i) > 0, 12, 0), "peersGettingFromUs": rest.If(s.UpSpeed(i) > 0, 1, 0),
+			"error": rest.If(works, 0, 2), "errorString": i.TrackerMessage,
 			"trackerStats": []object{{
 				"announce": downloader.Tracker, "scrape": downloader.Tracker, "host": host.SecretHost, "hasAnnounced": true,
-				"lastAnnounceSucceeded": works, "lastAnnounceResult": downloader.If(works, "Success", i.TrackerMessage),
+				"lastAnnounceSucceeded": works, "lastAnnounceResult": rest.If(works, "Success", i.TrackerMessage),
 			}},
 		}
 		if i.Phase == downloader.Failed {
