@@ -8,6 +8,7 @@ import (
 	"io"
 	"net/url"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -122,12 +123,7 @@ func privateValues(instance config.Instance) []string {
 }
 
 func containsAny(text string, values []string) bool {
-	for _, value := range values {
-		if strings.Contains(text, value) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(values, func(value string) bool { return strings.Contains(text, value) })
 }
 
 // describe words a place in the answer, leaving out keys that may be data.

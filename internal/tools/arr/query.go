@@ -2,16 +2,12 @@ package arr
 
 import (
 	"context"
-	"fmt"
 	"reflect"
-	"slices"
-	"strings"
 	"sync"
 
 	"bosun/internal/doc"
 	"bosun/internal/fault"
 	"bosun/internal/lists"
-	"bosun/internal/media"
 	"bosun/internal/stack"
 	"bosun/internal/tool"
 )
@@ -104,80 +100,3 @@ func inParallel(all []*task, work func(*task) (any, error)) []outcome {
 		return o
 	})
 }
-
-// trim applies the detail level and the projection.
-func trim(data any, shape *doc.Shape, detail string, projection []string) (*doc.Node, error) {
-	tree, err := doc.From(data)
-	if err != nil {
-		return nil, err
-	}
-	if detail != "full" {
-		shape.Summarize(tree)
-	}
-	if projection != nil {
-		tree.Project(slices.Concat(projection, []string{"view", "family"}))
-	}
-	return tree, nil
-}
-
-func projectionWarnings(shape *doc.Shape, args queryArgs) (warnings []string) {
-	var unknown, offered, hidden []string
-	for _, path := range args.Projection {
-		ok, full, there := shape.Check(path)
-		if !ok {
-			unknown = append(unknown, fmt.Sprintf("%q", path))
-			offered = append(offered, slices.DeleteFunc(there, func(p string) bool { return slices.Contains(offered, p) })...)
-		} else if full && args.Detail != "full" {
-			hidden = append(hidden, path)
-		}
-	}
-	if unknown != nil {
-		warnings = append(warnings, fmt.Sprintf("Unknown projection paths: %s. Available there: %s.", strings.Join(unknown, ", "), strings.Join(offered, ", ")))
-	}
-	if hidden != nil {
-		warnings = append(warnings, fmt.Sprintf("These projection paths need detail full: %s.", strings.Join(hidden, ", ")))
-	}
-	return warnings
-}
-
-// view is the payload of most library and activity reads.
-type view[Row any] struct {
-	View  string `json:"view"`
-	Items []Row  `json:"items"`
-}
-
-func viewOf[T, Row any](t *task, records []T, row func(T) Row) view[Row] {
-	return view[Row]{t.Operation.Name, lists.Map(records, row)}
-}
-
-// paged returns the call's page of a list that the app only gives whole.
-func paged[T any](t *task, read func() ([]T, error)) ([]T, error) {
-	page, _, err := pagedWith(t, func() ([]T, struct{}, error) {
-		records, err := read()
-		return records, struct{}{}, err
-	})
-	return page, err
-}
-
-// pagedWith also keeps a note, and the warnings of the reading, for later pages.
-func pagedWith[T, Note any](t *task, read func() ([]T, Note, error)) ([]T, Note, error) {
-	type kept struct {
-		note     Note
-		warnings []string
-	}
-	page, continuation, err := tool.PageOf(t.pager, func() (tool.Listing[T, kept], error) {
-		records, note, err := read()
-		return tool.Listing[T, kept]{Records: records, Note: kept{note, t.warnings}}, err
-	})
-	t.continuation, t.warnings = continuation, slices.Clip(page.Note.warnings)
-	return page.Records, page.Note.note, err
-}
-
-// walked returns the call's page of a list that the app pages. filter may be nil.
-func walked[T any](ctx context.Context, t *task, read func(context.Context, int, int) (media.Page[T], error), filter func(T) tool.Verdict) (page []T, err error) {
-	page, t.continuation, err = tool.Walk(ctx, t.pager, read, filter)
-	return page, err
-}
-
-// is reports whether an optional filter lets value through.
-func is[T comparable](filter *T, value T) bool { return filter == nil || *filter == value }

@@ -1,14 +1,10 @@
 package arr
 
 import (
-	"cmp"
 	"context"
 	"fmt"
-	"slices"
 	"strings"
 	"time"
-
-	"golang.org/x/sync/errgroup"
 
 	"bosun/internal/apps/servarr"
 	"bosun/internal/fault"
@@ -181,95 +177,4 @@ func movieReleases(ctx context.Context, t *task, in *movieArgs) (releasesData, e
 		}
 		return found, nil, err
 	})
-}
-
-// aggregateReleases asks each indexer apart, because Prowlarr's merged search hides which of them failed.
-func aggregateReleases(ctx context.Context, t *task, in *termArgs) (releasesData, error) {
-	return t.releases(func() ([]media.Release, *completeness, error) {
-		indexers, err := t.arr.Indexers(ctx)
-		if err != nil {
-			return nil, nil, err
-		}
-		indexers = lists.Where(indexers, func(i media.Indexer) bool { return i.Enabled })
-		slices.SortFunc(indexers, func(a, b media.Indexer) int { return a.ID - b.ID })
-		answers := lists.Map(indexers, func(i media.Indexer) indexerAnswer { return indexerAnswer{Indexer: i.Named} })
-
-		t.markBackedOff(ctx, answers, "", "blocked")
-		found, err := t.askIndexers(ctx, answers, in.Term)
-		if err != nil {
-			return nil, nil, err
-		}
-		// A failing indexer also answers with an empty list; only its new back-off tells.
-		if slices.ContainsFunc(answers, func(a indexerAnswer) bool { return a.State == "succeeded" && a.Releases == 0 }) {
-			t.markBackedOff(ctx, answers, "succeeded", "failed")
-		}
-		slices.SortStableFunc(found, func(a, b media.Release) int {
-			return cmp.Or(cmp.Compare(b.Published, a.Published), strings.Compare(a.Name, b.Name))
-		})
-		return found, t.completeness(answers), nil
-	})
-}
-
-// markBackedOff moves the answers with no releases from one state to another if Prowlarr has suspended their indexer.
-func (t *task) markBackedOff(ctx context.Context, answers []indexerAnswer, from, to string) {
-	backoffs, err := t.arr.Backoffs(ctx)
-	if err != nil {
-		t.warn("Which indexers are failing is unknown: %s", fault.From(err).Message)
-	}
-	for _, backoff := range backoffs {
-		for i, a := range answers {
-			if a.Indexer.ID == backoff.IndexerID && a.State == from && a.Releases == 0 && backoff.Until > media.At(t.Now()) {
-				answers[i].State, answers[i].Reason = to, fmt.Sprintf("Prowlarr has suspended it after failures, until %s.", backoff.Until.Stamp())
-			}
-		}
-	}
-}
-
-func (t *task) askIndexers(ctx context.Context, answers []indexerAnswer, term string) ([]media.Release, error) {
-	ctx, cancel := context.WithTimeout(ctx, t.arr.Timeout+searchGrace)
-	defer cancel()
-	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(indexersAtOnce)
-	found := make([][]media.Release, len(answers))
-	for i := range answers {
-		answer := &answers[i]
-		if answer.State != "" {
-			continue
-		}
-		group.Go(func() error {
-			failure := fault.From(fault.Guard(func() (err error) {
-				found[i], err = t.arr.IndexerReleases(ctx, answer.Indexer.ID, term)
-				return err
-			}))
-			switch {
-			case failure == nil:
-				answer.State, answer.Releases = "succeeded", len(found[i])
-			case failure.Code == fault.Authentication:
-				return failure
-			case failure.Code == fault.Timeout:
-				answer.State, answer.Reason = "timed_out", failure.Message
-			default:
-				answer.State, answer.Reason = "failed", failure.Message
-			}
-			t.Progress(fmt.Sprintf("%s: %s", answer.Indexer.Name, answer.State))
-			return nil
-		})
-	}
-	err := group.Wait()
-	return slices.Concat(found...), err
-}
-
-func (t *task) completeness(answers []indexerAnswer) *completeness {
-	c := &completeness{Queried: len(answers), Indexers: answers}
-	for _, a := range answers {
-		if a.State == "succeeded" {
-			c.Succeeded++
-		} else {
-			t.warn("The results lack indexer %q (%s).", a.Indexer.Name, a.State)
-		}
-	}
-	if c.Complete = c.Succeeded == c.Queried; c.Queried == 0 {
-		t.warn("Prowlarr has no enabled indexer.")
-	}
-	return c
 }

@@ -12,8 +12,8 @@ import (
 	"bosun/internal/tool"
 )
 
-// Pause is the Before and After of a pause or a resume.
-type Pause struct {
+// pauseState is the Before and After of a pause or a resume.
+type pauseState struct {
 	Paused bool `json:"paused"`
 }
 
@@ -139,7 +139,7 @@ func setPaused(paused bool) func(*tool.Call, *chosenInput) (*tool.Proposal, erro
 			if paused && t.State == media.TransferSeeding && t.Private != media.PublicTorrent {
 				step.Warnings = []string{"It stops seeding, which a private tracker may count against the account."}
 			}
-			step.Before, step.After, step.Send, step.SafeToRepeat = Pause{!paused}, Pause{paused}, t.act(action), true
+			step.Before, step.After, step.Send, step.SafeToRepeat = pauseState{!paused}, pauseState{paused}, t.act(action), true
 			step.Holds = t.check(func(now *media.Transfer) bool {
 				return now != nil && now.State != media.TransferFailed && now.Stopped() == paused
 			})

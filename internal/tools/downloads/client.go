@@ -8,6 +8,7 @@ import (
 
 	"bosun/internal/apps/download"
 	"bosun/internal/config"
+	"bosun/internal/fault"
 	"bosun/internal/gate"
 	"bosun/internal/media"
 	"bosun/internal/stack"
@@ -57,11 +58,11 @@ func sameLimit(a, b int64) bool { return (a == 0) == (b == 0) && max(a-b, b-a) <
 
 func setSpeedLimits(c *tool.Call, in *limitsInput) (*tool.Proposal, error) {
 	if in.Down == nil && in.Up == nil {
-		return nil, invalid("set_speed_limits needs downKBps, upKBps or both.").Fix("Give kilobytes a second, or 0 for no limit.")
+		return nil, fault.New(fault.InvalidInput, "set_speed_limits needs downKBps, upKBps or both.").Fix("Give kilobytes a second, or 0 for no limit.")
 	}
 	return onClient(c, in.Instance, func(ctx context.Context, change *gate.Change, m client, _ media.DownloadClient) error {
 		if in.Up != nil && *in.Up > 0 && m.Client.Protocol() == media.Usenet {
-			return invalid("%s uploads nothing, so it has no upload limit.", m.Name).Fix("Leave upKBps out.")
+			return fault.New(fault.InvalidInput, "%s uploads nothing, so it has no upload limit.", m.Name).Fix("Leave upKBps out.")
 		}
 		now, err := m.Client.ClientStatus(ctx)
 		if err != nil {
@@ -105,7 +106,7 @@ func holdQueue(paused bool) func(*tool.Call, *instanceInput) (*tool.Proposal, er
 				return err
 			}
 			step := addStep(change, m, strings.ToLower(verb), "queue", gate.Consequential, verb+" the whole queue.")
-			step.Before, step.After, step.Undo = Pause{now.Paused}, Pause{paused}, media.UndoQueueHold(paused)
+			step.Before, step.After, step.Undo = pauseState{now.Paused}, pauseState{paused}, media.UndoQueueHold(paused)
 			settle(step, m, now, func(s media.ClientStatus) bool { return s.Paused == paused },
 				func(ctx context.Context) error { return usenet.HoldQueue(ctx, paused) })
 			return nil
@@ -126,7 +127,7 @@ func addMagnet(c *tool.Call, in *magnetInput) (*tool.Proposal, error) {
 	}
 	// A client may make a folder of the category.
 	if strings.Trim(strings.ToLower(in.Category), "abcdefghijklmnopqrstuvwxyz0123456789-_") != "" {
-		return nil, invalid("category has a character that not every client takes.").Fix("Use only letters, digits, - and _.")
+		return nil, fault.New(fault.InvalidInput, "category has a character that not every client takes.").Fix("Use only letters, digits, - and _.")
 	}
 	return onClient(c, in.Instance, func(ctx context.Context, change *gate.Change, m client, torrents media.TorrentClient) error {
 		found, err := torrents.FindTransfers(ctx, []string{magnet.Hash})
@@ -134,7 +135,7 @@ func addMagnet(c *tool.Call, in *magnetInput) (*tool.Proposal, error) {
 			return err
 		}
 		t := target{client: m, Transfer: &media.Transfer{ID: magnet.Hash}}
-		t.reference = Reference(c, m.Name, t.Transfer)
+		t.reference = referenceTo(c, m.Name, t.Transfer)
 		if len(found) > 0 {
 			t.step(change, "add", gate.Informational, fmt.Sprintf("%q is in %s already.", found[0].Name, m.Name))
 			return nil

@@ -4,7 +4,6 @@ package downloads
 import (
 	"slices"
 
-	"bosun/internal/fault"
 	"bosun/internal/gate"
 	"bosun/internal/media"
 	"bosun/internal/ref"
@@ -50,16 +49,12 @@ func Tools() []*tool.Tool {
 // handle is what a reference stands for.
 type handle struct{ instance, id string }
 
-// Reference returns the caller's name for a transfer, which downloads_change takes.
-func Reference(c *tool.Call, instance string, t *media.Transfer) string {
+// referenceTo returns the caller's name for a transfer, which downloads_change takes.
+func referenceTo(c *tool.Call, instance string, t *media.Transfer) string {
 	return c.Refs.Mint(ref.Transfer, instance+" "+t.ID, handle{instance, t.ID})
 }
 
 func clients(c *tool.Call) []client { return stack.Having[media.DownloadClient](c.Stack) }
-
-func invalid(format string, args ...any) *fault.Error {
-	return fault.New(fault.InvalidInput, format, args...)
-}
 
 // unchecked names the clients that could not be read. If none could, that is the call's failure.
 func unchecked[S, T any](parts []stack.Part[stack.Member[S], T]) (problems []tool.Problem, none bool) {

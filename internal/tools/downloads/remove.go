@@ -34,7 +34,7 @@ func remove(c *tool.Call, in *removeInput) (*tool.Proposal, error) {
 			erases := t.client.Client.RemovalErases(*t.Transfer, in.DeleteData)
 			summary := fmt.Sprintf("Remove %s and %s", t.label(), fate(t, erases, in.DeleteData))
 			if t.Protocol == media.Torrent {
-				summary += " " + Seeding(t.Transfer)
+				summary += " " + seedingWords(t.Transfer)
 				if erases {
 					summary += sharers(change, t, targets, others)
 				}
@@ -93,8 +93,8 @@ func fate(t target, erases, asked bool) string {
 	return fmt.Sprintf("erase what has arrived of its %s.", media.Size(t.Size))
 }
 
-// Seeding words what a torrent's removal ends, for a person who is asked about it.
-func Seeding(t *media.Transfer) string {
+// seedingWords words what a torrent's removal ends, for a person who is asked about it.
+func seedingWords(t *media.Transfer) string {
 	text := "It is unfinished."
 	if t.Complete() {
 		lead, time := "It stops seeding", "less than a day"

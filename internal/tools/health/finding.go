@@ -71,7 +71,7 @@ func rank(all []Finding) []Finding {
 		if at < 0 {
 			ranked = append(ranked, f)
 		} else {
-			ranked[at].Instances = union(ranked[at].Instances, f.Instances)
+			ranked[at].Instances = lists.AppendNew(slices.Clip(ranked[at].Instances), f.Instances...)
 		}
 	}
 	slices.SortStableFunc(ranked, func(a, b Finding) int {
@@ -82,10 +82,6 @@ func rank(all []Finding) []Finding {
 		)
 	})
 	return ranked
-}
-
-func union(names, more []string) []string {
-	return slices.Concat(names, lists.Where(more, func(name string) bool { return !slices.Contains(names, name) }))
 }
 
 // listed words a few names, and counts the rest.

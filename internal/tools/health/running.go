@@ -112,7 +112,7 @@ func containerFault(c media.Container, all []media.Container, now time.Time) (f 
 		f.Fix += ", then restart those that use its network"
 	}
 	for _, rider := range riders {
-		f.Instances = union(f.Instances, rider.Instances)
+		f.Instances = lists.AppendNew(slices.Clip(f.Instances), rider.Instances...)
 	}
 	f.Fix += "."
 	return f, true

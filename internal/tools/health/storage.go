@@ -65,7 +65,7 @@ func space(w world) (found []Finding) {
 		if at := slices.IndexFunc(measures, func(other measure) bool {
 			return (m.total == 0 || m.total == other.total) && max(m.free-other.free, other.free-m.free) < gigabyte/10
 		}); at >= 0 && slices.Index(bySeverity, found[at].Severity) <= slices.Index(bySeverity, severity) {
-			found[at].Instances = union(found[at].Instances, []string{f.Name})
+			found[at].Instances = lists.AppendNew(found[at].Instances, f.Name)
 			return
 		}
 		state, cause := "is nearly full", media.Size(m.free)+" is free"

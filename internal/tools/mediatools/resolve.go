@@ -12,37 +12,6 @@ import (
 	"bosun/internal/stack"
 )
 
-const maxCandidates = 8
-
-// candidate is a title that a name might mean, with the id to name it by.
-type candidate struct {
-	Title string     `json:"title"`
-	Year  int        `json:"year,omitzero"`
-	Type  media.Kind `json:"type"`
-	TMDB  int        `json:"tmdbId,omitzero"`
-	TVDB  int        `json:"tvdbId,omitzero"`
-	// ManagedBy is the instances whose library has it.
-	ManagedBy []string `json:"managedBy,omitzero"`
-}
-
-func (w *work) candidate() candidate {
-	c := candidate{Title: w.Name, Year: w.Year, Type: w.Kind, TVDB: w.TVDB}
-	if w.Kind == media.KindMovie {
-		c.TMDB = w.TMDB
-	}
-	for _, held := range w.copies {
-		c.ManagedBy = append(c.ManagedBy, held.arr.Name)
-	}
-	return c
-}
-
-func candidatesOf(works []*work) (candidates []candidate) {
-	for _, w := range works[:min(len(works), maxCandidates)] {
-		candidates = append(candidates, w.candidate())
-	}
-	return candidates
-}
-
 // outside asks the metadata services, through one working instance of each app, for titles that are not among known.
 func (s *survey) outside(ctx context.Context, n naming, known []*work) (works []*work, failure error) {
 	askers := slices.CompactFunc(slices.DeleteFunc(s.managing(n.kind()), s.isUnlisted), func(a, b *stack.Arr) bool { return a.App == b.App })

@@ -1,0 +1,44 @@
+package arr
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"bosun/internal/doc"
+)
+
+// trim applies the detail level and the projection.
+func trim(data any, shape *doc.Shape, detail string, projection []string) (*doc.Node, error) {
+	tree, err := doc.From(data)
+	if err != nil {
+		return nil, err
+	}
+	if detail != "full" {
+		shape.Summarize(tree)
+	}
+	if projection != nil {
+		tree.Project(slices.Concat(projection, []string{"view", "family"}))
+	}
+	return tree, nil
+}
+
+func projectionWarnings(shape *doc.Shape, args queryArgs) (warnings []string) {
+	var unknown, offered, hidden []string
+	for _, path := range args.Projection {
+		ok, full, there := shape.Check(path)
+		if !ok {
+			unknown = append(unknown, fmt.Sprintf("%q", path))
+			offered = append(offered, slices.DeleteFunc(there, func(p string) bool { return slices.Contains(offered, p) })...)
+		} else if full && args.Detail != "full" {
+			hidden = append(hidden, path)
+		}
+	}
+	if unknown != nil {
+		warnings = append(warnings, fmt.Sprintf("Unknown projection paths: %s. Available there: %s.", strings.Join(unknown, ", "), strings.Join(offered, ", ")))
+	}
+	if hidden != nil {
+		warnings = append(warnings, fmt.Sprintf("These projection paths need detail full: %s.", strings.Join(hidden, ", ")))
+	}
+	return warnings
+}
