@@ -173,6 +173,9 @@ func (o Offered) variants() string {
 		}
 		lines, names = append(lines, names), ""
 	}
+	if len(lines) == 1 && owns[0]+o.Operations[0].Doc == "" {
+		return "" // It would only repeat the selector's enum.
+	}
 	return fmt.Sprintf("Arguments by %s. %s.", o.Selector, strings.Join(lines, "; "))
 }
 

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"bosun/internal/lists"
 	"bosun/internal/tool"
 	"bosun/internal/tools/servers"
 )
@@ -41,7 +42,7 @@ func operations() []*tool.Operation {
 // selection is the fixed arguments of both tools.
 type selection struct {
 	App       string         `json:"app" arg:"len=64"`
-	Operation string         `json:"operation" arg:"len=64"`
+	Operation string         `json:"operation" arg:"len=64" doc:"as apps_read lists it for the app"`
 	Arguments map[string]any `json:"arguments" doc:"the operation's own"`
 	Instance  string         `json:"instance" arg:"len=64" doc:"if the app has several"`
 }
@@ -56,7 +57,7 @@ func Tools() []*tool.Tool {
 	return []*tool.Tool{
 		{
 			Name: readTool, Group: "apps", Needs: append([]string{}, apps...),
-			Doc: "Read from " + strings.Join(apps, ", ") + " (music, subtitles, photos, games, books, viewing) by named operation. " +
+			Doc: "Read from " + strings.Join(lists.Map(apps, withSubject), ", ") + " by named operation. " +
 				"Call with only app first: that lists its operations and their arguments, apps_run's too. With nothing, it lists the apps that are on.",
 			Dispatch:   &tool.Dispatch{Arguments: slices.Concat(fixed, tool.ArgumentsOf[tool.Paging]()), Route: route},
 			Operations: append(reads, tool.Read(tool.Spec{Name: describing, Doc: "lists the operations; the default"}, describe)),
@@ -90,4 +91,12 @@ func toolOf(op *tool.Operation) string {
 		return runTool
 	}
 	return readTool
+}
+
+// withSubject is for a model that does not know an app by its name.
+func withSubject(app string) string {
+	return app + " (" + map[string]string{
+		"jellyfin": "media server", "tracearr": "viewing history", "maintainerr": "clean-up rules", "lidarr": "music",
+		"bazarr": "subtitles", "immich": "photos", "romm": "games", "bookorbit": "books",
+	}[app] + ")"
 }

@@ -16,7 +16,7 @@ func libraryQueryTool() *tool.Tool {
 	return &tool.Tool{
 		Name: "arr_library_query", Selector: "view",
 		Doc: "Read the Sonarr and Radarr libraries. Find an owned title with view series or movies and query; " +
-			"lookup finds titles to add. Rows carry the references that other arr_* tools take.",
+			"lookup finds titles to add. cutoff_unmet is below the wanted quality. Rows carry the references that other arr_* tools take.",
 		Operations: []*tool.Operation{
 			query(tool.Spec{Name: "series", Apps: sonarrOnly}, titlesView((*task).seriesRow)),
 			query(tool.Spec{Name: "seasons", Apps: sonarrOnly}, seasonsView),
@@ -181,7 +181,7 @@ func wantedMoviesView(reason string) func(context.Context, *task, *monitoredArgs
 }
 
 type termArgs struct {
-	Term string `json:"term" arg:"required len=200"`
+	Term string `json:"term" arg:"required len=200" doc:"a title"`
 	queryArgs
 }
 

@@ -42,7 +42,7 @@ func queueResolveTool() *tool.Tool {
 	})
 	return &tool.Tool{
 		Name: "arr_queue_resolve", Selector: "intent",
-		Doc: "Deal with downloads from arr_activity_query view queue. The *pending* intents are for rows of kind pending_release; ignore_tracking leaves the download in its client.",
+		Doc: "Deal with downloads from arr_activity_query view queue. The *pending* intents are for rows of kind pending_release; ignore_tracking leaves the download in its client; blocklist_and_remove erases its data.",
 		Operations: []*tool.Operation{
 			intent("ignore_tracking", gate.Write, resolution{removal: &media.Removal{}}),
 			intent("remove_from_client_and_delete_data", gate.Destructive, resolution{removal: &media.Removal{FromClient: true}}),

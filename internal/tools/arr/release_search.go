@@ -23,7 +23,7 @@ const (
 func releaseSearchTool() *tool.Tool {
 	return &tool.Tool{
 		Name: "arr_release_search", Selector: "target", Group: "releases", OpenWorld: true, Unsteady: true,
-		Doc: "Ask the indexers for releases to choose from; slow, and spends their quota. Downloads nothing: see arr_release_grab.",
+		Doc: "Ask the indexers for releases to choose from; slow, and spends their quota. Takes refs from arr_library_query. Downloads nothing: see arr_release_grab.",
 		Operations: []*tool.Operation{
 			query(tool.Spec{Name: "sonarr_episode", Apps: sonarrOnly}, episodeReleases),
 			query(tool.Spec{Name: "sonarr_season", Apps: sonarrOnly}, seasonReleases),

@@ -35,7 +35,7 @@ func searchStartTool(jobs *jobs) *tool.Tool {
 	backlog.Doc = "a few missing, least recently searched"
 	return &tool.Tool{
 		Name: "arr_search_start", Selector: "target", OpenWorld: true,
-		Doc: "Have Sonarr or Radarr search for and download the best release itself. Returns a job.",
+		Doc: "Have Sonarr or Radarr search for and download the best release itself. Takes refs from arr_library_query; missing and cutoff_unmet search the whole library. Returns a job.",
 		Operations: []*tool.Operation{
 			change(spec("sonarr_episode", sonarrOnly), s.episodes),
 			change(spec("sonarr_season", sonarrOnly), s.season),

@@ -27,7 +27,7 @@ type named struct {
 }
 
 type listArgs struct {
-	Name string `json:"name" arg:"len=80"`
+	Name string `json:"name" arg:"len=80" doc:"a routine's; optional for list and runs"`
 	tool.Paging
 }
 
@@ -49,11 +49,11 @@ func Tools(routines *routine.Routines) []*tool.Tool {
 	}
 	return []*tool.Tool{{
 		Name: routine.Tool, Group: routine.Group, Needs: config.AppNames(), Selector: "intent", OpenWorld: true,
-		Doc: "Routines: saved tool calls, on demand or scheduled. Nothing destructive, no references. " +
+		Doc: "Routines: saved tool calls, on demand or scheduled. A step may not be destructive or hold a reference. " +
 			"Ready to enable or run: morning-report, weekly-digest, backlog-search. save keeps what is left out.",
 		Operations: []*tool.Operation{
 			tool.Read(tool.Spec{Name: "list"}, m.list),
-			tool.Read(tool.Spec{Name: "runs"}, m.runs),
+			tool.Read(tool.Spec{Name: "runs", Doc: "past results"}, m.runs),
 			tool.Change(tool.Spec{Name: "save", Risk: gate.Write}, m.save),
 			byName("run", m.PlanRun), byName("enable", enabling(true)), byName("disable", enabling(false)), byName("delete", m.PlanDelete),
 		},

@@ -45,9 +45,9 @@ func Tools(p Plane) []*tool.Tool {
 			"A long job answers running: follow it with status.",
 		Operations: []*tool.Operation{
 			tool.Read(tool.Spec{Name: "list"}, p.list),
-			tool.Read(tool.Spec{Name: "validate"}, p.validate),
+			tool.Read(tool.Spec{Name: "validate", Doc: "check that one is whole"}, p.validate),
 			tool.Read(tool.Spec{Name: "status"}, p.status),
-			tool.Change(tool.Spec{Name: "run", Risk: gate.Write}, p.run),
+			tool.Change(tool.Spec{Name: "run", Doc: "make one", Risk: gate.Write}, p.run),
 			tool.Change(tool.Spec{Name: "restore", Doc: "bosun only, not the apps", Risk: gate.Destructive, AdminOnly: true}, p.restore),
 		},
 	}}

@@ -11,7 +11,7 @@ import (
 
 type logInput struct {
 	Container string `json:"container" arg:"required len=128"`
-	Lines     int    `json:"lines" arg:"min=1 max=200"`
+	Lines     int    `json:"lines" arg:"min=1 max=200" doc:"default 50"`
 	Minutes   int    `json:"sinceMinutes" arg:"min=1 max=43200"`
 }
 

@@ -23,7 +23,7 @@ type policyArgs struct {
 	policyName
 	Profile   string   `json:"profile" arg:"enum=observe,manage,admin,unrestricted"`
 	Groups    []string `json:"groups" arg:"len=32" doc:"or [\"all\"]"`
-	Approvals string   `json:"approvals" arg:"enum=prompt,queue"`
+	Approvals string   `json:"approvals" arg:"enum=prompt,queue" doc:"prompt asks in the chat; queue waits for the owner"`
 	Expires   string   `json:"expires" doc:"a date, an RFC 3339 time, or never"`
 	SeerrUser int      `json:"seerrUserId" arg:"min=1"`
 }
@@ -57,7 +57,7 @@ func (p Plane) connectionsTool() *tool.Tool {
 	spec := func(name string, risk gate.Risk) tool.Spec { return tool.Spec{Name: name, Risk: risk, AdminOnly: true} }
 	return &tool.Tool{
 		Name: "connections_manage", Group: "connections", Selector: "intent",
-		Doc: "Named authorities for remote assistants. create and rotate show a token once; revoke ends it at once.",
+		Doc: "Named authorities for remote assistants. create and rotate show a token once; revoke ends it at once. The groups of tools are " + gate.Join(gate.Groups) + ".",
 		Operations: []*tool.Operation{
 			tool.Read(spec("list", gate.Read), func(ctx context.Context, _ *tool.Call, _ *struct{}) (tool.Result, error) {
 				policies, err := p.Policies.List(ctx)

@@ -25,7 +25,7 @@ type kitArgs struct {
 
 func (p Plane) kitTool() *tool.Tool {
 	return &tool.Tool{
-		Name: "stack_connection_kit", Group: "stack", Doc: "Instructions for connecting another assistant to bosun, with at most this connection's authority.",
+		Name: "stack_connection_kit", Group: "stack", Doc: "Instructions for connecting another assistant to bosun, with at most this connection's authority. groups limits its tools to some of " + gate.Join(gate.Groups) + ".",
 		Operations: []*tool.Operation{tool.Read(tool.Spec{}, func(_ context.Context, c *tool.Call, in *kitArgs) (tool.Result, error) {
 			groups, err := groupsArgument(in.Groups, c.Caller.Groups)
 			if err != nil {

@@ -18,7 +18,7 @@ type pauseState struct {
 }
 
 type chosenInput struct {
-	Downloads []string `json:"downloads" arg:"required ref=dwn"`
+	Downloads []string `json:"downloads" arg:"required ref=dwn" doc:"from downloads_query"`
 }
 
 // target is a transfer as it was just read, with its client.

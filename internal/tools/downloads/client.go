@@ -116,7 +116,7 @@ func holdQueue(paused bool) func(*tool.Call, *instanceInput) (*tool.Proposal, er
 
 type magnetInput struct {
 	instanceInput
-	Magnet   string `json:"magnet" arg:"required len=8192"`
+	Magnet   string `json:"magnet" arg:"required len=8192" doc:"a magnet: link"`
 	Category string `json:"category" arg:"len=60"`
 }
 

@@ -30,7 +30,7 @@ func Tools() []*tool.Tool {
 		},
 	}, {
 		Name: "downloads_change", Group: "downloads", Needs: all, Selector: "intent",
-		Doc: "Change downloads in their client. To replace a bad Sonarr or Radarr grab, use their queue instead.",
+		Doc: "Change downloads in their client. To replace a bad Sonarr or Radarr grab, use media_triage or arr_queue_resolve instead.",
 		Operations: []*tool.Operation{
 			tool.Change(write("pause", nil), setPaused(true)),
 			tool.Change(write("resume", nil), setPaused(false)),

@@ -20,9 +20,9 @@ type addArgs struct {
 	naming
 	Titles         []string `json:"titles" arg:"items=25 len=200" doc:"several: \"Name (year)\", tmdb:ID, tvdb:ID or tt…"`
 	Seasons        []int    `json:"seasons" arg:"min=0" doc:"default all"`
-	Instance       string   `json:"instance" arg:"len=64"`
-	QualityProfile string   `json:"qualityProfile" arg:"len=120"`
-	RootFolder     string   `json:"rootFolder"`
+	Instance       string   `json:"instance" arg:"len=64" doc:"such as radarr-4k"`
+	QualityProfile string   `json:"qualityProfile" arg:"len=120" doc:"name; omit for the default"`
+	RootFolder     string   `json:"rootFolder" doc:"path; omit for the default"`
 	Search         *bool    `json:"search" doc:"default true"`
 }
 

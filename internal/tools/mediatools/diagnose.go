@@ -25,8 +25,8 @@ type diagnoseArgs struct {
 	Instance       string `json:"instance" arg:"len=64"`
 	User           string `json:"user" arg:"len=120" doc:"who can't see it"`
 	SearchReleases bool   `json:"searchReleases" doc:"ask indexers; spends their quota"`
-	Scope          string `json:"scope" arg:"enum=title,open_requests"`
-	Page           int    `json:"page" arg:"min=1 max=10000"`
+	Scope          string `json:"scope" arg:"enum=title,open_requests" doc:"open_requests: every unfilled request, no title"`
+	Page           int    `json:"page" arg:"min=1 max=10000" doc:"of open_requests"`
 }
 
 func diagnoseTool() *tool.Tool {

@@ -27,9 +27,9 @@ type findArgs struct {
 	Airing    string  `json:"airing" arg:"enum=any,tonight,tomorrow,week"`
 	Sort      string  `json:"sort" arg:"enum=default,title,year,added,size,rating"`
 	Instance  string  `json:"instance" arg:"len=64"`
-	Fresh     bool    `json:"fresh"`
+	Fresh     bool    `json:"fresh" doc:"bypass the cache"`
 	PageSize  int     `json:"pageSize" arg:"min=1 max=100"`
-	Cursor    string  `json:"cursor"`
+	Cursor    string  `json:"cursor" doc:"from the last page; keep the other arguments"`
 }
 
 type found struct {

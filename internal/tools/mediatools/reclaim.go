@@ -19,13 +19,13 @@ import (
 const gigabyte = 1e9
 
 type reclaimArgs struct {
-	FreeGB float64 `json:"freeGB" arg:"min=0 max=1000000"`
+	FreeGB float64 `json:"freeGB" arg:"min=0 max=1000000" doc:"give this or name titles"`
 	naming
-	Titles         []string `json:"titles" arg:"items=25 len=200"`
+	Titles         []string `json:"titles" arg:"items=25 len=200" doc:"several, as in media_add"`
 	UnwatchedDays  int      `json:"unwatchedDays" arg:"min=1 max=36500" doc:"default 90"`
 	KeepTags       []string `json:"keepTags" arg:"len=120" doc:"besides keep and favourites"`
 	RemoveTorrents bool     `json:"removeTorrents" doc:"with their data, if they owe no seeding"`
-	RootFolder     string   `json:"rootFolder"`
+	RootFolder     string   `json:"rootFolder" doc:"with freeGB: only titles under this path"`
 	Instance       string   `json:"instance" arg:"len=64"`
 }
 

@@ -18,7 +18,7 @@ func Tools() []*tool.Tool {
 	tools := []*tool.Tool{
 		{
 			Name: "seerr_search_media", Operations: reads(search),
-			Doc: "Search Seerr for a movie or show by name: gives its tmdbId and whether it is available or requested. The first step to getting something downloaded.",
+			Doc: "Search Seerr for a movie or show by name: gives its tmdbId and whether it is available or requested. The first step to a request: seerr_request_media takes that tmdbId.",
 		},
 		{
 			Name: "seerr_get_media", Operations: reads(getMedia),

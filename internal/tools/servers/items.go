@@ -95,9 +95,9 @@ type findInput struct {
 	TMDB  int    `json:"tmdbId" arg:"min=1"`
 	TVDB  int    `json:"tvdbId" arg:"min=1"`
 	IMDB  string `json:"imdbId" arg:"len=20"`
-	Path  string `json:"path"`
+	Path  string `json:"path" doc:"of a file or folder, as the server sees it"`
 	Kind  string `json:"kind" arg:"enum=movie,series"`
-	Fresh bool   `json:"fresh"`
+	Fresh bool   `json:"fresh" doc:"read the server again, as after a scan"`
 	where
 }
 
