@@ -139,11 +139,14 @@ func jobStatus(c media.Command) string {
 func (j *job) observe(ctx context.Context, t *task, command media.Command) {
 	status, warning := jobStatus(command), ""
 	var progress *jobProgress
+	j.mu.Lock()
+	verify := j.verify
+	j.mu.Unlock()
 	switch {
-	case command.Status == "completed" && status != "failed" && j.verify != nil:
+	case command.Status == "completed" && status != "failed" && verify != nil:
 		// The library still tells after the app's own verdict has decayed.
 		var err error
-		switch progress, warning, err = j.verify(ctx); {
+		switch progress, warning, err = verify(ctx); {
 		case err != nil:
 			status, progress = "unknown", nil
 			t.warn("The command has finished, but its result could not be checked yet. %s", fault.From(err).Message)
@@ -171,6 +174,7 @@ func (j *job) set(t *task, status string, at media.Time, progress *jobProgress, 
 	if result == "" {
 		return
 	}
+	j.verify = nil // It holds the whole change, and a job is remembered for a year.
 	if j.end = (&jobEnd{status, result, at}); warning != "" {
 		j.warnings = []string{warning}
 	}
