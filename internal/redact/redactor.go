@@ -26,6 +26,8 @@ const (
 	outputCap = 4000
 	// Below this length a secret is also an ordinary word or number.
 	distinctLength = 8
+	// wasSecret is in no visible text, and makes an address that holds it one to hide.
+	wasSecret = "\x00"
 )
 
 // Redactor removes configured secrets, instance addresses and
@@ -34,8 +36,6 @@ type Redactor struct {
 	// anywhere is replaced wherever it stands, words only between separators,
 	// and short only as a word inside a sentence.
 	anywhere, words, short []string
-	// first holds those of anywhere at which an address would end. Hiding the address before them would leave their tails.
-	first []string
 }
 
 // New returns a Redactor for the instances, disabled ones included, and for other secrets.
@@ -68,7 +68,6 @@ func New(instances []config.Instance, others ...config.Secret) *Redactor {
 		slices.SortFunc(*list, func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) })
 		*list = slices.Compact(*list)
 	}
-	r.first = slices.DeleteFunc(slices.Clone(r.anywhere), func(secret string) bool { return !strings.ContainsAny(secret, ` "<>`) })
 	return r
 }
 
@@ -106,15 +105,13 @@ func (r *Redactor) addAddress(u *url.URL) {
 // Line returns text as one visible line that is safe to show.
 func (r *Redactor) Line(text string) string {
 	text = visible(text)
-	for _, secret := range r.first {
-		text = strings.ReplaceAll(text, secret, hiddenAny)
+	// Secrets go first, since a pattern could take one end of a secret and leave the other.
+	for _, secret := range r.anywhere {
+		text = strings.ReplaceAll(text, secret, wasSecret)
 	}
-	text = hideCredentialURLs(text)
+	text = strings.ReplaceAll(hideCredentialURLs(text), wasSecret, hiddenAny)
 	if strings.Contains(text, TokenPrefix) {
 		text = patterns().policyToken.ReplaceAllString(text, hiddenAny)
-	}
-	for _, secret := range r.anywhere {
-		text = strings.ReplaceAll(text, secret, hiddenAny)
 	}
 	for _, word := range r.words {
 		text = replaceWord(text, word)

@@ -140,7 +140,7 @@ func hideCredentialURLs(text string) string {
 	p := patterns()
 	return p.address.ReplaceAllStringFunc(text, func(address string) string {
 		u, err := url.Parse(address)
-		if err != nil || u.Scheme == "" || u.User != nil || u.RawQuery != "" || strings.Contains(u.Path, "announce") ||
+		if err != nil || strings.Contains(address, wasSecret) || u.Scheme == "" || u.User != nil || u.RawQuery != "" || strings.Contains(u.Path, "announce") ||
 			p.hex.MatchString(u.Path) || p.token.MatchString(u.Path) {
 			return hiddenURL
 		}
