@@ -160,7 +160,7 @@ func (a *answer) failure(err error) *fault.Error {
 		return c.transportFailure(a.ctx, err)
 	case over != nil:
 		return over
-	case a.read == 0 && (errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF)):
+	case errors.Is(err, io.EOF) || a.read == 0 && errors.Is(err, io.ErrUnexpectedEOF):
 		return c.unusable("sent an empty answer for %s", path).Fix("%s", c.checkAddress())
 	case errors.Is(err, io.ErrUnexpectedEOF):
 		return c.unusable("sent an answer for %s that was cut short", path).Fix("Check the app and any proxy in front of it, then try again.")
