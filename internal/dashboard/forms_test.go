@@ -23,8 +23,8 @@ func TestWithoutScriptsARefusedFormComesBackAsTyped(t *testing.T) {
 	refused := s.post("/apps", "app", "radarr", "name", "Radarr 4K", "address", address, "key", key, "readOnly", "on", "caFile", "none.pem", "do", "test").
 		want(400, "<p>instances.radarr-4k.ca_file names a file", "type them again",
 			`value="Radarr 4K"`, `value="`+address+`"`, `name="readOnly" checked`, `name="enabled">`, "<details open>", `value="none.pem"`)
-	if strings.Contains(refused.body, key) {
-		t.Error("the key came back")
+	if strings.Contains(refused.body, key) || strings.Contains(refused.body, "autofocus") {
+		t.Error("the key came back, or a field takes the focus and scrolls the answer out of sight")
 	}
 	s.post("/apps", "name", "sonarr", "readOnly", "on", "do", "test").want(200, "The connection works", `name="readOnly" checked`)
 	s.post("/connect/policy", "name", "kids", "profile", "observe", "groups", "seerr", "approvals", "prompt", "expires", "2020-01-01", "seerrUser", "7").
