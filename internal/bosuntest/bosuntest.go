@@ -126,7 +126,6 @@ type Clock struct {
 // NewClock starts at noon UTC on Wednesday 10 June 2026.
 func NewClock() *Clock { return &Clock{now: time.Date(2026, 6, 10, 12, 0, 0, 0, time.UTC)} }
 
-// Now returns the time.
 func (c *Clock) Now() time.Time {
 	c.mu.Lock()
 	defer c.mu.Unlock()

@@ -105,7 +105,6 @@ func (c *Client) Unfinished(ctx context.Context) ([]media.Book, error) {
 	return booksOf(cards), err
 }
 
-// Book reads one book.
 func (c *Client) Book(ctx context.Context, id int) (media.BookDetail, error) {
 	var row struct {
 		bookJSON

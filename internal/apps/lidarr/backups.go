@@ -11,7 +11,6 @@ func (c *Client) StartBackup(ctx context.Context) (media.Command, error) {
 	return c.family.StartBackup(ctx)
 }
 
-// Command reads one command.
 func (c *Client) Command(ctx context.Context, id int) (media.Command, error) {
 	return c.family.Command(ctx, id)
 }

@@ -75,7 +75,6 @@ func (c *Client) Folders(ctx context.Context) ([]media.MusicFolder, error) {
 	})
 }
 
-// QualityProfiles lists them.
 func (c *Client) QualityProfiles(ctx context.Context) ([]media.Named, error) {
 	return upstream.List(ctx, c.api, upstream.Request{Path: "qualityprofile"}, named)
 }

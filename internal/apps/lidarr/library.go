@@ -70,7 +70,6 @@ func (c *Client) Artists(ctx context.Context) ([]media.Artist, error) {
 	return upstream.List(ctx, c.api, upstream.Request{Path: "artist"}, (*artistJSON).artist)
 }
 
-// Albums lists one artist's albums.
 func (c *Client) Albums(ctx context.Context, artistID int) ([]media.Album, error) {
 	return upstream.List(ctx, c.api, upstream.Request{Path: "album", Query: url.Values{"artistId": {strconv.Itoa(artistID)}}}, (*albumJSON).album)
 }

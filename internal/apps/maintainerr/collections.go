@@ -56,7 +56,6 @@ func actionName(code int) string {
 	return names[code]
 }
 
-// Collections lists them all.
 func (c *Client) Collections(ctx context.Context) (collections []Collection, err error) {
 	var all []struct {
 		ID        int           `json:"id"`

@@ -89,7 +89,6 @@ func (c *Client) Games(ctx context.Context, q media.GameQuery, number, size int)
 	return page, nil
 }
 
-// Game reads one game.
 func (c *Client) Game(ctx context.Context, id int) (media.GameDetail, error) {
 	var row romJSON
 	err := c.do(ctx, upstream.Request{Path: fmt.Sprint("roms/", id)}, &row)
@@ -122,7 +121,6 @@ func (c *Client) SetProgress(ctx context.Context, id int, from, to media.GamePro
 	return c.do(ctx, upstream.Request{Method: http.MethodPut, Path: fmt.Sprintf("roms/%d/props", id), Body: body}, nil)
 }
 
-// Platforms lists the platforms.
 func (c *Client) Platforms(ctx context.Context) ([]media.GamePlatform, error) {
 	type platformJSON struct {
 		ID       int    `json:"id"`

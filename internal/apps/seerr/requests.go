@@ -52,7 +52,6 @@ func (l labeller) request(r request) media.Request {
 	return out
 }
 
-// Request reads one request.
 func (c *Client) Request(ctx context.Context, id int) (media.Request, error) {
 	var r request
 	path := fmt.Sprintf("request/%d", id)

@@ -118,7 +118,6 @@ func (c *Client) Commands(ctx context.Context) ([]media.Command, error) {
 	return list(ctx, c, get("command", nil), (*commandJSON).command)
 }
 
-// Command reads one command.
 func (c *Client) Command(ctx context.Context, id int) (media.Command, error) {
 	var row commandJSON
 	err := c.byID(ctx, upstream.Request{Path: "command"}, id, "command", &row)

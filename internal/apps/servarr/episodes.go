@@ -48,7 +48,6 @@ func (c *Client) Episodes(ctx context.Context, seriesID int, season *int) ([]med
 	return episodes, c.goneAs("series", err)
 }
 
-// Episode reads one episode.
 func (c *Client) Episode(ctx context.Context, id int) (media.Episode, error) {
 	var row episodeJSON
 	if err := c.byID(ctx, upstream.Request{Path: "episode"}, id, "episode", &row); err != nil {

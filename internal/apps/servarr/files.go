@@ -60,7 +60,6 @@ func (c *Client) FilesWithEpisodes(ctx context.Context, titleID int) ([]media.Fi
 	return files, err
 }
 
-// File reads one file.
 func (c *Client) File(ctx context.Context, id int) (media.File, error) {
 	var row fileJSON
 	if err := c.byID(ctx, upstream.Request{Path: c.file}, id, "file", &row); err != nil {

@@ -30,7 +30,6 @@ func (c *Client) Profiles(ctx context.Context) ([]media.Named, error) {
 	})
 }
 
-// Tags lists the tags.
 func (c *Client) Tags(ctx context.Context) ([]media.Named, error) {
 	type tagJSON struct {
 		ID    int    `json:"id"`
@@ -41,7 +40,6 @@ func (c *Client) Tags(ctx context.Context) ([]media.Named, error) {
 	})
 }
 
-// RootFolders lists the root folders.
 func (c *Client) RootFolders(ctx context.Context) ([]media.RootFolder, error) {
 	type rootJSON struct {
 		ID         int    `json:"id"`

@@ -29,7 +29,6 @@ type Domain struct {
 	shown string
 }
 
-// Domains lists them all.
 func Domains() []Domain {
 	all, managers := []string{Sonarr, Radarr, Prowlarr}, []string{Sonarr, Radarr}
 	return []Domain{

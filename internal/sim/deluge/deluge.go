@@ -36,7 +36,6 @@ type App struct {
 	labels     []string
 }
 
-// New returns the app.
 func New(config host.Config) *App {
 	a := &App{labels: []string{"music"}}
 	a.Client = downloader.New("deluge", "2.0.3", false, config, a.serve)

@@ -26,7 +26,6 @@ const deleted = "DELETED/MANUAL"
 // App is the simulated NZBGet.
 type App struct{ *downloader.Client }
 
-// New returns the app.
 func New(config host.Config) *App {
 	a := &App{}
 	a.Client = downloader.New("nzbget", "25.4", true, config, a.serve)

@@ -16,7 +16,6 @@ const seriesTMDBOffset = 100_000
 // It goes round HTTP, so the app's log holds only its callers' requests.
 type Desk struct{ app *App }
 
-// Desk returns the app's desk.
 func (a *App) Desk() Desk { return Desk{a} }
 
 // DeskTitle is a title that can be looked up, with what the library holds of it.
@@ -45,7 +44,6 @@ type DeskHolding struct {
 	Files, Files4K int
 }
 
-// DeskEpisode is one episode.
 type DeskEpisode struct {
 	Name string
 	Airs time.Time

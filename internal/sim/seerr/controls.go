@@ -15,9 +15,6 @@ func (a *App) locked(f func()) {
 // Configure changes the settings.
 func (a *App) Configure(change func(*Settings)) { a.locked(func() { change(&a.settings) }) }
 
-// PutUser adds or replaces a user.
-func (a *App) PutUser(u User) { a.locked(func() { a.users[u.ID] = &u }) }
-
 // Put stores a request as it is given, with no check and no hand-off, and returns its id.
 // It defaults to pending, by the owner, and made now.
 func (a *App) Put(r Request) (id int) {
@@ -51,27 +48,22 @@ func (a *App) Filed() (all []Request) {
 }
 
 // Approve approves a request and hands it on.
-func (a *App) Approve(id int) { a.judge(id, Approved) }
-
-// Retry is Approve: in Seerr, too, it approves whatever state it finds.
-func (a *App) Retry(id int) { a.judge(id, Approved) }
-
-// Decline declines a request, and leaves it in the library if it was handed on.
-func (a *App) Decline(id int) { a.judge(id, Declined) }
-
-// Delete removes a request.
-func (a *App) Delete(id int) { a.locked(func() { a.remove(id) }) }
-
-func (a *App) judge(id int, status RequestStatus) {
+func (a *App) Approve(id int) {
 	a.locked(func() {
 		r := a.request(id)
 		if r == nil {
 			panic(fmt.Sprintf("the simulated Seerr has no request %d", id))
 		}
-		r.Status, r.modifiedBy = status, 1
+		r.Status, r.modifiedBy = Approved, 1
 		a.act(r)
 	})
 }
+
+// Retry is Approve: in Seerr, too, it approves whatever state it finds.
+func (a *App) Retry(id int) { a.Approve(id) }
+
+// Delete removes a request.
+func (a *App) Delete(id int) { a.locked(func() { a.remove(id) }) }
 
 func (a *App) request(id int) *Request {
 	if at := slices.IndexFunc(a.requests, func(r *Request) bool { return r.ID == id }); at >= 0 {

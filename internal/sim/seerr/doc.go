@@ -26,11 +26,11 @@
 // # Controls
 //
 //	Put(Request)              a request in any state, handed to nobody: approved, it is unrouted
-//	Approve, Decline, Retry   as a manager does in Seerr, hand-off included
+//	Approve, Retry            as a manager does in Seerr, hand-off included
 //	Filed, Delete             every request; remove one
-//	Pin(Title, Status)        a status that scans leave alone, and so can be stale; Unpin ends that
+//	Pin(Title, Status)        a status that scans leave alone, and so can be stale
 //	Blocklist, DropTVDB, Report
-//	UseUpQuota(user), PutUser
+//	UseUpQuota(user)
 //	Configure(func(*Settings)) flavour, flags, CSRF, a TMDB outage, and each server's default and health
 //
 // The host's Requests, Writes, Intercept and Stop work as for every app.

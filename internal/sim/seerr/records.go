@@ -125,9 +125,6 @@ func (a *App) Pin(title Title, status Status) {
 	})
 }
 
-// Unpin lets the next step scan a title again.
-func (a *App) Unpin(title Title) { a.locked(func() { a.track(title).pinned = false }) }
-
 // Blocklist stops a title from being requested, and hides its requests from every list.
 func (a *App) Blocklist(title Title) {
 	a.locked(func() {

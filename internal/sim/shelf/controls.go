@@ -12,22 +12,9 @@ func (s *Shelf) Watch(user, item string, at time.Time) {
 	s.Locked(func(w *World) { w.finish(w.user(user), w.named(item), at, true) })
 }
 
-// MarkWatched is Watch done by hand, which writes no history.
-func (s *Shelf) MarkWatched(user, item string, at time.Time) {
-	s.Locked(func(w *World) { w.finish(w.user(user), w.named(item), at, false) })
-}
-
 // PartWatch has a user stop part-way through a film, an episode or a series' first episode.
 func (s *Shelf) PartWatch(user, item string, percent int, at time.Time) {
 	s.Locked(func(w *World) { w.leave(w.user(user), w.named(item).Leaves()[0], percent, at) })
-}
-
-// ForgetWatching erases every play and mark.
-func (s *Shelf) ForgetWatching() {
-	s.Locked(func(w *World) {
-		w.History = nil
-		clear(w.marks)
-	})
 }
 
 // StartStream plays a film, an episode or a series' first episode.

@@ -25,7 +25,6 @@ type (
 // App is the simulated Transmission.
 type App struct{ *downloader.Client }
 
-// New returns the app.
 func New(config host.Config) *App {
 	a := &App{}
 	a.Client = downloader.New("transmission", "4.1.3", false, config, a.serve)

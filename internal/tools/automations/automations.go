@@ -39,7 +39,6 @@ type runsArgs struct {
 
 type manager struct{ *routine.Routines }
 
-// Tools returns the tool.
 func Tools(routines *routine.Routines) []*tool.Tool {
 	m := manager{routines}
 	enabling := func(on bool) func(context.Context, gate.Caller, string) (*routine.Change, error) {

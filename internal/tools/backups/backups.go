@@ -37,7 +37,6 @@ type jobArgs struct {
 	Job string `json:"job" arg:"len=32" doc:"default: your latest"`
 }
 
-// Tools returns the one tool.
 func Tools(p Plane) []*tool.Tool {
 	return []*tool.Tool{{
 		Name: backup.Tool, Group: backup.Group, Selector: "intent", Needs: config.AppNames(),

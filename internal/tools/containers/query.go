@@ -22,7 +22,6 @@ const (
 	howToShow                   = "To show a container, label it bosun.enable=true or list it under instances.docker.containers in " + config.FileName + "."
 )
 
-// Tools returns the group's tools.
 func Tools() []*tool.Tool {
 	needs := []string{config.Docker}
 	return []*tool.Tool{{

@@ -48,7 +48,6 @@ type input struct {
 	All bool `json:"all" doc:"do not cut a long list"`
 }
 
-// Tools returns the group's one tool.
 func Tools() []*tool.Tool {
 	return []*tool.Tool{{
 		Name: "health_check", Group: "health",

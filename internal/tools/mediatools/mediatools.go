@@ -8,7 +8,6 @@ import (
 	"bosun/internal/tool"
 )
 
-// Tools returns the tools.
 func Tools() []*tool.Tool {
 	tools := []*tool.Tool{
 		findTool(),

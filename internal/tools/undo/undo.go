@@ -21,7 +21,6 @@ type args struct {
 	ID int `json:"id" arg:"min=1" doc:"from stack_activity; default: this connection's last change"`
 }
 
-// Tools returns the tool.
 func Tools(log *activity.Log) []*tool.Tool {
 	return []*tool.Tool{{
 		Name: "stack_undo", Group: "stack", Needs: config.AppNames(), Doc: "Reverse a logged change, if nothing has changed it since. " + reversible,
