@@ -3,6 +3,7 @@ package sim_test
 import (
 	"encoding/json"
 	"fmt"
+	"net/http"
 	"os"
 	"regexp"
 	"slices"
@@ -12,6 +13,7 @@ import (
 
 	"bosun/internal/contract"
 	"bosun/internal/sim"
+	"bosun/internal/sim/immich"
 )
 
 // tour calls every route of every app with a request that succeeds.
@@ -102,6 +104,16 @@ func TestEverySecretIsPlanted(t *testing.T) {
 	}})
 	tour(w)
 	w.sonarr.call(500, "DELETE series/999", "")
+	photo, err := http.NewRequest(http.MethodGet, w.Immich.URL+"/api/assets/"+immich.ID(1, 1), nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	photo.Header.Set("X-Api-Key", immich.Key)
+	response, err := http.DefaultClient.Do(photo)
+	if err != nil {
+		t.Fatal(err)
+	}
+	response.Body.Close()
 	w.Close()
 	for _, secret := range sim.Secrets() {
 		if secret != w.Sonarr.Key && secret != w.Radarr.Key && !strings.Contains(seen.String(), secret) {
