@@ -119,11 +119,11 @@ func TestEndlessInputAtTheTerminalIsRefused(t *testing.T) {
 	}
 	refused(newEndless("stack_status ", "a"), nil, "limit of 1 MiB", "one short line")
 	refused(nil, []string{"RADARR_URL=http://127.0.0.1:1", "RADARR_API_KEY_FILE=/dev/zero"}, "RADARR_API_KEY_FILE", "limit of 1 MiB")
-	merges := "x-0: &a0 {read_only: true}\n"
+	merges := []byte("x-0: &a0 {read_only: true}\n")
 	for level := range 7 {
-		merges += fmt.Sprintf("x-%d: &a%[1]d {<<: [%s]}\n", level+1, strings.Repeat(fmt.Sprintf("*a%d,", level), 100))
+		merges = fmt.Appendf(merges, "x-%d: &a%[1]d {<<: [%s]}\n", level+1, strings.Repeat(fmt.Sprintf("*a%d,", level), 100))
 	}
-	if err := os.WriteFile(filepath.Join(home, "config.yaml"), []byte(merges+"instances: {radarr: *a7}"), 0o600); err != nil {
+	if err := os.WriteFile(filepath.Join(home, "config.yaml"), append(merges, "instances: {radarr: *a7}"...), 0o600); err != nil {
 		t.Fatal(err)
 	}
 	refused(nil, nil, "config.yaml", "limit of 20000 settings", "anchors")

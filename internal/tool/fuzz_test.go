@@ -110,8 +110,8 @@ func FuzzCursors(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, pattern string, size, cut uint8) {
 		all, paging := []byte(pattern[:min(len(pattern), 1000)]), Paging{PageSize: 1 + int(size)%100}
-		fromApp := func(_ context.Context, number, size int) (media.Page[byte], error) {
-			return media.Page[byte]{Records: all[min(len(all), (number-1)*size):min(len(all), number*size)], Total: len(all)}, nil
+		fromApp := func(ctx context.Context, number, size int) (media.Page[byte], error) {
+			return media.Page[byte]{Records: all[min(len(all), (number-1)*size):min(len(all), number*size)], Total: len(all)}, ctx.Err()
 		}
 		for way, read := range map[string]func(*Pager) ([]byte, *Continuation, error){
 			"whole": func(p *Pager) ([]byte, *Continuation, error) {
