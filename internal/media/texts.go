@@ -22,7 +22,8 @@ func TextsOf(texts ...string) Texts {
 // All yields the texts.
 func (t Texts) All() iter.Seq[string] {
 	return func(yield func(string) bool) {
-		for text, rest := "", t.joined; rest != ""; {
+		var text string
+		for rest := t.joined; rest != ""; {
 			if text, rest, _ = strings.Cut(rest, "\n"); !yield(text) {
 				return
 			}

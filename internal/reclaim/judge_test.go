@@ -255,11 +255,11 @@ func TestTorrentsAreJoinedByHashAndThenByData(t *testing.T) {
 		"another client":   {nil, from("a", 1, "rtorrent"), "unseen 1"},
 	} {
 		d := (&Swarm{c.torrents, []string{"deluge"}}).Detail(title, title.Detail.Files, c.imports, nil, folders)
-		got := ""
+		var torrents []string
 		for _, one := range d.Torrents {
-			got += fmt.Sprintf("%s:%d ", one.ID, one.Imported/gb) + map[bool]string{true: "shared "}[one.Shared] + map[bool]string{true: "in place "}[one.InPlace]
+			torrents = append(torrents, fmt.Sprintf("%s:%d ", one.ID, one.Imported/gb)+map[bool]string{true: "shared "}[one.Shared]+map[bool]string{true: "in place "}[one.InPlace])
 		}
-		if got += fmt.Sprint("unseen ", d.Unseen/gb); got != c.want {
+		if got := strings.Join(torrents, "") + fmt.Sprint("unseen ", d.Unseen/gb); got != c.want {
 			t.Errorf("%s: got %q, want %q", name, got, c.want)
 		}
 	}

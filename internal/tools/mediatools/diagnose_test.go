@@ -11,6 +11,7 @@ import (
 
 	"bosun/internal/bosuntest"
 	"bosun/internal/gate"
+	"bosun/internal/lists"
 	"bosun/internal/sim"
 	"bosun/internal/sim/pvr"
 	"bosun/internal/sim/seerr"
@@ -149,10 +150,7 @@ func TestDiagnoseClaimsNothingAcrossAHole(t *testing.T) {
 func TestDiagnoseDoesNotWaitForAnAppThatHangs(t *testing.T) {
 	mediatools.ShortenDiagnosis(t, 6*time.Second)
 	hanging := []string{"plex", "prowlarr", "qbittorrent", "seerr", "sonarr"}
-	file := "instances:\n"
-	for _, app := range hanging {
-		file += "  " + app + ":\n    timeout: 10m\n"
-	}
+	file := "instances:\n" + strings.Join(lists.Map(hanging, func(app string) string { return "  " + app + ":\n    timeout: 10m\n" }), "")
 	b := bosuntest.Start(t, bosuntest.Options{File: file, Sim: sim.Options{Observe: bosuntest.CheckLater(t)}})
 	b.Call("media_find", diagnoseAsk("Nosferatu", "type", "movie"))
 	b.Clock.Advance(2 * time.Minute)
