@@ -8,19 +8,12 @@ import (
 	"io"
 	"os"
 	"os/signal"
-	"runtime/debug"
 	"syscall"
-	"time"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
-)
 
-const (
-	// gcPercent trades a little CPU for a lower peak: most of the heap is a library that stays.
-	gcPercent = 15
-	// startUp is spared it, since on a tiny heap it would only mean many collections.
-	startUp = 100 * time.Millisecond
+	"bosun/internal/memory"
 )
 
 // Process is everything that a command takes from the outside.
@@ -35,7 +28,7 @@ type Process struct {
 // Main runs this process's command line and returns its exit status.
 func Main() int {
 	if os.Getenv("GOGC") == "" {
-		time.AfterFunc(startUp, func() { debug.SetGCPercent(gcPercent) })
+		memory.Pace()
 	}
 	// A reader that goes away must not end the process in the middle of a change.
 	signal.Ignore(syscall.SIGPIPE)

@@ -16,3 +16,11 @@ func TestOnlyWhatIsLiveCounts(t *testing.T) {
 		t.Error("garbage counted")
 	}
 }
+
+func TestASmallHeapGetsMoreRoomThanItsShare(t *testing.T) {
+	for live, want := range map[uint64]int{0: 100, 2 << 20: 100, 8 << 20: 50, 16 << 20: 25, 1 << 30: 15} {
+		if got := percentFor(live); got != want {
+			t.Errorf("%d bytes may grow by %d%%, want %d%%", live, got, want)
+		}
+	}
+}
