@@ -214,12 +214,16 @@ func rehearsal(t *testing.T, c call) outcome {
 func (w *world) tryChange(c call, args bosuntest.Args, tr trial, want outcome) (recorded bool) {
 	w.t.Helper()
 	got := w.try(c, args, tr)
+	writes := writes
+	if spoiled(got.passed) {
+		writes = routes
+	}
 	intended, sent := writes(want.passed), writes(got.passed)
 	exact := !tr.believable() && (!c.chooses() || !got.admits(want))
 	if got.done() && exact && len(without(intended, sent)) > 0 {
 		w.t.Errorf("under %s it was reported as done without %.200q:\n%.600s", tr, without(intended, sent), got.Text)
 	}
-	if stray := without(sent, intended); len(stray) > 0 && exact && !spoiled(got.passed) {
+	if stray := without(sent, intended); len(stray) > 0 && exact {
 		w.t.Errorf("under %s it also wrote %.300q", tr, stray)
 	}
 	if c.chooses() && !tr.believable() {
@@ -241,7 +245,7 @@ func (w *world) tryChange(c call, args bosuntest.Args, tr trial, want outcome) (
 			w.t.Errorf("a repeat after %s wrote %.200q again:\n%.400s\n%.400s", tr, write, got.Text, again.Text)
 		}
 	}
-	if missing := without(intended, append(sent, writes(again.passed)...)); again.done() && len(missing) > 0 && exact && !spoiled(got.passed) {
+	if missing := without(intended, append(sent, writes(again.passed)...)); again.done() && len(missing) > 0 && exact {
 		w.t.Errorf("a repeat after %s was reported as done without %.200q:\n%.600s", tr, missing, again.Text)
 	}
 	return true
@@ -282,6 +286,19 @@ func spoiled(passed []host.Passage) bool {
 		return p.Fault == host.Retype && slices.Contains([]string{"sonarr", "radarr", "lidarr"}, p.App)
 	})
 }
+
+// routes is writes without the records that they send back.
+func routes(passed []host.Passage) []string {
+	passed = slices.Clone(passed)
+	for i, p := range passed {
+		if echoes.MatchString(p.Method + " " + p.Path) {
+			passed[i].RequestBody = nil
+		}
+	}
+	return writes(passed)
+}
+
+var echoes = regexp.MustCompile(`^(POST|PUT) /api/v\d/(movie|series|artist|album|moviefile|episodefile)(/\d+)?$`)
 
 // without takes one from list for each in other.
 func without(list, other []string) []string {
