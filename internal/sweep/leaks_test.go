@@ -116,7 +116,7 @@ func TestNothingLeaks(t *testing.T) {
 	})
 	for app, names := range privateFields {
 		for name := range strings.FieldsSeq(names) {
-			if !sent.has(app+" "+name) && !testing.Short() {
+			if !sent.has(app+" "+name) && everyCallRuns() {
 				t.Errorf("no marker reached bosun in %s's %s", app, name)
 			}
 		}

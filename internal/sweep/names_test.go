@@ -62,7 +62,7 @@ func TestHostileNamesStayInTheirFields(t *testing.T) {
 			mu.Unlock()
 		}
 	})
-	if testing.Short() {
+	if !everyCallRuns() {
 		return
 	}
 	for tool := range strings.FieldsSeq("media_find media_diagnose arr_release_search arr_activity_query seerr_list_requests downloads_query plex_query apps_read") {

@@ -17,7 +17,7 @@ const (
 	impatience = 500 * time.Millisecond
 	// overdue is far past any limit then in force, even on a busy machine.
 	overdue = 3 * time.Minute
-	// The default run tries so many faults on each call, besides losing the answer to each write.
+	// The default run tries so many faults on each call, besides losing each write and its answer.
 	readSample, changeSample = 4, 2
 )
 
@@ -90,7 +90,7 @@ func trials(c call, passed []host.Passage) (all []trial) {
 		for _, fault := range host.AllFaults() {
 			tr := trial{target: p.Exchange, fault: fault, seed: host.Draw(seed, c.name, shape)}
 			switch {
-			case isWrite(p.Exchange) && fault == host.Drop:
+			case isWrite(p.Exchange) && (fault == host.Drop || fault == host.Reset):
 				always = append(always, tr)
 			case !slow(p.Exchange) || !waits(fault):
 				all = append(all, tr)

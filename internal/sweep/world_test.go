@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"errors"
+	"flag"
 	"fmt"
 	"io/fs"
 	"log/slog"
@@ -58,6 +59,11 @@ func TestMain(m *testing.M) {
 	if code != 0 || panics.seen.Load() {
 		os.Exit(1)
 	}
+}
+
+// everyCallRuns reports whether the calls together can be held to have reached everything.
+func everyCallRuns() bool {
+	return !testing.Short() && !strings.Contains(flag.Lookup("test.run").Value.String(), "/")
 }
 
 var tally struct{ trials, kills, results, pages atomic.Int64 }
