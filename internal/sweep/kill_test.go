@@ -227,7 +227,7 @@ func kill(t *testing.T, c call, when moment, write int, intended []string) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer db.Close()
+	defer func() { _ = db.Close() }()
 	db.SetMaxOpenConns(1)
 	before := changesIn(t, home)
 	w.faults.Set(0, nil)
