@@ -53,7 +53,10 @@ func TestAKillLeavesATrueRecord(t *testing.T) {
 		}
 		points := []point{{recording, 0}}
 		if len(intended) > 0 {
-			points = append(points, point{reading, 0}, point{finishing, len(intended)})
+			points = append(points, point{finishing, len(intended)})
+		}
+		if len(intended) > 0 && c.tool() != "arr_release_grab" { // A grab reads nothing: its search has.
+			points = append(points, point{reading, 0})
 		}
 		for n := range intended {
 			points = append(points, point{sending, n + 1}, point{waiting, n + 1})
@@ -92,9 +95,11 @@ func killInFlight(t *testing.T, c call, delay time.Duration) {
 		next.Env = program.Env
 		next.Stdin = strings.NewReader(`services_query {"view":"configured"}` + "\n" + `connections_manage {"intent":"list"}` + "\n" +
 			`automations_manage {"intent":"list"}` + "\n" + `backups_manage {"intent":"list"}` + "\n")
-		said, err := next.CombinedOutput()
+		var log strings.Builder
+		next.Stderr = &log
+		said, err := next.Output()
 		if err != nil {
-			t.Errorf("the next process fails (%v):\n%s", err, said)
+			t.Errorf("the next process fails (%v):\n%s%s", err, said, &log)
 		}
 		return string(said)
 	}
