@@ -13,11 +13,7 @@ type Swarm struct {
 	Apps []string
 }
 
-// overlap reports whether two torrents may use the same files. Clients can mount
-// one disk in different places, so the same hash or name counts too.
-func overlap(a, b *Torrent) bool {
-	return a != b && (a.ID == b.ID || a.Name != "" && a.Name == b.Name || a.SharesData(&b.Transfer))
-}
+func overlap(a, b *Torrent) bool { return a != b && a.MayShareData(&b.Transfer) }
 
 // Detail joins a title's files to their torrents, by the download ids in its history, and adds the cross-seeds of those.
 func (s *Swarm) Detail(t *Title, files []media.File, imports []media.TorrentImport, rules map[string]media.SeedRule, folders *Folders) *Detail {

@@ -98,6 +98,15 @@ func TestRemovalQuestionSaysWhatIsLost(t *testing.T) {
 	equal(t, row(b, "qbittorrent", "meduses").Str("state"), "seeding")
 }
 
+func TestRemovalQuestionNamesACrossSeedUnderAnotherMount(t *testing.T) {
+	b := start(t)
+	b.Person = bosuntest.No
+	seed := item(b, "transmission", "Harbour")
+	b.Sim.QBittorrent.Add(downloader.Item{Name: seed.Name, Size: seed.Size, SavePath: "/another/mount"})
+	question := b.Fails(change, with(apply("remove", row(b, "transmission", "Harbour")), "deleteData", true), "approval_declined").Question
+	mentions(t, question, `"Harbour.Charts.1890.Scans" in qbittorrent`)
+}
+
 func TestAYesSurvivesProgressButNotANewSharer(t *testing.T) {
 	b := start(t)
 	b.Person = func(string) bool { b.Sim.Step(); return true }

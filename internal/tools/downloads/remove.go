@@ -133,7 +133,7 @@ func sharers(change *gate.Change, t target, removed []target, others []stack.Par
 		}
 		for i := range part.Value {
 			other := &part.Value[i]
-			if !t.SharesData(other) || slices.ContainsFunc(removed, func(r target) bool { return r.client.Name == part.From.Name && r.ID == other.ID }) {
+			if !t.MayShareData(other) || slices.ContainsFunc(removed, func(r target) bool { return r.client.Name == part.From.Name && r.ID == other.ID }) {
 				continue
 			}
 			name := fmt.Sprintf("%q in %s", other.Name, part.From.Name)
@@ -150,7 +150,7 @@ func sharers(change *gate.Change, t target, removed []target, others []stack.Par
 		if count > named {
 			names = append(names[:named], "and more")
 		}
-		text = fmt.Sprintf(" %s with files in the same place may lose them and stop seeding: %s.", media.Count(count, "other torrent"), strings.Join(names, ", ")) + text
+		text = fmt.Sprintf(" %s with files in the same place, or of the same name, may lose them and stop seeding: %s.", media.Count(count, "other torrent"), strings.Join(names, ", ")) + text
 	}
 	return text
 }
