@@ -30,6 +30,9 @@ type browser struct {
 }
 
 func openBrowser(t *testing.T) browser {
+	if testing.Short() {
+		t.Skip("a browser is slow to start")
+	}
 	path, err := exec.LookPath("chromium")
 	if err != nil {
 		contract.Skip(t, "needs chromium on PATH")
@@ -161,9 +164,6 @@ func (b browser) enter(selector string) {
 }
 
 func TestByKeyboardWithoutScriptsBehindAProxyThatStripsThePrefix(t *testing.T) {
-	if testing.Short() {
-		t.Skip("a second journey in a browser")
-	}
 	s := serve(t, bosuntest.Options{Apps: []string{}, File: "remote: {base_path: /bosun}"})
 	behind, _ := url.Parse(strings.TrimSuffix(s.url, "/bosun"))
 	proxy := httptest.NewServer(http.StripPrefix("/bosun", httputil.NewSingleHostReverseProxy(behind)))
