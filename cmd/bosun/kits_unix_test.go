@@ -29,8 +29,8 @@ var standIns = map[string]string{
 		[ "$1" != --env ] || { export "$2"; shift 2; }
 		[ "$1" = --args ] && shift && exec "$program" "$@"`,
 	"tunnel-client": `case $1 in
-		init) [ "$8" = --mcp-command ] && printf %s "$9" >"$HOME/tunnel" ;;
-		run) eval "exec $(cat "$HOME/tunnel")" ;;
+		init) [ "$8" = --mcp-command ] && printf 'exec %s' "$9" >"$HOME/tunnel" ;;
+		run) . "$HOME/tunnel" ;;
 		esac`,
 	"openclaw": `exit 0`,
 	"docker":   `[ "$1 $2 $3 $4" = "exec -i media-bosun bosun" ] && shift 4 && BOSUN_HOME=$CONTAINER_HOME exec "$INSTALLED" "$@"`,
