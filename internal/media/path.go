@@ -51,6 +51,9 @@ func PathKey(place string) string {
 	system := ""
 	if isWindows(place) {
 		system, place = "windows:", strings.ToLower(strings.ReplaceAll(place, `\`, "/"))
+		if strings.IndexByte(place, ':') == 1 { // No .. climbs out of a drive.
+			system, place = system+place[:2], "/"+place[2:]
+		}
 	}
 	return system + strings.TrimSuffix(path.Clean(place), "/") + "/"
 }
