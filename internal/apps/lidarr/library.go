@@ -6,6 +6,7 @@ import (
 	"net/url"
 	"strconv"
 
+	"bosun/internal/apps/servarr"
 	"bosun/internal/media"
 	"bosun/internal/redact"
 	"bosun/internal/upstream"
@@ -81,7 +82,7 @@ func (c *Client) Wanted(ctx context.Context, cutoff bool, number, size int) (med
 		path = "wanted/cutoff"
 	}
 	query := url.Values{"includeArtist": {"true"}, "monitored": {"true"}, "sortKey": {"releaseDate"}, "sortDirection": {"descending"}}
-	return page(ctx, c, path, query, number, size, (*albumJSON).album)
+	return servarr.ReadPage(ctx, c.family, path, query, number, size, (*albumJSON).album)
 }
 
 func lookup(path, term string) upstream.Request {

@@ -31,7 +31,7 @@ func (c *Client) Gaps(ctx context.Context, number, size int) (media.Page[Gap], e
 		Year      int  `json:"year"`
 		Available bool `json:"isAvailable"`
 	}
-	return page(ctx, c, "wanted/missing", query, number, size, func(row *gapJSON) Gap {
+	return ReadPage(ctx, c, "wanted/missing", query, number, size, func(row *gapJSON) Gap {
 		if c.is(Sonarr) {
 			return Gap{row.ID, row.SeriesID, row.episode().Label(), true, row.LastSearched}
 		}

@@ -123,19 +123,15 @@ func (c *Client) unconfirmed(what string) *fault.Error {
 
 // list streams a whole array, keeping only what convert returns.
 func list[W, T any](ctx context.Context, c *Client, r upstream.Request, convert func(*W) T) ([]T, error) {
-	all := []T{}
-	if err := upstream.Stream(ctx, c.api, r, func(row *W) { all = append(all, convert(row)) }); err != nil {
-		return nil, err
-	}
-	return all, nil
+	return upstream.List(ctx, c.api, r, convert)
 }
 
 func get(path string, query url.Values) upstream.Request {
 	return upstream.Request{Path: path, Query: query}
 }
 
-// page reads one page, counted from 1, of a route that the app pages.
-func page[W, T any](ctx context.Context, c *Client, path string, query url.Values, number, size int, convert func(*W) T) (media.Page[T], error) {
+// ReadPage reads one page, counted from 1, of a route that the app pages.
+func ReadPage[W, T any](ctx context.Context, c *Client, path string, query url.Values, number, size int, convert func(*W) T) (media.Page[T], error) {
 	query.Set("page", strconv.Itoa(number))
 	query.Set("pageSize", strconv.Itoa(size))
 	var envelope struct {
@@ -187,4 +183,14 @@ func explain(body []byte) string {
 		}
 	}
 	return redact.Cap(strings.Join(reasons, "; "), redact.MessageCap)
+}
+
+func isConflict(err error) bool { return fault.HasStatus(err, http.StatusConflict) }
+
+// asConflict rewords a 409, which these apps give before touching anything.
+func asConflict(err error, remedy string) error {
+	if !isConflict(err) {
+		return err
+	}
+	return fault.New(fault.Conflict, "%s", fault.From(err).Message).Fix("%s", remedy)
 }

@@ -9,7 +9,6 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
-	"bosun/internal/fault"
 	"bosun/internal/media"
 	"bosun/internal/upstream"
 )
@@ -166,12 +165,4 @@ func (c *Client) Add(ctx context.Context, found *Record, how media.Addition) (*m
 func (c *Client) DeleteTitle(ctx context.Context, id int, deleteFiles, exclude bool) error {
 	query := url.Values{"deleteFiles": {strconv.FormatBool(deleteFiles)}, c.exclusionFlag: {strconv.FormatBool(exclude)}}
 	return c.byID(ctx, upstream.Request{Method: http.MethodDelete, Path: c.title, Query: query}, id, string(c.kind), nil)
-}
-
-// asConflict rewords a 409, which these apps give before touching anything.
-func asConflict(err error, remedy string) error {
-	if !isConflict(err) {
-		return err
-	}
-	return fault.New(fault.Conflict, "%s", fault.From(err).Message).Fix("%s", remedy)
 }

@@ -17,7 +17,7 @@ func (c *Client) Excludes(ctx context.Context, externalID int) (bool, error) {
 		TMDB int `json:"tmdbId"`
 	}
 	for number := 1; number*exclusionPageSize <= upstream.MaxStreamRecords; number++ {
-		ids, err := page(ctx, c, c.exclusionsRoute(), url.Values{}, number, exclusionPageSize, func(row *exclusionJSON) int { return max(row.TVDB, row.TMDB) })
+		ids, err := ReadPage(ctx, c, c.exclusionsRoute(), url.Values{}, number, exclusionPageSize, func(row *exclusionJSON) int { return max(row.TVDB, row.TMDB) })
 		if found := slices.Contains(ids.Records, externalID); found || err != nil || number*exclusionPageSize >= ids.Total {
 			return found, err
 		}

@@ -109,7 +109,7 @@ func (c *Client) Renames(ctx context.Context, titleID int, season *int) ([]media
 
 // Qualities lists the qualities that the app knows.
 func (c *Client) Qualities(ctx context.Context) ([]media.Quality, error) {
-	return list(ctx, c, get("qualitydefinition", nil), func(row *qualityJSON) media.Quality { return row.quality() })
+	return list(ctx, c, get("qualitydefinition", nil), (*qualityJSON).quality)
 }
 
 // Languages lists the languages that the app knows.

@@ -50,7 +50,7 @@ func (row *historyJSON) event() media.Event {
 		Type: word(row.EventType, "grabbed", "series_folder_imported", "movie_folder_imported", "download_folder_imported",
 			"download_failed", "download_ignored", "episode_file_deleted", "episode_file_renamed", "movie_file_deleted",
 			"movie_file_renamed", "release_grabbed", "indexer_query", "indexer_rss", "indexer_auth", "indexer_info"),
-		Name:    releaseName(cmp.Or(row.SourceTitle, data.text("grabTitle"), data.text("query")), row.DownloadID),
+		Name:    redact.Title(cmp.Or(row.SourceTitle, data.text("grabTitle"), data.text("query")), row.DownloadID),
 		TitleID: row.titleID(), TitleName: row.titleName(), Episode: row.Episode.episode(),
 		Quality: row.Quality.value.quality(), Identity: identity(row.DownloadID),
 		IndexerID: row.IndexerID, Successful: row.Successful, ClientID: row.DownloadID,
@@ -87,7 +87,7 @@ func SortEvents(events []media.Event) {
 
 // History reads a page of history, newest first.
 func (c *Client) History(ctx context.Context, number, size int) (media.Page[media.Event], error) {
-	return page(ctx, c, "history", c.included(newestFirst(url.Values{})), number, size, (*historyJSON).event)
+	return ReadPage(ctx, c, "history", c.included(newestFirst(url.Values{})), number, size, (*historyJSON).event)
 }
 
 // HistoryOf lists one title's history, newest first.
@@ -125,9 +125,9 @@ func (c *Client) Blocklist(ctx context.Context, titleIDs []int, number, size int
 		Indexer     string             `json:"indexer"`
 		Message     string             `json:"message"`
 	}
-	return page(ctx, c, "blocklist", newestFirst(numbers(c.titleID+"s", titleIDs...)), number, size, func(row *blockedJSON) media.Blocked {
+	return ReadPage(ctx, c, "blocklist", newestFirst(numbers(c.titleID+"s", titleIDs...)), number, size, func(row *blockedJSON) media.Blocked {
 		return media.Blocked{
-			ID: row.ID, Name: releaseName(row.SourceTitle, ""), Date: row.Date,
+			ID: row.ID, Name: redact.Title(row.SourceTitle), Date: row.Date,
 			TitleID: row.titleID(), TitleName: row.titleName(), EpisodeIDs: row.EpisodeIDs,
 			Quality: row.Quality.value.quality(), Protocol: protocol(row.Protocol),
 			Indexer: redact.Label(row.Indexer), Message: redact.Message(row.Message),

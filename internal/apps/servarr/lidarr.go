@@ -3,7 +3,7 @@ package servarr
 import "bosun/internal/upstream"
 
 // Lidarr's adapter is a package of its own. It shares a Client for what the
-// family has in common: the connection, the version, health, disks and commands.
+// family has in common: the connection, paging, the version, health, disks and commands.
 
 // API is the connection, with the family's key and its wording of refusals.
 func (c *Client) API() *upstream.Client { return c.api }

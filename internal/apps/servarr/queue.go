@@ -54,7 +54,7 @@ func (row *queueJSON) download() media.Download {
 	private := []string{row.OutputPath, row.DownloadID}
 	status := word(row.Status, "queued", "paused", "downloading", "completed", "failed", "warning", "delay", "fallback", "download_client_unavailable")
 	d := media.Download{
-		RowIDs: []int{row.ID}, Name: releaseName(row.Title, row.DownloadID),
+		RowIDs: []int{row.ID}, Name: redact.Title(row.Title, row.DownloadID),
 		// With no download behind it, "client unavailable" is a held release too.
 		Pending: status == "delay" || status == "fallback" || status == "download_client_unavailable" && row.DownloadID == "",
 		TitleID: row.titleID(), TitleName: row.titleName(),
@@ -74,7 +74,7 @@ func (row *queueJSON) download() media.Download {
 		Origin: media.Origin{
 			Protocol: protocol(row.Protocol), Indexer: redact.Label(row.Indexer), Client: redact.Label(row.Client), Identity: identity(row.DownloadID),
 		},
-		ClientID: row.DownloadID, OutputPath: row.OutputPath, NoImportCategory: row.HasCategory != nil && !*row.HasCategory,
+		ClientID: row.DownloadID, OutputPath: row.OutputPath, NoImportCategory: isFalse(row.HasCategory),
 	}
 	if film := row.Movie; film.Status != "" {
 		d.HomeRelease = media.HomeReleaseOf(film.Digital, film.Physical, film.Status)
@@ -101,11 +101,6 @@ func (row *queueJSON) download() media.Download {
 	}
 	return d
 }
-
-func isFalse(flag *bool) bool { return flag != nil && !*flag }
-
-// releaseName cleans a name that may be a path, or a bare hash while a magnet resolves.
-func releaseName(name, downloadID string) string { return redact.Title(name, downloadID) }
 
 // merge makes one download of a season pack's rows, keeping the order of first rows.
 func merge(rows []media.Download) []media.Download {
@@ -141,7 +136,7 @@ func (c *Client) Queue(ctx context.Context) ([]media.Download, error) {
 	var rows []media.Download
 	for number := 1; ; number++ {
 		query := c.included(url.Values{c.includeUnknown: {"true"}, "sortKey": {"timeleft"}, "sortDirection": {"ascending"}})
-		got, err := page(ctx, c, "queue", query, number, queuePageSize, (*queueJSON).download)
+		got, err := ReadPage(ctx, c, "queue", query, number, queuePageSize, (*queueJSON).download)
 		if err != nil {
 			return nil, err
 		}

@@ -62,7 +62,7 @@ func (c *Client) Settings(ctx context.Context, d Domain) ([]media.Setting, error
 
 // Exclusions reads a page of the import list exclusions.
 func (c *Client) Exclusions(ctx context.Context, d Domain, number, size int) (media.Page[media.Setting], error) {
-	return page(ctx, c, c.exclusionsRoute(), url.Values{}, number, size, d.setting)
+	return ReadPage(ctx, c, c.exclusionsRoute(), url.Values{}, number, size, d.setting)
 }
 
 // take removes a property and returns its value, so that what is left can be counted as withheld.

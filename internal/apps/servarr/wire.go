@@ -189,3 +189,13 @@ func instant(t media.Time) string {
 	text, _ := t.MarshalText()
 	return string(text)
 }
+
+func isFalse(flag *bool) bool { return flag != nil && !*flag }
+
+// checkName spares a long class name, which would pass for a token.
+func checkName(name string) string {
+	if strings.Trim(strings.ToLower(name), "abcdefghijklmnopqrstuvwxyz") == "" {
+		return redact.Cap(name, redact.LabelCap)
+	}
+	return redact.Label(name)
+}

@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"bosun/internal/apps/download"
 	"bosun/internal/media"
 	"bosun/internal/redact"
 	"bosun/internal/upstream"
@@ -105,9 +106,9 @@ func (c *Client) UsesHardlinks(ctx context.Context) (bool, error) {
 // LastTorrentImport returns the private path that the app last imported a torrent from, or "" if no recent import was one.
 func (c *Client) LastTorrentImport(ctx context.Context) (string, error) {
 	query := newestFirst(url.Values{"eventType": {importedEvent}})
-	imports, err := page(ctx, c, "history", query, 1, importsRead, func(row *historyJSON) string {
+	imports, err := ReadPage(ctx, c, "history", query, 1, importsRead, func(row *historyJSON) string {
 		// An import does not record its protocol, but only a torrent's id is a 40-digit hash.
-		if len(row.DownloadID) != 40 || strings.Trim(strings.ToLower(row.DownloadID), "0123456789abcdef") != "" {
+		if !download.IsHash(row.DownloadID) {
 			return ""
 		}
 		return row.Data.value.text("droppedPath")
