@@ -41,36 +41,3 @@ func (c *Client) Disks(ctx context.Context) ([]media.Disk, error) {
 		return media.Disk{Path: row.Path, Label: redact.Label(label), Free: row.Free, Total: row.Total}
 	})
 }
-
-// RecycleBin reports whether deleted files are kept for a while.
-func (c *Client) RecycleBin(ctx context.Context) (bool, error) {
-	var settings struct {
-		RecycleBin string `json:"recycleBin"`
-	}
-	err := c.api.Get(ctx, "config/mediamanagement", nil, &settings)
-	return settings.RecycleBin != "", err
-}
-
-// Redownload reads what the app does after a download fails.
-func (c *Client) Redownload(ctx context.Context) (media.Redownload, error) {
-	var settings struct {
-		Automatic   *bool `json:"autoRedownloadFailed"`
-		Interactive bool  `json:"autoRedownloadFailedFromInteractiveSearch"`
-	}
-	if err := c.api.Get(ctx, "config/downloadclient", nil, &settings); err != nil {
-		return media.Redownload{}, err
-	}
-	if settings.Automatic == nil {
-		return media.Redownload{}, c.unconfirmed("redownload settings")
-	}
-	return media.Redownload{Automatic: *settings.Automatic, AfterInteractive: settings.Interactive}, nil
-}
-
-// ImportsOff reports whether the app leaves finished downloads where they are.
-func (c *Client) ImportsOff(ctx context.Context) (bool, error) {
-	var settings struct {
-		Handles *bool `json:"enableCompletedDownloadHandling"`
-	}
-	err := c.api.Get(ctx, "config/downloadclient", nil, &settings)
-	return isFalse(settings.Handles), err
-}

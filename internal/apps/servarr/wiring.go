@@ -89,20 +89,6 @@ func (c *Client) AppLinks(ctx context.Context) ([]media.AppLink, error) {
 	})
 }
 
-// UsesHardlinks reports whether the app tries to link a seeding download's files rather than copy them.
-func (c *Client) UsesHardlinks(ctx context.Context) (bool, error) {
-	var settings struct {
-		Hardlinks *bool `json:"copyUsingHardlinks"`
-	}
-	if err := c.api.Get(ctx, "config/mediamanagement", nil, &settings); err != nil {
-		return false, err
-	}
-	if settings.Hardlinks == nil {
-		return false, c.unconfirmed("hardlink setting")
-	}
-	return *settings.Hardlinks, nil
-}
-
 // LastTorrentImport returns the private path that the app last imported a torrent from, or "" if no recent import was one.
 func (c *Client) LastTorrentImport(ctx context.Context) (string, error) {
 	query := newestFirst(url.Values{"eventType": {importedEvent}})

@@ -12,22 +12,6 @@ import (
 	"bosun/internal/upstream"
 )
 
-// Disposal reads what becomes of files on their way in and out.
-func (c *Client) Disposal(ctx context.Context) (media.Disposal, error) {
-	var settings struct {
-		Hardlinks *bool  `json:"copyUsingHardlinks"`
-		Bin       string `json:"recycleBin"`
-		BinDays   int    `json:"recycleBinCleanupDays"`
-	}
-	if err := c.api.Get(ctx, "config/mediamanagement", nil, &settings); err != nil {
-		return media.Disposal{}, err
-	}
-	if settings.Hardlinks == nil {
-		return media.Disposal{}, c.unconfirmed("hardlink setting")
-	}
-	return media.Disposal{Hardlinks: *settings.Hardlinks, Bin: strings.TrimSpace(settings.Bin) != "", BinDays: settings.BinDays}, nil
-}
-
 // TorrentImports lists a title's imports from torrents, also of files that have since been replaced.
 func (c *Client) TorrentImports(ctx context.Context, titleID int) (imports []media.TorrentImport, err error) {
 	indexers := map[string]string{} // Only the grab names its indexer.
