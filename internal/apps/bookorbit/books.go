@@ -120,12 +120,8 @@ func (c *Client) Book(ctx context.Context, id int) (media.BookDetail, error) {
 	if err == nil && row.ID != id {
 		err = c.api.Lacks("the book")
 	}
-	var authors []string
-	for _, author := range row.Authors {
-		authors = append(authors, author.Name)
-	}
 	return media.BookDetail{
-		Book: row.book(authors), Library: redact.Name(row.Library), Publisher: redact.Name(row.Publisher), ISBN: redact.Name(row.ISBN),
+		Book: row.book(media.Names(row.Authors)), Library: redact.Name(row.Library), Publisher: redact.Name(row.Publisher), ISBN: redact.Name(row.ISBN),
 		Pages: row.Pages, Genres: redact.Names(row.Genres), Description: redact.Message(withoutTags(row.Description)),
 	}, err
 }

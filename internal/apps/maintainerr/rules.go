@@ -92,11 +92,8 @@ func (c *Client) ExclusionsFrom(ctx context.Context, ruleID int) ([]Exclusion, e
 	return c.exclusions(ctx, "rulegroupId", strconv.Itoa(ruleID))
 }
 
-func (c *Client) exclusions(ctx context.Context, filter, value string) (all []Exclusion, err error) {
-	err = upstream.Stream(ctx, c.api, upstream.Request{Path: "rules/exclusion", Query: url.Values{filter: {value}}}, func(r *row) {
-		all = append(all, r.exclusion())
-	})
-	return all, err
+func (c *Client) exclusions(ctx context.Context, filter, value string) ([]Exclusion, error) {
+	return upstream.List(ctx, c.api, upstream.Request{Path: "rules/exclusion", Query: url.Values{filter: {value}}}, (*row).exclusion)
 }
 
 // Exclude keeps an item from one collection's rule, or with 0 from all.

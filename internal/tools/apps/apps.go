@@ -79,9 +79,8 @@ func split(op *tool.Operation) (app, name string) {
 
 func appsOf(operations []*tool.Operation) (apps []string) {
 	for _, op := range operations {
-		if app, _ := split(op); !slices.Contains(apps, app) {
-			apps = append(apps, app)
-		}
+		app, _ := split(op)
+		apps = lists.AppendNew(apps, app)
 	}
 	return apps
 }

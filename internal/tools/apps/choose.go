@@ -6,11 +6,9 @@ import (
 	"strings"
 
 	"bosun/internal/fault"
-	"bosun/internal/gate"
 	"bosun/internal/library"
 	"bosun/internal/media"
 	"bosun/internal/redact"
-	"bosun/internal/tool"
 )
 
 // candidate is how a person might name a record. The first name is the one that errors show.
@@ -80,24 +78,10 @@ func listCandidates[T any](records []T, as func(T) candidate) string {
 	return strings.Join(media.Abridged(parts, maxCandidatesShown), ", ")
 }
 
-// gaps names the parts of an answer that could not be read.
-type gaps struct {
-	Unchecked []tool.Problem `json:"unchecked,omitempty"`
+type recordID struct {
+	ID int `json:"id" arg:"required min=1"`
 }
 
-// part returns one part of an answer, or else notes why it is missing and returns nil.
-func part[T any](g *gaps, what string, read func() (T, error)) *T {
-	value, err := read()
-	if err == nil {
-		return &value
-	}
-	problem := tool.ProblemOf("", fault.From(err))
-	problem.Message = what + ": " + problem.Message
-	g.Unchecked = append(g.Unchecked, *problem)
-	return nil
-}
-
-// noteResult adds to a step's summary what only its sending could tell.
-func noteResult(step *gate.Step, format string, args ...any) {
-	step.Effects[0].Summary += " " + fmt.Sprintf(format, args...)
+type libraryChoice struct {
+	Library string `json:"library" arg:"required len=200" doc:"name or id"`
 }

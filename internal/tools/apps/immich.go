@@ -148,10 +148,7 @@ func immichAssets(ctx context.Context, t onImmich, ids []string) (string, error)
 	if len(names) == 0 {
 		return "no assets", nil
 	}
-	if len(names) > maxNamed {
-		names = append(names[:maxNamed], "…")
-	}
-	return fmt.Sprintf("%s (%s)", media.Count(len(ids), "asset"), strings.Join(names, ", ")), nil
+	return fmt.Sprintf("%s (%s)", media.Count(len(ids), "asset"), strings.Join(media.Abridged(names, maxNamed), ", ")), nil
 }
 
 type immichCreateInput struct {
@@ -230,10 +227,6 @@ func immichAddToAlbum(ctx context.Context, t onImmich, in *immichAddInput) (*gat
 	change := steps(step)
 	change.Depend("audience", album.Shared, album.Users, album.Linked)
 	return change, nil
-}
-
-type libraryChoice struct {
-	Library string `json:"library" arg:"required len=200" doc:"name or id"`
 }
 
 func immichScan(ctx context.Context, t onImmich, in *libraryChoice) (*gate.Change, error) {

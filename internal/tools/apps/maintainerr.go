@@ -6,6 +6,7 @@ import (
 
 	"bosun/internal/apps/maintainerr"
 	"bosun/internal/gate"
+	"bosun/internal/lists"
 	"bosun/internal/media"
 	"bosun/internal/tool"
 )
@@ -15,14 +16,9 @@ type onMaintainerr = target[*maintainerr.Client]
 func maintainerrOperations() []*tool.Operation {
 	return []*tool.Operation{
 		read("maintainerr.status", "version, and which rules are running", maintainerrStatus),
-		read("maintainerr.collections", "each with what happens to its items, and when",
-			func(ctx context.Context, t onMaintainerr, in *tool.Paging) (listing[maintainerr.Collection], error) {
-				return pageOfAll(t, *in, func() ([]maintainerr.Collection, error) { return t.Client.Collections(ctx) })
-			}),
+		read("maintainerr.collections", "each with what happens to its items, and when", listed((*maintainerr.Client).Collections)),
 		read("maintainerr.collection_items", "what is leaving, soonest first", maintainerrItems),
-		read("maintainerr.rules", "each fills one collection", func(ctx context.Context, t onMaintainerr, in *tool.Paging) (listing[maintainerr.Rule], error) {
-			return pageOfAll(t, *in, func() ([]maintainerr.Rule, error) { return t.Client.Rules(ctx) })
-		}),
+		read("maintainerr.rules", "each fills one collection", listed((*maintainerr.Client).Rules)),
 		read("maintainerr.exclusions", "what is kept out of a collection", maintainerrExclusions),
 		change("maintainerr.exclude", "keep an item safe from the rules", gate.Write, maintainerrExclude),
 		change("maintainerr.postpone", "give an item more days", gate.Write, maintainerrPostpone),
@@ -80,10 +76,8 @@ func maintainerrItems(ctx context.Context, t onMaintainerr, in *maintainerrColle
 // maintainerrRuleOf returns the zero rule for a collection that has none.
 func maintainerrRuleOf(ctx context.Context, t onMaintainerr, collectionID int) (maintainerr.Rule, error) {
 	rules, err := t.Client.Rules(ctx)
-	if at := slices.IndexFunc(rules, func(r maintainerr.Rule) bool { return r.CollectionID == collectionID }); at >= 0 {
-		return rules[at], nil
-	}
-	return maintainerr.Rule{}, err
+	rule, _ := lists.Find(rules, func(r maintainerr.Rule) bool { return r.CollectionID == collectionID })
+	return rule, err
 }
 
 func maintainerrExclusions(ctx context.Context, t onMaintainerr, in *maintainerrCollectionInput) (out maintainerrContent[maintainerr.Exclusion], err error) {

@@ -8,6 +8,7 @@ import (
 	"bosun/internal/apps/maintainerr"
 	"bosun/internal/fault"
 	"bosun/internal/gate"
+	"bosun/internal/lists"
 	"bosun/internal/media"
 )
 
@@ -166,11 +167,10 @@ func maintainerrRunRule(ctx context.Context, t onMaintainerr, in *maintainerrRun
 	if err != nil {
 		return nil, err
 	}
-	at := slices.IndexFunc(rules, func(r maintainerr.Rule) bool { return r.ID == in.RuleID })
-	if at < 0 {
+	rule, found := lists.Find(rules, func(r maintainerr.Rule) bool { return r.ID == in.RuleID })
+	if !found {
 		return nil, fault.New(fault.StaleReference, "%s has no rule %d.", t.Name, in.RuleID).Fix("Read rules for the ids.")
 	}
-	rule := rules[at]
 	if !rule.Active {
 		return nil, fault.New(fault.Conflict, "The rule %q is not active.", rule.Name).Fix("Activate it in Maintainerr first.")
 	}

@@ -8,7 +8,6 @@ import (
 
 	"bosun/internal/config"
 	"bosun/internal/gate"
-	"bosun/internal/media"
 	"bosun/internal/stack"
 	"bosun/internal/tool"
 )
@@ -52,11 +51,6 @@ func membersOf[Client any](c *tool.Call) []stack.Member[Client] {
 	return slices.DeleteFunc(stack.Having[Client](c.Stack), func(m stack.Member[Client]) bool { return m.App.Name != app })
 }
 
-func targetOf[Client any](c *tool.Call, instance string) (target[Client], error) {
-	member, err := stack.One(membersOf[Client](c), instance)
-	return target[Client]{member, c}, err
-}
-
 // read makes the operation "app.operation" that reads the named instance, or each of them. Out is a struct.
 func read[Client, In, Out any](name, doc string, run func(context.Context, target[Client], *In) (Out, error)) *tool.Operation {
 	return tool.Read(specOf(name, doc, gate.Read), func(ctx context.Context, c *tool.Call, in *input[In]) (tool.Result, error) {
@@ -84,7 +78,8 @@ func read[Client, In, Out any](name, doc string, run func(context.Context, targe
 // change makes the operation "app.operation" that changes one instance. prepare reads fresh state and writes nothing.
 func change[Client, In any](name, doc string, risk gate.Risk, prepare func(context.Context, target[Client], *In) (*gate.Change, error)) *tool.Operation {
 	return tool.Change(specOf(name, doc, risk), func(c *tool.Call, in *input[In]) (*tool.Proposal, error) {
-		on, err := targetOf[Client](c, in.Instance)
+		member, err := stack.One(membersOf[Client](c), in.Instance)
+		on := target[Client]{member, c}
 		return &tool.Proposal{
 			Targets: []config.Instance{on.Instance},
 			Prepare: func(ctx context.Context) (*gate.Change, error) { return prepare(ctx, on, &in.Own) },
@@ -116,53 +111,7 @@ func (t target[Client]) already(subject, summary string) *gate.Step {
 // steps is the change that consists of them.
 func steps(all ...*gate.Step) *gate.Change { return &gate.Change{Steps: all} }
 
-// listing is one page of records.
-type listing[T any] struct {
-	Page  *tool.Continuation `json:"page"`
-	Items []T                `json:"items"`
-}
-
-// pageOfAll pages a list that the app only sends whole. Later pages come from the same reading.
-func pageOfAll[Client, T any](t target[Client], paging tool.Paging, all func() ([]T, error)) (listing[T], error) {
-	pager, err := t.Call.Pager(t.Name, paging)
-	if err != nil {
-		return listing[T]{}, err
-	}
-	page, next, err := tool.PageOf(pager, func() (tool.Listing[T, none], error) {
-		records, err := all()
-		return tool.Listing[T, none]{Records: records}, err
-	})
-	return listing[T]{next, page.Records}, err
-}
-
-// pageOf reads one page, counted from 1, of a list that the app pages itself.
-func pageOf[Client, T any](ctx context.Context, t target[Client], paging tool.Paging, page func(ctx context.Context, number, size int) (media.Page[T], error)) (listing[T], error) {
-	pager, err := t.Call.Pager(t.Name, paging)
-	if err != nil {
-		return listing[T]{}, err
-	}
-	records, next, err := tool.Walk(ctx, pager, page, nil)
-	return listing[T]{next, records}, err
-}
-
-// listed is the read of a list that the app only sends whole.
-func listed[Client, T any](all func(Client, context.Context) ([]T, error)) func(context.Context, target[Client], *tool.Paging) (listing[T], error) {
-	return func(ctx context.Context, t target[Client], paging *tool.Paging) (listing[T], error) {
-		return pageOfAll(t, *paging, func() ([]T, error) { return all(t.Client, ctx) })
-	}
-}
-
-type nameSearch struct {
-	Search string `json:"search" arg:"len=200" doc:"part of the name"`
-	tool.Paging
-}
-
-// searchable is listed with a search by name.
-func searchable[Client, T any](all func(Client, context.Context) ([]T, error), name func(T) string) func(context.Context, target[Client], *nameSearch) (listing[T], error) {
-	return func(ctx context.Context, t target[Client], in *nameSearch) (listing[T], error) {
-		return pageOfAll(t, in.Paging, func() ([]T, error) {
-			records, err := all(t.Client, ctx)
-			return matching(in.Search, records, name), err
-		})
-	}
+// noteResult adds to a step's summary what only its sending could tell.
+func noteResult(step *gate.Step, format string, args ...any) {
+	step.Effects[0].Summary += " " + fmt.Sprintf(format, args...)
 }

@@ -15,10 +15,6 @@ import (
 
 type onRomM = target[*romm.Client]
 
-type recordID struct {
-	ID int `json:"id" arg:"required min=1"`
-}
-
 func rommOperations() []*tool.Operation {
 	return []*tool.Operation{
 		read("romm.status", "Version and size of the library.", rommStatus),

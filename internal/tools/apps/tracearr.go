@@ -22,9 +22,7 @@ func tracearrOperations() []*tool.Operation {
 		read("tracearr.status", "version, the servers it watches, totals", func(ctx context.Context, t onTracearr, _ *none) (tracearr.Status, error) {
 			return t.Client.Status(ctx)
 		}),
-		read("tracearr.streams", "what is playing on every server", func(ctx context.Context, t onTracearr, in *tool.Paging) (listing[tracearr.Play], error) {
-			return pageOfAll(t, *in, func() ([]tracearr.Play, error) { return t.Client.Streams(ctx) })
-		}),
+		read("tracearr.streams", "what is playing on every server", listed((*tracearr.Client).Streams)),
 		read("tracearr.history", "plays on every server, newest first", tracearrHistory),
 		read("tracearr.watchers", "who has watched one title, by one provider id; needs Tracearr 2", tracearrWatchers),
 		read("tracearr.activity", "plays by weekday, platform and delivery", tracearrActivity),

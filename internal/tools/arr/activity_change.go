@@ -3,6 +3,7 @@ package arr
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"bosun/internal/fault"
 	"bosun/internal/gate"
@@ -139,4 +140,22 @@ func (d *draft) blockedBehind(ctx context.Context, h *handle) (media.Blocked, er
 	return seek(ctx, d.task, "blocklist record", func(ctx context.Context, number, size int) (media.Page[media.Blocked], error) {
 		return d.arr.Blocklist(ctx, titleIDs, number, size)
 	}, func(b media.Blocked) bool { return b.ID == h.id })
+}
+
+// seek finds a record among the newest thousand of a list that the app pages.
+func seek[T any](ctx context.Context, t *task, noun string, read func(context.Context, int, int) (media.Page[T], error), wanted func(T) bool) (found T, err error) {
+	const pages, size = 10, 100
+	for number := 1; number <= pages; number++ {
+		page, err := read(ctx, number, size)
+		if err != nil {
+			return found, err
+		}
+		if at := slices.IndexFunc(page.Records, wanted); at >= 0 {
+			return page.Records[at], nil
+		}
+		if number*size >= page.Total {
+			return found, t.arr.Gone(noun)
+		}
+	}
+	return found, fault.New(fault.Conflict, "That %s is not among the newest %d, so it cannot be checked.", noun, pages*size).Fix("Change it in %s itself.", t.arr.App.Title)
 }

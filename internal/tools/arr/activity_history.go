@@ -2,7 +2,6 @@ package arr
 
 import (
 	"context"
-	"slices"
 	"strconv"
 
 	"bosun/internal/apps/servarr"
@@ -50,12 +49,6 @@ func newestFirst[T any](w media.Window, date func(T) media.Time) func(T) tool.Ve
 type historyArgs struct {
 	mediaArgs
 	periodArgs
-}
-
-type indexerLink struct {
-	fromApp
-	ID   int    `json:"indexerId"`
-	Name string `json:"name,omitzero"`
 }
 
 type eventRow struct {
@@ -123,16 +116,6 @@ func (t *task) history(ctx context.Context, in *historyArgs) ([]media.Event, err
 	})
 }
 
-// indexerLinks reads the indexers' names, which Prowlarr leaves out of history and status.
-func (t *task) indexerLinks(ctx context.Context) func(id int) *indexerLink {
-	indexers, err := t.arr.Indexers(ctx)
-	if err != nil {
-		t.warn("Indexer names are left out: %s", fault.From(err).Message)
-	}
-	names := lists.Map(indexers, func(i media.Indexer) media.Named { return i.Named })
-	return func(id int) *indexerLink { return &indexerLink{fromApp{t.app}, id, nameOf(names, id)} }
-}
-
 type blockedRow struct {
 	fromApp
 	Reference string     `json:"reference"`
@@ -162,55 +145,4 @@ func blocklistView(ctx context.Context, t *task, in *historyArgs) (view[blockedR
 			t.titleLink(b.TitleID, b.TitleName), t.episodeLinks(episodes), b.Quality.Name, b.Protocol, b.Indexer, b.Message,
 		}
 	}), err
-}
-
-type backoffRow struct {
-	fromApp
-	Indexer *indexerLink `json:"indexer"`
-	media.Backoff
-}
-
-func indexerStatusView(ctx context.Context, t *task, _ *queryArgs) (view[backoffRow], error) {
-	backoffs, err := paged(t, func() ([]media.Backoff, error) { return t.arr.Backoffs(ctx) })
-	var indexer func(int) *indexerLink
-	if len(backoffs) > 0 {
-		indexer = t.indexerLinks(ctx)
-	}
-	return viewOf(t, backoffs, func(b media.Backoff) backoffRow { return backoffRow{fromApp{t.app}, indexer(b.IndexerID), b} }), err
-}
-
-type statisticsArgs struct {
-	queryArgs
-	periodArgs
-}
-
-type indexerUseRow struct {
-	fromApp
-	Link indexerLink `json:"indexer"`
-	media.IndexerUse
-}
-
-func indexerStatisticsView(ctx context.Context, t *task, in *statisticsArgs) (view[indexerUseRow], error) {
-	uses, err := paged(t, func() ([]media.IndexerUse, error) { return t.arr.IndexerUse(ctx, in.window()) })
-	return viewOf(t, uses, func(u media.IndexerUse) indexerUseRow {
-		return indexerUseRow{fromApp{t.app}, indexerLink{fromApp{t.app}, u.Indexer.ID, u.Indexer.Name}, u}
-	}), err
-}
-
-// seek finds a record among the newest thousand of a list that the app pages.
-func seek[T any](ctx context.Context, t *task, noun string, read func(context.Context, int, int) (media.Page[T], error), wanted func(T) bool) (found T, err error) {
-	const pages, size = 10, 100
-	for number := 1; number <= pages; number++ {
-		page, err := read(ctx, number, size)
-		if err != nil {
-			return found, err
-		}
-		if at := slices.IndexFunc(page.Records, wanted); at >= 0 {
-			return page.Records[at], nil
-		}
-		if number*size >= page.Total {
-			return found, t.arr.Gone(noun)
-		}
-	}
-	return found, fault.New(fault.Conflict, "That %s is not among the newest %d, so it cannot be checked.", noun, pages*size).Fix("Change it in %s itself.", t.arr.App.Title)
 }

@@ -24,7 +24,7 @@ type capabilities struct {
 	Supported          []capability `json:"supportedOperations"`
 	UnsupportedCount   int          `json:"unsupportedOperationCount"`
 	UnimplementedCount int          `json:"unimplementedOperationCount"`
-	// Unsupported is for operations that need more than the minimum version. None does.
+	// These are in mcp-arr's interface and stay empty: every operation is implemented, and works on the minimum version.
 	Unsupported []struct {
 		capability
 		RequiredVersion string `json:"requiredVersion"`
@@ -84,18 +84,11 @@ func (t *task) capabilities(ctx context.Context) capabilities {
 			continue
 		}
 		for _, op := range offered.Operations {
-			if !slices.Contains(op.Apps, t.app) {
-				continue
-			}
-			entry := capability{offered.Name, op.Name, sideEffect(offered.Name, op)}
-			if op.Implemented() {
-				c.Supported = append(c.Supported, entry)
-			} else {
-				c.Unimplemented = append(c.Unimplemented, entry)
+			if slices.Contains(op.Apps, t.app) {
+				c.Supported = append(c.Supported, capability{offered.Name, op.Name, sideEffect(offered.Name, op)})
 			}
 		}
 	}
-	c.UnsupportedCount, c.UnimplementedCount = len(c.Unsupported), len(c.Unimplemented)
 	return c
 }
 

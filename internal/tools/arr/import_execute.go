@@ -40,12 +40,6 @@ func importExecuteTool(jobs *jobs) *tool.Tool {
 	}
 }
 
-// holding is a title with the files that it has.
-type holding struct {
-	title *media.Title
-	files []media.File
-}
-
 // prepareImport refuses all the files if it refuses one, because the app's command checks nothing.
 func prepareImport(ctx context.Context, d *draft, in *importArgs, jobs *jobs) error {
 	files, err := d.recheck(ctx, in.Candidates)
@@ -144,7 +138,7 @@ func (d *draft) judge(ctx context.Context, c *candidate, scanned media.Candidate
 			return file, err
 		}
 	}
-	reasons := strings.Join(lists.Map(file.Rejections, func(r media.Rejection) string { return r.Reason }), "; ")
+	reasons := reasonsOf(file.Rejections)
 	switch rejected := len(file.Rejections) > 0; {
 	case rejected != (len(c.shown.Rejections) > 0):
 		if rejected {
@@ -162,61 +156,10 @@ func (d *draft) judge(ctx context.Context, c *candidate, scanned media.Candidate
 	return file, nil
 }
 
-func (d *draft) holding(ctx context.Context, titleID int) (to holding, err error) {
-	if to.title, err = d.arr.Title(ctx, titleID); err != nil {
-		return to, err
-	}
-	if to.title.Path == "" {
-		return to, d.noFolder(to.title)
-	}
-	if err := d.atRest(ctx, to.title); err != nil {
-		return to, err
-	}
-	to.files, err = d.arr.FilesWithEpisodes(ctx, titleID)
-	return to, err
-}
-
-func (t *task) noFolder(title *media.Title) error {
-	return fault.New(fault.Conflict, "%q has no folder.", title.Label()).Fix("Give it a path in %s.", t.arr.App.Title)
-}
-
 func (to holding) replacedBy(file media.Candidate) []media.File {
 	return lists.Where(to.files, func(f media.File) bool {
 		return len(file.Episodes) == 0 || slices.ContainsFunc(file.Episodes, func(e media.Episode) bool { return slices.Contains(f.EpisodeIDs, e.ID) })
 	})
-}
-
-// mountOf is the innermost mount that holds a folder, or nil.
-func mountOf(disks []media.Disk, folder string) (mount *media.Disk) {
-	for i, disk := range disks {
-		if media.Within(folder, disk.Path) && (mount == nil || len(disk.Path) > len(mount.Path)) {
-			mount = &disks[i]
-		}
-	}
-	return mount
-}
-
-// checkSpace takes the bytes needed by folder. Space that cannot be read is not enough.
-func (d *draft) checkSpace(ctx context.Context, needs map[string]int64) error {
-	disks, err := d.arr.Disks(ctx)
-	if err != nil {
-		return fault.New(fault.Conflict, "The free space could not be read. %s", fault.From(err).Message).Fix("Try again.")
-	}
-	byMount := map[*media.Disk]int64{}
-	for folder, size := range needs {
-		mount := mountOf(disks, folder)
-		if mount == nil || mount.Free == nil {
-			return fault.New(fault.Conflict, "%s reports no free space for %q.", d.arr.Name, folder).Fix("Check that the disk is mounted.")
-		}
-		if byMount[mount] += size; byMount[mount] > *mount.Free {
-			return shortOfSpace(mount, byMount[mount])
-		}
-	}
-	return nil
-}
-
-func shortOfSpace(mount *media.Disk, need int64) error {
-	return fault.New(fault.Conflict, "The files need %s, and the disk %q has %s free.", media.Size(need), mount.Label, media.Size(*mount.Free)).Fix("Free some space first.")
 }
 
 func (d *draft) describeImport(step *gate.Step, file media.Candidate, title *media.Title, replaced []media.File, fate, mode string) {
@@ -252,7 +195,7 @@ func (d *draft) verifyImport(ctx context.Context, files []media.Candidate, befor
 		})}
 		for _, file := range files {
 			if file.TitleID == titleID && len(gained.replacedBy(file)) == 0 {
-				missing = append(missing, fmt.Sprintf("%q", file.FileName))
+				missing = append(missing, file.FileName)
 			}
 		}
 	}
@@ -260,5 +203,5 @@ func (d *draft) verifyImport(ctx context.Context, files []media.Candidate, befor
 	if missing == nil {
 		return progress, "", nil
 	}
-	return progress, fmt.Sprintf("The command ended, but these files are not in the library: %s. See %s's log.", strings.Join(missing, ", "), d.arr.App.Title), nil
+	return progress, fmt.Sprintf("The command ended, but these files are not in the library: %s. See %s's log.", media.Quoted(missing), d.arr.App.Title), nil
 }

@@ -2,11 +2,9 @@ package arr
 
 import (
 	"context"
-	"fmt"
 	"reflect"
 	"slices"
 
-	"bosun/internal/apps/servarr"
 	"bosun/internal/fault"
 	"bosun/internal/gate"
 	"bosun/internal/media"
@@ -115,32 +113,4 @@ func prepareCancel(ctx context.Context, d *draft, in *jobArgs) error {
 		return data
 	}
 	return nil
-}
-
-// start gives a step a command as its write, and follows that command as the change's job.
-func (d *draft) start(step *gate.Step, jobs *jobs, order servarr.Order, w watch) {
-	// If the gate finds that an earlier call sent this step, that call's job is the answer.
-	key := fmt.Sprint(d.Caller.Key(), d.arr.URL, step.Key)
-	d.job, _ = jobs.running.Get(key)
-	d.send(step, func(ctx context.Context) error {
-		command, err := d.arr.Start(ctx, order)
-		if d.job = nil; err == nil {
-			d.job = jobs.follow(ctx, d.task, command, w)
-			jobs.running.Put(key, d.job)
-		}
-		return err
-	}, w.titleIDs...)
-	// Asking again for what was cancelled, or failed, is a new change.
-	holds := step.Holds
-	step.Holds = func(ctx context.Context) (bool, error) {
-		if d.job != nil {
-			if end := d.job.state().Terminal; end != nil && end.Status != "completed" {
-				return false, nil
-			}
-		}
-		if holds != nil {
-			return holds(ctx)
-		}
-		return true, nil
-	}
 }

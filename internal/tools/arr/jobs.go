@@ -9,8 +9,10 @@ import (
 	"sync"
 	"time"
 
+	"bosun/internal/apps/servarr"
 	"bosun/internal/cache"
 	"bosun/internal/fault"
+	"bosun/internal/gate"
 	"bosun/internal/media"
 	"bosun/internal/ref"
 )
@@ -180,5 +182,33 @@ func (j *job) set(t *task, status string, at media.Time, progress *jobProgress, 
 	}
 	if len(j.titleIDs) > 0 {
 		t.arr.Library.Touch(j.titleIDs...)
+	}
+}
+
+// start gives a step a command as its write, and follows that command as the change's job.
+func (d *draft) start(step *gate.Step, jobs *jobs, order servarr.Order, w watch) {
+	// If the gate finds that an earlier call sent this step, that call's job is the answer.
+	key := fmt.Sprint(d.Caller.Key(), d.arr.URL, step.Key)
+	d.job, _ = jobs.running.Get(key)
+	d.send(step, func(ctx context.Context) error {
+		command, err := d.arr.Start(ctx, order)
+		if d.job = nil; err == nil {
+			d.job = jobs.follow(ctx, d.task, command, w)
+			jobs.running.Put(key, d.job)
+		}
+		return err
+	}, w.titleIDs...)
+	// Asking again for what was cancelled, or failed, is a new change.
+	holds := step.Holds
+	step.Holds = func(ctx context.Context) (bool, error) {
+		if d.job != nil {
+			if end := d.job.state().Terminal; end != nil && end.Status != "completed" {
+				return false, nil
+			}
+		}
+		if holds != nil {
+			return holds(ctx)
+		}
+		return true, nil
 	}
 }

@@ -15,18 +15,6 @@ type deleteArgs struct {
 	Exclude     bool `json:"addImportListExclusion" arg:"required"`
 }
 
-// fate says what becomes of deleted files.
-func (d *draft) fate(ctx context.Context) string {
-	kept, err := d.arr.RecycleBin(ctx)
-	switch d.Depend("recycle bin", kept && err == nil); {
-	case err != nil:
-		return "for good, unless the app has a recycle bin"
-	case kept:
-		return "to the app's recycle bin"
-	}
-	return "for good"
-}
-
 func prepareDelete(ctx context.Context, d *draft, in *deleteArgs) error {
 	var titles, files int
 	var size int64

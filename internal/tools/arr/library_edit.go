@@ -148,7 +148,7 @@ func (d *draft) editTitle(ctx context.Context, token string, e editing) error {
 	d.dependOnSettings(title)
 	if e.addTags != nil || e.removeTags != nil {
 		tags := lists.Where(title.TagIDs, func(id int) bool { return !slices.Contains(namedIDs(e.removeTags), id) })
-		tags = append(tags, lists.Where(namedIDs(e.addTags), func(id int) bool { return !slices.Contains(tags, id) })...)
+		tags = lists.AppendNew(tags, namedIDs(e.addTags)...)
 		edit.TagIDs = &tags
 	}
 	if edit.RootFolder != nil && h.kind != media.KindCollection {

@@ -141,37 +141,6 @@ func (m mover) move(ctx context.Context, d *draft, in *moveArgs) error {
 	return nil
 }
 
-// atRest refuses a title whose files are not yet where its record says. A
-// delete would miss them, and the app can take a second move for a repeat of
-// the first: it then changes the record and leaves the files behind.
-func (d *draft) atRest(ctx context.Context, title *media.Title) error {
-	if d.moving == nil {
-		moving, err := d.arr.Moving(ctx)
-		if d.moving = &moving; err != nil {
-			d.warn("Whether a move is under way is unknown. %s", fault.From(err).Message)
-		}
-	}
-	if slices.Contains(*d.moving, title.ID) {
-		return fault.New(fault.Conflict, "%q is still being moved.", title.Label()).Fix("Wait until that has finished.")
-	}
-	return nil
-}
-
-// checkRoom stops a move that is known to fail half-way.
-func (d *draft) checkRoom(ctx context.Context, title *media.Title, root media.RootFolder) error {
-	if !root.Accessible {
-		return fault.New(fault.Conflict, "%s cannot reach the root folder %q.", d.arr.Name, root.Path).Fix("Mount it first.")
-	}
-	disks, err := d.arr.Disks(ctx)
-	to := mountOf(disks, root.Path)
-	if err != nil || to == nil || to.Free == nil {
-		d.warn("The free space at the destination is unknown.")
-	} else if to != mountOf(disks, title.Path) && *to.Free < title.SizeOnDisk {
-		return shortOfSpace(to, title.SizeOnDisk)
-	}
-	return nil
-}
-
 func (m mover) follow(ctx context.Context, d *draft, step *gate.Step, titleID int, to string) {
 	command, err := d.arr.MoveCommand(ctx, titleID, to)
 	if err != nil {

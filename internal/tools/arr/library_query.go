@@ -8,7 +8,6 @@ import (
 	"bosun/internal/library"
 	"bosun/internal/lists"
 	"bosun/internal/media"
-	"bosun/internal/ref"
 	"bosun/internal/tool"
 )
 
@@ -178,53 +177,4 @@ func wantedMoviesView(reason string) func(context.Context, *task, *monitoredArgs
 			return wantedRow[movieRow]{t.movieRow(m, names), wanted{reason, cmp.Or(m.Movie.Digital, m.Movie.Physical, m.Movie.Cinema).Stamp()}}
 		}), err
 	}
-}
-
-type termArgs struct {
-	Term string `json:"term" arg:"required len=200" doc:"a title"`
-	queryArgs
-}
-
-type lookupRow struct {
-	Application string        `json:"application"`
-	Reference   string        `json:"reference,omitzero"`
-	Title       string        `json:"title"`
-	SortTitle   string        `json:"sortTitle,omitzero"`
-	Year        int           `json:"year,omitzero"`
-	Status      string        `json:"status,omitzero"`
-	Existing    *link         `json:"existing,omitzero"`
-	Detail      recordDetail  `json:"detail,omitzero" detail:"full"`
-	Sonarr      *seriesLookup `json:"sonarr,omitzero"`
-	Radarr      *movieLookup  `json:"radarr,omitzero"`
-}
-
-type seriesLookup struct {
-	TVDB       int    `json:"tvdbId,omitzero"`
-	SeriesType string `json:"seriesType,omitzero"`
-	Network    string `json:"network,omitzero"`
-}
-
-type movieLookup struct {
-	TMDB   int    `json:"tmdbId,omitzero"`
-	IMDB   string `json:"imdbId,omitzero"`
-	Studio string `json:"studio,omitzero"`
-}
-
-func lookupView(ctx context.Context, t *task, in *termArgs) (view[lookupRow], error) {
-	found, err := paged(t, func() ([]*media.Title, error) { return t.arr.Lookup(ctx, in.Term) })
-	return viewOf(t, found, func(title *media.Title) lookupRow {
-		row := lookupRow{
-			Application: t.app, Title: title.Name, SortTitle: title.SortName, Year: title.Year, Status: title.Status,
-			Existing: t.titleLink(title.ID, ""), Detail: detailOf(title),
-		}
-		if id := title.ExternalID(); id > 0 {
-			row.Reference = t.mint(ref.Media, handle{kind: kindLookup, id: id})
-		}
-		if title.Series != nil {
-			row.Sonarr = &seriesLookup{title.TVDB, title.Series.Type, title.Series.Network}
-		} else {
-			row.Radarr = &movieLookup{title.TMDB, title.IMDB, title.Movie.Studio}
-		}
-		return row
-	}), err
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"bosun/internal/doc"
+	"bosun/internal/lists"
 )
 
 // trim applies the detail level and the projection.
@@ -29,7 +30,7 @@ func projectionWarnings(shape *doc.Shape, args queryArgs) (warnings []string) {
 		ok, full, there := shape.Check(path)
 		if !ok {
 			unknown = append(unknown, fmt.Sprintf("%q", path))
-			offered = append(offered, slices.DeleteFunc(there, func(p string) bool { return slices.Contains(offered, p) })...)
+			offered = lists.AppendNew(offered, there...)
 		} else if full && args.Detail != "full" {
 			hidden = append(hidden, path)
 		}

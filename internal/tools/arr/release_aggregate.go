@@ -6,12 +6,19 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"golang.org/x/sync/errgroup"
 
 	"bosun/internal/fault"
 	"bosun/internal/lists"
 	"bosun/internal/media"
+)
+
+const (
+	indexersAtOnce = 32
+	// searchGrace is how much longer than one request a search of many indexers may take.
+	searchGrace = 10 * time.Second
 )
 
 // aggregateReleases asks each indexer apart, because Prowlarr's merged search hides which of them failed.

@@ -53,8 +53,7 @@ func prepareGrab(_ context.Context, d *draft, in *grabArgs) error {
 		d.Depend("release/"+gate.Digest(r.GUID), r.Name, r.Indexer.ID)
 		d.effect(step, gate.Consequential, "Download %q (%s, %s) from %q.", r.Name, media.Size(r.Size), r.Protocol, r.Indexer.Name)
 		if len(r.Rejections) > 0 {
-			reasons := lists.Map(r.Rejections, func(r media.Rejection) string { return r.Reason })
-			step.Warnings = append(step.Warnings, fmt.Sprintf("%s would not choose this release: %q", d.arr.Name, strings.Join(reasons, "; ")))
+			step.Warnings = append(step.Warnings, fmt.Sprintf("%s would not choose this release: %q", d.arr.Name, reasonsOf(r.Rejections)))
 		}
 		d.send(step, func(ctx context.Context) error { return d.arr.Grab(ctx, r.GUID, r.Indexer.ID) })
 	}
@@ -75,4 +74,8 @@ func prepareGrab(_ context.Context, d *draft, in *grabArgs) error {
 		return grabData{"applied", new(len(rows)), &accepted, rows}
 	}
 	return nil
+}
+
+func reasonsOf(rejections []media.Rejection) string {
+	return strings.Join(lists.Map(rejections, func(r media.Rejection) string { return r.Reason }), "; ")
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"strings"
-	"time"
 
 	"bosun/internal/apps/servarr"
 	"bosun/internal/fault"
@@ -12,12 +11,6 @@ import (
 	"bosun/internal/media"
 	"bosun/internal/ref"
 	"bosun/internal/tool"
-)
-
-const (
-	indexersAtOnce = 32
-	// searchGrace is how much longer than one request a search of many indexers may take.
-	searchGrace = 10 * time.Second
 )
 
 func releaseSearchTool() *tool.Tool {

@@ -8,6 +8,7 @@ import (
 
 	"bosun/internal/apps/servarr"
 	"bosun/internal/fault"
+	"bosun/internal/lists"
 	"bosun/internal/stack"
 	"bosun/internal/tool"
 )
@@ -45,9 +46,7 @@ type selection struct {
 }
 
 func (t *task) warn(format string, args ...any) {
-	if warning := fmt.Sprintf(format, args...); !slices.Contains(t.warnings, warning) {
-		t.warnings = append(t.warnings, warning)
-	}
+	t.warnings = lists.AppendNew(t.warnings, fmt.Sprintf(format, args...))
 }
 
 // tasks works out the instances that a call is for: those of its references,

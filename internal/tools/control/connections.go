@@ -233,14 +233,6 @@ func expiry(text string, now time.Time) (media.Time, error) {
 	return media.At(at), nil
 }
 
-func describe(c gate.Caller) string {
-	text := fmt.Sprintf("profile %s, groups %s", c.Profile, cmp.Or(gate.Join(c.Groups), "all"))
-	if c.SeerrUser != 0 {
-		text += fmt.Sprintf(", Seerr user %d", c.SeerrUser)
-	}
-	return text
-}
-
 func terms(p policy.Policy) string {
 	until := "no expiry"
 	if p.Expires != 0 {

@@ -3,13 +3,10 @@ package control
 import (
 	"cmp"
 	"context"
-	"slices"
-	"strings"
 
 	"github.com/go-json-experiment/json"
 
 	"bosun/internal/doc"
-	"bosun/internal/fault"
 	"bosun/internal/gate"
 	"bosun/internal/kit"
 	"bosun/internal/tool"
@@ -60,24 +57,4 @@ func usualProfile(caller gate.Caller) gate.Profile {
 		return gate.Observe
 	}
 	return gate.Manage
-}
-
-// groupsArgument reads a list of groups. None is otherwise, and "all" is nil.
-func groupsArgument(names []string, otherwise []gate.Group) ([]gate.Group, error) {
-	if names == nil {
-		return otherwise, nil
-	}
-	if slices.Equal(names, []string{"all"}) {
-		return nil, nil
-	}
-	groups, err := gate.ParseGroups(strings.Join(names, ","))
-	if err != nil {
-		return nil, fault.New(fault.InvalidInput, "groups %s.", err).Fix(`Or give ["all"].`)
-	}
-	return groups, nil
-}
-
-func beyond(caller gate.Caller) error {
-	return fault.New(fault.NotPermitted, "That is beyond this connection's own authority (%s).", describe(caller)).
-		Fix("Ask for no more than that, or have the owner do it in a terminal.")
 }

@@ -8,6 +8,7 @@ import (
 
 	"bosun/internal/fault"
 	"bosun/internal/gate"
+	"bosun/internal/lists"
 	"bosun/internal/media"
 	"bosun/internal/tool"
 )
@@ -56,9 +57,7 @@ func (p Plane) status(ctx context.Context, c *tool.Call, in *statusArgs) (tool.R
 	}
 	s.Approvals, _ = gate.ParseApprovals(string(caller.Approvals))
 	for _, offered := range c.Offer() {
-		if s.Tools = append(s.Tools, offered.Name); !slices.Contains(s.Groups, offered.Group) {
-			s.Groups = append(s.Groups, offered.Group)
-		}
+		s.Tools, s.Groups = append(s.Tools, offered.Name), lists.AppendNew(s.Groups, offered.Group)
 	}
 	entries, err := p.Queue.Waiting(ctx, caller)
 	if err = cmp.Or(err, p.Activity.Trouble()); err != nil {

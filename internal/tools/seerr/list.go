@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"slices"
 	"strings"
 
 	"bosun/internal/apps/seerr"
+	"bosun/internal/lists"
 	"bosun/internal/media"
 	"bosun/internal/stack"
 )
@@ -73,10 +73,7 @@ func listRequests(ctx context.Context, client *seerr.Client, in *listInput) (*li
 	if err != nil {
 		return nil, err
 	}
-	out := &listResult{TotalCount: page.Total, AppliedFilters: applied}
-	for _, r := range page.Records {
-		out.Requests = append(out.Requests, rowOf(r))
-	}
+	out := &listResult{Requests: lists.Map(page.Records, rowOf), TotalCount: page.Total, AppliedFilters: applied}
 	var notices []string
 	shown := len(out.Requests)
 	if shown >= query.Take && shown < page.Total {
@@ -105,8 +102,8 @@ func listRequests(ctx context.Context, client *seerr.Client, in *listInput) (*li
 func addTitles(ctx context.Context, client *seerr.Client, rows []requestRow) (missing int) {
 	var wanted []titleInput
 	for _, row := range rows {
-		if key := (titleInput{row.MediaType, row.TMDBID}); row.TMDBID > 0 && !slices.Contains(wanted, key) {
-			wanted = append(wanted, key)
+		if row.TMDBID > 0 {
+			wanted = lists.AppendNew(wanted, titleInput{row.MediaType, row.TMDBID})
 		}
 	}
 	turns, names := make(chan struct{}, lookupsAtOnce), map[titleInput]string{}

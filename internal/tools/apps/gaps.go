@@ -1,0 +1,23 @@
+package apps
+
+import (
+	"bosun/internal/fault"
+	"bosun/internal/tool"
+)
+
+// gaps names the parts of an answer that could not be read.
+type gaps struct {
+	Unchecked []tool.Problem `json:"unchecked,omitempty"`
+}
+
+// part returns one part of an answer, or else notes why it is missing and returns nil.
+func part[T any](g *gaps, what string, read func() (T, error)) *T {
+	value, err := read()
+	if err == nil {
+		return &value
+	}
+	problem := tool.ProblemOf("", fault.From(err))
+	problem.Message = what + ": " + problem.Message
+	g.Unchecked = append(g.Unchecked, *problem)
+	return nil
+}
