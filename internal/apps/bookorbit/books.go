@@ -7,8 +7,10 @@ import (
 	"html"
 	"net/http"
 	"net/url"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"bosun/internal/media"
 	"bosun/internal/redact"
@@ -126,15 +128,12 @@ func (c *Client) Book(ctx context.Context, id int) (media.BookDetail, error) {
 	}, err
 }
 
+// As in HTML, a "<" before a space or a digit opens no tag.
+var tag = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`<[a-zA-Z/!?][^>]*>?`) })
+
 // withoutTags drops the markup of a description, which comes from the book's own file as HTML.
 func withoutTags(markup string) string {
-	var text strings.Builder
-	for markup != "" {
-		before, rest, _ := strings.Cut(markup, "<")
-		_, markup, _ = strings.Cut(rest, ">")
-		text.WriteString(before + " ")
-	}
-	return strings.Join(strings.Fields(html.UnescapeString(text.String())), " ")
+	return strings.Join(strings.Fields(html.UnescapeString(tag().ReplaceAllString(markup, " "))), " ")
 }
 
 // SetStatus sets the account's reading status of a book.

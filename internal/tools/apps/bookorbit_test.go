@@ -1,6 +1,7 @@
 package apps_test
 
 import (
+	"net/http"
 	"testing"
 	"time"
 )
@@ -21,6 +22,15 @@ func TestBookOrbitReads(t *testing.T) {
 	c.lists(first, "id", "5, 4, 3")
 	c.lists(c.read("books", "sort", "newest", "pageSize", 3, "cursor", first.Str("page.cursor")), "id", "2, 1")
 	c.expect(requestsTo(c.Sim.BookOrbit.Requests(), "/login") == 1, "signed in more than once")
+}
+
+func TestBookOrbitKeepsALessThanSignThatOpensNoTag(t *testing.T) {
+	c := clientOf(t, "bookorbit")
+	c.read("status")
+	c.Sim.BookOrbit.Intercept(func(w http.ResponseWriter, _ *http.Request, _ http.Handler) {
+		_, _ = w.Write([]byte(`{"id":1,"title":"Primes","description":"<p>Why 2 < 3,</p><!-- draft -->for readers <10 years old"}`))
+	})
+	c.says(c.read("book", "id", 1), `"Why 2 < 3, for readers <10 years old"`)
 }
 
 func TestBookOrbitChanges(t *testing.T) {
