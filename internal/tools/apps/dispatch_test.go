@@ -108,6 +108,14 @@ func TestSeveralInstances(t *testing.T) {
 	c.app = "romm-kids"
 	c.says(c.applyPlan(c.plan("set_progress", "id", 3, "rating", 5)), "status=applied")
 	c.expect(second.Game(3).Rating == 5 && c.Sim.RomM.Game(3).Rating == 0, "the change went to the wrong instance")
+
+	cursor := c.read("games", "pageSize", 1).Str("page.cursor")
+	c.app = "romm"
+	asked := len(c.Sim.RomM.Requests())
+	c.says(c.read("games", "pageSize", 1, "cursor", cursor), "instance=romm-kids")
+	second.Intercept(func(w http.ResponseWriter, _ *http.Request, _ http.Handler) { w.WriteHeader(http.StatusUnauthorized) })
+	c.readFails("ROMM_KIDS_TOKEN", "games", "pageSize", 1, "cursor", cursor)
+	c.expect(len(c.Sim.RomM.Requests()) == asked, "a cursor's next page was asked of another instance")
 }
 
 // A wrong address can answer with a web page or with someone else's JSON. Neither is an empty library.

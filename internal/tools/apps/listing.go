@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"bosun/internal/media"
+	"bosun/internal/stack"
 	"bosun/internal/tool"
 )
 
@@ -56,4 +57,17 @@ func searchable[Client, T any](all func(Client, context.Context) ([]T, error), n
 			return matching(in.Search, records, name), err
 		})
 	}
+}
+
+// resumed narrows the instances to the one that the call's cursor came from. Any other would only refuse it.
+func resumed[Client any](c *tool.Call, members []stack.Member[Client]) []stack.Member[Client] {
+	var paging tool.Paging
+	paging.Cursor, _ = c.Arguments["cursor"].(string)
+	paging.PageSize, _ = c.Arguments["pageSize"].(int)
+	for _, member := range members {
+		if pager, err := c.Pager(member.Name, paging); err == nil && pager.Resumed {
+			return []stack.Member[Client]{member}
+		}
+	}
+	return members
 }

@@ -59,11 +59,11 @@ func read[Client, In, Out any](name, doc string, run func(context.Context, targe
 			return nil, err
 		}
 		var result answer[Out]
-		parts := stack.Gather(members, func(m stack.Member[Client]) (Out, error) { return run(ctx, target[Client]{m, c}, new(in.Own)) })
+		parts := stack.Gather(resumed(c, members), func(m stack.Member[Client]) (Out, error) { return run(ctx, target[Client]{m, c}, new(in.Own)) })
 		for _, p := range parts {
 			if p.Err == nil {
 				result.Others = append(result.Others, share[Out]{p.From.Name, p.Value})
-			} else if c.Arguments["cursor"] == nil { // A cursor is one instance's, and the rest refuse it.
+			} else {
 				result.Unchecked = append(result.Unchecked, *tool.ProblemOf(p.From.Name, p.Err))
 			}
 		}
