@@ -156,9 +156,14 @@ func (p Plane) update(ctx context.Context, g *grant, in *updateArgs) error {
 	}
 	summary := fmt.Sprintf("Change the connection %q from (%s) to (%s). Whoever has its token %s.", old.Name, terms(old), terms(wanted), wanted.Profile.Meaning())
 	send := func(ctx context.Context) error { return p.Policies.Update(ctx, old, wanted) }
-	if wanted.Enabled != old.Enabled {
+	switch live := wanted.Live(g.Now()); {
+	case live && !old.Enabled:
 		summary += " Its revoked token works again."
-	} else if terms(old) == terms(wanted) {
+	case live && !old.Live(g.Now()):
+		summary += " Its expired token works again."
+	case wanted.Enabled != old.Enabled:
+		summary += " It is no longer revoked, but it has expired, and its token needs a later expires to work."
+	case terms(old) == terms(wanted):
 		summary, send = fmt.Sprintf("The connection %q already has %s.", old.Name, terms(old)), nil
 	}
 	g.step(old.Name, summary, send)

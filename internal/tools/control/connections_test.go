@@ -9,6 +9,7 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+	"time"
 
 	"bosun/internal/bosuntest"
 	"bosun/internal/gate"
@@ -111,6 +112,25 @@ func TestAnUpdateChangesOnlyWhatItNames(t *testing.T) {
 	b.Call(manage, apply("update", "kids", args{"enable": true}))
 	b.Call(manage, apply("revoke", "kids", nil))
 	wantText(t, b.Call(manage, args{"intent": "list"}).Text, "enabled=false")
+}
+
+func TestEnablingAnExpiredConnectionPromisesNothing(t *testing.T) {
+	b := asOwner(t)
+	b.Call(manage, apply("create", "guest", args{"expires": b.Clock.Now().Add(time.Hour).Format(time.RFC3339)}))
+	b.Call(manage, apply("revoke", "guest", nil))
+	b.Clock.Advance(2 * time.Hour)
+	live := func() bool {
+		policy, _, _ := b.Core.Policies.Named(t.Context(), "guest")
+		return policy.Live(b.Clock.Now())
+	}
+	enabled := b.Call(manage, apply("update", "guest", args{"enable": true}))
+	if wantText(t, enabled.Text, "has expired"); live() || strings.Contains(enabled.Text, "works again") {
+		t.Errorf("live is %t after:\n%s", live(), enabled.Text)
+	}
+	extended := b.Call(manage, apply("update", "guest", args{"expires": "never"}))
+	if wantText(t, extended.Text, "works again"); !live() {
+		t.Error("the token does not work")
+	}
 }
 
 func TestBadConnections(t *testing.T) {
