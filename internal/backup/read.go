@@ -5,6 +5,7 @@ import (
 	"bufio"
 	"context"
 	"crypto/sha256"
+	"database/sql"
 	"encoding/hex"
 	"errors"
 	"io"
@@ -198,4 +199,24 @@ func (r *reader) unpack(ctx context.Context, progress *meter, whole bool, folder
 	// Opening migrates it. Without a write-ahead log it can be attached read-only.
 	_, err = database.Exec(ctx, "PRAGMA journal_mode = delete")
 	return err
+}
+
+func checkDatabase(ctx context.Context, path, madeBy string) error {
+	db, err := sql.Open("sqlite", store.Address(path))
+	if err != nil {
+		return err
+	}
+	defer func() { _ = db.Close() }()
+	var verdict string
+	var version int
+	err = db.QueryRowContext(ctx, `SELECT integrity_check, user_version FROM pragma_integrity_check, pragma_user_version`).Scan(&verdict, &version)
+	switch {
+	case ctx.Err() != nil:
+		return ctx.Err()
+	case err != nil || verdict != "ok" || version == 0:
+		return refused("The database in that archive is damaged.")
+	case version > store.Version():
+		return newer(madeBy)
+	}
+	return nil
 }

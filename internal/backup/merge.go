@@ -1,15 +1,12 @@
 package backup
 
 import (
-	"context"
 	"database/sql"
 	"fmt"
 	"slices"
 	"strings"
 
 	"bosun/internal/activity"
-	"bosun/internal/media"
-	"bosun/internal/store"
 )
 
 // A restore changes rows and never the file, so other processes can keep it open.
@@ -19,26 +16,6 @@ import (
 // Approvals are never restored, since the archive cannot know which have been used since.
 // Nor are the ways into the dashboard, which may have been ended since.
 var notReplaced = []string{"activity", "approvals", "dashboard_passes", "dashboard_values", "policies", "restores", "schedule_claims"}
-
-func checkDatabase(ctx context.Context, path, madeBy string) error {
-	db, err := sql.Open("sqlite", store.Address(path))
-	if err != nil {
-		return err
-	}
-	defer func() { _ = db.Close() }()
-	var verdict string
-	var version int
-	err = db.QueryRowContext(ctx, `SELECT integrity_check, user_version FROM pragma_integrity_check, pragma_user_version`).Scan(&verdict, &version)
-	switch {
-	case ctx.Err() != nil:
-		return ctx.Err()
-	case err != nil || verdict != "ok" || version == 0:
-		return refused("The database in that archive is damaged.")
-	case version > store.Version():
-		return newer(madeBy)
-	}
-	return nil
-}
 
 func texts(tx *sql.Tx, query string, args ...any) (all []string, err error) {
 	rows, err := tx.Query(query, args...)
@@ -173,76 +150,4 @@ func mergeActivity(tx *sql.Tx) error {
 		_, err = tx.Exec(`DROP TABLE missing`)
 	}
 	return err
-}
-
-// policyChanges words what mergePolicies would do.
-func policyChanges(tx *sql.Tx) ([]string, error) {
-	terms := func(of string) string {
-		return strings.ReplaceAll(`'profile ' || @.profile || ', groups ' || iif(@.tool_groups = '', 'all', @.tool_groups) ||
-			', approval by ' || @.approvals || iif(@.seerr_user = 0, '', ', Seerr user ' || @.seerr_user)`, "@", of)
-	}
-	return texts(tx, `
-		SELECT 'The connection "' || a.name || '" ' || change || '.' FROM (
-			SELECT a.name, CASE
-				WHEN p.id IS NULL AND a.name COLLATE NOCASE IN (SELECT name FROM main.policies) THEN 'comes back revoked and renamed, since another now has its name'
-				WHEN p.id IS NULL AND NOT a.enabled THEN 'comes back, revoked'
-				WHEN p.id IS NULL THEN 'comes back (' || `+terms("a")+` || ') with the token that it had then. Revoke or rotate it again if you have done so since'
-				ELSE concat_ws(', and ',
-					iif(`+terms("a")+` != `+terms("p")+`, 'changes from (' || `+terms("p")+` || ') to (' || `+terms("a")+` || ')', NULL),
-					iif(NOT p.enabled AND a.enabled, 'stays revoked', NULL),
-					iif(p.enabled AND NOT a.enabled, 'is revoked', NULL),
-					iif(a.expires != 0 AND (p.expires = 0 OR a.expires < p.expires), 'expires on ' || date(a.expires, 'unixepoch'), NULL),
-					iif(a.token_hash = p.token_hash, NULL, iif(a.updated > p.updated, 'takes the archive''s newer token', 'keeps its newer token')))
-			END AS change FROM other.policies AS a LEFT JOIN main.policies AS p USING (id)
-		) AS a WHERE change != '' ORDER BY a.name`)
-}
-
-// routineChanges names the routines that a restore deletes, brings back or alters. Its facts are all of the present ones.
-func routineChanges(tx *sql.Tx) (lines, facts []string, err error) {
-	const terms = "id, name, enabled, schedule, notify, steps"
-	const label = `'"' || name || '"' || iif(enabled AND schedule != '', ' (runs ' || schedule || ')', '')`
-	for _, kind := range []struct{ lead, query string }{
-		{"Delete the routines", `SELECT ` + label + ` FROM main.routines WHERE id NOT IN (SELECT id FROM other.routines)`},
-		{"Bring back the routines", `SELECT ` + label + ` FROM other.routines WHERE id NOT IN (SELECT id FROM main.routines)`},
-		{"Put back the archived steps, schedule and state of the routines", `SELECT ` + label + ` FROM
-			(SELECT ` + terms + ` FROM other.routines EXCEPT SELECT ` + terms + ` FROM main.routines) WHERE id IN (SELECT id FROM main.routines)`},
-	} {
-		names, err := texts(tx, kind.query+` ORDER BY name`)
-		if err != nil {
-			return nil, nil, err
-		}
-		if names != nil {
-			lines = append(lines, kind.lead+": "+strings.Join(names, ", ")+".")
-		}
-	}
-	facts, err = texts(tx, `SELECT json_array(`+terms+`) FROM main.routines ORDER BY id`)
-	return lines, facts, err
-}
-
-// tableChanges words the replacement of each table that differs.
-func tableChanges(tx *sql.Tx) (lines []string, err error) {
-	tables, err := replacedTables(tx)
-	if err != nil {
-		return nil, err
-	}
-	for _, table := range tables {
-		columns, err := sharedColumns(tx, table)
-		if err != nil {
-			return nil, err
-		}
-		query := `SELECT count(*), 0, 0 FROM main.` + quoted(table)
-		if columns != "" {
-			query = fmt.Sprintf(`SELECT (SELECT count(*) FROM main.%[1]s), (SELECT count(*) FROM other.%[1]s),
-				EXISTS (SELECT %[2]s FROM main.%[1]s EXCEPT SELECT %[2]s FROM other.%[1]s)`, quoted(table), columns)
-		}
-		var now, then int
-		var differs bool
-		if err := tx.QueryRow(query).Scan(&now, &then, &differs); err != nil {
-			return nil, err
-		}
-		if differs || now != then {
-			lines = append(lines, fmt.Sprintf("Replace the %s: %s now, %d in the archive.", strings.ReplaceAll(table, "_", " "), media.Count(now, "record"), then))
-		}
-	}
-	return lines, nil
 }
