@@ -8,8 +8,6 @@ import (
 	"io/fs"
 	"net/url"
 	"os"
-	"path/filepath"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -22,17 +20,7 @@ const (
 	maxTimeout = 10 * time.Minute
 	// maxFile bounds config.yaml and the files that settings name. A whole system's authorities take a quarter of it.
 	maxFile = 1 << 20
-	// maxProblems is how many mistakes are reported at a time.
-	maxProblems = 100
 )
-
-func (l *loader) fail(setting, format string, args ...any) {
-	// A mistake in what is merged is met once for each use.
-	problem := fmt.Errorf("%s %s.", setting, fmt.Sprintf(format, args...))
-	if len(l.problems) < maxProblems && !slices.ContainsFunc(l.problems, func(known error) bool { return known.Error() == problem.Error() }) {
-		l.problems = append(l.problems, problem)
-	}
-}
 
 func (l *loader) setAddress(d *draft, setting, text string) {
 	d.address = true
@@ -143,24 +131,6 @@ func (l *loader) setZone(setting, name string) {
 	l.Zone = zone
 }
 
-// absolute makes a relative path mean "beside config.yaml", since hosts start
-// bosun in a folder that the user did not choose.
-func (l *loader) absolute(path string) string {
-	if path = expandHome(path); filepath.IsAbs(path) {
-		return path
-	}
-	return filepath.Join(l.Home, path)
-}
-
-func expandHome(path string) string {
-	rest, ok := strings.CutPrefix(filepath.ToSlash(path), "~/")
-	dir, err := os.UserHomeDir()
-	if !ok || err != nil {
-		return path
-	}
-	return filepath.Join(dir, rest)
-}
-
 func readText(path string) (string, error) {
 	file, err := os.Open(path)
 	if err != nil {
@@ -184,4 +154,11 @@ func reason(err error) string {
 		return pathErr.Err.Error()
 	}
 	return "it is not text"
+}
+
+// ParseAddress reads an app's address as the settings do. Its error calls it "The address".
+func (a App) ParseAddress(text string) (*url.URL, error) {
+	l, d := &loader{}, &draft{Instance: Instance{App: a}}
+	l.setAddress(d, "The address", text)
+	return d.URL, errors.Join(l.problems...)
 }
