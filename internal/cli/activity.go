@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"text/tabwriter"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -42,7 +41,7 @@ func activityCommand(p *Process) *cobra.Command {
 			if asJSON {
 				return printJSON(p, entries)
 			}
-			table := tabwriter.NewWriter(p.Stdout, 0, 0, 2, ' ', 0)
+			table := newTable(p.Stdout)
 			fmt.Fprintln(table, "ID\tTIME\tCALLER\tCALL\tRISK\tSTATUS\tOUTCOME")
 			for _, e := range entries {
 				if e.Remote {

@@ -8,14 +8,11 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"text/tabwriter"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"bosun/internal/backup"
-	"bosun/internal/config"
-	"bosun/internal/core"
 	"bosun/internal/media"
 )
 
@@ -24,26 +21,6 @@ func backupCommand(p *Process) *cobra.Command {
 		runBackupCommand(p), listBackupsCommand(p), validateBackupCommand(p), restoreCommand(p), extractCommand(p),
 		group("key", "Export or import the key that opens the archives", exportKeyCommand(p), importKeyCommand(p)),
 	)
-}
-
-// rescuing is owned for the commands that must also work when the settings do not load.
-func rescuing(p *Process, run func(cmd *cobra.Command, r *running, args []string) error) func(*cobra.Command, []string) error {
-	return func(cmd *cobra.Command, args []string) error {
-		r, err := new(launch).start(p, terminalCaller)
-		if err != nil {
-			fmt.Fprintf(p.Stderr, "Going on without the settings, which do not load: %v\n", err)
-			var settings *config.Settings
-			if settings, err = config.Bare(p.Environ); err == nil {
-				r, err = new(launch).startWith(p, terminalCaller, settings, false)
-			}
-		}
-		if err != nil {
-			return err
-		}
-		defer r.close()
-		r.caller = core.Owner(terminalCaller)
-		return run(cmd, r, args)
-	}
 }
 
 // archive takes a name in the backup folder, or else any path.
@@ -85,7 +62,7 @@ func bar(p backup.Progress) string {
 }
 
 // jobCommand runs one job to its end, and prints the result.
-func jobCommand(p *Process, cmd *cobra.Command, as func(*Process, func(*cobra.Command, *running, []string) error) func(*cobra.Command, []string) error,
+func jobCommand(p *Process, cmd *cobra.Command, as func(*Process, ownerRun) runE,
 	start func(context.Context, *running, []string) (*backup.Job, error),
 ) *cobra.Command {
 	var asJSON bool
@@ -136,7 +113,7 @@ func runBackupCommand(p *Process) *cobra.Command {
 
 func validateBackupCommand(p *Process) *cobra.Command {
 	cmd := &cobra.Command{Use: "validate [ARCHIVE]", Short: "Read a whole archive, by default the newest, and check it", Args: cobra.MaximumNArgs(1)}
-	return jobCommand(p, cmd, rescuing, func(_ context.Context, r *running, args []string) (*backup.Job, error) {
+	return jobCommand(p, cmd, ownedDespiteSettings, func(_ context.Context, r *running, args []string) (*backup.Job, error) {
 		if len(args) == 0 {
 			archives, err := r.Backups.List()
 			if len(archives) == 0 {
@@ -154,7 +131,7 @@ func validateBackupCommand(p *Process) *cobra.Command {
 
 func extractCommand(p *Process) *cobra.Command {
 	cmd := &cobra.Command{Use: "extract ARCHIVE FOLDER", Short: "Write the apps' own backups into a new folder", Args: cobra.ExactArgs(2)}
-	return jobCommand(p, cmd, rescuing, func(_ context.Context, r *running, args []string) (*backup.Job, error) {
+	return jobCommand(p, cmd, ownedDespiteSettings, func(_ context.Context, r *running, args []string) (*backup.Job, error) {
 		return r.Backups.Extract(r.caller, r.archive(args[0]), args[1])
 	})
 }
@@ -163,7 +140,7 @@ func listBackupsCommand(p *Process) *cobra.Command {
 	var asJSON bool
 	return addJSONFlag(&cobra.Command{
 		Use: "list", Short: "List the archives", Args: cobra.NoArgs,
-		RunE: rescuing(p, func(_ *cobra.Command, r *running, _ []string) error {
+		RunE: ownedDespiteSettings(p, func(_ *cobra.Command, r *running, _ []string) error {
 			archives, err := r.Backups.List()
 			if err != nil {
 				return err
@@ -175,7 +152,7 @@ func listBackupsCommand(p *Process) *cobra.Command {
 				return printJSON(p, archives)
 			}
 			fmt.Fprintln(p.Stdout, media.Count(len(archives), "archive"), "in", r.Settings().Backups.Folder)
-			table := tabwriter.NewWriter(p.Stdout, 0, 0, 2, ' ', 0)
+			table := newTable(p.Stdout)
 			for _, a := range archives {
 				made, holds := r.local(a.Created), strings.Join(append([]string{"bosun"}, a.Apps...), ", ")
 				if a.Problem != "" {
@@ -192,7 +169,7 @@ func restoreCommand(p *Process) *cobra.Command {
 	var yes, asJSON bool
 	cmd := &cobra.Command{
 		Use: "restore ARCHIVE", Short: "Show what an archive would replace and, after a yes, restore it", Args: cobra.ExactArgs(1),
-		RunE: rescuing(p, func(cmd *cobra.Command, r *running, args []string) error {
+		RunE: ownedDespiteSettings(p, func(cmd *cobra.Command, r *running, args []string) error {
 			ctx := cmd.Context()
 			preview, err := r.Backups.Preview(ctx, r.archive(args[0]))
 			if err != nil {

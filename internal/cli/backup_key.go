@@ -15,7 +15,7 @@ import (
 func exportKeyCommand(p *Process) *cobra.Command {
 	return &cobra.Command{
 		Use: "export [FILE]", Short: "Print the key, or write it to a new file", Args: cobra.MaximumNArgs(1),
-		RunE: rescuing(p, func(cmd *cobra.Command, r *running, args []string) error {
+		RunE: ownedDespiteSettings(p, func(cmd *cobra.Command, r *running, args []string) error {
 			err := r.Backups.ExportKey(cmd.Context(), r.caller, func(key []byte) error {
 				if len(args) == 0 || args[0] == "-" {
 					_, err := p.Stdout.Write(key)
@@ -39,7 +39,7 @@ func exportKeyCommand(p *Process) *cobra.Command {
 func importKeyCommand(p *Process) *cobra.Command {
 	return &cobra.Command{
 		Use: "import [FILE]", Short: "Add an exported key, from a file or standard input", Args: cobra.MaximumNArgs(1),
-		RunE: rescuing(p, func(cmd *cobra.Command, r *running, args []string) error {
+		RunE: ownedDespiteSettings(p, func(cmd *cobra.Command, r *running, args []string) error {
 			from := p.Stdin
 			if len(args) == 1 && args[0] != "-" {
 				file, err := os.Open(args[0])

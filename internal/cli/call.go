@@ -13,6 +13,7 @@ import (
 
 	"bosun/internal/fault"
 	"bosun/internal/gate"
+	"bosun/internal/lists"
 	"bosun/internal/tool"
 )
 
@@ -115,12 +116,10 @@ func (c *console) reply(ctx context.Context, name, arguments string) (tool.Reply
 
 // notOffered says why a tool cannot be called. A host is not told, but whoever is here owns the settings.
 func (r *running) notOffered(name string) *fault.Error {
-	tools := r.Catalog.Tools()
-	at := slices.IndexFunc(tools, func(t *tool.Tool) bool { return t.Name == name })
-	if at < 0 {
+	t, exists := lists.Find(r.Catalog.Tools(), func(t *tool.Tool) bool { return t.Name == name })
+	if !exists {
 		return fault.New(fault.InvalidInput, "There is no tool named %q.", r.Catalog.Redactor().Line(name)).Fix("`bosun tools` lists them.")
 	}
-	t := tools[at]
 	if t.Needs != nil && !r.Catalog.Stack().Has(t.Needs...) {
 		return fault.New(fault.Unconfigured, "%s needs one of these apps: %s.", name, strings.Join(t.Needs, ", ")).Fix("Set one up, or add --demo.")
 	}

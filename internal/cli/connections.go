@@ -5,14 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"strings"
-	"text/tabwriter"
-	"time"
 
 	"github.com/spf13/cobra"
 
 	"bosun/internal/config"
 	"bosun/internal/gate"
-	"bosun/internal/media"
 	"bosun/internal/policy"
 	"bosun/internal/tool"
 )
@@ -125,7 +122,7 @@ func listConnectionsCommand(p *Process) *cobra.Command {
 			if asJSON {
 				return printJSON(p, result.Connections)
 			}
-			table := tabwriter.NewWriter(p.Stdout, 0, 0, 2, ' ', 0)
+			table := newTable(p.Stdout)
 			fmt.Fprintln(table, "NAME\tSTATE\tPROFILE\tGROUPS\tAPPROVALS\tTOKEN\tEXPIRES\tLAST USED")
 			for _, c := range result.Connections {
 				fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\t%s…\t%s\t%s\n", c.Name, c.State(r.Now()), c.Profile,
@@ -134,12 +131,4 @@ func listConnectionsCommand(p *Process) *cobra.Command {
 			return table.Flush()
 		}),
 	}, &asJSON)
-}
-
-// local writes a time in the user's zone.
-func (r *running) local(t media.Time) string {
-	if t == 0 {
-		return "never"
-	}
-	return t.UTC().In(r.Settings().Zone).Format(time.DateTime)
 }

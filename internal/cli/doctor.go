@@ -5,13 +5,13 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"bosun/internal/config"
 	"bosun/internal/gate"
+	"bosun/internal/lists"
 	"bosun/internal/tools/health"
 )
 
@@ -48,7 +48,7 @@ func printSettings(p *Process, r *running) error {
 	} else if settings.Home != "" {
 		source += " (there is no " + file + ")"
 	}
-	table := newTable(p)
+	table := newTable(p.Stdout)
 	fmt.Fprintf(table, "Version\t%s\nSettings\t%s\n", version(), source)
 	fmt.Fprintf(table, "Profile\t%s\nGroups\t%s\n", r.caller.Profile, cmp.Or(gate.Join(r.caller.Groups), "all"))
 	fmt.Fprintf(table, "Tools\t%d\nTime zone\t%s (%s)\n", len(r.Catalog.Offer(r.caller)), settings.Zone, r.Now().In(settings.Zone).Format("-07:00"))
@@ -63,14 +63,15 @@ func printInstances(p *Process, r *running, checked []health.Checked) (err error
 	if len(checked) == 0 {
 		err = errReported
 	}
-	table := newTable(p)
+	table := newTable(p.Stdout)
 	fmt.Fprintln(table)
 	for _, instance := range r.Settings().Instances {
-		state, result := "disabled", health.Checked{}
-		if at := slices.IndexFunc(checked, func(c health.Checked) bool { return c.Instance == instance.Name }); at >= 0 {
-			if state, result = "ok", checked[at]; !result.Usable {
-				state, err = "FAILED", errReported
-			}
+		result, enabled := lists.Find(checked, func(c health.Checked) bool { return c.Instance == instance.Name })
+		state := "ok"
+		if !enabled {
+			state = "disabled"
+		} else if !result.Usable {
+			state, err = "FAILED", errReported
 		}
 		var notes []string
 		if instance.Container != "" {

@@ -39,6 +39,6 @@ func healthzCommand(p *Process) *cobra.Command {
 			return err
 		},
 	}
-	cmd.Flags().StringVar(&listen, "listen", "127.0.0.1:7744", "the address that the server listens on")
+	cmd.Flags().StringVar(&listen, "listen", usualListen, "the address that the server listens on")
 	return cmd
 }

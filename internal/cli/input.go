@@ -95,5 +95,12 @@ func (in *input) confirm(ctx context.Context, question string) bool {
 		return false
 	}
 	answer, _ := in.line(ctx, question+"\nApprove? [y/N] ")
-	return strings.EqualFold(answer, "y") || strings.EqualFold(answer, "yes")
+	yes, _ := yesOrNo(answer)
+	return yes
+}
+
+func yesOrNo(answer string) (yes, understood bool) {
+	answer = strings.ToLower(answer)
+	yes = answer == "y" || answer == "yes"
+	return yes, yes || answer == "n" || answer == "no"
 }

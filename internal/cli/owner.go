@@ -13,44 +13,52 @@ import (
 	"bosun/internal/tool"
 )
 
+type (
+	runE = func(cmd *cobra.Command, args []string) error
+	// ownerRun is the work of a command that runs as the owner.
+	ownerRun func(cmd *cobra.Command, r *running, args []string) error
+)
+
 // owned runs a command as the owner, who is whoever can run it: it needs no terminal and asks nothing more.
-func owned(p *Process, run func(cmd *cobra.Command, r *running, args []string) error) func(*cobra.Command, []string) error {
+func owned(p *Process, run ownerRun) runE {
 	return func(cmd *cobra.Command, args []string) error {
 		r, err := new(launch).start(p, terminalCaller)
 		if err != nil {
 			return err
 		}
-		defer r.close()
-		defer r.Backups.Wait(cmd.Context()) // A routine can start one.
-		r.caller = core.Owner(terminalCaller)
-		if err = run(cmd, r, args); fault.Is(err, fault.Storage) && r.Settings().Home != "" {
-			return fmt.Errorf("%w BOSUN_HOME is %s.", err, r.Settings().Home) // Few have set it, and a tool's error names no path.
-		}
-		return err
+		return r.asOwner(cmd, args, run)
 	}
 }
 
-// ownedDespiteSettings is owned for a command that needs only the database: a
-// mistake in the settings must never stand between the owner and a revocation.
-func ownedDespiteSettings(p *Process, run func(cmd *cobra.Command, r *running, args []string) error) func(*cobra.Command, []string) error {
+// ownedDespiteSettings is owned for a command that needs only the home: a mistake
+// in the settings must never stand between the owner and a revocation or a restore.
+func ownedDespiteSettings(p *Process, run ownerRun) runE {
 	return func(cmd *cobra.Command, args []string) error {
-		started := false
-		err := owned(p, func(cmd *cobra.Command, r *running, args []string) error {
-			started = true
-			return run(cmd, r, args)
-		})(cmd, args)
-		if started {
-			return err
+		r, err := new(launch).start(p, terminalCaller)
+		if err != nil {
+			fmt.Fprintf(p.Stderr, "bosun: Going on without the settings, which do not load. Mend them, and check with `bosun doctor`:\n%v\n", err)
+			var settings *config.Settings
+			if settings, err = config.Bare(p.Environ); err == nil {
+				r, err = new(launch).startWith(p, terminalCaller, settings, false)
+			}
 		}
-		fmt.Fprintln(p.Stderr, "bosun: The settings have a mistake, which this command can do without. `bosun doctor` shows it.")
-		r, err := new(launch).startWith(p, terminalCaller, config.HomeAlone(p.Environ), false)
 		if err != nil {
 			return err
 		}
-		defer r.close()
-		r.caller = core.Owner(terminalCaller)
-		return run(cmd, r, args)
+		return r.asOwner(cmd, args, run)
 	}
+}
+
+// asOwner runs a command and then closes bosun.
+func (r *running) asOwner(cmd *cobra.Command, args []string, run ownerRun) error {
+	defer r.close()
+	defer r.Backups.Wait(cmd.Context()) // A routine can start one.
+	r.caller = core.Owner(terminalCaller)
+	err := run(cmd, r, args)
+	if fault.Is(err, fault.Storage) && r.Settings().Home != "" {
+		return fmt.Errorf("%w BOSUN_HOME is %s.", err, r.Settings().Home) // Few have set it, and a tool's error names no path.
+	}
+	return err
 }
 
 // use calls a tool and decodes its structured result into out, which may be nil. A failure is an error.
@@ -69,17 +77,4 @@ func (r *running) use(cmd *cobra.Command, name string, arguments map[string]any,
 		err = json.Unmarshal(reply.Structured, out)
 	}
 	return reply, err
-}
-
-func printJSON(p *Process, value any) error {
-	encoded, err := json.Marshal(value)
-	if err == nil {
-		_, err = fmt.Fprintln(p.Stdout, string(encoded))
-	}
-	return err
-}
-
-func addJSONFlag(cmd *cobra.Command, asJSON *bool) *cobra.Command {
-	cmd.Flags().BoolVar(asJSON, "json", false, "print JSON")
-	return cmd
 }

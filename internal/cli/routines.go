@@ -5,12 +5,10 @@ import (
 	"context"
 	"fmt"
 	"strings"
-	"text/tabwriter"
 
 	"github.com/go-json-experiment/json"
 	"github.com/spf13/cobra"
 
-	"bosun/internal/doc"
 	"bosun/internal/media"
 	"bosun/internal/routine"
 )
@@ -32,19 +30,6 @@ func routinesCommand(p *Process) *cobra.Command {
 		}),
 	)
 	return cmd
-}
-
-func (r *running) printLines(p *Process, lines ...string) {
-	fmt.Fprintln(p.Stdout, r.Catalog.Redactor().Lines(strings.Join(lines, "\n")))
-}
-
-func (r *running) printRedactedJSON(p *Process, value any) error {
-	tree, err := doc.From(value)
-	if err != nil {
-		return err
-	}
-	tree.MapText(r.Catalog.Redactor().Line)
-	return printJSON(p, tree)
 }
 
 func listRoutinesCommand(p *Process) *cobra.Command {
@@ -70,7 +55,7 @@ func (r *running) printRoutines(p *Process, routines []routine.Routine, asJSON b
 		return r.printRedactedJSON(p, routines)
 	}
 	var text strings.Builder
-	table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
+	table := newTable(&text)
 	fmt.Fprintln(table, "NAME\tSTATE\tSCHEDULE\tNEXT RUN\tLAST RUN\tAUTHOR\tID")
 	for _, one := range routines {
 		state, next, last := "disabled", "-", "-"

@@ -14,6 +14,8 @@ import (
 	"bosun/internal/web"
 )
 
+const usualListen = "127.0.0.1:7744"
+
 func serveCommand(p *Process) *cobra.Command {
 	var flags launch
 	var listen string
@@ -63,7 +65,7 @@ func serveCommand(p *Process) *cobra.Command {
 			return server.Serve(cmd.Context(), listener)
 		},
 	}
-	cmd.Flags().StringVar(&listen, "listen", "127.0.0.1:7744", "the address to listen on")
+	cmd.Flags().StringVar(&listen, "listen", usualListen, "the address to listen on")
 	cmd.Flags().BoolVar(&remote, "remote", false, "turn /mcp on")
 	cmd.Flags().BoolVar(&noDashboard, "no-dashboard", false, "serve no dashboard and no JSON API")
 	flags.addDemoFlag(cmd)

@@ -237,7 +237,7 @@ func (s *setupRun) links(ctx context.Context) ([]setup.Link, error) {
 
 func (s *setupRun) listLinks(ctx context.Context) error {
 	links, err := s.links(ctx)
-	table := newTable(s.p)
+	table := newTable(s.p.Stdout)
 	for _, link := range links {
 		credential := "needs its " + setup.SecretName(link.App)
 		if link.Key.IsSet() {

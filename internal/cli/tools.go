@@ -6,7 +6,6 @@ import (
 	"io"
 	"slices"
 	"strings"
-	"text/tabwriter"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/spf13/cobra"
@@ -47,10 +46,8 @@ func toolsCommand(p *Process) *cobra.Command {
 	return cmd
 }
 
-func newTable(p *Process) *tabwriter.Writer { return tabwriter.NewWriter(p.Stdout, 0, 0, 2, ' ', 0) }
-
 func printOffer(p *Process, offer []tool.Offered) error {
-	table := newTable(p)
+	table := newTable(p.Stdout)
 	for _, offered := range offer {
 		summary, _, _ := strings.Cut(offered.Doc, ". ")
 		fmt.Fprintf(table, "%s\t%s\t%s\t%s\n", offered.Name, offered.Group, offered.Risk(), strings.TrimSuffix(summary, "."))
@@ -60,7 +57,7 @@ func printOffer(p *Process, offer []tool.Offered) error {
 
 func printArguments(p *Process, offered tool.Offered) error {
 	fmt.Fprintf(p.Stdout, "%s\n\n", offered.Description())
-	table := newTable(p)
+	table := newTable(p.Stdout)
 	printFields(table, "", offered.Arguments())
 	return table.Flush()
 }

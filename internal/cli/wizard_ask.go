@@ -1,11 +1,13 @@
 package cli
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"bosun/internal/config"
+	"bosun/internal/lists"
 )
 
 func (w *wizard) going() bool { return w.ctx.Err() == nil }
@@ -35,10 +37,7 @@ func (w *wizard) ask(question, suggestion string) string {
 		w.stop()
 		return ""
 	}
-	if answer == "" {
-		return suggestion
-	}
-	return answer
+	return cmp.Or(answer, suggestion)
 }
 
 func (w *wizard) askSecret(question string) config.Secret {
@@ -47,12 +46,6 @@ func (w *wizard) askSecret(question string) config.Secret {
 		w.stop()
 	}
 	return config.NewSecret(answer)
-}
-
-func yesOrNo(answer string) (yes, understood bool) {
-	answer = strings.ToLower(answer)
-	yes = answer == "y" || answer == "yes"
-	return yes, yes || answer == "n" || answer == "no"
 }
 
 func (w *wizard) yes(question string, usual bool) bool {
@@ -85,7 +78,7 @@ func (w *wizard) pick(heading string, choices []string, otherwise string) string
 		if at := slices.IndexFunc(choices, func(choice string) bool { return strings.EqualFold(choice, answer) }); at >= 0 {
 			return choices[at]
 		}
-		if begun := slices.DeleteFunc(slices.Clone(choices), func(choice string) bool { return !strings.HasPrefix(strings.ToLower(choice), answer) }); len(begun) == 1 {
+		if begun := lists.Where(choices, func(choice string) bool { return strings.HasPrefix(strings.ToLower(choice), answer) }); len(begun) == 1 {
 			return begun[0]
 		}
 		w.say("Give a number from 1 to %d.", len(choices))

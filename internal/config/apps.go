@@ -1,8 +1,9 @@
 package config
 
 import (
-	"slices"
 	"time"
+
+	"bosun/internal/lists"
 )
 
 // App describes how one kind of app is configured.
@@ -76,11 +77,7 @@ func servarr(name, title, apiPath string) App {
 
 // AppOf returns the app that an instance's name belongs to.
 func AppOf(instance string) (App, bool) {
-	at := slices.IndexFunc(Apps, func(app App) bool { return app.owns(instance) })
-	if at < 0 {
-		return App{}, false
-	}
-	return Apps[at], true
+	return lists.Find(Apps, func(app App) bool { return app.owns(instance) })
 }
 
 // pastedEndings are the paths that people copy along with an app's address.
@@ -95,4 +92,9 @@ func (a App) pastedEndings() []string {
 	}
 	// Any version's, since /api/v3 is pasted for Prowlarr too.
 	return append(own[a.Name], "/api/v1", "/api/v2", "/api/v3", "/api", a.APIPath)
+}
+
+// AppNames lists the names of all apps.
+func AppNames() []string {
+	return lists.Map(Apps, func(app App) string { return app.Name })
 }

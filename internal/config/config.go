@@ -6,10 +6,11 @@ import (
 	"crypto/x509"
 	"net/url"
 	"path/filepath"
-	"slices"
 	"strings"
 	"time"
 	_ "time/tzdata" // Windows and minimal containers have no zone database.
+
+	"bosun/internal/lists"
 )
 
 // Instance is one running copy of an app.
@@ -121,13 +122,6 @@ func FromEnvironment(environ []string) (*Settings, error) {
 	return (&source{env: parseEnvironment(environ)}).load(nil)
 }
 
-// HomeAlone is settings that name the home folder and no app, for when the rest will not load.
-func HomeAlone(environ []string) *Settings {
-	env := parseEnvironment(environ)
-	src := &source{env: env, home: home(env)}
-	return &Settings{Home: src.home, Zone: time.Local, source: func() *source { return src }}
-}
-
 // Reload reads the same environment and the file again.
 func (s *Settings) Reload() (*Settings, error) { return s.source().load(nil) }
 
@@ -136,14 +130,10 @@ func (s *Settings) HomeIsSet() bool { return s.source().env["BOSUN_HOME"] != "" 
 
 // Instance returns the instance with that name, enabled or not.
 func (s *Settings) Instance(name string) (Instance, bool) {
-	at := slices.IndexFunc(s.Instances, func(i Instance) bool { return i.Name == instanceName(name) })
-	if at < 0 {
-		return Instance{}, false
-	}
-	return s.Instances[at], true
+	return lists.Find(s.Instances, func(i Instance) bool { return i.Name == instanceName(name) })
 }
 
-// Bare is the home and nothing of any app, so that settings that do not load can still be restored over.
+// Bare is the home and nothing of any app, for the commands that must work when the settings do not load.
 func Bare(environ []string) (*Settings, error) {
 	full := &source{env: parseEnvironment(environ), home: Home(environ)}
 	kept := environment{"BOSUN_BACKUP_FOLDER": full.env["BOSUN_BACKUP_FOLDER"]}

@@ -13,8 +13,6 @@ import (
 	"time"
 
 	"go.yaml.in/yaml/v4"
-
-	"bosun/internal/lists"
 )
 
 // FileName is the settings file inside the home folder.
@@ -54,11 +52,6 @@ func (l *loader) readDocument(text string) {
 		"notify":    l.readNotify,
 		"instances": func(n node) { l.entries(n, AppNames(), l.readFileInstance) },
 	})
-}
-
-// AppNames lists the names of all apps.
-func AppNames() []string {
-	return lists.Map(Apps, func(app App) string { return app.Name })
 }
 
 func (l *loader) readFileInstance(key string, n node) {
