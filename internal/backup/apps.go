@@ -83,7 +83,7 @@ func (a *appRun) collect(ctx context.Context) (outcome AppOutcome, err error) {
 	}
 	outcome = AppOutcome{Instance: a.Name, State: Included, Bytes: made.Size}
 	if a.BackupFolder == "" {
-		outcome.State, outcome.Note = Confirmed, "It stays on the app's disk. Set its backup_folder to have it in the archive."
+		outcome.State, outcome.Note = Confirmed, "It stays on the app's disk. To have it in the archive, set "+a.Setting("BACKUP_FOLDER")+"."
 	} else if err := a.open(made); err != nil {
 		return outcome, err
 	}
@@ -122,8 +122,8 @@ func (a *appRun) wait(ctx context.Context) error {
 // open takes the file's name from the app, so it must not lead out of the folder.
 func (a *appRun) open(made media.AppBackup) error {
 	unusable := func(why string) error {
-		return fault.New(fault.Storage, "%s made its backup, but bosun cannot take it from backup_folder (%s).", a.Name, why).
-			Fix("Set backup_folder to where bosun sees the app's Backups folder, the one that holds manual and scheduled.")
+		return fault.New(fault.Storage, "%s made its backup, but bosun cannot take it from the app's backup folder (%s).", a.Name, why).
+			Fix("Set %s to where bosun sees that folder, the one that holds manual and scheduled.", a.Setting("BACKUP_FOLDER"))
 	}
 	if !local(made.Name) || path.Base(made.Name) != made.Name {
 		return unusable("the app gave a path for its name")

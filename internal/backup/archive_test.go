@@ -263,6 +263,26 @@ func TestAScheduledBackupThatWasNotWrittenIsAWarning(t *testing.T) {
 	}
 }
 
+func TestAnArchiveThatCannotBeOpenedIsGivenItsOwnRemedy(t *testing.T) {
+	h := open(t, t.TempDir())
+	h.write("backups/folder/file", "")
+	for words, from := range map[string]backup.Source{
+		"from the list of archives": h.Backups.Named("absent.tar.age"),
+		"`bosun backup list`":       backup.AtPath(h.path("absent.tar.age")),
+		"that it is a plain file":   backup.AtPath(h.path("folder")),
+		"not a path":                h.Backups.Named("folder/file"),
+	} {
+		_, err := h.Backups.Preview(t.Context(), from)
+		wantError(t, err, words)
+	}
+	if runtime.GOOS != "windows" {
+		h.write("backups/at 03:30.tar.age", "")
+		if problem := must(h.Backups.List())[0].Problem; !strings.Contains(problem, "until it is renamed") {
+			t.Errorf("a name with a colon is listed with %q", problem)
+		}
+	}
+}
+
 func TestOneBackupOrRestoreAtATimeAcrossProcesses(t *testing.T) {
 	h := open(t, t.TempDir())
 	archive, other := h.run(), open(t, h.dir)

@@ -34,7 +34,7 @@ func (s *Service) Validate(caller gate.Caller, from Source) (*Job, error) {
 func (s *Service) Extract(caller gate.Caller, from Source, folder string) (*Job, error) {
 	return s.reading(caller, extracting, from, func(ctx context.Context, progress *meter, r *reader, result *Result) error {
 		if len(r.instances()) == 0 {
-			return fault.New(fault.InvalidInput, "That archive holds no app's backup.").Fix("Set backup_folder for an instance to have its backups included.")
+			return fault.New(fault.InvalidInput, "That archive holds no app's backup.").Fix("Later ones will, for each app whose backup_folder is set in config.yaml.")
 		}
 		if err := os.Mkdir(folder, 0o700); err != nil {
 			return fault.New(fault.InvalidInput, "The folder cannot be made (%s).", cause(err)).Fix("Name a new folder inside one that exists.")

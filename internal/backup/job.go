@@ -195,7 +195,7 @@ func (s *Service) Job(caller gate.Caller, id string) (*Job, error) {
 		}
 	}
 	return nil, fault.New(fault.StaleReference, "There is no such job. Jobs are forgotten when bosun restarts.").
-		Fix("List the archives, or read the activity, to see how it ended.")
+		Fix("The list of archives and the activity show how it ended.")
 }
 
 // Wait returns once no job is running, or ctx has ended.

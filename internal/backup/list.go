@@ -36,7 +36,7 @@ func (s *Service) List() ([]Archive, error) {
 	archives := []Archive{}
 	entries, err := os.ReadDir(s.settings().Backups.Folder)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return nil, fault.New(fault.Storage, "The backup folder cannot be read (%s).", cause(err)).Fix("Check backups.folder and its permissions.")
+		return nil, fault.New(fault.Storage, "The backup folder cannot be read (%s).", cause(err)).Fix("Check its permissions, or name another with BOSUN_BACKUP_FOLDER or backups.folder in config.yaml.")
 	}
 	for _, entry := range entries {
 		info, err := entry.Info()
@@ -69,7 +69,7 @@ func (s *Service) Warnings(schedulerRunning func() bool) (warnings []string) {
 	case !schedulerRunning():
 		warnings = append(warnings, "Backups have a schedule, but no scheduler is running. Start `bosun serve`.")
 	case s.overdue():
-		warnings = append(warnings, "No archive has been written since the last one was due. If none is being written, see run_ended in the activity, and run a backup.")
+		warnings = append(warnings, "No archive has been written since the last one was due. If none is being written, the activity shows how the last backup ended. Mend that and back up again.")
 	}
 	return warnings
 }

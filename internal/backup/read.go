@@ -24,13 +24,19 @@ import (
 type Source struct {
 	name string
 	open func() (*os.File, error)
+	// ifAbsent is the way forward when there is no such file.
+	ifAbsent string
 }
 
 // Named is an archive in the backup folder. Neither the name nor a link can lead out of it.
 func (s *Service) Named(name string) Source {
-	return Source{name, func() (*os.File, error) {
-		if !local(name) || filepath.Base(name) != name {
-			return nil, fault.New(fault.InvalidInput, "archive must be a name in the backup folder, not a path.").Fix("List the archives to see their names.")
+	const takeFromList = "Take one from the list of archives."
+	return Source{name: name, ifAbsent: takeFromList, open: func() (*os.File, error) {
+		if filepath.Base(name) != name || !filepath.IsLocal(name) || name == "." {
+			return nil, fault.New(fault.InvalidInput, "An archive is chosen by its name in the backup folder, not a path.").Fix(takeFromList)
+		}
+		if !local(name) {
+			return nil, fault.New(fault.InvalidInput, "That name holds a colon, a backslash or an invisible character, so the file cannot be used until it is renamed.")
 		}
 		root, err := os.OpenRoot(s.settings().Backups.Folder)
 		if err != nil {
@@ -43,7 +49,10 @@ func (s *Service) Named(name string) Source {
 
 // AtPath is an archive anywhere. It is for the terminal alone.
 func AtPath(path string) Source {
-	return Source{filepath.Base(path), func() (*os.File, error) { return openRegular(os.Stat, os.Open, path) }}
+	return Source{
+		name: filepath.Base(path), ifAbsent: "Check the path, or take a name from `bosun backup list`.",
+		open: func() (*os.File, error) { return openRegular(os.Stat, os.Open, path) },
+	}
 }
 
 // openRegular looks first, since opening a pipe would wait for ever.
@@ -70,7 +79,11 @@ func (s *Service) open(from Source) (*reader, error) {
 	if _, worded := errors.AsType[*fault.Error](err); worded {
 		return nil, err
 	} else if err != nil {
-		return nil, fault.New(fault.InvalidInput, "That archive cannot be opened (%s).", cause(err)).Fix("List the archives to see their names.")
+		fix := "Check that it is a plain file, and that bosun may read it."
+		if errors.Is(err, fs.ErrNotExist) {
+			fix = from.ifAbsent
+		}
+		return nil, fault.New(fault.InvalidInput, "That archive cannot be opened (%s).", cause(err)).Fix("%s", fix)
 	}
 	r := &reader{file: file}
 	keys, err := s.keys()
