@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"strings"
 
 	"bosun/internal/config"
@@ -64,6 +65,8 @@ func (s *setupRun) secretAt(ctx context.Context, flag, path string) (text string
 	switch text = strings.TrimSpace(text); {
 	case err != nil && path != "-":
 		return "", err
+	case err != nil && !errors.Is(err, io.EOF):
+		return "", fmt.Errorf("%s could not be read from standard input (%w), so nothing was saved.", flag, err)
 	case text == "":
 		return "", fmt.Errorf("%s gave no secret: its input is empty.", flag)
 	case strings.ContainsAny(text, "\r\n"):

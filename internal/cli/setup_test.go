@@ -12,9 +12,11 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"testing/iotest"
 
 	"golang.org/x/text/encoding/unicode"
 
+	"bosun/internal/cli"
 	"bosun/internal/config"
 	"bosun/internal/sim"
 )
@@ -375,4 +377,15 @@ func TestSetupListsLinksAndContactsOnlyTheAccepted(t *testing.T) {
 	if r := m.run("setup", "--links").want(1, "sonarr", "seerr could not be reached"); strings.Contains(r.stdout, "radarr") {
 		t.Error("offered again:", r.stdout)
 	}
+}
+
+func TestASecretWhoseInputBreaksOffIsNotSaved(t *testing.T) {
+	m := bareMachine(t)
+	var said output
+	status := cli.Run(t.Context(), &cli.Process{
+		Args: []string{"setup", "sonarr", "--url", "http://sonarr.example", "--no-test", "--api-key-file", "-"}, Environ: m.env,
+		Stdin: io.MultiReader(strings.NewReader("halfakey"), iotest.ErrReader(io.ErrClosedPipe)), Stdout: &said, Stderr: &said,
+	})
+	ran{t: t, status: status, stdout: said.String()}.want(1, "--api-key-file could not be read")
+	m.wantSettings("")
 }
