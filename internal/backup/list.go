@@ -57,6 +57,25 @@ func (s *Service) List() ([]Archive, error) {
 	return archives, nil
 }
 
+// Newest returns the name of the newest archive, or blank if there is none.
+// One that cannot be read has no date, so it goes by the time in its name.
+func (s *Service) Newest() (string, error) {
+	archives, err := s.List()
+	if len(archives) == 0 {
+		return "", err
+	}
+	stem := func(a Archive) string {
+		switch {
+		case a.Problem == "":
+			return stemOf(a.Created)
+		case strings.HasPrefix(a.Name, namePrefix):
+			return a.Name
+		}
+		return ""
+	}
+	return slices.MaxFunc(archives, func(a, b Archive) int { return strings.Compare(stem(a), stem(b)) }).Name, nil
+}
+
 // Warnings is what stands between the owner and backups that can be relied on.
 func (s *Service) Warnings(schedulerRunning func() bool) (warnings []string) {
 	if state, err := s.KeyState(); err != nil {

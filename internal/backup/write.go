@@ -227,8 +227,11 @@ func (s *Service) readBack(ctx context.Context, progress *meter, path string) (a
 	return archive, err
 }
 
+// stemOf begins the name of an archive made at that time. Stems sort in order of time.
+func stemOf(created media.Time) string { return namePrefix + created.UTC().Format("20060102-150405") }
+
 func freeName(folder string, m manifest) string {
-	stem := namePrefix + m.Created.UTC().Format("20060102-150405")
+	stem := stemOf(m.Created)
 	taken, _ := os.ReadDir(folder)
 	// After the highest number and not in a gap, so that names stay in order of making.
 	last := 0

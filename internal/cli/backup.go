@@ -115,15 +115,11 @@ func validateBackupCommand(p *Process) *cobra.Command {
 	cmd := &cobra.Command{Use: "validate [ARCHIVE]", Short: "Read a whole archive, by default the newest, and check it", Args: cobra.MaximumNArgs(1)}
 	return jobCommand(p, cmd, ownedDespiteSettings, func(_ context.Context, r *running, args []string) (*backup.Job, error) {
 		if len(args) == 0 {
-			archives, err := r.Backups.List()
-			if len(archives) == 0 {
+			newest, err := r.Backups.Newest()
+			if newest == "" {
 				return nil, cmp.Or(err, errors.New("There is no archive in the backup folder. Name one, or run `bosun backup run`."))
 			}
-			// One that cannot be read has no date, and may well be the newest.
-			if last := archives[len(archives)-1]; last.Problem != "" && last.Name > archives[0].Name {
-				archives[0] = last
-			}
-			args = []string{archives[0].Name}
+			args = []string{newest}
 		}
 		return r.Backups.Validate(r.caller, r.archive(args[0]))
 	})

@@ -70,6 +70,22 @@ func TestRestoreAsksAtATerminalAndMendsBrokenSettings(t *testing.T) {
 	m.wantSettings("profile: observe\n")
 }
 
+func TestValidateTakesTheNewestArchiveEvenIfItCannotBeRead(t *testing.T) {
+	m := bareMachine(t)
+	m.run("backup", "run").want(0)
+	sound := m.onlyArchive()
+	spoil := func(name string) {
+		if err := os.WriteFile(filepath.Join(filepath.Dir(sound), name), []byte("age-encryption.org/v1"), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	spoil("bosun-20010101-033000.tar.age")
+	spoil("photos.age")
+	m.run("backup", "validate").want(0, filepath.Base(sound)+" is sound")
+	spoil("bosun-29990101-033000.tar.age")
+	m.run("backup", "validate").want(1, "damaged")
+}
+
 func TestBackupRunFailsIfAnAppDoes(t *testing.T) {
 	m := machineWithApps(t)
 	m.sim.Stop()
