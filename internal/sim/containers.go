@@ -11,7 +11,7 @@ import (
 type Containers struct{ Docker *docker.Engine }
 
 // buildContainers comes last, and gives every app before it a container.
-func (s *Stack) buildContainers(_ Options, config host.Config) []Member {
+func (s *Stack) buildContainers(config host.Config) []Member {
 	var apps []string
 	for _, line := range s.Env() {
 		variable, _, _ := strings.Cut(line, "=")

@@ -36,7 +36,7 @@ type Downloads struct {
 	NZBGet       *nzbget.App
 }
 
-func (s *Stack) buildDownloads(_ Options, config host.Config) []Member {
+func (s *Stack) buildDownloads(config host.Config) []Member {
 	s.Downloads = Downloads{
 		QBittorrent: qbittorrent.New(config, s.series, s.movies), SABnzbd: sabnzbd.New(config, s.series, s.movies),
 		Transmission: transmission.New(config), Deluge: deluge.New(config), NZBGet: nzbget.New(config),

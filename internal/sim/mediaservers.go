@@ -22,7 +22,7 @@ func (m *MediaServers) Shelves() []*shelf.Shelf {
 	return []*shelf.Shelf{m.Plex.Shelf, m.Jellyfin.Shelf}
 }
 
-func (s *Stack) buildMediaServers(_ Options, config host.Config) []Member {
+func (s *Stack) buildMediaServers(config host.Config) []Member {
 	s.Plex = plex.New(config, shelf.New(s.series, s.movies, config.Now))
 	s.Jellyfin = jellyfin.New(config, shelf.New(s.series, s.movies, config.Now))
 	s.Tracearr, s.Maintainerr = tracearr.New(config, s.Plex.Shelf), maintainerr.New(config, s.Plex.Shelf)

@@ -18,7 +18,7 @@ type OtherApps struct {
 	BookOrbit *bookorbit.App
 }
 
-func (s *Stack) buildOtherApps(_ Options, config host.Config) []Member {
+func (s *Stack) buildOtherApps(config host.Config) []Member {
 	s.Lidarr, s.Bazarr = lidarr.New(config), bazarr.New(config, s.series, s.movies)
 	s.Immich, s.RomM, s.BookOrbit = immich.New(config), romm.New(config), bookorbit.New(config)
 	return []Member{s.Lidarr, s.Bazarr, s.Immich, s.RomM, s.BookOrbit}

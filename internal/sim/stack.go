@@ -50,13 +50,9 @@ type Stack struct {
 	Sonarr, Radarr, Prowlarr *App
 
 	Requests
-
 	Downloads
-
 	MediaServers
-
 	OtherApps
-
 	Containers
 
 	members        []Member
@@ -80,8 +76,8 @@ func Start(options Options) (*Stack, error) {
 			return nil, err
 		}
 	}
-	for _, build := range []func(Options, host.Config) []Member{s.buildRequests, s.buildDownloads, s.buildMediaServers, s.buildOtherApps, s.buildContainers} {
-		for _, member := range build(options, config) {
+	for _, build := range []func(host.Config) []Member{s.buildRequests, s.buildDownloads, s.buildMediaServers, s.buildOtherApps, s.buildContainers} {
+		for _, member := range build(config) {
 			s.members = append(s.members, member)
 			if err := member.Listen(); err != nil {
 				s.Close()

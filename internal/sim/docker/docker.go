@@ -23,6 +23,7 @@ import (
 	"time"
 
 	"bosun/internal/sim/host"
+	"bosun/internal/sim/rest"
 )
 
 // Container is the state of one container.
@@ -129,12 +130,7 @@ func idOf(name string) string {
 }
 
 func (e *Engine) find(nameOrID string) *Container {
-	for _, c := range e.containers {
-		if c.Name == nameOrID || idOf(c.Name) == nameOrID {
-			return c
-		}
-	}
-	return nil
+	return rest.Find(e.containers, func(c *Container) bool { return c.Name == nameOrID || idOf(c.Name) == nameOrID })
 }
 
 // Env returns the setting that points bosun at the engine.

@@ -14,12 +14,12 @@ package downloader
 import (
 	"fmt"
 	"net/http"
-	"slices"
 	"strings"
 	"sync"
 	"time"
 
 	"bosun/internal/sim/host"
+	"bosun/internal/sim/rest"
 )
 
 // Folder is where every client saves.
@@ -233,9 +233,5 @@ func (c *Client) Generate(n int) {
 }
 
 func (w *World) match(words string) *Item {
-	at := slices.IndexFunc(w.Items, func(i *Item) bool { return strings.EqualFold(i.ID, words) || strings.Contains(i.Name, words) })
-	if at < 0 {
-		return nil
-	}
-	return w.Items[at]
+	return rest.Find(w.Items, func(i *Item) bool { return strings.EqualFold(i.ID, words) || strings.Contains(i.Name, words) })
 }

@@ -75,10 +75,7 @@ func (w *World) Select(keep func(*Item) bool) []*Item {
 
 // Find returns the item with that id, or nil.
 func (w *World) Find(id string) *Item {
-	if at := slices.IndexFunc(w.Items, func(i *Item) bool { return i.ID == id }); at >= 0 {
-		return w.Items[at]
-	}
-	return nil
+	return rest.Find(w.Items, func(i *Item) bool { return i.ID == id })
 }
 
 // History returns the Usenet jobs that have ended, newest first.

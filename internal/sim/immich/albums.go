@@ -15,10 +15,7 @@ type album struct {
 }
 
 func (a *App) album(id string) *album {
-	if at := slices.IndexFunc(a.albums, func(b *album) bool { return b.id == id }); at >= 0 {
-		return a.albums[at]
-	}
-	return nil
+	return rest.Find(a.albums, func(b *album) bool { return b.id == id })
 }
 
 // Album returns the file names in the album with that name.

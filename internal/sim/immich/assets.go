@@ -101,10 +101,7 @@ func (a *App) render(s *asset) object {
 }
 
 func (a *App) find(id string) *asset {
-	if at := slices.IndexFunc(a.assets, func(s *asset) bool { return s.id == id }); at >= 0 {
-		return a.assets[at]
-	}
-	return nil
+	return rest.Find(a.assets, func(s *asset) bool { return s.id == id })
 }
 
 func (a *App) asset(r *http.Request) (int, any) {

@@ -90,10 +90,7 @@ func numberOf(kind, id string) (number int) {
 func isGUID(id string) bool { return len(id) == 32 && strings.Trim(id, "0123456789abcdef") == "" }
 
 func libraryOf(w *world, id string) *shelf.Library {
-	if at := slices.IndexFunc(w.Libraries, func(l *shelf.Library) bool { return guid(libraryIDs, l.ID) == id }); at >= 0 {
-		return w.Libraries[at]
-	}
-	return nil
+	return rest.Find(w.Libraries, func(l *shelf.Library) bool { return guid(libraryIDs, l.ID) == id })
 }
 
 func users(w *world, _ *http.Request) (int, any) {

@@ -12,6 +12,7 @@
 package maintainerr
 
 import (
+	"cmp"
 	"net/http"
 	"slices"
 	"strconv"
@@ -145,17 +146,11 @@ func (a *App) Step() (moved bool) {
 
 // collection returns an empty one for an unknown id.
 func (a *App) collection(id int) *collection {
-	if at := slices.IndexFunc(a.collections, func(c *collection) bool { return c.id == id }); at >= 0 {
-		return a.collections[at]
-	}
-	return &collection{}
+	return cmp.Or(rest.Find(a.collections, func(c *collection) bool { return c.id == id }), &collection{})
 }
 
 func (c *collection) member(mediaID string) *member {
-	if at := slices.IndexFunc(c.members, func(m *member) bool { return strconv.Itoa(m.item.ID) == mediaID }); at >= 0 {
-		return c.members[at]
-	}
-	return nil
+	return rest.Find(c.members, func(m *member) bool { return strconv.Itoa(m.item.ID) == mediaID })
 }
 
 func refusal(status int, message string) (int, any) {

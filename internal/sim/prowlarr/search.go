@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"bosun/internal/sim/rest"
 	"bosun/internal/sim/servarr"
 )
 
@@ -58,8 +59,7 @@ func (a *App) search(r *request) reply {
 	found := []release{}
 	for _, ix := range asked {
 		// The limit applies to each indexer, not to the whole.
-		rows := a.listings(ix, r.String("query"))
-		rows = rows[:max(min(limit, len(rows)), 0)]
+		rows := rest.Window(a.listings(ix, r.String("query")), 0, limit)
 		for _, row := range rows {
 			a.CacheRelease(ix.ID, row.GUID, row)
 		}

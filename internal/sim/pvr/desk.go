@@ -135,7 +135,8 @@ func (d Desk) Accept(tmdbID, profileID int, root string, seasons []int) (accepte
 	a := d.app
 	a.Locked(func() {
 		m := d.metadata(tmdbID)
-		accepted = m != nil && slices.Contains(a.roots, root) && slices.ContainsFunc(a.profiles, func(p profile) bool { return p.id == profileID })
+		_, hasProfile := a.profile(profileID)
+		accepted = m != nil && hasProfile && slices.Contains(a.roots, root)
 		if !accepted {
 			return
 		}

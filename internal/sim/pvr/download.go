@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"bosun/internal/sim/host"
+	"bosun/internal/sim/rest"
 	"bosun/internal/sim/servarr"
 )
 
@@ -65,12 +66,7 @@ func (d *download) warn(state, message string) {
 }
 
 func (a *App) downloadByID(id string) *download {
-	for _, d := range a.downloads {
-		if id != "" && d.downloadID == id {
-			return d
-		}
-	}
-	return nil
+	return rest.Find(a.downloads, func(d *download) bool { return id != "" && d.downloadID == id })
 }
 
 // track hands a release to its download client. A torrent that is there already stays as it is.
@@ -86,6 +82,11 @@ func (a *App) track(r *release) *download {
 	a.downloads = append(a.downloads, d)
 	a.handOver(d)
 	return d
+}
+
+// hold queues a release without handing it to a client.
+func (a *App) hold(r *release, status string, age time.Duration) {
+	a.downloads = append(a.downloads, &download{release: *r, status: status, left: r.Size, added: a.Now().Add(-age)})
 }
 
 func (a *App) grab(r *release, source string) *download {
@@ -112,9 +113,7 @@ func (a *App) removeWithData(d *download) {
 	if d.status != "completed" {
 		return
 	}
-	for _, path := range a.Disk().Under(d.outputPath()) {
-		a.Disk().Remove(path)
-	}
+	a.Disk().RemoveUnder(d.outputPath())
 }
 
 func (a *App) stepDownloads() bool {

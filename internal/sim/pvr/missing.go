@@ -54,11 +54,7 @@ func (a *App) EraseFile(itemID int, reason string) {
 
 // Unmount takes away all that is under a root folder and leaves the folder, as a failed mount does.
 func (a *App) Unmount(root string) {
-	a.Locked(func() {
-		for _, path := range a.Disk().Under(root) {
-			a.Disk().Remove(path)
-		}
-	})
+	a.Locked(func() { a.Disk().RemoveUnder(root) })
 }
 
 // SetMonitored sets a title's flag.

@@ -3,7 +3,6 @@
 package pvr
 
 import (
-	"cmp"
 	"slices"
 	"time"
 
@@ -264,6 +263,6 @@ func within(t, start, end time.Time) bool { return !t.IsZero() && !t.Before(star
 // tagSet returns tags as the apps keep them: no repeats, never null.
 func tagSet(tags []int) []int {
 	set := append([]int{}, tags...)
-	slices.SortFunc(set, cmp.Compare)
+	slices.Sort(set)
 	return slices.Compact(set)
 }

@@ -82,8 +82,8 @@ func (a *App) seedQueue(s queueSeed) {
 	a.seedProgress(a.seedRelease(s.downloading, web1080, viaUsenet))
 
 	stalled := a.seedGrab(a.seedRelease(s.stalled, bluray1080, viaTorrent), 3*day)
-	stalled.left, stalled.stepsLeft, stalled.status = stalled.Size*88/100, 0, "warning"
-	stalled.errorMessage = "The download is stalled with no connections"
+	stalled.left = stalled.Size * 88 / 100
+	stalled.steer("warning")
 
 	paused := a.seedGrab(a.seedRelease(s.paused, web1080, viaTorrent), 2*day)
 	paused.left, paused.stepsLeft, paused.status = paused.Size/2, 0, "paused"
@@ -92,9 +92,7 @@ func (a *App) seedQueue(s queueSeed) {
 	blocked := a.seedGrab(a.seedRelease(s.blocked, web1080, viaTorrent), 20*time.Hour)
 	a.complete(blocked)
 	a.Disk().Write(blocked.outputPath()+"/release.nfo", 2048)
-	blocked.warn("importBlocked", a.word(
-		"Found matching series via grab history, but release was matched to series by ID. Automatic import is not possible. See the FAQ for details.",
-		"Found matching movie via grab history, but release was matched to movie by ID. Manual Import required."))
+	a.hinder(blocked, MatchedByID)
 
 	worse := a.seedGrab(a.seedRelease(s.notAnUpgrade, web720, viaUsenet), 9*time.Hour)
 	a.complete(worse)
@@ -105,11 +103,8 @@ func (a *App) seedQueue(s queueSeed) {
 	stray.traits = a.parseTraits(stray.Title, nil)
 	a.complete(a.track(stray))
 
-	hold := func(r *release, status string) {
-		a.downloads = append(a.downloads, &download{release: *r, status: status, left: r.Size, added: a.Now().Add(-25 * time.Minute)})
-	}
-	hold(a.seedRelease(s.delayed, web1080, viaTorrent), "delay")
-	hold(a.seedRelease(s.clientDown, web1080, viaTorrent), "downloadClientUnavailable")
+	a.hold(a.seedRelease(s.delayed, web1080, viaTorrent), "delay", 25*time.Minute)
+	a.hold(a.seedRelease(s.clientDown, web1080, viaTorrent), "downloadClientUnavailable", 25*time.Minute)
 }
 
 // seedProgress starts a download slow enough to be watched.

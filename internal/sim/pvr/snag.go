@@ -70,7 +70,7 @@ func (a *App) Snag(s Snag, ids ...int) (downloadID string) {
 		r := a.newRelease(items, web1080, fmt.Sprint("SNAG", next(&a.last.download)), indexers()[indexer-1], 9*day, 14)
 		r.Title = cmp.Or(s.Name, r.Title)
 		if held := map[Plight]string{Delayed: "delay", ClientDown: "downloadClientUnavailable"}[s.Plight]; held != "" {
-			a.downloads = append(a.downloads, &download{release: *r, status: held, left: r.Size, added: a.Now().Add(-s.Age)})
+			a.hold(r, held, s.Age)
 			return
 		}
 		d := a.seedGrab(r, s.Age)

@@ -1,10 +1,5 @@
 package pvr
 
-import (
-	"maps"
-	"slices"
-)
-
 // Synced is a title as Bazarr copies it.
 type Synced struct {
 	ID, Year   int
@@ -22,9 +17,8 @@ type SyncedVideo struct {
 // Sync lists the titles by id, without a request.
 func (a *App) Sync() (titles []Synced) {
 	a.Locked(func() {
-		for _, id := range slices.Sorted(maps.Keys(a.titles)) {
-			t := a.titles[id]
-			synced := Synced{ID: id, Year: t.year, Name: t.name, Path: t.path, Alternates: t.alternates}
+		for _, t := range inOrder(a.titles, nil) {
+			synced := Synced{ID: t.id, Year: t.year, Name: t.name, Path: t.path, Alternates: t.alternates}
 			for _, i := range t.items {
 				if i.file != nil {
 					synced.Videos = append(synced.Videos, SyncedVideo{i.id, i.season, i.number, i.file.path()})

@@ -1,6 +1,7 @@
 package rest
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -11,6 +12,14 @@ func Int(text string, fallback int) int {
 		return n
 	}
 	return fallback
+}
+
+// Find returns the first record that matches, or nil.
+func Find[T any](records []*T, matches func(*T) bool) *T {
+	if at := slices.IndexFunc(records, matches); at >= 0 {
+		return records[at]
+	}
+	return nil
 }
 
 // Render converts the records to keep, or with a nil keep all of them. The result encodes as [] when empty.

@@ -56,8 +56,7 @@ func (a *App) serve(s *world, path string, w http.ResponseWriter, r *http.Reques
 func inQueue(i *item) bool { return !i.Ended() && i.Phase != downloader.Unpacking }
 
 func number(r *http.Request, name string) int {
-	n, _ := strconv.Atoi(r.FormValue(name))
-	return max(n, 0)
+	return max(rest.Int(r.FormValue(name), 0), 0)
 }
 
 func call(s *world, r *http.Request) object {
@@ -111,8 +110,7 @@ func call(s *world, r *http.Request) object {
 }
 
 func page(items []*item, start, limit int) []*item {
-	items = items[min(start, len(items)):]
-	return items[:min(cmp.Or(limit, len(items)), len(items))]
+	return rest.Window(items, start, cmp.Or(limit, len(items)))
 }
 
 func scaled(bytes int64, shift int) string {

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+
+	"bosun/internal/sim/rest"
 )
 
 func (a *App) locked(f func()) {
@@ -66,10 +68,7 @@ func (a *App) Retry(id int) { a.Approve(id) }
 func (a *App) Delete(id int) { a.locked(func() { a.remove(id) }) }
 
 func (a *App) request(id int) *Request {
-	if at := slices.IndexFunc(a.requests, func(r *Request) bool { return r.ID == id }); at >= 0 {
-		return a.requests[at]
-	}
-	return nil
+	return rest.Find(a.requests, func(r *Request) bool { return r.ID == id })
 }
 
 func (a *App) remove(id int) {

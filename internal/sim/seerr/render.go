@@ -5,19 +5,11 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 	"time"
 
 	"bosun/internal/sim/host"
 	"bosun/internal/sim/rest"
 )
-
-func withNulls(out object, names string) object {
-	for name := range strings.FieldsSeq(names) {
-		out[name] = nil
-	}
-	return out
-}
 
 func stamp(t time.Time) string { return t.UTC().Format("2006-01-02T15:04:05.000Z") }
 
@@ -43,12 +35,12 @@ func (a *App) renderUser(id int, withSettings bool) any {
 		return nil
 	}
 	since := stamp(time.Date(2024, 1, 1, 0, 0, 0, 0, time.UTC))
-	out := withNulls(object{
+	out := rest.Fill(object{
 		"id": id, "email": email(id), "username": rest.OrNull(u.Username), "displayName": cmp.Or(u.Username, u.ServerName, email(id)),
 		"permissions": u.Permissions, "userType": 2, "avatar": privateAddress + "/avatar", "createdAt": since, "updatedAt": since,
 		"movieQuotaLimit": rest.OrNull(u.MovieQuota), "movieQuotaDays": rest.If[any](u.MovieQuota > 0, quotaDays, nil),
 		"tvQuotaLimit": rest.OrNull(u.SeasonQuota), "tvQuotaDays": rest.If[any](u.SeasonQuota > 0, quotaDays, nil),
-	}, "recoveryLinkExpirationDate plexId plexUsername")
+	}, nil, "recoveryLinkExpirationDate plexId plexUsername")
 	count := 0
 	for _, r := range a.requests {
 		count += rest.If(r.By == id, 1, 0)
@@ -62,23 +54,20 @@ func (a *App) renderUser(id int, withSettings bool) any {
 		maps.Copy(out, object{"jellyfinAuthToken": host.SecretCookie, "jellyfinDeviceId": host.SecretGUID, "plexToken": host.SecretCookie})
 	}
 	if withSettings {
-		settings := withNulls(object{"id": id, "locale": "en", "notificationTypes": object{"email": 8190}},
+		settings := rest.Fill(object{"id": id, "locale": "en", "notificationTypes": object{"email": 8190}}, nil,
 			"discoverRegion streamingRegion originalLanguage pushoverSound telegramMessageThreadId telegramSendSilently watchlistSyncMovies watchlistSyncTv")
-		for name := range strings.FieldsSeq("pgpKey discordId pushbulletAccessToken pushoverApplicationToken pushoverUserKey telegramChatId") {
-			settings[name] = host.SecretWebhook
-		}
-		out["settings"] = settings
+		out["settings"] = rest.Fill(settings, host.SecretWebhook, "pgpKey discordId pushbulletAccessToken pushoverApplicationToken pushoverUserKey telegramChatId")
 	}
 	return out
 }
 
 func (a *App) renderRecord(m *record) object {
 	created := stamp(m.created)
-	out := withNulls(object{
+	out := rest.Fill(object{
 		"id": m.id, "mediaType": rest.If(m.title.TV, "tv", "movie"), "tmdbId": m.title.TMDB, "tvdbId": rest.OrNull(m.tvdb),
 		"status": a.mediaCode(m.in(false)), "status4k": a.mediaCode(m.in(true)), "downloadStatus": []object{}, "downloadStatus4k": []object{},
 		"createdAt": created, "updatedAt": created, "lastSeasonChange": created, "mediaAddedAt": created,
-	}, "imdbId serviceId serviceId4k externalServiceId externalServiceId4k externalServiceSlug externalServiceSlug4k ratingKey ratingKey4k jellyfinMediaId jellyfinMediaId4k")
+	}, nil, "imdbId serviceId serviceId4k externalServiceId externalServiceId4k externalServiceSlug externalServiceSlug4k ratingKey ratingKey4k jellyfinMediaId jellyfinMediaId4k")
 	if m.libraryID == 0 {
 		return out
 	}

@@ -70,9 +70,7 @@ func (a *App) detail(title Title, t pvr.DeskTitle, lists string) object {
 		"genres": []object{{"id": 18, "name": "Drama"}}, "homepage": "", "tagline": "", "onUserWatchlist": false,
 		"credits": object{"cast": []object{}, "crew": []object{}},
 	})
-	for name := range strings.FieldsSeq("relatedVideos productionCompanies productionCountries spokenLanguages keywords watchProviders " + lists) {
-		out[name] = []object{}
-	}
+	rest.Fill(out, []object{}, "relatedVideos productionCompanies productionCountries spokenLanguages keywords watchProviders "+lists)
 	if m := a.tracked(title); m != nil {
 		info := a.renderRecord(m)
 		info["requests"] = rest.Render(a.requestsFor(title), nil, func(r *Request) object { return a.renderRequest(r, false) })

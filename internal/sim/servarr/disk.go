@@ -38,6 +38,11 @@ func (d *Disk) Size(path string) (int64, bool) {
 // Remove deletes a file.
 func (d *Disk) Remove(path string) { delete(d.files, path) }
 
+// RemoveUnder deletes the files below a folder.
+func (d *Disk) RemoveUnder(folder string) {
+	maps.DeleteFunc(d.files, func(path string, _ int64) bool { return Inside(folder, path) })
+}
+
 // Move renames a file, if it exists.
 func (d *Disk) Move(from, to string) {
 	if size, ok := d.files[from]; ok {

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"bosun/internal/sim/rest"
 )
 
 // SortKey is one order that a paged route offers.
@@ -54,9 +56,7 @@ func Paged[T, R any](page Page, rows []T, render func(T) R, keys ...SortKey[T]) 
 	if page.SortDirection == "descending" {
 		slices.Reverse(rows)
 	}
-	size := max(page.PageSize, 0)
-	from := min(max(page.Page-1, 0)*size, len(rows))
 	page.SortKey, page.TotalRecords = key.Name, len(rows)
-	page.Records = Map(rows[from:min(from+size, len(rows))], render)
+	page.Records = Map(rest.Window(rows, max(page.Page-1, 0)*page.PageSize, page.PageSize), render)
 	return OK(page)
 }

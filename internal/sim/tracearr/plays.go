@@ -5,7 +5,6 @@ import (
 	"maps"
 	"net/http"
 	"slices"
-	"strings"
 	"time"
 
 	"bosun/internal/sim/host"
@@ -31,9 +30,7 @@ func session(id string, item *shelf.Item, how shelf.Playback, own object) object
 		"progressMs": item.Runtime.Milliseconds() * int64(how.Percent) / 100, "isTranscode": how.Transcode, "videoDecision": video, "audioDecision": audio,
 		"posterUrl": avatar, "device": "TV", "player": host.SecretUsername + "'s TV", "product": "Plex for Android (TV)", "platform": "Android",
 	}
-	for field := range strings.FieldsSeq(unknown) {
-		record[field] = nil
-	}
+	rest.Fill(record, nil, unknown)
 	if item.Series != nil {
 		maps.Copy(record, object{"mediaType": "episode", "showTitle": item.Series.Name, "seasonNumber": item.Season, "episodeNumber": item.Number})
 	}
