@@ -1,6 +1,7 @@
-// Package sim is a stateful simulator of Sonarr 4, Radarr 6 and Prowlarr 2, for tests and for the
-// demo. It is written from the apps' documents, source and recordings, keeps their traps, and
-// shares no code with bosun's adapters. All of its data is authored.
+// Package sim is a stateful simulator of a whole stack, for tests and for the demo. It is written
+// from the apps' documents, source and recordings, keeps their traps, and shares no code with
+// bosun's adapters. All of its data is authored. This page is about Sonarr 4, Radarr 6 and
+// Prowlarr 2; each other app is described in its own package.
 //
 //	stack, err := sim.Start(sim.Options{})
 //	defer stack.Close()

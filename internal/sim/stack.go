@@ -138,15 +138,6 @@ func (s *Stack) Settle() {
 	}
 }
 
-// OfferMovie lets Radarr look up and add a film that it does not know.
-func (s *Stack) OfferMovie(tmdbID int, title string, year int) { s.movies.Offer(tmdbID, title, year) }
-
-// OfferSeries lets Sonarr look up and add a series that it does not know. episodes gives the
-// length of each season from the first; the default is one season of six.
-func (s *Stack) OfferSeries(tvdbID int, title string, year int, episodes ...int) {
-	s.series.Offer(tvdbID, title, year, episodes...)
-}
-
 // Close stops the apps. It can be called more than once.
 func (s *Stack) Close() {
 	s.closing.Do(func() { close(s.done) })

@@ -97,3 +97,6 @@ func (a *App) ResizeFile(path string, bytes int64) { a.Locked(func() { a.disk.Wr
 
 // RemoveFile deletes a file behind the app's back.
 func (a *App) RemoveFile(path string) { a.Locked(func() { a.disk.Remove(path) }) }
+
+// SetMounts replaces the file systems that the app sees. The first is "/".
+func (a *App) SetMounts(mounts ...Mount) { a.Locked(func() { a.disk.Mounts = mounts }) }

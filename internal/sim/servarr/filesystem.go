@@ -40,20 +40,3 @@ func (a *App) ServeFileSystem() {
 		return OK(Object{"directories": directories, "files": files})
 	})
 }
-
-// Revise changes the records of a read-only list, such as health, rootfolder or downloadclient.
-func (a *App) Revise(path string, change func(records []Object) []Object) {
-	a.Locked(func() {
-		seeded := a.routes[path]["GET"]
-		a.ServeList(path, func() []Object { return append([]Object{}, change(seeded(nil).Body.([]Object))...) })
-	})
-}
-
-// SetMounts replaces the file systems that the app sees. The first is "/".
-func (a *App) SetMounts(mounts ...Mount) { a.Locked(func() { a.disk.Mounts = mounts }) }
-
-// SetField changes one field of a provider.
-func SetField(provider Object, name string, value any) {
-	fields := provider["fields"].([]Field)
-	fields[slices.IndexFunc(fields, func(f Field) bool { return f.Name == name })].Value = value
-}

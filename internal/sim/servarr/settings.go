@@ -123,3 +123,17 @@ func (a *App) ServeTags(labels ...string) {
 		return Created(tags()[slices.Index(labels, label)])
 	})
 }
+
+// Revise changes the records of a read-only list, such as health, rootfolder or downloadclient.
+func (a *App) Revise(path string, change func(records []Object) []Object) {
+	a.Locked(func() {
+		seeded := a.routes[path]["GET"]
+		a.ServeList(path, func() []Object { return append([]Object{}, change(seeded(nil).Body.([]Object))...) })
+	})
+}
+
+// SetField changes one field of a provider.
+func SetField(provider Object, name string, value any) {
+	fields := provider["fields"].([]Field)
+	fields[slices.IndexFunc(fields, func(f Field) bool { return f.Name == name })].Value = value
+}

@@ -33,3 +33,18 @@ func (s *Stack) CutOffTorrents() {
 		}
 	}
 }
+
+// Films returns Radarr with the controls that give a film a reason to be missing.
+func (s *Stack) Films() *pvr.App { return s.movies }
+
+// Shows is Films for Sonarr.
+func (s *Stack) Shows() *pvr.App { return s.series }
+
+// OfferMovie lets Radarr look up and add a film that it does not know.
+func (s *Stack) OfferMovie(tmdbID int, title string, year int) { s.movies.Offer(tmdbID, title, year) }
+
+// OfferSeries lets Sonarr look up and add a series that it does not know. episodes gives the
+// length of each season from the first; the default is one season of six.
+func (s *Stack) OfferSeries(tvdbID int, title string, year int, episodes ...int) {
+	s.series.Offer(tvdbID, title, year, episodes...)
+}
