@@ -44,6 +44,8 @@ type Detail struct {
 	Torrents []Torrent
 	// Unseen is how many bytes came from torrents in a client that bosun is not connected to.
 	Unseen int64
+	// Absent is set when the app has files on record, and sees nothing in the title's folder.
+	Absent bool
 }
 
 // Torrent is one that a title's files came from, or that shares data with it.

@@ -72,7 +72,8 @@ func (v *Verdict) weighRecord(rules Rules) {
 	}
 	v.keep(v.Downloading, Downloading, "it has a download in the queue")
 	v.keep(v.Moving, Moving, "its files are being moved")
-	v.keep(v.Offline, Offline, "its root folder cannot be reached")
+	v.keep(v.Offline, Offline, "its root folder is empty or cannot be reached")
+	v.keep(v.Detail != nil && v.Detail.Absent, Offline, "its folder is empty or cannot be reached")
 	v.keep(v.SharedWith != "", SharedFolder, "it shares its folder with "+v.SharedWith)
 	v.keep(v.Unread.Record, RecordUnknown, "part of its record could not be read")
 	v.keep(v.Unread.Streams, StreamUnknown, "whether anyone is watching it now is unknown")

@@ -55,6 +55,7 @@ var hazards = []struct {
 	{"downloading", Downloading, false, func(t *Title) { t.Downloading = true }},
 	{"moving", Moving, false, func(t *Title) { t.Moving = true }},
 	{"unmounted", Offline, false, func(t *Title) { t.Offline = true }},
+	{"not on disk", Offline, false, func(t *Title) { t.Detail.Absent = true }},
 	{"shared folder", SharedFolder, false, func(t *Title) { t.SharedWith = "another" }},
 	{"record unread", RecordUnknown, false, func(t *Title) { t.Unread.Record = true }},
 	{"streams unread", StreamUnknown, false, func(t *Title) { t.Unread.Streams = true }},

@@ -84,6 +84,9 @@ func (s *Selection) sift() {
 	}
 	s.asked = nil
 	s.open = slices.DeleteFunc(s.open, func(v *Verdict) bool {
+		if v.Offline && len(v.Concerns) == 0 { // Another title's detail has shown it.
+			*v = *Judge(v.Title, s.rules)
+		}
 		if len(v.Concerns) > 0 {
 			s.kept = append(s.kept, v)
 		}

@@ -204,7 +204,7 @@ func remedyFor(cause reclaim.Cause) string {
 		reclaim.KeepTag:      "If the user wants it gone, the tag must be removed first.",
 		reclaim.Downloading:  "Let the download finish, or remove it from the queue first.",
 		reclaim.Moving:       "Wait until the move has finished.",
-		reclaim.Offline:      "Mount the folder first.",
+		reclaim.Offline:      "Mount the folder first. If the files really are gone, have its app rescan the title.",
 		reclaim.SharedFolder: "Give it a folder of its own first, or delete just its files.",
 		reclaim.SeedsInPlace: "Move or remove that torrent first.",
 	}[cause], "See unchecked, and try again when that can be read.")

@@ -8,6 +8,7 @@ import (
 
 	"bosun/internal/bosuntest"
 	"bosun/internal/gate"
+	"bosun/internal/reclaim"
 	"bosun/internal/sim"
 	"bosun/internal/sim/downloader"
 	"bosun/internal/sim/seerr"
@@ -207,4 +208,31 @@ func TestReclaimCatchesAMisspeltKeepTagWhileAnotherAppIsUnread(t *testing.T) {
 	b := bosuntest.Start(t, bosuntest.Options{})
 	refuse(b.Sim.Sonarr, "", "/queue")
 	b.Fails(reclaimName, bosuntest.Args{"freeGB": 500, "keepTags": "kidz"}, "No instance that could be read has the tag")
+}
+
+func TestReclaimKeepsTheRecordsOfADiskThatHasGone(t *testing.T) {
+	t.Parallel()
+	b := bosuntest.Start(t, bosuntest.Options{Sim: sim.Options{Movies: 600, Observe: func(sim.Exchange) {}}})
+	b.Person = bosuntest.Yes
+	b.Sim.Films().Unmount("/media/movies")
+	b.Sim.Films().Unmount("/archive/movies")
+	says(t, b.Try(reclaimName, bosuntest.Args{"title": "Sintel", "mode": "apply"}).Text, "is kept", "Mount the folder")
+	before := len(b.Sim.Radarr.Requests())
+	got := b.Call(reclaimName, bosuntest.Args{"freeGB": 5000, "mode": "apply"})
+	if asked := len(b.Sim.Radarr.Requests()) - before; asked > reclaim.MaxInspected || len(b.Sim.Radarr.Writes()) > 0 {
+		t.Errorf("Radarr got %d requests, and these changes:\n%s", asked, sentTo(b.Sim.Radarr))
+	}
+	if !slices.Equal(got.Column("items", "instance"), []string{"sonarr"}) || !strings.Contains(got.Text, "folder_offline") {
+		t.Error(got.Text)
+	}
+}
+
+func TestReclaimCountsNoSpaceInAFolderThatIsEmpty(t *testing.T) {
+	t.Parallel()
+	b := bosuntest.Start(t, bosuntest.Options{})
+	b.Sim.Films().Unmount("/archive/movies/Sintel (2010)")
+	plan := b.Call(reclaimName, bosuntest.Args{"freeGB": 500})
+	if plan.Row("kept", "title", "Sintel (2010)").Str("cause") != "folder_offline" || !slices.Contains(plan.Column("items", "title"), "Ebb/Flow (2014)") {
+		t.Error(plan.Text)
+	}
 }

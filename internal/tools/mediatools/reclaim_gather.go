@@ -38,6 +38,8 @@ type arrShelf struct {
 	roots     []media.RootFolder
 	seedRules map[string]media.SeedRule
 	unread    bool
+	// listed is the folders that checkMount has looked into.
+	listed []string
 }
 
 // audience is what a media server has and who has watched it.

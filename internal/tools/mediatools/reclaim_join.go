@@ -79,6 +79,9 @@ func (r *reclaiming) inspect(ctx context.Context, stock *inventory, titles []*re
 			}
 			part.From.Detail = part.Value
 			r.learnPrivacy(ctx, stock, part.From)
+			if part.Value.Absent {
+				r.checkMount(ctx, stock.shelves[part.From.Instance], media.ParentPath(part.From.Path))
+			}
 		}
 	}
 }
@@ -93,7 +96,32 @@ func (stock *inventory) detail(ctx context.Context, t *reclaim.Title) (*reclaim.
 	if err != nil {
 		return nil, err
 	}
-	return stock.swarm.Detail(t, files, imports, shelf.seedRules, stock.folders), nil
+	detail := stock.swarm.Detail(t, files, imports, shelf.seedRules, stock.folders)
+	if len(files) > 0 {
+		// The apps go on listing the files of a disk that has gone, so they are asked to look.
+		names, err := shelf.arr.Entries(ctx, media.JoinPath(t.Path, ""))
+		if err != nil {
+			return nil, err
+		}
+		detail.Absent = len(names) == 0
+	}
+	return detail, nil
+}
+
+// checkMount marks every title under a folder as offline if it is empty, as a failed mount leaves it.
+// Otherwise those titles would use up the inspections that the other disks' titles need.
+func (r *reclaiming) checkMount(ctx context.Context, shelf *arrShelf, folder string) {
+	if slices.Contains(shelf.listed, folder) {
+		return
+	}
+	shelf.listed = append(shelf.listed, folder)
+	names, err := shelf.arr.Entries(ctx, folder)
+	if r.missed(shelf.arr.Name, "whether a root folder is empty", err) || len(names) > 0 {
+		return
+	}
+	for _, t := range shelf.titles {
+		t.Offline = t.Offline || t.FileCount > 0 && media.Within(t.Path, folder)
+	}
 }
 
 // learnPrivacy asks about the torrents whose privacy a client's list leaves out. One that stays unknown counts as private.
