@@ -126,3 +126,15 @@ func TestDiagnoseOffersNoRemedyThatAHoleCouldMakeWrong(t *testing.T) {
 		})
 	}
 }
+
+func TestAFailureNamesEveryManagerThatIsDown(t *testing.T) {
+	t.Parallel()
+	b := bosuntest.Start(t, bosuntest.Options{})
+	b.Sim.Sonarr.Stop()
+	b.Sim.Radarr.Stop()
+	for name, args := range map[string]bosuntest.Args{
+		"media_find": {"title": "Sintel"}, "media_add": {"title": "Sintel"}, "media_triage": nil, reclaimName: {"freeGB": 5},
+	} {
+		says(t, b.Fails(name, args, "unavailable_application").Text, "sonarr could not", "radarr could not", "SONARR_URL", "RADARR_URL")
+	}
+}

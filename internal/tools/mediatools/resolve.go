@@ -74,7 +74,7 @@ func (s *survey) resolve(ctx context.Context, n naming, how reach) (resolution, 
 	all := held
 	if settled := len(sure(held)) > 0 && (n.hasID() || how != toAdd); !settled && how != toRemove {
 		found, outsideFailure := s.outside(ctx, n, held)
-		all, failure = slices.Concat(held, found), cmp.Or(failure, outsideFailure)
+		all, failure = slices.Concat(held, found), both(failure, outsideFailure)
 	}
 	exact := sure(all)
 	if failure != nil && (how != toRead || len(all) == 0) {

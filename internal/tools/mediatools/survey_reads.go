@@ -1,15 +1,18 @@
 package mediatools
 
 import (
+	"cmp"
 	"context"
+	"strings"
 
 	"bosun/internal/apps/servarr"
 	"bosun/internal/diagnose"
+	"bosun/internal/fault"
 	"bosun/internal/stack"
 )
 
 // fromManagers reads from each at once, after its version check. It returns the parts that
-// could be read, and the failure of one that could not.
+// could be read, and one failure for all that could not.
 func fromManagers[T any](ctx context.Context, s *survey, arrs []*stack.Arr, what string, read func(*stack.Arr) (T, error)) (parts []stack.Part[*stack.Arr, T], failure error) {
 	for _, part := range stack.Gather(arrs, func(arr *stack.Arr) (value T, err error) {
 		if _, err = arr.Check(ctx, servarr.VersionMaxAge); err == nil {
@@ -20,10 +23,23 @@ func fromManagers[T any](ctx context.Context, s *survey, arrs []*stack.Arr, what
 		if part.Err == nil {
 			parts = append(parts, part)
 		} else if s.missed(part.From.Name, what, part.Err) {
-			failure = part.Err
+			failure = both(failure, part.Err)
 		}
 	}
 	return parts, failure
+}
+
+// both is one failure that tells of two, under the first one's code. Either may be nil.
+func both(first, second error) error {
+	if first == nil || second == nil {
+		return cmp.Or(first, second)
+	}
+	all, other := *fault.From(first), fault.From(second)
+	all.Message += " " + other.Message
+	if !strings.Contains(all.Remedy, other.Remedy) {
+		all.Remedy = strings.TrimSpace(all.Remedy + " " + other.Remedy)
+	}
+	return &all
 }
 
 // fromMembers reads from each at once, and returns by instance what could be read.
