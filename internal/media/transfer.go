@@ -125,16 +125,6 @@ func (t *Transfer) OwesSeeding(rule SeedRule) bool {
 	return t.Private != PublicTorrent && (aimless || t.GoalUnmet() || byRule.GoalUnmet())
 }
 
-// SharesData reports whether erasing one's files would take files from the other, as with cross-seeding.
-func (t *Transfer) SharesData(other *Transfer) bool {
-	return Within(t.ContentPath, other.ContentPath) || Within(other.ContentPath, t.ContentPath)
-}
-
-// MayShareData also counts the same hash or name, since clients can mount one disk in different places.
-func (t *Transfer) MayShareData(other *Transfer) bool {
-	return t.ID == other.ID || t.Name != "" && t.Name == other.Name || t.SharesData(other)
-}
-
 // Connection is a download client's own view of its link to the outside.
 type Connection string
 

@@ -2,7 +2,9 @@ package reclaim
 
 import (
 	"slices"
+	"sync"
 
+	"bosun/internal/lists"
 	"bosun/internal/media"
 )
 
@@ -11,9 +13,22 @@ type Swarm struct {
 	Torrents []Torrent
 	// Apps is the kinds of torrent client that bosun is connected to.
 	Apps []string
+
+	indexed sync.Once
+	sharing media.Sharing
 }
 
-func overlap(a, b *Torrent) bool { return a != b && a.MayShareData(&b.Transfer) }
+// sharers returns the places in Torrents of those that may use a torrent's files.
+func (s *Swarm) sharers(torrent *Torrent) []int {
+	s.indexed.Do(func() {
+		for i := range s.Torrents {
+			s.sharing.Add(s.Torrents[i].Client, &s.Torrents[i].Transfer)
+		}
+	})
+	return lists.Map(s.sharing.Sharers(torrent.Client, &torrent.Transfer), func(other media.Holder) int {
+		return slices.IndexFunc(s.Torrents, func(t Torrent) bool { return t.Client == other.Client && t.ID == other.ID })
+	})
+}
 
 // Detail joins a title's files to their torrents, by the download ids in its history, and adds the cross-seeds of those.
 func (s *Swarm) Detail(t *Title, files []media.File, imports []media.TorrentImport, rules map[string]media.SeedRule, folders *Folders) *Detail {
@@ -48,10 +63,8 @@ func (s *Swarm) Detail(t *Title, files []media.File, imports []media.TorrentImpo
 		source := note(i)
 		source.Imported, source.Rule, present[torrent.ID] = imported[torrent.ID], rules[origin.Indexer], true
 		source.Shared = source.Shared || folders.Occupant(torrent.ContentPath, t) != ""
-		for j := range s.Torrents {
-			if overlap(torrent, &s.Torrents[j]) {
-				source.Shared, note(j).Shared = true, true
-			}
+		for _, j := range s.sharers(torrent) {
+			source.Shared, note(j).Shared = true, true
 		}
 	}
 	for i := range s.Torrents {

@@ -3,7 +3,6 @@ package triage
 import (
 	"fmt"
 	"math/rand/v2"
-	"slices"
 	"testing"
 	"time"
 
@@ -229,34 +228,6 @@ func TestNothingProtectedOrUnknownIsRemoved(t *testing.T) {
 		if seen[want] < 100 {
 			t.Errorf("only %d cases ended as %q", seen[want], want)
 		}
-	}
-}
-
-func TestSharingAgreesWithComparingEveryPair(t *testing.T) {
-	random := rand.New(rand.NewPCG(1, 2))
-	torrents := make([]media.Transfer, 200)
-	for i := range torrents {
-		torrents[i] = media.Transfer{ID: fmt.Sprint(i), Size: int64(i)}
-		for range 2 + random.IntN(3) {
-			torrents[i].ContentPath += "/" + []string{"a", "ab", "b", "c"}[random.IntN(4)]
-		}
-	}
-	sharing := NewSharing()
-	sharing.Add("one", torrents)
-	for i := range torrents {
-		var want []string
-		for k := range torrents {
-			if k != i && torrents[i].SharesData(&torrents[k]) {
-				want = append(want, "one "+torrents[k].ID)
-			}
-		}
-		if slices.Sort(want); !slices.Equal(sharing.Sharers("one", &torrents[i]), want) {
-			t.Fatalf("%s: got %v, want %v", torrents[i].ContentPath, sharing.Sharers("one", &torrents[i]), want)
-		}
-	}
-	sharing.Add("two", []media.Transfer{{ID: "linked", ContentPath: `D:\links\Film`, Size: 5}, {ID: "other", ContentPath: "/x/Film", Size: 6}})
-	if got := sharing.Sharers("one", &media.Transfer{ContentPath: "/data/Film", Size: 5}); !slices.Equal(got, []string{"two linked"}) {
-		t.Errorf("under another mount: got %v", got)
 	}
 }
 

@@ -21,10 +21,9 @@ type removeInput struct {
 
 func remove(c *tool.Call, in *removeInput) (*tool.Proposal, error) {
 	return onTransfers(c, in.Downloads, func(ctx context.Context, change *gate.Change, targets []target) error {
-		var others []stack.Part[client, []media.Transfer]
+		var others swarm
 		if in.DeleteData && slices.ContainsFunc(targets, func(t target) bool { return t.Protocol == media.Torrent }) {
-			torrents := slices.DeleteFunc(clients(c), func(m client) bool { return m.Client.Protocol() != media.Torrent })
-			others = stack.Gather(torrents, func(m client) ([]media.Transfer, error) { return m.Client.Transfers(ctx) })
+			others = readSwarm(ctx, c)
 		}
 		stakes := readStakes(ctx, c.Stack, in.DeleteData)
 		var erased []target
@@ -121,29 +120,44 @@ func seedingWords(t *media.Transfer) string {
 	return text + " It is private: its tracker may count this as a hit and run."
 }
 
-// sharers names the torrents that would lose their files, in any client, and the clients that could not be asked.
-func sharers(change *gate.Change, t target, removed []target, others []stack.Part[client, []media.Transfer]) (text string) {
-	const named = 5
-	var names, ids []string
-	for _, part := range others {
+// swarm is the torrents of every client, and the clients that could not be asked.
+type swarm struct {
+	media.Sharing
+	unread []string
+}
+
+func readSwarm(ctx context.Context, c *tool.Call) (s swarm) {
+	torrents := slices.DeleteFunc(clients(c), func(m client) bool { return m.Client.Protocol() != media.Torrent })
+	for _, part := range stack.Gather(torrents, func(m client) ([]media.Transfer, error) { return m.Client.Transfers(ctx) }) {
 		if part.Err != nil {
-			text += fmt.Sprintf(" %s could not be read, so torrents there may use the same files.", part.From.Name)
-			ids = append(ids, part.From.Name)
+			s.unread = append(s.unread, part.From.Name)
 			continue
 		}
 		for i := range part.Value {
-			other := &part.Value[i]
-			if !t.MayShareData(other) || slices.ContainsFunc(removed, func(r target) bool { return r.client.Name == part.From.Name && r.ID == other.ID }) {
-				continue
-			}
-			name := fmt.Sprintf("%q in %s", other.Name, part.From.Name)
-			if other.Private == media.PrivateTorrent {
-				name += " (private)"
-			}
-			names, ids = append(names, name), append(ids, part.From.Name+" "+other.ID)
+			s.Add(part.From.Name, &part.Value[i])
 		}
 	}
-	slices.Sort(ids)
+	return s
+}
+
+// sharers names the torrents that would lose their files, in any client, and the clients that could not be asked.
+func sharers(change *gate.Change, t target, removed []target, others swarm) (text string) {
+	const named = 5
+	var names, ids []string
+	for _, name := range others.unread {
+		text += fmt.Sprintf(" %s could not be read, so torrents there may use the same files.", name)
+		ids = append(ids, name)
+	}
+	for _, other := range others.Sharers(t.client.Name, t.Transfer) {
+		if slices.ContainsFunc(removed, func(r target) bool { return r.client.Name == other.Client && r.ID == other.ID }) {
+			continue
+		}
+		name := fmt.Sprintf("%q in %s", other.Name, other.Client)
+		if other.Private == media.PrivateTorrent {
+			name += " (private)"
+		}
+		names, ids = append(names, name), append(ids, other.Key())
+	}
 	slices.Sort(names)
 	change.Depend("sharing "+t.client.Name+" "+t.ID, ids)
 	if count := len(names); count > 0 {

@@ -84,19 +84,21 @@ func findSharers(facts *queueFacts, items []triage.Item) {
 	if !slices.ContainsFunc(items, func(i triage.Item) bool { return i.IsTorrent() && !i.Pending }) {
 		return
 	}
-	sharing, unread := triage.NewSharing(), false
+	sharing, unread := media.Sharing{}, false
 	clients := lists.Where(facts.clients, func(c *downloadClient) bool { return c.Client.Protocol() == media.Torrent })
 	for _, part := range stack.Gather(clients, func(c *downloadClient) (*torrentList, error) { return c.torrents(), nil }) {
 		if part.Value == nil {
 			unread = true
-		} else {
-			sharing.Add(part.From.Name, part.Value.all)
+			continue
+		}
+		for i := range part.Value.all {
+			sharing.Add(part.From.Name, &part.Value.all[i])
 		}
 	}
 	for i := range items {
 		if item := &items[i]; item.IsTorrent() {
 			if item.SharersUnread = unread; item.Transfer != nil {
-				item.Sharers = sharing.Sharers(item.Client.Name, item.Transfer)
+				item.Sharers = lists.Map(sharing.Sharers(item.Client.Name, item.Transfer), media.Holder.Key)
 			}
 		}
 	}
