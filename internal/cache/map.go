@@ -13,7 +13,8 @@ import (
 type Map[V any] struct {
 	limit    int
 	lifetime time.Duration
-	now      func() time.Time
+	// age is the time since the map was made, which takes a third of a time.Time in each entry.
+	age func() time.Duration
 
 	mu     sync.Mutex
 	byKey  map[string]*list.Element
@@ -23,12 +24,13 @@ type Map[V any] struct {
 type entry[V any] struct {
 	key     string
 	value   V
-	expires time.Time
+	expires time.Duration
 }
 
 // NewMap returns a map of at most limit entries, each kept for lifetime after its last Put.
 func NewMap[V any](limit int, lifetime time.Duration, now func() time.Time) *Map[V] {
-	return &Map[V]{limit: limit, lifetime: lifetime, now: now, byKey: map[string]*list.Element{}}
+	made := now()
+	return &Map[V]{limit: limit, lifetime: lifetime, age: func() time.Duration { return now().Sub(made) }, byKey: map[string]*list.Element{}}
 }
 
 // Put stores value under key.
@@ -38,10 +40,10 @@ func (m *Map[V]) Put(key string, value V) {
 	if old, ok := m.byKey[key]; ok {
 		m.remove(old)
 	}
-	now := m.now()
-	m.byKey[key] = m.recent.PushFront(&entry[V]{key, value, now.Add(m.lifetime)})
+	now := m.age()
+	m.byKey[key] = m.recent.PushFront(&entry[V]{key, value, now + m.lifetime})
 	for last := m.recent.Back(); last != nil; last = m.recent.Back() {
-		if m.recent.Len() <= m.limit && now.Before(last.Value.(*entry[V]).expires) {
+		if m.recent.Len() <= m.limit && now < last.Value.(*entry[V]).expires {
 			break
 		}
 		m.remove(last)
@@ -52,9 +54,9 @@ func (m *Map[V]) Put(key string, value V) {
 func (m *Map[V]) Sweep() int {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	now := m.now()
+	now := m.age()
 	for _, element := range m.byKey {
-		if !now.Before(element.Value.(*entry[V]).expires) {
+		if now >= element.Value.(*entry[V]).expires {
 			m.remove(element)
 		}
 	}
@@ -75,7 +77,7 @@ func (m *Map[V]) find(key string, then func(*list.Element)) (value V, ok bool) {
 		return value, false
 	}
 	found := element.Value.(*entry[V])
-	if !m.now().Before(found.expires) {
+	if m.age() >= found.expires {
 		m.remove(element)
 		return value, false
 	}

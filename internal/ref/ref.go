@@ -7,6 +7,7 @@ import (
 	"crypto/rand"
 	"crypto/sha256"
 	"encoding/base32"
+	"hash/maphash"
 	"maps"
 	"strconv"
 	"strings"
@@ -112,8 +113,11 @@ type Scope struct {
 	kinds map[Kind]*cache.Map[held]
 }
 
+var keySeed = maphash.MakeSeed()
+
 type held struct {
-	key   string
+	// key is a hash of the record's key, which would be a sixth of what a token costs.
+	key   uint64
 	value any
 }
 
@@ -143,11 +147,12 @@ func (s *Scope) Mint(kind Kind, key string, value any) string {
 		count, lifetime := kind.limits()
 		s.kinds[kind] = cache.NewMap[held](count, lifetime, s.now)
 	}
+	record := held{maphash.String(keySeed, key), value}
 	// Tokens are short, so two records may meet; one must never take over another's.
 	for seed := key; ; seed += "+" {
 		token := string(kind) + "_" + s.Digest(seed)
-		if other, taken := s.kinds[kind].Get(token); !taken || other.key == key {
-			s.kinds[kind].Put(token, held{key, value})
+		if other, taken := s.kinds[kind].Get(token); !taken || other.key == record.key {
+			s.kinds[kind].Put(token, record)
 			return token
 		}
 	}

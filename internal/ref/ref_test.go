@@ -1,6 +1,7 @@
 package ref
 
 import (
+	"hash/maphash"
 	"strconv"
 	"testing"
 	"time"
@@ -74,7 +75,7 @@ func TestTwoRecordsNeverShareAToken(t *testing.T) {
 	scope := NewStore(time.Now).For("owner")
 	scope.Mint(Media, "any", nil)
 	taken := "med_" + scope.Digest("second")
-	scope.kinds[Media].Put(taken, held{"first", 1})
+	scope.kinds[Media].Put(taken, held{maphash.String(keySeed, "first"), 1})
 	token := scope.Mint(Media, "second", 2)
 	if value, _ := scope.Resolve(taken); token == taken || value != 1 || scope.Mint(Media, "second", 2) != token {
 		t.Errorf("%s now stands for %v, and the second record got %s", taken, value, token)
