@@ -22,7 +22,7 @@ const MaxSteps = 10
 func (rs *Routines) Check(caller gate.Caller, steps []Step) error {
 	if len(steps) == 0 || len(steps) > MaxSteps {
 		return fault.New(fault.InvalidInput, "A routine has 1 to %d steps, and this has %d.", MaxSteps, len(steps)).
-			Fix(`Give steps as [{"tool": …, "arguments": {…}}], and split a long chore into several routines.`)
+			Fix("Give each step a tool and its arguments, and split a long chore into several routines.")
 	}
 	for i, step := range steps {
 		if failure := rs.vet(caller, step); failure != nil {
@@ -34,7 +34,7 @@ func (rs *Routines) Check(caller gate.Caller, steps []Step) error {
 
 // vet is asked on save and again before each step runs, because the gate asks an unrestricted author nothing.
 func (rs *Routines) vet(caller gate.Caller, step Step) *fault.Error {
-	const byHand = "Call it yourself when it is needed."
+	const byHand = "Do it outside a routine when it is needed."
 	invalid := func(message, remedy string) *fault.Error {
 		return fault.New(fault.InvalidInput, "%s", message).Fix("%s", remedy)
 	}
@@ -48,7 +48,7 @@ func (rs *Routines) vet(caller gate.Caller, step Step) *fault.Error {
 	op := v.Operation
 	switch {
 	case errors.Is(err, tool.ErrNotOffered):
-		return fault.New(fault.NotPermitted, "There is no such tool for %q.", caller.Name).Fix("Use a tool that is listed for its profile, groups and apps.")
+		return fault.New(fault.NotPermitted, "There is no such tool for %q.", caller.Name).Fix("Check its spelling, that its app is set up, and that the author's profile and groups allow it.")
 	case op.Tool == "":
 	case op.AlwaysAsks:
 		return invalid("It needs a person's yes each time, which a routine cannot get.", byHand)
