@@ -71,8 +71,8 @@ func (r *running) moment(flag, text string, days int) (media.Time, error) {
 	if age, err := time.ParseDuration(text); err == nil {
 		return media.At(r.Now().Add(-age.Abs())), nil
 	}
-	if day, err := time.ParseInLocation(time.DateOnly, text, r.Settings().Zone); err == nil {
-		return media.At(day.AddDate(0, 0, days)) - media.Time(days), nil
+	if day, err := time.Parse(time.DateOnly, text); err == nil {
+		return media.DayStart(day, days, r.Settings().Zone) - media.Time(days), nil
 	}
 	at, err := time.Parse(time.RFC3339, text)
 	if err != nil {

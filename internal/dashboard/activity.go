@@ -48,11 +48,11 @@ func (v *visit) day(name string, later int) (media.Time, error) {
 	if v.field(name) == "" {
 		return 0, nil
 	}
-	day, err := time.ParseInLocation(time.DateOnly, v.field(name), v.now().Location())
+	day, err := time.Parse(time.DateOnly, v.field(name))
 	if err != nil {
 		return 0, fault.New(fault.InvalidInput, "%s is not a date.", name).Fix("Write it as YYYY-MM-DD.")
 	}
-	return media.At(day.AddDate(0, 0, later)), nil
+	return media.DayStart(day, later, v.now().Location()), nil
 }
 
 func (v *visit) activityPage() error {
@@ -112,7 +112,7 @@ func (v *visit) chart(filter activity.Filter) (c chart, err error) {
 	now := v.now()
 	c.Bars = make([]bar, chartDays)
 	for i := range c.Bars {
-		c.Bars[i].Day = time.Date(now.Year(), now.Month(), now.Day()+i+1-chartDays, 0, 0, 0, 0, now.Location())
+		c.Bars[i].Day = media.DayStart(now, i+1-chartDays, now.Location()).UTC().In(now.Location())
 	}
 	filter.Window.From = media.At(c.Bars[0].Day)
 	counts, err := v.Core.Activity.Tally(v.ctx, filter)

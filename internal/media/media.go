@@ -29,6 +29,17 @@ func At(t time.Time) Time {
 	return Time(t.Unix())
 }
 
+// DayStart is the first instant, in a zone, of the day that comes so many days after date.
+func DayStart(date time.Time, later int, zone *time.Location) Time {
+	year, month, day := date.Date()
+	year, month, day = time.Date(year, month, day+later, 0, 0, 0, 0, time.UTC).Date()
+	start := time.Date(year, month, day, 0, 0, 0, 0, zone)
+	if start.Day() != day { // The clocks skipped midnight.
+		_, start = start.ZoneBounds()
+	}
+	return At(start)
+}
+
 // UTC returns the instant.
 func (t Time) UTC() time.Time { return time.Unix(int64(t), 0).UTC() }
 

@@ -55,3 +55,17 @@ func TestWording(t *testing.T) {
 		}
 	}
 }
+
+func TestADayStartsAtItsFirstInstant(t *testing.T) {
+	zone, err := time.LoadLocation("America/Santiago") // 6 September 2026 has no midnight.
+	if err != nil {
+		t.Fatal(err)
+	}
+	for later, want := range map[int]string{
+		-6: "2026-08-31T04:00:00Z", -1: "2026-09-05T04:00:00Z", 0: "2026-09-06T04:00:00Z", 1: "2026-09-07T03:00:00Z",
+	} {
+		if got := DayStart(time.Date(2026, 9, 6, 23, 30, 0, 0, zone), later, zone).Stamp(); got != want {
+			t.Errorf("%d days later: got %s, want %s", later, got, want)
+		}
+	}
+}

@@ -81,11 +81,11 @@ func (in *immichSearchInput) query(ctx context.Context, t onImmich) (q media.Pho
 	if in.To != "" && in.From > in.To {
 		return q, fault.New(fault.InvalidInput, "from is after to.").Fix("Swap them.")
 	}
-	if day, err := time.ParseInLocation(time.DateOnly, in.From, t.Call.Stack.Settings.Zone); err == nil {
-		q.Taken.From = media.At(day)
+	if day, err := time.Parse(time.DateOnly, in.From); err == nil {
+		q.Taken.From = media.DayStart(day, 0, t.Call.Stack.Settings.Zone)
 	}
-	if day, err := time.ParseInLocation(time.DateOnly, in.To, t.Call.Stack.Settings.Zone); err == nil {
-		q.Taken.To = media.At(day.AddDate(0, 0, 1)) - 1
+	if day, err := time.Parse(time.DateOnly, in.To); err == nil {
+		q.Taken.To = media.DayStart(day, 1, t.Call.Stack.Settings.Zone) - 1
 	}
 	if in.Album != "" {
 		album, err := immichAlbum(ctx, t, in.Album)

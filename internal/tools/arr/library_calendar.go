@@ -24,16 +24,7 @@ type calendarArgs struct {
 func (in *calendarArgs) window(zone *time.Location) media.Window {
 	from, _ := time.Parse(time.DateOnly, in.Start)
 	to, _ := time.Parse(time.DateOnly, in.End)
-	return media.Window{From: dayStart(from, zone), To: dayStart(to.AddDate(0, 0, 1), zone) - 1}
-}
-
-// dayStart is a date's first instant in a zone.
-func dayStart(date time.Time, zone *time.Location) media.Time {
-	start := time.Date(date.Year(), date.Month(), date.Day(), 0, 0, 0, 0, zone)
-	if start.Day() != date.Day() { // The clocks skipped midnight.
-		_, start = start.ZoneBounds()
-	}
-	return media.At(start)
+	return media.Window{From: media.DayStart(from, 0, zone), To: media.DayStart(to, 1, zone) - 1}
 }
 
 func (in *calendarArgs) check() error {

@@ -229,8 +229,8 @@ func expiry(text string, now time.Time) (media.Time, error) {
 		return 0, nil
 	}
 	at, err := time.Parse(time.RFC3339, text)
-	if day, dayErr := time.ParseInLocation(time.DateOnly, text, now.Location()); dayErr == nil {
-		at, err = day.AddDate(0, 0, 1), nil
+	if day, dayErr := time.Parse(time.DateOnly, text); dayErr == nil {
+		at, err = media.DayStart(day, 1, now.Location()).UTC(), nil
 	}
 	if err != nil || !at.After(now) {
 		return 0, fault.New(fault.InvalidInput, "expires is not a time in the future.").Fix("Give it as YYYY-MM-DD, as an RFC 3339 time, or as never.")
