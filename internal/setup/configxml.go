@@ -20,7 +20,7 @@ import (
 	"bosun/internal/config"
 )
 
-// maxFileBytes is far more than a config.xml or a secret takes, and stops at a wrong file's start.
+// maxFileBytes is far more than a config.xml or a secret takes.
 const maxFileBytes = 1 << 20
 
 // Servarrs are the apps that keep a config.xml.
@@ -28,7 +28,11 @@ var Servarrs = []string{"sonarr", "radarr", "prowlarr", "lidarr"}
 
 // ReadText reads a small file as editors save it.
 func ReadText(from io.Reader) (string, error) {
-	text, err := io.ReadAll(transform.NewReader(io.LimitReader(from, maxFileBytes), unicode.BOMOverride(transform.Nop)))
+	limited := &io.LimitedReader{R: from, N: maxFileBytes + 1}
+	text, err := io.ReadAll(transform.NewReader(limited, unicode.BOMOverride(transform.Nop)))
+	if limited.N == 0 {
+		return "", invalid("What was given is over 1 MiB, which no secret or config.xml is.").Fix("Check that it is the right file.")
+	}
 	return string(text), err
 }
 

@@ -155,3 +155,12 @@ func TestAStoredSecretNeverReachesANewAddress(t *testing.T) {
 		t.Fatalf("%d requests, and\n%s", requests.Load(), file(b))
 	}
 }
+
+func TestTextPastTheLimitIsRefusedAndNotCut(t *testing.T) {
+	for size, refused := range map[int]bool{1 << 20: false, 1<<20 + 1: true} {
+		text, err := setup.ReadText(strings.NewReader(strings.Repeat("k", size)))
+		if (err != nil) != refused || !refused && len(text) != size {
+			t.Errorf("%d bytes read as %d: %v", size, len(text), err)
+		}
+	}
+}
