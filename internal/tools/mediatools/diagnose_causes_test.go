@@ -316,7 +316,11 @@ func TestDiagnoseHasASceneAndALookAlikeForEveryCause(t *testing.T) {
 }
 
 func TestDiagnoseFindsEachCauseAndNoLookAlike(t *testing.T) {
-	for _, scene := range diagnoseScenes() {
+	for at, scene := range diagnoseScenes() {
+		// The scenes differ in their facts, and hardly in how those are gathered.
+		if testing.Short() && at%4 != 0 {
+			continue
+		}
 		t.Run(scene.name, func(t *testing.T) {
 			t.Parallel()
 			b := bosuntest.Start(t, bosuntest.Options{Sim: sim.Options{Observe: bosuntest.CheckLater(t)}})
