@@ -157,7 +157,7 @@ func (a *answer) failure(err error) *fault.Error {
 	_, wrongSyntax := errors.AsType[*jsontext.SyntacticError](err)
 	switch over := a.overLimit(err); {
 	case a.ctx.Err() != nil:
-		return c.transportFailure(a.ctx, err)
+		return c.transportFailure(a.ctx, a.request, err)
 	case over != nil:
 		return over
 	case errors.Is(err, io.EOF) || a.read == 0 && errors.Is(err, io.ErrUnexpectedEOF):
@@ -169,5 +169,5 @@ func (a *answer) failure(err error) *fault.Error {
 	case wrongSyntax || err == nil:
 		return c.unusable("sent an answer for %s that is not JSON", path).Fix("%s", c.checkAddress())
 	}
-	return c.transportFailure(a.ctx, err)
+	return c.transportFailure(a.ctx, a.request, err)
 }

@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"context"
 	"crypto/tls"
+	"fmt"
 	"io"
 	"net"
 	"net/http"
@@ -151,13 +152,18 @@ func (c *Client) Do(ctx context.Context, r Request, out any) error {
 	})
 }
 
+// errOwnLimit tells the end of a request's time from the end of its caller's, which no setting extends.
+var errOwnLimit = fmt.Errorf("the request's time limit: %w", context.DeadlineExceeded)
+
+func (c *Client) limitOf(r Request) time.Duration { return c.instance.Timeout + r.Patience }
+
 func (c *Client) exchange(ctx context.Context, r Request, read func(*answer) error) error {
 	if r.writes() && (ctx.Value(permitKey{}) == nil || c.instance.ReadOnly) {
 		return fault.New(fault.NotPermitted, "A change to %s was stopped because it had not passed the gate.", c.instance.Name).
 			Fix("Report this as a fault in bosun.")
 	}
 	// One deadline covers both tries, so the setting is the longest wait there is.
-	ctx, cancel := context.WithTimeout(ctx, c.instance.Timeout+r.Patience)
+	ctx, cancel := context.WithTimeoutCause(ctx, c.limitOf(r), errOwnLimit)
 	defer cancel()
 	passing, err := c.try(ctx, r, read)
 	if !passing || !r.repeatable() {
@@ -184,7 +190,7 @@ func (c *Client) try(ctx context.Context, r Request, read func(*answer) error) (
 	}
 	response, err := sender.Do(request)
 	if err != nil {
-		failure := c.transportFailure(ctx, err)
+		failure := c.transportFailure(ctx, r, err)
 		return failure.Code == fault.Unavailable, failure
 	}
 	defer response.Body.Close()

@@ -151,6 +151,35 @@ func TestTimeoutIsNotRetried(t *testing.T) {
 	}
 }
 
+func TestTimeoutNamesTheLimitThatRanOut(t *testing.T) {
+	address, _ := serve(t, func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() })
+	impatient := clientFor(t, address, func(i *config.Instance) { i.Timeout = 10 * time.Millisecond })
+	_ = wantFailure(t, impatient.Do(t.Context(), Request{Patience: 5 * time.Millisecond}, nil), fault.Timeout, "within 15ms")
+
+	ctx, cancel := context.WithTimeout(t.Context(), 10*time.Millisecond)
+	defer cancel()
+	failure := wantFailure(t, clientFor(t, address).Get(ctx, "series", nil, nil), fault.Timeout, "the time that this call allows")
+	if strings.Contains(failure.Remedy, "TIMEOUT") {
+		t.Errorf("it names a setting that would not help: %s", failure.Remedy)
+	}
+}
+
+func TestBothTriesShareTheDeadlineThatWasSet(t *testing.T) {
+	address, _ := serve(t, reply(503, ""))
+	client := clientFor(t, address, func(i *config.Instance) { i.Timeout = time.Hour })
+	var deadlines []time.Time
+	client.dialect.Authorize = func(r *http.Request) {
+		deadline, _ := r.Context().Deadline()
+		deadlines = append(deadlines, deadline)
+	}
+	const limit = 3 * time.Hour
+	earliest := time.Now().Add(limit)
+	_ = client.Do(t.Context(), Request{Patience: 2 * time.Hour}, nil)
+	if len(deadlines) != 2 || !deadlines[0].Equal(deadlines[1]) || deadlines[0].Before(earliest) || deadlines[0].After(time.Now().Add(limit)) {
+		t.Errorf("the deadlines were %v, want %v twice", deadlines, earliest)
+	}
+}
+
 func TestWritesAndCostlyReadsAreSentOnce(t *testing.T) {
 	for _, request := range []Request{{Method: http.MethodPost, Body: 1}, {Method: http.MethodPut, Body: 1}, {Method: http.MethodDelete}, {Costly: true}} {
 		for _, fail := range []http.HandlerFunc{drop, reply(503, "")} {

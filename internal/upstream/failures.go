@@ -32,7 +32,7 @@ func (c *Client) webPage() *fault.Error {
 }
 
 // transportFailure never quotes err, which holds the address.
-func (c *Client) transportFailure(ctx context.Context, err error) *fault.Error {
+func (c *Client) transportFailure(ctx context.Context, r Request, err error) *fault.Error {
 	name, address := c.instance.Name, c.instance.Setting("URL")
 	unsent := func(what string) *fault.Error {
 		return fault.Unsent(fault.New(fault.Unavailable, "%s could not be reached: %s.", name, what))
@@ -41,9 +41,12 @@ func (c *Client) transportFailure(ctx context.Context, err error) *fault.Error {
 	_, unresolved := errors.AsType[*net.DNSError](err)
 	operation, _ := errors.AsType[*net.OpError](err)
 	switch {
-	case errors.Is(ctx.Err(), context.DeadlineExceeded):
-		return fault.New(fault.Timeout, "%s did not answer within %s.", name, c.instance.Timeout).
+	case errors.Is(context.Cause(ctx), errOwnLimit):
+		return fault.New(fault.Timeout, "%s did not answer within %s.", name, c.limitOf(r)).
 			Fix("Try again, or raise %s.", strings.TrimPrefix(c.instance.App.TimeoutVariable+" or the instance's timeout", " or "))
+	case errors.Is(ctx.Err(), context.DeadlineExceeded):
+		return fault.New(fault.Timeout, "%s did not answer within the time that this call allows.", name).
+			Fix("Check that %s is running and not overloaded, then try again.", c.instance.App.Title)
 	case ctx.Err() != nil:
 		return fault.From(ctx.Err())
 	case untrusted:
