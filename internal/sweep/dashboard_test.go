@@ -163,6 +163,7 @@ func TestTheDashboardLeaksNothingAndShowsNamesAsText(t *testing.T) {
 	w.faults.Edit = func(x sim.Exchange, object map[string]any) {
 		plant(x, object)
 		rename(x, object)
+		w.echo(x, object)
 	}
 	b := w.openDashboard()
 	parking := w.bosun.Caller

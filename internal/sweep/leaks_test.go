@@ -1,6 +1,7 @@
 package sweep
 
 import (
+	"context"
 	"net/http"
 	"os/exec"
 	"regexp"
@@ -10,8 +11,10 @@ import (
 	"testing"
 
 	"bosun/internal/bosuntest"
+	"bosun/internal/core"
 	"bosun/internal/sim"
 	"bosun/internal/sim/host"
+	"bosun/internal/tool"
 )
 
 const releaseFields = "downloadUrl magnetUrl guid infoUrl commentUrl nzbInfoUrl exception"
@@ -80,6 +83,12 @@ func plant(x sim.Exchange, object map[string]any) {
 	}
 }
 
+// echo puts a key and an address from bosun's own settings in each name. No allow-list
+// keeps a name out, so only the last pass stands between these and the reader.
+func (w *world) echo(x sim.Exchange, object map[string]any) {
+	extendNames(x, object, " "+w.sim.Radarr.Key+" "+strings.TrimPrefix(w.sim.Sonarr.URL, "http://"))
+}
+
 // markers notes which private fields, and which markers, have been sent to bosun.
 type markers struct{ sync.Map }
 
@@ -106,7 +115,10 @@ func TestNothingLeaks(t *testing.T) {
 	var sent markers
 	each(t, anyCall, func(t *testing.T, c call) {
 		w := start(t)
-		w.faults.Edit = sent.plant
+		w.faults.Edit = func(x sim.Exchange, object map[string]any) {
+			sent.plant(x, object)
+			w.echo(x, object)
+		}
 		w.everything(c)
 		for _, p := range w.faults.Passed() {
 			if privateRoutes.MatchString(p.Key()) {
@@ -128,7 +140,10 @@ func TestNothingLeaksFromTheTerminal(t *testing.T) {
 	w, program, home := startApart(t, func(_ sim.Exchange, out http.ResponseWriter, r *http.Request, app http.Handler) {
 		app.ServeHTTP(out, r)
 	})
-	w.faults.Edit = plant
+	w.faults.Edit = func(x sim.Exchange, object map[string]any) {
+		plant(x, object)
+		w.echo(x, object)
+	}
 	run := func(words ...string) {
 		command := exec.Command(program.Path, words...)
 		command.Env = program.Env
@@ -146,4 +161,27 @@ func TestNothingLeaksFromTheTerminal(t *testing.T) {
 	run("activity")
 	run("activity", "--json")
 	w.screenFiles(home)
+}
+
+// Few of the real tools report an app's words as progress or log them, so this one does both with what must not come out.
+func TestProgressAndLogsCrossTheLastPass(t *testing.T) {
+	w := start(t)
+	var log strings.Builder
+	c := core.New(core.Options{Settings: w.bosun.Core.Settings(), Log: &log, Ephemeral: true})
+	defer c.Close()
+	c.Catalog.Swap([]*tool.Tool{{Name: "chatty", Operations: []*tool.Operation{
+		tool.Read(tool.Spec{}, func(_ context.Context, call *tool.Call, in *tool.Paging) (tool.Result, error) {
+			words := "Asking " + w.sim.Radarr.URL + " with " + w.sim.Radarr.Key
+			call.Progress(words)
+			c.Log.Warn(words)
+			return tool.Answer(in), nil
+		}),
+	}}}, c.Catalog.Stack())
+	var progress string
+	_, err := c.Catalog.Call(t.Context(), tool.Request{Caller: w.bosun.Caller, Tool: "chatty", Progress: func(note string) { progress = note }})
+	for what, text := range map[string]string{"progress": progress, "the log": log.String()} {
+		if w.screen(what, text); !strings.Contains(text, "Asking") {
+			t.Errorf("%s is %q (%v)", what, text, err)
+		}
+	}
 }

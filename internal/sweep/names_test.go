@@ -28,8 +28,10 @@ var nameFields = strings.Fields(`title sourceTitle sortTitle seriesTitle episode
 // askedFor are the names that calls must give exactly.
 var askedFor = []string{"HD-1080p", "Any", "Demos"}
 
-// rename adds the hostile text to each name, but for the apps' own words for things and Docker's names, which are one plain word.
-func rename(x sim.Exchange, object map[string]any) {
+func rename(x sim.Exchange, object map[string]any) { extendNames(x, object, hostile) }
+
+// extendNames adds to each name, but for the apps' own words for things and Docker's names, which are one plain word.
+func extendNames(x sim.Exchange, object map[string]any, ending string) {
 	_, isCommand := object["commandName"]
 	_, isSetting := object["privacy"]
 	_, isQuality := object["resolution"]
@@ -39,7 +41,7 @@ func rename(x sim.Exchange, object map[string]any) {
 	}
 	for _, name := range nameFields {
 		if text, _ := object[name].(string); text != "" && !slices.Contains(askedFor, text) {
-			object[name] = text + hostile
+			object[name] = text + ending
 		}
 	}
 }
