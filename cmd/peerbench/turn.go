@@ -25,10 +25,11 @@ const (
 	laterPage = "Each later page, ms"
 	peak      = "Peak memory over five pages, MB"
 	pulled    = "Pulled from Radarr for them, MB"
+	answered  = "One page's answer, kB"
 	listed    = "The *arr tools listed, kB"
 )
 
-var measures = []string{start, idle, firstPage, laterPage, peak, pulled, listed}
+var measures = []string{start, idle, firstPage, laterPage, peak, pulled, answered, listed}
 
 // samples holds each measure's values.
 type samples map[string][]float64
@@ -81,7 +82,8 @@ func (s server) turn(folder string, stack *sim.Stack, into samples) error {
 	if err != nil {
 		return err
 	}
-	began := time.Now()
+	// Counted from the start, or a server that reads ahead would seem to pull nothing.
+	sent, began := stack.Radarr.BytesSent(), time.Now()
 	if err := process.Start(); err != nil {
 		return err
 	}
@@ -93,7 +95,9 @@ func (s server) turn(folder string, stack *sim.Stack, into samples) error {
 	if err := host.list(began, into); err != nil {
 		return err
 	}
-	return host.page(s, stack, into)
+	err = host.page(s, into)
+	into.add(pulled, float64(stack.Radarr.BytesSent()-sent)/1e6)
+	return err
 }
 
 func (s *session) list(began time.Time, into samples) error {
@@ -130,8 +134,7 @@ func (s *session) list(began time.Time, into samples) error {
 // titlePattern also finds a title in JSON that is itself inside a JSON string.
 var titlePattern = regexp.MustCompile(`"title\\?":\s*\\?"([^"\\]+)`)
 
-func (s *session) page(of server, stack *sim.Stack, into samples) error {
-	sent := stack.Radarr.BytesSent()
+func (s *session) page(of server, into samples) error {
 	var previous []byte
 	titles := map[string]bool{}
 	for number := range pages {
@@ -141,6 +144,7 @@ func (s *session) page(of server, stack *sim.Stack, into samples) error {
 			return err
 		}
 		into.since([]string{firstPage, laterPage}[min(number, 1)], began)
+		into.add(answered, float64(len(answer))/1000)
 		for _, title := range titlePattern.FindAllSubmatch(answer, -1) {
 			titles[string(title[1])] = true
 		}
@@ -150,7 +154,6 @@ func (s *session) page(of server, stack *sim.Stack, into samples) error {
 	if len(titles) <= (pages-1)*pageSize {
 		return fmt.Errorf("%d pages of %d held only %d titles: %.400s", pages, pageSize, len(titles), previous)
 	}
-	into.add(pulled, float64(stack.Radarr.BytesSent()-sent)/1e6)
 	highest, err := s.megabytes("VmHWM")
 	into.add(peak, highest)
 	return err
