@@ -72,6 +72,12 @@ func TestRemoteMessagesPastTheLimitsAreRefused(t *testing.T) {
 	wantText(t, r.send(pingWith(nested(mcpserver.MaxDepth-3))), "200 OK")
 	wantText(t, r.send(pingWith(nested(500_000))), "400", "limit of 64 levels")
 	wantText(t, r.send(pingWith("["+strings.Repeat("{},", 300_000)+"{}]")), "400", "limit of 10000 values")
+	wantText(t, r.send(readRequest(strings.Repeat("1", mcpserver.MaxURI))), "limit of 512 bytes")
+	// A fault early in a message ends the count of its levels, and a second message would go unanswered.
+	for _, broken := range []string{pingWith("[01," + nested(500) + "]"), pingWith("1") + pingWith("2")} {
+		wantText(t, r.send(broken), "400", "-32700", "one message at a time")
+	}
+	wantText(t, r.send("\ufeff"+pingWith("1")), "200 OK")
 }
 
 func TestARemoteFloodOfCallsToAHungAppIsRefused(t *testing.T) {

@@ -20,6 +20,10 @@ func pingWith(value string) string {
 	return `{"jsonrpc":"2.0","id":7,"method":"ping","params":{"_meta":{"x":` + value + `}}}`
 }
 
+func readRequest(id string) string {
+	return `{"jsonrpc":"2.0","id":7,"method":"resources/read","params":{"uri":"seerr://request/` + id + `"}}`
+}
+
 func TestAnEndlessLineIsRefusedBeforeItEnds(t *testing.T) {
 	s := startCapped(t, []string{"BOSUN_HOME=" + t.TempDir()})
 	line := newEndless(`{"jsonrpc":"2.0","id":7,"method":"ping","params":{"x":"`, "a")
@@ -47,6 +51,8 @@ func TestAMessageOfAnyShapeIsAnswered(t *testing.T) {
 		{toolCall("arr_library_query", `{"view":"movies","projection":%q}`, nested(2_000_000)), "invalid_input", "limit of 64 KiB", "Shorten"},
 		{toolCall("arr_library_query", `{"view":"movies","projection":%q}`, nested(9000)), "invalid_input", "projection[0] is not valid"},
 		{toolCall(strings.Repeat("x", 4_000_000), "{}"), "unknown tool", "x…"},
+		{readRequest(strings.Repeat("1", mcpserver.MaxURI-len("seerr://request/"))), `"id":7`, "Resource not found"},
+		{readRequest(strings.Repeat("1", mcpserver.MaxURI)), `"id":7`, "limit of 512 bytes"},
 	} {
 		answer := s.ask(c[0])
 		if wantText(t, string(answer[:min(len(answer), 2000)]), c[1:]...); len(answer) > 2000 {

@@ -3,7 +3,6 @@ package mcpserver
 import (
 	"context"
 	"fmt"
-	"maps"
 	"net/http"
 	"slices"
 	"strings"
@@ -13,6 +12,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"golang.org/x/time/rate"
 
+	"bosun/internal/core"
 	"bosun/internal/gate"
 	"bosun/internal/policy"
 )
@@ -39,19 +39,10 @@ type door struct {
 
 func termsOf(p policy.Policy) string { return fmt.Sprint(p.Caller(), p.TokenPrefix, p.Updated) }
 
-func (e *Endpoint) doorOf(p policy.Policy) *door {
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	old := e.doors[p.ID]
-	if old != nil && old.terms == termsOf(p) {
-		return old
-	}
-	if old != nil {
-		e.closing.Go(old.close)
-	}
+func newDoor(c *core.Core, p policy.Policy) *door {
 	d := &door{
 		terms: termsOf(p), requests: rate.NewLimiter(RequestsPerSecond, RequestBurst),
-		server: New(Options{Core: e.core, Caller: p.Caller(), Version: e.core.Version}),
+		server: New(Options{Core: c, Caller: p.Caller(), Version: c.Version}),
 	}
 	d.open, d.shut = context.WithCancel(context.Background())
 	d.server.AddReceivingMiddleware(limitInFlight)
@@ -63,7 +54,6 @@ func (e *Endpoint) doorOf(p policy.Policy) *door {
 	d.stateful = handler(mcp.StreamableHTTPOptions{SessionTimeout: SessionIdleLimit})
 	d.streaming = handler(mcp.StreamableHTTPOptions{Stateless: true, PropagateRequestCancellation: true})
 	d.plain = handler(mcp.StreamableHTTPOptions{Stateless: true, PropagateRequestCancellation: true, JSONResponse: true})
-	e.doors[p.ID] = d
 	return d
 }
 
@@ -85,7 +75,7 @@ func (d *door) serve(w http.ResponseWriter, r *http.Request, body []byte, holdsS
 	var message struct {
 		Method string `json:"method"`
 	}
-	_ = json.Unmarshal(body, &message) // The SDK answers what is malformed.
+	_ = json.Unmarshal(body, &message, lenient) // The SDK answers what is malformed.
 	streams := strings.Contains(strings.Join(r.Header.Values("Accept"), ","), "text/event-stream")
 	// The SDK insists on both headers, which curl does not send. The token already rules out a forged form.
 	r.Header.Set("Accept", "application/json, text/event-stream")
@@ -130,43 +120,4 @@ func (d *door) close() {
 	for session := range d.server.Sessions() {
 		_ = session.Close()
 	}
-}
-
-// Sweep closes the doors of policies that were revoked, changed or have expired. Their
-// requests are refused already; this frees their sessions and ends their subscriptions.
-func (e *Endpoint) Sweep(ctx context.Context) {
-	e.mu.Lock()
-	doors := maps.Clone(e.doors)
-	e.mu.Unlock()
-	for id, d := range doors {
-		if p, live, err := e.core.Policies.Live(ctx, id); err != nil || live && termsOf(p) == d.terms {
-			continue
-		}
-		e.mu.Lock()
-		if e.doors[id] == d {
-			delete(e.doors, id)
-			e.closing.Go(d.close)
-		}
-		e.mu.Unlock()
-	}
-}
-
-// EndWaits ends subscriptions and open forms, which would otherwise never finish, so that a shutdown can wait for the rest.
-func (e *Endpoint) EndWaits() {
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	for _, d := range e.doors {
-		d.shut()
-	}
-}
-
-// Close cancels every call and ends every session. It returns once writes that had begun are seen through.
-func (e *Endpoint) Close() {
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	for _, d := range e.doors {
-		e.closing.Go(d.close)
-	}
-	clear(e.doors)
-	e.closing.Wait()
 }

@@ -10,7 +10,6 @@ import (
 	"sync"
 	"time"
 
-	"github.com/go-json-experiment/json"
 	"golang.org/x/time/rate"
 
 	"bosun/internal/core"
@@ -74,13 +73,11 @@ func (e *Endpoint) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		tooMany(w, fmt.Sprintf("This connection is over bosun's limit of %d requests a second. Wait a second.", RequestsPerSecond))
 		return
 	}
-	if bytes.HasPrefix(bytes.TrimSpace(body), []byte("[")) {
-		Refuse(w, http.StatusBadRequest, "Batches are not served. Send one message a request.")
-		return
-	}
-	if limit := misshapen(body); limit != "" {
-		Refuse(w, http.StatusBadRequest, limit)
-		return
+	if body = unwrap(body); r.Method == http.MethodPost {
+		if refused := vet(body); refused != nil {
+			refused.send(w, http.StatusBadRequest)
+			return
+		}
 	}
 	r = r.Clone(r.Context())
 	r.Body = io.NopCloser(bytes.NewReader(body))
@@ -133,16 +130,4 @@ func (e *Endpoint) authenticate(w http.ResponseWriter, r *http.Request) (policy.
 		Refuse(w, http.StatusUnauthorized, "The token is missing, wrong, expired or revoked. Send one from `bosun connections create` as Authorization: Bearer TOKEN.")
 	}
 	return p, ok
-}
-
-func tooMany(w http.ResponseWriter, message string) {
-	w.Header().Set("Retry-After", "1")
-	Refuse(w, http.StatusTooManyRequests, message)
-}
-
-// Refuse answers an HTTP request that will reach no tool, in a form that MCP clients show.
-func Refuse(w http.ResponseWriter, status int, message string) {
-	w.Header().Set("Content-Type", "application/json")
-	w.WriteHeader(status)
-	_ = json.MarshalWrite(w, refuse(nil, codeRefused, message)) // The client may have gone.
 }

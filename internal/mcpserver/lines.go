@@ -7,7 +7,6 @@ import (
 	"io"
 
 	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 )
 
@@ -19,22 +18,6 @@ type line struct {
 	message jsonrpc.Message
 	size    int
 	refusal *refusal
-}
-
-// refusal answers a bad line. The SDK's encoder cannot write the null id that it may need.
-type refusal struct {
-	Version string `json:"jsonrpc"`
-	ID      any    `json:"id"`
-	Error   struct {
-		Code    int    `json:"code"`
-		Message string `json:"message"`
-	} `json:"error"`
-}
-
-func refuse(id any, code int, message string) *refusal {
-	r := &refusal{Version: "2.0", ID: id}
-	r.Error.Code, r.Error.Message = code, message
-	return r
 }
 
 // readLines sends each line of in until it ends or done is closed.
@@ -73,19 +56,11 @@ func parse(text []byte) line {
 	if len(text) > MaxLine {
 		return line{refusal: refuse(idIn(text), jsonrpc.CodeInvalidRequest, tooLarge(MaxLine))}
 	}
-	// Windows shells put a byte order mark before what they pipe.
-	text = bytes.TrimSpace(bytes.TrimPrefix(text, []byte("\ufeff")))
-	if len(text) == 0 {
+	if text = unwrap(text); len(text) == 0 {
 		return line{}
 	}
-	if limit := misshapen(text); limit != "" {
-		return line{refusal: refuse(idIn(text), jsonrpc.CodeInvalidRequest, limit)}
-	}
-	if !jsontext.Value(text).IsValid(lenient) {
-		return line{refusal: refuse(nil, jsonrpc.CodeParseError, "The line is not JSON. Send one JSON-RPC message a line.")}
-	}
-	if text[0] == '[' {
-		return line{refusal: refuse(nil, jsonrpc.CodeInvalidRequest, "Batches are not supported. Send one JSON-RPC message a line.")}
+	if refused := vet(text); refused != nil {
+		return line{refusal: refused}
 	}
 	message, err := jsonrpc.DecodeMessage(text)
 	if response, ok := message.(*jsonrpc.Response); err == nil && (!ok || response.Result != nil || response.Error != nil) {

@@ -9,9 +9,6 @@ import (
 	"bosun/internal/fault"
 )
 
-// lastHandshakeVersion is the newest protocol that begins with initialize.
-const lastHandshakeVersion = "2025-11-25"
-
 // recoverPanics answers a request whose handler panicked. The SDK would let the process die.
 func recoverPanics(next mcp.MethodHandler) mcp.MethodHandler {
 	return func(ctx context.Context, method string, req mcp.Request) (result mcp.Result, err error) {
@@ -22,17 +19,6 @@ func recoverPanics(next mcp.MethodHandler) mcp.MethodHandler {
 			result, err = nil, &jsonrpc.Error{Code: jsonrpc.CodeInternalError, Message: panicked.Error()}
 		}
 		return result, err
-	}
-}
-
-// lowerHandshake keeps a session in the protocol that its handshake agreed on. The SDK
-// answers a newer version with the older one, and then speaks the newer all the same.
-func lowerHandshake(next mcp.MethodHandler) mcp.MethodHandler {
-	return func(ctx context.Context, method string, req mcp.Request) (mcp.Result, error) {
-		if params, ok := req.GetParams().(*mcp.InitializeParams); ok && params != nil {
-			params.ProtocolVersion = min(params.ProtocolVersion, lastHandshakeVersion)
-		}
-		return next(ctx, method, req)
 	}
 }
 

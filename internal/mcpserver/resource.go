@@ -2,6 +2,7 @@ package mcpserver
 
 import (
 	"context"
+	"fmt"
 	"strings"
 
 	"github.com/go-json-experiment/json"
@@ -14,6 +15,16 @@ import (
 )
 
 const resourceType = "application/json"
+
+// limitURIs runs before the SDK looks for the template.
+func limitURIs(next mcp.MethodHandler) mcp.MethodHandler {
+	return func(ctx context.Context, method string, req mcp.Request) (mcp.Result, error) {
+		if params, ok := req.GetParams().(*mcp.ReadResourceParams); ok && params != nil && len(params.URI) > MaxURI {
+			return nil, &jsonrpc.Error{Code: jsonrpc.CodeInvalidParams, Message: fmt.Sprintf("The URI is over bosun's limit of %d bytes. Fill in one of the listed templates.", MaxURI)}
+		}
+		return next(ctx, method, req)
+	}
+}
 
 // syncResources offers a tool's resource for as long as the tool is offered.
 func (s *Server) syncResources(offer []tool.Offered) {

@@ -53,7 +53,7 @@ func New(options Options) *Server {
 		// Lists depend on the caller, so no cache may share them.
 		SetCacheable: func(_ context.Context, _ mcp.Request, c *mcp.Cacheable) { c.CacheScope = "private" },
 	})
-	s.AddReceivingMiddleware(recoverPanics, s.cancelOnClose, trimHandshake, lowerHandshake, s.relayTools, declineUnanswered)
+	s.AddReceivingMiddleware(recoverPanics, s.cancelOnClose, settleHandshake, limitURIs, s.relayTools, declineUnanswered)
 	s.stopWatch = options.Core.Catalog.Watch(s.sync)
 	s.sync()
 	return s
