@@ -2,13 +2,14 @@ package main
 
 import (
 	"os/exec"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
 )
 
 // layers lists the packages of the program from the bottom up. A package imports only those
-// of earlier layers, and its own kin: a name that ends in / stands for every package under it.
+// of earlier layers, and those in shared: a name that ends in / stands for every package under it.
 var layers = [][]string{
 	{"media", "fault", "doc", "lists", "memory"},
 	{"cache", "store", "diagnose", "reclaim"},
@@ -26,6 +27,15 @@ var layers = [][]string{
 	{"web", "dashboard"},
 	{"cli"},
 }
+
+// shared are the packages that their kin may build on. Otherwise no adapter imports another, nor a group of tools another.
+var shared = []string{"apps/download", "apps/mediaserver", "apps/servarr", "tools/servers"}
+
+// pure are the packages that only decide, and worldly is the part of the standard library that would let them do more.
+var (
+	pure    = []string{"media", "diagnose", "triage", "reclaim"}
+	worldly = regexp.MustCompile(`^(os|net|syscall|database|log|math/rand|crypto/rand)(/|$)`)
+)
 
 // confined are the packages that may import no more of ours than is listed.
 var confined = map[string][]string{
@@ -78,10 +88,13 @@ func TestImportsPointOneWay(t *testing.T) {
 			switch importers, isRestricted := only[to]; {
 			case isRestricted && !slices.Contains(importers, family(from)):
 				t.Errorf("%s imports %s, which is only for %v", from, to, importers)
+			case slices.Contains(pure, from) && worldly.MatchString(path):
+				t.Errorf("%s imports %s, but takes its facts from its caller", from, path)
 			case isRestricted || !isOurs:
 			case isConfined && !slices.Contains(allowed, family(to)):
 				t.Errorf("%s imports %s, but may import only %v", from, to, allowed)
-			case family(to) != family(from) && !isConfined && (layerOf(to) < 0 || layerOf(to) >= layerOf(from)):
+			case isConfined || family(to) == family(from) && slices.Contains(shared, to):
+			case layerOf(to) < 0 || layerOf(to) >= layerOf(from):
 				t.Errorf("%s imports %s, which is not below it", from, to)
 			}
 		}
