@@ -33,13 +33,13 @@ var shared = []string{"apps/download", "apps/mediaserver", "apps/servarr", "tool
 
 // pure are the packages that only decide, and worldly is the part of the standard library that would let them do more.
 var (
-	pure    = []string{"media", "diagnose", "triage", "reclaim"}
+	pure    = []string{"media", "lists", "diagnose", "triage", "reclaim"}
 	worldly = regexp.MustCompile(`^(os|net|syscall|database|log|math/rand|crypto/rand)(/|$)`)
 )
 
 // confined are the packages that may import no more of ours than is listed.
 var confined = map[string][]string{
-	"media": {}, "diagnose": {"media"}, "reclaim": {"media"}, "triage": {"media", "diagnose"},
+	"media": {}, "lists": {}, "diagnose": {"media", "lists"}, "reclaim": {"media", "lists"}, "triage": {"media", "lists", "diagnose"},
 	// The simulator must not come to agree with an adapter by sharing its code.
 	"sim": {"sim/"}, "sim/": {"sim/"},
 }
