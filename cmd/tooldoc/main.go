@@ -37,8 +37,9 @@ func generate() (map[string]string, error) {
 	tools := slices.DeleteFunc(slices.Clone(bosun.Catalog.Tools()), func(t *tool.Tool) bool { return len(t.Operations) == 0 })
 	schemas, err := schemaSnapshot(tools)
 	return map[string]string{
-		"docs/tools.md":    reference(tools),
-		"api/tools.json":   schemas,
-		"api/commands.txt": commandSnapshot(cli.Root(&cli.Process{})),
+		"docs/tools.md":      reference(tools),
+		"api/tools.json":     schemas,
+		"api/operations.txt": dispatchedSnapshot(tools),
+		"api/commands.txt":   commandSnapshot(cli.Root(&cli.Process{})),
 	}, err
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -22,6 +23,35 @@ func schemaSnapshot(tools []*tool.Tool) (string, error) {
 	}
 	encoded, err := json.Marshal(listed, jsontext.Multiline(true))
 	return string(encoded) + "\n", err
+}
+
+// dispatchedSnapshot has a line for each operation and argument that a tool keeps out of its schema.
+func dispatchedSnapshot(tools []*tool.Tool) string {
+	var out strings.Builder
+	var list func(prefix string, arguments []*tool.Argument)
+	list = func(prefix string, arguments []*tool.Argument) {
+		for _, a := range arguments {
+			words := append([]string{prefix, a.Signature(), cmp.Or(a.Format, a.Type)}, a.Enum...)
+			if a.Min != nil {
+				words = append(words, fmt.Sprint("from ", *a.Min))
+			}
+			if a.Max != nil {
+				words = append(words, fmt.Sprint("to ", *a.Max))
+			}
+			fmt.Fprintln(&out, strings.Join(words, " "))
+			list(prefix+" "+a.Name, a.Fields)
+		}
+	}
+	for _, t := range tools {
+		if t.Dispatch == nil {
+			continue
+		}
+		for _, op := range t.Operations {
+			fmt.Fprintln(&out, t.Name, op.Name)
+			list(t.Name+" "+op.Name, op.Arguments())
+		}
+	}
+	return out.String()
 }
 
 // commandSnapshot gives each command and each flag a line that stands alone, so that a removed line is a broken promise.
