@@ -60,14 +60,18 @@ func TestACallerWhoHasGoneIsForgotten(t *testing.T) {
 }
 
 func TestAFloodOfOneKindSparesTheOthers(t *testing.T) {
-	scope := NewStore(time.Now).For("owner")
-	film, first := scope.Mint(Media, "film", nil), scope.Mint(Release, "first", nil)
-	for i := range 4096 {
-		scope.Mint(Release, strconv.Itoa(i), nil)
-	}
-	_, filmLive := scope.Resolve(film)
-	if _, firstLive := scope.Resolve(first); firstLive || !filmLive {
-		t.Errorf("the oldest release is live: %t; the film: %t", firstLive, filmLive)
+	for kind, most := range map[Kind]int{
+		Media: 65_536, File: 16_384, History: 16_384, Blocked: 16_384, Setting: 16_384, Transfer: 16_384, Download: 4096, Candidate: 4096, Release: 4096,
+	} {
+		scope := NewStore(time.Now).For("owner")
+		job, first, second := scope.Mint(Job, "search", nil), scope.Mint(kind, "first", nil), scope.Mint(kind, "second", nil)
+		for i := range most - 1 {
+			scope.Mint(kind, strconv.Itoa(i), nil)
+		}
+		live := func(token string) bool { _, ok := scope.Resolve(token); return ok }
+		if live(first) || !live(second) || !live(job) {
+			t.Errorf("%s: the oldest is live: %t; the next: %t; another kind's: %t", kind, live(first), live(second), live(job))
+		}
 	}
 }
 
