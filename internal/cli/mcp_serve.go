@@ -27,7 +27,7 @@ func mcpServeCommand(p *Process) *cobra.Command {
 			}
 			defer r.close()
 			r.logWarnings()
-			server := mcpserver.New(mcpserver.Options{Core: r.Core, Caller: r.caller, Version: version()})
+			server := mcpserver.New(mcpserver.Options{Core: r.Core, Caller: r.caller})
 			defer server.Close()
 			go r.FollowSettings(cmd.Context(), settingsPoll)
 			return server.ServeStdio(cmd.Context(), p.Stdin, p.Stdout)

@@ -42,7 +42,7 @@ func termsOf(p policy.Policy) string { return fmt.Sprint(p.Caller(), p.TokenPref
 func newDoor(c *core.Core, p policy.Policy) *door {
 	d := &door{
 		terms: termsOf(p), requests: rate.NewLimiter(RequestsPerSecond, RequestBurst),
-		server: New(Options{Core: c, Caller: p.Caller(), Version: c.Version}),
+		server: New(Options{Core: c, Caller: p.Caller()}),
 	}
 	d.open, d.shut = context.WithCancel(context.Background())
 	d.server.AddReceivingMiddleware(limitInFlight)

@@ -31,7 +31,7 @@ func inBothEras(t *testing.T, test func(t *testing.T, era string)) {
 }
 
 func newServer(b *bosuntest.Bosun, options mcpserver.Options) *mcpserver.Server {
-	options.Core, options.Caller, options.Version = b.Core, b.Caller, "test"
+	options.Core, options.Caller = b.Core, b.Caller
 	server := mcpserver.New(options)
 	b.T.Cleanup(server.Close)
 	return server

@@ -120,9 +120,6 @@ func (t *Tool) Authority(op *Operation) gate.Operation {
 	return gate.Operation{Tool: t.Name, Name: op.Name, Group: t.Group, Risk: op.Risk, AdminOnly: op.AdminOnly, AlwaysAsks: op.AlwaysAsks, PlanReads: op.PlanReads}
 }
 
-// Implemented reports whether there is code behind the operation.
-func (op *Operation) Implemented() bool { return op.read != nil || op.propose != nil }
-
 // Result is an answer before redaction. It is marshalled as the structured content.
 type Result interface {
 	Failed() bool

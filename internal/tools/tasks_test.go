@@ -102,7 +102,7 @@ func TestTasks(t *testing.T) {
 		t.Skip("it runs on a library of 1,200 titles")
 	}
 	b := bosuntest.Start(t, bosuntest.Options{File: addDefaults, Sim: sim.Options{Movies: 1000, Series: 200, Observe: func(sim.Exchange) {}}})
-	server := mcpserver.New(mcpserver.Options{Core: b.Core, Caller: b.Caller, Version: "test"})
+	server := mcpserver.New(mcpserver.Options{Core: b.Core, Caller: b.Caller})
 	t.Cleanup(server.Close)
 	serverEnd, hostEnd := mcp.NewInMemoryTransports()
 	if _, err := server.Connect(t.Context(), serverEnd, nil); err != nil {
