@@ -215,6 +215,9 @@ func TestObserveAndRoutinesPlanAReclaimAndNeverApplyIt(t *testing.T) {
 }
 
 func TestReclaimStaysSmallOnALargeLibrary(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it is about size alone")
+	}
 	b := bosuntest.Start(t, bosuntest.Options{Sim: sim.Options{Movies: 1500, Series: 300}})
 	for goal, reached := range map[int]string{500: "true", 50000: "false"} {
 		asked := len(b.Sim.Radarr.Requests()) + len(b.Sim.Sonarr.Requests())

@@ -142,6 +142,9 @@ func TestTriageApprovalOutlivesTickingButNotNewFacts(t *testing.T) {
 }
 
 func TestTriageOfHundredsStaysShort(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it is about size alone")
+	}
 	b := triageStart(t, bosuntest.Options{Sim: sim.Options{Movies: 400}})
 	for n := range 400 {
 		b.Sim.SnagMovie(pvr.Snag{Plight: pvr.Plight(n % int(pvr.Finished)), Age: triageAge, Private: n%5 == 0, Percent: 20}, 26+n)
