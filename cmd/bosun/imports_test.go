@@ -39,7 +39,7 @@ var (
 
 // confined are the packages that may import no more of ours than is listed.
 var confined = map[string][]string{
-	"media": {}, "lists": {}, "diagnose": {"media", "lists"}, "reclaim": {"media", "lists"}, "triage": {"media", "lists", "diagnose"},
+	"media": {}, "lists": {}, "diagnose": {"media"}, "reclaim": {"media"}, "triage": {"media", "diagnose"},
 	// The simulator must not come to agree with an adapter by sharing its code.
 	"sim": {"sim/"}, "sim/": {"sim/"},
 }

@@ -4,7 +4,6 @@ import (
 	"slices"
 	"sync"
 
-	"bosun/internal/lists"
 	"bosun/internal/media"
 )
 
@@ -18,16 +17,14 @@ type Swarm struct {
 	sharing media.Sharing
 }
 
-// sharers returns the places in Torrents of those that may use a torrent's files.
-func (s *Swarm) sharers(torrent *Torrent) []int {
+// sharers builds the index on first use, since most titles have no torrent left.
+func (s *Swarm) sharers(torrent *Torrent) []media.Holder {
 	s.indexed.Do(func() {
 		for i := range s.Torrents {
 			s.sharing.Add(s.Torrents[i].Client, &s.Torrents[i].Transfer)
 		}
 	})
-	return lists.Map(s.sharing.Sharers(torrent.Client, &torrent.Transfer), func(other media.Holder) int {
-		return slices.IndexFunc(s.Torrents, func(t Torrent) bool { return t.Client == other.Client && t.ID == other.ID })
-	})
+	return s.sharing.Sharers(torrent.Client, &torrent.Transfer)
 }
 
 // Detail joins a title's files to their torrents, by the download ids in its history, and adds the cross-seeds of those.
@@ -50,7 +47,7 @@ func (s *Swarm) Detail(t *Title, files []media.File, imports []media.TorrentImpo
 		}
 		return found[i]
 	}
-	present := map[string]bool{}
+	present, shared := map[string]bool{}, map[*media.Transfer]bool{}
 	for i := range s.Torrents {
 		torrent := &s.Torrents[i]
 		if media.Within(torrent.ContentPath, t.Path) || media.Within(t.Path, torrent.ContentPath) {
@@ -63,11 +60,14 @@ func (s *Swarm) Detail(t *Title, files []media.File, imports []media.TorrentImpo
 		source := note(i)
 		source.Imported, source.Rule, present[torrent.ID] = imported[torrent.ID], rules[origin.Indexer], true
 		source.Shared = source.Shared || folders.Occupant(torrent.ContentPath, t) != ""
-		for _, j := range s.sharers(torrent) {
-			source.Shared, note(j).Shared = true, true
+		for _, other := range s.sharers(torrent) {
+			source.Shared, shared[other.Transfer] = true, true
 		}
 	}
 	for i := range s.Torrents {
+		if shared[&s.Torrents[i].Transfer] {
+			note(i).Shared = true
+		}
 		if torrent := found[i]; torrent != nil {
 			d.Torrents = append(d.Torrents, *torrent)
 		}
