@@ -40,27 +40,30 @@ const (
 	hasContent
 )
 
-// traits returns what a torrent has, and what one that shares its files would have.
-func traits(t *Transfer) (has, seeks []trait) {
+// traits returns what a torrent has in common with a copy of itself, and where its files lie, if that is known.
+func traits(t *Transfer) (own []trait, at string) {
 	if t.State == TransferMetadata {
-		return nil, nil
+		return nil, ""
 	}
-	has = append(has, trait{kind: hasHash, text: t.ID})
+	own = append(own, trait{kind: hasHash, text: t.ID})
 	if t.Name != "" {
-		has = append(has, trait{kind: hasName, text: t.Name})
+		own = append(own, trait{kind: hasName, text: t.Name})
 	}
 	if t.ContentPath == "" {
-		return has, has
+		return own, ""
 	}
 	// Clients on two systems may differ in case and in the kind of slash.
-	at := path.Clean("/" + strings.ToLower(strings.ReplaceAll(t.ContentPath, `\`, "/")))
-	has = append(has, trait{hasContent, path.Base(at), t.Size}, trait{kind: liesAt, text: at})
-	seeks = append(slices.Clone(has), trait{kind: liesBelow, text: at})
-	for at != "/" {
+	at = path.Clean("/" + strings.ToLower(strings.ReplaceAll(t.ContentPath, `\`, "/")))
+	return append(own, trait{hasContent, path.Base(at), t.Size}, trait{kind: liesAt, text: at}), at
+}
+
+// withFolders adds a trait for each folder above a place.
+func withFolders(all []trait, kind traitKind, at string) []trait {
+	for at != "" && at != "/" {
 		at = path.Dir(at)
-		has, seeks = append(has, trait{kind: liesBelow, text: at}), append(seeks, trait{kind: liesAt, text: at})
+		all = append(all, trait{kind: kind, text: at})
 	}
-	return has, seeks
+	return all
 }
 
 // Add indexes a torrent.
@@ -68,16 +71,16 @@ func (s *Sharing) Add(client string, t *Transfer) {
 	if s.holders == nil {
 		s.holders = map[trait][]Holder{}
 	}
-	has, _ := traits(t)
-	for _, one := range has {
+	own, at := traits(t)
+	for _, one := range withFolders(own, liesBelow, at) {
 		s.holders[one] = append(s.holders[one], Holder{client, t})
 	}
 }
 
 // Sharers returns, in a steady order, the other torrents that could lose files if this one's were erased.
 func (s *Sharing) Sharers(client string, t *Transfer) (others []Holder) {
-	_, seeks := traits(t)
-	for _, one := range seeks {
+	own, at := traits(t)
+	for _, one := range append(withFolders(own, liesAt, at), trait{kind: liesBelow, text: at}) {
 		others = append(others, s.holders[one]...)
 	}
 	slices.SortFunc(others, func(a, b Holder) int { return cmp.Or(strings.Compare(a.Client, b.Client), strings.Compare(a.ID, b.ID)) })
