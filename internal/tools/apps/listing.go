@@ -62,10 +62,12 @@ func searchable[Client, T any](all func(Client, context.Context) ([]T, error), n
 // resumed narrows the instances to the one that the call's cursor came from. Any other would only refuse it.
 func resumed[Client any](c *tool.Call, members []stack.Member[Client]) []stack.Member[Client] {
 	var paging tool.Paging
-	paging.Cursor, _ = c.Arguments["cursor"].(string)
+	if paging.Cursor, _ = c.Arguments["cursor"].(string); paging.Cursor == "" {
+		return members
+	}
 	paging.PageSize, _ = c.Arguments["pageSize"].(int)
 	for _, member := range members {
-		if pager, err := c.Pager(member.Name, paging); err == nil && pager.Resumed {
+		if _, err := c.Pager(member.Name, paging); err == nil {
 			return []stack.Member[Client]{member}
 		}
 	}
