@@ -137,12 +137,24 @@ func readText(path string) (string, error) {
 		return "", err
 	}
 	defer func() { _ = file.Close() }()
-	raw, err := io.ReadAll(io.LimitReader(file, maxFile+1))
+	text, err := ReadText(file)
+	if errors.Is(err, ErrTooLong) {
+		return "", &fs.PathError{Op: "read", Path: path, Err: err}
+	}
+	return text, err
+}
+
+// ErrTooLong is ReadText's refusal.
+var ErrTooLong = fmt.Errorf("it is over the limit of %d MiB", maxFile>>20)
+
+// ReadText reads a small file as editors save it.
+func ReadText(from io.Reader) (string, error) {
+	raw, err := io.ReadAll(io.LimitReader(from, maxFile+1))
 	if err != nil {
 		return "", err
 	}
 	if len(raw) > maxFile {
-		return "", &fs.PathError{Op: "read", Path: path, Err: fmt.Errorf("it is over the limit of %d MiB", maxFile>>20)}
+		return "", ErrTooLong
 	}
 	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), raw)
 	return string(text), err

@@ -14,26 +14,19 @@ import (
 	"strconv"
 	"strings"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
 	"bosun/internal/config"
 )
-
-// maxFileBytes is far more than a config.xml or a secret takes.
-const maxFileBytes = 1 << 20
 
 // Servarrs are the apps that keep a config.xml.
 var Servarrs = []string{"sonarr", "radarr", "prowlarr", "lidarr"}
 
-// ReadText reads a small file as editors save it.
+// ReadText is config.ReadText for a secret or a config.xml.
 func ReadText(from io.Reader) (string, error) {
-	limited := &io.LimitedReader{R: from, N: maxFileBytes + 1}
-	text, err := io.ReadAll(transform.NewReader(limited, unicode.BOMOverride(transform.Nop)))
-	if limited.N == 0 {
+	text, err := config.ReadText(from)
+	if errors.Is(err, config.ErrTooLong) {
 		return "", invalid("What was given is over 1 MiB, which no secret or config.xml is.").Fix("Check that it is the right file.")
 	}
-	return string(text), err
+	return text, err
 }
 
 // ReadFile is ReadText for a path. Its error leaves the path out, since that may be a secret given in the wrong place.
