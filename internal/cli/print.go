@@ -7,11 +7,11 @@ import (
 	"text/tabwriter"
 	"time"
 
-	"bosun/internal/doc"
-	"bosun/internal/media"
-
 	"github.com/go-json-experiment/json"
 	"github.com/spf13/cobra"
+
+	"bosun/internal/doc"
+	"bosun/internal/media"
 )
 
 func addJSONFlag(cmd *cobra.Command, asJSON *bool) *cobra.Command {
