@@ -12,7 +12,7 @@ import (
 	"strings"
 	"testing"
 
-	"bosun/internal/contract"
+	"bosun/internal/testkit/contract"
 )
 
 func TestTheBundleServes(t *testing.T) {

@@ -13,8 +13,8 @@ import (
 	"testing"
 	"time"
 
-	"bosun/internal/bosuntest"
 	"bosun/internal/sim"
+	"bosun/internal/testkit/bosuntest"
 )
 
 // largeAppBackup writes a zip of a gibibyte that does not compress, and returns its size.

@@ -9,9 +9,9 @@ import (
 	"strings"
 	"testing"
 
-	"bosun/internal/bosuntest"
-	"bosun/internal/contract"
 	"bosun/internal/sim"
+	"bosun/internal/testkit/bosuntest"
+	"bosun/internal/testkit/contract"
 )
 
 // onOwnDisk runs bosun with a copy of its home on a small disk that only it can see, after a shell

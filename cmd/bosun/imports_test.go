@@ -2,6 +2,7 @@ package main
 
 import (
 	"os/exec"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -9,22 +10,24 @@ import (
 )
 
 // layers lists the packages of the program from the bottom up. A package imports only those
-// of earlier layers, and those in shared: a name that ends in / stands for every package under it.
+// of earlier layers, and those in shared. A name that ends in /* stands for each other package in that folder.
 var layers = [][]string{
-	{"media", "fault", "doc", "lists", "memory"},
-	{"cache", "store", "diagnose", "reclaim"},
-	{"schedule", "ref", "library", "triage", "signin"},
+	{"media", "fault", "lists", "catalog/jsontree", "apps/upstream/heap"},
+	{"cache", "store", "judge/diagnose", "judge/reclaim"},
+	{"routine/schedule", "catalog/ref", "stack/library", "judge/*", "server/signin"},
 	{"config"},
-	{"redact", "upstream"},
-	{"apps/", "notify", "gate"},
-	{"stack", "approval", "policy", "kit"},
-	{"tool"},
-	{"activity", "routine"},
+	{"redact", "apps/upstream"},
+	{"apps/*", "routine/notify", "gate"},
+	{"stack", "gate/*", "cli/kit"},
+	{"facts"},
+	{"ops"},
+	{"catalog"},
+	{"gate/activity", "routine"},
 	{"backup"},
-	{"tools/"},
-	{"core"},
-	{"mcpserver", "setup"},
-	{"web", "dashboard"},
+	{"tools/*"},
+	{"bosun"},
+	{"server/mcpserver", "cli/setup"},
+	{"server/web", "server/dashboard"},
 	{"cli"},
 }
 
@@ -33,67 +36,86 @@ var shared = []string{"apps/download", "apps/mediaserver", "apps/servarr", "tool
 
 // pure are the packages that only decide, and worldly is the part of the standard library that would let them do more.
 var (
-	pure    = []string{"media", "lists", "diagnose", "triage", "reclaim"}
+	pure    = []string{"media", "lists", "judge/*"}
 	worldly = regexp.MustCompile(`^(os|net|syscall|database|log|math/rand|crypto/rand)(/|$)`)
 )
 
 // confined are the packages that may import no more of ours than is listed.
 var confined = map[string][]string{
-	"media": {}, "lists": {}, "diagnose": {"media"}, "reclaim": {"media"}, "triage": {"media", "diagnose"},
+	"media": {}, "lists": {}, "judge/diagnose": {"media"}, "judge/reclaim": {"media"}, "judge/triage": {"media", "judge/diagnose"},
 	// The simulator must not come to agree with an adapter by sharing its code.
-	"sim": {"sim/"}, "sim/": {"sim/"},
+	"sim": {"sim/*"}, "sim/*": {"sim/*"},
 }
 
 // only names who alone may import a package.
 var only = map[string][]string{
 	"sim": {"cli"},
 	// Every request to an app goes through upstream, which refuses a write that did not pass the gate.
-	"net/http":           {"upstream", "apps/", "notify", "config", "setup", "mcpserver", "web", "dashboard", "cli", "sim", "sim/"},
+	"net/http": {
+		"apps/*", "routine/notify", "config", "cli", "cli/setup", "server/mcpserver", "server/web", "server/dashboard", "sim", "sim/*",
+	},
 	"modernc.org/sqlite": {"store"},
 	"os/exec":            {},
 	"testing":            {},
-	"github.com/modelcontextprotocol/go-sdk/mcp": {"mcpserver", "cli"},
+	"github.com/modelcontextprotocol/go-sdk/mcp": {"server/mcpserver", "cli"},
 }
 
-// family is the name under which the tables above know a package.
-func family(name string) string {
-	if top, _, nested := strings.Cut(name, "/"); nested {
-		return top + "/"
-	}
-	return name
+// kin is the name that stands for a package and its neighbours.
+func kin(name string) string { return path.Dir(name) + "/*" }
+
+func listed(names []string, name string) bool {
+	return slices.Contains(names, name) || slices.Contains(names, kin(name))
 }
 
+// layerOf is -1 for a package that is in none.
 func layerOf(name string) int {
-	return slices.IndexFunc(layers, func(layer []string) bool { return slices.Contains(layer, family(name)) })
+	own := slices.IndexFunc(layers, func(layer []string) bool { return slices.Contains(layer, name) })
+	if own >= 0 {
+		return own
+	}
+	return slices.IndexFunc(layers, func(layer []string) bool { return slices.Contains(layer, kin(name)) })
+}
+
+func confinementOf(name string) (allowed []string, isConfined bool) {
+	if allowed, ok := confined[name]; ok {
+		return allowed, true
+	}
+	allowed, ok := confined[kin(name)]
+	return allowed, ok
 }
 
 func TestImportsPointOneWay(t *testing.T) {
 	const ours = "bosun/internal/"
-	listed, err := exec.Command("go", "list", "-deps", "-f", `{{.ImportPath}} {{join .Imports " "}}`, ".").Output()
-	if err != nil || !strings.Contains(string(listed), ours+"gate ") {
-		t.Fatalf("go list: %v\n%s", err, listed)
+	packages, err := exec.Command("go", "list", "-deps", "-f", `{{.ImportPath}} {{join .Imports " "}}`, ".").Output()
+	if err != nil || !strings.Contains(string(packages), ours+"gate ") {
+		t.Fatalf("go list: %v\n%s", err, packages)
 	}
-	for line := range strings.Lines(string(listed)) {
+
+	for line := range strings.Lines(string(packages)) {
 		paths := strings.Fields(line)
 		from, isOurs := strings.CutPrefix(paths[0], ours)
 		if !isOurs {
 			continue
 		}
-		allowed, isConfined := confined[family(from)]
+
+		allowed, isConfined := confinementOf(from)
 		if !isConfined && layerOf(from) < 0 {
 			t.Errorf("%s is in the program but in no layer", from)
 		}
-		for _, path := range paths[1:] {
-			to, isOurs := strings.CutPrefix(path, ours)
-			switch importers, isRestricted := only[to]; {
-			case isRestricted && !slices.Contains(importers, family(from)):
+
+		for _, imported := range paths[1:] {
+			to, isOurs := strings.CutPrefix(imported, ours)
+			importers, isRestricted := only[to]
+
+			switch {
+			case isRestricted && !listed(importers, from):
 				t.Errorf("%s imports %s, which is only for %v", from, to, importers)
-			case slices.Contains(pure, from) && worldly.MatchString(path):
-				t.Errorf("%s imports %s, but takes its facts from its caller", from, path)
+			case listed(pure, from) && worldly.MatchString(imported):
+				t.Errorf("%s imports %s, but takes its facts from its caller", from, imported)
 			case isRestricted || !isOurs:
-			case isConfined && !slices.Contains(allowed, family(to)):
+			case isConfined && !listed(allowed, to):
 				t.Errorf("%s imports %s, but may import only %v", from, to, allowed)
-			case isConfined || family(to) == family(from) && slices.Contains(shared, to):
+			case isConfined || kin(to) == kin(from) && slices.Contains(shared, to):
 			case layerOf(to) < 0 || layerOf(to) >= layerOf(from):
 				t.Errorf("%s imports %s, which is not below it", from, to)
 			}

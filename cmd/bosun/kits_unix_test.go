@@ -15,9 +15,9 @@ import (
 
 	"go.yaml.in/yaml/v4"
 
-	"bosun/internal/bosuntest"
-	"bosun/internal/kit"
+	"bosun/internal/cli/kit"
 	"bosun/internal/sim"
+	"bosun/internal/testkit/bosuntest"
 )
 
 // standIns read their arguments as the real programs do, and then start the server that they were given.

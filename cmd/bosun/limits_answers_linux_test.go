@@ -11,7 +11,7 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"bosun/internal/mcpserver"
+	"bosun/internal/server/mcpserver"
 )
 
 // runaway is a Radarr whose library and queue are whatever the test says.

@@ -10,9 +10,9 @@ import (
 	"strings"
 	"testing"
 
-	"bosun/internal/mcpserver"
+	"bosun/internal/server/mcpserver"
+	"bosun/internal/server/web"
 	"bosun/internal/sim"
-	"bosun/internal/web"
 )
 
 // remote is a capped `bosun serve` and one of its connections. Another must still be served when the test ends.

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"bosun/internal/mcpserver"
+	"bosun/internal/server/mcpserver"
 	"bosun/internal/sim"
 )
 

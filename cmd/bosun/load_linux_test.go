@@ -8,8 +8,8 @@ import (
 	"testing"
 	"time"
 
-	"bosun/internal/bosuntest"
 	"bosun/internal/sim"
+	"bosun/internal/testkit/bosuntest"
 )
 
 // BenchmarkFiftyClients holds 50 connections, half of each era, for a minute. Each calls again as soon as

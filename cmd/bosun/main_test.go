@@ -13,8 +13,8 @@ import (
 	"sync"
 	"testing"
 
-	"bosun/internal/bosuntest"
 	"bosun/internal/sim"
+	"bosun/internal/testkit/bosuntest"
 )
 
 // These tests and benchmarks run the built program, with the simulator in the test's process.

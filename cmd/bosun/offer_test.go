@@ -12,9 +12,9 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"bosun/internal/bosuntest"
+	"bosun/internal/catalog"
 	"bosun/internal/gate"
-	"bosun/internal/tool"
+	"bosun/internal/testkit/bosuntest"
 )
 
 // The rules of authority, written out apart from the code that enforces them.
@@ -35,11 +35,11 @@ var (
 	}
 )
 
-func among(list []string, t *tool.Tool, op *tool.Operation) bool {
+func among(list []string, t *catalog.Tool, op *catalog.Operation) bool {
 	return slices.Contains(list, t.Name) || slices.Contains(list, t.Name+" "+op.Name)
 }
 
-func groupOf(t *tool.Tool) string {
+func groupOf(t *catalog.Tool) string {
 	if strings.HasPrefix(t.Name, "arr_release_") {
 		return "releases"
 	}
@@ -60,7 +60,7 @@ func (a authority) flags() []string {
 	return []string{"--profile", a.profile, "--groups", a.groups}
 }
 
-func (a authority) allows(t *tool.Tool, op *tool.Operation, applying bool) bool {
+func (a authority) allows(t *catalog.Tool, op *catalog.Operation, applying bool) bool {
 	switch {
 	case a.groups != "" && !slices.Contains(strings.Split(a.groups, ","), groupOf(t)), a.bare && !slices.Contains(beforeSetUp, groupOf(t)):
 		return false
@@ -194,7 +194,7 @@ func walk(t *testing.T, b *bosuntest.Bosun, a authority, w way) {
 }
 
 // probes returns a call of the operation for each of its modes.
-func probes(t *tool.Tool, op *tool.Operation) map[string]args {
+func probes(t *catalog.Tool, op *catalog.Operation) map[string]args {
 	call := func(mode string) args {
 		arguments := args{probe: true}
 		if app, name, named := strings.Cut(op.Name, "."); named {
@@ -210,6 +210,6 @@ func probes(t *tool.Tool, op *tool.Operation) map[string]args {
 	if !op.Changes() {
 		return map[string]args{"read": call("")}
 	}
-	modes := cmp.Or(t.Modes, &tool.PlanFirst)
+	modes := cmp.Or(t.Modes, &catalog.PlanFirst)
 	return map[string]args{"plan": call(modes.Plan), "apply": call(modes.Apply)}
 }

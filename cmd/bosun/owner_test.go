@@ -10,7 +10,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"bosun/internal/bosuntest"
+	"bosun/internal/testkit/bosuntest"
 )
 
 type args = bosuntest.Args

@@ -12,8 +12,8 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"bosun/internal/bosuntest"
 	"bosun/internal/sim"
+	"bosun/internal/testkit/bosuntest"
 )
 
 func homeOf(env []string) string { return strings.TrimPrefix(env[len(env)-1], "BOSUN_HOME=") }

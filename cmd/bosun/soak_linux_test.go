@@ -17,9 +17,9 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"bosun/internal/bosuntest"
 	"bosun/internal/sim"
 	"bosun/internal/store"
+	"bosun/internal/testkit/bosuntest"
 )
 
 var soakCalls = flag.Int("soak", 100_000, "how many calls BenchmarkSoak makes")

@@ -12,8 +12,8 @@ import (
 	"syscall"
 	"testing"
 
-	"bosun/internal/bosuntest"
 	"bosun/internal/sim"
+	"bosun/internal/testkit/bosuntest"
 )
 
 func pipe(t *testing.T, env []string, lines ...string) (stdout []byte) {

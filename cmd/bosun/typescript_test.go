@@ -8,9 +8,9 @@ import (
 	"strings"
 	"testing"
 
-	"bosun/internal/bosuntest"
-	"bosun/internal/contract"
 	"bosun/internal/sim"
+	"bosun/internal/testkit/bosuntest"
+	"bosun/internal/testkit/contract"
 )
 
 var nodeModules = filepath.Join("testdata", "ts-client", "node_modules", "@modelcontextprotocol")

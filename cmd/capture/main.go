@@ -6,7 +6,7 @@ import (
 	"context"
 	"os"
 
-	"bosun/internal/capture"
+	"bosun/internal/testkit/capture"
 )
 
 func main() {

@@ -8,10 +8,10 @@ import (
 	"os"
 	"slices"
 
+	"bosun/internal/bosun"
+	"bosun/internal/catalog"
 	"bosun/internal/cli"
 	"bosun/internal/config"
-	"bosun/internal/core"
-	"bosun/internal/tool"
 )
 
 func main() {
@@ -32,9 +32,9 @@ func generate() (map[string]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	bosun := core.New(core.Options{Settings: settings, Log: io.Discard})
+	bosun := bosun.New(bosun.Options{Settings: settings, Log: io.Discard})
 	defer bosun.Close()
-	tools := slices.DeleteFunc(slices.Clone(bosun.Catalog.Tools()), func(t *tool.Tool) bool { return len(t.Operations) == 0 })
+	tools := slices.DeleteFunc(slices.Clone(bosun.Catalog.Tools()), func(t *catalog.Tool) bool { return len(t.Operations) == 0 })
 	schemas, err := schemaSnapshot(tools)
 	return map[string]string{
 		"docs/tools.md":      reference(tools),

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"bosun/internal/doc"
-	"bosun/internal/tool"
+	"bosun/internal/catalog"
+	"bosun/internal/catalog/jsontree"
 )
 
 const preface = `# Tools
@@ -21,7 +21,7 @@ A connection is offered the operations that its [profile and groups](architectur
 
 type markdown struct{ strings.Builder }
 
-func reference(tools []*tool.Tool) string {
+func reference(tools []*catalog.Tool) string {
 	var m markdown
 	m.WriteString(preface)
 	var index [][]string
@@ -36,9 +36,11 @@ func reference(tools []*tool.Tool) string {
 	return m.String()
 }
 
-func whole(t *tool.Tool) tool.Offered { return tool.Offered{Tool: t, Operations: t.Operations} }
+func whole(t *catalog.Tool) catalog.Offered {
+	return catalog.Offered{Tool: t, Operations: t.Operations}
+}
 
-func (m *markdown) tool(t tool.Offered) {
+func (m *markdown) tool(t catalog.Offered) {
 	fmt.Fprintf(m, "\n## %s\n\n%s\n", t.Name, t.Doc)
 	if t.Needs != nil {
 		fmt.Fprintf(m, "\nNeeds one of: %s.\n", strings.Join(t.Needs, ", "))
@@ -59,7 +61,7 @@ func (m *markdown) tool(t tool.Offered) {
 	m.paths(t.Operations)
 }
 
-func authority(op *tool.Operation) string {
+func authority(op *catalog.Operation) string {
 	text := op.Risk.String()
 	if op.AdminOnly {
 		text += ", admin only"
@@ -70,7 +72,7 @@ func authority(op *tool.Operation) string {
 	return text
 }
 
-func argumentRows(prefix string, arguments []*tool.Argument) (rows [][]string) {
+func argumentRows(prefix string, arguments []*catalog.Argument) (rows [][]string) {
 	for _, a := range arguments {
 		signature, _, _ := strings.Cut(a.Signature(), "{")
 		rows = append(rows, []string{code(prefix + signature), a.Type, values(a), a.Description()})
@@ -79,7 +81,7 @@ func argumentRows(prefix string, arguments []*tool.Argument) (rows [][]string) {
 	return rows
 }
 
-func values(a *tool.Argument) string {
+func values(a *catalog.Argument) string {
 	switch {
 	case a.Min != nil && a.Max != nil:
 		return fmt.Sprintf("%d to %d", *a.Min, *a.Max)
@@ -92,11 +94,11 @@ func values(a *tool.Argument) string {
 }
 
 // paths lists what each operation returns, joining those that return the same.
-func (m *markdown) paths(operations []*tool.Operation) {
+func (m *markdown) paths(operations []*catalog.Operation) {
 	var shapes []string
 	names := map[string][]string{}
 	for _, op := range operations {
-		shape := doc.ShapeOf(op.Data...).String()
+		shape := jsontree.ShapeOf(op.Data...).String()
 		if shape != "" && names[shape] == nil {
 			shapes = append(shapes, shape)
 		}

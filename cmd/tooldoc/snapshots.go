@@ -11,12 +11,12 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"bosun/internal/mcpserver"
-	"bosun/internal/tool"
+	"bosun/internal/catalog"
+	"bosun/internal/server/mcpserver"
 )
 
 // schemaSnapshot is the tool list as a host gets it, a value a line.
-func schemaSnapshot(tools []*tool.Tool) (string, error) {
+func schemaSnapshot(tools []*catalog.Tool) (string, error) {
 	listed := make([]*mcp.Tool, len(tools))
 	for i, t := range tools {
 		listed[i] = mcpserver.Describe(whole(t))
@@ -26,10 +26,10 @@ func schemaSnapshot(tools []*tool.Tool) (string, error) {
 }
 
 // dispatchedSnapshot has a line for each operation and argument that a tool keeps out of its schema.
-func dispatchedSnapshot(tools []*tool.Tool) string {
+func dispatchedSnapshot(tools []*catalog.Tool) string {
 	var out strings.Builder
-	var list func(prefix string, arguments []*tool.Argument)
-	list = func(prefix string, arguments []*tool.Argument) {
+	var list func(prefix string, arguments []*catalog.Argument)
+	list = func(prefix string, arguments []*catalog.Argument) {
 		for _, a := range arguments {
 			words := append([]string{prefix, a.Signature(), cmp.Or(a.Format, a.Type)}, a.Enum...)
 			if a.Min != nil {

@@ -11,10 +11,10 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"bosun/internal/activity"
 	"bosun/internal/config"
 	"bosun/internal/fault"
 	"bosun/internal/gate"
+	"bosun/internal/gate/activity"
 	"bosun/internal/stack"
 	"bosun/internal/store"
 )

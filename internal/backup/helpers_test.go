@@ -11,20 +11,20 @@ import (
 	"time"
 
 	"bosun/internal/backup"
-	"bosun/internal/bosuntest"
+	"bosun/internal/bosun"
+	"bosun/internal/catalog"
 	"bosun/internal/config"
-	"bosun/internal/core"
 	"bosun/internal/gate"
-	"bosun/internal/policy"
+	"bosun/internal/gate/connections"
 	"bosun/internal/store"
-	"bosun/internal/tool"
+	"bosun/internal/testkit/bosuntest"
 )
 
-var owner = core.Owner("owner")
+var owner = bosun.Owner("owner")
 
 // home is one bosun on a home folder, with no app that it can reach.
 type home struct {
-	*core.Core
+	*bosun.Core
 	t     testing.TB
 	dir   string
 	clock *bosuntest.Clock
@@ -58,7 +58,7 @@ func open(t testing.TB, dir string, env ...string) *home {
 	h := &home{t: t, dir: dir, clock: bosuntest.NewClock()}
 	settings, err := config.Load(append(env, "BOSUN_HOME="+dir, "TZ=UTC"))
 	check(t, err)
-	h.Core = core.New(core.Options{Settings: settings, Now: h.clock.Now, Log: io.Discard, Version: "test"})
+	h.Core = bosun.New(bosun.Options{Settings: settings, Now: h.clock.Now, Log: io.Discard, Version: "test"})
 	t.Cleanup(h.Close)
 	return h
 }
@@ -170,19 +170,19 @@ func (h *home) successor() *home {
 }
 
 func (h *home) connect(name string, profile gate.Profile) (id, token string) {
-	token = must(h.Policies.Create(h.t.Context(), policy.Policy{Name: name, Profile: profile, Approvals: gate.ByPrompt}))
+	token = must(h.Policies.Create(h.t.Context(), connections.Policy{Name: name, Profile: profile, Approvals: gate.ByPrompt}))
 	p, _ := h.admits(token)
 	return p.ID, token
 }
 
-func (h *home) admits(token string) (policy.Policy, bool) {
+func (h *home) admits(token string) (connections.Policy, bool) {
 	p, ok, err := h.Policies.Authenticate(h.t.Context(), token)
 	check(h.t, err)
 	return p, ok
 }
 
 func (h *home) log(outcome string) {
-	h.Activity.Called(h.t.Context(), tool.Entry{Caller: owner, Operation: gate.Operation{Tool: "some_tool", Risk: gate.Read}, Outcome: outcome})
+	h.Activity.Called(h.t.Context(), catalog.Entry{Caller: owner, Operation: gate.Operation{Tool: "some_tool", Risk: gate.Read}, Outcome: outcome})
 }
 
 func (h *home) files() (names []string) {

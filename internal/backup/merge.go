@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"bosun/internal/activity"
+	"bosun/internal/gate/activity"
 )
 
 // A restore changes rows and never the file, so other processes can keep it open.

@@ -11,7 +11,7 @@ import (
 	"bosun/internal/fault"
 	"bosun/internal/gate"
 	"bosun/internal/media"
-	"bosun/internal/schedule"
+	"bosun/internal/routine/schedule"
 	"bosun/internal/stack"
 )
 

@@ -9,7 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"bosun/internal/activity"
+	"bosun/internal/gate/activity"
 	"bosun/internal/media"
 	"bosun/internal/redact"
 )

@@ -11,10 +11,10 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/spf13/cobra"
 
+	"bosun/internal/catalog"
 	"bosun/internal/fault"
 	"bosun/internal/gate"
 	"bosun/internal/lists"
-	"bosun/internal/tool"
 )
 
 const terminalCaller = "terminal"
@@ -78,7 +78,7 @@ func (c *console) callEachLine(ctx context.Context) (failure error) {
 
 func (c *console) call(ctx context.Context, name, arguments string) error {
 	reply, err := c.reply(ctx, name, arguments)
-	if errors.Is(err, tool.ErrNotOffered) {
+	if errors.Is(err, catalog.ErrNotOffered) {
 		reply, err = refusal(c.notOffered(name))
 	}
 	if err != nil {
@@ -97,8 +97,8 @@ func (c *console) call(ctx context.Context, name, arguments string) error {
 }
 
 // reply makes the call, and makes it again with the person's answer if it asks for one.
-func (c *console) reply(ctx context.Context, name, arguments string) (tool.Reply, error) {
-	request := tool.Request{Caller: c.caller, Tool: name, Arguments: []byte(arguments), Approver: gate.CannotAsk{}}
+func (c *console) reply(ctx context.Context, name, arguments string) (catalog.Reply, error) {
+	request := catalog.Request{Caller: c.caller, Tool: name, Arguments: []byte(arguments), Approver: gate.CannotAsk{}}
 	if c.p.Terminal {
 		request.Approver = c.Prompts.First()
 		request.Progress = func(message string) { fmt.Fprintln(c.p.Stderr, message) }
@@ -116,7 +116,7 @@ func (c *console) reply(ctx context.Context, name, arguments string) (tool.Reply
 
 // notOffered says why a tool cannot be called. A host is not told, but whoever is here owns the settings.
 func (r *running) notOffered(name string) *fault.Error {
-	t, exists := lists.Find(r.Catalog.Tools(), func(t *tool.Tool) bool { return t.Name == name })
+	t, exists := lists.Find(r.Catalog.Tools(), func(t *catalog.Tool) bool { return t.Name == name })
 	if !exists {
 		return fault.New(fault.InvalidInput, "There is no tool named %q.", r.Catalog.Redactor().Line(name)).Fix("`bosun tools` lists them.")
 	}
@@ -130,9 +130,9 @@ func (r *running) notOffered(name string) *fault.Error {
 }
 
 // refusal is the reply to a call that reached no tool, so that every line still gets one.
-func refusal(failure *fault.Error) (tool.Reply, error) {
+func refusal(failure *fault.Error) (catalog.Reply, error) {
 	structured, err := json.Marshal(map[string]any{
 		"status": "error", "errors": []any{map[string]any{"code": failure.Code, "message": failure.Error()}},
 	}, json.Deterministic(true))
-	return tool.Reply{Structured: structured, Text: failure.Error(), Failed: true}, err
+	return catalog.Reply{Structured: structured, Text: failure.Error(), Failed: true}, err
 }

@@ -13,7 +13,7 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"bosun/internal/memory"
+	"bosun/internal/apps/upstream/heap"
 )
 
 // Process is everything that a command takes from the outside.
@@ -28,7 +28,7 @@ type Process struct {
 // Main runs this process's command line and returns its exit status.
 func Main() int {
 	if os.Getenv("GOGC") == "" {
-		memory.Pace()
+		heap.Pace()
 	}
 	// A reader that goes away must not end the process in the middle of a change.
 	signal.Ignore(syscall.SIGPIPE)

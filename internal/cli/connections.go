@@ -8,10 +8,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"bosun/internal/catalog"
 	"bosun/internal/config"
 	"bosun/internal/gate"
-	"bosun/internal/policy"
-	"bosun/internal/tool"
+	"bosun/internal/gate/connections"
 )
 
 const connectionsTool = "connections_manage"
@@ -74,7 +74,7 @@ func policyCommand(p *Process, intent, summary string) *cobra.Command {
 			}
 			arguments["intent"], arguments["mode"], arguments["name"] = intent, "apply", args[0]
 			var result struct {
-				tool.Report
+				catalog.Report
 				Token string `json:"token"`
 			}
 			reply, err := r.use(cmd, connectionsTool, arguments, &result)
@@ -114,7 +114,7 @@ func listConnectionsCommand(p *Process) *cobra.Command {
 		Use: "list", Short: "List the connections", Args: cobra.NoArgs,
 		RunE: ownedDespiteSettings(p, func(cmd *cobra.Command, r *running, _ []string) error {
 			var result struct {
-				Connections []policy.Policy `json:"connections"`
+				Connections []connections.Policy `json:"connections"`
 			}
 			if _, err := r.use(cmd, connectionsTool, map[string]any{"intent": "list"}, &result); err != nil {
 				return err

@@ -9,9 +9,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"bosun/internal/dashboard"
 	"bosun/internal/gate"
-	"bosun/internal/signin"
+	"bosun/internal/server/dashboard"
+	"bosun/internal/server/signin"
 )
 
 func dashboardCommand(p *Process) *cobra.Command {

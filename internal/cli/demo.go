@@ -11,10 +11,10 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/spf13/cobra"
 
-	"bosun/internal/doc"
+	"bosun/internal/catalog"
+	"bosun/internal/catalog/jsontree"
 	"bosun/internal/gate"
 	"bosun/internal/sim"
-	"bosun/internal/tool"
 )
 
 func demoCommand(p *Process) *cobra.Command {
@@ -69,26 +69,26 @@ type tour struct {
 }
 
 // call shows and makes a call, whose arguments are a JSON format, and returns the structured result.
-func (t *tour) call(name, format string, values ...any) *doc.Node {
+func (t *tour) call(name, format string, values ...any) *jsontree.Node {
 	if t.err != nil {
 		return nil
 	}
 	arguments := fmt.Sprintf(format, values...)
 	fmt.Fprintf(t.out, "   > %s %s\n", name, arguments)
-	reply, err := t.Catalog.Call(t.ctx, tool.Request{Caller: t.caller, Tool: name, Arguments: []byte(arguments), Approver: gate.CannotAsk{}})
+	reply, err := t.Catalog.Call(t.ctx, catalog.Request{Caller: t.caller, Tool: name, Arguments: []byte(arguments), Approver: gate.CannotAsk{}})
 	if err == nil && reply.Failed {
 		err = fmt.Errorf("%s failed:\n%s", name, reply.Text)
 	}
 	if t.err = err; err != nil {
 		return nil
 	}
-	tree, err := doc.From(jsontext.Value(reply.Structured))
+	tree, err := jsontree.From(jsontext.Value(reply.Structured))
 	t.err = err
 	return tree
 }
 
 // rows returns a list from the data of an arr_* result, and fails the tour if it is empty.
-func (t *tour) rows(result *doc.Node, key string) []*doc.Node {
+func (t *tour) rows(result *jsontree.Node, key string) []*jsontree.Node {
 	for _, outcome := range result.List("applications") {
 		if rows := outcome.Get("data").List(key); len(rows) > 0 {
 			return rows
@@ -97,7 +97,7 @@ func (t *tour) rows(result *doc.Node, key string) []*doc.Node {
 	if t.err == nil {
 		t.err = fmt.Errorf("a result has no %s", key)
 	}
-	return []*doc.Node{nil}
+	return []*jsontree.Node{nil}
 }
 
 func (t *tour) say(format string, values ...any) {
@@ -107,7 +107,7 @@ func (t *tour) say(format string, values ...any) {
 }
 
 // sayEffects tells what a change did, or for a plan what it would do.
-func (t *tour) sayEffects(lead string, result *doc.Node) {
+func (t *tour) sayEffects(lead string, result *jsontree.Node) {
 	for _, effect := range result.Get("mutation").List("requestedEffects") {
 		t.say("%s: %s", lead, effect.Str("summary"))
 	}

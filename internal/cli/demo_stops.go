@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strconv"
 
-	"bosun/internal/doc"
+	"bosun/internal/catalog/jsontree"
 )
 
 // tourStops is the demo: what a person might say, and the calls that answer it.
@@ -53,7 +53,7 @@ func addFilm(t *tour) {
 // setting returns the reference of one of Radarr's settings.
 func (t *tour) setting(domain, name string) string {
 	records := t.rows(t.call("arr_config_observe", `{"domain":%q,"applications":["radarr"]}`, domain), "records")
-	chosen := records[max(0, slices.IndexFunc(records, func(record *doc.Node) bool { return record.Str("name") == name }))]
+	chosen := records[max(0, slices.IndexFunc(records, func(record *jsontree.Node) bool { return record.Str("name") == name }))]
 	t.say("%s, out of %d.", chosen.Str("name"), len(records))
 	return chosen.Str("reference")
 }
@@ -125,7 +125,7 @@ func planReclaim(t *tour) {
 	t.say("%d titles are protected, and nothing goes without your yes.", len(plan.List("kept")))
 }
 
-func gigabytes(row *doc.Node) string {
+func gigabytes(row *jsontree.Node) string {
 	size, _ := strconv.ParseFloat(row.Str("sizeBytes"), 64) // A row is nil once the tour has failed.
 	return fmt.Sprintf("%.1f GB", size/1e9)
 }

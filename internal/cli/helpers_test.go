@@ -12,10 +12,10 @@ import (
 	"sync"
 	"testing"
 
-	"bosun/internal/bosuntest"
 	"bosun/internal/cli"
 	"bosun/internal/config"
 	"bosun/internal/sim"
+	"bosun/internal/testkit/bosuntest"
 )
 
 // machine is a user's computer: an environment, a home and perhaps some apps.

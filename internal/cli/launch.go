@@ -11,10 +11,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"bosun/internal/backup"
+	"bosun/internal/bosun"
+	"bosun/internal/cli/kit"
 	"bosun/internal/config"
-	"bosun/internal/core"
 	"bosun/internal/gate"
-	"bosun/internal/kit"
 	"bosun/internal/sim"
 )
 
@@ -54,7 +54,7 @@ func (l *launch) addDemoFlag(cmd *cobra.Command) {
 
 // running is a started bosun, and the caller that the command acts as.
 type running struct {
-	*core.Core
+	*bosun.Core
 	caller gate.Caller
 	// sim is nil outside a demo.
 	sim *sim.Stack
@@ -107,7 +107,7 @@ func (l *launch) startWith(p *Process, callerName string, settings *config.Setti
 	if l.seerrUser < 0 {
 		return nil, errors.New("--seerr-user must be a user's number, as in the address of their profile in Seerr")
 	}
-	c := core.New(core.Options{Settings: settings, Log: p.Stderr, Ephemeral: simulated, Launcher: kit.ThisProcess(p.Environ), Version: version()})
+	c := bosun.New(bosun.Options{Settings: settings, Log: p.Stderr, Ephemeral: simulated, Launcher: kit.ThisProcess(p.Environ), Version: version()})
 	if simulated && approvals == gate.ByQueue {
 		c.Log.Warn("A demo stores nothing, so no other process can reach its approval queue.")
 	}

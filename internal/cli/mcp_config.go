@@ -7,9 +7,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"bosun/internal/cli/kit"
 	"bosun/internal/config"
 	"bosun/internal/gate"
-	"bosun/internal/kit"
 )
 
 func mcpConfigCommand(p *Process) *cobra.Command {

@@ -6,8 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"bosun/internal/mcpserver"
 	"bosun/internal/redact"
+	"bosun/internal/server/mcpserver"
 )
 
 const maxClientName = 80

@@ -7,10 +7,10 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/spf13/cobra"
 
+	"bosun/internal/bosun"
+	"bosun/internal/catalog"
 	"bosun/internal/config"
-	"bosun/internal/core"
 	"bosun/internal/fault"
-	"bosun/internal/tool"
 )
 
 type (
@@ -53,7 +53,7 @@ func ownedDespiteSettings(p *Process, run ownerRun) runE {
 func (r *running) asOwner(cmd *cobra.Command, args []string, run ownerRun) error {
 	defer r.close()
 	defer r.Backups.Wait(cmd.Context()) // A routine can start one.
-	r.caller = core.Owner(terminalCaller)
+	r.caller = bosun.Owner(terminalCaller)
 	err := run(cmd, r, args)
 	if fault.Is(err, fault.Storage) && r.Settings().Home != "" {
 		return fmt.Errorf("%w BOSUN_HOME is %s.", err, r.Settings().Home) // Few have set it, and a tool's error names no path.
@@ -62,14 +62,14 @@ func (r *running) asOwner(cmd *cobra.Command, args []string, run ownerRun) error
 }
 
 // use calls a tool and decodes its structured result into out, which may be nil. A failure is an error.
-func (r *running) use(cmd *cobra.Command, name string, arguments map[string]any, out any) (tool.Reply, error) {
+func (r *running) use(cmd *cobra.Command, name string, arguments map[string]any, out any) (catalog.Reply, error) {
 	encoded, err := json.Marshal(arguments)
 	if err != nil {
-		return tool.Reply{}, errors.New("An argument is not UTF-8 text.")
+		return catalog.Reply{}, errors.New("An argument is not UTF-8 text.")
 	}
-	reply, err := r.Catalog.Call(cmd.Context(), tool.Request{Caller: r.caller, Tool: name, Arguments: encoded})
+	reply, err := r.Catalog.Call(cmd.Context(), catalog.Request{Caller: r.caller, Tool: name, Arguments: encoded})
 	switch {
-	case errors.Is(err, tool.ErrNotOffered):
+	case errors.Is(err, catalog.ErrNotOffered):
 		err = r.notOffered(name)
 	case err == nil && reply.Failed:
 		err = errors.New(reply.Text)

@@ -10,7 +10,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/spf13/cobra"
 
-	"bosun/internal/doc"
+	"bosun/internal/catalog/jsontree"
 	"bosun/internal/media"
 )
 
@@ -28,7 +28,7 @@ func printJSON(p *Process, value any) error {
 }
 
 func (r *running) printRedactedJSON(p *Process, value any) error {
-	tree, err := doc.From(value)
+	tree, err := jsontree.From(value)
 	if err != nil {
 		return err
 	}

@@ -9,9 +9,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"bosun/internal/dashboard"
-	"bosun/internal/schedule"
-	"bosun/internal/web"
+	"bosun/internal/routine/schedule"
+	"bosun/internal/server/dashboard"
+	"bosun/internal/server/web"
 )
 
 const usualListen = "127.0.0.1:7744"

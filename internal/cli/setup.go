@@ -12,11 +12,11 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"bosun/internal/cli/kit"
+	"bosun/internal/cli/setup"
 	"bosun/internal/config"
 	"bosun/internal/gate"
-	"bosun/internal/kit"
 	"bosun/internal/redact"
-	"bosun/internal/setup"
 )
 
 const setupExamples = `  bosun setup

@@ -11,10 +11,10 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"bosun/internal/cli/kit"
+	"bosun/internal/cli/setup"
 	"bosun/internal/config"
-	"bosun/internal/kit"
 	"bosun/internal/media"
-	"bosun/internal/setup"
 )
 
 // setupFlags is `bosun setup` for scripts.

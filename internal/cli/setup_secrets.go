@@ -7,8 +7,8 @@ import (
 	"io"
 	"strings"
 
+	"bosun/internal/cli/setup"
 	"bosun/internal/config"
-	"bosun/internal/setup"
 )
 
 // readSecrets adds the secrets that the flags give or point to.

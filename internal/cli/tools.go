@@ -10,8 +10,8 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/spf13/cobra"
 
-	"bosun/internal/mcpserver"
-	"bosun/internal/tool"
+	"bosun/internal/catalog"
+	"bosun/internal/server/mcpserver"
 )
 
 func toolsCommand(p *Process) *cobra.Command {
@@ -28,7 +28,7 @@ func toolsCommand(p *Process) *cobra.Command {
 			r.logWarnings()
 			offer := r.Catalog.Offer(r.caller)
 			if len(args) == 1 {
-				if offer = slices.DeleteFunc(offer, func(o tool.Offered) bool { return o.Name != args[0] }); len(offer) == 0 {
+				if offer = slices.DeleteFunc(offer, func(o catalog.Offered) bool { return o.Name != args[0] }); len(offer) == 0 {
 					return r.notOffered(args[0])
 				}
 			}
@@ -46,7 +46,7 @@ func toolsCommand(p *Process) *cobra.Command {
 	return cmd
 }
 
-func printOffer(p *Process, offer []tool.Offered) error {
+func printOffer(p *Process, offer []catalog.Offered) error {
 	table := newTable(p.Stdout)
 	for _, offered := range offer {
 		summary, _, _ := strings.Cut(offered.Doc, ". ")
@@ -55,14 +55,14 @@ func printOffer(p *Process, offer []tool.Offered) error {
 	return table.Flush()
 }
 
-func printArguments(p *Process, offered tool.Offered) error {
+func printArguments(p *Process, offered catalog.Offered) error {
 	fmt.Fprintf(p.Stdout, "%s\n\n", offered.Description())
 	table := newTable(p.Stdout)
 	printFields(table, "", offered.Arguments())
 	return table.Flush()
 }
 
-func printFields(table io.Writer, indent string, arguments []*tool.Argument) {
+func printFields(table io.Writer, indent string, arguments []*catalog.Argument) {
 	for _, a := range arguments {
 		signature, _, _ := strings.Cut(a.Signature(), "{")
 		fmt.Fprintf(table, "%s%s\t%s\t%s\n", indent, signature, a.Type, strings.TrimSpace(strings.Join(a.Enum, "|")+"  "+a.Description()))
@@ -70,7 +70,7 @@ func printFields(table io.Writer, indent string, arguments []*tool.Argument) {
 	}
 }
 
-func printDefinitions(p *Process, offer []tool.Offered) error {
+func printDefinitions(p *Process, offer []catalog.Offered) error {
 	definitions := []*mcp.Tool{}
 	for _, offered := range offer {
 		definitions = append(definitions, mcpserver.Describe(offered))

@@ -8,10 +8,10 @@ import (
 	"slices"
 	"strings"
 
+	"bosun/internal/cli/kit"
+	"bosun/internal/cli/setup"
 	"bosun/internal/config"
 	"bosun/internal/gate"
-	"bosun/internal/kit"
-	"bosun/internal/setup"
 )
 
 // wizard is `bosun setup` at a terminal. The end of input cancels ctx as an interrupt does.

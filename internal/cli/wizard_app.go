@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"bosun/internal/cli/setup"
 	"bosun/internal/config"
 	"bosun/internal/fault"
-	"bosun/internal/setup"
 )
 
 // open adds an instance, or offers what can be done with one that is there.

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strconv"
 
-	"bosun/internal/schedule"
+	"bosun/internal/routine/schedule"
 )
 
 // Backups is where archives go, when they are made and how many stay.

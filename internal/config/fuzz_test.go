@@ -8,7 +8,7 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"bosun/internal/fuzztest"
+	"bosun/internal/testkit/fuzztest"
 )
 
 // In the seeds ¦ stands for a secret, which no error may repeat, wherever it ends up.

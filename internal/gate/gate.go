@@ -11,10 +11,10 @@ import (
 	"time"
 
 	"bosun/internal/cache"
+	"bosun/internal/catalog/ref"
 	"bosun/internal/config"
 	"bosun/internal/fault"
 	"bosun/internal/lists"
-	"bosun/internal/ref"
 )
 
 // PlanLifetime is how long a plan can be applied.

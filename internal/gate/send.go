@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"slices"
 
+	"bosun/internal/apps/upstream"
+	"bosun/internal/catalog/ref"
 	"bosun/internal/fault"
-	"bosun/internal/ref"
-	"bosun/internal/upstream"
 )
 
 // untried is a step's result before any write. One that is still to be sent has no State.

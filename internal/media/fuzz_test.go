@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"bosun/internal/fuzztest"
+	"bosun/internal/testkit/fuzztest"
 )
 
 // FuzzPaths guards the comparisons that decide whether a deletion would take another title's files.

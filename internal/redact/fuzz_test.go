@@ -8,7 +8,7 @@ import (
 	"unicode/utf8"
 
 	"bosun/internal/config"
-	"bosun/internal/fuzztest"
+	"bosun/internal/testkit/fuzztest"
 )
 
 // Each seed has a ¦ where the private text goes.

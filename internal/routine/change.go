@@ -13,9 +13,9 @@ import (
 	"bosun/internal/fault"
 	"bosun/internal/gate"
 	"bosun/internal/lists"
-	"bosun/internal/notify"
 	"bosun/internal/redact"
-	"bosun/internal/schedule"
+	"bosun/internal/routine/notify"
+	"bosun/internal/routine/schedule"
 )
 
 const (

@@ -6,13 +6,13 @@ import (
 	"slices"
 	"strings"
 
+	"bosun/internal/catalog"
+	"bosun/internal/catalog/ref"
 	"bosun/internal/config"
 	"bosun/internal/fault"
 	"bosun/internal/gate"
 	"bosun/internal/lists"
 	"bosun/internal/redact"
-	"bosun/internal/ref"
-	"bosun/internal/tool"
 )
 
 // MaxSteps is the most steps in a routine.
@@ -47,7 +47,7 @@ func (rs *Routines) vet(caller gate.Caller, step Step) *fault.Error {
 	v, err := rs.Catalog.Vet(caller, step.Tool, step.JSON())
 	op := v.Operation
 	switch {
-	case errors.Is(err, tool.ErrNotOffered):
+	case errors.Is(err, catalog.ErrNotOffered):
 		return fault.New(fault.NotPermitted, "There is no such tool for %q.", caller.Name).Fix("Check its spelling, that its app is set up, and that the author's profile and groups allow it.")
 	case op.Tool == "":
 	case op.AlwaysAsks:

@@ -9,11 +9,11 @@ import (
 
 	"github.com/go-json-experiment/json"
 
-	"bosun/internal/activity"
-	"bosun/internal/bosuntest"
-	"bosun/internal/core"
+	"bosun/internal/bosun"
 	"bosun/internal/gate"
+	"bosun/internal/gate/activity"
 	"bosun/internal/routine"
+	"bosun/internal/testkit/bosuntest"
 )
 
 type args = bosuntest.Args
@@ -49,8 +49,8 @@ func (w world) connections(intent, name string, pairs ...any) {
 }
 
 // process is another bosun on the same home and clock.
-func (w world) process() *core.Core {
-	c := core.New(core.Options{Settings: w.Core.Settings(), Now: w.Clock.Now, Log: io.Discard})
+func (w world) process() *bosun.Core {
+	c := bosun.New(bosun.Options{Settings: w.Core.Settings(), Now: w.Clock.Now, Log: io.Discard})
 	w.T.Cleanup(c.Close)
 	return c
 }
@@ -100,7 +100,7 @@ func (w world) lastRun(name string) bosuntest.Value {
 
 // runs is the caller, start and status of every run, oldest first.
 func (w world) runs() (lines []string) {
-	runs, err := w.Core.Routines.Runs(w.T.Context(), core.Owner("owner"), routine.RunQuery{})
+	runs, err := w.Core.Routines.Runs(w.T.Context(), bosun.Owner("owner"), routine.RunQuery{})
 	w.same("error", err, nil)
 	for _, run := range runs {
 		lines = append([]string{fmt.Sprint(run.Caller, " ", run.Started.UTC().In(w.Core.Settings().Zone).Format("01-02 15:04 MST "), run.Status)}, lines...)

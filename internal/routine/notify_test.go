@@ -13,9 +13,9 @@ import (
 
 	"github.com/go-json-experiment/json"
 
-	"bosun/internal/bosuntest"
 	"bosun/internal/routine"
 	"bosun/internal/sim/host"
+	"bosun/internal/testkit/bosuntest"
 )
 
 const (

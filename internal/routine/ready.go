@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"bosun/internal/gate"
-	"bosun/internal/schedule"
+	"bosun/internal/routine/schedule"
 	"bosun/internal/stack"
 )
 

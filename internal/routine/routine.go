@@ -11,13 +11,13 @@ import (
 
 	"github.com/go-json-experiment/json"
 
+	"bosun/internal/catalog"
 	"bosun/internal/fault"
 	"bosun/internal/gate"
+	"bosun/internal/gate/connections"
 	"bosun/internal/media"
-	"bosun/internal/policy"
-	"bosun/internal/schedule"
+	"bosun/internal/routine/schedule"
 	"bosun/internal/store"
-	"bosun/internal/tool"
 )
 
 // The tool that routines are logged under, and its group.
@@ -72,12 +72,12 @@ type Routine struct {
 // Routines is the routines of one home.
 type Routines struct {
 	Store     *store.Store
-	Policies  *policy.Policies
+	Policies  *connections.Policies
 	Scheduler *schedule.Scheduler
 	Recorder  gate.Recorder
 	Now       func() time.Time
 	// Catalog is set once it exists: it holds the tool that uses Routines.
-	Catalog *tool.Catalog
+	Catalog *catalog.Catalog
 }
 
 // storedAuthor is the format of the author column.

@@ -10,12 +10,12 @@ import (
 
 	"github.com/go-json-experiment/json"
 
+	"bosun/internal/catalog"
 	"bosun/internal/fault"
 	"bosun/internal/gate"
 	"bosun/internal/media"
-	"bosun/internal/notify"
-	"bosun/internal/schedule"
-	"bosun/internal/tool"
+	"bosun/internal/routine/notify"
+	"bosun/internal/routine/schedule"
 )
 
 // timeLimit ends a run. It is also how a run whose process died is told from one under way.
@@ -142,7 +142,7 @@ func (rs *Routines) runStep(ctx context.Context, r *Routine, step Step, present 
 		return Denied, worded(failure)
 	}
 	caller.Via = via
-	reply, err := rs.Catalog.Call(ctx, tool.Request{Caller: caller, Tool: step.Tool, Arguments: step.JSON()})
+	reply, err := rs.Catalog.Call(ctx, catalog.Request{Caller: caller, Tool: step.Tool, Arguments: step.JSON()})
 	if err != nil {
 		return Error, worded(err)
 	}
@@ -150,7 +150,7 @@ func (rs *Routines) runStep(ctx context.Context, r *Routine, step Step, present 
 }
 
 // statusOf reads both the flat results and the envelope of the arr tools.
-func statusOf(reply tool.Reply) string {
+func statusOf(reply catalog.Reply) string {
 	type part struct {
 		Status string `json:"status"`
 		Items  []part `json:"items"`

@@ -8,9 +8,9 @@ import (
 	"testing"
 	"time"
 
-	"bosun/internal/bosuntest"
 	"bosun/internal/gate"
 	"bosun/internal/routine"
+	"bosun/internal/testkit/bosuntest"
 )
 
 func TestARunPassesTheGateAndARetrySendsNothingTwice(t *testing.T) {

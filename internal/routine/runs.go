@@ -8,11 +8,11 @@ import (
 
 	"github.com/go-json-experiment/json"
 
+	"bosun/internal/catalog"
 	"bosun/internal/gate"
 	"bosun/internal/media"
 	"bosun/internal/redact"
 	"bosun/internal/store"
-	"bosun/internal/tool"
 )
 
 // How a run or a step stands. Attention worked and found something wrong, and
@@ -213,10 +213,10 @@ func (rs *Routines) Runs(ctx context.Context, caller gate.Caller, q RunQuery) ([
 }
 
 // mayRead keeps a stored result from a caller that lacks, or has lost, its group or the admin's profile.
-func mayRead(caller gate.Caller, tools []*tool.Tool, step string) bool {
+func mayRead(caller gate.Caller, tools []*catalog.Tool, step string) bool {
 	name, operation, _ := strings.Cut(step, " ")
-	return slices.ContainsFunc(tools, func(t *tool.Tool) bool {
-		adminOnly := slices.ContainsFunc(t.Operations, func(op *tool.Operation) bool { return op.AdminOnly && strings.HasSuffix(op.Name, operation) })
+	return slices.ContainsFunc(tools, func(t *catalog.Tool) bool {
+		adminOnly := slices.ContainsFunc(t.Operations, func(op *catalog.Operation) bool { return op.AdminOnly && strings.HasSuffix(op.Name, operation) })
 		return t.Name == name && caller.May(gate.Operation{Group: t.Group, Risk: gate.Read, AdminOnly: adminOnly})
 	})
 }

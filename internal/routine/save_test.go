@@ -6,29 +6,29 @@ import (
 	"strings"
 	"testing"
 
-	"bosun/internal/activity"
-	"bosun/internal/bosuntest"
+	"bosun/internal/catalog"
 	"bosun/internal/gate"
+	"bosun/internal/gate/activity"
 	"bosun/internal/routine"
-	"bosun/internal/tool"
+	"bosun/internal/testkit/bosuntest"
 )
 
 // offer adds a tool of one change to the catalog, and counts how often that is sent.
-func (w world) offer(name string, spec tool.Spec) (sent *int) {
+func (w world) offer(name string, spec catalog.Spec) (sent *int) {
 	sent = new(int)
-	change := tool.Change(spec, func(*tool.Call, *struct{}) (*tool.Proposal, error) {
-		return &tool.Proposal{Present: tool.Reported, Prepare: func(context.Context) (*gate.Change, error) {
+	change := catalog.Change(spec, func(*catalog.Call, *struct{}) (*catalog.Proposal, error) {
+		return &catalog.Proposal{Present: catalog.Reported, Prepare: func(context.Context) (*gate.Change, error) {
 			return &gate.Change{Steps: []*gate.Step{{Key: name, Send: func(context.Context) error { *sent++; return nil }}}}, nil
 		}}, nil
 	})
-	others := slices.DeleteFunc(slices.Clone(w.Core.Catalog.Tools()), func(t *tool.Tool) bool { return t.Name == name })
-	w.Core.Catalog.Swap(append(others, &tool.Tool{Name: name, Group: "media", Operations: []*tool.Operation{change}}), w.Core.Catalog.Stack())
+	others := slices.DeleteFunc(slices.Clone(w.Core.Catalog.Tools()), func(t *catalog.Tool) bool { return t.Name == name })
+	w.Core.Catalog.Swap(append(others, &catalog.Tool{Name: name, Group: "media", Operations: []*catalog.Operation{change}}), w.Core.Catalog.Stack())
 	return sent
 }
 
 func TestABadRoutineIsRefusedWithItsReason(t *testing.T) {
 	w := start(t, bosuntest.Options{Profile: gate.Unrestricted, File: "instances:\n  radarr:\n    read_only: true\n"})
-	w.offer("tidies", tool.Spec{Risk: gate.Write, PlanReads: true})
+	w.offer("tidies", catalog.Spec{Risk: gate.Write, PlanReads: true})
 	film := w.Call("arr_library_query", args{"view": "movies", "instance": "radarr"}).Str("applications.0.data.items.0.reference")
 	for step, reason := range map[string]string{
 		`arr_library_change {"intent": "delete_media", "mode": "apply"}`:                              "delete_media is destructive",
@@ -91,7 +91,7 @@ func TestASaveIsPlannedFirstAndKeepsWhatIsLeftOut(t *testing.T) {
 
 func TestARoutineMayPlanWhatItMayNotApply(t *testing.T) {
 	w := start(t, bosuntest.Options{})
-	sent := w.offer("tidies", tool.Spec{Risk: gate.Destructive, PlanReads: true})
+	sent := w.offer("tidies", catalog.Spec{Risk: gate.Destructive, PlanReads: true})
 	w.save("look", "", `tidies {}`)
 	w.says(w.do("run", "look").Text, "status=planned")
 	w.same("sent", *sent, 0)
@@ -99,9 +99,9 @@ func TestARoutineMayPlanWhatItMayNotApply(t *testing.T) {
 
 func TestAStepThatHasBecomeDestructiveDoesNotRun(t *testing.T) {
 	w := start(t, bosuntest.Options{Profile: gate.Unrestricted})
-	w.offer("sweeps", tool.Spec{Risk: gate.Write})
+	w.offer("sweeps", catalog.Spec{Risk: gate.Write})
 	w.save("sweep", "daily 13:00", `sweeps {"mode": "apply"}`)
-	sent := w.offer("sweeps", tool.Spec{Risk: gate.Destructive})
+	sent := w.offer("sweeps", catalog.Spec{Risk: gate.Destructive})
 	w.later(day)
 	w.Fails(routine.Tool, applying("run", "sweep"), "destructive")
 	w.says(w.lastRun("sweep").Str("reason"), "destructive")

@@ -3,7 +3,7 @@ package routine
 import (
 	"testing"
 
-	"bosun/internal/tool"
+	"bosun/internal/catalog"
 )
 
 func TestWhatIsUnreadOrUnfinishedIsNoSuccess(t *testing.T) {
@@ -12,7 +12,7 @@ func TestWhatIsUnreadOrUnfinishedIsNoSuccess(t *testing.T) {
 		`{"instance":"immich","unreadInstances":[{"instance":"immich-2"}]}`: Partial,
 		`{"status":"running","job":"bak_1"}`:                                Partial,
 	} {
-		if got := statusOf(tool.Reply{Structured: []byte(answer)}); got != want {
+		if got := statusOf(catalog.Reply{Structured: []byte(answer)}); got != want {
 			t.Errorf("%s is %s, want %s", answer, got, want)
 		}
 	}

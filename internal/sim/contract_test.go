@@ -11,9 +11,9 @@ import (
 	"sync"
 	"testing"
 
-	"bosun/internal/contract"
 	"bosun/internal/sim"
 	"bosun/internal/sim/immich"
+	"bosun/internal/testkit/contract"
 )
 
 // tour calls every route of every app with a request that succeeds.

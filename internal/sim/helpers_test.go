@@ -13,8 +13,8 @@ import (
 	"testing"
 	"time"
 
-	"bosun/internal/contract"
 	"bosun/internal/sim"
+	"bosun/internal/testkit/contract"
 )
 
 // world is a stack with a clock that tests can move. Each answer from a documented route is

@@ -9,9 +9,9 @@ import (
 
 	"bosun/internal/apps/servarr"
 	"bosun/internal/config"
-	"bosun/internal/library"
 	"bosun/internal/lists"
 	"bosun/internal/redact"
+	"bosun/internal/stack/library"
 )
 
 // Stack is every enabled instance.

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"time"
 
-	"bosun/internal/bosuntest"
 	"bosun/internal/sim/pvr"
+	"bosun/internal/testkit/bosuntest"
 )
 
 type args = bosuntest.Args

@@ -11,9 +11,9 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"bosun/internal/bosuntest"
-	"bosun/internal/mcpserver"
+	"bosun/internal/server/mcpserver"
 	"bosun/internal/sim"
+	"bosun/internal/testkit/bosuntest"
 )
 
 const (

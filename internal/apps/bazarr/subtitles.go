@@ -9,11 +9,11 @@ import (
 	"strings"
 	"time"
 
+	"bosun/internal/apps/upstream"
 	"bosun/internal/fault"
 	"bosun/internal/lists"
 	"bosun/internal/media"
 	"bosun/internal/redact"
-	"bosun/internal/upstream"
 )
 
 // searchPatience allows for versions that answer only once every provider has.

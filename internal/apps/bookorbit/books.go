@@ -12,9 +12,9 @@ import (
 	"strings"
 	"sync"
 
+	"bosun/internal/apps/upstream"
 	"bosun/internal/media"
 	"bosun/internal/redact"
-	"bosun/internal/upstream"
 )
 
 type object = map[string]any

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"bosun/internal/apps/download/downloadtest"
+	"bosun/internal/testkit/downloadtest"
 
 	"bosun/internal/sim/deluge"
 	"bosun/internal/sim/host"

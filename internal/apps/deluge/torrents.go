@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"bosun/internal/apps/download"
+	"bosun/internal/apps/upstream"
 	"bosun/internal/fault"
 	"bosun/internal/media"
-	"bosun/internal/upstream"
 )
 
 const keys = "name state message label download_location queue total_wanted total_done download_payload_rate upload_payload_rate eta " +

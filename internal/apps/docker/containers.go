@@ -11,10 +11,10 @@ import (
 	"sync"
 	"time"
 
+	"bosun/internal/apps/upstream"
 	"bosun/internal/fault"
 	"bosun/internal/media"
 	"bosun/internal/redact"
-	"bosun/internal/upstream"
 )
 
 const (

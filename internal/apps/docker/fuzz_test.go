@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"bosun/internal/fault"
-	"bosun/internal/fuzztest"
+	"bosun/internal/testkit/fuzztest"
 )
 
 // FuzzLogFrames cuts a log into frames of any size, with the other stream's between them.

@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"bosun/internal/fault"
-	"bosun/internal/fuzztest"
+	"bosun/internal/testkit/fuzztest"
 )
 
 func FuzzMagnet(f *testing.F) {

@@ -8,9 +8,9 @@ import (
 	"strings"
 	"time"
 
+	"bosun/internal/apps/upstream"
 	"bosun/internal/media"
 	"bosun/internal/redact"
-	"bosun/internal/upstream"
 )
 
 type albumJSON struct {

@@ -9,9 +9,9 @@ import (
 	"strconv"
 	"strings"
 
+	"bosun/internal/apps/upstream"
 	"bosun/internal/media"
 	"bosun/internal/redact"
-	"bosun/internal/upstream"
 )
 
 type assetJSON struct {

@@ -11,8 +11,8 @@ import (
 
 	"bosun/internal/apps/jellyfin"
 	"bosun/internal/config"
-	"bosun/internal/contract"
 	"bosun/internal/media"
+	"bosun/internal/testkit/contract"
 )
 
 const (

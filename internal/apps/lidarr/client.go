@@ -8,10 +8,10 @@ import (
 	"time"
 
 	"bosun/internal/apps/servarr"
+	"bosun/internal/apps/upstream"
 	"bosun/internal/config"
 	"bosun/internal/media"
 	"bosun/internal/redact"
-	"bosun/internal/upstream"
 )
 
 // Client talks to one instance.

@@ -7,9 +7,9 @@ import (
 	"strconv"
 
 	"bosun/internal/apps/servarr"
+	"bosun/internal/apps/upstream"
 	"bosun/internal/media"
 	"bosun/internal/redact"
-	"bosun/internal/upstream"
 )
 
 type object = map[string]any

@@ -9,10 +9,10 @@ import (
 
 	"github.com/go-json-experiment/json"
 
+	"bosun/internal/apps/upstream"
 	"bosun/internal/config"
 	"bosun/internal/fault"
 	"bosun/internal/redact"
-	"bosun/internal/upstream"
 )
 
 // lockWait is how long Maintainerr holds a change while a run has its lock.

@@ -11,10 +11,10 @@ import (
 
 	"github.com/go-json-experiment/json"
 
+	"bosun/internal/apps/upstream"
 	"bosun/internal/fault"
 	"bosun/internal/media"
 	"bosun/internal/redact"
-	"bosun/internal/upstream"
 )
 
 const secondsInDay = 24 * 60 * 60

@@ -7,9 +7,9 @@ import (
 	"net/url"
 	"strconv"
 
+	"bosun/internal/apps/upstream"
 	"bosun/internal/media"
 	"bosun/internal/redact"
-	"bosun/internal/upstream"
 )
 
 // Rule is a group of conditions that fills one collection.

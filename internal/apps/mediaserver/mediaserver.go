@@ -10,10 +10,10 @@ import (
 	"slices"
 	"strings"
 
+	"bosun/internal/apps/upstream"
 	"bosun/internal/fault"
 	"bosun/internal/media"
 	"bosun/internal/redact"
-	"bosun/internal/upstream"
 )
 
 // PageSize keeps one request well inside its time limit on a slow server.

@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"bosun/internal/apps/download"
+	"bosun/internal/apps/upstream"
 	"bosun/internal/media"
-	"bosun/internal/upstream"
 )
 
 // job is a row of the queue or of the history.

@@ -10,11 +10,11 @@ import (
 	"time"
 
 	"bosun/internal/apps/mediaserver"
+	"bosun/internal/apps/upstream"
 	"bosun/internal/config"
 	"bosun/internal/fault"
 	"bosun/internal/media"
 	"bosun/internal/redact"
-	"bosun/internal/upstream"
 )
 
 // Client is one Plex server. It implements media.Server.

@@ -10,9 +10,9 @@ import (
 	"strings"
 
 	"bosun/internal/apps/mediaserver"
+	"bosun/internal/apps/upstream"
 	"bosun/internal/fault"
 	"bosun/internal/media"
-	"bosun/internal/upstream"
 )
 
 // Plex's numbers for the kinds of item.

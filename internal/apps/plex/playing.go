@@ -5,9 +5,9 @@ import (
 	"math"
 
 	"bosun/internal/apps/mediaserver"
+	"bosun/internal/apps/upstream"
 	"bosun/internal/media"
 	"bosun/internal/redact"
-	"bosun/internal/upstream"
 )
 
 type session struct {

@@ -15,8 +15,8 @@ import (
 
 	"bosun/internal/apps/plex"
 	"bosun/internal/config"
-	"bosun/internal/contract"
 	"bosun/internal/media"
+	"bosun/internal/testkit/contract"
 )
 
 // serve returns a client of a server that has these bodies, by path.

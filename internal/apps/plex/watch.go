@@ -9,9 +9,9 @@ import (
 	"strings"
 
 	"bosun/internal/apps/mediaserver"
+	"bosun/internal/apps/upstream"
 	"bosun/internal/fault"
 	"bosun/internal/media"
-	"bosun/internal/upstream"
 )
 
 const (

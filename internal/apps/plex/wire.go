@@ -5,9 +5,9 @@ import (
 	"strings"
 
 	"bosun/internal/apps/mediaserver"
+	"bosun/internal/apps/upstream"
 	"bosun/internal/media"
 	"bosun/internal/redact"
-	"bosun/internal/upstream"
 )
 
 // flag is a boolean, which Plex also writes as 1 and as "1".

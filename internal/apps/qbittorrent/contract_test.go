@@ -7,7 +7,7 @@ import (
 	"fmt"
 	"testing"
 
-	"bosun/internal/apps/download/downloadtest"
+	"bosun/internal/testkit/downloadtest"
 
 	"bosun/internal/sim/host"
 	"bosun/internal/sim/qbittorrent"

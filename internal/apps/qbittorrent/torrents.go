@@ -12,9 +12,9 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"bosun/internal/apps/download"
+	"bosun/internal/apps/upstream"
 	"bosun/internal/fault"
 	"bosun/internal/media"
-	"bosun/internal/upstream"
 )
 
 const (

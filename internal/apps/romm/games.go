@@ -9,9 +9,9 @@ import (
 	"strconv"
 	"time"
 
+	"bosun/internal/apps/upstream"
 	"bosun/internal/media"
 	"bosun/internal/redact"
-	"bosun/internal/upstream"
 )
 
 type romJSON struct {

@@ -8,11 +8,11 @@ import (
 	"os"
 	"testing"
 
-	"bosun/internal/apps/download/downloadtest"
-	"bosun/internal/contract"
 	"bosun/internal/sim/host"
 	"bosun/internal/sim/sabnzbd"
 	"bosun/internal/stack"
+	"bosun/internal/testkit/contract"
+	"bosun/internal/testkit/downloadtest"
 )
 
 func TestSimulator(t *testing.T) {

@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"bosun/internal/apps/download"
+	"bosun/internal/apps/upstream"
 	"bosun/internal/media"
-	"bosun/internal/upstream"
 )
 
 type queue struct {

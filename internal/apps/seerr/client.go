@@ -10,11 +10,11 @@ import (
 	"strconv"
 	"time"
 
+	"bosun/internal/apps/upstream"
 	"bosun/internal/cache"
 	"bosun/internal/config"
 	"bosun/internal/media"
 	"bosun/internal/redact"
-	"bosun/internal/upstream"
 )
 
 // Owner is the user that the API key itself stands for, who sees every request.

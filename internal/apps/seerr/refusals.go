@@ -7,8 +7,8 @@ import (
 
 	"github.com/go-json-experiment/json"
 
+	"bosun/internal/apps/upstream"
 	"bosun/internal/fault"
-	"bosun/internal/upstream"
 )
 
 // The reasons that this adapter puts in a fault.Error. They are public interface.

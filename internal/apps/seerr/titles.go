@@ -8,9 +8,9 @@ import (
 	"slices"
 	"strconv"
 
+	"bosun/internal/apps/upstream"
 	"bosun/internal/media"
 	"bosun/internal/redact"
-	"bosun/internal/upstream"
 )
 
 // A list's overviews are cut shorter than one title's.

@@ -13,12 +13,12 @@ import (
 
 	"github.com/go-json-experiment/json"
 
+	"bosun/internal/apps/upstream"
 	"bosun/internal/cache"
 	"bosun/internal/config"
 	"bosun/internal/fault"
 	"bosun/internal/media"
 	"bosun/internal/redact"
-	"bosun/internal/upstream"
 )
 
 // The apps.

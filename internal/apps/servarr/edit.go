@@ -9,8 +9,8 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"bosun/internal/apps/upstream"
 	"bosun/internal/media"
-	"bosun/internal/upstream"
 )
 
 // resource is a JSON object whose untouched properties keep their exact text.

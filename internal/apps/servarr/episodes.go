@@ -5,9 +5,9 @@ import (
 	"context"
 	"net/http"
 
+	"bosun/internal/apps/upstream"
 	"bosun/internal/media"
 	"bosun/internal/redact"
-	"bosun/internal/upstream"
 )
 
 type episodeJSON struct {

@@ -5,7 +5,7 @@ import (
 	"net/url"
 	"slices"
 
-	"bosun/internal/upstream"
+	"bosun/internal/apps/upstream"
 )
 
 const exclusionPageSize = 5000

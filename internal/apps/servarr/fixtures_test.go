@@ -14,10 +14,10 @@ import (
 	"time"
 
 	"bosun/internal/apps/servarr"
-	"bosun/internal/capture"
 	"bosun/internal/config"
-	"bosun/internal/contract"
 	"bosun/internal/sim"
+	"bosun/internal/testkit/capture"
+	"bosun/internal/testkit/contract"
 )
 
 var fixtureApps = []string{servarr.Sonarr, servarr.Radarr, servarr.Prowlarr}

@@ -8,10 +8,10 @@ import (
 	"slices"
 	"strconv"
 
+	"bosun/internal/apps/upstream"
 	"bosun/internal/fault"
 	"bosun/internal/media"
 	"bosun/internal/redact"
-	"bosun/internal/upstream"
 )
 
 type candidateJSON struct {

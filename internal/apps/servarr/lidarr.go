@@ -1,6 +1,6 @@
 package servarr
 
-import "bosun/internal/upstream"
+import "bosun/internal/apps/upstream"
 
 // Lidarr's adapter is a package of its own. It shares a Client for what the
 // family has in common: the connection, paging, the version, health, disks and commands.

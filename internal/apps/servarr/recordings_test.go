@@ -8,9 +8,9 @@ import (
 	"time"
 
 	"bosun/internal/apps/servarr"
-	"bosun/internal/contract"
-	"bosun/internal/library"
 	"bosun/internal/media"
+	"bosun/internal/stack/library"
+	"bosun/internal/testkit/contract"
 )
 
 func recorded(t *testing.T, app, name string) *servarr.Client {

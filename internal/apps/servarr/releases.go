@@ -6,10 +6,10 @@ import (
 	"net/url"
 	"strings"
 
+	"bosun/internal/apps/upstream"
 	"bosun/internal/fault"
 	"bosun/internal/media"
 	"bosun/internal/redact"
-	"bosun/internal/upstream"
 )
 
 type releaseJSON struct {

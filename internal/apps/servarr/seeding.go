@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"bosun/internal/apps/download"
+	"bosun/internal/apps/upstream"
 	"bosun/internal/media"
 	"bosun/internal/redact"
-	"bosun/internal/upstream"
 )
 
 // TorrentImports lists a title's imports from torrents, also of files that have since been replaced.

@@ -10,11 +10,11 @@ import (
 	"strconv"
 	"time"
 
+	"bosun/internal/apps/upstream"
 	"bosun/internal/config"
 	"bosun/internal/fault"
 	"bosun/internal/media"
 	"bosun/internal/redact"
-	"bosun/internal/upstream"
 )
 
 const v1 = "v1/public/"

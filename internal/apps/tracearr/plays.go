@@ -7,10 +7,10 @@ import (
 	"time"
 
 	"bosun/internal/apps/mediaserver"
+	"bosun/internal/apps/upstream"
 	"bosun/internal/fault"
 	"bosun/internal/media"
 	"bosun/internal/redact"
-	"bosun/internal/upstream"
 )
 
 // Play is a stream, now or in the past.

@@ -10,12 +10,12 @@ import (
 	"strings"
 	"testing"
 
-	"bosun/internal/apps/download/downloadtest"
-	"bosun/internal/contract"
 	"bosun/internal/media"
 	"bosun/internal/sim/host"
 	"bosun/internal/sim/transmission"
 	"bosun/internal/stack"
+	"bosun/internal/testkit/contract"
+	"bosun/internal/testkit/downloadtest"
 )
 
 func TestSimulator(t *testing.T) {

@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"bosun/internal/apps/download"
+	"bosun/internal/apps/upstream"
 	"bosun/internal/fault"
 	"bosun/internal/media"
-	"bosun/internal/upstream"
 )
 
 const fields = "hashString name status labels downloadDir queuePosition percentDone metadataPercentComplete sizeWhenDone leftUntilDone " +

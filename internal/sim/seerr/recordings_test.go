@@ -15,11 +15,11 @@ import (
 	"testing"
 	"time"
 
-	"bosun/internal/bosuntest"
-	"bosun/internal/contract"
 	"bosun/internal/sim/host"
 	"bosun/internal/sim/pvr"
 	"bosun/internal/sim/seerr"
+	"bosun/internal/testkit/bosuntest"
+	"bosun/internal/testkit/contract"
 )
 
 // shelf stands in for the recording run's TMDB and its Radarr or Sonarr.

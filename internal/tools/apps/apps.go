@@ -10,8 +10,8 @@ import (
 	"slices"
 	"strings"
 
+	"bosun/internal/catalog"
 	"bosun/internal/lists"
-	"bosun/internal/tool"
 	"bosun/internal/tools/servers"
 )
 
@@ -21,7 +21,7 @@ const (
 )
 
 // operations lists every app's, in the order that they are described.
-func operations() []*tool.Operation {
+func operations() []*catalog.Operation {
 	return slices.Concat(
 		// Media servers and their companions.
 		servers.Operations("jellyfin", "jellyfin."),
@@ -48,36 +48,36 @@ type selection struct {
 }
 
 // Tools returns the group's two tools.
-func Tools() []*tool.Tool {
+func Tools() []*catalog.Tool {
 	all := operations()
 	apps := appsOf(all)
-	reads := slices.DeleteFunc(slices.Clone(all), (*tool.Operation).Changes)
-	changes := slices.DeleteFunc(all, func(op *tool.Operation) bool { return !op.Changes() })
-	fixed := tool.ArgumentsOf[selection]()
-	return []*tool.Tool{
+	reads := slices.DeleteFunc(slices.Clone(all), (*catalog.Operation).Changes)
+	changes := slices.DeleteFunc(all, func(op *catalog.Operation) bool { return !op.Changes() })
+	fixed := catalog.ArgumentsOf[selection]()
+	return []*catalog.Tool{
 		{
 			Name: readTool, Group: "apps", Needs: append([]string{}, apps...),
 			Doc: "Read from " + strings.Join(lists.Map(apps, withSubject), ", ") + " by named operation. " +
 				"Call with only app first: that lists its operations and their arguments, apps_run's too. With nothing, it lists the apps that are on.",
-			Dispatch:   &tool.Dispatch{Arguments: slices.Concat(fixed, tool.ArgumentsOf[tool.Paging]()), Route: route},
-			Operations: append(reads, tool.Read(tool.Spec{Name: describing, Doc: "lists the operations; the default"}, describe)),
+			Dispatch:   &catalog.Dispatch{Arguments: slices.Concat(fixed, catalog.ArgumentsOf[catalog.Paging]()), Route: route},
+			Operations: append(reads, catalog.Read(catalog.Spec{Name: describing, Doc: "lists the operations; the default"}, describe)),
 		},
 		{
 			Name: runTool, Group: "apps", OpenWorld: true,
 			Doc:        "Change something in one of apps_read's apps by named operation: add, search, scan and the like. apps_read with only app lists the operations and their arguments.",
-			Dispatch:   &tool.Dispatch{Arguments: fixed, Route: route},
+			Dispatch:   &catalog.Dispatch{Arguments: fixed, Route: route},
 			Operations: changes,
 		},
 	}
 }
 
 // split parts "app.operation".
-func split(op *tool.Operation) (app, name string) {
+func split(op *catalog.Operation) (app, name string) {
 	app, name, _ = strings.Cut(op.Name, ".")
 	return app, name
 }
 
-func appsOf(operations []*tool.Operation) (apps []string) {
+func appsOf(operations []*catalog.Operation) (apps []string) {
 	for _, op := range operations {
 		app, _ := split(op)
 		apps = lists.AppendNew(apps, app)
@@ -85,7 +85,7 @@ func appsOf(operations []*tool.Operation) (apps []string) {
 	return apps
 }
 
-func toolOf(op *tool.Operation) string {
+func toolOf(op *catalog.Operation) string {
 	if op.Changes() {
 		return runTool
 	}

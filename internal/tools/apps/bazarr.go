@@ -7,17 +7,17 @@ import (
 	"strings"
 
 	"bosun/internal/apps/bazarr"
+	"bosun/internal/catalog"
 	"bosun/internal/fault"
 	"bosun/internal/gate"
 	"bosun/internal/media"
 	"bosun/internal/stack"
-	"bosun/internal/tool"
 )
 
 type onBazarr = target[*bazarr.Client]
 
-func bazarrOperations() []*tool.Operation {
-	return []*tool.Operation{
+func bazarrOperations() []*catalog.Operation {
+	return []*catalog.Operation{
 		read("bazarr.status", "Version, health warnings, and how many subtitles are missing.", bazarrStatus),
 		read("bazarr.wanted", "The episodes or films that lack subtitles.", byKind((*bazarr.Client).Wanted)),
 		read("bazarr.subtitles", "The subtitles that one film or series has and lacks.", bazarrSubtitles),
@@ -51,7 +51,7 @@ type bazarrKind struct {
 
 type bazarrList struct {
 	bazarrKind
-	tool.Paging
+	catalog.Paging
 }
 
 // byKind is the read of a list that Bazarr keeps once for series and once for films.
@@ -135,7 +135,7 @@ func (s *subtitleScope) videos(ctx context.Context, t onBazarr, title media.Subt
 
 type bazarrSubtitlesInput struct {
 	subtitleScope
-	tool.Paging
+	catalog.Paging
 }
 
 type titleSubtitles struct {

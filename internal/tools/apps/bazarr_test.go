@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
-	"bosun/internal/contract"
 	"bosun/internal/sim/host"
+	"bosun/internal/testkit/contract"
 )
 
 func TestBazarrReads(t *testing.T) {

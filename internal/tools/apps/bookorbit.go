@@ -5,15 +5,15 @@ import (
 	"fmt"
 
 	"bosun/internal/apps/bookorbit"
+	"bosun/internal/catalog"
 	"bosun/internal/gate"
 	"bosun/internal/media"
-	"bosun/internal/tool"
 )
 
 type onBookOrbit = target[*bookorbit.Client]
 
-func bookOrbitOperations() []*tool.Operation {
-	return []*tool.Operation{
+func bookOrbitOperations() []*catalog.Operation {
+	return []*catalog.Operation{
 		read("bookorbit.status", "Version, and whether there is a newer one.", bookOrbitStatus),
 		read("bookorbit.libraries", "Libraries, with their books, sizes and formats.", bookOrbitLibraries),
 		read("bookorbit.books", "Find books. sort newest gives the recently added.", bookOrbitBooks),
@@ -47,7 +47,7 @@ type bookLibraries struct {
 	gaps
 }
 
-func bookOrbitLibraries(ctx context.Context, t onBookOrbit, paging *tool.Paging) (out bookLibraries, err error) {
+func bookOrbitLibraries(ctx context.Context, t onBookOrbit, paging *catalog.Paging) (out bookLibraries, err error) {
 	names, err := listed((*bookorbit.Client).Libraries)(ctx, t, paging)
 	out.Page = names.Page
 	for _, named := range names.Items {
@@ -70,7 +70,7 @@ type bookOrbitBooksInput struct {
 	Library string `json:"library" arg:"len=200" doc:"name or id"`
 	Status  string `json:"status" arg:"enum=unread,want_to_read,reading,on_hold,rereading,read,skimmed,abandoned"`
 	Sort    string `json:"sort" arg:"enum=title,newest"`
-	tool.Paging
+	catalog.Paging
 }
 
 func bookOrbitBooks(ctx context.Context, t onBookOrbit, in *bookOrbitBooksInput) (listing[media.Book], error) {

@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"bosun/internal/fault"
-	"bosun/internal/library"
 	"bosun/internal/media"
 	"bosun/internal/redact"
+	"bosun/internal/stack/library"
 )
 
 // candidate is how a person might name a record. The first name is the one that errors show.

@@ -7,9 +7,9 @@ import (
 	"strings"
 	"testing"
 
-	"bosun/internal/bosuntest"
-	"bosun/internal/contract"
 	"bosun/internal/sim"
+	"bosun/internal/testkit/bosuntest"
+	"bosun/internal/testkit/contract"
 )
 
 // client calls one app's named operations.

@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"strings"
 
+	"bosun/internal/catalog"
 	"bosun/internal/lists"
 	"bosun/internal/stack"
-	"bosun/internal/tool"
 )
 
 // describing names the operation that a call without one goes to.
@@ -41,7 +41,7 @@ type description struct {
 	Operations []operationLine `json:"operations,omitempty"`
 }
 
-func describe(_ context.Context, c *tool.Call, in *describeInput) (tool.Result, error) {
+func describe(_ context.Context, c *catalog.Call, in *describeInput) (catalog.Result, error) {
 	all := offered(c)
 	if in.App == "" {
 		brief := description{Hint: "Call apps_read with only app for what each operation does and takes."}
@@ -49,7 +49,7 @@ func describe(_ context.Context, c *tool.Call, in *describeInput) (tool.Result, 
 			own := only(app, all)
 			brief.Apps = append(brief.Apps, appLine{app, severalInstances(c.Stack, app), namesIn(readTool, own), namesIn(runTool, own)})
 		}
-		return tool.Answer(brief), nil
+		return catalog.Answer(brief), nil
 	}
 	full := description{App: in.App, Instances: severalInstances(c.Stack, in.App), Hint: "Put these in the object named arguments. ? is optional, [] a list."}
 	for _, op := range only(in.App, all) {
@@ -64,11 +64,11 @@ func describe(_ context.Context, c *tool.Call, in *describeInput) (tool.Result, 
 		line.Arguments = strings.Join(arguments, "; ")
 		full.Operations = append(full.Operations, line)
 	}
-	return tool.Answer(full), nil
+	return catalog.Answer(full), nil
 }
 
 // explain words an argument for a model that has no schema for it.
-func explain(a *tool.Argument) string {
+func explain(a *catalog.Argument) string {
 	kind := a.Type
 	switch {
 	case a.Enum != nil:

@@ -7,11 +7,11 @@ import (
 	"strings"
 	"testing"
 
-	"bosun/internal/bosuntest"
 	"bosun/internal/gate"
 	"bosun/internal/sim"
 	"bosun/internal/sim/host"
 	"bosun/internal/sim/romm"
+	"bosun/internal/testkit/bosuntest"
 )
 
 func TestDescribesWhatIsOnOffer(t *testing.T) {

@@ -1,13 +1,13 @@
 package apps
 
 import (
+	"bosun/internal/catalog"
 	"bosun/internal/fault"
-	"bosun/internal/tool"
 )
 
 // gaps names the parts of an answer that could not be read.
 type gaps struct {
-	Unchecked []tool.Problem `json:"unchecked,omitempty"`
+	Unchecked []catalog.Problem `json:"unchecked,omitempty"`
 }
 
 // part returns one part of an answer, or else notes why it is missing and returns nil.
@@ -16,7 +16,7 @@ func part[T any](g *gaps, what string, read func() (T, error)) *T {
 	if err == nil {
 		return &value
 	}
-	problem := tool.ProblemOf("", fault.From(err))
+	problem := catalog.ProblemOf("", fault.From(err))
 	problem.Message = what + ": " + problem.Message
 	g.Unchecked = append(g.Unchecked, *problem)
 	return nil

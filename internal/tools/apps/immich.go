@@ -9,18 +9,18 @@ import (
 	"time"
 
 	"bosun/internal/apps/immich"
+	"bosun/internal/catalog"
 	"bosun/internal/fault"
 	"bosun/internal/gate"
 	"bosun/internal/media"
 	"bosun/internal/redact"
 	"bosun/internal/stack"
-	"bosun/internal/tool"
 )
 
 type onImmich = target[*immich.Client]
 
-func immichOperations() []*tool.Operation {
-	return []*tool.Operation{
+func immichOperations() []*catalog.Operation {
+	return []*catalog.Operation{
 		read("immich.status", "Version, free space, and how many photos and videos there are.", immichStatus),
 		read("immich.search", "Find photos and videos, newest first or, with showing, best match first.", immichSearch),
 		read("immich.asset", "One photo or video: camera, size, people, description.",
@@ -70,7 +70,7 @@ type immichSearchInput struct {
 	To       string   `json:"to" arg:"date" doc:"inclusive"`
 	Type     string   `json:"type" arg:"enum=image,video"`
 	Favorite bool     `json:"favorite" doc:"only those"`
-	tool.Paging
+	catalog.Paging
 }
 
 func (in *immichSearchInput) query(ctx context.Context, t onImmich) (q media.PhotoQuery, err error) {

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
-	"bosun/internal/bosuntest"
 	"bosun/internal/sim/immich"
+	"bosun/internal/testkit/bosuntest"
 )
 
 var dog, surf, noAsset = immich.ID(1, 32), immich.ID(1, 33), immich.ID(1, 999)

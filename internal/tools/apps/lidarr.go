@@ -8,24 +8,24 @@ import (
 	"time"
 
 	"bosun/internal/apps/lidarr"
+	"bosun/internal/catalog"
 	"bosun/internal/fault"
 	"bosun/internal/gate"
-	"bosun/internal/library"
 	"bosun/internal/media"
-	"bosun/internal/tool"
+	"bosun/internal/stack/library"
 )
 
 type onLidarr = target[*lidarr.Client]
 
-func lidarrOperations() []*tool.Operation {
-	return []*tool.Operation{
+func lidarrOperations() []*catalog.Operation {
+	return []*catalog.Operation{
 		read("lidarr.status", "Version, health warnings, root folders and profiles.", lidarrStatus),
 		read("lidarr.library", "The artists in the library.", searchable(artistsByName, func(a media.Artist) string { return a.Name })),
 		read("lidarr.albums", "One artist's albums, oldest first, with the tracks on disk.", lidarrAlbums),
 		read("lidarr.lookup", "Find artists or albums to add. Those with an id are in the library.", lidarrLookup),
 		read("lidarr.wanted", "Monitored albums that lack tracks or could be upgraded.", lidarrWanted),
 		read("lidarr.queue", "Downloads, with any trouble.",
-			func(ctx context.Context, t onLidarr, paging *tool.Paging) (listing[media.MusicDownload], error) {
+			func(ctx context.Context, t onLidarr, paging *catalog.Paging) (listing[media.MusicDownload], error) {
 				return pageOf(ctx, t, *paging, t.Client.Queue)
 			}),
 		change("lidarr.add", "Get one album or, without album, add an artist.", gate.Write, lidarrAdd),
@@ -76,7 +76,7 @@ func lidarrArtist(ctx context.Context, t onLidarr, name string) (artist media.Ar
 
 type lidarrAlbumsInput struct {
 	Artist string `json:"artist" arg:"required len=200" doc:"name or id"`
-	tool.Paging
+	catalog.Paging
 }
 
 func lidarrAlbums(ctx context.Context, t onLidarr, in *lidarrAlbumsInput) (listing[media.Album], error) {
@@ -89,7 +89,7 @@ func lidarrAlbums(ctx context.Context, t onLidarr, in *lidarrAlbumsInput) (listi
 type lidarrLookupInput struct {
 	Search string `json:"search" arg:"required len=200" doc:"a name, a title or a MusicBrainz id"`
 	Kind   string `json:"kind" arg:"enum=artist,album" doc:"artist by default"`
-	tool.Paging
+	catalog.Paging
 }
 
 func lidarrLookup(ctx context.Context, t onLidarr, in *lidarrLookupInput) (listing[any], error) {
@@ -110,7 +110,7 @@ func untyped[T any](records []T, err error) (all []any, _ error) {
 
 type lidarrWantedInput struct {
 	Reason string `json:"reason" arg:"enum=missing,cutoff_unmet" doc:"missing by default"`
-	tool.Paging
+	catalog.Paging
 }
 
 func lidarrWanted(ctx context.Context, t onLidarr, in *lidarrWantedInput) (listing[media.Album], error) {

@@ -7,12 +7,12 @@ import (
 	"slices"
 	"strings"
 
+	"bosun/internal/apps/upstream"
 	"bosun/internal/fault"
 	"bosun/internal/gate"
-	"bosun/internal/library"
 	"bosun/internal/lists"
 	"bosun/internal/media"
-	"bosun/internal/upstream"
+	"bosun/internal/stack/library"
 )
 
 type lidarrAddInput struct {

@@ -3,8 +3,8 @@ package apps_test
 import (
 	"testing"
 
-	"bosun/internal/bosuntest"
 	"bosun/internal/sim/lidarr"
+	"bosun/internal/testkit/bosuntest"
 )
 
 func TestLidarrReads(t *testing.T) {

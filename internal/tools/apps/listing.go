@@ -3,50 +3,50 @@ package apps
 import (
 	"context"
 
+	"bosun/internal/catalog"
 	"bosun/internal/media"
 	"bosun/internal/stack"
-	"bosun/internal/tool"
 )
 
 // listing is one page of records.
 type listing[T any] struct {
-	Page  *tool.Continuation `json:"page"`
-	Items []T                `json:"items"`
+	Page  *catalog.Continuation `json:"page"`
+	Items []T                   `json:"items"`
 }
 
 // pageOfAll pages a list that the app only sends whole. Later pages come from the same reading.
-func pageOfAll[Client, T any](t target[Client], paging tool.Paging, all func() ([]T, error)) (listing[T], error) {
+func pageOfAll[Client, T any](t target[Client], paging catalog.Paging, all func() ([]T, error)) (listing[T], error) {
 	pager, err := t.Call.Pager(t.Name, paging)
 	if err != nil {
 		return listing[T]{}, err
 	}
-	page, next, err := tool.PageOf(pager, func() (tool.Listing[T, none], error) {
+	page, next, err := catalog.PageOf(pager, func() (catalog.Listing[T, none], error) {
 		records, err := all()
-		return tool.Listing[T, none]{Records: records}, err
+		return catalog.Listing[T, none]{Records: records}, err
 	})
 	return listing[T]{next, page.Records}, err
 }
 
 // pageOf reads one page, counted from 1, of a list that the app pages itself.
-func pageOf[Client, T any](ctx context.Context, t target[Client], paging tool.Paging, page func(ctx context.Context, number, size int) (media.Page[T], error)) (listing[T], error) {
+func pageOf[Client, T any](ctx context.Context, t target[Client], paging catalog.Paging, page func(ctx context.Context, number, size int) (media.Page[T], error)) (listing[T], error) {
 	pager, err := t.Call.Pager(t.Name, paging)
 	if err != nil {
 		return listing[T]{}, err
 	}
-	records, next, err := tool.Walk(ctx, pager, page, nil)
+	records, next, err := catalog.Walk(ctx, pager, page, nil)
 	return listing[T]{next, records}, err
 }
 
 // listed is the read of a list that the app only sends whole.
-func listed[Client, T any](all func(Client, context.Context) ([]T, error)) func(context.Context, target[Client], *tool.Paging) (listing[T], error) {
-	return func(ctx context.Context, t target[Client], paging *tool.Paging) (listing[T], error) {
+func listed[Client, T any](all func(Client, context.Context) ([]T, error)) func(context.Context, target[Client], *catalog.Paging) (listing[T], error) {
+	return func(ctx context.Context, t target[Client], paging *catalog.Paging) (listing[T], error) {
 		return pageOfAll(t, *paging, func() ([]T, error) { return all(t.Client, ctx) })
 	}
 }
 
 type nameSearch struct {
 	Search string `json:"search" arg:"len=200" doc:"part of the name"`
-	tool.Paging
+	catalog.Paging
 }
 
 // searchable is listed with a search by name.
@@ -60,8 +60,8 @@ func searchable[Client, T any](all func(Client, context.Context) ([]T, error), n
 }
 
 // resumed narrows the instances to the one that the call's cursor came from. Any other would only refuse it.
-func resumed[Client any](c *tool.Call, members []stack.Member[Client]) []stack.Member[Client] {
-	var paging tool.Paging
+func resumed[Client any](c *catalog.Call, members []stack.Member[Client]) []stack.Member[Client] {
+	var paging catalog.Paging
 	if paging.Cursor, _ = c.Arguments["cursor"].(string); paging.Cursor == "" {
 		return members
 	}

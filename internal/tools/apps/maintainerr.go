@@ -5,16 +5,16 @@ import (
 	"slices"
 
 	"bosun/internal/apps/maintainerr"
+	"bosun/internal/catalog"
 	"bosun/internal/gate"
 	"bosun/internal/lists"
 	"bosun/internal/media"
-	"bosun/internal/tool"
 )
 
 type onMaintainerr = target[*maintainerr.Client]
 
-func maintainerrOperations() []*tool.Operation {
-	return []*tool.Operation{
+func maintainerrOperations() []*catalog.Operation {
+	return []*catalog.Operation{
 		read("maintainerr.status", "version, and which rules are running", maintainerrStatus),
 		read("maintainerr.collections", "each with what happens to its items, and when", listed((*maintainerr.Client).Collections)),
 		read("maintainerr.collection_items", "what is leaving, soonest first", maintainerrItems),
@@ -41,7 +41,7 @@ func maintainerrStatus(ctx context.Context, t onMaintainerr, _ *none) (state mai
 
 type maintainerrCollectionInput struct {
 	CollectionID int `json:"collectionId" arg:"required min=1"`
-	tool.Paging
+	catalog.Paging
 }
 
 type maintainerrContent[T any] struct {

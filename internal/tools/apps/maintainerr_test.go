@@ -4,7 +4,7 @@ import (
 	"net/http"
 	"testing"
 
-	"bosun/internal/bosuntest"
+	"bosun/internal/testkit/bosuntest"
 )
 
 // Plex's ids of the seeded films.

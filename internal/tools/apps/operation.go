@@ -6,17 +6,17 @@ import (
 	"slices"
 	"strings"
 
+	"bosun/internal/catalog"
 	"bosun/internal/config"
 	"bosun/internal/gate"
 	"bosun/internal/stack"
-	"bosun/internal/tool"
 )
 
 // target is the one instance that an operation works on. Client is its
 // adapter's type, or an interface that the adapter implements.
 type target[Client any] struct {
 	stack.Member[Client]
-	Call *tool.Call
+	Call *catalog.Call
 }
 
 // input adds the instance to an operation's own arguments.
@@ -37,23 +37,23 @@ type share[Out any] struct {
 // answer is the first instance's part, flat, and then those of any others.
 type answer[Out any] struct {
 	share[Out]
-	Others    []share[Out]   `json:"otherInstances,omitempty"`
-	Unchecked []tool.Problem `json:"unreadInstances,omitempty"`
+	Others    []share[Out]      `json:"otherInstances,omitempty"`
+	Unchecked []catalog.Problem `json:"unreadInstances,omitempty"`
 }
 
-func specOf(name, doc string, risk gate.Risk) tool.Spec {
+func specOf(name, doc string, risk gate.Risk) catalog.Spec {
 	app, _, _ := strings.Cut(name, ".")
-	return tool.Spec{Name: name, Doc: doc, Apps: []string{app}, Needs: []string{app}, Risk: risk}
+	return catalog.Spec{Name: name, Doc: doc, Apps: []string{app}, Needs: []string{app}, Risk: risk}
 }
 
-func membersOf[Client any](c *tool.Call) []stack.Member[Client] {
+func membersOf[Client any](c *catalog.Call) []stack.Member[Client] {
 	app, _ := split(c.Operation)
 	return slices.DeleteFunc(stack.Having[Client](c.Stack), func(m stack.Member[Client]) bool { return m.App.Name != app })
 }
 
 // read makes the operation "app.operation" that reads the named instance, or each of them. Out is a struct.
-func read[Client, In, Out any](name, doc string, run func(context.Context, target[Client], *In) (Out, error)) *tool.Operation {
-	return tool.Read(specOf(name, doc, gate.Read), func(ctx context.Context, c *tool.Call, in *input[In]) (tool.Result, error) {
+func read[Client, In, Out any](name, doc string, run func(context.Context, target[Client], *In) (Out, error)) *catalog.Operation {
+	return catalog.Read(specOf(name, doc, gate.Read), func(ctx context.Context, c *catalog.Call, in *input[In]) (catalog.Result, error) {
 		members, err := stack.Named(membersOf[Client](c), in.Instance)
 		if err != nil {
 			return nil, err
@@ -64,26 +64,26 @@ func read[Client, In, Out any](name, doc string, run func(context.Context, targe
 			if p.Err == nil {
 				result.Others = append(result.Others, share[Out]{p.From.Name, p.Value})
 			} else {
-				result.Unchecked = append(result.Unchecked, *tool.ProblemOf(p.From.Name, p.Err))
+				result.Unchecked = append(result.Unchecked, *catalog.ProblemOf(p.From.Name, p.Err))
 			}
 		}
 		if result.Others == nil {
 			return nil, parts[0].Err
 		}
 		result.share, result.Others = result.Others[0], result.Others[1:]
-		return tool.Answer(result), nil
+		return catalog.Answer(result), nil
 	})
 }
 
 // change makes the operation "app.operation" that changes one instance. prepare reads fresh state and writes nothing.
-func change[Client, In any](name, doc string, risk gate.Risk, prepare func(context.Context, target[Client], *In) (*gate.Change, error)) *tool.Operation {
-	return tool.Change(specOf(name, doc, risk), func(c *tool.Call, in *input[In]) (*tool.Proposal, error) {
+func change[Client, In any](name, doc string, risk gate.Risk, prepare func(context.Context, target[Client], *In) (*gate.Change, error)) *catalog.Operation {
+	return catalog.Change(specOf(name, doc, risk), func(c *catalog.Call, in *input[In]) (*catalog.Proposal, error) {
 		member, err := stack.One(membersOf[Client](c), in.Instance)
 		on := target[Client]{member, c}
-		return &tool.Proposal{
+		return &catalog.Proposal{
 			Targets: []config.Instance{on.Instance},
 			Prepare: func(ctx context.Context) (*gate.Change, error) { return prepare(ctx, on, &in.Own) },
-			Present: tool.Reported,
+			Present: catalog.Reported,
 		}, err
 	})
 }

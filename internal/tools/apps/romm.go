@@ -7,16 +7,16 @@ import (
 	"strings"
 
 	"bosun/internal/apps/romm"
+	"bosun/internal/catalog"
 	"bosun/internal/fault"
 	"bosun/internal/gate"
 	"bosun/internal/media"
-	"bosun/internal/tool"
 )
 
 type onRomM = target[*romm.Client]
 
-func rommOperations() []*tool.Operation {
-	return []*tool.Operation{
+func rommOperations() []*catalog.Operation {
+	return []*catalog.Operation{
 		read("romm.status", "Version and size of the library.", rommStatus),
 		read("romm.platforms", "Platforms, with their games and sizes.", searchable((*romm.Client).Platforms, func(p media.GamePlatform) string { return p.Name + " " + p.Slug })),
 		read("romm.games", "Find games.", rommGames),
@@ -73,7 +73,7 @@ type rommGamesInput struct {
 	Missing    bool   `json:"missing" doc:"only those whose file is gone"`
 	Unmatched  bool   `json:"unmatched" doc:"only those without metadata"`
 	Sort       string `json:"sort" arg:"enum=name,newest"`
-	tool.Paging
+	catalog.Paging
 }
 
 func rommGames(ctx context.Context, t onRomM, in *rommGamesInput) (out listing[media.Game], err error) {
@@ -95,7 +95,7 @@ func rommGames(ctx context.Context, t onRomM, in *rommGamesInput) (out listing[m
 
 type rommFirmwareInput struct {
 	Platform string `json:"platform" arg:"len=200" doc:"name, slug or id"`
-	tool.Paging
+	catalog.Paging
 }
 
 func rommFirmware(ctx context.Context, t onRomM, in *rommFirmwareInput) (listing[media.Firmware], error) {

@@ -6,29 +6,29 @@ import (
 	"slices"
 	"strings"
 
+	"bosun/internal/catalog"
 	"bosun/internal/config"
 	"bosun/internal/fault"
 	"bosun/internal/lists"
 	"bosun/internal/redact"
-	"bosun/internal/tool"
 )
 
 // offered lists the named operations that the caller may use, reads first.
-func offered(c *tool.Call) (all []*tool.Operation) {
+func offered(c *catalog.Call) (all []*catalog.Operation) {
 	for _, t := range c.Offer() {
 		if t.Name == readTool || t.Name == runTool {
 			all = append(all, t.Operations...)
 		}
 	}
-	return slices.DeleteFunc(all, func(op *tool.Operation) bool { return op.Name == describing })
+	return slices.DeleteFunc(all, func(op *catalog.Operation) bool { return op.Name == describing })
 }
 
-func only(app string, all []*tool.Operation) []*tool.Operation {
-	return lists.Where(all, func(op *tool.Operation) bool { return strings.HasPrefix(op.Name, app+".") })
+func only(app string, all []*catalog.Operation) []*catalog.Operation {
+	return lists.Where(all, func(op *catalog.Operation) bool { return strings.HasPrefix(op.Name, app+".") })
 }
 
 // namesIn lists one tool's share of the operations, without their app.
-func namesIn(toolName string, all []*tool.Operation) (names []string) {
+func namesIn(toolName string, all []*catalog.Operation) (names []string) {
 	for _, op := range all {
 		if _, name := split(op); toolOf(op) == toolName {
 			names = append(names, name)
@@ -39,7 +39,7 @@ func namesIn(toolName string, all []*tool.Operation) (names []string) {
 
 // route finds the operation that a call means. It also takes "app.operation"
 // as the operation, and an instance's name as the app.
-func route(c *tool.Call, fixed map[string]any) (string, map[string]any, error) {
+func route(c *catalog.Call, fixed map[string]any) (string, map[string]any, error) {
 	text := func(name string) string {
 		value, _ := fixed[name].(string)
 		return strings.ToLower(value)
@@ -63,7 +63,7 @@ func route(c *tool.Call, fixed map[string]any) (string, map[string]any, error) {
 	if describes {
 		return describing, map[string]any{"app": app}, nil
 	}
-	at := slices.IndexFunc(own, func(op *tool.Operation) bool { return op.Name == app+"."+name })
+	at := slices.IndexFunc(own, func(op *catalog.Operation) bool { return op.Name == app+"."+name })
 	if at < 0 {
 		return "", nil, noSuchOperation(c, app, name, own)
 	}
@@ -77,7 +77,7 @@ func route(c *tool.Call, fixed map[string]any) (string, map[string]any, error) {
 }
 
 // merged gives the operation its own arguments and those fixed ones that it takes, wherever the caller put them.
-func merged(op *tool.Operation, fixed map[string]any) (map[string]any, error) {
+func merged(op *catalog.Operation, fixed map[string]any) (map[string]any, error) {
 	arguments := map[string]any{}
 	own, _ := fixed["arguments"].(map[string]any)
 	maps.Copy(arguments, own)
@@ -97,7 +97,7 @@ func merged(op *tool.Operation, fixed map[string]any) (map[string]any, error) {
 	return arguments, nil
 }
 
-func isFixed(a *tool.Argument) bool {
+func isFixed(a *catalog.Argument) bool {
 	return a.Name == "instance" || a.Name == "pageSize" || a.Name == "cursor"
 }
 
@@ -112,7 +112,7 @@ func noSuchApp(app string, on []string) *fault.Error {
 	return fault.New(fault.InvalidInput, "%q is not an app with named operations.", redact.Plain(app, 40)).Fix("Use one of: %s.", choices)
 }
 
-func noSuchOperation(c *tool.Call, app, name string, own []*tool.Operation) *fault.Error {
+func noSuchOperation(c *catalog.Call, app, name string, own []*catalog.Operation) *fault.Error {
 	var choices []string
 	for _, toolName := range []string{readTool, runTool} {
 		if names := namesIn(toolName, own); names != nil {
@@ -123,7 +123,7 @@ func noSuchOperation(c *tool.Call, app, name string, own []*tool.Operation) *fau
 	switch {
 	case name == "":
 		return fault.New(fault.InvalidInput, "operation is missing.").Fix("For %s, %s", app, valid)
-	case slices.ContainsFunc(operations(), func(op *tool.Operation) bool { return op.Name == app+"."+name }):
+	case slices.ContainsFunc(operations(), func(op *catalog.Operation) bool { return op.Name == app+"."+name }):
 		return fault.New(fault.NotPermitted, "The %s profile may not use %s.%s.", c.Caller.Profile, app, name).Fix("Ask bosun's owner for another profile. For %s, %s", app, valid)
 	}
 	return fault.New(fault.InvalidInput, "%s has no operation %q.", app, redact.Plain(name, 40)).Fix("For %s, %s", app, valid)

@@ -8,17 +8,17 @@ import (
 	"strconv"
 
 	"bosun/internal/apps/tracearr"
+	"bosun/internal/catalog"
 	"bosun/internal/fault"
 	"bosun/internal/gate"
 	"bosun/internal/media"
 	"bosun/internal/redact"
-	"bosun/internal/tool"
 )
 
 type onTracearr = target[*tracearr.Client]
 
-func tracearrOperations() []*tool.Operation {
-	return []*tool.Operation{
+func tracearrOperations() []*catalog.Operation {
+	return []*catalog.Operation{
 		read("tracearr.status", "version, the servers it watches, totals", func(ctx context.Context, t onTracearr, _ *none) (tracearr.Status, error) {
 			return t.Client.Status(ctx)
 		}),
@@ -26,7 +26,7 @@ func tracearrOperations() []*tool.Operation {
 		read("tracearr.history", "plays on every server, newest first", tracearrHistory),
 		read("tracearr.watchers", "who has watched one title, by one provider id; needs Tracearr 2", tracearrWatchers),
 		read("tracearr.activity", "plays by weekday, platform and delivery", tracearrActivity),
-		read("tracearr.users", "accounts with their trust scores", func(ctx context.Context, t onTracearr, in *tool.Paging) (listing[tracearr.User], error) {
+		read("tracearr.users", "accounts with their trust scores", func(ctx context.Context, t onTracearr, in *catalog.Paging) (listing[tracearr.User], error) {
 			return pageOf(ctx, t, *in, t.Client.Users)
 		}),
 		read("tracearr.violations", "broken sharing rules, newest first", tracearrViolations),
@@ -38,7 +38,7 @@ type tracearrHistoryInput struct {
 	Kind  string `json:"kind" arg:"enum=movie,episode,track,live"`
 	Since string `json:"since" arg:"date"`
 	Until string `json:"until" arg:"date"`
-	tool.Paging
+	catalog.Paging
 }
 
 func tracearrHistory(ctx context.Context, t onTracearr, in *tracearrHistoryInput) (listing[tracearr.Play], error) {
@@ -55,7 +55,7 @@ type tracearrWatchersInput struct {
 	TMDB int    `json:"tmdbId" arg:"min=1"`
 	TVDB int    `json:"tvdbId" arg:"min=1"`
 	IMDB string `json:"imdbId" arg:"len=20"`
-	tool.Paging
+	catalog.Paging
 }
 
 func tracearrWatchers(ctx context.Context, t onTracearr, in *tracearrWatchersInput) (listing[tracearr.Watcher], error) {
@@ -82,7 +82,7 @@ func tracearrActivity(ctx context.Context, t onTracearr, in *tracearrActivityInp
 
 type tracearrViolationsInput struct {
 	Severity string `json:"severity" arg:"enum=low,warning,high"`
-	tool.Paging
+	catalog.Paging
 }
 
 func tracearrViolations(ctx context.Context, t onTracearr, in *tracearrViolationsInput) (listing[tracearr.Violation], error) {

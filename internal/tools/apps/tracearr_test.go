@@ -6,11 +6,11 @@ import (
 	"strings"
 	"testing"
 
-	"bosun/internal/bosuntest"
-	"bosun/internal/contract"
 	"bosun/internal/gate"
 	"bosun/internal/sim"
 	"bosun/internal/sim/shelf"
+	"bosun/internal/testkit/bosuntest"
+	"bosun/internal/testkit/contract"
 )
 
 // companion is Tracearr or Maintainerr as a caller sees it.

@@ -5,20 +5,20 @@ import (
 	"fmt"
 	"slices"
 
+	"bosun/internal/catalog"
 	"bosun/internal/fault"
 	"bosun/internal/gate"
 	"bosun/internal/lists"
 	"bosun/internal/media"
-	"bosun/internal/tool"
 )
 
-func activityChangeTool() *tool.Tool {
-	return &tool.Tool{
+func activityChangeTool() *catalog.Tool {
+	return &catalog.Tool{
 		Name: "arr_activity_change", Selector: "intent",
 		Doc: "Reject a past download, or allow a blocklisted release again. Takes refs from arr_activity_query view history or blocklist.",
-		Operations: []*tool.Operation{
-			change(tool.Spec{Name: "mark_history_failed", Doc: "his_ refs of grabbed events", Apps: managers, Risk: gate.Destructive}, prepareMarkFailed),
-			change(tool.Spec{Name: "remove_blocklist_record", Doc: "blk_ refs", Apps: managers, Risk: gate.Write}, prepareUnblock),
+		Operations: []*catalog.Operation{
+			change(catalog.Spec{Name: "mark_history_failed", Doc: "his_ refs of grabbed events", Apps: managers, Risk: gate.Destructive}, prepareMarkFailed),
+			change(catalog.Spec{Name: "remove_blocklist_record", Doc: "blk_ refs", Apps: managers, Risk: gate.Write}, prepareUnblock),
 		},
 	}
 }

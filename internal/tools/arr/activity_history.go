@@ -5,11 +5,11 @@ import (
 	"strconv"
 
 	"bosun/internal/apps/servarr"
+	"bosun/internal/catalog"
+	"bosun/internal/catalog/ref"
 	"bosun/internal/fault"
 	"bosun/internal/lists"
 	"bosun/internal/media"
-	"bosun/internal/ref"
-	"bosun/internal/tool"
 )
 
 type periodArgs struct {
@@ -31,18 +31,18 @@ func (p periodArgs) check() error {
 }
 
 // newestFirst filters a list that runs backwards in time. It is nil when everything passes.
-func newestFirst[T any](w media.Window, date func(T) media.Time) func(T) tool.Verdict {
+func newestFirst[T any](w media.Window, date func(T) media.Time) func(T) catalog.Verdict {
 	if w == (media.Window{}) {
 		return nil
 	}
-	return func(row T) tool.Verdict {
+	return func(row T) catalog.Verdict {
 		switch at := date(row); {
 		case w.Holds(at):
-			return tool.Keep
+			return catalog.Keep
 		case at < w.From:
-			return tool.Stop
+			return catalog.Stop
 		}
-		return tool.Skip
+		return catalog.Skip
 	}
 }
 

@@ -5,29 +5,29 @@ import (
 	"slices"
 	"strconv"
 
+	"bosun/internal/catalog"
+	"bosun/internal/catalog/ref"
 	"bosun/internal/lists"
 	"bosun/internal/media"
-	"bosun/internal/ref"
 	"bosun/internal/stack"
-	"bosun/internal/tool"
 )
 
-func activityQueryTool() *tool.Tool {
-	return &tool.Tool{
+func activityQueryTool() *catalog.Tool {
+	return &catalog.Tool{
 		Name: "arr_activity_query", Selector: "view",
 		Doc: "Read what Sonarr, Radarr and Prowlarr are doing and have done. The queue has one row a download, a season pack included.",
-		Operations: []*tool.Operation{
-			query(tool.Spec{Name: "queue_status", Apps: managers}, queueStatusView),
-			query(tool.Spec{Name: "queue", Apps: managers}, queueView),
-			query(tool.Spec{Name: "queue_details", Apps: managers}, queueDetailsView),
-			query(tool.Spec{Name: "history", Apps: allApps}, historyView),
-			query(tool.Spec{Name: "blocklist", Apps: managers}, blocklistView),
-			query(tool.Spec{Name: "health", Apps: allApps}, plainView((*stack.Arr).Health, func(a fromApp, h media.Health) healthRow { return healthRow{a, h} })),
-			query(tool.Spec{Name: "commands", Apps: allApps}, plainView((*stack.Arr).Commands, func(a fromApp, c media.Command) commandRow { return commandRow{a, c} })),
-			query(tool.Spec{Name: "disk_space", Apps: managers}, plainView((*stack.Arr).Disks, func(a fromApp, d media.Disk) diskRow { return diskRow{a, d} })),
-			query(tool.Spec{Name: "indexer_status", Apps: prowlarrOnly}, indexerStatusView),
-			query(tool.Spec{Name: "indexer_statistics", Apps: prowlarrOnly}, indexerStatisticsView),
-			query(tool.Spec{Name: "digest", Doc: "what arrived, failed and was deleted", Apps: managers}, digestView),
+		Operations: []*catalog.Operation{
+			query(catalog.Spec{Name: "queue_status", Apps: managers}, queueStatusView),
+			query(catalog.Spec{Name: "queue", Apps: managers}, queueView),
+			query(catalog.Spec{Name: "queue_details", Apps: managers}, queueDetailsView),
+			query(catalog.Spec{Name: "history", Apps: allApps}, historyView),
+			query(catalog.Spec{Name: "blocklist", Apps: managers}, blocklistView),
+			query(catalog.Spec{Name: "health", Apps: allApps}, plainView((*stack.Arr).Health, func(a fromApp, h media.Health) healthRow { return healthRow{a, h} })),
+			query(catalog.Spec{Name: "commands", Apps: allApps}, plainView((*stack.Arr).Commands, func(a fromApp, c media.Command) commandRow { return commandRow{a, c} })),
+			query(catalog.Spec{Name: "disk_space", Apps: managers}, plainView((*stack.Arr).Disks, func(a fromApp, d media.Disk) diskRow { return diskRow{a, d} })),
+			query(catalog.Spec{Name: "indexer_status", Apps: prowlarrOnly}, indexerStatusView),
+			query(catalog.Spec{Name: "indexer_statistics", Apps: prowlarrOnly}, indexerStatisticsView),
+			query(catalog.Spec{Name: "digest", Doc: "what arrived, failed and was deleted", Apps: managers}, digestView),
 		},
 	}
 }

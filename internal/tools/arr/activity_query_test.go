@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"bosun/internal/bosuntest"
+	"bosun/internal/testkit/bosuntest"
 )
 
 func TestActivityViews(t *testing.T) {

@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"bosun/internal/apps/servarr"
-	"bosun/internal/doc"
-	"bosun/internal/tool"
+	"bosun/internal/catalog"
+	"bosun/internal/catalog/jsontree"
 )
 
 var (
@@ -21,12 +21,12 @@ var (
 	prowlarrOnly = []string{servarr.Prowlarr}
 )
 
-var explicitMode = tool.Modes{Plan: "plan", Apply: "apply", Doc: "plan previews; apply acts", Required: true}
+var explicitMode = catalog.Modes{Plan: "plan", Apply: "apply", Doc: "plan previews; apply acts", Required: true}
 
 // Tools returns the tools, sharing one set of jobs.
-func Tools(now func() time.Time) []*tool.Tool {
+func Tools(now func() time.Time) []*catalog.Tool {
 	jobs := newJobs(now)
-	tools := []*tool.Tool{
+	tools := []*catalog.Tool{
 		capabilitiesTool(), libraryQueryTool(), activityQueryTool(), releaseSearchTool(), importInspectTool(),
 		configObserveTool(), jobGetTool(), searchStartTool(jobs), releaseGrabTool(), queueResolveTool(),
 		activityChangeTool(), importExecuteTool(jobs), libraryChangeTool(jobs), jobCancelTool(),
@@ -42,23 +42,23 @@ func Tools(now func() time.Time) []*tool.Tool {
 
 // outputSchema declares the envelope and lists the payload's paths, read from the result types.
 // They are merged over the operations, which mostly repeat each other, to keep the tool list small.
-func outputSchema(offered []*tool.Operation) *tool.Schema {
+func outputSchema(offered []*catalog.Operation) *catalog.Schema {
 	var payloads []reflect.Type
 	for _, op := range offered {
 		payloads = append(payloads, op.Data...)
 	}
 	description := ""
-	if paths := doc.ShapeOf(payloads...).String(); strings.Contains(paths, "*") {
+	if paths := jsontree.ShapeOf(payloads...).String(); strings.Contains(paths, "*") {
 		description = fmt.Sprintf("Paths in data (* needs detail full). %s", paths)
 	} else if paths != "" {
 		description = "Paths in data. " + paths
 	}
-	list := func(of *tool.Schema) *tool.Schema { return &tool.Schema{Type: "array", Items: of} }
-	outcome := &tool.Schema{Type: "object", Properties: tool.Properties{{Name: "data", Schema: &tool.Schema{Type: "object"}}}}
-	return &tool.Schema{Type: "object", Description: description, Properties: tool.Properties{
-		{Name: "status", Schema: &tool.Schema{Type: "string"}},
+	list := func(of *catalog.Schema) *catalog.Schema { return &catalog.Schema{Type: "array", Items: of} }
+	outcome := &catalog.Schema{Type: "object", Properties: catalog.Properties{{Name: "data", Schema: &catalog.Schema{Type: "object"}}}}
+	return &catalog.Schema{Type: "object", Description: description, Properties: catalog.Properties{
+		{Name: "status", Schema: &catalog.Schema{Type: "string"}},
 		{Name: "applications", Schema: list(outcome)},
-		{Name: "warnings", Schema: list(&tool.Schema{Type: "string"})},
-		{Name: "errors", Schema: list(&tool.Schema{Type: "object"})},
+		{Name: "warnings", Schema: list(&catalog.Schema{Type: "string"})},
+		{Name: "errors", Schema: list(&catalog.Schema{Type: "object"})},
 	}}
 }

@@ -8,11 +8,11 @@ import (
 	"strings"
 
 	"bosun/internal/apps/servarr"
+	"bosun/internal/catalog"
+	"bosun/internal/catalog/jsontree"
 	"bosun/internal/config"
-	"bosun/internal/doc"
 	"bosun/internal/fault"
 	"bosun/internal/gate"
-	"bosun/internal/tool"
 )
 
 type capabilities struct {
@@ -38,12 +38,12 @@ type capability struct {
 	SideEffect string `json:"sideEffect"`
 }
 
-func capabilitiesTool() *tool.Tool {
-	spec := tool.Spec{Apps: allApps, Data: []reflect.Type{reflect.TypeFor[capabilities]()}}
-	return &tool.Tool{
+func capabilitiesTool() *catalog.Tool {
+	spec := catalog.Spec{Apps: allApps, Data: []reflect.Type{reflect.TypeFor[capabilities]()}}
+	return &catalog.Tool{
 		Name: "arr_capabilities",
 		Doc:  "List the Sonarr, Radarr and Prowlarr instances (names for instance, such as radarr-4k), whether each is reachable, and the operations it offers.",
-		Operations: []*tool.Operation{tool.Read(spec, func(ctx context.Context, c *tool.Call, in *scopeArgs) (tool.Result, error) {
+		Operations: []*catalog.Operation{catalog.Read(spec, func(ctx context.Context, c *catalog.Call, in *scopeArgs) (catalog.Result, error) {
 			all, err := tasks(c, in.selection())
 			if err != nil {
 				return nil, err
@@ -55,7 +55,7 @@ func capabilitiesTool() *tool.Tool {
 				}
 			}
 			return newEnvelope(inParallel(all, func(t *task) (any, error) {
-				return trim(t.capabilities(ctx), doc.ShapeOf(spec.Data...), in.Detail, nil)
+				return trim(t.capabilities(ctx), jsontree.ShapeOf(spec.Data...), in.Detail, nil)
 			})...), nil
 		})},
 	}
@@ -94,7 +94,7 @@ func (t *task) capabilities(ctx context.Context) capabilities {
 
 // sideEffect is mcp-arr's classification, which clients rely on. bosun's own
 // is stricter: it also asks before blocklisting.
-func sideEffect(toolName string, op *tool.Operation) string {
+func sideEffect(toolName string, op *catalog.Operation) string {
 	switch {
 	case toolName == "arr_release_search":
 		return "external"

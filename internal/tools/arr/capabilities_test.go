@@ -7,10 +7,10 @@ import (
 	"strings"
 	"testing"
 
-	"bosun/internal/bosuntest"
-	"bosun/internal/contract"
+	"bosun/internal/catalog"
 	"bosun/internal/gate"
-	"bosun/internal/tool"
+	"bosun/internal/testkit/bosuntest"
+	"bosun/internal/testkit/contract"
 )
 
 func TestCapabilitiesReportEachState(t *testing.T) {
@@ -56,7 +56,7 @@ type publishedSchema struct {
 	Properties       map[string]*publishedSchema
 }
 
-func (want *publishedSchema) check(t *testing.T, at string, got *tool.Schema) {
+func (want *publishedSchema) check(t *testing.T, at string, got *catalog.Schema) {
 	for _, choice := range want.AnyOf {
 		choice.check(t, at, got)
 	}
@@ -74,7 +74,7 @@ func (want *publishedSchema) check(t *testing.T, at string, got *tool.Schema) {
 		want.Items.check(t, at+"[]", got.Items)
 	}
 	for name, property := range want.Properties {
-		if i := slices.IndexFunc(got.Properties, func(p tool.Property) bool { return p.Name == name }); i < 0 {
+		if i := slices.IndexFunc(got.Properties, func(p catalog.Property) bool { return p.Name == name }); i < 0 {
 			t.Errorf("%s lacks %s", at, name)
 		} else {
 			property.check(t, at+"."+name, got.Properties[i].Schema)
@@ -99,7 +99,7 @@ func TestInputsKeepMcpArrsNamesAndEnums(t *testing.T) {
 	}
 	offer := r.Core.Catalog.Offer(r.Caller)
 	for _, want := range published.Tools {
-		at := slices.IndexFunc(offer, func(o tool.Offered) bool { return o.Name == want.Name })
+		at := slices.IndexFunc(offer, func(o catalog.Offered) bool { return o.Name == want.Name })
 		if at < 0 {
 			t.Fatalf("%s is not offered", want.Name)
 		}

@@ -6,12 +6,12 @@ import (
 	"slices"
 	"strings"
 
+	"bosun/internal/catalog"
 	"bosun/internal/config"
 	"bosun/internal/fault"
 	"bosun/internal/gate"
 	"bosun/internal/media"
 	"bosun/internal/stack"
-	"bosun/internal/tool"
 )
 
 type selecting interface{ selection() selection }
@@ -40,20 +40,20 @@ func (d *draft) started(o *gate.Outcome) *job {
 }
 
 // change makes an operation that prepare works out and the gate carries out.
-func change[In selecting](spec tool.Spec, prepare func(context.Context, *draft, *In) error) *tool.Operation {
+func change[In selecting](spec catalog.Spec, prepare func(context.Context, *draft, *In) error) *catalog.Operation {
 	return changeWith(spec, func(ctx context.Context, d *draft, in *In) error {
 		return d.attempt(ctx, func() error { return prepare(ctx, d, in) })
 	})
 }
 
 // changeWith is change without the version check.
-func changeWith[In selecting](spec tool.Spec, prepare func(context.Context, *draft, *In) error) *tool.Operation {
-	return tool.Change(spec, func(c *tool.Call, in *In) (*tool.Proposal, error) {
+func changeWith[In selecting](spec catalog.Spec, prepare func(context.Context, *draft, *In) error) *catalog.Operation {
+	return catalog.Change(spec, func(c *catalog.Call, in *In) (*catalog.Proposal, error) {
 		t, err := oneTask(c, (*in).selection())
 		if err != nil {
 			return nil, err
 		}
-		proposal := &tool.Proposal{Present: t.present, Prepare: func(ctx context.Context) (*gate.Change, error) {
+		proposal := &catalog.Proposal{Present: t.present, Prepare: func(ctx context.Context) (*gate.Change, error) {
 			if t.refusal != nil {
 				return nil, t.refusal
 			}
@@ -69,7 +69,7 @@ func changeWith[In selecting](spec tool.Spec, prepare func(context.Context, *dra
 }
 
 // oneTask picks where a change goes: where its references point, else to the unnamed or only instance.
-func oneTask(c *tool.Call, s selection) (*task, error) {
+func oneTask(c *catalog.Call, s selection) (*task, error) {
 	all, err := tasks(c, s)
 	if err != nil {
 		return nil, err

@@ -6,8 +6,8 @@ import (
 	"testing"
 	"time"
 
-	"bosun/internal/bosuntest"
 	"bosun/internal/gate"
+	"bosun/internal/testkit/bosuntest"
 )
 
 func (w changeWorld) searching(movie int) changeCall {

@@ -4,13 +4,13 @@ import (
 	"slices"
 	"strings"
 
+	"bosun/internal/catalog"
 	"bosun/internal/fault"
 	"bosun/internal/gate"
-	"bosun/internal/tool"
 )
 
 // present words the gate's answer.
-func (t *task) present(o *gate.Outcome, failure *fault.Error) tool.Result {
+func (t *task) present(o *gate.Outcome, failure *fault.Error) catalog.Result {
 	if failure != nil {
 		result := newEnvelope(t.outcome(failure))
 		result.Mutation = &mutation{}

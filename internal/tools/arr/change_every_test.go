@@ -5,8 +5,8 @@ import (
 	"strings"
 	"testing"
 
-	"bosun/internal/bosuntest"
 	"bosun/internal/gate"
+	"bosun/internal/testkit/bosuntest"
 )
 
 // changeCase is one operation, with the write that it makes and what a person is told first.

@@ -9,17 +9,17 @@ import (
 	"testing"
 	"time"
 
-	"bosun/internal/bosuntest"
+	"bosun/internal/catalog"
 	"bosun/internal/gate"
 	"bosun/internal/sim"
-	"bosun/internal/tool"
+	"bosun/internal/testkit/bosuntest"
 )
 
 // answer applies a change with an answer, or without one to get its question.
-func (w changeWorld) answer(c changeCall, answer *gate.Answer) tool.Reply {
+func (w changeWorld) answer(c changeCall, answer *gate.Answer) catalog.Reply {
 	w.T.Helper()
 	arguments, _ := json.Marshal(c.with("mode", "apply").args)
-	request := tool.Request{Caller: w.Caller, Tool: c.tool, Arguments: arguments, Approver: w.Core.Prompts.First()}
+	request := catalog.Request{Caller: w.Caller, Tool: c.tool, Arguments: arguments, Approver: w.Core.Prompts.First()}
 	if answer != nil {
 		request.Approver = w.Core.Prompts.Answered(w.Caller, *answer)
 	}

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
-	"bosun/internal/bosuntest"
 	"bosun/internal/sim"
+	"bosun/internal/testkit/bosuntest"
 )
 
 func (w changeWorld) adding(app, term, root string) changeCall {

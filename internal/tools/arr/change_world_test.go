@@ -12,9 +12,9 @@ import (
 	"strings"
 	"testing"
 
-	"bosun/internal/bosuntest"
 	"bosun/internal/gate"
 	"bosun/internal/sim"
+	"bosun/internal/testkit/bosuntest"
 )
 
 // changeWorld is a bosun whose person says yes, with ways to find references and to look behind it.

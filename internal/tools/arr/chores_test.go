@@ -8,8 +8,8 @@ import (
 	"testing"
 	"time"
 
-	"bosun/internal/bosuntest"
 	"bosun/internal/sim"
+	"bosun/internal/testkit/bosuntest"
 )
 
 func (w changeWorld) backlog(app string, pairs ...any) bosuntest.Result {

@@ -5,10 +5,10 @@ import (
 	"slices"
 
 	"bosun/internal/apps/servarr"
+	"bosun/internal/catalog"
+	"bosun/internal/catalog/ref"
 	"bosun/internal/lists"
 	"bosun/internal/media"
-	"bosun/internal/ref"
-	"bosun/internal/tool"
 )
 
 type settingsData struct {
@@ -25,13 +25,13 @@ type settingRow struct {
 	Fields []media.SettingField `json:"fields" detail:"full"`
 }
 
-func configObserveTool() *tool.Tool {
-	t := &tool.Tool{
+func configObserveTool() *catalog.Tool {
+	t := &catalog.Tool{
 		Name: "arr_config_observe", Selector: "domain",
 		Doc: "Read Sonarr, Radarr and Prowlarr settings, never their secrets. Gives the references of root folders, quality profiles and tags.",
 	}
 	for _, domain := range servarr.Domains() {
-		t.Operations = append(t.Operations, query(tool.Spec{Name: domain.Name, Apps: domain.Apps},
+		t.Operations = append(t.Operations, query(catalog.Spec{Name: domain.Name, Apps: domain.Apps},
 			func(ctx context.Context, t *task, _ *queryArgs) (settingsData, error) {
 				settings, err := t.settings(ctx, domain)
 				return settingsData{domain.Family, domain.Name, lists.Map(settings, func(s media.Setting) settingRow { return t.settingRow(domain, s) })}, err

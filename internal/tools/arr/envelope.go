@@ -3,9 +3,9 @@ package arr
 import (
 	"slices"
 
+	"bosun/internal/catalog"
 	"bosun/internal/fault"
 	"bosun/internal/gate"
-	"bosun/internal/tool"
 )
 
 const (
@@ -28,15 +28,15 @@ type envelope struct {
 
 // outcome is one instance's part of the answer.
 type outcome struct {
-	Application  string             `json:"application"`
-	Instance     string             `json:"instance,omitzero"`
-	Status       string             `json:"status"`
-	Warnings     []string           `json:"warnings"`
-	Data         any                `json:"data,omitzero"`
-	Items        []item             `json:"items,omitzero"`
-	Continuation *tool.Continuation `json:"continuation,omitzero"`
-	SnapshotAge  *int               `json:"snapshotAgeSeconds,omitzero"`
-	Error        *problem           `json:"error,omitzero"`
+	Application  string                `json:"application"`
+	Instance     string                `json:"instance,omitzero"`
+	Status       string                `json:"status"`
+	Warnings     []string              `json:"warnings"`
+	Data         any                   `json:"data,omitzero"`
+	Items        []item                `json:"items,omitzero"`
+	Continuation *catalog.Continuation `json:"continuation,omitzero"`
+	SnapshotAge  *int                  `json:"snapshotAgeSeconds,omitzero"`
+	Error        *problem              `json:"error,omitzero"`
 }
 
 // item is what became of one reference.
@@ -75,7 +75,7 @@ func newProblem(failure *fault.Error, app string) *problem {
 }
 
 // refused is the result of a call that failed before any instance was chosen.
-func refused(failure *fault.Error) tool.Result {
+func refused(failure *fault.Error) catalog.Result {
 	return &envelope{Status: statusError, Errors: []problem{*newProblem(failure, "")}}
 }
 

@@ -3,8 +3,8 @@ package arr
 import (
 	"strconv"
 
+	"bosun/internal/catalog/ref"
 	"bosun/internal/media"
-	"bosun/internal/ref"
 )
 
 type fileRow struct {

@@ -7,11 +7,11 @@ import (
 	"strconv"
 	"strings"
 
+	"bosun/internal/catalog"
+	"bosun/internal/catalog/ref"
 	"bosun/internal/fault"
 	"bosun/internal/lists"
 	"bosun/internal/media"
-	"bosun/internal/ref"
-	"bosun/internal/tool"
 )
 
 // Kinds of record besides the library's own.
@@ -95,7 +95,7 @@ func (t *task) episodeLinks(episodes []media.Episode) (links []*link) {
 	return links
 }
 
-func resolve(c *tool.Call, token string) (*handle, error) {
+func resolve(c *catalog.Call, token string) (*handle, error) {
 	value, _ := c.Refs.Resolve(token)
 	if h, ok := value.(*handle); ok {
 		if arr := c.Stack.Arr(h.instance); arr != nil && arr.URL.String() == h.address.String() {

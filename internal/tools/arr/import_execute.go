@@ -9,11 +9,11 @@ import (
 	"strings"
 
 	"bosun/internal/apps/servarr"
+	"bosun/internal/catalog"
 	"bosun/internal/fault"
 	"bosun/internal/gate"
 	"bosun/internal/lists"
 	"bosun/internal/media"
-	"bosun/internal/tool"
 )
 
 type importArgs struct {
@@ -32,11 +32,11 @@ type importedFile struct {
 	Reference string `json:"reference"`
 }
 
-func importExecuteTool(jobs *jobs) *tool.Tool {
-	spec := tool.Spec{Apps: managers, Risk: gate.Destructive, Data: []reflect.Type{reflect.TypeFor[importData]()}}
-	return &tool.Tool{
+func importExecuteTool(jobs *jobs) *catalog.Tool {
+	spec := catalog.Spec{Apps: managers, Risk: gate.Destructive, Data: []reflect.Type{reflect.TypeFor[importData]()}}
+	return &catalog.Tool{
 		Name: "arr_import_execute", Doc: "Import candidates from arr_import_inspect, replacing any existing file. Returns a job.",
-		Operations: []*tool.Operation{change(spec, func(ctx context.Context, d *draft, in *importArgs) error { return prepareImport(ctx, d, in, jobs) })},
+		Operations: []*catalog.Operation{change(spec, func(ctx context.Context, d *draft, in *importArgs) error { return prepareImport(ctx, d, in, jobs) })},
 	}
 }
 

@@ -7,23 +7,23 @@ import (
 	"slices"
 
 	"bosun/internal/apps/servarr"
+	"bosun/internal/catalog"
+	"bosun/internal/catalog/ref"
 	"bosun/internal/fault"
 	"bosun/internal/lists"
 	"bosun/internal/media"
 	"bosun/internal/redact"
-	"bosun/internal/ref"
-	"bosun/internal/tool"
 )
 
-func importInspectTool() *tool.Tool {
-	return &tool.Tool{
+func importInspectTool() *catalog.Tool {
+	return &catalog.Tool{
 		Name: "arr_import_inspect", Selector: "source", Unsteady: true,
 		Doc: "List the files in a finished download or a title's folder, what each maps to and why it is rejected. " +
 			"candidate_reprocess corrects a mapping. Imports nothing: see arr_import_execute.",
-		Operations: []*tool.Operation{
-			query(tool.Spec{Name: "queue_item", Apps: managers}, inspectDownload),
-			query(tool.Spec{Name: "library_context", Apps: managers}, inspectLibrary),
-			query(tool.Spec{Name: "candidate_reprocess", Apps: managers}, reprocess),
+		Operations: []*catalog.Operation{
+			query(catalog.Spec{Name: "queue_item", Apps: managers}, inspectDownload),
+			query(catalog.Spec{Name: "library_context", Apps: managers}, inspectLibrary),
+			query(catalog.Spec{Name: "candidate_reprocess", Apps: managers}, reprocess),
 		},
 	}
 }

@@ -5,10 +5,10 @@ import (
 	"reflect"
 	"slices"
 
+	"bosun/internal/catalog"
 	"bosun/internal/fault"
 	"bosun/internal/gate"
 	"bosun/internal/media"
-	"bosun/internal/tool"
 )
 
 type jobArgs struct {
@@ -16,11 +16,11 @@ type jobArgs struct {
 	onInstance
 }
 
-func jobGetTool() *tool.Tool {
-	spec := tool.Spec{Apps: allApps, Data: []reflect.Type{reflect.TypeFor[jobObject]()}}
-	return &tool.Tool{
+func jobGetTool() *catalog.Tool {
+	spec := catalog.Spec{Apps: allApps, Data: []reflect.Type{reflect.TypeFor[jobObject]()}}
+	return &catalog.Tool{
 		Name: "arr_job_get", Doc: "Read the status of a search, import, rename or move.",
-		Operations: []*tool.Operation{tool.Read(spec, func(ctx context.Context, c *tool.Call, in *jobArgs) (tool.Result, error) {
+		Operations: []*catalog.Operation{catalog.Read(spec, func(ctx context.Context, c *catalog.Call, in *jobArgs) (catalog.Result, error) {
 			t, err := oneTask(c, in.selection())
 			if err != nil {
 				return nil, err
@@ -42,11 +42,11 @@ type cancelData struct {
 	Outcome string `json:"outcome,omitzero"`
 }
 
-func jobCancelTool() *tool.Tool {
-	spec := tool.Spec{Apps: allApps, Risk: gate.Write, Data: []reflect.Type{reflect.TypeFor[cancelData]()}}
-	return &tool.Tool{
+func jobCancelTool() *catalog.Tool {
+	spec := catalog.Spec{Apps: allApps, Risk: gate.Write, Data: []reflect.Type{reflect.TypeFor[cancelData]()}}
+	return &catalog.Tool{
 		Name: "arr_job_cancel", Doc: "Cancel a job that is still queued.",
-		Operations: []*tool.Operation{changeWith(spec, prepareCancel)},
+		Operations: []*catalog.Operation{changeWith(spec, prepareCancel)},
 	}
 }
 

@@ -11,10 +11,10 @@ import (
 
 	"bosun/internal/apps/servarr"
 	"bosun/internal/cache"
+	"bosun/internal/catalog/ref"
 	"bosun/internal/fault"
 	"bosun/internal/gate"
 	"bosun/internal/media"
-	"bosun/internal/ref"
 )
 
 // job follows one command. Once it has ended it never changes, because the app's own record decays.

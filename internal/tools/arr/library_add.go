@@ -7,12 +7,12 @@ import (
 	"strings"
 
 	"bosun/internal/apps/servarr"
+	"bosun/internal/catalog/ref"
 	"bosun/internal/config"
 	"bosun/internal/fault"
 	"bosun/internal/gate"
 	"bosun/internal/lists"
 	"bosun/internal/media"
-	"bosun/internal/ref"
 )
 
 type addArgs struct {

@@ -6,23 +6,25 @@ import (
 	"slices"
 	"strings"
 
+	"bosun/internal/catalog"
 	"bosun/internal/fault"
 	"bosun/internal/gate"
 	"bosun/internal/lists"
 	"bosun/internal/media"
-	"bosun/internal/tool"
 )
 
-func libraryChangeTool(jobs *jobs) *tool.Tool {
-	spec := func(name string, risk gate.Risk) tool.Spec { return tool.Spec{Name: name, Apps: managers, Risk: risk} }
+func libraryChangeTool(jobs *jobs) *catalog.Tool {
+	spec := func(name string, risk gate.Risk) catalog.Spec {
+		return catalog.Spec{Name: name, Apps: managers, Risk: risk}
+	}
 	add := spec("add_media", gate.Write)
 	add.Data = []reflect.Type{reflect.TypeFor[addData]()}
 	m := mover{jobs}
-	return &tool.Tool{
+	return &catalog.Tool{
 		Name: "arr_library_change", Selector: "intent",
 		Doc: "Add, edit, move or delete Sonarr and Radarr titles and files. To add, take lookup from arr_library_query and cfg_ refs from arr_config_observe. " +
 			"edit_media's rootFolder moves no files; move_media does.",
-		Operations: []*tool.Operation{
+		Operations: []*catalog.Operation{
 			change(add, prepareAdd),
 			change(spec("set_monitoring", gate.Write), prepareMonitoring),
 			change(spec("edit_media", gate.Write), prepareEdit),

@@ -3,8 +3,8 @@ package arr
 import (
 	"context"
 
+	"bosun/internal/catalog/ref"
 	"bosun/internal/media"
-	"bosun/internal/ref"
 )
 
 type termArgs struct {

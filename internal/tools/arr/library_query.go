@@ -5,31 +5,31 @@ import (
 	"context"
 
 	"bosun/internal/apps/servarr"
-	"bosun/internal/library"
+	"bosun/internal/catalog"
 	"bosun/internal/lists"
 	"bosun/internal/media"
-	"bosun/internal/tool"
+	"bosun/internal/stack/library"
 )
 
-func libraryQueryTool() *tool.Tool {
-	return &tool.Tool{
+func libraryQueryTool() *catalog.Tool {
+	return &catalog.Tool{
 		Name: "arr_library_query", Selector: "view",
 		Doc: "Read the Sonarr and Radarr libraries. Find an owned title with view series or movies and query; " +
 			"lookup finds titles to add. cutoff_unmet is below the wanted quality. Rows carry the references that other arr_* tools take.",
-		Operations: []*tool.Operation{
-			query(tool.Spec{Name: "series", Apps: sonarrOnly}, titlesView((*task).seriesRow)),
-			query(tool.Spec{Name: "seasons", Apps: sonarrOnly}, seasonsView),
-			query(tool.Spec{Name: "episodes", Apps: sonarrOnly}, episodesView),
-			query(tool.Spec{Name: "episode_files", Apps: sonarrOnly}, episodeFilesView),
-			query(tool.Spec{Name: "missing_episodes", Apps: sonarrOnly}, wantedEpisodesView("missing")),
-			query(tool.Spec{Name: "cutoff_unmet_episodes", Apps: sonarrOnly}, wantedEpisodesView("cutoff_unmet")),
-			query(tool.Spec{Name: "movies", Apps: radarrOnly}, titlesView((*task).movieRow)),
-			query(tool.Spec{Name: "collections", Apps: radarrOnly}, collectionsView),
-			query(tool.Spec{Name: "movie_files", Apps: radarrOnly}, movieFilesView),
-			query(tool.Spec{Name: "missing_movies", Apps: radarrOnly}, wantedMoviesView("missing")),
-			query(tool.Spec{Name: "cutoff_unmet_movies", Apps: radarrOnly}, wantedMoviesView("cutoff_unmet")),
-			query(tool.Spec{Name: "calendar", Apps: managers}, calendarView),
-			query(tool.Spec{Name: "lookup", Apps: managers}, lookupView),
+		Operations: []*catalog.Operation{
+			query(catalog.Spec{Name: "series", Apps: sonarrOnly}, titlesView((*task).seriesRow)),
+			query(catalog.Spec{Name: "seasons", Apps: sonarrOnly}, seasonsView),
+			query(catalog.Spec{Name: "episodes", Apps: sonarrOnly}, episodesView),
+			query(catalog.Spec{Name: "episode_files", Apps: sonarrOnly}, episodeFilesView),
+			query(catalog.Spec{Name: "missing_episodes", Apps: sonarrOnly}, wantedEpisodesView("missing")),
+			query(catalog.Spec{Name: "cutoff_unmet_episodes", Apps: sonarrOnly}, wantedEpisodesView("cutoff_unmet")),
+			query(catalog.Spec{Name: "movies", Apps: radarrOnly}, titlesView((*task).movieRow)),
+			query(catalog.Spec{Name: "collections", Apps: radarrOnly}, collectionsView),
+			query(catalog.Spec{Name: "movie_files", Apps: radarrOnly}, movieFilesView),
+			query(catalog.Spec{Name: "missing_movies", Apps: radarrOnly}, wantedMoviesView("missing")),
+			query(catalog.Spec{Name: "cutoff_unmet_movies", Apps: radarrOnly}, wantedMoviesView("cutoff_unmet")),
+			query(catalog.Spec{Name: "calendar", Apps: managers}, calendarView),
+			query(catalog.Spec{Name: "lookup", Apps: managers}, lookupView),
 		},
 	}
 }

@@ -7,11 +7,11 @@ import (
 	"time"
 
 	"bosun/internal/apps/servarr"
+	"bosun/internal/catalog/ref"
 	"bosun/internal/fault"
-	"bosun/internal/library"
 	"bosun/internal/lists"
 	"bosun/internal/media"
-	"bosun/internal/ref"
+	"bosun/internal/stack/library"
 )
 
 type titlesArgs struct {

@@ -5,13 +5,13 @@ import (
 	"slices"
 	"strings"
 
-	"bosun/internal/doc"
+	"bosun/internal/catalog/jsontree"
 	"bosun/internal/lists"
 )
 
 // trim applies the detail level and the projection.
-func trim(data any, shape *doc.Shape, detail string, projection []string) (*doc.Node, error) {
-	tree, err := doc.From(data)
+func trim(data any, shape *jsontree.Shape, detail string, projection []string) (*jsontree.Node, error) {
+	tree, err := jsontree.From(data)
 	if err != nil {
 		return nil, err
 	}
@@ -24,7 +24,7 @@ func trim(data any, shape *doc.Shape, detail string, projection []string) (*doc.
 	return tree, nil
 }
 
-func projectionWarnings(shape *doc.Shape, args queryArgs) (warnings []string) {
+func projectionWarnings(shape *jsontree.Shape, args queryArgs) (warnings []string) {
 	var unknown, offered, hidden []string
 	for _, path := range args.Projection {
 		ok, full, there := shape.Check(path)

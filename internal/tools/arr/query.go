@@ -5,11 +5,11 @@ import (
 	"reflect"
 	"sync"
 
-	"bosun/internal/doc"
+	"bosun/internal/catalog"
+	"bosun/internal/catalog/jsontree"
 	"bosun/internal/fault"
 	"bosun/internal/lists"
 	"bosun/internal/stack"
-	"bosun/internal/tool"
 )
 
 // scopeArgs choose the instances that a read covers and how much it shows.
@@ -24,7 +24,7 @@ func (s scopeArgs) selection() selection { return selection{s.Applications, s.In
 // queryArgs are taken by all five query tools.
 type queryArgs struct {
 	scopeArgs
-	tool.Paging
+	catalog.Paging
 	Projection []string `json:"projection" arg:"len=64 items=64" doc:"paths in data to keep"`
 }
 
@@ -39,10 +39,10 @@ type checked interface{ check() error }
 type referring interface{ references() []string }
 
 // query makes a read that runs on each of its instances at once, so that a dead one costs only its own part.
-func query[In queryInput, Data any](spec tool.Spec, read func(context.Context, *task, *In) (Data, error)) *tool.Operation {
+func query[In queryInput, Data any](spec catalog.Spec, read func(context.Context, *task, *In) (Data, error)) *catalog.Operation {
 	spec.Data = []reflect.Type{reflect.TypeFor[Data]()}
-	shape := sync.OnceValue(func() *doc.Shape { return doc.ShapeOf(spec.Data...) })
-	return tool.Read(spec, func(ctx context.Context, c *tool.Call, in *In) (tool.Result, error) {
+	shape := sync.OnceValue(func() *jsontree.Shape { return jsontree.ShapeOf(spec.Data...) })
+	return catalog.Read(spec, func(ctx context.Context, c *catalog.Call, in *In) (catalog.Result, error) {
 		args := (*in).common()
 		if rules, ok := any(in).(checked); ok {
 			if err := rules.check(); err != nil {
@@ -72,7 +72,7 @@ func query[In queryInput, Data any](spec tool.Spec, read func(context.Context, *
 }
 
 // withPagers gives each task its pager. A cursor selects the one instance that it came from.
-func withPagers(all []*task, paging tool.Paging) []*task {
+func withPagers(all []*task, paging catalog.Paging) []*task {
 	for _, t := range all {
 		if t.refusal != nil {
 			continue

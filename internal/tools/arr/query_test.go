@@ -7,9 +7,9 @@ import (
 	"testing"
 	"time"
 
-	"bosun/internal/bosuntest"
 	"bosun/internal/gate"
 	"bosun/internal/sim"
+	"bosun/internal/testkit/bosuntest"
 )
 
 func TestProjectionOfAQuery(t *testing.T) {

@@ -5,10 +5,10 @@ import (
 	"fmt"
 	"slices"
 
+	"bosun/internal/catalog"
 	"bosun/internal/fault"
 	"bosun/internal/gate"
 	"bosun/internal/media"
-	"bosun/internal/tool"
 )
 
 type resolveArgs struct {
@@ -31,19 +31,19 @@ type resolution struct {
 	advice  string
 }
 
-func queueResolveTool() *tool.Tool {
-	intent := func(name string, risk gate.Risk, r resolution) *tool.Operation {
-		return change(tool.Spec{Name: name, Apps: managers, Risk: risk}, func(ctx context.Context, d *draft, in *resolveArgs) error {
+func queueResolveTool() *catalog.Tool {
+	intent := func(name string, risk gate.Risk, r resolution) *catalog.Operation {
+		return change(catalog.Spec{Name: name, Apps: managers, Risk: risk}, func(ctx context.Context, d *draft, in *resolveArgs) error {
 			return d.resolveQueue(ctx, in.Items, r)
 		})
 	}
-	blocklist := change(tool.Spec{Name: "blocklist_and_remove", Apps: managers, Risk: gate.Destructive}, func(ctx context.Context, d *draft, in *blocklistArgs) error {
+	blocklist := change(catalog.Spec{Name: "blocklist_and_remove", Apps: managers, Risk: gate.Destructive}, func(ctx context.Context, d *draft, in *blocklistArgs) error {
 		return d.resolveQueue(ctx, in.Items, resolution{removal: &media.Removal{FromClient: true, Blocklist: true, SearchAgain: in.Replacement == "allow"}})
 	})
-	return &tool.Tool{
+	return &catalog.Tool{
 		Name: "arr_queue_resolve", Selector: "intent",
 		Doc: "Deal with downloads from arr_activity_query view queue. The *pending* intents are for rows of kind pending_release; ignore_tracking leaves the download in its client; blocklist_and_remove erases its data.",
-		Operations: []*tool.Operation{
+		Operations: []*catalog.Operation{
 			intent("ignore_tracking", gate.Write, resolution{removal: &media.Removal{}}),
 			intent("remove_from_client_and_delete_data", gate.Destructive, resolution{removal: &media.Removal{FromClient: true}}),
 			blocklist,

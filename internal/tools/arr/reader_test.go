@@ -9,8 +9,8 @@ import (
 	"strings"
 	"testing"
 
-	"bosun/internal/bosuntest"
 	"bosun/internal/sim"
+	"bosun/internal/testkit/bosuntest"
 )
 
 // reader writes the query tools' calls short: `library "view":"seasons","series":$series/1`.

@@ -6,10 +6,10 @@ import (
 	"time"
 
 	"bosun/internal/apps/servarr"
+	"bosun/internal/catalog/ref"
 	"bosun/internal/fault"
 	"bosun/internal/lists"
 	"bosun/internal/media"
-	"bosun/internal/ref"
 )
 
 // record is what every library row begins with.

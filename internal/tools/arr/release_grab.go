@@ -7,10 +7,10 @@ import (
 	"strings"
 
 	"bosun/internal/apps/servarr"
+	"bosun/internal/catalog"
 	"bosun/internal/gate"
 	"bosun/internal/lists"
 	"bosun/internal/media"
-	"bosun/internal/tool"
 )
 
 type grabArgs struct {
@@ -30,12 +30,12 @@ type grabRow struct {
 	Outcome string `json:"outcome,omitzero"`
 }
 
-func releaseGrabTool() *tool.Tool {
-	spec := tool.Spec{Apps: allApps, Risk: gate.Write, Data: []reflect.Type{reflect.TypeFor[grabData]()}}
-	return &tool.Tool{
+func releaseGrabTool() *catalog.Tool {
+	spec := catalog.Spec{Apps: allApps, Risk: gate.Write, Data: []reflect.Type{reflect.TypeFor[grabData]()}}
+	return &catalog.Tool{
 		Name: "arr_release_grab", Group: "releases", OpenWorld: true,
 		Doc:        "Download releases found by arr_release_search.",
-		Operations: []*tool.Operation{change(spec, prepareGrab)},
+		Operations: []*catalog.Operation{change(spec, prepareGrab)},
 	}
 }
 

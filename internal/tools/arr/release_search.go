@@ -6,22 +6,22 @@ import (
 	"strings"
 
 	"bosun/internal/apps/servarr"
+	"bosun/internal/catalog"
+	"bosun/internal/catalog/ref"
 	"bosun/internal/fault"
 	"bosun/internal/lists"
 	"bosun/internal/media"
-	"bosun/internal/ref"
-	"bosun/internal/tool"
 )
 
-func releaseSearchTool() *tool.Tool {
-	return &tool.Tool{
+func releaseSearchTool() *catalog.Tool {
+	return &catalog.Tool{
 		Name: "arr_release_search", Selector: "target", Group: "releases", OpenWorld: true, Unsteady: true,
 		Doc: "Ask the indexers for releases to choose from; slow, and spends their quota. Takes refs from arr_library_query. Downloads nothing: see arr_release_grab.",
-		Operations: []*tool.Operation{
-			query(tool.Spec{Name: "sonarr_episode", Apps: sonarrOnly}, episodeReleases),
-			query(tool.Spec{Name: "sonarr_season", Apps: sonarrOnly}, seasonReleases),
-			query(tool.Spec{Name: "radarr_movie", Apps: radarrOnly}, movieReleases),
-			query(tool.Spec{Name: "prowlarr_aggregate", Apps: prowlarrOnly}, aggregateReleases),
+		Operations: []*catalog.Operation{
+			query(catalog.Spec{Name: "sonarr_episode", Apps: sonarrOnly}, episodeReleases),
+			query(catalog.Spec{Name: "sonarr_season", Apps: sonarrOnly}, seasonReleases),
+			query(catalog.Spec{Name: "radarr_movie", Apps: radarrOnly}, movieReleases),
+			query(catalog.Spec{Name: "prowlarr_aggregate", Apps: prowlarrOnly}, aggregateReleases),
 		},
 	}
 }

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"bosun/internal/bosuntest"
+	"bosun/internal/testkit/bosuntest"
 )
 
 func TestReleaseTargets(t *testing.T) {

@@ -7,10 +7,10 @@ import (
 	"time"
 
 	"bosun/internal/apps/servarr"
+	"bosun/internal/catalog/ref"
 	"bosun/internal/gate"
 	"bosun/internal/lists"
 	"bosun/internal/media"
-	"bosun/internal/ref"
 )
 
 const (

@@ -7,11 +7,11 @@ import (
 	"slices"
 
 	"bosun/internal/apps/servarr"
+	"bosun/internal/catalog"
+	"bosun/internal/catalog/ref"
 	"bosun/internal/gate"
 	"bosun/internal/lists"
 	"bosun/internal/media"
-	"bosun/internal/ref"
-	"bosun/internal/tool"
 )
 
 type searchData struct {
@@ -26,17 +26,17 @@ type searchData struct {
 // searcher prepares the automatic searches.
 type searcher struct{ jobs *jobs }
 
-func searchStartTool(jobs *jobs) *tool.Tool {
+func searchStartTool(jobs *jobs) *catalog.Tool {
 	s := searcher{jobs}
-	spec := func(name string, apps []string) tool.Spec {
-		return tool.Spec{Name: name, Apps: apps, Risk: gate.Write, Data: []reflect.Type{reflect.TypeFor[searchData]()}}
+	spec := func(name string, apps []string) catalog.Spec {
+		return catalog.Spec{Name: name, Apps: apps, Risk: gate.Write, Data: []reflect.Type{reflect.TypeFor[searchData]()}}
 	}
 	backlog := spec("backlog", managers)
 	backlog.Doc = "a few missing, least recently searched"
-	return &tool.Tool{
+	return &catalog.Tool{
 		Name: "arr_search_start", Selector: "target", OpenWorld: true,
 		Doc: "Have Sonarr or Radarr search for and download the best release itself. Takes refs from arr_library_query; missing and cutoff_unmet search the whole library. Returns a job.",
-		Operations: []*tool.Operation{
+		Operations: []*catalog.Operation{
 			change(spec("sonarr_episode", sonarrOnly), s.episodes),
 			change(spec("sonarr_season", sonarrOnly), s.season),
 			change(spec("sonarr_series", sonarrOnly), s.series),

@@ -7,15 +7,15 @@ import (
 	"strings"
 
 	"bosun/internal/apps/servarr"
+	"bosun/internal/catalog"
 	"bosun/internal/fault"
 	"bosun/internal/lists"
 	"bosun/internal/stack"
-	"bosun/internal/tool"
 )
 
 // task is one call's work on one instance.
 type task struct {
-	*tool.Call
+	*catalog.Call
 	app string
 	// arr is nil when refusal says why there is nothing to work on.
 	arr     *stack.Arr
@@ -27,8 +27,8 @@ type task struct {
 	unavailable bool
 	warnings    []string
 
-	pager        *tool.Pager
-	continuation *tool.Continuation
+	pager        *catalog.Pager
+	continuation *catalog.Continuation
 	snapshotAge  *int
 }
 
@@ -51,7 +51,7 @@ func (t *task) warn(format string, args ...any) {
 
 // tasks works out the instances that a call is for: those of its references,
 // else the one it names, else every one of the apps it names or supports.
-func tasks(c *tool.Call, s selection) ([]*task, error) {
+func tasks(c *catalog.Call, s selection) ([]*task, error) {
 	held, only, err := referenced(c)
 	if err != nil {
 		return nil, err
@@ -97,7 +97,7 @@ func tasks(c *tool.Call, s selection) ([]*task, error) {
 	return all, nil
 }
 
-func referenced(c *tool.Call) (held map[string]*handle, on *stack.Arr, err error) {
+func referenced(c *catalog.Call) (held map[string]*handle, on *stack.Arr, err error) {
 	held = map[string]*handle{}
 	for _, token := range c.References {
 		if held[token], err = resolve(c, token); err != nil {
@@ -114,7 +114,7 @@ func referenced(c *tool.Call) (held map[string]*handle, on *stack.Arr, err error
 	return held, on, nil
 }
 
-func refuseApp(c *tool.Call, app string, configured bool) *fault.Error {
+func refuseApp(c *catalog.Call, app string, configured bool) *fault.Error {
 	if !slices.Contains(c.Operation.Apps, app) {
 		return fault.New(fault.Unsupported, "%s does not apply to %s.", strings.TrimSpace(c.Tool.Name+" "+c.Operation.Name), app).
 			Fix("Use it with %s, and with references from there.", strings.Join(c.Operation.Apps, " or "))

@@ -6,11 +6,11 @@ import (
 	"slices"
 	"strings"
 
-	"bosun/internal/doc"
+	"bosun/internal/catalog/jsontree"
 )
 
 // Text implements tool.Result: a heading for each instance and a row for each record.
-func (*envelope) Text(tree *doc.Node) string {
+func (*envelope) Text(tree *jsontree.Node) string {
 	tree.Walk(shortenLink)
 	lines := []string{"status: " + tree.Str("status")}
 	for _, o := range tree.List("applications") {
@@ -25,15 +25,15 @@ func (*envelope) Text(tree *doc.Node) string {
 }
 
 // shortenLink writes a link as its name and reference: the rest of it repeats its row.
-func shortenLink(n *doc.Node) {
+func shortenLink(n *jsontree.Node) {
 	if len(n.Keys) < 4 || len(n.Keys) > 5 || !slices.Equal(n.Keys[:4], []string{"reference", "application", "kind", "id"}) {
 		return
 	}
 	name := cmp.Or(n.Str("name"), n.Str("kind")+" "+n.Str("id"))
-	*n = doc.Node{Kind: doc.String, Value: fmt.Sprintf("%s (%s)", name, n.Str("reference"))}
+	*n = jsontree.Node{Kind: jsontree.String, Value: fmt.Sprintf("%s (%s)", name, n.Str("reference"))}
 }
 
-func outcomeLines(o *doc.Node) []string {
+func outcomeLines(o *jsontree.Node) []string {
 	heading := fmt.Sprintf("## %s: %s", cmp.Or(o.Str("instance"), o.Str("application")), o.Str("status"))
 	page := o.Get("continuation")
 	if page != nil {
@@ -70,12 +70,12 @@ func outcomeLines(o *doc.Node) []string {
 	return lines
 }
 
-func mutationLines(m *doc.Node) []string {
+func mutationLines(m *jsontree.Node) []string {
 	var lines []string
 	predicted := m.List("predictedEffects")
 	for _, effect := range m.List("requestedEffects") {
 		verb := "requested"
-		if slices.ContainsFunc(predicted, func(p *doc.Node) bool { return p.Str("summary") == effect.Str("summary") }) {
+		if slices.ContainsFunc(predicted, func(p *jsontree.Node) bool { return p.Str("summary") == effect.Str("summary") }) {
 			verb = "would do"
 		}
 		lines = append(lines, fmt.Sprintf("%s (%s): %s", verb, effect.Str("severity"), effect.Str("summary")))
@@ -92,13 +92,13 @@ func mutationLines(m *doc.Node) []string {
 	return lines
 }
 
-func warningLines(n *doc.Node) (lines []string) {
+func warningLines(n *jsontree.Node) (lines []string) {
 	for _, warning := range n.List("warnings") {
 		lines = append(lines, "warning: "+warning.Value)
 	}
 	return lines
 }
 
-func problemLine(p *doc.Node) string {
+func problemLine(p *jsontree.Node) string {
 	return fmt.Sprintf("error %s: %s %s", p.Str("code"), p.Str("message"), p.Str("remediation"))
 }

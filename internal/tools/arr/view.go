@@ -4,9 +4,9 @@ import (
 	"context"
 	"slices"
 
+	"bosun/internal/catalog"
 	"bosun/internal/lists"
 	"bosun/internal/media"
-	"bosun/internal/tool"
 )
 
 // view is the payload of most library and activity reads.
@@ -34,17 +34,17 @@ func pagedWith[T, Note any](t *task, read func() ([]T, Note, error)) ([]T, Note,
 		note     Note
 		warnings []string
 	}
-	page, continuation, err := tool.PageOf(t.pager, func() (tool.Listing[T, kept], error) {
+	page, continuation, err := catalog.PageOf(t.pager, func() (catalog.Listing[T, kept], error) {
 		records, note, err := read()
-		return tool.Listing[T, kept]{Records: records, Note: kept{note, t.warnings}}, err
+		return catalog.Listing[T, kept]{Records: records, Note: kept{note, t.warnings}}, err
 	})
 	t.continuation, t.warnings = continuation, slices.Clip(page.Note.warnings)
 	return page.Records, page.Note.note, err
 }
 
 // walked returns the call's page of a list that the app pages. filter may be nil.
-func walked[T any](ctx context.Context, t *task, read func(context.Context, int, int) (media.Page[T], error), filter func(T) tool.Verdict) (page []T, err error) {
-	page, t.continuation, err = tool.Walk(ctx, t.pager, read, filter)
+func walked[T any](ctx context.Context, t *task, read func(context.Context, int, int) (media.Page[T], error), filter func(T) catalog.Verdict) (page []T, err error) {
+	page, t.continuation, err = catalog.Walk(ctx, t.pager, read, filter)
 	return page, err
 }
 

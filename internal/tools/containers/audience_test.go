@@ -4,10 +4,10 @@ import (
 	"strings"
 	"testing"
 
-	"bosun/internal/bosuntest"
 	"bosun/internal/sim"
 	"bosun/internal/sim/docker"
 	"bosun/internal/sim/shelf"
+	"bosun/internal/testkit/bosuntest"
 )
 
 func withServers(t *testing.T) *bosuntest.Bosun {

@@ -7,12 +7,12 @@ import (
 	"slices"
 	"strings"
 
+	"bosun/internal/catalog"
 	"bosun/internal/config"
 	"bosun/internal/fault"
 	"bosun/internal/gate"
 	"bosun/internal/media"
 	"bosun/internal/stack"
-	"bosun/internal/tool"
 )
 
 // An engine names a container's host after the first twelve characters of its id.
@@ -22,15 +22,15 @@ type changeInput struct {
 	Container string `json:"container" arg:"required len=128" doc:"a container's or an instance's name"`
 }
 
-func change(action media.ContainerAction) *tool.Operation {
-	spec := tool.Spec{Name: string(action), Risk: gate.Destructive, AdminOnly: true}
-	return tool.Change(spec, func(c *tool.Call, in *changeInput) (*tool.Proposal, error) {
+func change(action media.ContainerAction) *catalog.Operation {
+	spec := catalog.Spec{Name: string(action), Risk: gate.Destructive, AdminOnly: true}
+	return catalog.Change(spec, func(c *catalog.Call, in *changeInput) (*catalog.Proposal, error) {
 		e, err := engineOf(c)
 		if err != nil {
 			return nil, err
 		}
 		prepare := func(ctx context.Context) (*gate.Change, error) { return plan(ctx, c.Stack, e, in.Container, action) }
-		return &tool.Proposal{Targets: []config.Instance{e.Instance}, Prepare: prepare, Present: tool.Reported}, nil
+		return &catalog.Proposal{Targets: []config.Instance{e.Instance}, Prepare: prepare, Present: catalog.Reported}, nil
 	})
 }
 

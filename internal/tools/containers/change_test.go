@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
-	"bosun/internal/bosuntest"
 	"bosun/internal/sim/docker"
+	"bosun/internal/testkit/bosuntest"
 )
 
 func apply(intent, container string) args {

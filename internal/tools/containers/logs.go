@@ -5,8 +5,8 @@ import (
 	"context"
 	"time"
 
+	"bosun/internal/catalog"
 	"bosun/internal/media"
-	"bosun/internal/tool"
 )
 
 type logInput struct {
@@ -23,7 +23,7 @@ type logTail struct {
 	Lines   []media.LogLine `json:"lines"`
 }
 
-func logs(ctx context.Context, c *tool.Call, in *logInput) (tool.Result, error) {
+func logs(ctx context.Context, c *catalog.Call, in *logInput) (catalog.Result, error) {
 	e, err := engineOf(c)
 	if err != nil {
 		return nil, err
@@ -51,5 +51,5 @@ func logs(ctx context.Context, c *tool.Call, in *logInput) (tool.Result, error) 
 	for ; first > 0 && len(lines[first-1].Text) <= room; first-- {
 		room -= len(lines[first-1].Text)
 	}
-	return tool.Answer(logTail{container.Name, container.State, first, lines[first:]}), nil
+	return catalog.Answer(logTail{container.Name, container.State, first, lines[first:]}), nil
 }

@@ -13,9 +13,9 @@ import (
 	"testing"
 	"time"
 
-	"bosun/internal/bosuntest"
-	"bosun/internal/contract"
 	"bosun/internal/sim/host"
+	"bosun/internal/testkit/bosuntest"
+	"bosun/internal/testkit/contract"
 )
 
 // podman is an engine whose storage, state and socket are all in one temporary folder.

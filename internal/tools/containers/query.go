@@ -7,12 +7,12 @@ import (
 	"slices"
 	"strings"
 
+	"bosun/internal/catalog"
 	"bosun/internal/config"
 	"bosun/internal/fault"
 	"bosun/internal/lists"
 	"bosun/internal/media"
 	"bosun/internal/stack"
-	"bosun/internal/tool"
 )
 
 const (
@@ -22,27 +22,27 @@ const (
 	howToShow                   = "To show a container, label it bosun.enable=true or list it under instances.docker.containers in " + config.FileName + "."
 )
 
-func Tools() []*tool.Tool {
+func Tools() []*catalog.Tool {
 	needs := []string{config.Docker}
-	return []*tool.Tool{{
+	return []*catalog.Tool{{
 		Name: "containers_query", Group: "containers", Needs: needs, Selector: "view", Unsteady: true,
 		Doc: "Read the stack's Docker or Podman containers.",
-		Operations: []*tool.Operation{
-			tool.Read(tool.Spec{Name: "overview", Doc: "state, health, restarts, image, ports; mounts of a named one"}, overview),
-			tool.Read(tool.Spec{Name: "stats", Doc: "CPU, memory"}, stats),
-			tool.Read(tool.Spec{Name: "logs", Doc: "redacted tail", AdminOnly: true}, logs),
+		Operations: []*catalog.Operation{
+			catalog.Read(catalog.Spec{Name: "overview", Doc: "state, health, restarts, image, ports; mounts of a named one"}, overview),
+			catalog.Read(catalog.Spec{Name: "stats", Doc: "CPU, memory"}, stats),
+			catalog.Read(catalog.Spec{Name: "logs", Doc: "redacted tail", AdminOnly: true}, logs),
 		},
 	}, {
 		Name: "containers_change", Group: "containers", Needs: needs, Selector: "intent",
 		Doc:        "Start, stop or restart one container. The plan says who is watching and what else is cut off.",
-		Operations: []*tool.Operation{change(media.StartContainer), change(media.StopContainer), change(media.RestartContainer)},
+		Operations: []*catalog.Operation{change(media.StartContainer), change(media.StopContainer), change(media.RestartContainer)},
 	}}
 }
 
 type engine = stack.Member[media.ContainerEngine]
 
 // engineOf relies on the tools being offered only while an engine is enabled.
-func engineOf(c *tool.Call) (engine, error) {
+func engineOf(c *catalog.Call) (engine, error) {
 	return stack.One(stack.Having[media.ContainerEngine](c.Stack), "")
 }
 
@@ -63,21 +63,21 @@ func pick(visible []media.Container, name string) (media.Container, error) {
 
 type listInput struct {
 	Container string `json:"container" arg:"len=128" doc:"a container's or an instance's name"`
-	tool.Paging
+	catalog.Paging
 }
 
 type listing[Row any] struct {
 	// Status is ok, or unavailable when the engine could not be read.
-	Status     string             `json:"status"`
-	Containers []Row              `json:"containers"`
-	Missing    []string           `json:"configuredButMissing,omitempty"`
-	Note       string             `json:"note,omitzero"`
-	Unchecked  []tool.Problem     `json:"unchecked,omitempty"`
-	Page       *tool.Continuation `json:"continuation,omitzero"`
+	Status     string                `json:"status"`
+	Containers []Row                 `json:"containers"`
+	Missing    []string              `json:"configuredButMissing,omitempty"`
+	Note       string                `json:"note,omitzero"`
+	Unchecked  []catalog.Problem     `json:"unchecked,omitempty"`
+	Page       *catalog.Continuation `json:"continuation,omitzero"`
 }
 
 // list answers with one page of containers, which describe turns into rows.
-func list[Row any](ctx context.Context, c *tool.Call, in *listInput, describe func(engine, []media.Container) ([]Row, []tool.Problem)) (tool.Result, error) {
+func list[Row any](ctx context.Context, c *catalog.Call, in *listInput, describe func(engine, []media.Container) ([]Row, []catalog.Problem)) (catalog.Result, error) {
 	e, err := engineOf(c)
 	if err != nil {
 		return nil, err
@@ -86,10 +86,10 @@ func list[Row any](ctx context.Context, c *tool.Call, in *listInput, describe fu
 	if err != nil {
 		return nil, err
 	}
-	var unreadable *tool.Problem
-	page, continuation, err := tool.PageOf(pager, func() (all tool.Listing[media.Container, []string], err error) {
+	var unreadable *catalog.Problem
+	page, continuation, err := catalog.PageOf(pager, func() (all catalog.Listing[media.Container, []string], err error) {
 		if all.Records, err = c.Stack.VisibleContainers(ctx, e.Client); err != nil {
-			unreadable = tool.ProblemOf(e.Name, fault.From(err))
+			unreadable = catalog.ProblemOf(e.Name, fault.From(err))
 			return all, err
 		}
 		if in.Container == "" {
@@ -101,7 +101,7 @@ func list[Row any](ctx context.Context, c *tool.Call, in *listInput, describe fu
 		return all, err
 	})
 	if unreadable != nil {
-		return tool.Answer(listing[Row]{Status: "unavailable", Unchecked: []tool.Problem{*unreadable}}), nil
+		return catalog.Answer(listing[Row]{Status: "unavailable", Unchecked: []catalog.Problem{*unreadable}}), nil
 	}
 	if err != nil {
 		return nil, err
@@ -114,11 +114,11 @@ func list[Row any](ctx context.Context, c *tool.Call, in *listInput, describe fu
 	if len(page.Records) == 0 {
 		answer.Note = "No container is visible. " + howToShow
 	}
-	return tool.Answer(answer), nil
+	return catalog.Answer(answer), nil
 }
 
-func overview(ctx context.Context, c *tool.Call, in *listInput) (tool.Result, error) {
-	return list(ctx, c, in, func(_ engine, page []media.Container) ([]media.Container, []tool.Problem) {
+func overview(ctx context.Context, c *catalog.Call, in *listInput) (catalog.Result, error) {
+	return list(ctx, c, in, func(_ engine, page []media.Container) ([]media.Container, []catalog.Problem) {
 		rows := slices.Clone(page)
 		if in.Container == "" {
 			for i := range rows {
@@ -135,8 +135,8 @@ type useRow struct {
 	media.ContainerUse
 }
 
-func stats(ctx context.Context, c *tool.Call, in *listInput) (tool.Result, error) {
-	return list(ctx, c, in, func(e engine, page []media.Container) (rows []useRow, unchecked []tool.Problem) {
+func stats(ctx context.Context, c *catalog.Call, in *listInput) (catalog.Result, error) {
+	return list(ctx, c, in, func(e engine, page []media.Container) (rows []useRow, unchecked []catalog.Problem) {
 		for _, part := range stack.Gather(page, func(container media.Container) (media.ContainerUse, error) {
 			if container.State != media.ContainerRunning {
 				return media.ContainerUse{}, nil
@@ -145,7 +145,7 @@ func stats(ctx context.Context, c *tool.Call, in *listInput) (tool.Result, error
 		}) {
 			rows = append(rows, useRow{part.From.Name, part.From.State, part.Value})
 			if part.Err != nil {
-				unchecked = append(unchecked, *tool.ProblemOf(part.From.Name, part.Err))
+				unchecked = append(unchecked, *catalog.ProblemOf(part.From.Name, part.Err))
 			}
 		}
 		return rows, unchecked

@@ -7,11 +7,11 @@ import (
 	"strings"
 	"testing"
 
-	"bosun/internal/bosuntest"
-	"bosun/internal/contract"
 	"bosun/internal/gate"
 	"bosun/internal/sim"
 	"bosun/internal/sim/docker"
+	"bosun/internal/testkit/bosuntest"
+	"bosun/internal/testkit/contract"
 )
 
 type args = bosuntest.Args

@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strconv"
 
+	"bosun/internal/catalog"
 	"bosun/internal/fault"
 	"bosun/internal/gate"
 	"bosun/internal/media"
-	"bosun/internal/tool"
 )
 
 // pauseState is the Before and After of a pause or a resume.
@@ -62,8 +62,8 @@ func (t target) act(action media.TransferAction) func(context.Context) error {
 }
 
 // onTransfers proposes a change to the transfers behind references. One that is gone fails alone.
-func onTransfers(c *tool.Call, references []string, plan func(context.Context, *gate.Change, []target) error) (*tool.Proposal, error) {
-	proposal := &tool.Proposal{Present: tool.Reported}
+func onTransfers(c *catalog.Call, references []string, plan func(context.Context, *gate.Change, []target) error) (*catalog.Proposal, error) {
+	proposal := &catalog.Proposal{Present: catalog.Reported}
 	members := clients(c)
 	var handles []handle
 	var targets []target
@@ -103,7 +103,7 @@ func onTransfers(c *tool.Call, references []string, plan func(context.Context, *
 	return proposal, nil
 }
 
-func onEach(c *tool.Call, references []string, plan func(*gate.Change, target)) (*tool.Proposal, error) {
+func onEach(c *catalog.Call, references []string, plan func(*gate.Change, target)) (*catalog.Proposal, error) {
 	return onTransfers(c, references, func(_ context.Context, change *gate.Change, targets []target) error {
 		for _, t := range targets {
 			plan(change, t)
@@ -120,12 +120,12 @@ func notDownloading(t target) *fault.Error {
 	return fault.New(fault.Conflict, "%s is no longer downloading: it is %s.", t.label(), t.State).Fix("Choose a job that is in the queue.")
 }
 
-func setPaused(paused bool) func(*tool.Call, *chosenInput) (*tool.Proposal, error) {
+func setPaused(paused bool) func(*catalog.Call, *chosenInput) (*catalog.Proposal, error) {
 	action, verb, already := media.ResumeTransfer, "Resume", "is not paused"
 	if paused {
 		action, verb, already = media.PauseTransfer, "Pause", "is paused already"
 	}
-	return func(c *tool.Call, in *chosenInput) (*tool.Proposal, error) {
+	return func(c *catalog.Call, in *chosenInput) (*catalog.Proposal, error) {
 		return onEach(c, in.Downloads, func(change *gate.Change, t target) {
 			step := t.step(change, string(action), gate.Consequential, fmt.Sprintf("%s %s.", verb, t.label()))
 			if step.Refusal = notDownloading(t); step.Refusal != nil {
@@ -148,8 +148,8 @@ func setPaused(paused bool) func(*tool.Call, *chosenInput) (*tool.Proposal, erro
 	}
 }
 
-func nudge(action media.TransferAction, summary string) func(*tool.Call, *chosenInput) (*tool.Proposal, error) {
-	return func(c *tool.Call, in *chosenInput) (*tool.Proposal, error) {
+func nudge(action media.TransferAction, summary string) func(*catalog.Call, *chosenInput) (*catalog.Proposal, error) {
+	return func(c *catalog.Call, in *chosenInput) (*catalog.Proposal, error) {
 		return onEach(c, in.Downloads, func(change *gate.Change, t target) {
 			step := t.step(change, string(action), gate.Consequential, fmt.Sprintf(summary, t.label()))
 			switch {
@@ -169,7 +169,7 @@ type priorityInput struct {
 	Position string `json:"position" arg:"required enum=top,bottom"`
 }
 
-func setPriority(c *tool.Call, in *priorityInput) (*tool.Proposal, error) {
+func setPriority(c *catalog.Call, in *priorityInput) (*catalog.Proposal, error) {
 	action, references := media.TransferAction(in.Position), slices.Clone(in.Downloads)
 	if action == media.MoveToTop {
 		slices.Reverse(references) // The first that was named ends up first.

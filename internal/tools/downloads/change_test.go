@@ -10,10 +10,10 @@ import (
 	"testing"
 	"time"
 
-	"bosun/internal/bosuntest"
 	"bosun/internal/gate"
 	"bosun/internal/sim/downloader"
 	"bosun/internal/sim/host"
+	"bosun/internal/testkit/bosuntest"
 )
 
 func apply(intent string, rows ...bosuntest.Value) args {

@@ -7,21 +7,21 @@ import (
 	"strings"
 
 	"bosun/internal/apps/download"
+	"bosun/internal/catalog"
 	"bosun/internal/config"
 	"bosun/internal/fault"
 	"bosun/internal/gate"
 	"bosun/internal/media"
 	"bosun/internal/stack"
-	"bosun/internal/tool"
 )
 
 // onClient proposes a change to the one client with the capability T that instance leaves.
-func onClient[T media.DownloadClient](c *tool.Call, instance string, plan func(context.Context, *gate.Change, client, T) error) (*tool.Proposal, error) {
+func onClient[T media.DownloadClient](c *catalog.Call, instance string, plan func(context.Context, *gate.Change, client, T) error) (*catalog.Proposal, error) {
 	m, err := stack.One(stack.Having[T](c.Stack), instance)
 	if err != nil {
 		return nil, err
 	}
-	return &tool.Proposal{Targets: []config.Instance{m.Instance}, Present: tool.Reported, Prepare: func(ctx context.Context) (*gate.Change, error) {
+	return &catalog.Proposal{Targets: []config.Instance{m.Instance}, Present: catalog.Reported, Prepare: func(ctx context.Context) (*gate.Change, error) {
 		change := &gate.Change{}
 		return change, plan(ctx, change, client{Instance: m.Instance, Client: m.Client}, m.Client)
 	}}, nil
@@ -56,7 +56,7 @@ func speed(bytes int64) string {
 // sameLimit allows for the clients that keep limits in whole KiB.
 func sameLimit(a, b int64) bool { return (a == 0) == (b == 0) && max(a-b, b-a) <= 512 }
 
-func setSpeedLimits(c *tool.Call, in *limitsInput) (*tool.Proposal, error) {
+func setSpeedLimits(c *catalog.Call, in *limitsInput) (*catalog.Proposal, error) {
 	if in.Down == nil && in.Up == nil {
 		return nil, fault.New(fault.InvalidInput, "set_speed_limits needs downKBps, upKBps or both.").Fix("Give kilobytes a second, or 0 for no limit.")
 	}
@@ -94,12 +94,12 @@ func setSpeedLimits(c *tool.Call, in *limitsInput) (*tool.Proposal, error) {
 	})
 }
 
-func holdQueue(paused bool) func(*tool.Call, *instanceInput) (*tool.Proposal, error) {
+func holdQueue(paused bool) func(*catalog.Call, *instanceInput) (*catalog.Proposal, error) {
 	verb := "Resume"
 	if paused {
 		verb = "Pause"
 	}
-	return func(c *tool.Call, in *instanceInput) (*tool.Proposal, error) {
+	return func(c *catalog.Call, in *instanceInput) (*catalog.Proposal, error) {
 		return onClient(c, in.Instance, func(ctx context.Context, change *gate.Change, m client, usenet media.UsenetClient) error {
 			now, err := usenet.ClientStatus(ctx)
 			if err != nil {
@@ -120,7 +120,7 @@ type magnetInput struct {
 	Category string `json:"category" arg:"len=60"`
 }
 
-func addMagnet(c *tool.Call, in *magnetInput) (*tool.Proposal, error) {
+func addMagnet(c *catalog.Call, in *magnetInput) (*catalog.Proposal, error) {
 	magnet, err := download.ParseMagnet(in.Magnet)
 	if err != nil {
 		return nil, err

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"bosun/internal/bosuntest"
+	"bosun/internal/testkit/bosuntest"
 )
 
 // BenchmarkTenThousandTorrents lists them through the real binary, and reports its peak resident memory as Linux counts it.

@@ -7,10 +7,10 @@ import (
 	"slices"
 	"strings"
 
+	"bosun/internal/catalog"
 	"bosun/internal/lists"
 	"bosun/internal/media"
 	"bosun/internal/stack"
-	"bosun/internal/tool"
 )
 
 const (
@@ -25,7 +25,7 @@ type listInput struct {
 	Search   string `json:"search" arg:"len=200" doc:"words in the name"`
 	Category string `json:"category" arg:"len=120"`
 	Sort     string `json:"sort" arg:"enum=largest,newest,ratio,seed_time"`
-	tool.Paging
+	catalog.Paging
 }
 
 func (in *listInput) matches(t *media.Transfer) bool {
@@ -87,11 +87,11 @@ type entry struct {
 
 type listing struct {
 	// States counts every match, on whatever page.
-	States    []stateCount       `json:"states,omitempty"`
-	Downloads []row              `json:"downloads"`
-	Page      *tool.Continuation `json:"continuation"`
-	Warnings  []string           `json:"warnings,omitempty"`
-	Unchecked []tool.Problem     `json:"unchecked,omitempty"`
+	States    []stateCount          `json:"states,omitempty"`
+	Downloads []row                 `json:"downloads"`
+	Page      *catalog.Continuation `json:"continuation"`
+	Warnings  []string              `json:"warnings,omitempty"`
+	Unchecked []catalog.Problem     `json:"unchecked,omitempty"`
 	failed    bool
 }
 
@@ -115,7 +115,7 @@ func (l *listing) count(t *media.Transfer) {
 // reading is one client's transfers. Total is more than their number when a history was cut.
 type reading = media.Page[media.Transfer]
 
-func list(ctx context.Context, c *tool.Call, in *listInput) (tool.Result, error) {
+func list(ctx context.Context, c *catalog.Call, in *listInput) (catalog.Result, error) {
 	return page(ctx, c, clients(c), in, func(m client) (reading, error) {
 		all, err := m.Client.Transfers(ctx)
 		usenet, ok := m.Client.(media.UsenetClient)
@@ -126,14 +126,14 @@ func list(ctx context.Context, c *tool.Call, in *listInput) (tool.Result, error)
 	})
 }
 
-func history(ctx context.Context, c *tool.Call, in *listInput) (tool.Result, error) {
+func history(ctx context.Context, c *catalog.Call, in *listInput) (catalog.Result, error) {
 	usenet := slices.DeleteFunc(clients(c), func(m client) bool { return m.Client.Protocol() != media.Usenet })
 	return page(ctx, c, usenet, in, func(m client) (reading, error) {
 		return m.Client.(media.UsenetClient).TransferHistory(ctx, 1, wholeHistory)
 	})
 }
 
-func page(ctx context.Context, c *tool.Call, members []client, in *listInput, read func(client) (reading, error)) (tool.Result, error) {
+func page(ctx context.Context, c *catalog.Call, members []client, in *listInput, read func(client) (reading, error)) (catalog.Result, error) {
 	members, err := stack.Named(members, in.Instance)
 	if err != nil {
 		return nil, err
@@ -142,11 +142,11 @@ func page(ctx context.Context, c *tool.Call, members []client, in *listInput, re
 	if in.Instance != "" {
 		scope = members[0].Name
 	}
-	pager, err := c.Pager(scope, tool.Paging{PageSize: cmp.Or(in.PageSize, defaultRows), Cursor: in.Cursor})
+	pager, err := c.Pager(scope, catalog.Paging{PageSize: cmp.Or(in.PageSize, defaultRows), Cursor: in.Cursor})
 	if err != nil {
 		return nil, err
 	}
-	found, continuation, err := tool.PageOf(pager, func() (all tool.Listing[entry, listing], _ error) {
+	found, continuation, err := catalog.PageOf(pager, func() (all catalog.Listing[entry, listing], _ error) {
 		parts := stack.Gather(members, read)
 		all.Note.Unchecked, all.Note.failed = unchecked(parts)
 		for _, part := range parts {
@@ -183,7 +183,7 @@ func page(ctx context.Context, c *tool.Call, members []client, in *listInput, re
 	continuation.Returned = len(out.Downloads)
 	out.Page, out.Unchecked = continuation, slices.Concat(out.Unchecked, problems)
 	out.failed = out.failed || len(problems) > 0 && len(out.Downloads) == 0
-	return tool.Answer(out), nil
+	return catalog.Answer(out), nil
 }
 
 // find reads in full the transfers behind handles. Those that are gone are left out.

@@ -6,9 +6,9 @@ import (
 	"strings"
 	"testing"
 
-	"bosun/internal/bosuntest"
 	"bosun/internal/sim/downloader"
 	"bosun/internal/sim/host"
+	"bosun/internal/testkit/bosuntest"
 )
 
 type args = bosuntest.Args

@@ -7,11 +7,11 @@ import (
 	"slices"
 	"strings"
 
+	"bosun/internal/catalog"
 	"bosun/internal/fault"
 	"bosun/internal/gate"
 	"bosun/internal/media"
 	"bosun/internal/stack"
-	"bosun/internal/tool"
 )
 
 type removeInput struct {
@@ -19,7 +19,7 @@ type removeInput struct {
 	DeleteData bool `json:"deleteData" doc:"also erase its files"`
 }
 
-func remove(c *tool.Call, in *removeInput) (*tool.Proposal, error) {
+func remove(c *catalog.Call, in *removeInput) (*catalog.Proposal, error) {
 	return onTransfers(c, in.Downloads, func(ctx context.Context, change *gate.Change, targets []target) error {
 		var others swarm
 		if in.DeleteData && slices.ContainsFunc(targets, func(t target) bool { return t.Protocol == media.Torrent }) {
@@ -126,7 +126,7 @@ type swarm struct {
 	unread []string
 }
 
-func readSwarm(ctx context.Context, c *tool.Call) (s swarm) {
+func readSwarm(ctx context.Context, c *catalog.Call) (s swarm) {
 	torrents := slices.DeleteFunc(clients(c), func(m client) bool { return m.Client.Protocol() != media.Torrent })
 	for _, part := range stack.Gather(torrents, func(m client) ([]media.Transfer, error) { return m.Client.Transfers(ctx) }) {
 		if part.Err != nil {

@@ -6,8 +6,8 @@ import (
 	"math"
 	"strings"
 
+	"bosun/internal/catalog"
 	"bosun/internal/media"
-	"bosun/internal/tool"
 )
 
 // row is what a caller sees of a transfer.
@@ -39,7 +39,7 @@ func kilobytes(bytes int64) int64 {
 	return max((bytes+500)/1000, 1)
 }
 
-func rowOf(c *tool.Call, instance string, t *media.Transfer) row {
+func rowOf(c *catalog.Call, instance string, t *media.Transfer) row {
 	r := row{
 		Reference: referenceTo(c, instance, t), Instance: instance, Name: t.Name, State: t.State, Percent: int(t.Progress * 100), Size: t.Size,
 		Category: t.Category, Down: kilobytes(t.DownSpeed), Up: kilobytes(t.UpSpeed), Left: (t.SecondsLeft + 59) / 60,

@@ -3,9 +3,9 @@ package downloads
 import (
 	"context"
 
+	"bosun/internal/catalog"
 	"bosun/internal/media"
 	"bosun/internal/stack"
-	"bosun/internal/tool"
 )
 
 type instanceInput struct {
@@ -26,14 +26,14 @@ type clientRow struct {
 }
 
 type statuses struct {
-	Clients   []clientRow    `json:"clients"`
-	Unchecked []tool.Problem `json:"unchecked,omitempty"`
+	Clients   []clientRow       `json:"clients"`
+	Unchecked []catalog.Problem `json:"unchecked,omitempty"`
 	failed    bool
 }
 
 func (s statuses) Failed() bool { return s.failed }
 
-func status(ctx context.Context, c *tool.Call, in *instanceInput) (tool.Result, error) {
+func status(ctx context.Context, c *catalog.Call, in *instanceInput) (catalog.Result, error) {
 	named, err := stack.Named(clients(c), in.Instance)
 	if err != nil {
 		return nil, err
@@ -49,5 +49,5 @@ func status(ctx context.Context, c *tool.Call, in *instanceInput) (tool.Result, 
 			})
 		}
 	}
-	return tool.Answer(out), nil
+	return catalog.Answer(out), nil
 }

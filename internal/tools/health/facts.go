@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"bosun/internal/config"
-	"bosun/internal/diagnose"
 	"bosun/internal/fault"
+	"bosun/internal/judge/diagnose"
 	"bosun/internal/lists"
 	"bosun/internal/media"
 )

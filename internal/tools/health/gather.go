@@ -6,11 +6,11 @@ import (
 	"sync"
 
 	"bosun/internal/apps/servarr"
-	"bosun/internal/diagnose"
+	"bosun/internal/catalog"
 	"bosun/internal/fault"
+	"bosun/internal/judge/diagnose"
 	"bosun/internal/media"
 	"bosun/internal/stack"
-	"bosun/internal/tool"
 )
 
 // The capabilities that are looked for, beside those of package media.
@@ -32,7 +32,7 @@ type survey struct {
 
 	mu        sync.Mutex
 	checked   []string
-	unchecked []tool.Problem
+	unchecked []catalog.Problem
 }
 
 // examine reads everything about one instance. Each check writes fields of its own.
@@ -91,7 +91,7 @@ func (s *survey) check(name string, read func() error) {
 func (s *survey) skip(why *fault.Error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.unchecked = append(s.unchecked, *tool.ProblemOf(s.Name, why))
+	s.unchecked = append(s.unchecked, *catalog.ProblemOf(s.Name, why))
 }
 
 // try tells the health check's own time limit from the instance's, which a person can raise.

@@ -10,11 +10,11 @@ import (
 	"strings"
 	"time"
 
+	"bosun/internal/catalog"
 	"bosun/internal/fault"
 	"bosun/internal/lists"
 	"bosun/internal/media"
 	"bosun/internal/stack"
-	"bosun/internal/tool"
 )
 
 const (
@@ -31,8 +31,8 @@ type Report struct {
 	Summary  string    `json:"summary"`
 	Findings []Finding `json:"findings"`
 	// Checked has a row for every enabled instance.
-	Checked   []Checked      `json:"checked"`
-	Unchecked []tool.Problem `json:"unchecked,omitempty"`
+	Checked   []Checked         `json:"checked"`
+	Unchecked []catalog.Problem `json:"unchecked,omitempty"`
 }
 
 // Checked is what was checked of one instance.
@@ -48,17 +48,17 @@ type input struct {
 	All bool `json:"all" doc:"do not cut a long list"`
 }
 
-func Tools() []*tool.Tool {
-	return []*tool.Tool{{
+func Tools() []*catalog.Tool {
+	return []*catalog.Tool{{
 		Name: "health_check", Group: "health",
 		Doc: "Check the whole stack: access, versions, app warnings, disks, indexers, containers and the wiring between apps. " +
 			"Returns one ranked list, each finding with its cause and fix, and what could not be checked.",
-		Operations: []*tool.Operation{tool.Read(tool.Spec{Name: "check"}, func(ctx context.Context, c *tool.Call, in *input) (tool.Result, error) {
+		Operations: []*catalog.Operation{catalog.Read(catalog.Spec{Name: "check"}, func(ctx context.Context, c *catalog.Call, in *input) (catalog.Result, error) {
 			report := Check(ctx, c.Stack, c.Now())
 			if !in.All {
 				report.shorten()
 			}
-			return tool.Answer(report), nil
+			return catalog.Answer(report), nil
 		})},
 	}}
 }
@@ -74,12 +74,12 @@ func checkWithin(ctx context.Context, apps *stack.Stack, now time.Time, limit ti
 	var w world
 	for _, part := range stack.Gather(apps.Members, func(member stack.Member[stack.Adapter]) (*survey, error) { return examine(ctx, apps, member), nil }) {
 		s := cmp.Or(part.Value, &survey{facts: &facts{Instance: part.From.Instance, down: part.Err}})
-		slices.SortFunc(s.unchecked, func(a, b tool.Problem) int { return strings.Compare(a.Message, b.Message) })
+		slices.SortFunc(s.unchecked, func(a, b catalog.Problem) int { return strings.Compare(a.Message, b.Message) })
 		w, report.Unchecked = append(w, s.facts), append(report.Unchecked, s.unchecked...)
 		report.Checked = append(report.Checked, Checked{s.Name, s.down == nil, s.version, s.checked})
 	}
 	if len(w) == 0 {
-		report.Unchecked = []tool.Problem{{
+		report.Unchecked = []catalog.Problem{{
 			Code: fault.Unconfigured, Message: "No app is set up, so nothing was checked.",
 			Remediation: "Run `bosun setup`, or set SONARR_URL and SONARR_API_KEY or the same for another app.",
 		}}
@@ -109,7 +109,7 @@ func (r *Report) sumUp() {
 // shorten drops the least pressing entries of a long report, and says so.
 func (r *Report) shorten() {
 	findings := fit(r.Findings, findingsBytes, func(f Finding) string { return f.Problem + f.Cause + f.Fix })
-	unchecked := fit(r.Unchecked, uncheckedBytes, func(p tool.Problem) string { return p.Message + p.Remediation })
+	unchecked := fit(r.Unchecked, uncheckedBytes, func(p catalog.Problem) string { return p.Message + p.Remediation })
 	if left := len(r.Findings) - len(findings) + len(r.Unchecked) - len(unchecked); left > 0 {
 		r.Summary += fmt.Sprintf(" %d of these are left out: call again with all: true.", left)
 	}

@@ -8,12 +8,12 @@ import (
 	"testing"
 	"time"
 
-	"bosun/internal/bosuntest"
 	"bosun/internal/gate"
 	"bosun/internal/sim"
 	"bosun/internal/sim/docker"
 	"bosun/internal/sim/seerr"
 	"bosun/internal/sim/servarr"
+	"bosun/internal/testkit/bosuntest"
 	"bosun/internal/tools/health"
 )
 

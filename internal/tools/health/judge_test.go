@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"bosun/internal/config"
-	"bosun/internal/diagnose"
 	"bosun/internal/fault"
+	"bosun/internal/judge/diagnose"
 	"bosun/internal/media"
 )
 

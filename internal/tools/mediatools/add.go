@@ -7,13 +7,13 @@ import (
 	"slices"
 	"strings"
 
+	"bosun/internal/catalog"
 	"bosun/internal/config"
 	"bosun/internal/fault"
 	"bosun/internal/gate"
 	"bosun/internal/lists"
 	"bosun/internal/media"
 	"bosun/internal/stack"
-	"bosun/internal/tool"
 )
 
 type addArgs struct {
@@ -26,11 +26,11 @@ type addArgs struct {
 	Search         *bool    `json:"search" doc:"default true"`
 }
 
-func addTool() *tool.Tool {
-	return &tool.Tool{
+func addTool() *catalog.Tool {
+	return &catalog.Tool{
 		Name: "media_add", OpenWorld: true,
 		Doc:        "Get films or series: adds or extends each, monitors just what is asked and searches. Safe to repeat. An ambiguous title returns candidates.",
-		Operations: []*tool.Operation{tool.Change(tool.Spec{Risk: gate.Write}, proposeAdd)},
+		Operations: []*catalog.Operation{catalog.Change(catalog.Spec{Risk: gate.Write}, proposeAdd)},
 	}
 }
 
@@ -46,7 +46,7 @@ type adding struct {
 	others []*stack.Arr
 }
 
-func proposeAdd(c *tool.Call, in *addArgs) (*tool.Proposal, error) {
+func proposeAdd(c *catalog.Call, in *addArgs) (*catalog.Proposal, error) {
 	s, err := newSurvey(c, in.Instance)
 	if err != nil {
 		return nil, err
@@ -67,7 +67,7 @@ func proposeAdd(c *tool.Call, in *addArgs) (*tool.Proposal, error) {
 		return in.Instance == "" && arr.Name != arr.App.Name && c.Stack.Arr(arr.App.Name) != nil
 	})
 	a.others = slices.DeleteFunc(a.others, func(arr *stack.Arr) bool { return slices.Contains(s.managers, arr) })
-	return &tool.Proposal{
+	return &catalog.Proposal{
 		Targets: writable(s.managers),
 		Prepare: func(ctx context.Context) (*gate.Change, error) { return &a.change, a.prepare(ctx, wanted) },
 		Present: presentAdd,

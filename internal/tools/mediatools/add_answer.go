@@ -3,33 +3,33 @@ package mediatools
 import (
 	"slices"
 
+	"bosun/internal/catalog"
 	"bosun/internal/fault"
 	"bosun/internal/gate"
-	"bosun/internal/tool"
 )
 
 type added struct {
-	tool.Report
+	catalog.Report
 	// Omitted counts by state the effects that there was no room for.
 	Omitted map[string]int `json:"omitted,omitempty"`
 	unsettled
 }
 
-func presentAdd(o *gate.Outcome, failure *fault.Error) tool.Result {
+func presentAdd(o *gate.Outcome, failure *fault.Error) catalog.Result {
 	if failure != nil {
-		return tool.Failure(failure)
+		return catalog.Failure(failure)
 	}
-	a := added{tool.ReportOf(o), map[string]int{}, o.Change.Detail.(*adding).unsettled}
+	a := added{catalog.ReportOf(o), map[string]int{}, o.Change.Detail.(*adding).unsettled}
 	// What went wrong is the last to give way, since the caller must act on it.
-	a.omit(func(e tool.EffectLine) bool { return e.Error == nil })
+	a.omit(func(e catalog.EffectLine) bool { return e.Error == nil })
 	for len(a.Candidates) > maxCandidates && tooLong(a) {
 		a.Candidates = a.Candidates[:len(a.Candidates)-1]
 	}
-	a.omit(func(tool.EffectLine) bool { return true })
-	return tool.Answer(a)
+	a.omit(func(catalog.EffectLine) bool { return true })
+	return catalog.Answer(a)
 }
 
-func (a *added) omit(spare func(tool.EffectLine) bool) {
+func (a *added) omit(spare func(catalog.EffectLine) bool) {
 	for at := len(a.Effects) - 1; at > 0 && tooLong(a); at-- {
 		if effect := a.Effects[at]; spare(effect) {
 			a.Omitted[effect.State]++

@@ -7,8 +7,8 @@ import (
 	"testing"
 	"time"
 
-	"bosun/internal/bosuntest"
 	"bosun/internal/sim"
+	"bosun/internal/testkit/bosuntest"
 )
 
 const addDefaults = `instances:

@@ -6,11 +6,11 @@ import (
 	"time"
 
 	"bosun/internal/apps/seerr"
-	"bosun/internal/diagnose"
+	"bosun/internal/catalog"
 	"bosun/internal/fault"
+	"bosun/internal/judge/diagnose"
 	"bosun/internal/media"
 	"bosun/internal/stack"
-	"bosun/internal/tool"
 )
 
 // diagnosePatience is the longest that a diagnosis takes, whatever hangs. Hosts give up at about 30 seconds.
@@ -29,11 +29,11 @@ type diagnoseArgs struct {
 	Page           int    `json:"page" arg:"min=1 max=10000" doc:"of open_requests"`
 }
 
-func diagnoseTool() *tool.Tool {
-	return &tool.Tool{
+func diagnoseTool() *catalog.Tool {
+	return &catalog.Tool{
 		Name: "media_diagnose", OpenWorld: true, Unsteady: true,
 		Doc:        "Why can't a film, season or episode be watched, or which requests are stuck? Gives causes, most decisive first, with evidence and a fix: a call to make, or advice.",
-		Operations: []*tool.Operation{tool.Read(tool.Spec{}, runDiagnosis)},
+		Operations: []*catalog.Operation{catalog.Read(catalog.Spec{}, runDiagnosis)},
 	}
 }
 
@@ -76,7 +76,7 @@ type matter struct {
 	usual usualPlace
 }
 
-func runDiagnosis(ctx context.Context, c *tool.Call, in *diagnoseArgs) (tool.Result, error) {
+func runDiagnosis(ctx context.Context, c *catalog.Call, in *diagnoseArgs) (catalog.Result, error) {
 	s, err := newSurvey(c, in.Instance)
 	if err = cmp.Or(err, in.check()); err != nil {
 		return nil, err
@@ -105,7 +105,7 @@ func runDiagnosis(ctx context.Context, c *tool.Call, in *diagnoseArgs) (tool.Res
 	} else {
 		q.gather(ctx, matters)
 	}
-	return tool.Answer(q.answer(q.judge(ctx, matters))), nil
+	return catalog.Answer(q.answer(q.judge(ctx, matters))), nil
 }
 
 // briefly gives one stage a third of the call's time, so that an app that hangs leaves the later stages theirs.

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"bosun/internal/diagnose"
+	"bosun/internal/catalog"
+	"bosun/internal/judge/diagnose"
 	"bosun/internal/redact"
-	"bosun/internal/tool"
 )
 
 const (
@@ -24,7 +24,7 @@ type diagnosis struct {
 	// Omitted counts by cause the findings that there was no room for.
 	Omitted   map[diagnose.Cause]int `json:"omitted,omitempty"`
 	Notes     []string               `json:"notes,omitzero"`
-	Unchecked []tool.Problem         `json:"unchecked"`
+	Unchecked []catalog.Problem      `json:"unchecked"`
 }
 
 type shown struct {
@@ -97,7 +97,7 @@ func (q *inquiry) answer(findings []finding) diagnosis {
 	return d
 }
 
-func (q *inquiry) show(f finding, offer []tool.Offered) shown {
+func (q *inquiry) show(f finding, offer []catalog.Offered) shown {
 	row := shown{Cause: f.Cause, Subject: f.Subject, Instance: f.Instance, Summary: f.Summary, Until: f.Until, Fix: q.fixFor(f, offer)}
 	evidence := f.Evidence
 	if q.in.Scope == openRequestsScope {

@@ -6,15 +6,15 @@ import (
 	"testing"
 	"time"
 
-	"bosun/internal/bosuntest"
-	"bosun/internal/diagnose"
 	"bosun/internal/gate"
+	"bosun/internal/judge/diagnose"
 	"bosun/internal/sim"
 	"bosun/internal/sim/docker"
 	"bosun/internal/sim/downloader"
 	"bosun/internal/sim/pvr"
 	"bosun/internal/sim/seerr"
 	"bosun/internal/sim/servarr"
+	"bosun/internal/testkit/bosuntest"
 )
 
 // diagnoseScene is a state of the stack and what a diagnosis of it must say.

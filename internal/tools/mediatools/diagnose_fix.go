@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"slices"
 
-	"bosun/internal/diagnose"
+	"bosun/internal/catalog"
+	"bosun/internal/judge/diagnose"
 	"bosun/internal/media"
-	"bosun/internal/tool"
 )
 
 // fix is words for a person, with a call that carries them out if this caller may make one.
@@ -17,7 +17,7 @@ type fix struct {
 	Arguments any    `json:"arguments,omitzero"`
 }
 
-func (q *inquiry) fixFor(f finding, offer []tool.Offered) fix {
+func (q *inquiry) fixFor(f finding, offer []catalog.Offered) fix {
 	name, operation, arguments := q.callFor(f)
 	instance, _ := q.Stack.Settings.Instance(f.Instance)
 	if instance.ReadOnly && f.Action != diagnose.AskIndexers || !q.mayCall(offer, name, operation) {
@@ -35,9 +35,9 @@ func (q *inquiry) fixFor(f finding, offer []tool.Offered) fix {
 }
 
 // mayCall reports whether the caller may apply one operation of a tool, or with a blank one, any.
-func (q *inquiry) mayCall(offer []tool.Offered, name, operation string) bool {
-	return slices.ContainsFunc(offer, func(offered tool.Offered) bool {
-		return offered.Name == name && slices.ContainsFunc(offered.Operations, func(op *tool.Operation) bool {
+func (q *inquiry) mayCall(offer []catalog.Offered, name, operation string) bool {
+	return slices.ContainsFunc(offer, func(offered catalog.Offered) bool {
+		return offered.Name == name && slices.ContainsFunc(offered.Operations, func(op *catalog.Operation) bool {
 			return cmp.Or(operation, op.Name) == op.Name && q.Caller.May(offered.Authority(op))
 		})
 	})

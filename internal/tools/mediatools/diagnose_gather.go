@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"bosun/internal/apps/seerr"
-	"bosun/internal/diagnose"
 	"bosun/internal/fault"
+	"bosun/internal/judge/diagnose"
 	"bosun/internal/media"
 	"bosun/internal/stack"
 )

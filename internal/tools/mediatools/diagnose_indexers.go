@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"bosun/internal/apps/servarr"
-	"bosun/internal/diagnose"
 	"bosun/internal/fault"
+	"bosun/internal/judge/diagnose"
 	"bosun/internal/media"
 	"bosun/internal/stack"
 )

@@ -7,12 +7,12 @@ import (
 	"sync"
 	"time"
 
-	"bosun/internal/diagnose"
 	"bosun/internal/fault"
-	"bosun/internal/library"
+	"bosun/internal/judge/diagnose"
 	"bosun/internal/lists"
 	"bosun/internal/media"
 	"bosun/internal/stack"
+	"bosun/internal/stack/library"
 )
 
 const maxFolders = 100

@@ -9,12 +9,12 @@ import (
 	"testing"
 	"time"
 
-	"bosun/internal/bosuntest"
 	"bosun/internal/gate"
 	"bosun/internal/lists"
 	"bosun/internal/sim"
 	"bosun/internal/sim/pvr"
 	"bosun/internal/sim/seerr"
+	"bosun/internal/testkit/bosuntest"
 	"bosun/internal/tools/mediatools"
 )
 

@@ -5,11 +5,11 @@ import (
 	"context"
 	"slices"
 
-	"bosun/internal/diagnose"
 	"bosun/internal/fault"
-	"bosun/internal/library"
+	"bosun/internal/judge/diagnose"
 	"bosun/internal/media"
 	"bosun/internal/stack"
+	"bosun/internal/stack/library"
 )
 
 const requestsAPage = 50

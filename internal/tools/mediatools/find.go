@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"bosun/internal/library"
+	"bosun/internal/catalog"
 	"bosun/internal/stack"
-	"bosun/internal/tool"
+	"bosun/internal/stack/library"
 )
 
 // defaultRows keeps a default answer under 10 KB.
@@ -37,16 +37,16 @@ type found struct {
 	Cursor string     `json:"cursor,omitzero"`
 	Titles []standing `json:"titles"`
 	// Outside is matches that no library has.
-	Outside   []standing     `json:"outside,omitzero"`
-	Notes     []string       `json:"notes,omitzero"`
-	Unchecked []tool.Problem `json:"unchecked,omitzero"`
+	Outside   []standing        `json:"outside,omitzero"`
+	Notes     []string          `json:"notes,omitzero"`
+	Unchecked []catalog.Problem `json:"unchecked,omitzero"`
 }
 
-func findTool() *tool.Tool {
-	return &tool.Tool{
+func findTool() *catalog.Tool {
+	return &catalog.Tool{
 		Name: "media_find", OpenWorld: true,
 		Doc:        "Find films and series by title, id or filters, and where each stands: requested, downloading, on disk, playable, watched. Offers outside matches too.",
-		Operations: []*tool.Operation{tool.Read(tool.Spec{}, find)},
+		Operations: []*catalog.Operation{catalog.Read(catalog.Spec{}, find)},
 	}
 }
 
@@ -57,19 +57,19 @@ type selection struct {
 	holes []hole
 }
 
-func find(ctx context.Context, c *tool.Call, in *findArgs) (tool.Result, error) {
+func find(ctx context.Context, c *catalog.Call, in *findArgs) (catalog.Result, error) {
 	in.naming = in.withWrittenID()
 	s, err := newSurvey(c, in.Instance)
 	if err = cmp.Or(err, in.check(), s.mustManage(in.kind())); err != nil {
 		return nil, err
 	}
 	s.fresh = in.Fresh
-	pager, err := c.Pager(cmp.Or(in.Instance, "any instance"), tool.Paging{PageSize: cmp.Or(in.PageSize, defaultRows), Cursor: in.Cursor})
+	pager, err := c.Pager(cmp.Or(in.Instance, "any instance"), catalog.Paging{PageSize: cmp.Or(in.PageSize, defaultRows), Cursor: in.Cursor})
 	if err != nil {
 		return nil, err
 	}
 	facts := newSurroundings(ctx, s)
-	page, continuation, err := tool.PageOf(pager, func() (tool.Listing[*work, selection], error) { return s.selectWorks(ctx, in, facts) })
+	page, continuation, err := catalog.PageOf(pager, func() (catalog.Listing[*work, selection], error) { return s.selectWorks(ctx, in, facts) })
 	if err != nil {
 		return nil, err
 	}
@@ -91,7 +91,7 @@ func find(ctx context.Context, c *tool.Call, in *findArgs) (tool.Result, error) 
 		result.Notes = append(slices.Clip(result.Notes), s.adviceOnNothing(ctx, in)...)
 	}
 	result.Unchecked = s.unchecked()
-	return tool.Answer(result), nil
+	return catalog.Answer(result), nil
 }
 
 const maxOutside = 5
@@ -130,7 +130,7 @@ func chosen(value string) string {
 	return value
 }
 
-func (s *survey) selectWorks(ctx context.Context, in *findArgs, facts *surroundings) (listing tool.Listing[*work, selection], err error) {
+func (s *survey) selectWorks(ctx context.Context, in *findArgs, facts *surroundings) (listing catalog.Listing[*work, selection], err error) {
 	q := in.query()
 	if q.Genre = in.Genre; in.YearTo != 0 {
 		q.Year = 0
@@ -149,5 +149,5 @@ func (s *survey) selectWorks(ctx context.Context, in *findArgs, facts *surroundi
 	f.byQuality(ctx)
 	f.sort()
 	f.holes = slices.Clone(s.holes)
-	return tool.Listing[*work, selection]{Records: f.works, Note: f.selection}, nil
+	return catalog.Listing[*work, selection]{Records: f.works, Note: f.selection}, nil
 }

@@ -6,8 +6,8 @@ import (
 	"testing"
 	"time"
 
-	"bosun/internal/bosuntest"
 	"bosun/internal/sim"
+	"bosun/internal/testkit/bosuntest"
 )
 
 func foundTitles(b *bosuntest.Bosun, a bosuntest.Args) string {

@@ -8,9 +8,9 @@ import (
 	"strings"
 	"testing"
 
-	"bosun/internal/bosuntest"
 	"bosun/internal/sim"
 	"bosun/internal/sim/host"
+	"bosun/internal/testkit/bosuntest"
 )
 
 func applying(a bosuntest.Args) bosuntest.Args {

@@ -9,11 +9,11 @@ import (
 	"testing"
 	"time"
 
-	"bosun/internal/bosuntest"
 	"bosun/internal/sim"
 	"bosun/internal/sim/docker"
 	"bosun/internal/sim/downloader"
 	"bosun/internal/sim/pvr"
+	"bosun/internal/testkit/bosuntest"
 )
 
 // ownID ends a path that is read once for each title or container.

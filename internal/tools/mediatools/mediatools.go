@@ -5,11 +5,11 @@ package mediatools
 
 import (
 	"bosun/internal/apps/servarr"
-	"bosun/internal/tool"
+	"bosun/internal/catalog"
 )
 
-func Tools() []*tool.Tool {
-	tools := []*tool.Tool{
+func Tools() []*catalog.Tool {
+	tools := []*catalog.Tool{
 		findTool(),
 		diagnoseTool(),
 

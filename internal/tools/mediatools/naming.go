@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"bosun/internal/fault"
-	"bosun/internal/library"
 	"bosun/internal/media"
+	"bosun/internal/stack/library"
 )
 
 // naming is the arguments by which a caller names a title.

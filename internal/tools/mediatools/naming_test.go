@@ -3,8 +3,8 @@ package mediatools_test
 import (
 	"testing"
 
-	"bosun/internal/bosuntest"
 	"bosun/internal/gate"
+	"bosun/internal/testkit/bosuntest"
 )
 
 func TestAnIDThatContradictsItsTitleOrYearChangesNothing(t *testing.T) {

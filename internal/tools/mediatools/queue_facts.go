@@ -5,7 +5,7 @@ import (
 	"slices"
 	"sync"
 
-	"bosun/internal/diagnose"
+	"bosun/internal/judge/diagnose"
 	"bosun/internal/media"
 	"bosun/internal/stack"
 )

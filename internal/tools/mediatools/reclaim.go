@@ -7,13 +7,13 @@ import (
 	"slices"
 	"strings"
 
+	"bosun/internal/catalog"
 	"bosun/internal/config"
 	"bosun/internal/fault"
 	"bosun/internal/gate"
+	"bosun/internal/judge/reclaim"
 	"bosun/internal/media"
-	"bosun/internal/reclaim"
 	"bosun/internal/stack"
-	"bosun/internal/tool"
 )
 
 const gigabyte = 1e9
@@ -29,11 +29,11 @@ type reclaimArgs struct {
 	Instance       string   `json:"instance" arg:"len=64"`
 }
 
-func reclaimTool() *tool.Tool {
-	return &tool.Tool{
+func reclaimTool() *catalog.Tool {
+	return &catalog.Tool{
 		Name:       "media_reclaim",
 		Doc:        "Delete whole films or series with their files: enough unwanted ones to free freeGB, or those named. Weighs watching, requests and seeding, and says what is kept and why.",
-		Operations: []*tool.Operation{tool.Change(tool.Spec{Risk: gate.Destructive, PlanReads: true}, proposeReclaim)},
+		Operations: []*catalog.Operation{catalog.Change(catalog.Spec{Risk: gate.Destructive, PlanReads: true}, proposeReclaim)},
 	}
 }
 
@@ -46,7 +46,7 @@ type reclaiming struct {
 	answer reclaimed
 }
 
-func proposeReclaim(c *tool.Call, in *reclaimArgs) (*tool.Proposal, error) {
+func proposeReclaim(c *catalog.Call, in *reclaimArgs) (*catalog.Proposal, error) {
 	s, err := newSurvey(c, in.Instance)
 	if err != nil {
 		return nil, err
@@ -72,7 +72,7 @@ func proposeReclaim(c *tool.Call, in *reclaimArgs) (*tool.Proposal, error) {
 	r := &reclaiming{survey: s, in: in, rules: reclaim.Rules{
 		Now: c.Now(), UnwatchedDays: cmp.Or(in.UnwatchedDays, reclaim.DefaultUnwatchedDays), KeepTags: in.KeepTags, RemoveTorrents: in.RemoveTorrents,
 	}}
-	return &tool.Proposal{
+	return &catalog.Proposal{
 		Targets: targets,
 		Prepare: func(ctx context.Context) (*gate.Change, error) { return &r.change, r.prepare(ctx, named) },
 		Present: presentReclaim,

@@ -5,12 +5,12 @@ import (
 	"math"
 	"slices"
 
+	"bosun/internal/catalog"
 	"bosun/internal/fault"
 	"bosun/internal/gate"
+	"bosun/internal/judge/reclaim"
 	"bosun/internal/media"
-	"bosun/internal/reclaim"
 	"bosun/internal/redact"
-	"bosun/internal/tool"
 )
 
 const (
@@ -20,7 +20,7 @@ const (
 )
 
 type reclaimed struct {
-	tool.Report
+	catalog.Report
 	unsettled
 	// GoalReached is true only if the least that is freed at once meets freeGB.
 	GoalReached  *bool         `json:"goalReached,omitzero"`
@@ -28,10 +28,10 @@ type reclaimed struct {
 	RecycleBinGB float64       `json:"recycleBinGB,omitzero"`
 	Items        []reclaimItem `json:"items"`
 	// MoreItems counts those that did not fit. The question lists every one.
-	MoreItems int            `json:"moreItems,omitzero"`
-	Kept      []keptTitle    `json:"kept"`
-	KeptBy    []keptGroup    `json:"keptByReason,omitzero"`
-	Unchecked []tool.Problem `json:"unchecked,omitzero"`
+	MoreItems int               `json:"moreItems,omitzero"`
+	Kept      []keptTitle       `json:"kept"`
+	KeptBy    []keptGroup       `json:"keptByReason,omitzero"`
+	Unchecked []catalog.Problem `json:"unchecked,omitzero"`
 
 	total string
 	goal  int64
@@ -126,21 +126,21 @@ func (r *reclaiming) describe(stock *inventory, plan reclaim.Plan) {
 	}
 }
 
-func presentReclaim(o *gate.Outcome, failure *fault.Error) tool.Result {
+func presentReclaim(o *gate.Outcome, failure *fault.Error) catalog.Result {
 	if failure != nil {
-		return tool.Failure(failure)
+		return catalog.Failure(failure)
 	}
 	a := *o.Change.Detail.(*reclaimed) // A repeated receipt brings it back, so the original must stay whole.
-	a.Report, a.Items = tool.ReportOf(o), slices.Clone(a.Items)
+	a.Report, a.Items = catalog.ReportOf(o), slices.Clone(a.Items)
 	a.Total = a.total
 	if a.Items != nil || a.goal > 0 {
 		a.count(o)
 	}
 	if len(a.Effects) > mostEffects {
-		a.Effects = slices.DeleteFunc(a.Effects, func(e tool.EffectLine) bool { return e.Error == nil && e.Warnings == nil })
+		a.Effects = slices.DeleteFunc(a.Effects, func(e catalog.EffectLine) bool { return e.Error == nil && e.Warnings == nil })
 	}
 	a.fit()
-	return tool.Answer(a)
+	return catalog.Answer(a)
 }
 
 // count sums up the space: for an applied change, that of the titles that are known to be gone.
@@ -189,7 +189,7 @@ func (a *reclaimed) fit() {
 		a.Candidates = a.Candidates[:len(a.Candidates)-1]
 	}
 	if tooLong(a) {
-		a.Unchecked = slices.CompactFunc(slices.Clone(a.Unchecked), func(x, y tool.Problem) bool { return x.Instance == y.Instance })
+		a.Unchecked = slices.CompactFunc(slices.Clone(a.Unchecked), func(x, y catalog.Problem) bool { return x.Instance == y.Instance })
 	}
 	shortened := false
 	for i := len(a.Items) - 1; i >= 0 && tooLong(a); i-- {

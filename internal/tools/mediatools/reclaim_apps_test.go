@@ -6,12 +6,12 @@ import (
 	"strings"
 	"testing"
 
-	"bosun/internal/bosuntest"
 	"bosun/internal/gate"
-	"bosun/internal/reclaim"
+	"bosun/internal/judge/reclaim"
 	"bosun/internal/sim"
 	"bosun/internal/sim/downloader"
 	"bosun/internal/sim/seerr"
+	"bosun/internal/testkit/bosuntest"
 )
 
 func reclaimTorrent(t *testing.T, b *bosuntest.Bosun, is func(downloader.Item) bool) string {

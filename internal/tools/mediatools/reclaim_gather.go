@@ -8,10 +8,10 @@ import (
 
 	"bosun/internal/apps/seerr"
 	"bosun/internal/fault"
-	"bosun/internal/library"
+	"bosun/internal/judge/reclaim"
 	"bosun/internal/media"
-	"bosun/internal/reclaim"
 	"bosun/internal/stack"
+	"bosun/internal/stack/library"
 )
 
 // inventory is everything that a deletion rests on and that whole lists can tell. None of it is from a cache.

@@ -4,8 +4,8 @@ import (
 	"context"
 	"slices"
 
+	"bosun/internal/judge/reclaim"
 	"bosun/internal/media"
-	"bosun/internal/reclaim"
 	"bosun/internal/stack"
 )
 

@@ -9,8 +9,8 @@ import (
 
 	"bosun/internal/fault"
 	"bosun/internal/gate"
+	"bosun/internal/judge/reclaim"
 	"bosun/internal/media"
-	"bosun/internal/reclaim"
 	"bosun/internal/stack"
 )
 

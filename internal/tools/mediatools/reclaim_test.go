@@ -9,11 +9,11 @@ import (
 	"testing"
 	"time"
 
-	"bosun/internal/bosuntest"
 	"bosun/internal/gate"
 	"bosun/internal/sim"
 	"bosun/internal/sim/seerr"
 	"bosun/internal/sim/shelf"
+	"bosun/internal/testkit/bosuntest"
 )
 
 const reclaimName = "media_reclaim"

@@ -5,17 +5,17 @@ import (
 	"strings"
 	"sync"
 
+	"bosun/internal/catalog"
 	"bosun/internal/config"
 	"bosun/internal/fault"
 	"bosun/internal/lists"
 	"bosun/internal/media"
 	"bosun/internal/stack"
-	"bosun/internal/tool"
 )
 
 // survey is one call's reading of the stack. It remembers what could not be read, and is safe for concurrent use.
 type survey struct {
-	*tool.Call
+	*catalog.Call
 	// managers are the Sonarrs and Radarrs that the call covers.
 	managers []*stack.Arr
 	fresh    bool
@@ -30,7 +30,7 @@ type survey struct {
 // hole is something that could not be read, and why.
 type hole struct {
 	what string
-	tool.Problem
+	catalog.Problem
 }
 
 // writable returns the instances of those that may be changed. What is read-only gets no step, and need not stop the rest.
@@ -44,7 +44,7 @@ func writable(arrs []*stack.Arr) (targets []config.Instance) {
 }
 
 // newSurvey covers the named instance, or with a blank one every Sonarr and Radarr.
-func newSurvey(c *tool.Call, instance string) (*survey, error) {
+func newSurvey(c *catalog.Call, instance string) (*survey, error) {
 	var members []stack.Member[*stack.Arr]
 	for _, arr := range c.Stack.Managers() {
 		members = append(members, stack.Member[*stack.Arr]{Instance: arr.Instance, Client: arr})
@@ -63,7 +63,7 @@ func (s *survey) missed(instance, what string, err error) bool {
 	if failure == nil {
 		return false
 	}
-	missing := hole{what, *tool.ProblemOf(instance, failure)}
+	missing := hole{what, *catalog.ProblemOf(instance, failure)}
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.holes = lists.AppendNew(s.holes, missing)
@@ -71,10 +71,10 @@ func (s *survey) missed(instance, what string, err error) bool {
 }
 
 // unchecked lists what could not be read, in a steady order. All that one failure hid shares a row.
-func (s *survey) unchecked() (rows []tool.Problem) {
+func (s *survey) unchecked() (rows []catalog.Problem) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	hidden := map[tool.Problem][]string{}
+	hidden := map[catalog.Problem][]string{}
 	for _, h := range s.holes {
 		hidden[h.Problem] = append(hidden[h.Problem], h.what)
 	}
@@ -83,7 +83,7 @@ func (s *survey) unchecked() (rows []tool.Problem) {
 		row.Message = "Unknown: " + strings.Join(what, "; ") + ". " + row.Message
 		rows = append(rows, row)
 	}
-	slices.SortFunc(rows, func(a, b tool.Problem) int { return strings.Compare(a.Instance+a.Message, b.Instance+b.Message) })
+	slices.SortFunc(rows, func(a, b catalog.Problem) int { return strings.Compare(a.Instance+a.Message, b.Instance+b.Message) })
 	return rows
 }
 

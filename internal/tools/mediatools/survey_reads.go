@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"bosun/internal/apps/servarr"
-	"bosun/internal/diagnose"
 	"bosun/internal/fault"
+	"bosun/internal/judge/diagnose"
 	"bosun/internal/stack"
 )
 

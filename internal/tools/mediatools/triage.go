@@ -5,13 +5,13 @@ import (
 	"slices"
 	"strings"
 
-	"bosun/internal/diagnose"
+	"bosun/internal/catalog"
 	"bosun/internal/fault"
 	"bosun/internal/gate"
+	"bosun/internal/judge/diagnose"
+	"bosun/internal/judge/triage"
 	"bosun/internal/media"
 	"bosun/internal/stack"
-	"bosun/internal/tool"
-	"bosun/internal/triage"
 )
 
 type triageArgs struct {
@@ -19,16 +19,16 @@ type triageArgs struct {
 	Causes   []string `json:"causes" arg:"items=20 len=40" doc:"only these, as groups name them"`
 }
 
-func triageTool() *tool.Tool {
-	return &tool.Tool{
+func triageTool() *catalog.Tool {
+	return &catalog.Tool{
 		Name: "media_triage", OpenWorld: true,
 		Doc: "Clear stuck downloads: groups them by cause and fixes all in one plan. Removes malware, replaces dead torrents, keeps seeding duties; " +
 			"an outage or full disk removes nothing.",
-		Operations: []*tool.Operation{tool.Change(tool.Spec{Risk: gate.Destructive, PlanReads: true}, proposeTriage)},
+		Operations: []*catalog.Operation{catalog.Change(catalog.Spec{Risk: gate.Destructive, PlanReads: true}, proposeTriage)},
 	}
 }
 
-func proposeTriage(c *tool.Call, in *triageArgs) (*tool.Proposal, error) {
+func proposeTriage(c *catalog.Call, in *triageArgs) (*catalog.Proposal, error) {
 	scope, err := newSurvey(c, in.Instance)
 	if err != nil {
 		return nil, err
@@ -40,7 +40,7 @@ func proposeTriage(c *tool.Call, in *triageArgs) (*tool.Proposal, error) {
 		t := &triaging{survey: &survey{Call: c, managers: scope.managers}, causes: in.Causes}
 		return t, t.decide(ctx)
 	}
-	return &tool.Proposal{
+	return &catalog.Proposal{
 		Targets: writable(scope.managers),
 		Prepare: func(ctx context.Context) (*gate.Change, error) {
 			t, err := read(ctx)

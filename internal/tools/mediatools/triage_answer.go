@@ -4,23 +4,23 @@ import (
 	"slices"
 	"strings"
 
-	"bosun/internal/diagnose"
+	"bosun/internal/catalog"
 	"bosun/internal/fault"
 	"bosun/internal/gate"
+	"bosun/internal/judge/diagnose"
+	"bosun/internal/judge/triage"
 	"bosun/internal/media"
 	"bosun/internal/redact"
-	"bosun/internal/tool"
-	"bosun/internal/triage"
 )
 
 type triaged struct {
-	tool.Report
+	catalog.Report
 	// Stuck and Moving count downloads.
-	Stuck     int            `json:"stuck"`
-	Moving    int            `json:"moving"`
-	Groups    []stuckGroup   `json:"groups"`
-	Unchecked []tool.Problem `json:"unchecked,omitempty"`
-	Hint      string         `json:"hint,omitzero"`
+	Stuck     int               `json:"stuck"`
+	Moving    int               `json:"moving"`
+	Groups    []stuckGroup      `json:"groups"`
+	Unchecked []catalog.Problem `json:"unchecked,omitempty"`
+	Hint      string            `json:"hint,omitzero"`
 }
 
 type stuckGroup struct {
@@ -43,16 +43,16 @@ type stuckDownload struct {
 	Until    media.Time `json:"until,omitzero"`
 }
 
-func presentTriage(o *gate.Outcome, failure *fault.Error) tool.Result {
+func presentTriage(o *gate.Outcome, failure *fault.Error) catalog.Result {
 	if failure != nil {
-		return tool.Failure(failure)
+		return catalog.Failure(failure)
 	}
 	t := o.Change.Detail.(*triaging)
-	answer := triaged{Report: tool.ReportOf(o), Moving: t.moving, Unchecked: t.unchecked()}
+	answer := triaged{Report: catalog.ReportOf(o), Moving: t.moving, Unchecked: t.unchecked()}
 	for i, result := range o.Results {
 		answer.Effects[i].Summary = t.headlines[result.Step]
 	}
-	answer.Effects = slices.DeleteFunc(answer.Effects, func(line tool.EffectLine) bool { return line.Summary == "" })
+	answer.Effects = slices.DeleteFunc(answer.Effects, func(line catalog.EffectLine) bool { return line.Summary == "" })
 	for _, group := range t.groups {
 		answer.Stuck += len(group)
 	}
@@ -78,7 +78,7 @@ func presentTriage(o *gate.Outcome, failure *fault.Error) tool.Result {
 			break
 		}
 	}
-	return tool.Answer(answer)
+	return catalog.Answer(answer)
 }
 
 func showGroup(group triage.Group, rows int) stuckGroup {

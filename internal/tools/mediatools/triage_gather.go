@@ -5,11 +5,11 @@ import (
 	"slices"
 	"strings"
 
-	"bosun/internal/diagnose"
+	"bosun/internal/judge/diagnose"
+	"bosun/internal/judge/triage"
 	"bosun/internal/lists"
 	"bosun/internal/media"
 	"bosun/internal/stack"
-	"bosun/internal/triage"
 )
 
 // gather reads every queue, even of instances that the call leaves alone, since they may wait for the same download.

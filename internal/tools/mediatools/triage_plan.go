@@ -8,13 +8,13 @@ import (
 	"strings"
 
 	"bosun/internal/apps/servarr"
-	"bosun/internal/diagnose"
 	"bosun/internal/fault"
 	"bosun/internal/gate"
+	"bosun/internal/judge/diagnose"
+	"bosun/internal/judge/triage"
 	"bosun/internal/media"
 	"bosun/internal/redact"
 	"bosun/internal/stack"
-	"bosun/internal/triage"
 )
 
 const (

@@ -8,12 +8,12 @@ import (
 	"testing"
 	"time"
 
-	"bosun/internal/bosuntest"
+	"bosun/internal/catalog"
 	"bosun/internal/gate"
 	"bosun/internal/sim"
 	"bosun/internal/sim/downloader"
 	"bosun/internal/sim/pvr"
-	"bosun/internal/tool"
+	"bosun/internal/testkit/bosuntest"
 )
 
 const triageAge = 72 * time.Hour
@@ -124,7 +124,7 @@ func TestTriageApprovalOutlivesTickingButNotNewFacts(t *testing.T) {
 	t.Parallel()
 	b, person := bosuntest.Start(t, bosuntest.Options{}), &triageApprover{}
 	ask := func() {
-		if _, err := b.Core.Catalog.Call(t.Context(), tool.Request{Caller: b.Caller, Tool: "media_triage", Arguments: []byte(`{"mode":"apply"}`), Approver: person}); err != nil {
+		if _, err := b.Core.Catalog.Call(t.Context(), catalog.Request{Caller: b.Caller, Tool: "media_triage", Arguments: []byte(`{"mode":"apply"}`), Approver: person}); err != nil {
 			t.Fatal(err)
 		}
 	}

@@ -4,9 +4,9 @@ import (
 	"context"
 	"slices"
 
-	"bosun/internal/library"
 	"bosun/internal/media"
 	"bosun/internal/stack"
+	"bosun/internal/stack/library"
 )
 
 // work is one film or series, in however many instances.

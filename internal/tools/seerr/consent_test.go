@@ -10,9 +10,9 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"bosun/internal/bosuntest"
 	"bosun/internal/gate"
-	"bosun/internal/mcpserver"
+	"bosun/internal/server/mcpserver"
+	"bosun/internal/testkit/bosuntest"
 )
 
 const oldEra, newEra = "2025-11-25", "2026-07-28"

@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"strings"
 
-	"bosun/internal/doc"
+	"bosun/internal/catalog"
+	"bosun/internal/catalog/jsontree"
 	"bosun/internal/fault"
-	"bosun/internal/tool"
 )
 
 // The reasons that these tools add to the adapter's.
@@ -37,11 +37,11 @@ type failed struct {
 
 type problem struct {
 	Reason string `json:"reason"`
-	tool.Problem
+	catalog.Problem
 	ExistingRequestID int `json:"existingRequestId,omitzero"`
 }
 
-func failure(err *fault.Error) tool.Result { return failedWith(err) }
+func failure(err *fault.Error) catalog.Result { return failedWith(err) }
 
 func failedWith(err *fault.Error) failed {
 	// The gate's own advice includes a profile that does not ask, and every profile asks here.
@@ -51,12 +51,12 @@ func failedWith(err *fault.Error) failed {
 	case fault.ApprovalUnavailable:
 		err = err.Fix("Nothing was sent. Use the approval queue (start bosun with --approvals queue), or another client that shows forms (MCP elicitation).")
 	}
-	return failed{"error", problem{Reason: reasonOf(err), Problem: *tool.ProblemOf("", err)}}
+	return failed{"error", problem{Reason: reasonOf(err), Problem: *catalog.ProblemOf("", err)}}
 }
 
 func (failed) Failed() bool { return true }
 
-func (failed) Text(tree *doc.Node) string {
+func (failed) Text(tree *jsontree.Node) string {
 	e := tree.Get("error")
 	parts := []string{"error " + e.Str("reason") + ":", e.Str("message"), e.Str("remediation")}
 	for _, key := range []string{"existingRequestId", "approvalId"} {

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
-	"bosun/internal/bosuntest"
 	"bosun/internal/gate"
+	"bosun/internal/testkit/bosuntest"
 )
 
 type args = bosuntest.Args

@@ -9,11 +9,11 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"bosun/internal/apps/seerr"
+	"bosun/internal/catalog"
 	"bosun/internal/config"
 	"bosun/internal/fault"
 	"bosun/internal/gate"
 	"bosun/internal/media"
-	"bosun/internal/tool"
 )
 
 type requestInput struct {
@@ -68,9 +68,9 @@ type filing struct {
 	filed    media.Request
 }
 
-func proposeRequest(c *tool.Call, in *requestInput) (*tool.Proposal, error) {
+func proposeRequest(c *catalog.Call, in *requestInput) (*catalog.Proposal, error) {
 	member := server(c)
-	return &tool.Proposal{
+	return &catalog.Proposal{
 		Targets: []config.Instance{member.Instance},
 		Prepare: func(ctx context.Context) (*gate.Change, error) {
 			f := &filing{client: member.Client, in: in}
@@ -164,7 +164,7 @@ func (f *filing) findFiled(ctx context.Context) (bool, error) {
 	return false, err
 }
 
-func present(o *gate.Outcome, err *fault.Error) tool.Result {
+func present(o *gate.Outcome, err *fault.Error) catalog.Result {
 	if err != nil {
 		return failure(err)
 	}
@@ -188,7 +188,7 @@ func present(o *gate.Outcome, err *fault.Error) tool.Result {
 	return answer{out}
 }
 
-func (f *filing) refused(err *fault.Error) tool.Result {
+func (f *filing) refused(err *fault.Error) catalog.Result {
 	out := failedWith(err)
 	if err.Reason == seerr.DuplicateRequest && f.title.Type == media.RequestMovie {
 		if at := slices.IndexFunc(f.title.Requests, func(r media.Request) bool { return r.Is4K == f.in.Is4K && r.Open() }); at >= 0 {

@@ -5,10 +5,10 @@ import (
 	"net/http/httptest"
 	"testing"
 
-	"bosun/internal/bosuntest"
 	"bosun/internal/gate"
 	"bosun/internal/sim/host"
 	sim "bosun/internal/sim/seerr"
+	"bosun/internal/testkit/bosuntest"
 )
 
 func TestRequestIsPreviewedFiledAndFollowedToItsFiles(t *testing.T) {

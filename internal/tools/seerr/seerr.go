@@ -7,15 +7,15 @@ import (
 	"context"
 
 	"bosun/internal/apps/seerr"
+	"bosun/internal/catalog"
 	"bosun/internal/fault"
 	"bosun/internal/gate"
 	"bosun/internal/stack"
-	"bosun/internal/tool"
 )
 
 // Tools returns the tools in the order that a request takes.
-func Tools() []*tool.Tool {
-	tools := []*tool.Tool{
+func Tools() []*catalog.Tool {
+	tools := []*catalog.Tool{
 		{
 			Name: "seerr_search_media", Operations: reads(search),
 			Doc: "Search Seerr for a movie or show by name: gives its tmdbId and whether it is available or requested. The first step to a request: seerr_request_media takes that tmdbId.",
@@ -31,13 +31,13 @@ func Tools() []*tool.Tool {
 		{
 			Name:       "seerr_request_media",
 			Doc:        "Ask Seerr to download a movie or seasons of a show. Leave out serverId, profileId, rootFolder and languageProfileId unless the user wants other routing.",
-			Modes:      &tool.Modes{Plan: "preview", Apply: "request", Doc: "preview (default) files nothing; request asks the user, then files it", NoPlans: true},
-			Operations: []*tool.Operation{tool.Change(tool.Spec{Name: "request", Apps: apps, Risk: gate.Write, AlwaysAsks: true}, proposeRequest)},
+			Modes:      &catalog.Modes{Plan: "preview", Apply: "request", Doc: "preview (default) files nothing; request asks the user, then files it", NoPlans: true},
+			Operations: []*catalog.Operation{catalog.Change(catalog.Spec{Name: "request", Apps: apps, Risk: gate.Write, AlwaysAsks: true}, proposeRequest)},
 		},
 		{
 			Name: "seerr_request_status", Operations: reads(requestStatus),
 			Doc:      "Where one Seerr request stands, and what happens next.",
-			Resource: &tool.Resource{Name: "seerr-request", Template: "seerr://request/{requestId}", Doc: "Where one Seerr request stands"},
+			Resource: &catalog.Resource{Name: "seerr-request", Template: "seerr://request/{requestId}", Doc: "Where one Seerr request stands"},
 		},
 		{
 			Name: "seerr_list_requests", Operations: reads(listRequests),
@@ -53,14 +53,14 @@ func Tools() []*tool.Tool {
 var apps = []string{"seerr"}
 
 // server returns the unnamed or first Seerr, acting as the caller's user.
-func server(c *tool.Call) stack.Member[*seerr.Client] {
+func server(c *catalog.Call) stack.Member[*seerr.Client] {
 	member := stack.Having[*seerr.Client](c.Stack)[0]
 	member.Client = member.Client.As(c.Caller.SeerrUser)
 	return member
 }
 
-func reads[In, Out any](read func(context.Context, *seerr.Client, *In) (Out, error)) []*tool.Operation {
-	return []*tool.Operation{tool.Read(tool.Spec{Apps: apps}, func(ctx context.Context, c *tool.Call, in *In) (tool.Result, error) {
+func reads[In, Out any](read func(context.Context, *seerr.Client, *In) (Out, error)) []*catalog.Operation {
+	return []*catalog.Operation{catalog.Read(catalog.Spec{Apps: apps}, func(ctx context.Context, c *catalog.Call, in *In) (catalog.Result, error) {
 		out, err := read(ctx, server(c).Client, in)
 		return answer{out}, err
 	})}

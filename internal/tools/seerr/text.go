@@ -7,7 +7,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
-	"bosun/internal/doc"
+	"bosun/internal/catalog/jsontree"
 	"bosun/internal/lists"
 )
 
@@ -21,7 +21,7 @@ func (a answer) MarshalJSONTo(encoder *jsontext.Encoder) error {
 func (answer) Failed() bool { return false }
 
 // Text keeps the result's order: neighbouring values share a line, and each record has its own.
-func (answer) Text(tree *doc.Node) string {
+func (answer) Text(tree *jsontree.Node) string {
 	var lines []string
 	sharing := false
 	for i, key := range tree.Keys {
@@ -30,12 +30,12 @@ func (answer) Text(tree *doc.Node) string {
 		switch {
 		case key == "notice" || key == "stateGuidance": // Our own sentences, with no text of Seerr's in them.
 			lines = append(lines, key+": "+member.Value)
-		case member.Kind == doc.Array && (len(member.Items) == 0 || member.Items[0].Kind == doc.Object):
+		case member.Kind == jsontree.Array && (len(member.Items) == 0 || member.Items[0].Kind == jsontree.Object):
 			lines = append(lines, key+" ("+strconv.Itoa(len(member.Items))+"):")
 			for _, record := range member.Items {
 				lines = append(lines, "- "+pairs(record))
 			}
-		case member.Kind == doc.Object && !isStatus(member):
+		case member.Kind == jsontree.Object && !isStatus(member):
 			lines = append(lines, key+": "+pairs(member))
 		case shared:
 			lines[len(lines)-1], sharing = lines[len(lines)-1]+" "+key+"="+inline(member), true
@@ -46,9 +46,9 @@ func (answer) Text(tree *doc.Node) string {
 	return strings.Join(lines, "\n")
 }
 
-func isStatus(n *doc.Node) bool { return n.Get("raw") != nil }
+func isStatus(n *jsontree.Node) bool { return n.Get("raw") != nil }
 
-func pairs(object *doc.Node) string {
+func pairs(object *jsontree.Node) string {
 	parts := make([]string, len(object.Keys))
 	for i, key := range object.Keys {
 		if key == "openRequest" {
@@ -59,13 +59,13 @@ func pairs(object *doc.Node) string {
 	return strings.Join(parts, " ")
 }
 
-func inline(n *doc.Node) string {
+func inline(n *jsontree.Node) string {
 	switch {
 	case isStatus(n):
 		return n.Str("label") + " (" + n.Str("raw") + ")"
-	case n.Kind == doc.Object:
+	case n.Kind == jsontree.Object:
 		return "{" + pairs(n) + "}"
-	case n.Kind == doc.Array:
+	case n.Kind == jsontree.Array:
 		return "[" + strings.Join(lists.Map(n.Items, inline), ", ") + "]"
 	case n.Value == "" || strings.ContainsAny(n.Value, " ,={}"+markdown):
 		return quoted(n.Value)

@@ -3,10 +3,10 @@ package servers_test
 import (
 	"testing"
 
-	"bosun/internal/bosuntest"
 	"bosun/internal/media"
 	"bosun/internal/sim"
 	"bosun/internal/stack"
+	"bosun/internal/testkit/bosuntest"
 )
 
 func BenchmarkWarmLookupAt20000Titles(b *testing.B) {

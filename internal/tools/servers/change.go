@@ -7,24 +7,24 @@ import (
 	"strings"
 	"time"
 
+	"bosun/internal/catalog"
 	"bosun/internal/config"
 	"bosun/internal/fault"
 	"bosun/internal/gate"
 	"bosun/internal/media"
 	"bosun/internal/redact"
 	"bosun/internal/stack"
-	"bosun/internal/tool"
 )
 
 // A scan should not wait long for an *arr that is down.
 const storageCheckLimit = 5 * time.Second
 
-func propose(c *tool.Call, w where, prepare func(context.Context, server) (*gate.Change, error)) (*tool.Proposal, error) {
+func propose(c *catalog.Call, w where, prepare func(context.Context, server) (*gate.Change, error)) (*catalog.Proposal, error) {
 	s, err := w.one(c)
-	return &tool.Proposal{
+	return &catalog.Proposal{
 		Targets: []config.Instance{s.Instance},
 		Prepare: func(ctx context.Context) (*gate.Change, error) { return prepare(ctx, s) },
-		Present: tool.Reported,
+		Present: catalog.Reported,
 	}, err
 }
 
@@ -41,7 +41,7 @@ type scanInput struct {
 	where
 }
 
-func scan(c *tool.Call, in *scanInput) (*tool.Proposal, error) {
+func scan(c *catalog.Call, in *scanInput) (*catalog.Proposal, error) {
 	return propose(c, in.where, func(ctx context.Context, s server) (*gate.Change, error) {
 		chosen, err := in.choose(ctx, s)
 		if err != nil {
@@ -129,7 +129,7 @@ type refreshInput struct {
 	where
 }
 
-func refresh(c *tool.Call, in *refreshInput) (*tool.Proposal, error) {
+func refresh(c *catalog.Call, in *refreshInput) (*catalog.Proposal, error) {
 	return propose(c, in.where, func(ctx context.Context, s server) (*gate.Change, error) {
 		item, err := s.Client.Item(ctx, in.ID)
 		if err != nil {

@@ -5,8 +5,8 @@ import (
 	"strings"
 	"testing"
 
-	"bosun/internal/bosuntest"
 	"bosun/internal/gate"
+	"bosun/internal/testkit/bosuntest"
 )
 
 func TestScanFindsWhatWasImported(t *testing.T) {

@@ -6,11 +6,11 @@ import (
 	"slices"
 	"strings"
 
+	"bosun/internal/catalog"
 	"bosun/internal/fault"
 	"bosun/internal/lists"
 	"bosun/internal/media"
 	"bosun/internal/redact"
-	"bosun/internal/tool"
 )
 
 // How far the lists go that a server ranks itself.
@@ -78,10 +78,10 @@ func titleLibrary(ctx context.Context, s server, name string) (string, error) {
 type searchInput struct {
 	Query string `json:"query" arg:"required len=200"`
 	where
-	tool.Paging
+	catalog.Paging
 }
 
-func search(ctx context.Context, c *tool.Call, in *searchInput) (tool.Result, error) {
+func search(ctx context.Context, c *catalog.Call, in *searchInput) (catalog.Result, error) {
 	return list(c, in.where, in.Paging, nil, func(s server, n *notes) ([]itemRow, error) {
 		items, err := s.Client.Search(ctx, in.Query, searchDepth)
 		if len(items) == searchDepth {
@@ -101,7 +101,7 @@ type findInput struct {
 	where
 }
 
-func find(ctx context.Context, c *tool.Call, in *findInput) (tool.Result, error) {
+func find(ctx context.Context, c *catalog.Call, in *findInput) (catalog.Result, error) {
 	ids := media.ProviderIDs{TMDB: in.TMDB, TVDB: in.TVDB, IMDB: in.IMDB}
 	if (ids == media.ProviderIDs{}) == (in.Path == "") {
 		return nil, fault.New(fault.InvalidInput, "find takes a provider id or a path.").Fix("Give tmdbId, tvdbId or imdbId, or else path. For a name, use search.")
@@ -109,7 +109,7 @@ func find(ctx context.Context, c *tool.Call, in *findInput) (tool.Result, error)
 	if digits, ok := strings.CutPrefix(strings.ToLower(in.IMDB), "tt"); in.IMDB != "" && (!ok || digits == "" || strings.Trim(digits, "0123456789") != "") {
 		return nil, fault.New(fault.InvalidInput, "imdbId is not an IMDb id.").Fix("Write it like tt0013442.")
 	}
-	return list(c, in.where, tool.Paging{PageSize: 100}, nil, func(s server, n *notes) (rows []itemRow, err error) {
+	return list(c, in.where, catalog.Paging{PageSize: 100}, nil, func(s server, n *notes) (rows []itemRow, err error) {
 		index, err := n.index(ctx, c, s, in.Fresh)
 		if err != nil {
 			return nil, err
@@ -147,7 +147,7 @@ type episodesInput struct {
 	ID     string `json:"id" arg:"required len=64" doc:"from search or find"`
 	Season *int   `json:"season" arg:"min=0"`
 	where
-	tool.Paging
+	catalog.Paging
 }
 
 type episodeRow struct {
@@ -157,7 +157,7 @@ type episodeRow struct {
 	File     string `json:"file,omitzero"`
 }
 
-func episodes(ctx context.Context, c *tool.Call, in *episodesInput) (tool.Result, error) {
+func episodes(ctx context.Context, c *catalog.Call, in *episodesInput) (catalog.Result, error) {
 	only, err := in.one(c)
 	if err != nil {
 		return nil, err
@@ -181,10 +181,10 @@ func episodes(ctx context.Context, c *tool.Call, in *episodesInput) (tool.Result
 type recentlyAddedInput struct {
 	Library string `json:"library" arg:"len=200" doc:"name or id"`
 	where
-	tool.Paging
+	catalog.Paging
 }
 
-func recentlyAdded(ctx context.Context, c *tool.Call, in *recentlyAddedInput) (tool.Result, error) {
+func recentlyAdded(ctx context.Context, c *catalog.Call, in *recentlyAddedInput) (catalog.Result, error) {
 	newest := func(a, b itemRow) int { return cmp.Compare(b.Added, a.Added) }
 	return list(c, in.where, in.Paging, newest, func(s server, n *notes) ([]itemRow, error) {
 		library, err := titleLibrary(ctx, s, in.Library)

@@ -7,10 +7,10 @@ import (
 	"testing"
 	"time"
 
-	"bosun/internal/bosuntest"
 	"bosun/internal/sim"
 	"bosun/internal/sim/host"
 	"bosun/internal/sim/shelf"
+	"bosun/internal/testkit/bosuntest"
 )
 
 func TestStatusAndLibraries(t *testing.T) {

@@ -6,50 +6,50 @@ import (
 	"context"
 	"slices"
 
+	"bosun/internal/catalog"
 	"bosun/internal/fault"
 	"bosun/internal/gate"
 	"bosun/internal/media"
 	"bosun/internal/stack"
-	"bosun/internal/tool"
 )
 
 type server = stack.Member[media.Server]
 
 // Tools returns the plex group.
-func Tools() []*tool.Tool {
+func Tools() []*catalog.Tool {
 	all := Operations("plex", "")
 	needs := []string{"plex"}
-	return []*tool.Tool{
+	return []*catalog.Tool{
 		{
 			Name: "plex_query", Group: "plex", Needs: needs, Selector: "view",
 			Doc:        "Read Plex: what it has, what is playing and who has watched what.",
-			Operations: slices.DeleteFunc(slices.Clone(all), (*tool.Operation).Changes),
+			Operations: slices.DeleteFunc(slices.Clone(all), (*catalog.Operation).Changes),
 		},
 		{
 			Name: "plex_change", Group: "plex", Needs: needs, Selector: "intent",
 			Doc:        "Make Plex notice new files, or fetch an item's metadata again.",
-			Operations: slices.DeleteFunc(all, func(op *tool.Operation) bool { return !op.Changes() }),
+			Operations: slices.DeleteFunc(all, func(op *catalog.Operation) bool { return !op.Changes() }),
 		},
 	}
 }
 
 // Operations returns the operations on one app's servers, each name beginning with prefix.
-func Operations(app, prefix string) []*tool.Operation {
-	spec := func(name, doc string) tool.Spec {
-		return tool.Spec{Name: prefix + name, Doc: doc, Apps: []string{app}, Needs: []string{app}, Risk: gate.Write}
+func Operations(app, prefix string) []*catalog.Operation {
+	spec := func(name, doc string) catalog.Spec {
+		return catalog.Spec{Name: prefix + name, Doc: doc, Apps: []string{app}, Needs: []string{app}, Risk: gate.Write}
 	}
-	return []*tool.Operation{
-		tool.Read(spec("status", "version, scans, stream counts"), status),
-		tool.Read(spec("libraries", "with their folders"), libraries),
-		tool.Read(spec("search", "by name"), search),
-		tool.Read(spec("find", "by one provider id or a file path"), find),
-		tool.Read(spec("episodes", "of a series"), episodes),
-		tool.Read(spec("playing", "streams and transcodes"), playing),
-		tool.Read(spec("recently_added", "films and episodes"), recentlyAdded),
-		tool.Read(spec("recently_watched", "by all users or one"), recentlyWatched),
-		tool.Read(spec("watch_state", "across all users, of one id or else all titles, longest unplayed first"), watchState),
-		tool.Change(spec("scan", "a library, a folder, or else all"), scan),
-		tool.Change(spec("refresh", "one item's metadata"), refresh),
+	return []*catalog.Operation{
+		catalog.Read(spec("status", "version, scans, stream counts"), status),
+		catalog.Read(spec("libraries", "with their folders"), libraries),
+		catalog.Read(spec("search", "by name"), search),
+		catalog.Read(spec("find", "by one provider id or a file path"), find),
+		catalog.Read(spec("episodes", "of a series"), episodes),
+		catalog.Read(spec("playing", "streams and transcodes"), playing),
+		catalog.Read(spec("recently_added", "films and episodes"), recentlyAdded),
+		catalog.Read(spec("recently_watched", "by all users or one"), recentlyWatched),
+		catalog.Read(spec("watch_state", "across all users, of one id or else all titles, longest unplayed first"), watchState),
+		catalog.Change(spec("scan", "a library, a folder, or else all"), scan),
+		catalog.Change(spec("refresh", "one item's metadata"), refresh),
 	}
 }
 
@@ -58,18 +58,18 @@ type where struct {
 	Instance string `json:"instance" arg:"len=64"`
 }
 
-func serversOf(c *tool.Call) []server {
+func serversOf(c *catalog.Call) []server {
 	return slices.DeleteFunc(stack.Having[media.Server](c.Stack), func(s server) bool { return s.App.Name != c.Operation.Apps[0] })
 }
 
 // one is for an id, which means something else on every server.
-func (w where) one(c *tool.Call) (server, error) { return stack.One(serversOf(c), w.Instance) }
+func (w where) one(c *catalog.Call) (server, error) { return stack.One(serversOf(c), w.Instance) }
 
 // notes is what an answer says beside its records.
 type notes struct {
-	AgeSeconds *int            `json:"indexAgeSeconds,omitzero"`
-	Notes      []string        `json:"notes,omitempty"`
-	Unchecked  []*tool.Problem `json:"unchecked,omitempty"`
+	AgeSeconds *int               `json:"indexAgeSeconds,omitzero"`
+	Notes      []string           `json:"notes,omitempty"`
+	Unchecked  []*catalog.Problem `json:"unchecked,omitempty"`
 }
 
 func (n *notes) add(note string) {
@@ -84,7 +84,7 @@ const maxUnread = 5
 func (n *notes) addGaps(s server, gaps media.Gaps) {
 	n.add(gaps.Blind)
 	for _, err := range gaps.Unread[:min(len(gaps.Unread), maxUnread)] {
-		n.Unchecked = append(n.Unchecked, tool.ProblemOf(s.Name, fault.From(err)))
+		n.Unchecked = append(n.Unchecked, catalog.ProblemOf(s.Name, fault.From(err)))
 	}
 	if more := len(gaps.Unread) - maxUnread; more > 0 {
 		n.add(media.Count(more, "more part") + " of " + s.Name + " could not be read.")
@@ -92,7 +92,7 @@ func (n *notes) addGaps(s server, gaps media.Gaps) {
 }
 
 // index reads a server's index and says how old it is.
-func (n *notes) index(ctx context.Context, c *tool.Call, s server, fresh bool) (*media.ItemIndex, error) {
+func (n *notes) index(ctx context.Context, c *catalog.Call, s server, fresh bool) (*media.ItemIndex, error) {
 	index, err := s.Client.Index(ctx, fresh)
 	if err != nil {
 		return nil, err
@@ -105,16 +105,16 @@ func (n *notes) index(ctx context.Context, c *tool.Call, s server, fresh bool) (
 }
 
 type answer[Row any] struct {
-	Page  *tool.Continuation `json:"page"`
-	Notes notes              `json:",embed"`
-	Items []Row              `json:"items"`
+	Page  *catalog.Continuation `json:"page"`
+	Notes notes                 `json:",embed"`
+	Items []Row                 `json:"items"`
 }
 
 // reading is one server's records.
 type reading[Row any] func(server, *notes) ([]Row, error)
 
 // list answers with a page of every server's records. order, if any, sorts them together.
-func list[Row any](c *tool.Call, w where, paging tool.Paging, order func(a, b Row) int, read reading[Row]) (tool.Result, error) {
+func list[Row any](c *catalog.Call, w where, paging catalog.Paging, order func(a, b Row) int, read reading[Row]) (catalog.Result, error) {
 	servers, err := stack.Named(serversOf(c), w.Instance)
 	if err != nil {
 		return nil, err
@@ -123,19 +123,19 @@ func list[Row any](c *tool.Call, w where, paging tool.Paging, order func(a, b Ro
 	if err != nil {
 		return nil, err
 	}
-	page, next, err := tool.PageOf(pager, func() (tool.Listing[Row, notes], error) {
+	page, next, err := catalog.PageOf(pager, func() (catalog.Listing[Row, notes], error) {
 		all, err := gather(servers, read)
 		if order != nil {
 			slices.SortStableFunc(all.Records, order)
 		}
 		return all, err
 	})
-	return tool.Answer(answer[Row]{next, page.Note, page.Records}), err
+	return catalog.Answer(answer[Row]{next, page.Note, page.Records}), err
 }
 
 // gather fails only when no server could be read.
-func gather[Row any](servers []server, read reading[Row]) (all tool.Listing[Row, notes], err error) {
-	parts := stack.Gather(servers, func(s server) (part tool.Listing[Row, notes], err error) {
+func gather[Row any](servers []server, read reading[Row]) (all catalog.Listing[Row, notes], err error) {
+	parts := stack.Gather(servers, func(s server) (part catalog.Listing[Row, notes], err error) {
 		part.Records, err = read(s, &part.Note)
 		return part, err
 	})
@@ -143,7 +143,7 @@ func gather[Row any](servers []server, read reading[Row]) (all tool.Listing[Row,
 	for _, part := range parts {
 		if part.Err != nil {
 			failures++
-			all.Note.Unchecked = append(all.Note.Unchecked, tool.ProblemOf(part.From.Name, part.Err))
+			all.Note.Unchecked = append(all.Note.Unchecked, catalog.ProblemOf(part.From.Name, part.Err))
 			continue
 		}
 		own := part.Value.Note

@@ -3,19 +3,19 @@ package servers
 import (
 	"context"
 
+	"bosun/internal/catalog"
 	"bosun/internal/fault"
 	"bosun/internal/media"
-	"bosun/internal/tool"
 )
 
 type listInput struct {
 	where
-	tool.Paging
+	catalog.Paging
 }
 
 // unread names a part of a row that is missing.
 func (n *notes) unread(s server, part string, err error) {
-	problem := tool.ProblemOf(s.Name, fault.From(err))
+	problem := catalog.ProblemOf(s.Name, fault.From(err))
 	problem.Message = part + " could not be read. " + problem.Message
 	n.Unchecked = append(n.Unchecked, problem)
 }
@@ -30,8 +30,8 @@ type statusRow struct {
 	Transcodes *int             `json:"transcodes,omitzero"`
 }
 
-func status(ctx context.Context, c *tool.Call, in *where) (tool.Result, error) {
-	return list(c, *in, tool.Paging{}, nil, func(s server, n *notes) ([]statusRow, error) {
+func status(ctx context.Context, c *catalog.Call, in *where) (catalog.Result, error) {
+	return list(c, *in, catalog.Paging{}, nil, func(s server, n *notes) ([]statusRow, error) {
 		info, err := s.Client.About(ctx)
 		if err != nil {
 			return nil, err
@@ -72,7 +72,7 @@ type libraryRow struct {
 	HiddenFrom []string            `json:"hiddenFrom,omitempty"`
 }
 
-func libraries(ctx context.Context, c *tool.Call, in *listInput) (tool.Result, error) {
+func libraries(ctx context.Context, c *catalog.Call, in *listInput) (catalog.Result, error) {
 	return list(c, in.where, in.Paging, nil, func(s server, n *notes) (rows []libraryRow, err error) {
 		all, err := s.Client.Libraries(ctx)
 		if err != nil {
@@ -106,7 +106,7 @@ type streamRow struct {
 	Transcoding *media.Transcoding `json:"transcoding,omitzero"`
 }
 
-func playing(ctx context.Context, c *tool.Call, in *listInput) (tool.Result, error) {
+func playing(ctx context.Context, c *catalog.Call, in *listInput) (catalog.Result, error) {
 	return list(c, in.where, in.Paging, nil, func(s server, _ *notes) (rows []streamRow, err error) {
 		streams, err := s.Client.Playing(ctx)
 		for _, p := range streams {

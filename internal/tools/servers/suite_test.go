@@ -6,13 +6,13 @@ import (
 	"strings"
 	"testing"
 
-	"bosun/internal/bosuntest"
-	"bosun/internal/contract"
 	"bosun/internal/media"
 	"bosun/internal/sim"
 	"bosun/internal/sim/host"
 	"bosun/internal/sim/shelf"
 	"bosun/internal/stack"
+	"bosun/internal/testkit/bosuntest"
+	"bosun/internal/testkit/contract"
 )
 
 type args = bosuntest.Args

@@ -4,15 +4,15 @@ import (
 	"cmp"
 	"context"
 
+	"bosun/internal/catalog"
 	"bosun/internal/fault"
 	"bosun/internal/media"
-	"bosun/internal/tool"
 )
 
 type recentlyWatchedInput struct {
 	User string `json:"user" arg:"len=120"`
 	where
-	tool.Paging
+	catalog.Paging
 }
 
 type playRow struct {
@@ -23,7 +23,7 @@ type playRow struct {
 	ID       string     `json:"id,omitzero"`
 }
 
-func recentlyWatched(ctx context.Context, c *tool.Call, in *recentlyWatchedInput) (tool.Result, error) {
+func recentlyWatched(ctx context.Context, c *catalog.Call, in *recentlyWatchedInput) (catalog.Result, error) {
 	newest := func(a, b playRow) int { return cmp.Compare(b.At, a.At) }
 	return list(c, in.where, in.Paging, newest, func(s server, n *notes) (rows []playRow, err error) {
 		plays, err := s.Client.RecentlyWatched(ctx, in.User, recentDepth)
@@ -41,7 +41,7 @@ type watchStateInput struct {
 	State   string `json:"state" arg:"enum=watched,part_watched,unwatched"`
 	Library string `json:"library" arg:"len=200"`
 	where
-	tool.Paging
+	catalog.Paging
 }
 
 // watchRow words its title only when shown, since a cursor keeps a row for every title.
@@ -66,7 +66,7 @@ func watchRowOf(s server, item *media.Item, watch media.Watch) watchRow {
 	return watchRow{s.Name, item.ID, item.Kind, label{item}, item.Added, watch.State(), len(watch.Viewers), last.LastPlayed, last.User}
 }
 
-func watchState(ctx context.Context, c *tool.Call, in *watchStateInput) (tool.Result, error) {
+func watchState(ctx context.Context, c *catalog.Call, in *watchStateInput) (catalog.Result, error) {
 	if in.ID != "" {
 		return watchOne(ctx, c, in)
 	}
@@ -105,13 +105,13 @@ func watchState(ctx context.Context, c *tool.Call, in *watchStateInput) (tool.Re
 }
 
 type oneWatch struct {
-	Row     watchRow           `json:",embed"`
-	Notes   notes              `json:",embed"`
-	Page    *tool.Continuation `json:"page"`
-	Viewers []media.Viewer     `json:"viewers"`
+	Row     watchRow              `json:",embed"`
+	Notes   notes                 `json:",embed"`
+	Page    *catalog.Continuation `json:"page"`
+	Viewers []media.Viewer        `json:"viewers"`
 }
 
-func watchOne(ctx context.Context, c *tool.Call, in *watchStateInput) (tool.Result, error) {
+func watchOne(ctx context.Context, c *catalog.Call, in *watchStateInput) (catalog.Result, error) {
 	if in.State != "" || in.Library != "" {
 		return nil, fault.New(fault.InvalidInput, "state and library filter the list of all titles.").Fix("Leave them out, or leave out id.")
 	}
@@ -123,7 +123,7 @@ func watchOne(ctx context.Context, c *tool.Call, in *watchStateInput) (tool.Resu
 	if err != nil {
 		return nil, err
 	}
-	page, next, err := tool.PageOf(pager, func() (all tool.Listing[media.Viewer, oneWatch], err error) {
+	page, next, err := catalog.PageOf(pager, func() (all catalog.Listing[media.Viewer, oneWatch], err error) {
 		item, err := s.Client.Item(ctx, in.ID)
 		if err != nil {
 			return all, err
@@ -134,5 +134,5 @@ func watchOne(ctx context.Context, c *tool.Call, in *watchStateInput) (tool.Resu
 		return all, err
 	})
 	page.Note.Page, page.Note.Viewers = next, page.Records
-	return tool.Answer(page.Note), err
+	return catalog.Answer(page.Note), err
 }

@@ -6,9 +6,9 @@ import (
 	"testing"
 	"time"
 
-	"bosun/internal/bosuntest"
 	"bosun/internal/sim/plex"
 	"bosun/internal/sim/shelf"
+	"bosun/internal/testkit/bosuntest"
 )
 
 func TestWatchStateOfOneTitle(t *testing.T) {

@@ -7,12 +7,12 @@ import (
 	"fmt"
 	"slices"
 
-	"bosun/internal/activity"
+	"bosun/internal/catalog"
 	"bosun/internal/config"
 	"bosun/internal/fault"
 	"bosun/internal/gate"
+	"bosun/internal/gate/activity"
 	"bosun/internal/media"
-	"bosun/internal/tool"
 )
 
 const reversible = "Monitoring, profile and tag edits, an add with no files yet, a pause, and a record removed without its files can be undone."
@@ -21,10 +21,10 @@ type args struct {
 	ID int `json:"id" arg:"min=1" doc:"from stack_activity; default: this connection's last change"`
 }
 
-func Tools(log *activity.Log) []*tool.Tool {
-	return []*tool.Tool{{
+func Tools(log *activity.Log) []*catalog.Tool {
+	return []*catalog.Tool{{
 		Name: "stack_undo", Group: "stack", Needs: config.AppNames(), Doc: "Reverse a logged change, if nothing has changed it since. " + reversible,
-		Operations: []*tool.Operation{tool.Change(tool.Spec{Risk: gate.Destructive}, func(c *tool.Call, in *args) (*tool.Proposal, error) {
+		Operations: []*catalog.Operation{catalog.Change(catalog.Spec{Risk: gate.Destructive}, func(c *catalog.Call, in *args) (*catalog.Proposal, error) {
 			entry, err := find(log, c.Caller, in.ID)
 			if err != nil {
 				return nil, err
@@ -54,11 +54,11 @@ func find(log *activity.Log, caller gate.Caller, id int) (activity.Entry, error)
 // mayHaveHappened includes a step whose end was never learnt. The app's state then decides.
 func mayHaveHappened(step activity.Step) bool { return step.State != gate.Failed }
 
-func propose(c *tool.Call, entry activity.Entry) (*tool.Proposal, error) {
+func propose(c *catalog.Call, entry activity.Entry) (*catalog.Proposal, error) {
 	if entry.Status == activity.Denied || entry.Status == activity.Started {
 		return nil, fault.New(fault.Conflict, "Change %d is %s, so there is nothing to undo.", entry.ID, entry.Status).Fix("See stack_activity.")
 	}
-	p := &tool.Proposal{Group: "arr", Risk: gate.Write, Present: tool.Reported}
+	p := &catalog.Proposal{Group: "arr", Risk: gate.Write, Present: catalog.Reported}
 	var steps []activity.Step
 	var left []string
 	for _, step := range slices.Backward(entry.Steps()) {
@@ -97,7 +97,7 @@ func propose(c *tool.Call, entry activity.Entry) (*tool.Proposal, error) {
 
 // reversal is the undoing of one logged step.
 type reversal struct {
-	*tool.Call
+	*catalog.Call
 	*media.Undo
 	change   *gate.Change
 	instance config.Instance

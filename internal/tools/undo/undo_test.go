@@ -5,9 +5,9 @@ import (
 	"strings"
 	"testing"
 
-	"bosun/internal/bosuntest"
 	"bosun/internal/gate"
 	"bosun/internal/sim"
+	"bosun/internal/testkit/bosuntest"
 )
 
 type args = bosuntest.Args

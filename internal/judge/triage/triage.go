@@ -1,0 +1,163 @@
+// Package triage decides what to do about stuck downloads. Facts go in and decisions come out; it reads and changes nothing.
+package triage
+
+import (
+	"slices"
+	"time"
+
+	"bosun/internal/judge/diagnose"
+	"bosun/internal/media"
+)
+
+// Item is one download, with all that its fate depends on.
+type Item struct {
+	diagnose.Download
+	// Series is set for Sonarr's.
+	Series bool
+	// ReadOnly is set when its instance may not be changed.
+	ReadOnly bool
+	// Sharers identifies the other torrents that use its files. SharersUnread is set when a torrent client could not be asked.
+	Sharers       []string
+	SharersUnread bool
+	// Claimed is set when another instance waits for it too, and ClaimsUnread when one that might could not be asked.
+	Claimed, ClaimsUnread bool
+	// Rule is the seeding that its indexer is set up to need.
+	Rule diagnose.Read[media.SeedRule]
+	// Files is what a scan found in it, once Scanned. Only an item that NeedsScan has to have one.
+	Files   []media.Candidate
+	Scanned bool
+}
+
+// Action is what happens to a download. The ids are public interface.
+type Action string
+
+// The actions. The last three change nothing.
+const (
+	// Purge is for malware.
+	Purge Action = "blocklist_and_remove"
+	// Replace blocklists a release so that another is fetched.
+	Replace Action = "replace"
+	// Dismiss takes it off the queue and blames nothing.
+	Dismiss Action = "dismiss"
+	Import  Action = "import"
+	Wait    Action = "wait"
+	// Manual needs a person.
+	Manual Action = "manual"
+	// Hold depends on something that could not be read.
+	Hold Action = "hold"
+)
+
+// Removes reports whether the action takes a download off the queue without importing it.
+func (a Action) Removes() bool { return a == Purge || a == Replace || a == Dismiss }
+
+// Acts reports whether the action changes anything.
+func (a Action) Acts() bool { return a.Removes() || a == Import }
+
+// Decision is one item's fate.
+type Decision struct {
+	*Item
+	diagnose.Verdict
+	Action Action
+	// Erase removes it from its client with its data. Otherwise it stays there.
+	Erase, Blocklist bool
+	// Search lists the movie's or the episodes' ids to search for afterwards.
+	Search []int
+	// Imports are the files to import.
+	Imports []media.Candidate
+	// Note says why its data is kept, or why its cause's usual remedy is not applied.
+	Note string
+}
+
+// Decide settles every item, in their order.
+func Decide(items []Item, now time.Time) []Decision {
+	decisions := make([]Decision, len(items))
+	filled := map[slot]bool{}
+	for i := range items {
+		d := Decision{Item: &items[i], Verdict: diagnose.Classify(&items[i].Download, now)}
+		switch d.Action = usualAction(d.Verdict); {
+		case !d.Action.Acts():
+		case d.ReadOnly:
+			d.leave(Manual, "Its instance is read-only.")
+		case d.Action == Purge && d.holdsLibrary():
+			d.leave(Manual, "Its folder is or holds one of the library's, which removing it could erase.")
+		case d.Action == Purge:
+			// Without a grab in the history, the app has nothing to put on its blocklist.
+			d.Erase, d.Blocklist = true, d.Grabbed()
+		case !d.Grabbed() || d.TitleID == 0:
+			d.leave(Manual, "It was not grabbed for a title in this library, so it may be someone's own.")
+		case d.Claimed:
+			d.leave(Manual, "Another instance waits for the same download.")
+		case d.Manager.Unread || d.ClaimsUnread:
+			d.leave(Hold, "Part of Sonarr or Radarr could not be read.")
+		case d.Action == Import && d.early(media.At(now)):
+			d.leave(Manual, "It is not out yet, so this is probably fake.")
+		case d.Action == Import:
+			d.settleImport(filled)
+		default:
+			d.settleRemoval()
+		}
+		if d.Blocklist {
+			d.Search = d.wanted(now)
+		}
+		decisions[i] = d
+	}
+	return decisions
+}
+
+func usualAction(v diagnose.Verdict) Action {
+	if v.Cause == diagnose.DangerousFile {
+		return Purge
+	}
+	switch v.Kind {
+	case diagnose.Dead, diagnose.BadRelease:
+		return Replace
+	case diagnose.Surplus:
+		return Dismiss
+	case diagnose.Unconfirmed:
+		return Import
+	case diagnose.Unsure:
+		return Hold
+	case diagnose.Passing:
+		return Wait
+	}
+	return Manual
+}
+
+func (d *Decision) leave(action Action, note string) { d.Action, d.Note = action, note }
+
+func (d *Decision) settleRemoval() {
+	keep := d.reasonToKeep()
+	switch {
+	case d.ClientUnread:
+		d.leave(Hold, "Its download client could not be read.")
+	case d.Kind == diagnose.Dead && d.trackerDown():
+		d.leave(Manual, "Its private tracker is failing, so it may revive when that is back.")
+	case keep == "" && d.IsTorrent() && d.SharersUnread:
+		d.leave(Hold, "A torrent client that may share its files could not be read.")
+	case keep != "" && d.Action == Replace && !d.survivesBlocklisting():
+		d.leave(Manual, keep+" Blocklisting it could make the app erase it.")
+	default:
+		d.Erase, d.Blocklist, d.Note = keep == "", d.Action == Replace, keep
+	}
+}
+
+// early reports whether any of what it was grabbed for is not out yet.
+func (i *Item) early(now media.Time) bool {
+	return i.HomeRelease.After(now) || slices.ContainsFunc(i.Episodes, func(e media.Episode) bool { return !e.Aired(now) })
+}
+
+// wanted lists what is worth a search. What is not out yet is not: all that a search could find is more fakes.
+func (i *Item) wanted(now time.Time) (ids []int) {
+	if i.Unmonitored || i.Unavailable || i.HomeRelease.After(media.At(now)) || i.TitleID == 0 {
+		return nil
+	}
+	if !i.Series {
+		return []int{i.TitleID}
+	}
+	for _, episode := range i.Episodes {
+		if episode.Monitored && episode.Aired(media.At(now)) {
+			ids = append(ids, episode.ID)
+		}
+	}
+	return ids
+}
