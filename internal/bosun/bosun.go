@@ -53,16 +53,16 @@ type Options struct {
 type Core struct {
 	Catalog *catalog.Catalog
 	// Prompts holds the questions that wait for a form or a terminal, and Queue those that are parked.
-	Prompts  *gate.Prompts
-	Queue    *approval.Queue
-	Store    *store.Store
-	Activity *activity.Log
-	Policies *connections.Policies
-	Backups  *backup.Service
-	Log      *slog.Logger
-	Now      func() time.Time
-	Launcher kit.Launcher
-	Version  string
+	Prompts     *gate.Prompts
+	Queue       *approval.Queue
+	Store       *store.Store
+	Activity    *activity.Log
+	Connections *connections.Registry
+	Backups     *backup.Service
+	Log         *slog.Logger
+	Now         func() time.Time
+	Launcher    kit.Launcher
+	Version     string
 
 	// Scheduler runs only under `bosun serve`.
 	Scheduler *schedule.Scheduler
@@ -87,9 +87,9 @@ func New(options Options) *Core {
 	c.Prompts = gate.NewPrompts(c.Now)
 	c.Activity = &activity.Log{Store: c.Store, Now: c.Now, Redactor: current, Warn: c.Log}
 	c.Queue = &approval.Queue{Store: c.Store, Now: c.Now, Redactor: current, Recorder: c.Activity}
-	c.Policies = &connections.Policies{Store: c.Store, Now: c.Now}
+	c.Connections = &connections.Registry{Store: c.Store, Now: c.Now}
 	c.Scheduler = &schedule.Scheduler{Store: c.Store, Now: c.Now, Zone: func() *time.Location { return c.Settings().Zone }, Log: c.Log}
-	c.Routines = &routine.Routines{Store: c.Store, Policies: c.Policies, Scheduler: c.Scheduler, Recorder: c.Activity, Now: c.Now}
+	c.Routines = &routine.Routines{Store: c.Store, Connections: c.Connections, Scheduler: c.Scheduler, Recorder: c.Activity, Now: c.Now}
 	c.Scheduler.Register(c.Routines.Jobs)
 	changes := gate.New(c.Activity, c.Now)
 	c.Backups = &backup.Service{
@@ -120,7 +120,7 @@ func (c *Core) tools() []*catalog.Tool {
 		undo.Tools(c.Activity),
 		admin.AutomationTools(c.Routines),
 		admin.Tools(admin.Plane{
-			Activity: c.Activity, Queue: c.Queue, Policies: c.Policies, Launcher: c.Launcher, Version: c.Version, Save: c.Save,
+			Activity: c.Activity, Queue: c.Queue, Connections: c.Connections, Launcher: c.Launcher, Version: c.Version, Save: c.Save,
 		}),
 		health.Tools(),
 	)

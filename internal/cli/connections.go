@@ -114,7 +114,7 @@ func listConnectionsCommand(p *Process) *cobra.Command {
 		Use: "list", Short: "List the connections", Args: cobra.NoArgs,
 		RunE: ownedDespiteSettings(p, func(cmd *cobra.Command, r *running, _ []string) error {
 			var result struct {
-				Connections []connections.Policy `json:"connections"`
+				Connections []connections.Connection `json:"connections"`
 			}
 			if _, err := r.use(cmd, connectionsTool, map[string]any{"intent": "list"}, &result); err != nil {
 				return err

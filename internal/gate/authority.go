@@ -113,8 +113,8 @@ type Caller struct {
 	Profile Profile
 	// Groups is nil for all groups.
 	Groups []Group
-	// Policy is the id of a remote caller's policy.
-	Policy string
+	// Connection is the id of a remote caller's connection.
+	Connection string
 	// SeerrUser, if not 0, is the Seerr user that this caller acts as.
 	SeerrUser int
 	// Approvals is how it reaches a person. Blank is ByPrompt.
@@ -123,8 +123,8 @@ type Caller struct {
 	Via string
 }
 
-// Owner identifies the caller in what is stored. A policy stays the same owner when its authority changes.
-func (c Caller) Owner() string { return cmp.Or(c.Policy, c.Key()) }
+// Owner identifies the caller in what is stored. A connection stays the same owner when its authority changes.
+func (c Caller) Owner() string { return cmp.Or(c.Connection, c.Key()) }
 
 // IsAdmin reports whether the caller has an administrator's profile.
 func (c Caller) IsAdmin() bool { return c.Profile == Admin || c.Profile == Unrestricted }
@@ -142,7 +142,7 @@ func (c Caller) Covers(other Caller) bool {
 
 // Key identifies the caller to everything that it owns: references, plans, jobs and approvals.
 func (c Caller) Key() string {
-	return fmt.Sprintf("%q %s %s %q %d", c.Name, c.Profile, c.Groups, c.Policy, c.SeerrUser)
+	return fmt.Sprintf("%q %s %s %q %d", c.Name, c.Profile, c.Groups, c.Connection, c.SeerrUser)
 }
 
 // Operation is one view or intent of a tool, as far as authority goes.

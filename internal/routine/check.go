@@ -89,10 +89,10 @@ func holdsReference(value any) bool {
 
 // authority is a routine's author as it stands now.
 func (rs *Routines) authority(ctx context.Context, r *Routine) (gate.Caller, error) {
-	if r.author.Policy == "" {
+	if r.author.Connection == "" {
 		return r.author, nil
 	}
-	p, live, err := rs.Policies.Live(ctx, r.author.Policy)
+	p, live, err := rs.Connections.Live(ctx, r.author.Connection)
 	if err == nil && !live {
 		err = fault.New(fault.NotPermitted, "The connection of its author, %q, is revoked or has expired.", r.author.Name).
 			Fix("Restore the connection, or delete the routine and save it anew.")

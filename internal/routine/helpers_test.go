@@ -39,7 +39,7 @@ func (w world) as(name string, profile gate.Profile, groups ...gate.Group) world
 // remote makes a connection and returns bosun as it sees it.
 func (w world) remote(name string) world {
 	w.connections("create", name)
-	p, _, err := w.Core.Policies.Named(w.T.Context(), name)
+	p, _, err := w.Core.Connections.Named(w.T.Context(), name)
 	w.same("error", err, nil)
 	return world{w.As(p.Caller())}
 }

@@ -71,23 +71,23 @@ type Routine struct {
 
 // Routines is the routines of one home.
 type Routines struct {
-	Store     *store.Store
-	Policies  *connections.Policies
-	Scheduler *schedule.Scheduler
-	Recorder  gate.Recorder
-	Now       func() time.Time
+	Store       *store.Store
+	Connections *connections.Registry
+	Scheduler   *schedule.Scheduler
+	Recorder    gate.Recorder
+	Now         func() time.Time
 	// Catalog is set once it exists: it holds the tool that uses Routines.
 	Catalog *catalog.Catalog
 }
 
 // storedAuthor is the format of the author column.
 type storedAuthor struct {
-	Name      string         `json:"name"`
-	Profile   gate.Profile   `json:"profile"`
-	Groups    []gate.Group   `json:"groups,omitzero"`
-	Policy    string         `json:"policy,omitzero"`
-	SeerrUser int            `json:"seerrUser,omitzero"`
-	Approvals gate.Approvals `json:"approvals,omitzero"`
+	Name       string         `json:"name"`
+	Profile    gate.Profile   `json:"profile"`
+	Groups     []gate.Group   `json:"groups,omitzero"`
+	Connection string         `json:"policy,omitzero"`
+	SeerrUser  int            `json:"seerrUser,omitzero"`
+	Approvals  gate.Approvals `json:"approvals,omitzero"`
 }
 
 func (rs *Routines) read(ctx context.Context, where string, args ...any) ([]Routine, error) {
@@ -106,7 +106,7 @@ func (rs *Routines) read(ctx context.Context, where string, args ...any) ([]Rout
 		if r.Schedule.UnmarshalText([]byte(r.schedule)) != nil || json.Unmarshal([]byte(r.steps), &r.Steps) != nil || json.Unmarshal([]byte(r.author), &a) != nil {
 			a, r.Steps = storedAuthor{}, nil // With no authority it cannot run, and can still be deleted.
 		}
-		r.Routine.author = gate.Caller{Name: a.Name, Profile: a.Profile, Groups: a.Groups, Policy: a.Policy, SeerrUser: a.SeerrUser, Approvals: a.Approvals}
+		r.Routine.author = gate.Caller{Name: a.Name, Profile: a.Profile, Groups: a.Groups, Connection: a.Connection, SeerrUser: a.SeerrUser, Approvals: a.Approvals}
 		r.AuthorName, r.LastStatus = a.Name, rs.settled(r.LastStatus, r.LastRun)
 		if ready, ok := readyNamed(r.Name); ok && len(r.Steps) == 0 {
 			r.Ready = ready.about
@@ -124,7 +124,7 @@ func (rs *Routines) write(ctx context.Context, r *Routine, isNew bool) error {
 	}
 	a := r.author
 	stepsText, _ := json.Marshal(steps) // They came from JSON.
-	authorText, _ := json.Marshal(storedAuthor{a.Name, a.Profile, a.Groups, a.Policy, a.SeerrUser, a.Approvals})
+	authorText, _ := json.Marshal(storedAuthor{a.Name, a.Profile, a.Groups, a.Connection, a.SeerrUser, a.Approvals})
 	statement := `UPDATE routines SET (name, enabled, schedule, since, notify, steps, author, owner) = (?, ?, ?, ?, ?, ?, ?, ?) WHERE id = ?`
 	if isNew {
 		statement = `INSERT INTO routines (name, enabled, schedule, since, notify, steps, author, owner, id) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING`

@@ -114,6 +114,18 @@ CREATE TABLE approvals (
 	created   INTEGER NOT NULL,
 	expires   INTEGER NOT NULL
 );
+`, `
+-- The process that made the call.
+ALTER TABLE activity ADD COLUMN process TEXT NOT NULL DEFAULT '';
+
+-- What was asked for, whatever the facts were, and what it would change.
+ALTER TABLE approvals ADD COLUMN intent TEXT NOT NULL DEFAULT '';
+ALTER TABLE approvals ADD COLUMN subjects TEXT NOT NULL DEFAULT '';
+
+-- The id of the connection that made this one. It is blank if none did.
+ALTER TABLE policies ADD COLUMN maker TEXT NOT NULL DEFAULT '';
+-- The ids of the other connections that have rotated or widened it, with spaces between them.
+ALTER TABLE policies ADD COLUMN grantors TEXT NOT NULL DEFAULT '';
 `}
 
 // Version is the database format that this bosun writes.

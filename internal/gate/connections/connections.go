@@ -25,8 +25,8 @@ const shownPrefix = len(redact.TokenPrefix) + 4
 // useInterval spares the disk a write on every request.
 const useInterval = time.Minute
 
-// Policy is one remote caller's authority.
-type Policy struct {
+// Connection is one remote caller's authority.
+type Connection struct {
 	ID      string       `json:"id"`
 	Name    string       `json:"name"`
 	Profile gate.Profile `json:"profile"`
@@ -42,13 +42,13 @@ type Policy struct {
 	LastUsed    media.Time     `json:"lastUsed,omitzero"`
 }
 
-// Caller is the policy as the gate sees it.
-func (p Policy) Caller() gate.Caller {
-	return gate.Caller{Name: p.Name, Profile: p.Profile, Groups: p.Groups, Policy: p.ID, SeerrUser: p.SeerrUser, Approvals: p.Approvals}
+// Caller is the connection as the gate sees it.
+func (p Connection) Caller() gate.Caller {
+	return gate.Caller{Name: p.Name, Profile: p.Profile, Groups: p.Groups, Connection: p.ID, SeerrUser: p.SeerrUser, Approvals: p.Approvals}
 }
 
 // State is active, revoked or expired.
-func (p Policy) State(now time.Time) string {
+func (p Connection) State(now time.Time) string {
 	switch {
 	case !p.Enabled:
 		return "revoked"
@@ -58,63 +58,63 @@ func (p Policy) State(now time.Time) string {
 	return "active"
 }
 
-// Live reports whether the policy's token works at that time.
-func (p Policy) Live(now time.Time) bool { return p.State(now) == "active" }
+// Live reports whether the connection's token works at that time.
+func (p Connection) Live(now time.Time) bool { return p.State(now) == "active" }
 
-// Policies is the stored policies. A policy's updated time never goes back with
+// Registry is the stored policies. A connection's updated time never goes back with
 // the clock, because a restore tells the newer of two tokens by it.
-type Policies struct {
+type Registry struct {
 	Store *store.Store
 	Now   func() time.Time
 }
 
-func (ps *Policies) find(ctx context.Context, where string, args ...any) ([]Policy, error) {
+func (ps *Registry) find(ctx context.Context, where string, args ...any) ([]Connection, error) {
 	type row struct {
-		Policy
+		Connection
 		groups string
 	}
 	rows, err := store.Rows(ctx, ps.Store, func(r *row) []any {
 		return []any{&r.ID, &r.Name, &r.Profile, &r.groups, &r.Approvals, &r.SeerrUser, &r.Enabled, &r.Expires, &r.TokenPrefix, &r.Created, &r.Updated, &r.LastUsed}
 	}, `SELECT id, name, profile, tool_groups, approvals, seerr_user, enabled, expires, token_prefix, created, updated, last_used
 		FROM policies WHERE `+where+` ORDER BY name`, args...)
-	policies := make([]Policy, len(rows))
+	all := make([]Connection, len(rows))
 	for i, r := range rows {
 		for group := range strings.FieldsSeq(r.groups) {
 			r.Groups = append(r.Groups, gate.Group(group))
 		}
-		policies[i] = r.Policy
+		all[i] = r.Connection
 	}
-	return policies, err
+	return all, err
 }
 
-func (ps *Policies) first(ctx context.Context, where string, args ...any) (p Policy, found bool, err error) {
-	policies, err := ps.find(ctx, where, args...)
-	if len(policies) == 0 {
+func (ps *Registry) first(ctx context.Context, where string, args ...any) (p Connection, found bool, err error) {
+	all, err := ps.find(ctx, where, args...)
+	if len(all) == 0 {
 		return p, false, err
 	}
-	return policies[0], true, err
+	return all[0], true, err
 }
 
-// List returns every policy, revoked ones too.
-func (ps *Policies) List(ctx context.Context) ([]Policy, error) { return ps.find(ctx, "TRUE") }
+// List returns every connection, revoked ones too.
+func (ps *Registry) List(ctx context.Context) ([]Connection, error) { return ps.find(ctx, "TRUE") }
 
-// Named returns the policy with that name, in any letter case.
-func (ps *Policies) Named(ctx context.Context, name string) (Policy, bool, error) {
+// Named returns the connection with that name, in any letter case.
+func (ps *Registry) Named(ctx context.Context, name string) (Connection, bool, error) {
 	return ps.first(ctx, "name = ?", name)
 }
 
-// Live returns the policy with that id, unless it is revoked or has expired.
-func (ps *Policies) Live(ctx context.Context, id string) (Policy, bool, error) {
+// Live returns the connection with that id, unless it is revoked or has expired.
+func (ps *Registry) Live(ctx context.Context, id string) (Connection, bool, error) {
 	p, found, err := ps.first(ctx, "id = ?", id)
 	return p, found && p.Live(ps.Now()), err
 }
 
-// Authenticate returns the live policy of a token, and notes its use.
-func (ps *Policies) Authenticate(ctx context.Context, token string) (Policy, bool, error) {
+// Authenticate returns the live connection of a token, and notes its use.
+func (ps *Registry) Authenticate(ctx context.Context, token string) (Connection, bool, error) {
 	now := ps.Now()
 	p, found, err := ps.first(ctx, "token_hash = ?", hash(token))
 	if !found || !p.Live(now) {
-		return Policy{}, false, err
+		return Connection{}, false, err
 	}
 	if now.Sub(p.LastUsed.UTC()) >= useInterval {
 		// A full disk must not lock readers out.
@@ -123,8 +123,8 @@ func (ps *Policies) Authenticate(ctx context.Context, token string) (Policy, boo
 	return p, true, nil
 }
 
-// Create stores a new, enabled policy and returns its token.
-func (ps *Policies) Create(ctx context.Context, p Policy) (token string, err error) {
+// Create stores a new, enabled connection and returns its token.
+func (ps *Registry) Create(ctx context.Context, p Connection) (token string, err error) {
 	token, now := newToken(), ps.Now().Unix()
 	added, err := ps.Store.Exec(ctx, `
 		INSERT INTO policies (id, name, profile, tool_groups, approvals, seerr_user, enabled, expires, token_prefix, token_hash, created, updated, last_used)
@@ -136,13 +136,13 @@ func (ps *Policies) Create(ctx context.Context, p Policy) (token string, err err
 	return token, err
 }
 
-// NameTaken is the failure for a second policy of one name.
+// NameTaken is the failure for a second connection of one name.
 func NameTaken() *fault.Error {
 	return fault.New(fault.Conflict, "A connection with that name exists.").Fix("Choose another name, or update or rotate that one.")
 }
 
-// Update replaces a policy's authority, unless it was revoked or enabled since old was read.
-func (ps *Policies) Update(ctx context.Context, old, p Policy) error {
+// Update replaces a connection's authority, unless it was revoked or enabled since old was read.
+func (ps *Registry) Update(ctx context.Context, old, p Connection) error {
 	changed, err := ps.Store.Exec(ctx, `
 		UPDATE policies SET profile = ?, tool_groups = ?, approvals = ?, seerr_user = ?, enabled = ?, expires = ?, updated = max(updated, ?) WHERE id = ? AND enabled = ?`,
 		p.Profile, groupsText(p.Groups), p.Approvals, p.SeerrUser, p.Enabled, p.Expires, ps.Now().Unix(), old.ID, old.Enabled)
@@ -152,15 +152,15 @@ func (ps *Policies) Update(ctx context.Context, old, p Policy) error {
 	return err
 }
 
-// Rotate ends a policy's token and returns a new one. A revoked policy stays revoked.
-func (ps *Policies) Rotate(ctx context.Context, id string) (token string, err error) {
+// Rotate ends a connection's token and returns a new one. A revoked connection stays revoked.
+func (ps *Registry) Rotate(ctx context.Context, id string) (token string, err error) {
 	token = newToken()
 	_, err = ps.Store.Exec(ctx, `UPDATE policies SET token_prefix = ?, token_hash = ?, updated = max(updated, ?) WHERE id = ?`, token[:shownPrefix], hash(token), ps.Now().Unix(), id)
 	return token, err
 }
 
-// Revoke disables a policy.
-func (ps *Policies) Revoke(ctx context.Context, id string) error {
+// Revoke disables a connection.
+func (ps *Registry) Revoke(ctx context.Context, id string) error {
 	_, err := ps.Store.Exec(ctx, `UPDATE policies SET enabled = FALSE, updated = max(updated, ?) WHERE id = ?`, ps.Now().Unix(), id)
 	return err
 }

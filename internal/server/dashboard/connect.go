@@ -17,21 +17,21 @@ import (
 
 const connectionsTool = "connections_manage"
 
-func (v *visit) policies() ([]connections.Policy, error) {
+func (v *visit) policies() ([]connections.Connection, error) {
 	var listed struct {
-		Connections []connections.Policy `json:"connections"`
+		Connections []connections.Connection `json:"connections"`
 	}
 	err := v.look(v.ctx, connectionsTool, args{"intent": "list"}, &listed)
 	return listed.Connections, err
 }
 
 // policy finds one by id, and not through the tool, whose redaction could have changed its name.
-func (v *visit) policy(id string) (connections.Policy, error) {
-	all, err := v.Core.Policies.List(v.ctx)
-	if at := slices.IndexFunc(all, func(p connections.Policy) bool { return p.ID == id }); at >= 0 {
+func (v *visit) policy(id string) (connections.Connection, error) {
+	all, err := v.Core.Connections.List(v.ctx)
+	if at := slices.IndexFunc(all, func(p connections.Connection) bool { return p.ID == id }); at >= 0 {
 		return all[at], nil
 	}
-	return connections.Policy{}, cmp.Or(err, notFound("connection"))
+	return connections.Connection{}, cmp.Or(err, notFound("connection"))
 }
 
 // makeKit does not go through the tool, which cannot be told this server's address.
@@ -122,7 +122,7 @@ func (v *visit) switchEndpoint() error {
 }
 
 // lastDay is the day at whose end a policy expires, as its form shows it.
-func (v *visit) lastDay(p connections.Policy) string {
+func (v *visit) lastDay(p connections.Connection) string {
 	if p.Expires == 0 {
 		return ""
 	}
@@ -130,7 +130,7 @@ func (v *visit) lastDay(p connections.Policy) string {
 }
 
 func (v *visit) policyPage() (err error) {
-	p, title := connections.Policy{Profile: gate.Manage, Approvals: gate.ByQueue, Enabled: true}, "New connection"
+	p, title := connections.Connection{Profile: gate.Manage, Approvals: gate.ByQueue, Enabled: true}, "New connection"
 	if id := v.field("id"); id != "" {
 		if p, err = v.policy(id); err != nil {
 			return err

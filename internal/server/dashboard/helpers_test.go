@@ -161,7 +161,7 @@ type remote struct {
 }
 
 func (s *site) connect(token string) remote {
-	p, found, err := s.Core.Policies.Authenticate(s.T.Context(), token)
+	p, found, err := s.Core.Connections.Authenticate(s.T.Context(), token)
 	if !found {
 		s.T.Fatalf("%q is no token: %v", token, err)
 	}

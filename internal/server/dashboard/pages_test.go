@@ -92,7 +92,7 @@ func TestTokensAreShownOnceAndKitsAreWhole(t *testing.T) {
 	}
 	s.yes(s.post("/connect/policy/"+id+"/revoke")).want(200, "revoked")
 	for _, token := range []string{first, second} {
-		if _, works, _ := s.Core.Policies.Authenticate(t.Context(), token); works {
+		if _, works, _ := s.Core.Connections.Authenticate(t.Context(), token); works {
 			t.Error("an ended token works")
 		}
 	}

@@ -37,9 +37,11 @@ type door struct {
 	shut context.CancelFunc
 }
 
-func termsOf(p connections.Policy) string { return fmt.Sprint(p.Caller(), p.TokenPrefix, p.Updated) }
+func termsOf(p connections.Connection) string {
+	return fmt.Sprint(p.Caller(), p.TokenPrefix, p.Updated)
+}
 
-func newDoor(c *bosun.Core, p connections.Policy) *door {
+func newDoor(c *bosun.Core, p connections.Connection) *door {
 	d := &door{
 		terms: termsOf(p), requests: rate.NewLimiter(RequestsPerSecond, RequestBurst),
 		server: New(Options{Core: c, Caller: p.Caller()}),

@@ -8,7 +8,7 @@ import (
 )
 
 // doorOf returns a policy's door, replacing one that was made on other terms.
-func (e *Endpoint) doorOf(p connections.Policy) *door {
+func (e *Endpoint) doorOf(p connections.Connection) *door {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	old := e.doors[p.ID]
@@ -30,7 +30,7 @@ func (e *Endpoint) Sweep(ctx context.Context) {
 	doors := maps.Clone(e.doors)
 	e.mu.Unlock()
 	for id, d := range doors {
-		if p, live, err := e.core.Policies.Live(ctx, id); err != nil || live && termsOf(p) == d.terms {
+		if p, live, err := e.core.Connections.Live(ctx, id); err != nil || live && termsOf(p) == d.terms {
 			continue
 		}
 		e.mu.Lock()

@@ -112,12 +112,12 @@ func (e *Endpoint) receive(w http.ResponseWriter, r *http.Request) (body []byte,
 }
 
 // authenticate reads the policy afresh on every request, so that a revocation ends open sessions too.
-func (e *Endpoint) authenticate(w http.ResponseWriter, r *http.Request) (connections.Policy, bool) {
+func (e *Endpoint) authenticate(w http.ResponseWriter, r *http.Request) (connections.Connection, bool) {
 	scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " ")
 	if !strings.EqualFold(scheme, "Bearer") {
 		token = ""
 	}
-	p, ok, err := e.core.Policies.Authenticate(r.Context(), strings.TrimSpace(token))
+	p, ok, err := e.core.Connections.Authenticate(r.Context(), strings.TrimSpace(token))
 	switch {
 	case ok:
 	case err != nil:

@@ -12,11 +12,11 @@ import (
 
 // Plane is what the tools work on.
 type Plane struct {
-	Activity *activity.Log
-	Queue    *approval.Queue
-	Policies *connections.Policies
-	Launcher kit.Launcher
-	Version  string
+	Activity    *activity.Log
+	Queue       *approval.Queue
+	Connections *connections.Registry
+	Launcher    kit.Launcher
+	Version     string
 	// Save writes settings and puts them in force.
 	Save func(...config.Change) error
 }

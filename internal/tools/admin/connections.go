@@ -62,7 +62,7 @@ func (p Plane) connectionsTool() *catalog.Tool {
 		Doc: "Named authorities for remote assistants. create and rotate show a token once; revoke ends it at once. The groups of tools are " + gate.Join(gate.Groups) + ".",
 		Operations: []*catalog.Operation{
 			catalog.Read(spec("list", gate.Read), func(ctx context.Context, _ *catalog.Call, _ *struct{}) (catalog.Result, error) {
-				policies, err := p.Policies.List(ctx)
+				policies, err := p.Connections.List(ctx)
 				return catalog.Answer(map[string]any{"count": len(policies), "connections": policies}), err
 			}),
 			granting(p, spec("create", gate.Destructive), p.create),
@@ -78,8 +78,8 @@ func granting[In any](p Plane, spec catalog.Spec, prepare func(context.Context, 
 		g := &grant{Call: c}
 		return &catalog.Proposal{
 			Prepare: func(ctx context.Context) (*gate.Change, error) {
-				if c.Caller.Policy != "" {
-					own, live, err := p.Policies.Live(ctx, c.Caller.Policy)
+				if c.Caller.Connection != "" {
+					own, live, err := p.Connections.Live(ctx, c.Caller.Connection)
 					if err != nil {
 						return nil, err
 					} else if !live {
@@ -114,8 +114,8 @@ func (g *grant) step(name, summary string, send func(context.Context) error) {
 	})
 }
 
-func (p Plane) existing(ctx context.Context, g *grant, name string) (connections.Policy, error) {
-	old, found, err := p.Policies.Named(ctx, name)
+func (p Plane) existing(ctx context.Context, g *grant, name string) (connections.Connection, error) {
+	old, found, err := p.Connections.Named(ctx, name)
 	if err == nil && !found {
 		err = fault.New(fault.InvalidInput, "There is no connection with that name.").Fix("List the connections to see their names.")
 	}
@@ -130,15 +130,15 @@ func (p Plane) create(ctx context.Context, g *grant, in *policyArgs) error {
 	if slices.Contains([]string{"terminal", "dashboard", "scheduler"}, strings.ToLower(in.Name)) {
 		return fault.New(fault.InvalidInput, "That name stands for bosun's owner in the activity log.").Fix("Choose another.")
 	}
-	if _, taken, err := p.Policies.Named(ctx, in.Name); err != nil {
+	if _, taken, err := p.Connections.Named(ctx, in.Name); err != nil {
 		return err
 	} else if taken {
 		return connections.NameTaken()
 	}
 	own := g.Caller
-	wanted, err := g.amend(connections.Policy{Name: in.Name, Profile: gate.Manage, Groups: own.Groups, Approvals: gate.ByPrompt, SeerrUser: own.SeerrUser, Expires: g.until}, in)
+	wanted, err := g.amend(connections.Connection{Name: in.Name, Profile: gate.Manage, Groups: own.Groups, Approvals: gate.ByPrompt, SeerrUser: own.SeerrUser, Expires: g.until}, in)
 	g.step(in.Name, fmt.Sprintf("Create the connection %q: %s. Whoever has its token %s.", in.Name, terms(wanted), wanted.Profile.Meaning()), func(ctx context.Context) (err error) {
-		g.token, err = p.Policies.Create(ctx, wanted)
+		g.token, err = p.Connections.Create(ctx, wanted)
 		return err
 	})
 	return err
@@ -157,7 +157,7 @@ func (p Plane) update(ctx context.Context, g *grant, in *updateArgs) error {
 		return err
 	}
 	summary := fmt.Sprintf("Change the connection %q from (%s) to (%s). Whoever has its token %s.", old.Name, terms(old), terms(wanted), wanted.Profile.Meaning())
-	send := func(ctx context.Context) error { return p.Policies.Update(ctx, old, wanted) }
+	send := func(ctx context.Context) error { return p.Connections.Update(ctx, old, wanted) }
 	switch live := wanted.Live(g.Now()); {
 	case live && !old.Enabled:
 		summary += " Its revoked token works again."
@@ -184,7 +184,7 @@ func (p Plane) rotate(ctx context.Context, g *grant, in *policyName) error {
 		g.Warnings = append(g.Warnings, "The connection is revoked or has expired, and stays so. Update it to make the new token work.")
 	}
 	g.step(old.Name, fmt.Sprintf("End the token of the connection %q (%s) and show a new one.", old.Name, terms(old)), func(ctx context.Context) (err error) {
-		g.token, err = p.Policies.Rotate(ctx, old.ID)
+		g.token, err = p.Connections.Rotate(ctx, old.ID)
 		return err
 	})
 	return nil
@@ -194,14 +194,14 @@ func (p Plane) revoke(ctx context.Context, g *grant, in *policyName) error {
 	old, err := p.existing(ctx, g, in.Name)
 	var send func(context.Context) error
 	if old.Enabled {
-		send = func(ctx context.Context) error { return p.Policies.Revoke(ctx, old.ID) }
+		send = func(ctx context.Context) error { return p.Connections.Revoke(ctx, old.ID) }
 	}
 	g.step(old.Name, fmt.Sprintf("Revoke the connection %q. Its token stops working at once.", old.Name), send)
 	return err
 }
 
 // amend applies the arguments that were given, and refuses a result beyond the caller's own authority.
-func (g *grant) amend(p connections.Policy, in *policyArgs) (_ connections.Policy, err error) {
+func (g *grant) amend(p connections.Connection, in *policyArgs) (_ connections.Connection, err error) {
 	p.Profile, p.Approvals, p.SeerrUser = cmp.Or(gate.Profile(in.Profile), p.Profile), cmp.Or(gate.Approvals(in.Approvals), p.Approvals), cmp.Or(in.SeerrUser, p.SeerrUser)
 	if p.Groups, err = groupsArgument(in.Groups, p.Groups); err != nil {
 		return p, err
@@ -214,7 +214,7 @@ func (g *grant) amend(p connections.Policy, in *policyArgs) (_ connections.Polic
 	return p, g.mayGrant(p)
 }
 
-func (g *grant) mayGrant(p connections.Policy) error {
+func (g *grant) mayGrant(p connections.Connection) error {
 	if !g.Caller.Covers(p.Caller()) {
 		return beyond(g.Caller)
 	}
@@ -240,7 +240,7 @@ func expiry(text string, now time.Time) (media.Time, error) {
 	return media.At(at), nil
 }
 
-func terms(p connections.Policy) string {
+func terms(p connections.Connection) string {
 	until := "no expiry"
 	if p.Expires != 0 {
 		until = "until " + p.Expires.Stamp()

@@ -76,7 +76,7 @@ func TestNobodyGrantsBeyondTheirOwn(t *testing.T) {
 	owner.Call(manage, apply("create", "wide", args{"profile": "unrestricted"}))
 	owner.Call(manage, apply("create", "lasting", args{"groups": []string{"arr"}, "seerrUserId": 7}))
 	owner.Call(manage, apply("create", "deputy", args{"profile": "admin", "groups": []string{"arr", "stack", "connections"}, "seerrUserId": 7, "expires": "2026-06-30"}))
-	policy, _, _ := owner.Core.Policies.Named(t.Context(), "deputy")
+	policy, _, _ := owner.Core.Connections.Named(t.Context(), "deputy")
 	deputy := owner.As(policy.Caller())
 	deputy.Person = bosuntest.Yes
 	for _, terms := range []args{{"profile": "unrestricted"}, {"groups": []string{"all"}}, {"groups": []string{"arr", "plex"}}, {"seerrUserId": 1}, {"expires": "never"}, {"expires": "2026-07-01"}} {
@@ -120,7 +120,7 @@ func TestEnablingAnExpiredConnectionPromisesNothing(t *testing.T) {
 	b.Call(manage, apply("revoke", "guest", nil))
 	b.Clock.Advance(2 * time.Hour)
 	live := func() bool {
-		policy, _, _ := b.Core.Policies.Named(t.Context(), "guest")
+		policy, _, _ := b.Core.Connections.Named(t.Context(), "guest")
 		return policy.Live(b.Clock.Now())
 	}
 	enabled := b.Call(manage, apply("update", "guest", args{"enable": true}))
