@@ -170,13 +170,13 @@ func (h *home) successor() *home {
 }
 
 func (h *home) connect(name string, profile gate.Profile) (id, token string) {
-	token = must(h.Policies.Create(h.t.Context(), connections.Policy{Name: name, Profile: profile, Approvals: gate.ByPrompt}))
+	token = must(h.Connections.Create(h.t.Context(), connections.Connection{Name: name, Profile: profile, Approvals: gate.ByPrompt}))
 	p, _ := h.admits(token)
 	return p.ID, token
 }
 
-func (h *home) admits(token string) (connections.Policy, bool) {
-	p, ok, err := h.Policies.Authenticate(h.t.Context(), token)
+func (h *home) admits(token string) (connections.Connection, bool) {
+	p, ok, err := h.Connections.Authenticate(h.t.Context(), token)
 	check(h.t, err)
 	return p, ok
 }
