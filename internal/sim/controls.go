@@ -3,6 +3,7 @@ package sim
 import (
 	"bosun/internal/sim/downloader"
 	"bosun/internal/sim/pvr"
+	"bosun/internal/sim/shelf"
 )
 
 // SnagMovie puts a download for a movie in Radarr's queue and its client, and returns its download id, which a held release lacks.
@@ -47,4 +48,17 @@ func (s *Stack) OfferMovie(tmdbID int, title string, year int) { s.movies.Offer(
 // length of each season from the first; the default is one season of six.
 func (s *Stack) OfferSeries(tvdbID int, title string, year int, episodes ...int) {
 	s.series.Offer(tvdbID, title, year, episodes...)
+}
+
+// StreamTitle has the guest play a title of Films or Shows on each media server that holds it,
+// and reports whether any does. Of a series it is the first episode on disk.
+func (s *Stack) StreamTitle(app *pvr.App, titleID int) (playing bool) {
+	name := app.TitleName(titleID)
+	for _, server := range s.Shelves() {
+		if server.Has(name) {
+			server.StartStream("guest", name, shelf.Playback{})
+			playing = true
+		}
+	}
+	return playing
 }

@@ -26,13 +26,22 @@
 // [Stack.SnagMovie] and [Stack.SnagEpisodes] put a download into any [pvr.Plight]; see also
 // [Stack.ClearQueues], [Stack.SetImports] and [Stack.CutOffTorrents].
 //
+// [Stack.Films] and [Stack.Shows] change things behind bosun's back:
+//
+//	Tag, Enqueue, Renumber        tag a title, put it in the queue, give every record another's id
+//	SetReadOnly, DelayDeletions   make deletions fail or take a while
+//	Unmount, Remount              leave a root folder as an empty mount point
+//
+// [Stack.StreamTitle] has someone watch a title.
+//
 // # Time
 //
 // Nothing moves between steps. A command starts at one step and acts and completes at the next;
 // Sonarr starts three at a time and Radarr two. Five minutes after its end it leaves the list and
 // loses its message and result; after a day it is 404. A grab is in the history and the queue at
 // once, downloads for three steps and is imported at the fourth. A new series has no episodes
-// until its RefreshSeries has run. A deleted title's folder goes at the next step. A manual import
+// until its RefreshSeries has run. A deleted title's folder goes at the next step or the next
+// look in the folder browser. A manual import
 // takes a download off the queue only if one command, given its downloadId, imports all its items.
 //
 // Settle also finishes and imports the seeded downloads marked "downloading" below, which take 61

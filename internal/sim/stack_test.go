@@ -26,7 +26,7 @@ func TestFront(t *testing.T) {
 		{"GET", "/arr/sonarr/api/v3/tag?apikey=" + w.Radarr.Key, 401, ""},
 		{"GET", "/api/v3/tag", 401, ""},
 		{"GET", "/api/v3/tag" + key, 307, ""},
-		{"GET", "/arr/sonarr/wrong/api/v3/tag", 200, "<!doctype html>"},
+		{"GET", "/arr/sonarr/wrong/api/v3/tag", 404, `{"status":404`},
 		{"GET", "/arr/sonarr/api/v3/exclusions/paged" + key, 404, ""},
 		{"GET", "/arr/sonarr/api/v3/TAG" + key, 200, `[{"id":1`},
 		{"PUT", "/arr/sonarr/api/v3/tag" + key, 405, ""},

@@ -3,8 +3,6 @@ package pvr
 import (
 	"cmp"
 	"fmt"
-	"net/http"
-	"path"
 	"slices"
 	"strings"
 	"time"
@@ -217,23 +215,6 @@ func (a *App) detach(f *file, reason string) {
 	}
 	delete(a.files, f.id)
 	f.title.changed()
-}
-
-func (a *App) deleteFile(f *file, t *title) {
-	if root := a.rootOf(t.path); len(a.Disk().Under(root)) == 0 {
-		panic(servarr.Exception(http.StatusConflict, "%s root folder (%s) is empty.", a.word("Series'", "Movie's"), root))
-	}
-	a.recycle(t.path+"/"+f.relativePath, t.path)
-	a.detach(f, "Manual")
-}
-
-// recycle deletes a file from a title's folder, for good unless a recycle bin is set.
-func (a *App) recycle(file, folder string) {
-	if bin, _ := a.mediaManagement["recycleBin"].(string); bin != "" {
-		a.Disk().Move(file, path.Join(bin, strings.TrimPrefix(file, path.Dir(folder))))
-		return
-	}
-	a.Disk().Remove(file)
 }
 
 func (a *App) previewRename(r *request) reply {

@@ -21,7 +21,7 @@ type HeldItem struct {
 	Added              time.Time
 }
 
-// Holdings lists the titles that have a file on disk, by id. Without all it stops at the first generated one.
+// Holdings lists the titles that have a file on disk, by id. Without all it leaves out the generated ones.
 func (a *App) Holdings(all bool) (holdings []Holding) {
 	a.Locked(func() {
 		for id := 1; id <= a.last.title; id++ {
@@ -30,7 +30,7 @@ func (a *App) Holdings(all bool) (holdings []Holding) {
 				continue
 			}
 			if t.generated && !all {
-				return
+				continue
 			}
 			if held := a.heldItems(t); held != nil {
 				holdings = append(holdings, Holding{id, t.externalID, t.imdbID, t.name, t.year, t.runtime, t.path, t.generated, held})

@@ -297,7 +297,7 @@ func (a *App) deleteTitle(t *title, deleteFiles, exclude bool) {
 	a.forgetHistory(t)
 	a.orphanDownloads(t)
 	if deleteFiles {
-		a.doomedFolders = append(a.doomedFolders, t.path)
+		a.scheduleDeletion(t.path)
 	}
 	if exclude {
 		a.exclude(t.metadata)

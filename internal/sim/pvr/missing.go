@@ -52,11 +52,6 @@ func (a *App) EraseFile(itemID int, reason string) {
 	})
 }
 
-// Unmount takes away all that is under a root folder and leaves the folder, as a failed mount does.
-func (a *App) Unmount(root string) {
-	a.Locked(func() { a.Disk().RemoveUnder(root) })
-}
-
 // SetMonitored sets a title's flag.
 func (a *App) SetMonitored(titleID int, monitored bool) {
 	a.Locked(func() {

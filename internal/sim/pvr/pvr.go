@@ -48,9 +48,8 @@ type App struct {
 	exclusions  []object
 	downloads   []*download
 	// handed is what the download clients hold, in the queue or not.
-	handed []*download
-	// doomedFolders belonged to deleted titles and go at the next step.
-	doomedFolders []string
+	handed  []*download
+	storage storage
 
 	last struct{ title, item, file, event, blocked, download int }
 }
@@ -187,6 +186,7 @@ func newApp(tv bool, config servarr.Config, identity servarr.Identity) *App {
 		catalogue: map[int]*metadata{}, titles: map[int]*title{}, byExternal: map[int]*title{},
 		items: map[int]*item{}, files: map[int]*file{}, collections: map[int]*collection{},
 		history: map[int]*event{}, blocklist: map[int]*blocked{},
+		storage: storage{unmounted: map[string]int64{}},
 	}
 	a.noun, a.model = a.word("series", "movie"), a.word("Series", "Movie")
 	a.routeQualities()
@@ -213,14 +213,8 @@ func (a *App) word(sonarr, radarr string) string {
 }
 
 func (a *App) step() bool {
-	moved := len(a.doomedFolders) > 0
-	for _, folder := range a.doomedFolders {
-		for _, path := range a.Disk().Under(folder) {
-			a.recycle(path, folder)
-		}
-	}
-	a.doomedFolders = nil
-	return a.stepDownloads() || moved
+	deleted := a.finishDeletions()
+	return a.stepDownloads() || deleted
 }
 
 // inOrder returns the rows to keep, by id. A nil keep keeps all.

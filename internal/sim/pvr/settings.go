@@ -31,7 +31,10 @@ func (a *App) routeSettings() {
 		{Path: "/archive", Label: "Archive", FreeSpace: 900 * gib, TotalSpace: 3726 * gib},
 	}
 	a.Route("GET diskspace", func(*request) reply { return servarr.OK(a.Disk().Mounts) })
-	a.ServeFileSystem()
+	for _, root := range a.roots {
+		a.Disk().MakeFolder(root)
+	}
+	a.ServeFileSystem(a.advanceDeletions)
 	a.ServeList("rootfolder", func() []object {
 		return servarr.Map(a.roots, func(root string) object {
 			return object{

@@ -36,6 +36,7 @@ type App struct {
 	state    sync.Mutex
 	version  string
 	disk     Disk
+	tags     []string // labels, numbered from 1
 	commands commandQueue
 	backups  backups
 	releases map[string]cachedRelease
@@ -48,7 +49,7 @@ func New(identity Identity, config Config) *App {
 		Key: identity.Key, identity: identity, config: config, version: identity.Version,
 		routes:   map[string]map[string]Handler{},
 		releases: map[string]cachedRelease{},
-		disk:     Disk{files: map[string]int64{}},
+		disk:     Disk{files: map[string]int64{}, folders: map[string]bool{}},
 		commands: commandQueue{kinds: map[string]commandKind{}},
 	}
 	a.Server = host.New(a.slug(), config, http.HandlerFunc(a.serve))

@@ -2,14 +2,16 @@ package servarr
 
 import (
 	"maps"
+	"path"
 	"slices"
 	"strings"
 )
 
-// Disk is an app's view of its storage. A folder exists while it holds a file.
+// Disk is an app's view of its storage. A folder exists while it holds a file, or once it has been made.
 type Disk struct {
-	files  map[string]int64
-	Mounts []Mount
+	files   map[string]int64
+	folders map[string]bool
+	Mounts  []Mount
 }
 
 // Mount is one file system. Its free space changes only through SetFreeSpace.
@@ -38,9 +40,49 @@ func (d *Disk) Size(path string) (int64, bool) {
 // Remove deletes a file.
 func (d *Disk) Remove(path string) { delete(d.files, path) }
 
-// RemoveUnder deletes the files below a folder.
+// RemoveUnder deletes the files and folders below a folder.
 func (d *Disk) RemoveUnder(folder string) {
 	maps.DeleteFunc(d.files, func(path string, _ int64) bool { return Inside(folder, path) })
+	maps.DeleteFunc(d.folders, func(path string, _ bool) bool { return Inside(folder, path) })
+}
+
+// MakeFolder makes a folder exist even while it is empty.
+func (d *Disk) MakeFolder(folder string) { d.folders[folder] = true }
+
+// RemoveFolder deletes a folder and all that is in it.
+func (d *Disk) RemoveFolder(folder string) {
+	d.RemoveUnder(folder)
+	delete(d.folders, folder)
+}
+
+// HasFolder reports whether a folder exists.
+func (d *Disk) HasFolder(folder string) bool {
+	parent, name := path.Split(strings.TrimSuffix(folder, "/"))
+	return folder == "/" || d.Entries(parent)[name]
+}
+
+// Entries returns the names in a folder, given with its closing slash, and whether each is a folder.
+func (d *Disk) Entries(folder string) map[string]bool {
+	entries := map[string]bool{}
+	note := func(place string, isFolder bool) {
+		rest, inside := strings.CutPrefix(place, folder)
+		if !inside || folder == "" || rest == "" {
+			return
+		}
+		name, _, deeper := strings.Cut(rest, "/")
+		entries[name] = deeper || isFolder
+	}
+
+	for file := range d.files {
+		note(file, false)
+	}
+	for made := range d.folders {
+		note(made, true)
+	}
+	for _, mount := range d.Mounts {
+		note(mount.Path, true)
+	}
+	return entries
 }
 
 // Move renames a file, if it exists.

@@ -13,6 +13,8 @@ import (
 type Fault struct {
 	Reply
 	message string
+	// framework marks an answer of the web framework's. It is no exception, so it keeps the version header.
+	framework bool
 }
 
 func catch(f func()) (fault *Fault) {
@@ -35,7 +37,7 @@ func stackTrace(message string) string {
 // Exception is an error that carries a stack trace.
 func Exception(status int, format string, args ...any) *Fault {
 	message := fmt.Sprintf(format, args...)
-	return &Fault{Reply{status, Object{"message": message, "description": stackTrace(message)}}, message}
+	return &Fault{Reply: Reply{status, Object{"message": message, "description": stackTrace(message)}}, message: message}
 }
 
 // Crash is an exception the app did not expect.
@@ -54,21 +56,22 @@ func NoSuchRow(model string, id int) *Fault {
 // BadRequest is a controller's own refusal.
 func BadRequest(content string) *Fault {
 	message := "BadRequest: " + content
-	return &Fault{Reply{http.StatusBadRequest, Object{"message": message, "content": content}}, message}
+	return &Fault{Reply: Reply{http.StatusBadRequest, Object{"message": message, "content": content}}, message: message}
 }
 
 // NotFound is a controller's own 404.
 func NotFound() *Fault {
-	return &Fault{Reply{http.StatusNotFound, Object{"message": "NotFound"}}, "NotFound"}
+	return &Fault{Reply: Reply{http.StatusNotFound, Object{"message": "NotFound"}}, message: "NotFound"}
 }
 
 // Problem is an error from the web framework, such as the 404 of a GET by id.
 func Problem(status int) *Fault {
 	title := http.StatusText(status)
-	return &Fault{Reply{status, Object{
+	body := Object{
 		"type": "https://tools.ietf.org/html/rfc9110#section-15.5", "title": title, "status": status,
 		"traceId": "00-6f1d2c3b4a5968778695a4b3c2d1e0f0-0123456789abcdef-00",
-	}}, title}
+	}
+	return &Fault{Reply: Reply{status, body}, message: title, framework: true}
 }
 
 // Unbindable is the framework's 400 for a value of the wrong type.
@@ -94,7 +97,7 @@ func (v *Validation) Fail(property, code string, attempted any, message string) 
 // Enforce ends the request with 400 and the array of failures, if there are any.
 func (v *Validation) Enforce() {
 	if len(*v) > 0 {
-		panic(&Fault{Reply{http.StatusBadRequest, *v}, "Validation failed"})
+		panic(&Fault{Reply: Reply{http.StatusBadRequest, *v}, message: "Validation failed"})
 	}
 }
 

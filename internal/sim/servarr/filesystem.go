@@ -7,36 +7,48 @@ import (
 	"strings"
 )
 
-// ServeFileSystem serves the folder browser. It lists the folder up to the path's last
-// slash, and answers 200 with nothing in it for one that does not exist.
-func (a *App) ServeFileSystem() {
+// ServeFileSystem serves the folder browser, which calls beforeLook ahead of each answer.
+//
+// It lists the folder up to the path's last slash, and answers 200 with nothing in it for one
+// that does not exist. With allowFoldersWithoutTrailingSlashes it lists the path itself if that
+// is a folder, so the answer's parent tells a folder that is there from one that is not.
+func (a *App) ServeFileSystem(beforeLook func()) {
 	a.Route("GET filesystem", func(r *Request) Reply {
+		beforeLook()
+
 		asked := r.String("path")
 		if asked == "" {
 			asked = "/"
 		}
+
 		folder, _ := path.Split(asked)
-		isFolder := map[string]bool{}
-		note := func(place string, itself bool) {
-			if rest, inside := strings.CutPrefix(place, folder); inside && folder != "" && rest != "" {
-				name, _, deeper := strings.Cut(rest, "/")
-				isFolder[name] = deeper || itself
-			}
+		if r.Bool("allowFoldersWithoutTrailingSlashes", false) && a.disk.HasFolder(asked) {
+			folder = strings.TrimSuffix(asked, "/") + "/"
 		}
-		for file := range a.disk.files {
-			note(file, false)
-		}
-		for _, mount := range a.disk.Mounts {
-			note(mount.Path, true)
-		}
-		directories, files := []Object{}, []Object{}
-		for _, name := range slices.Sorted(maps.Keys(isFolder)) {
-			if isFolder[name] {
-				directories = append(directories, Object{"type": "folder", "name": name, "path": folder + name + "/", "size": 0})
-			} else if r.Bool("includeFiles", false) {
-				files = append(files, Object{"type": "file", "name": name, "path": folder + name, "extension": path.Ext(name), "size": a.disk.files[folder+name]})
-			}
-		}
-		return OK(Object{"directories": directories, "files": files})
+
+		return OK(a.listFolder(folder, r.Bool("includeFiles", false)))
 	})
+}
+
+// listFolder takes a folder with its closing slash.
+func (a *App) listFolder(folder string, includeFiles bool) Object {
+	directories := []Object{}
+	files := []Object{}
+
+	isFolder := a.disk.Entries(folder)
+	for _, name := range slices.Sorted(maps.Keys(isFolder)) {
+		switch {
+		case isFolder[name]:
+			directories = append(directories, Object{"type": "folder", "name": name, "path": folder + name + "/", "size": 0})
+		case includeFiles:
+			files = append(files, Object{"type": "file", "name": name, "path": folder + name, "extension": path.Ext(name), "size": a.disk.files[folder+name]})
+		}
+	}
+
+	listing := Object{"directories": directories, "files": files}
+	if parent, _ := path.Split(strings.TrimSuffix(folder, "/")); parent != "" {
+		listing["parent"] = parent
+	}
+
+	return listing
 }

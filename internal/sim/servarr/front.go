@@ -45,6 +45,9 @@ func (a *App) serve(w http.ResponseWriter, r *http.Request) {
 		w.WriteHeader(http.StatusTemporaryRedirect)
 	case isAPI:
 		a.write(w, r, a.dispatch(r, path))
+	case strings.Contains(path, "/api/"):
+		// Under a wrong base path it is no API request, so the 404 lacks the version header.
+		a.write(w, r, answer{status: http.StatusNotFound, chunks: Problem(http.StatusNotFound).encode()})
 	default:
 		w.Header().Set("Content-Type", "text/html")
 		_, _ = io.WriteString(w, "<!doctype html><html><head><title>"+a.Name()+`</title></head><body><div id="root"></div></body></html>`)
@@ -63,7 +66,8 @@ func presentedKey(r *http.Request) string {
 
 // answer is a reply that is encoded, so it can be sent after the lock is released.
 type answer struct {
-	status  int
+	status int
+	// version is empty after an exception, whose handler clears the headers.
 	version string
 	chunks  [][]byte
 }
@@ -78,6 +82,7 @@ func (a *App) dispatch(r *http.Request, path string) (out answer) {
 	methods := a.routes[path]
 	a.Locked(func() {
 		var reply Reply
+		version := a.version
 		switch handler := methods[r.Method]; {
 		case methods == nil:
 			reply.Status = http.StatusNotFound
@@ -86,15 +91,20 @@ func (a *App) dispatch(r *http.Request, path string) (out answer) {
 		default:
 			if fault := catch(func() { reply = handler(request) }); fault != nil {
 				reply = fault.Reply
+				if !fault.framework {
+					version = ""
+				}
 			}
 		}
-		out = answer{reply.Status, a.version, reply.encode()}
+		out = answer{status: reply.Status, version: version, chunks: reply.encode()}
 	})
 	return out
 }
 
 func (a *App) write(w http.ResponseWriter, r *http.Request, out answer) {
-	w.Header().Set("X-Application-Version", out.version)
+	if out.version != "" {
+		w.Header().Set("X-Application-Version", out.version)
+	}
 	if out.chunks == nil {
 		w.WriteHeader(out.status)
 		return

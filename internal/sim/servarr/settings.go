@@ -107,21 +107,39 @@ func (a *App) ServeSettings(path string, settings Object) {
 	})
 }
 
-// ServeTags serves the tags, numbered from 1. Creating one that exists returns it.
+// ServeTags serves the tags, numbered from 1. Creating one that exists returns it, unless the
+// letter case differs: the apps look for the label as sent, and store it in lower case.
 func (a *App) ServeTags(labels ...string) {
-	tags := func() []Object {
-		return Map(labels, func(label string) Object { return Object{"id": slices.Index(labels, label) + 1, "label": label} })
-	}
-	a.ServeList("tag", tags)
+	a.tags = labels
+	render := func(label string) Object { return Object{"id": a.TagID(label), "label": label} }
+
+	a.ServeList("tag", func() []Object { return Map(a.tags, render) })
 	a.Route("POST tag", func(r *Request) Reply {
 		var body struct{ Label string }
 		r.Decode(&body)
+
 		label := strings.ToLower(body.Label)
-		if !slices.Contains(labels, label) {
-			labels = append(labels, label)
+		if label != body.Label && slices.Contains(a.tags, label) {
+			panic(Exception(http.StatusConflict, "constraint failed\nUNIQUE constraint failed: Tags.Label"))
 		}
-		return Created(tags()[slices.Index(labels, label)])
+		return Created(render(label))
 	})
+}
+
+// TagID returns the id of a tag, which is created if need be. The caller holds the app's lock.
+func (a *App) TagID(label string) int {
+	if !slices.Contains(a.tags, label) {
+		a.tags = append(a.tags, label)
+	}
+	return slices.Index(a.tags, label) + 1
+}
+
+// TagLabel returns a tag's label, or "" for an unknown id. The caller holds the app's lock.
+func (a *App) TagLabel(id int) string {
+	if id < 1 || id > len(a.tags) {
+		return ""
+	}
+	return a.tags[id-1]
 }
 
 // Revise changes the records of a read-only list, such as health, rootfolder or downloadclient.
