@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"bosun/internal/apps"
 	"bosun/internal/config"
 )
 
@@ -22,7 +23,7 @@ func TestBosunTakesTheComposeExamplesSettings(t *testing.T) {
 	for name, value := range service.Get("environment").Raw.(map[string]any) {
 		env = append(env, name+"="+strings.Replace(value.(string), "/run/secrets", secrets, 1))
 	}
-	settings, err := config.Load(env) // It asks nothing of any address.
+	settings, err := config.Load(apps.All, env) // It asks nothing of any address.
 	must(t, err)
 	var names []string
 	for _, instance := range settings.Instances {

@@ -18,6 +18,7 @@ var layers = [][]string{
 	{"config"},
 	{"redact", "apps/upstream"},
 	{"apps/*", "routine/notify", "gate"},
+	{"apps"},
 	{"stack", "gate/*", "cli/kit"},
 	{"facts"},
 	{"ops"},

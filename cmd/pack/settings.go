@@ -3,6 +3,7 @@ package main
 import (
 	"strings"
 
+	"bosun/internal/apps"
 	"bosun/internal/config"
 )
 
@@ -12,7 +13,7 @@ type setting struct {
 	secret                bool
 }
 
-// settings follows config.Apps, so that a new app reaches the packages by itself.
+// settings follows apps.All, so that a new app reaches the packages by itself.
 func settings() []setting {
 	all := []setting{{
 		variable: "BOSUN_MCP_PROFILE", title: "Profile",
@@ -21,16 +22,15 @@ func settings() []setting {
 		variable: "BOSUN_MCP_GROUPS", title: "Tool groups",
 		help: "The groups to offer, separated by commas. Leave it blank for all.",
 	}}
-	for _, app := range config.Apps {
-		if app.Name == config.Docker {
-			all = append(all, setting{variable: "BOSUN_DOCKER_HOST", title: "Docker address", help: "The engine's socket, as unix://PATH, or a socket proxy, as tcp://HOST:PORT. Leave it blank to keep containers off."})
+	for _, app := range apps.All {
+		if app.AddressVariable != "" {
+			all = append(all, setting{variable: app.AddressVariable, title: app.Title + " address", help: "The engine's socket, as unix://PATH, or a socket proxy, as tcp://HOST:PORT. Leave it blank to keep containers off."})
 			continue
 		}
 		prefix, place := strings.ToUpper(app.Name)+"_", "See "+app.Title+"'s "+app.KeyPlace+"."
 		all = append(all, setting{variable: prefix + "URL", title: app.Title + " address", help: "With http:// or https://, and the port. Leave it blank if you do not use " + app.Title + "."})
 		if app.Key != "" {
-			noun := map[string]string{"API_KEY": "API key", "TOKEN": "token"}[app.Key]
-			all = append(all, setting{variable: prefix + app.Key, title: app.Title + " " + noun, help: place, secret: true})
+			all = append(all, setting{variable: prefix + app.Key, title: app.Title + " " + app.KeyName(), help: place, secret: true})
 		}
 		if app.Key != "" && app.Login != config.NoLogin {
 			place = "Only if you give no key or token."

@@ -8,6 +8,7 @@ import (
 	"os"
 	"slices"
 
+	"bosun/internal/apps"
 	"bosun/internal/bosun"
 	"bosun/internal/catalog"
 	"bosun/internal/cli"
@@ -28,7 +29,7 @@ func main() {
 
 // generate returns each file by its path. They describe every tool, offered or not.
 func generate() (map[string]string, error) {
-	settings, err := config.FromEnvironment(nil)
+	settings, err := config.FromEnvironment(apps.All, nil)
 	if err != nil {
 		return nil, err
 	}

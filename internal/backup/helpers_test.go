@@ -10,6 +10,7 @@ import (
 	"testing"
 	"time"
 
+	"bosun/internal/apps"
 	"bosun/internal/backup"
 	"bosun/internal/bosun"
 	"bosun/internal/catalog"
@@ -56,7 +57,7 @@ func open(t testing.TB, dir string, env ...string) *home {
 	t.Helper()
 	check(t, backup.Recover(dir))
 	h := &home{t: t, dir: dir, clock: bosuntest.NewClock()}
-	settings, err := config.Load(append(env, "BOSUN_HOME="+dir, "TZ=UTC"))
+	settings, err := config.Load(apps.All, append(env, "BOSUN_HOME="+dir, "TZ=UTC"))
 	check(t, err)
 	h.Core = bosun.New(bosun.Options{Settings: settings, Now: h.clock.Now, Log: io.Discard, Version: "test"})
 	t.Cleanup(h.Close)

@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"bosun/internal/apps"
 	"bosun/internal/backup"
 	"bosun/internal/bosun"
 	"bosun/internal/cli/kit"
@@ -68,7 +69,7 @@ func (l *launch) start(p *Process, callerName string) (*running, error) {
 	if err := backup.Recover(config.Home(p.Environ)); err != nil {
 		return nil, err
 	}
-	settings, err := config.Load(p.Environ)
+	settings, err := config.Load(apps.All, p.Environ)
 	if err != nil {
 		return nil, err
 	}
@@ -85,7 +86,7 @@ func (l *launch) startSimulated(p *Process, callerName string, options sim.Optio
 		name, _, _ := strings.Cut(line, "=")
 		return !slices.Contains([]string{"BOSUN_MCP_PROFILE", "BOSUN_MCP_GROUPS", "TZ"}, name)
 	})
-	settings, err := config.FromEnvironment(append(kept, stack.Env()...))
+	settings, err := config.FromEnvironment(apps.All, append(kept, stack.Env()...))
 	if err == nil {
 		r, err = l.startWith(p, callerName, settings, true)
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"bosun/internal/apps"
 	"bosun/internal/cli/kit"
 	"bosun/internal/config"
 	"bosun/internal/gate"
@@ -27,7 +28,7 @@ func mcpConfigCommand(p *Process) *cobra.Command {
 			return nil
 		},
 		RunE: func(_ *cobra.Command, args []string) error {
-			settings, err := config.Load(p.Environ)
+			settings, err := config.Load(apps.All, p.Environ)
 			if err != nil {
 				return err
 			}

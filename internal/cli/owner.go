@@ -7,6 +7,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/spf13/cobra"
 
+	"bosun/internal/apps"
 	"bosun/internal/bosun"
 	"bosun/internal/catalog"
 	"bosun/internal/config"
@@ -38,7 +39,7 @@ func ownedDespiteSettings(p *Process, run ownerRun) runE {
 		if err != nil {
 			fmt.Fprintf(p.Stderr, "bosun: Going on without the settings, which do not load. Mend them, and check with `bosun doctor`:\n%v\n", err)
 			var settings *config.Settings
-			if settings, err = config.Bare(p.Environ); err == nil {
+			if settings, err = config.Bare(apps.All, p.Environ); err == nil {
 				r, err = new(launch).startWith(p, terminalCaller, settings, false)
 			}
 		}

@@ -12,6 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"bosun/internal/apps"
 	"bosun/internal/cli/kit"
 	"bosun/internal/cli/setup"
 	"bosun/internal/config"
@@ -28,9 +29,9 @@ const setupExamples = `  bosun setup
 func setupCommand(p *Process) *cobra.Command {
 	var flags setupFlags
 	cmd := &cobra.Command{
-		Use: "setup [APP]", Short: "Connect apps and an assistant", Example: setupExamples, ValidArgs: config.AppNames(),
+		Use: "setup [APP]", Short: "Connect apps and an assistant", Example: setupExamples, ValidArgs: apps.All.Names(),
 		Long: "Connect apps and an assistant. At a terminal and with no flag, setup asks what it needs. With a flag it asks nothing.\n\n" +
-			"APP is one of " + strings.Join(config.AppNames(), ", ") + ", alone or with a suffix as in radarr-4k.",
+			"APP is one of " + strings.Join(apps.All.Names(), ", ") + ", alone or with a suffix as in radarr-4k.",
 		Args: func(_ *cobra.Command, args []string) error {
 			if len(args) > 1 { // Not quoted: one may be a key.
 				return errors.New("Name one app, and give the rest as flags. See `bosun setup --help`")
@@ -88,7 +89,7 @@ func (s *setupRun) test(ctx context.Context, entry setup.Entry) (better string, 
 		failure, better := setup.Explain(ctx, s.Core, entry, err)
 		return better, failure
 	}
-	app, _ := config.AppOf(entry.Name)
+	app, _ := apps.All.Of(entry.Name)
 	s.say("%s answers.", strings.TrimSpace(app.Title+" "+version))
 	return "", nil
 }
@@ -149,14 +150,14 @@ func (s *setupRun) printKit(client, profile string) error {
 // instanceNamed spells a name as the settings do. Its error does not quote it.
 func instanceNamed(text string) (string, error) {
 	name := setup.TypedName(text)
-	if _, known := config.AppOf(name); known {
+	if _, known := apps.All.Of(name); known {
 		return name, nil
 	}
-	guess := config.NearestApp(name)
+	guess := apps.All.Nearest(name)
 	if guess != "" {
 		guess = "Did you mean " + guess + "? "
 	}
-	return "", fmt.Errorf("That is not an app. %sUse one of %s, alone or with a suffix as in radarr-4k.", guess, strings.Join(config.AppNames(), ", "))
+	return "", fmt.Errorf("That is not an app. %sUse one of %s, alone or with a suffix as in radarr-4k.", guess, strings.Join(apps.All.Names(), ", "))
 }
 
 // typedPath is the file that a person means by a path that was typed, pasted in quotes or dragged in.

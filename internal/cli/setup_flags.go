@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"bosun/internal/apps"
 	"bosun/internal/cli/kit"
 	"bosun/internal/cli/setup"
 	"bosun/internal/config"
@@ -55,7 +56,7 @@ func (f *setupFlags) add(cmd *cobra.Command) {
 	all.BoolVar(&f.noTest, "no-test", false, "save without contacting the app")
 	all.BoolVar(&f.remove, "remove", false, "take the app out of the settings")
 	all.BoolVar(&f.fromEnvironment, "from-environment", false, "copy the app, or all apps, from the environment to "+config.FileName)
-	all.BoolVar(&f.links, "links", false, "list the apps that Prowlarr or Seerr links to and bosun lacks")
+	all.BoolVar(&f.links, "links", false, "list the apps that "+setup.LinkSources("or")+" links to and bosun lacks")
 	all.StringVar(&f.client, "client", "", "end with the kit for this `CLIENT`: "+strings.Join(kit.Clients(), ", "))
 	all.StringVar(&f.profile, "profile", "", "the kit's `PROFILE`: observe, manage, admin or unrestricted")
 	all.SetNormalizeFunc(func(_ *pflag.FlagSet, name string) pflag.NormalizedName {
@@ -223,7 +224,7 @@ func (s *setupRun) takeOverAll(ctx context.Context, name string, noTest bool) (f
 
 func (s *setupRun) links(ctx context.Context) ([]setup.Link, error) {
 	if !slices.ContainsFunc(s.Settings().Instances, setup.HasLinks) {
-		return nil, errors.New("Only Prowlarr and Seerr know other apps. Set one of them up first.")
+		return nil, fmt.Errorf("Only %s know other apps. Set one of them up first.", setup.LinkSources("and"))
 	}
 	links, err := setup.Links(ctx, s.Core)
 	if err != nil {
@@ -252,7 +253,7 @@ func (s *setupRun) listLinks(ctx context.Context) error {
 
 // linkAt returns the offer that a script accepts by giving its address.
 func (s *setupRun) linkAt(ctx context.Context, name, address string) (setup.Entry, error) {
-	app, _ := config.AppOf(name)
+	app, _ := apps.All.Of(name)
 	accepted, err := app.ParseAddress(setup.TypedAddress(address))
 	if err != nil {
 		return setup.Entry{}, err
@@ -262,7 +263,7 @@ func (s *setupRun) linkAt(ctx context.Context, name, address string) (setup.Entr
 	}
 	links, err := s.links(ctx)
 	for _, link := range links {
-		if link.App == app && strings.EqualFold(link.Address, accepted.String()) {
+		if link.App.Name == app.Name && strings.EqualFold(link.Address, accepted.String()) {
 			link.Name = name
 			return link.Entry, nil
 		}

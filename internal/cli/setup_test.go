@@ -16,6 +16,7 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
+	"bosun/internal/apps"
 	"bosun/internal/cli"
 	"bosun/internal/config"
 	"bosun/internal/sim"
@@ -34,7 +35,7 @@ func newMachine(t *testing.T, options sim.Options) *machine {
 
 // simulated is how to reach each of the machine's apps.
 func (m *machine) simulated() *config.Settings {
-	settings, err := config.FromEnvironment(m.sim.Env())
+	settings, err := config.FromEnvironment(apps.All, m.sim.Env())
 	if err != nil {
 		m.t.Fatal(err)
 	}
@@ -44,7 +45,7 @@ func (m *machine) simulated() *config.Settings {
 // saved is what a bosun that a desktop host starts would read.
 func (m *machine) saved() *config.Settings {
 	m.t.Helper()
-	settings, err := config.Load([]string{"BOSUN_HOME=" + m.home})
+	settings, err := config.Load(apps.All, []string{"BOSUN_HOME=" + m.home})
 	if err != nil {
 		m.t.Fatal(err)
 	}

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"bosun/internal/apps"
 	"bosun/internal/cli/kit"
 	"bosun/internal/cli/setup"
 	"bosun/internal/config"
@@ -54,13 +55,13 @@ func (w *wizard) menu() bool {
 	if lines != nil {
 		w.say("\nSet up:\n%s", strings.Join(lines, "\n"))
 	}
-	names := config.AppNames()
+	names := apps.All.Names()
 	w.say("\nType an app to add or change, or the path of a Servarr config.xml:")
 	for row := range slices.Chunk(names, (len(names)+2)/3) {
 		w.say("  %s", strings.Join(row, ", "))
 	}
 	if slices.ContainsFunc(w.Settings().Instances, setup.HasLinks) {
-		w.say("Or type links, for the apps that Prowlarr or Seerr knows.")
+		w.say("Or type links, for the apps that %s knows.", setup.LinkSources("or"))
 	}
 	switch answer := w.ask("App (Enter to finish)", ""); {
 	case answer == "":
@@ -179,7 +180,7 @@ func (w *wizard) offerLinks() {
 }
 
 func (w *wizard) acceptLink(entry *setup.Entry) bool {
-	app, _ := config.AppOf(entry.Name)
+	app, _ := apps.All.Of(entry.Name)
 	for {
 		answer := w.ask("Connect to it as "+entry.Name+"? [y/N, or another address]", "")
 		if yes, understood := yesOrNo(answer); understood || answer == "" {

@@ -3,12 +3,13 @@ package cli
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 
+	"bosun/internal/apps"
 	"bosun/internal/cli/setup"
 	"bosun/internal/config"
 	"bosun/internal/fault"
+	"bosun/internal/media"
 )
 
 // open adds an instance, or offers what can be done with one that is there.
@@ -33,7 +34,7 @@ func (w *wizard) open(name string) {
 			w.ok(w.remove(w.ctx, name))
 		}
 	})
-	menu.add(i.App.Name != config.Docker, "Add another "+i.App.Title, func() {
+	menu.add(!i.App.Can(media.RunsContainers), "Add another "+i.App.Title, func() {
 		if other := w.askName(i.App); other != "" {
 			w.open(other)
 		}
@@ -44,7 +45,7 @@ func (w *wizard) open(name string) {
 func (w *wizard) askName(app config.App) string {
 	for w.going() {
 		name, _ := instanceNamed(w.ask("Name", setup.FreeName(w.Settings(), app.Name)))
-		if named, _ := config.AppOf(name); named == app {
+		if named, _ := apps.All.Of(name); named.Name == app.Name {
 			return name
 		}
 		w.say("Give %s with a suffix of letters and digits, as in %[1]s-4k.", app.Name)
@@ -54,12 +55,12 @@ func (w *wizard) askName(app config.App) string {
 
 // enter asks where an instance is and how to sign in.
 func (w *wizard) enter(name, address string) {
-	app, _ := config.AppOf(name)
-	example := "http://localhost:" + fmt.Sprint(setup.UsualPort(app))
+	app, _ := apps.All.Of(name)
+	example := setup.UsualAddress(app)
 	switch {
-	case app.Name == config.Docker:
-		example = "unix:///var/run/docker.sock or tcp://localhost:2375"
-	case slices.Contains(setup.Servarrs, app.Name):
+	case app.Socket != "":
+		example += " or tcp://localhost:2375"
+	case app.ConfigXML:
 		example += ", or the path of its config.xml"
 	}
 	w.say("\nGive %s's address, such as %s.", app.Title, example)
@@ -75,13 +76,13 @@ func (w *wizard) enter(name, address string) {
 
 // askAddress reports false if none was given. A config.xml gives the key too.
 func (w *wizard) askAddress(entry *setup.Entry, suggestion string) bool {
-	app, _ := config.AppOf(entry.Name)
+	app, _ := apps.All.Of(entry.Name)
 	for {
 		answer := w.ask("Address", suggestion)
 		if answer == "" {
 			return false
 		}
-		if slices.Contains(setup.Servarrs, app.Name) && namesConfigXML(answer) {
+		if app.ConfigXML && namesConfigXML(answer) {
 			if read, err := setup.ReadConfigXML(typedPath(answer), entry.Name); w.ok(err) {
 				entry.Address, entry.Key = read.Address, read.Key
 				return w.confirmConfigXML(entry)
@@ -130,7 +131,7 @@ func (w *wizard) askCredential(entry *setup.Entry, app config.App) {
 
 // connect tests an entry until it works or the person gives up, then saves it and offers what follows from it.
 func (w *wizard) connect(entry setup.Entry) {
-	app, _ := config.AppOf(entry.Name)
+	app, _ := apps.All.Of(entry.Name)
 	before, _ := w.Settings().Instance(entry.Name)
 	entry.Enabled = new(true)
 	for {
@@ -178,7 +179,7 @@ func (w *wizard) mend(entry *setup.Entry, app config.App, failure error) (again 
 		entry.CAFile, entry.SkipVerify = new(typedPath(w.ask("Path of the PEM file", ""))), new(false)
 	})
 	menu.add(secure, "Accept any certificate, which lets anyone in between read the credential", func() { entry.CAFile, entry.SkipVerify = new(""), new(true) })
-	menu.add(fault.Is(failure, fault.Unsupported) && slices.Contains(setup.Servarrs, app.Name), "Use this old version", func() { entry.AllowUnsupportedVersion = new(true) })
+	menu.add(fault.Is(failure, fault.Unsupported) && app.Takes(config.VersionOption), "Use this old version", func() { entry.AllowUnsupportedVersion = new(true) })
 	menu.add(setup.Validate(w.Core, *entry) == nil, "Save it as it is", func() { w.ok(w.save(w.ctx, *entry)); again = false })
 	return w.choose("What now?", menu, "leaving it unsaved") && again
 }

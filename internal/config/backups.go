@@ -2,9 +2,9 @@ package config
 
 import (
 	"path/filepath"
-	"slices"
 	"strconv"
 
+	"bosun/internal/media"
 	"bosun/internal/routine/schedule"
 )
 
@@ -15,11 +15,6 @@ type Backups struct {
 	Schedule schedule.Schedule
 	// Keep is 0 to keep every archive.
 	Keep int
-}
-
-// MakesBackups reports whether the app can be told to back itself up.
-func (a App) MakesBackups() bool {
-	return slices.Contains([]string{"sonarr", "radarr", "prowlarr", "lidarr"}, a.Name)
 }
 
 func (l *loader) readBackups(n node) {
@@ -43,7 +38,7 @@ func (l *loader) readBackupEnvironment(env environment) {
 		l.setBackupsKept("BOSUN_BACKUP_KEEP", text)
 	}
 	for _, d := range l.drafts {
-		if folder := env[d.Variable("BACKUP_FOLDER")]; folder != "" && d.App.MakesBackups() {
+		if folder := env[d.Variable("BACKUP_FOLDER")]; folder != "" && d.App.Can(media.MakesBackups) {
 			d.BackupFolder = l.absolute(folder)
 		}
 	}

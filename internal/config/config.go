@@ -56,9 +56,10 @@ type Instance struct {
 
 // Variable returns the name of one of the instance's environment variables.
 func (i Instance) Variable(suffix string) string {
-	if i.Name == Docker && suffix == "URL" {
-		return dockerHost
+	if suffix == "URL" && i.Name == i.App.Name && i.App.AddressVariable != "" {
+		return i.App.AddressVariable
 	}
+
 	return strings.ToUpper(strings.ReplaceAll(i.Name, "-", "_")) + "_" + suffix
 }
 
@@ -91,6 +92,9 @@ type Choice struct {
 
 // Settings is everything that the environment and the file say.
 type Settings struct {
+	// Apps are the kinds of app that an instance may be of.
+	Apps Apps
+
 	Home      string
 	Profile   Choice
 	Groups    Choice
@@ -112,14 +116,14 @@ type Settings struct {
 
 // Load reads the settings. The environment, given as "NAME=value" lines,
 // beats the file. All mistakes are reported together.
-func Load(environ []string) (*Settings, error) {
+func Load(apps Apps, environ []string) (*Settings, error) {
 	env := parseEnvironment(environ)
-	return (&source{env: env, home: home(env)}).load(nil)
+	return (&source{apps: apps, env: env, home: home(env)}).load(nil)
 }
 
 // FromEnvironment is Load without the file, for a stack that must not touch stored state.
-func FromEnvironment(environ []string) (*Settings, error) {
-	return (&source{env: parseEnvironment(environ)}).load(nil)
+func FromEnvironment(apps Apps, environ []string) (*Settings, error) {
+	return (&source{apps: apps, env: parseEnvironment(environ)}).load(nil)
 }
 
 // Reload reads the same environment and the file again.
@@ -134,10 +138,10 @@ func (s *Settings) Instance(name string) (Instance, bool) {
 }
 
 // Bare is the home and nothing of any app, for the commands that must work when the settings do not load.
-func Bare(environ []string) (*Settings, error) {
-	full := &source{env: parseEnvironment(environ), home: Home(environ)}
+func Bare(apps Apps, environ []string) (*Settings, error) {
+	full := &source{apps: apps, env: parseEnvironment(environ), home: Home(environ)}
 	kept := environment{"BOSUN_BACKUP_FOLDER": full.env["BOSUN_BACKUP_FOLDER"]}
-	settings, err := (&source{env: kept, home: full.home}).load(new(""))
+	settings, err := (&source{apps: apps, env: kept, home: full.home}).load(new(""))
 	if err == nil {
 		settings.source = func() *source { return full }
 	}

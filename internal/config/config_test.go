@@ -30,7 +30,7 @@ func load(t *testing.T, files map[string]string, environ ...string) (*Settings, 
 	for _, line := range environ {
 		all = append(all, strings.Replace(line, "=HOME", "="+home, 1))
 	}
-	return Load(all)
+	return Load(KnownApps, all)
 }
 
 func file(content string) map[string]string { return map[string]string{FileName: content} }
@@ -219,10 +219,10 @@ func TestOpenFileIsAWarningAndCanBeLeftUnread(t *testing.T) {
 		t.Fatal(err)
 	}
 	environ := []string{"BOSUN_HOME=" + s.Home}
-	if s, err := Load(environ); err != nil || len(s.Warnings) != 1 {
+	if s, err := Load(KnownApps, environ); err != nil || len(s.Warnings) != 1 {
 		t.Errorf("Load: %+v, %v", s, err)
 	}
-	if s, err := FromEnvironment(environ); err != nil || s.Profile.Value != "" {
+	if s, err := FromEnvironment(KnownApps, environ); err != nil || s.Profile.Value != "" {
 		t.Errorf("FromEnvironment: %+v, %v", s, err)
 	}
 }

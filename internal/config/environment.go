@@ -8,8 +8,6 @@ import (
 	"time"
 )
 
-const dockerHost = "BOSUN_DOCKER_HOST"
-
 // environment holds the variables that have a value.
 type environment map[string]string
 
@@ -48,17 +46,20 @@ func (l *loader) readEnvironment(env environment) {
 	if value, ok := env["MCP_SESSION_MODE"]; ok {
 		l.setSessionMode("MCP_SESSION_MODE", value)
 	}
-	for _, prefix := range env.prefixes() {
+	for _, prefix := range env.prefixes(l.Apps) {
 		l.readInstance(env, prefix)
 	}
-	if address, ok := env[dockerHost]; ok {
-		app, _ := AppOf(Docker)
-		d := l.draft(app, Docker)
-		d.InEnvironment = true
-		l.setAddress(d, dockerHost, address)
+
+	for _, app := range l.Apps {
+		if address, ok := env[app.AddressVariable]; ok && app.AddressVariable != "" {
+			d := l.draft(app, app.Name)
+			d.InEnvironment = true
+			l.setAddress(d, app.AddressVariable, address)
+		}
 	}
+
 	timeouts := map[string]time.Duration{}
-	for _, app := range Apps {
+	for _, app := range l.Apps {
 		name := app.TimeoutVariable
 		if _, read := timeouts[name]; !read && env[name] != "" {
 			timeouts[name] = l.milliseconds(name, env[name])
@@ -72,16 +73,24 @@ func (l *loader) readEnvironment(env environment) {
 }
 
 // prefixes finds RADARR, RADARR_4K and so on among the variables.
-func (env environment) prefixes() []string {
+func (env environment) prefixes(apps Apps) []string {
+	// An app's own suffix comes first, since it may end in one of the others.
+	var suffixes []string
+	for _, app := range apps {
+		if app.AddressSuffix != "" {
+			suffixes = append(suffixes, "_"+app.AddressSuffix)
+		}
+	}
+	suffixes = append(suffixes, "_URL", "_API_KEY", "_TOKEN", "_USERNAME", "_PASSWORD", "_USER_ID")
+
 	found := map[string]bool{}
 	for name := range env {
-		for _, suffix := range []string{"_BASE_URL", "_URL", "_API_KEY", "_TOKEN", "_USERNAME", "_PASSWORD", "_USER_ID"} {
+		for _, suffix := range suffixes {
 			prefix, ok := strings.CutSuffix(strings.TrimSuffix(name, "_FILE"), suffix)
 			if !ok || prefix != strings.ToUpper(prefix) {
 				continue
 			}
-			// DOCKER_USERNAME and its like belong to Docker's own tools.
-			if app, known := AppOf(instanceName(prefix)); known && app.Name != Docker {
+			if app, known := apps.Of(instanceName(prefix)); known && app.AddressVariable == "" {
 				found[prefix] = true
 			}
 			break
@@ -105,8 +114,8 @@ type instanceVariables struct{ address, key, username, password string }
 
 func (env environment) variablesOf(app App, prefix string) instanceVariables {
 	v := instanceVariables{address: env.first(prefix, "_URL")}
-	if app.Name == "seerr" {
-		v.address = env.first(prefix, "_URL", "_BASE_URL")
+	if app.AddressSuffix != "" {
+		v.address = env.first(prefix, "_URL", "_"+app.AddressSuffix)
 	}
 	if app.Key != "" {
 		v.key = env.first(prefix, "_"+app.Key, "_"+app.Key+"_FILE", "_API_KEY", "_API_KEY_FILE", "_TOKEN", "_TOKEN_FILE")
@@ -131,7 +140,7 @@ func (v instanceVariables) isForeign(app App, name string) bool {
 
 func (l *loader) readInstance(env environment, prefix string) {
 	name := instanceName(prefix)
-	app, _ := AppOf(name)
+	app, _ := l.Apps.Of(name)
 	v := env.variablesOf(app, prefix)
 	given := v != instanceVariables{}
 	if l.drafts[name] == nil && (!given || name != app.Name && v.isForeign(app, name)) {
@@ -151,7 +160,7 @@ func (l *loader) readInstance(env environment, prefix string) {
 	if v.password != "" {
 		d.Password, d.password = NewSecret(l.secretVariable(env, v.password)), true
 	}
-	if user := env.first(prefix, "_USER_ID"); user != "" && app.Name == "seerr" {
+	if user := env.first(prefix, "_USER_ID"); user != "" && app.Takes(UserOption) {
 		d.UserID = l.userID(user, env[user])
 	}
 }

@@ -13,6 +13,8 @@ import (
 	"time"
 
 	"go.yaml.in/yaml/v4"
+
+	"bosun/internal/media"
 )
 
 // FileName is the settings file inside the home folder.
@@ -50,15 +52,15 @@ func (l *loader) readDocument(text string) {
 		"remote":    l.readRemote,
 		"backups":   l.readBackups,
 		"notify":    l.readNotify,
-		"instances": func(n node) { l.entries(n, AppNames(), l.readFileInstance) },
+		"instances": func(n node) { l.entries(n, l.Apps.Names(), l.readFileInstance) },
 	})
 }
 
 func (l *loader) readFileInstance(key string, n node) {
 	name := instanceName(key)
-	app, known := AppOf(name)
+	app, known := l.Apps.Of(name)
 	if !known {
-		l.fail(n.setting(), "does not name an app. %sUse one of %s, alone or with a suffix as in radarr-4k", appAdvice(name), strings.Join(AppNames(), ", "))
+		l.fail(n.setting(), "does not name an app. %sUse one of %s, alone or with a suffix as in radarr-4k", l.Apps.nameAdvice(name), strings.Join(l.Apps.Names(), ", "))
 		return
 	}
 	if isBlank(n.Node) {
@@ -109,19 +111,21 @@ func (l *loader) addAppSettings(d *draft, readers map[string]func(node)) {
 	if d.App.Login != NoLogin {
 		l.addSecret(d, readers, "password", func(_, value string) { d.Password, d.password = NewSecret(value), true })
 	}
-	if d.App.MakesBackups() {
+
+	if d.App.Can(media.MakesBackups) {
 		readers["backup_folder"] = func(n node) { d.BackupFolder = l.absolute(l.text(n)) }
 	}
-	switch d.App.Name {
-	case "sonarr", "radarr", "lidarr":
+	if d.App.Takes(DefaultsOption) {
 		readers["quality_profile"] = l.textInto(&d.QualityProfile)
 		readers["root_folder"] = l.textInto(&d.RootFolder)
-		fallthrough
-	case "prowlarr":
+	}
+	if d.App.Takes(VersionOption) {
 		readers["allow_unsupported_version"] = l.switchInto(&d.AllowUnsupportedVersion)
-	case "seerr":
+	}
+	if d.App.Takes(UserOption) {
 		readers["user_id"] = func(n node) { d.UserID = l.userID(n.setting(), l.text(n)) }
-	case Docker:
+	}
+	if d.App.Takes(ContainersOption) {
 		readers["containers"] = func(n node) { d.Containers = l.list(n) }
 	}
 }

@@ -69,7 +69,7 @@ func FuzzSettingsFile(f *testing.F) {
 	home := f.TempDir()
 	f.Fuzz(func(t *testing.T, text string) {
 		text = plant(t, text)
-		s, err := (&source{home: home}).load(&text)
+		s, err := (&source{apps: KnownApps, home: home}).load(&text)
 		wantUsable(t, s, err)
 	})
 }
@@ -82,7 +82,7 @@ func FuzzSave(f *testing.F) {
 		f.Add(documents[i%2], values[len(values)-1-i])
 	}
 	f.Fuzz(func(t *testing.T, text, value string) {
-		before, err := (&source{unstored: plant(t, text)}).load(nil)
+		before, err := (&source{apps: KnownApps, unstored: plant(t, text)}).load(nil)
 		if err != nil || len(before.Instances) == 0 {
 			return
 		}
@@ -115,9 +115,9 @@ func FuzzEnvironment(f *testing.F) {
 			}
 			environ, quoted = append(environ, line), append(quoted, name+`= "`+unquote(strings.TrimSpace(value))+`" `)
 		}
-		s, err := FromEnvironment(environ)
+		s, err := FromEnvironment(KnownApps, environ)
 		wantUsable(t, s, err)
-		if got, want := summary(FromEnvironment(quoted)), summary(s, err); got != want {
+		if got, want := summary(FromEnvironment(KnownApps, quoted)), summary(s, err); got != want {
 			t.Fatalf("in quotes it gives %q, and without %q", got, want)
 		}
 	})

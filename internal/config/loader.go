@@ -13,6 +13,7 @@ import (
 
 // source is where settings come from.
 type source struct {
+	apps Apps
 	env  environment
 	home string
 	// unstored stands in for the file when there is no home.
@@ -24,7 +25,11 @@ type source struct {
 // load reads text in place of the file, if it is given.
 func (src *source) load(text *string) (*Settings, error) {
 	l := &loader{drafts: map[string]*draft{}, staged: src.staged}
-	l.Home, l.source, l.Dashboard = src.home, func() *source { return src }, true
+	l.Apps = src.apps
+	l.Home = src.home
+	l.Dashboard = true
+	l.source = func() *source { return src }
+
 	switch {
 	case text != nil:
 		l.readDocument(*text)
@@ -83,7 +88,7 @@ func (l *loader) finish() (*Settings, error) {
 		l.Instances = append(l.Instances, d.Instance)
 	}
 	slices.SortFunc(l.Instances, func(a, b Instance) int {
-		return cmp.Or(slices.Index(Apps, a.App)-slices.Index(Apps, b.App), strings.Compare(a.Name, b.Name))
+		return cmp.Or(l.Apps.Compare(a.App, b.App), strings.Compare(a.Name, b.Name))
 	})
 	for _, instance := range l.Instances {
 		d := l.drafts[instance.Name]

@@ -24,7 +24,7 @@ func TestNotifySettings(t *testing.T) {
 			}
 		}
 		var got string
-		if s, err := Load(strings.Split("BOSUN_HOME="+home+"|"+strings.ReplaceAll(c.env, "=HOME", "="+home), "|")); err != nil {
+		if s, err := Load(KnownApps, strings.Split("BOSUN_HOME="+home+"|"+strings.ReplaceAll(c.env, "=HOME", "="+home), "|")); err != nil {
 			got = err.Error()
 		} else {
 			n := s.Notify

@@ -134,7 +134,7 @@ func TestSavingForOneHostsInstanceStopsNoOtherBosun(t *testing.T) {
 	if err != nil || preferences(saved) != "radarr never-saved on=true ro=false HD" || strings.Contains(savedText(s), "never-saved") {
 		t.Fatalf("%v:\n%s", err, savedText(s))
 	}
-	elsewhere, err := Load([]string{"BOSUN_HOME=" + s.Home})
+	elsewhere, err := Load(KnownApps, []string{"BOSUN_HOME=" + s.Home})
 	if err != nil || len(elsewhere.Instances) != 0 || !strings.Contains(fmt.Sprint(elsewhere.Warnings), "RADARR_URL") {
 		t.Errorf("without the host's variables: %+v, %v", elsewhere, err)
 	}

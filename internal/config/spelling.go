@@ -7,7 +7,7 @@ import (
 
 // printableKey withholds a key that may be a secret typed on the wrong side of
 // a colon. A misspelt name is a slip or two from a real one, or short and begins or ends like one.
-func printableKey(key string, expected []string) string {
+func (apps Apps) printableKey(key string, expected []string) string {
 	const alike = 3
 	lower := strings.ToLower(key)
 	resembles := func(name string) bool {
@@ -16,16 +16,16 @@ func printableKey(key string, expected []string) string {
 	}
 	namesInstance := func(app App) bool { return slices.Contains(expected, app.Name) && app.owns(instanceName(key)) }
 	isWord := strings.Trim(lower, "abcdefghijklmnopqrstuvwxyz_- ") == ""
-	if isWord && (slices.ContainsFunc(expected, resembles) || slices.Contains(AppNames(), lower)) || slices.ContainsFunc(Apps, namesInstance) {
+	if isWord && (slices.ContainsFunc(expected, resembles) || slices.Contains(apps.Names(), lower)) || slices.ContainsFunc(apps, namesInstance) {
 		return key
 	}
 	return "(name not shown)"
 }
 
-// advice is a sentence on what was probably meant by an unknown key, or blank.
-func advice(key, parent string, names []string) string {
+// keyAdvice is a sentence on what was probably meant by an unknown key, or blank.
+func (apps Apps) keyAdvice(key, parent string, names []string) string {
 	key = strings.ToLower(key)
-	if _, isInstance := AppOf(instanceName(key)); isInstance && (parent == "" || strings.HasPrefix(parent, "instances.")) {
+	if _, isInstance := apps.Of(instanceName(key)); isInstance && (parent == "" || strings.HasPrefix(parent, "instances.")) {
 		return "An app goes one level under instances: check the indentation. "
 	}
 	// What other software calls the same things.
@@ -39,21 +39,25 @@ func advice(key, parent string, names []string) string {
 	return didYouMean(nearest(key, names))
 }
 
-// appAdvice is the same for the name of an instance.
-func appAdvice(name string) string {
-	if at := slices.IndexFunc(Apps, func(app App) bool { return strings.HasPrefix(name, app.Name) }); at >= 0 && strings.ContainsAny(name, "0123456789 ") {
-		return didYouMean(Apps[at].Name + ", or " + Apps[at].Name + "- and a suffix")
+// nameAdvice is the same for the name of an instance.
+func (apps Apps) nameAdvice(name string) string {
+	if at := slices.IndexFunc(apps, func(app App) bool { return strings.HasPrefix(name, app.Name) }); at >= 0 && strings.ContainsAny(name, "0123456789 ") {
+		return didYouMean(apps[at].Name + ", or " + apps[at].Name + "- and a suffix")
 	}
 	app, _, _ := strings.Cut(name, "-")
-	return didYouMean(NearestApp(app))
+	return didYouMean(apps.Nearest(app))
 }
 
-// NearestApp returns the app's name that a word is a misspelling of, or blank.
-func NearestApp(word string) string {
-	if word = strings.ToLower(word); word == "overseerr" || word == "jellyseerr" {
-		return "seerr"
+// Nearest returns the app's name that a word is a misspelling of, or blank.
+func (apps Apps) Nearest(word string) string {
+	word = strings.ToLower(word)
+	for _, app := range apps {
+		if slices.Contains(app.FormerNames, word) {
+			return app.Name
+		}
 	}
-	return nearest(word, AppNames())
+
+	return nearest(word, apps.Names())
 }
 
 func didYouMean(name string) string {

@@ -24,18 +24,18 @@ const (
 
 func (l *loader) setAddress(d *draft, setting, text string) {
 	d.address = true
-	isDocker := d.App.Name == Docker
-	if socket := strings.TrimPrefix(text, "unix://"); isDocker && strings.HasPrefix(socket, "/") {
+	takesSocket := d.App.Socket != ""
+	if socket := strings.TrimPrefix(text, "unix://"); takesSocket && strings.HasPrefix(socket, "/") {
 		d.URL = &url.URL{Scheme: "unix", Path: socket}
 		return
 	}
 	u, err := url.Parse(text)
-	if err == nil && isDocker && u.Scheme == "tcp" {
+	if err == nil && takesSocket && u.Scheme == "tcp" {
 		u.Scheme = "http"
 	}
 	switch {
-	case isDocker && (err != nil || u.Hostname() == "" || !strings.HasPrefix(u.Scheme, "http")):
-		l.fail(setting, "is not an engine's address. Write it as unix:///var/run/docker.sock or tcp://host:2375")
+	case takesSocket && (err != nil || u.Hostname() == "" || !strings.HasPrefix(u.Scheme, "http")):
+		l.fail(setting, "is not an engine's address. Write it as unix://%s or tcp://host:2375", d.App.Socket)
 	case err != nil || u.Hostname() == "" || (u.Scheme != "http" && u.Scheme != "https"):
 		l.fail(setting, "is not a web address. Write it as http://host:1234 or https://host/prefix")
 	case u.User != nil:

@@ -89,7 +89,7 @@ func (l *loader) entries(n node, expected []string, visit func(key string, value
 	for _, pair := range l.pairs(n, 0) {
 		key, value := strings.TrimSpace(pair[0].Value), *followAlias(pair[1])
 		value.Line = pair[0].Line
-		child := node{&value, strings.TrimPrefix(n.name+"."+printableKey(key, expected), ".")}
+		child := node{&value, strings.TrimPrefix(n.name+"."+l.Apps.printableKey(key, expected), ".")}
 		if value.Style&yaml.TaggedStyle != 0 && value.Tag != "!!str" {
 			l.fail(child.setting(), "begins with !, which YAML reads as a tag. Give the value itself, in 'single quotes'")
 			continue
@@ -173,7 +173,7 @@ func (l *loader) fields(n node, readers map[string]func(node)) {
 		switch {
 		case n.name == "" && strings.HasPrefix(key, "x-"): // A place for anchors, as in Compose files.
 		case !known:
-			l.fail(value.setting(), "is not a setting. %sValid here: %s", advice(key, n.name, names), strings.Join(names, ", "))
+			l.fail(value.setting(), "is not a setting. %sValid here: %s", l.Apps.keyAdvice(key, n.name, names), strings.Join(names, ", "))
 		case !isBlank(value.Node):
 			read(value)
 		}

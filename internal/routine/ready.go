@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"bosun/internal/gate"
+	"bosun/internal/media"
 	"bosun/internal/routine/schedule"
 	"bosun/internal/stack"
 )
@@ -38,11 +39,19 @@ func weeklyDigest(apps *stack.Stack) [][]Step {
 
 // managersActivity is a step that reads whichever of Sonarr and Radarr are set up, or no step.
 func managersActivity(apps *stack.Stack, arguments map[string]any) []Step {
-	present := slices.DeleteFunc([]any{"sonarr", "radarr"}, func(app any) bool { return !apps.Has(app.(string)) })
-	if arguments["applications"] = present; len(present) == 0 {
+	var present []any
+	for _, app := range apps.Settings.Apps.With(media.ManagesTitles) {
+		if apps.Has(app.Name) {
+			present = append(present, app.Name)
+		}
+	}
+	if len(present) == 0 {
 		return nil
 	}
-	return []Step{{"arr_activity_query", arguments}}
+
+	arguments["applications"] = present
+
+	return []Step{{Tool: "arr_activity_query", Arguments: arguments}}
 }
 
 func backlogSearch(apps *stack.Stack) (choices [][]Step) {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"bosun/internal/apps"
 	"bosun/internal/config"
 	"bosun/internal/media"
 )
@@ -41,21 +42,34 @@ func (s *Stack) containerOf(instance config.Instance, containers []media.Contain
 	if instance.Container != "" {
 		return named(strings.TrimPrefix(instance.Container, "/"))
 	}
-	if at := named(instance.Name); at >= 0 || instance.App.Name == config.Docker {
+	if at := named(instance.Name); at >= 0 || instance.App.Can(media.RunsContainers) {
 		return at
 	}
-	if slices.ContainsFunc(s.Members, func(m Member[Adapter]) bool { return m.App == instance.App && m.Name != instance.Name }) {
+	if slices.ContainsFunc(s.Members, func(m Member[Adapter]) bool { return m.App.Name == instance.App.Name && m.Name != instance.Name }) {
 		return -1
 	}
 	runsApp := func(c media.Container) bool {
 		image, _, _ := strings.Cut(path.Base(c.Image), ":")
-		return image == instance.App.Name || image == "pms-docker" && instance.App.Name == "plex"
+		return image == instance.App.Name || slices.Contains(instance.App.Images, image)
 	}
 	at := slices.IndexFunc(containers, runsApp)
 	if slices.ContainsFunc(containers[at+1:], runsApp) {
 		return -1
 	}
 	return at
+}
+
+// MayServeMedia reports whether a container's name or image is that of any media server, set up or not.
+func (s *Stack) MayServeMedia(c media.Container) bool {
+	names := slices.Clone(apps.OtherMediaServers)
+	for _, app := range s.Settings.Apps.With(media.ServesMedia) {
+		names = append(names, app.Name)
+		names = append(names, app.Images...)
+	}
+
+	label := strings.ToLower(c.Name + " " + c.Image)
+
+	return slices.ContainsFunc(names, func(name string) bool { return strings.Contains(label, name) })
 }
 
 // MissingContainers lists the names in the settings that no container has.

@@ -1,11 +1,9 @@
 package stack
 
 import (
-	"context"
 	"slices"
 	"strings"
 	"sync"
-	"time"
 
 	"bosun/internal/config"
 	"bosun/internal/fault"
@@ -13,12 +11,7 @@ import (
 )
 
 // Adapter is what every app's client can do.
-type Adapter interface {
-	// Check proves the address and the credential, and returns the app's
-	// version, read no longer than maxAge ago.
-	Check(ctx context.Context, maxAge time.Duration) (version string, err error)
-	Close()
-}
+type Adapter = config.Adapter
 
 // Member is an instance whose client has the capability T.
 type Member[T any] struct {
@@ -59,7 +52,7 @@ func One[T any](members []Member[T], instance string) (Member[T], error) {
 		return Member[T]{}, err
 	}
 	first := named[0]
-	if len(named) > 1 && (first.Name != first.App.Name || named[len(named)-1].App != first.App) {
+	if len(named) > 1 && (first.Name != first.App.Name || named[len(named)-1].App.Name != first.App.Name) {
 		return Member[T]{}, fault.New(fault.InvalidInput, "There are several instances to choose from.").Fix("Give instance as one of: %s.", names(members))
 	}
 	return first, nil

@@ -10,6 +10,7 @@ import (
 	"bosun/internal/apps/servarr"
 	"bosun/internal/config"
 	"bosun/internal/lists"
+	"bosun/internal/media"
 	"bosun/internal/redact"
 	"bosun/internal/stack/library"
 )
@@ -38,21 +39,19 @@ func New(settings *config.Settings, now func() time.Time) *Stack {
 		if !instance.Enabled {
 			continue
 		}
-		var adapter Adapter
-		switch instance.App.Name {
-		case servarr.Sonarr, servarr.Radarr, servarr.Prowlarr:
-			arr := &Arr{Instance: instance, Client: servarr.New(instance, now)}
-			if instance.App.Name != servarr.Prowlarr {
-				arr.Library = library.New(arr.Client, now)
+
+		adapter := instance.App.New(instance, now)
+		s.Members = append(s.Members, Member[Adapter]{Instance: instance, Client: adapter})
+
+		if client, ok := adapter.(*servarr.Client); ok {
+			arr := &Arr{Instance: instance, Client: client}
+			if instance.App.Can(media.ManagesTitles) {
+				arr.Library = library.New(client, now)
 			}
-			s.Arrs, adapter = append(s.Arrs, arr), arr.Client
-		default:
-			adapter = connect(instance, now)
-		}
-		if adapter != nil {
-			s.Members = append(s.Members, Member[Adapter]{instance, adapter})
+			s.Arrs = append(s.Arrs, arr)
 		}
 	}
+
 	return s
 }
 
@@ -76,6 +75,11 @@ func (s *Stack) Arr(name string) *Arr {
 // ArrsOf returns an app's instances, the unnamed one first.
 func (s *Stack) ArrsOf(app string) []*Arr {
 	return lists.Where(s.Arrs, func(arr *Arr) bool { return arr.App.Name == app })
+}
+
+// ArrsWith returns the Arrs that have any of the capabilities.
+func (s *Stack) ArrsWith(wanted media.Capability) []*Arr {
+	return lists.Where(s.Arrs, func(arr *Arr) bool { return arr.App.Can(wanted) })
 }
 
 // Managers returns the Sonarrs and Radarrs, which are the Arrs that keep a library.

@@ -9,6 +9,7 @@ import (
 	"testing"
 	"time"
 
+	"bosun/internal/apps"
 	"bosun/internal/apps/jellyfin"
 	"bosun/internal/config"
 	"bosun/internal/media"
@@ -25,7 +26,7 @@ const (
 func serve(t *testing.T, bodies map[string]string) *jellyfin.Client {
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { fmt.Fprint(w, bodies[r.URL.Path]) }))
 	t.Cleanup(server.Close)
-	settings, err := config.Load([]string{"BOSUN_HOME=" + t.TempDir(), "JELLYFIN_URL=" + server.URL, "JELLYFIN_API_KEY=key-of-a-test"})
+	settings, err := config.Load(apps.All, []string{"BOSUN_HOME=" + t.TempDir(), "JELLYFIN_URL=" + server.URL, "JELLYFIN_API_KEY=key-of-a-test"})
 	if err != nil {
 		t.Fatal(err)
 	}

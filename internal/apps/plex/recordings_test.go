@@ -13,6 +13,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"bosun/internal/apps"
 	"bosun/internal/apps/plex"
 	"bosun/internal/config"
 	"bosun/internal/media"
@@ -29,7 +30,7 @@ func serve(t *testing.T, bodies map[string]string) *plex.Client {
 		w.WriteHeader(http.StatusNotFound)
 	}))
 	t.Cleanup(server.Close)
-	settings, err := config.Load([]string{"BOSUN_HOME=" + t.TempDir(), "PLEX_URL=" + server.URL, "PLEX_TOKEN=token-of-a-test"})
+	settings, err := config.Load(apps.All, []string{"BOSUN_HOME=" + t.TempDir(), "PLEX_URL=" + server.URL, "PLEX_TOKEN=token-of-a-test"})
 	if err != nil {
 		t.Fatal(err)
 	}

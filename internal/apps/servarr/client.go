@@ -21,13 +21,6 @@ import (
 	"bosun/internal/redact"
 )
 
-// The apps.
-const (
-	Sonarr   = "sonarr"
-	Radarr   = "radarr"
-	Prowlarr = "prowlarr"
-)
-
 // Client talks to one instance. Methods for titles, files and the queue are
 // for Sonarr and Radarr only.
 type Client struct {

@@ -13,6 +13,7 @@ import (
 	"testing"
 	"time"
 
+	"bosun/internal/apps"
 	"bosun/internal/apps/servarr"
 	"bosun/internal/config"
 	"bosun/internal/sim"
@@ -25,7 +26,7 @@ var fixtureApps = []string{servarr.Sonarr, servarr.Radarr, servarr.Prowlarr}
 func instanceAt(t *testing.T, app, address, key string) config.Instance {
 	t.Helper()
 	prefix := strings.ToUpper(app)
-	settings, err := config.Load([]string{"BOSUN_HOME=" + t.TempDir(), prefix + "_URL=" + address, prefix + "_API_KEY=" + key})
+	settings, err := config.Load(apps.All, []string{"BOSUN_HOME=" + t.TempDir(), prefix + "_URL=" + address, prefix + "_API_KEY=" + key})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -144,7 +145,7 @@ func TestEveryRouteThatCanBeCapturedIsRead(t *testing.T) {
 		name := fixtureApps[i]
 		for _, route := range capture.Routes()[name] {
 			request := capture.Request{
-				Instance: instanceAt(t, name, app.URL, app.Key), Version: servarr.MinimumVersion(name),
+				Instance: instanceAt(t, name, app.URL, app.Key), Version: minimumOf(name),
 				Path: strings.Replace(route.Path, "{id}", "1", 1), Query: url.Values{}, Into: into,
 			}
 			for _, parameter := range route.Parameters {
@@ -183,4 +184,9 @@ func TestEveryRecordingIsRead(t *testing.T) {
 			t.Errorf("%s: %d records, want %d", app, got, want)
 		}
 	}
+}
+
+func minimumOf(name string) string {
+	app, _ := apps.All.Of(name)
+	return app.MinimumVersion
 }

@@ -15,18 +15,13 @@ import (
 // VersionMaxAge is how long one version check serves.
 const VersionMaxAge = 5 * time.Minute
 
-// MinimumVersion is the oldest release of an app that bosun supports.
-func MinimumVersion(app string) string {
-	return map[string]string{Sonarr: "4.0.19.2979", Radarr: "6.3.0.10514", Prowlarr: "2.5.2.5491"}[app]
-}
-
 // Check returns the instance's version, read no longer than maxAge ago. A
 // version that is too old comes with an unsupported_capability failure.
 func (c *Client) Check(ctx context.Context, maxAge time.Duration) (version string, err error) {
 	if version, err = c.version.Get(ctx, maxAge); err != nil {
 		return "", err
 	}
-	if minimum := MinimumVersion(c.instance.App.Name); Older(version, minimum) && !c.instance.AllowUnsupportedVersion {
+	if minimum := c.instance.App.MinimumVersion; Older(version, minimum) && !c.instance.AllowUnsupportedVersion {
 		if maxAge > 0 {
 			return c.Check(ctx, 0) // Whoever was told to update must not be refused again from memory.
 		}
@@ -45,7 +40,7 @@ func (c *Client) readVersion(ctx context.Context) (string, error) {
 		return "", err
 	}
 	// Sonarr and Radarr share routes, so swapped addresses would half work.
-	if app := strings.ToLower(status.App.value); MinimumVersion(app) != "" && !c.is(app) {
+	if app := strings.ToLower(status.App.value); slices.Contains([]string{Sonarr, Radarr, Prowlarr}, app) && !c.is(app) {
 		return "", fault.New(fault.Unexpected, "%s points at %s.", c.instance.Setting("URL"), status.App.value).
 			Fix("Set it to %s's address.", c.instance.App.Title)
 	}

@@ -18,11 +18,17 @@ import (
 	"bosun/internal/sim/host"
 )
 
+// sonarr stands in for a real descriptor, whose package imports this one.
+var sonarr = config.App{
+	Name: "sonarr", Title: "Sonarr", APIPath: "/api/v3", Key: config.APIKey, KeyPlace: "Settings > General",
+	TimeoutVariable: "ARR_UPSTREAM_TIMEOUT_MS", DefaultTimeout: 30 * time.Second,
+}
+
 const testKey = "test-api-key"
 
 func clientFor(t *testing.T, address string, adjust ...func(*config.Instance)) *Client {
 	t.Helper()
-	settings, err := config.FromEnvironment([]string{"SONARR_URL=" + address, "SONARR_API_KEY=" + testKey})
+	settings, err := config.FromEnvironment(config.Apps{sonarr}, []string{"SONARR_URL=" + address, "SONARR_API_KEY=" + testKey})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -4,13 +4,14 @@ import (
 	"strings"
 	"testing"
 
+	"bosun/internal/apps"
 	"bosun/internal/cli/kit"
 	"bosun/internal/config"
 	"bosun/internal/gate"
 )
 
 func TestKits(t *testing.T) {
-	settings, err := config.FromEnvironment([]string{"SONARR_URL=http://sonarr:8989", "SONARR_API_KEY=never-shown"})
+	settings, err := config.FromEnvironment(apps.All, []string{"SONARR_URL=http://sonarr:8989", "SONARR_API_KEY=never-shown"})
 	if err != nil {
 		t.Fatal(err)
 	}

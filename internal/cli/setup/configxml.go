@@ -14,11 +14,10 @@ import (
 	"strconv"
 	"strings"
 
+	"bosun/internal/apps"
 	"bosun/internal/config"
+	"bosun/internal/lists"
 )
-
-// Servarrs are the apps that keep a config.xml.
-var Servarrs = []string{"sonarr", "radarr", "prowlarr", "lidarr"}
 
 // ReadText is config.ReadText for a secret or a config.xml.
 func ReadText(from io.Reader) (string, error) {
@@ -59,12 +58,12 @@ func ReadConfigXML(path, name string) (Entry, error) {
 	if name, err = file.instance(path, name); err != nil {
 		return Entry{}, err
 	}
-	app, _ := config.AppOf(name)
+	app, _ := apps.All.Of(name)
 	if file["ApiKey"] == "" {
 		return Entry{}, invalid("That config.xml holds no API key.").Fix("Copy the key from %s's %s.", app.Title, app.KeyPlace)
 	}
 	// The plain port stays open when SSL is on, and needs no certificate.
-	port := cmp.Or(file["Port"], strconv.Itoa(UsualPort(app)))
+	port := cmp.Or(file["Port"], strconv.Itoa(app.Port))
 	if n, err := strconv.ParseUint(port, 10, 16); err != nil || n == 0 {
 		return Entry{}, invalid("The Port in that config.xml is not a number from 1 to 65535.").Fix("Correct it, or give the address and key yourself.")
 	}
@@ -117,26 +116,45 @@ func (file configXML) instance(path, name string) (string, error) {
 	own := servarrIn(label)
 	if name == "" {
 		if label == "" {
-			own = cmp.Or(servarrIn(filepath.Base(filepath.Dir(path))), servarrIn(appOnPort(file["Port"]).Name))
+			own = servarrIn(filepath.Base(filepath.Dir(path)))
+		}
+		if label == "" && own.Name == "" {
+			own = servarrIn(appOnPort(file["Port"]).Name)
 		}
 		if own.Name == "" {
-			return "", invalid("That config.xml does not say that it is Sonarr's, Radarr's, Prowlarr's or Lidarr's.").Fix("Name the app first, then give the file.")
+			owners := lists.Map(withConfigXML(), func(app config.App) string { return app.Title + "'s" })
+			return "", invalid("That config.xml does not say that it is %s.", inWords(owners, "or")).Fix("Name the app first, then give the file.")
 		}
 		return nameLike(own, label), nil
 	}
-	switch wanted, _ := config.AppOf(name); {
-	case !slices.Contains(Servarrs, wanted.Name):
-		return "", invalid("%s has no config.xml.", wanted.Title).Fix("Only Sonarr, Radarr, Prowlarr and Lidarr do.")
-	case own.Name != "" && own != wanted:
+	switch wanted, _ := apps.All.Of(name); {
+	case !wanted.ConfigXML:
+		return "", invalid("%s has no config.xml.", wanted.Title).Fix("Only %s do.", inWords(withConfigXML().Titles(), "and"))
+	case own.Name != "" && own.Name != wanted.Name:
 		return "", invalid("That config.xml is %s's, not %s's.", own.Title, wanted.Title).Fix("Point at %s's own, or set up %s with this one.", wanted.Title, own.Name)
 	}
 	return name, nil
 }
 
-// servarrIn returns the Servarr app that a text names, or the zero App.
-func servarrIn(text string) (app config.App) {
-	if at := slices.IndexFunc(Servarrs, func(name string) bool { return strings.Contains(strings.ToLower(text), name) }); at >= 0 {
-		app, _ = config.AppOf(Servarrs[at])
-	}
+// withConfigXML lists the apps that keep one.
+func withConfigXML() config.Apps {
+	return lists.Where(apps.All, func(app config.App) bool { return app.ConfigXML })
+}
+
+// servarrIn returns the app with a config.xml that a text names, or the zero App.
+func servarrIn(text string) config.App {
+	text = strings.ToLower(text)
+	app, _ := lists.Find(withConfigXML(), func(app config.App) bool { return strings.Contains(text, app.Name) })
+
 	return app
+}
+
+// inWords joins names as a sentence does: "a, b and c".
+func inWords(names []string, conjunction string) string {
+	last := len(names) - 1
+	if last < 1 {
+		return strings.Join(names, "")
+	}
+
+	return strings.Join(names[:last], ", ") + " " + conjunction + " " + names[last]
 }

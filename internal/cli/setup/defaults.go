@@ -3,8 +3,10 @@ package setup
 import (
 	"context"
 
+	"bosun/internal/apps"
 	"bosun/internal/bosun"
 	"bosun/internal/config"
+	"bosun/internal/media"
 	"bosun/internal/stack"
 )
 
@@ -12,7 +14,7 @@ import (
 type Defaults struct{ Profiles, RootFolders []string }
 
 // HasDefaults reports whether ReadDefaults knows the app.
-func HasDefaults(app config.App) bool { return app.Name == "sonarr" || app.Name == "radarr" }
+func HasDefaults(app config.App) bool { return app.Can(media.ManagesTitles) }
 
 // ReadDefaults asks the app as the entry would reach it, and saves nothing.
 func ReadDefaults(ctx context.Context, c *bosun.Core, entry Entry) (defaults Defaults, err error) {
@@ -22,7 +24,8 @@ func ReadDefaults(ctx context.Context, c *bosun.Core, entry Entry) (defaults Def
 		return defaults, err
 	}
 	if !HasDefaults(e.app) {
-		return defaults, invalid("%s takes no default profile or root folder here.", e.app.Title).Fix("They are for Sonarr and Radarr.")
+		return defaults, invalid("%s takes no default profile or root folder here.", e.app.Title).
+			Fix("They are for %s.", inWords(apps.All.With(media.ManagesTitles).Titles(), "and"))
 	}
 	alone := *e.settings
 	alone.Instances = []config.Instance{e.after}

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"bosun/internal/apps"
 	"bosun/internal/config"
 	"bosun/internal/fault"
 )
@@ -30,9 +31,9 @@ func prepare(settings *config.Settings, entry Entry) (*edit, error) {
 	e.Name = TypedName(e.Name)
 	e.Username, e.ProxyUser, e.Key = strings.TrimSpace(e.Username), strings.TrimSpace(e.ProxyUser), config.NewSecret(strings.TrimSpace(e.Key.Reveal()))
 	var known bool
-	if e.app, known = config.AppOf(e.Name); !known || len(e.Name) > 64 {
+	if e.app, known = apps.All.Of(e.Name); !known || len(e.Name) > 64 {
 		return nil, invalid("That is not a name for an instance.").
-			Fix("Use one of %s, alone or with a short suffix of letters and digits as in radarr-4k.", strings.Join(config.AppNames(), ", "))
+			Fix("Use one of %s, alone or with a short suffix of letters and digits as in radarr-4k.", strings.Join(apps.All.Names(), ", "))
 	}
 	current, err := settings.Preview() // The file as it stands, which may be newer than the settings in force.
 	if err != nil {
@@ -159,10 +160,11 @@ func (e *edit) credentials() error {
 
 // SecretName is what an app's credential is called, or blank if it has none.
 func SecretName(app config.App) string {
-	if name := map[string]string{"API_KEY": "API key", "TOKEN": "token"}[app.Key]; name != "" || app.Login == config.NoLogin {
-		return name
+	if app.Key == "" && app.Login != config.NoLogin {
+		return "password"
 	}
-	return "password"
+
+	return app.KeyName()
 }
 
 func (e *edit) options() {

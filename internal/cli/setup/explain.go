@@ -8,28 +8,22 @@ import (
 	"strconv"
 	"strings"
 
+	"bosun/internal/apps"
 	"bosun/internal/apps/upstream"
 	"bosun/internal/bosun"
 	"bosun/internal/config"
 	"bosun/internal/fault"
+	"bosun/internal/lists"
 )
 
-// UsualPort is where an app listens unless it was told otherwise, or 0.
-func UsualPort(app config.App) int {
-	return map[string]int{
-		"sonarr": 8989, "radarr": 7878, "prowlarr": 9696, "lidarr": 8686, "bazarr": 6767, "seerr": 5055,
-		"qbittorrent": 8080, "transmission": 9091, "deluge": 8112, "sabnzbd": 8080, "nzbget": 6789,
-		"plex": 32400, "jellyfin": 8096, "immich": 2283, "maintainerr": 6246, "romm": 8080, "tracearr": 3000, "bookorbit": 3000,
-	}[app.Name]
-}
-
-// appOnPort returns the app that a port is known for, or the zero App.
+// appOnPort returns the only app that usually listens on a port, or the zero App.
 func appOnPort(port string) config.App {
-	at := slices.IndexFunc(config.Apps, func(app config.App) bool { return strconv.Itoa(UsualPort(app)) == port })
-	if at < 0 || port == "8080" || port == "3000" { // Many apps use those.
+	usual := lists.Where(apps.All, func(app config.App) bool { return app.Port != 0 && strconv.Itoa(app.Port) == port })
+	if len(usual) != 1 {
 		return config.App{}
 	}
-	return config.Apps[at]
+
+	return usual[0]
 }
 
 // Explain looks closer at a failure of Test, and returns it with a better address if the server names one.
@@ -47,17 +41,17 @@ func Explain(ctx context.Context, c *bosun.Core, entry Entry, err error) (failur
 			return fault.New(failure.Code, "The address is not quite right: the server sends its API to %s.", address).Fix("Use that address."), address
 		}
 		switch app := frontPageOf(ctx, i); {
-		case app.Name != "" && app != i.App:
+		case app.Name != "" && app.Name != i.App.Name:
 			return fault.New(failure.Code, "That is the address of %s, not of %s.", app.Title, i.App.Title).Fix("Give %s's address, or set this one up as %s.", i.App.Title, app.Name), ""
-		case app == i.App && i.URL.Path != "" && failure.Code == fault.Unexpected:
+		case app.Name == i.App.Name && i.URL.Path != "" && failure.Code == fault.Unexpected:
 			bare := url.URL{Scheme: i.URL.Scheme, Host: i.URL.Host}
 			return fault.New(failure.Code, "%s is there, but its API is not under that path.", app.Title).
 				Fix("End the address with its URL base and nothing more. If it has none, use %s.", &bare), bare.String()
-		case app == i.App:
+		case app.Name == i.App.Name:
 			return failure, ""
 		}
 	}
-	if other := appOnPort(i.URL.Port()); other.Name != "" && other != i.App && failure.Code != fault.Unsupported {
+	if other := appOnPort(i.URL.Port()); other.Name != "" && other.Name != i.App.Name && failure.Code != fault.Unsupported {
 		failure = failure.Fix("%s Port %s is usually %s's.", failure.Remedy, i.URL.Port(), other.Title)
 	}
 	return failure, ""
@@ -118,7 +112,7 @@ func frontPageOf(ctx context.Context, i config.Instance) config.App {
 		_, title, _ := strings.Cut(strings.ToLower(string(page)), "<title>")
 		title, _, _ = strings.Cut(title, "<")
 		// Its own name first: a title may name two.
-		for _, app := range append([]config.App{i.App}, config.Apps...) {
+		for _, app := range append([]config.App{i.App}, apps.All...) {
 			if slices.Contains(strings.FieldsFunc(title, notAlphanumeric), app.Name) {
 				return app
 			}

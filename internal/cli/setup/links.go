@@ -11,14 +11,24 @@ import (
 	"strconv"
 	"strings"
 
+	"bosun/internal/apps"
 	"bosun/internal/apps/upstream"
 	"bosun/internal/bosun"
 	"bosun/internal/config"
 	"bosun/internal/fault"
+	"bosun/internal/lists"
+	"bosun/internal/media"
 )
 
 // These reads give away keys and private addresses. They are made here and not in
 // the adapters so that no tool can reach them: this package imports the tools.
+
+// LinkSources names the kinds of app that know of others, as in "Prowlarr or Seerr".
+func LinkSources(conjunction string) string {
+	sources := lists.Where(apps.All, func(app config.App) bool { return app.Links != config.NoLinks })
+
+	return inWords(sources.Titles(), conjunction)
+}
 
 // Link is an app that a Prowlarr or a Seerr is set up to reach.
 type Link struct {
@@ -31,7 +41,7 @@ type Link struct {
 
 // HasLinks reports whether an instance can be asked what it links to.
 func HasLinks(i config.Instance) bool {
-	return i.Enabled && (i.App.Name == "prowlarr" || i.App.Name == "seerr")
+	return i.Enabled && i.App.Links != config.NoLinks
 }
 
 // Links lists the linked apps that are not set up yet. It asks only Prowlarr and Seerr. With an error it still returns what it could read.
@@ -55,14 +65,14 @@ func Links(ctx context.Context, c *bosun.Core) (links []Link, err error) {
 		}
 	}
 	slices.SortStableFunc(links, func(a, b Link) int {
-		return cmp.Or(slices.Index(config.Apps, a.App)-slices.Index(config.Apps, b.App), strings.Compare(a.Name, b.Name))
+		return cmp.Or(apps.All.Compare(a.App, b.App), strings.Compare(a.Name, b.Name))
 	})
 	return links, err
 }
 
 // sameAs goes by the key too, since each source has its own name for a host.
 func (l Link) sameAs(other Link) bool {
-	return l.App == other.App && (strings.EqualFold(l.Address, other.Address) || l.Key.IsSet() && l.Key.Reveal() == other.Key.Reveal())
+	return l.App.Name == other.App.Name && (strings.EqualFold(l.Address, other.Address) || l.Key.IsSet() && l.Key.Reveal() == other.Key.Reveal())
 }
 
 func (l Link) isSetUpAs(i config.Instance) bool {
@@ -83,11 +93,14 @@ func linksOf(ctx context.Context, source config.Instance) ([]Link, error) {
 		Authorize: func(r *http.Request) { r.Header.Set("X-Api-Key", source.APIKey.Reveal()) },
 	})}
 	defer r.client.Close()
-	if source.App.Name == "prowlarr" {
-		r.prowlarr(ctx)
-	} else {
-		r.seerr(ctx)
+
+	switch source.App.Links {
+	case config.ProviderLinks:
+		r.readProviders(ctx)
+	case config.SettingsLinks:
+		r.readSettings(ctx)
 	}
+
 	return r.links, r.err
 }
 
@@ -98,7 +111,7 @@ func (r *linkReader) get(ctx context.Context, path string, out any) {
 	}
 }
 
-func (r *linkReader) prowlarr(ctx context.Context) {
+func (r *linkReader) readProviders(ctx context.Context) {
 	type provider struct {
 		Name           string `json:"name"`
 		Implementation string `json:"implementation"`
@@ -107,10 +120,10 @@ func (r *linkReader) prowlarr(ctx context.Context) {
 			Value any    `json:"value"`
 		} `json:"fields"`
 	}
-	var apps, clients []provider
-	r.get(ctx, "applications", &apps)
+	var applications, clients []provider
+	r.get(ctx, "applications", &applications)
 	r.get(ctx, "downloadclient", &clients)
-	for _, row := range append(apps, clients...) {
+	for _, row := range append(applications, clients...) {
 		fields := map[string]any{}
 		for _, field := range row.Fields {
 			fields[field.Name] = field.Value
@@ -122,7 +135,7 @@ func (r *linkReader) prowlarr(ctx context.Context) {
 	}
 }
 
-func (r *linkReader) seerr(ctx context.Context) {
+func (r *linkReader) readSettings(ctx context.Context) {
 	type server struct {
 		Name     string `json:"name"`
 		Hostname string `json:"hostname"`
@@ -174,9 +187,9 @@ func joinAddress(secure bool, host string, port int, base string) string {
 
 // add leaves out an app that bosun does not know and an address that it could not use.
 func (r *linkReader) add(kind, label, address, key, username string) {
-	app, known := config.AppOf(kind)
+	app, known := apps.All.Of(kind)
 	u, err := url.Parse(address)
-	if !known || app.Name == config.Docker || err != nil {
+	if !known || app.Can(media.RunsContainers) || err != nil {
 		return
 	}
 	u.User, u.RawQuery, u.Fragment = nil, "", "" // The address will be shown.

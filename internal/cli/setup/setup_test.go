@@ -10,6 +10,7 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"bosun/internal/apps"
 	"bosun/internal/bosun"
 	"bosun/internal/cli/setup"
 	"bosun/internal/config"
@@ -22,7 +23,7 @@ var owner = bosun.Owner("terminal")
 
 // simulated returns the entries that reach each simulated app.
 func simulated(t *testing.T, b *bosuntest.Bosun) map[string]setup.Entry {
-	settings, err := config.FromEnvironment(b.Sim.Env())
+	settings, err := config.FromEnvironment(apps.All, b.Sim.Env())
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -1,6 +1,11 @@
 package setup
 
-import "strings"
+import (
+	"strconv"
+	"strings"
+
+	"bosun/internal/config"
+)
 
 // TypedAddress gives nas:8989 the scheme that a browser would. A bare word gets none, since it may be a key.
 func TypedAddress(text string) string {
@@ -14,4 +19,13 @@ func TypedAddress(text string) string {
 // TypedName spells "Radarr 4K" as the settings do.
 func TypedName(text string) string {
 	return strings.NewReplacer("_", "-", " ", "-").Replace(strings.ToLower(strings.TrimSpace(text)))
+}
+
+// UsualAddress is where an app on this machine listens unless it was told otherwise.
+func UsualAddress(app config.App) string {
+	if app.Socket != "" {
+		return "unix://" + app.Socket
+	}
+
+	return "http://localhost:" + strconv.Itoa(app.Port)
 }

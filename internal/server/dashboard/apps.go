@@ -5,9 +5,9 @@ import (
 	"maps"
 	"net/http"
 	"slices"
-	"strconv"
 	"strings"
 
+	"bosun/internal/apps"
 	"bosun/internal/catalog"
 	"bosun/internal/cli/setup"
 	"bosun/internal/config"
@@ -29,16 +29,12 @@ type appView struct {
 }
 
 func viewOf(i config.Instance) appView {
-	view := appView{
+	return appView{
 		Name: i.Name, App: i.App, Secret: setup.SecretName(i.App), Exists: i.Name != "", Enabled: i.Enabled, ReadOnly: i.ReadOnly,
 		SkipVerify: i.SkipVerify, HasCA: i.RootCAs != nil, HasProxy: i.ProxyUser != "", InEnvironment: i.InEnvironment, SecretInFile: i.SecretInFile,
 		Headers: slices.Sorted(maps.Keys(i.Headers)), TakesUserName: i.App.Login == config.UserAndPassword, TakesPassword: i.App.Login != config.NoLogin,
-		Example: "unix:///var/run/docker.sock",
+		Example: own(setup.UsualAddress(i.App)),
 	}
-	if port := setup.UsualPort(i.App); port != 0 {
-		view.Example = own("http://localhost:" + strconv.Itoa(port))
-	}
-	return view
 }
 
 // appRows takes a nil checkup for one that is under way.
@@ -68,9 +64,9 @@ func (v *visit) appsPage() error {
 }
 
 func (v *visit) newAppPage() error {
-	app, chosen := config.AppOf(v.field("app"))
+	app, chosen := apps.All.Of(v.field("app"))
 	if !chosen {
-		return v.show("choose", "apps", "Add an app", config.Apps)
+		return v.show("choose", "apps", "Add an app", apps.All)
 	}
 	view := viewOf(config.Instance{App: app, Enabled: true})
 	if _, taken := v.Core.Settings().Instance(app.Name); !taken {
@@ -113,7 +109,7 @@ func (v *visit) appEntry() (setup.Entry, error) {
 	if _, taken := v.Core.Settings().Instance(entry.Name); adding != "" && taken {
 		return entry, fault.New(fault.Conflict, "An app has that name already.").Fix("Add a suffix, as in %s-2, or edit that one.", adding)
 	}
-	if app, _ := config.AppOf(entry.Name); adding != "" && app.Name != adding {
+	if app, _ := apps.All.Of(entry.Name); adding != "" && app.Name != adding {
 		return entry, fault.New(fault.InvalidInput, "That name does not fit this app.").Fix("Use %[1]s, alone or with a suffix of letters and digits as in %[1]s-2.", adding)
 	}
 	return entry, nil

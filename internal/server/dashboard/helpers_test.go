@@ -13,6 +13,7 @@ import (
 	"strings"
 	"testing"
 
+	"bosun/internal/apps"
 	"bosun/internal/config"
 	"bosun/internal/gate"
 	"bosun/internal/server/dashboard"
@@ -133,7 +134,7 @@ func (p page) find(pattern string) string {
 
 // simulated is how to reach one of the simulated apps.
 func (s *site) simulated(name string) config.Instance {
-	settings, err := config.FromEnvironment(s.Sim.Env())
+	settings, err := config.FromEnvironment(apps.All, s.Sim.Env())
 	if err != nil {
 		s.T.Fatal(err)
 	}

@@ -10,6 +10,7 @@ import (
 
 	"bosun/internal/cache"
 	"bosun/internal/catalog"
+	"bosun/internal/lists"
 	"bosun/internal/media"
 	"bosun/internal/stack"
 	"bosun/internal/tools/health"
@@ -74,7 +75,9 @@ func readDisks(ctx context.Context, apps *stack.Stack) (disks []disk, unread []c
 	}
 	ctx, cancel := context.WithTimeout(ctx, diskPatience)
 	defer cancel()
-	managers := slices.DeleteFunc(stack.Having[measurer](apps), func(m stack.Member[measurer]) bool { return m.App.Name == "prowlarr" })
+	managers := lists.Where(stack.Having[measurer](apps), func(m stack.Member[measurer]) bool {
+		return m.App.Can(media.ManagesTitles | media.ManagesMusic)
+	})
 	for _, part := range stack.Gather(managers, func(m stack.Member[measurer]) ([]media.Disk, error) { return m.Client.Disks(ctx) }) {
 		if part.Err != nil {
 			unread = append(unread, *catalog.ProblemOf(part.From.Name, part.Err))

@@ -13,6 +13,7 @@ import (
 	"testing"
 	"time"
 
+	"bosun/internal/apps"
 	"bosun/internal/bosun"
 	"bosun/internal/cli/kit"
 	"bosun/internal/config"
@@ -80,7 +81,7 @@ func Start(t testing.TB, options Options) *Bosun {
 			return strings.HasPrefix(strings.TrimPrefix(line, "BOSUN_"), strings.ToUpper(app)+"_")
 		})
 	})
-	settings, err := config.Load(slices.Concat(env, []string{"BOSUN_HOME=" + b.Home, "TZ=UTC"}, options.Env))
+	settings, err := config.Load(apps.All, slices.Concat(env, []string{"BOSUN_HOME=" + b.Home, "TZ=UTC"}, options.Env))
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"bosun/internal/apps"
 	"bosun/internal/config"
 	"bosun/internal/redact"
 )
@@ -40,7 +41,7 @@ func Main(ctx context.Context, args, environ []string, stdout, stderr io.Writer)
 		flags.Usage()
 		return 2
 	}
-	settings, err := config.Load(environ)
+	settings, err := config.Load(apps.All, environ)
 	if err != nil {
 		fmt.Fprintln(stderr, err)
 		return 1

@@ -10,6 +10,7 @@ import (
 	"testing"
 	"time"
 
+	"bosun/internal/apps"
 	"bosun/internal/apps/upstream"
 	"bosun/internal/config"
 	"bosun/internal/fault"
@@ -42,7 +43,7 @@ var Waiting = []string{"First.Sample", "Second.Sample", "Third.Sample"}
 // Connect returns the adapter for the one instance in env.
 func Connect(t testing.TB, env ...string) media.DownloadClient {
 	t.Helper()
-	settings, err := config.Load(append(slices.Clip(env), "BOSUN_HOME="+t.TempDir()))
+	settings, err := config.Load(apps.All, append(slices.Clip(env), "BOSUN_HOME="+t.TempDir()))
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -7,9 +7,9 @@ import (
 
 	"github.com/go-json-experiment/json"
 
+	"bosun/internal/apps"
 	"bosun/internal/catalog"
 	"bosun/internal/catalog/jsontree"
-	"bosun/internal/config"
 	"bosun/internal/fault"
 	"bosun/internal/gate"
 	"bosun/internal/routine"
@@ -47,7 +47,7 @@ func AutomationTools(routines *routine.Routines) []*catalog.Tool {
 		}
 	}
 	return []*catalog.Tool{{
-		Name: routine.Tool, Group: routine.Group, Needs: config.AppNames(), Selector: "intent", OpenWorld: true,
+		Name: routine.Tool, Group: routine.Group, Needs: apps.All.Names(), Selector: "intent", OpenWorld: true,
 		Doc: "Routines: saved tool calls, on demand or scheduled. A step may not be destructive or hold a reference. " +
 			"Ready to enable or run: morning-report, weekly-digest, backlog-search. save keeps what is left out.",
 		Operations: []*catalog.Operation{

@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"time"
 
+	"bosun/internal/apps"
 	"bosun/internal/backup"
 	"bosun/internal/catalog"
-	"bosun/internal/config"
 	"bosun/internal/fault"
 	"bosun/internal/gate"
 	"bosun/internal/media"
@@ -39,7 +39,7 @@ type jobArgs struct {
 // BackupTools returns backups_manage.
 func BackupTools(p Backups) []*catalog.Tool {
 	return []*catalog.Tool{{
-		Name: backup.Tool, Group: backup.Group, Selector: "intent", Needs: config.AppNames(),
+		Name: backup.Tool, Group: backup.Group, Selector: "intent", Needs: apps.All.Names(),
 		Doc: "Encrypted backups of bosun's settings and database, with the *arr apps' own backups; never media. " +
 			"A long job answers running: follow it with status.",
 		Operations: []*catalog.Operation{

@@ -99,8 +99,8 @@ func servicesQueryTool() *catalog.Tool {
 }
 
 func supportedApps(settings *config.Settings) (rows []supported) {
-	for _, app := range config.Apps {
-		configured := slices.ContainsFunc(settings.Instances, func(i config.Instance) bool { return i.App == app })
+	for _, app := range settings.Apps {
+		configured := slices.ContainsFunc(settings.Instances, func(i config.Instance) bool { return i.App.Name == app.Name })
 		suffixes := []string{"URL"}
 		switch {
 		case app.Login == config.UserAndPassword:
@@ -111,7 +111,7 @@ func supportedApps(settings *config.Settings) (rows []supported) {
 			suffixes = append(suffixes, app.Key)
 		}
 		for i, suffix := range suffixes {
-			suffixes[i] = config.Instance{Name: app.Name}.Variable(suffix)
+			suffixes[i] = config.Instance{Name: app.Name, App: app}.Variable(suffix)
 		}
 		rows = append(rows, supported{app.Name, configured, strings.Join(suffixes, " ")})
 	}

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"bosun/internal/catalog"
-	"bosun/internal/config"
 	"bosun/internal/fault"
 	"bosun/internal/lists"
 	"bosun/internal/redact"
@@ -45,7 +44,7 @@ func route(c *catalog.Call, fixed map[string]any) (string, map[string]any, error
 		return strings.ToLower(value)
 	}
 	app, name := strings.ReplaceAll(text("app"), "_", "-"), text("operation")
-	if owner, ok := config.AppOf(app); ok && owner.Name != app {
+	if owner, ok := c.Stack.Settings.Apps.Of(app); ok && owner.Name != app {
 		fixed["instance"], app = cmp.Or(text("instance"), app), owner.Name
 	}
 	if prefix, rest, dotted := strings.Cut(name, "."); dotted && (app == "" || app == prefix) {

@@ -10,7 +10,6 @@ import (
 	"bosun/internal/apps/servarr"
 	"bosun/internal/catalog"
 	"bosun/internal/catalog/jsontree"
-	"bosun/internal/config"
 	"bosun/internal/fault"
 	"bosun/internal/gate"
 )
@@ -62,8 +61,8 @@ func capabilitiesTool() *catalog.Tool {
 }
 
 func (t *task) capabilities(ctx context.Context) capabilities {
-	app := config.Apps[slices.IndexFunc(config.Apps, func(app config.App) bool { return app.Name == t.app })]
-	c := capabilities{State: statusUnconfigured, APIVersion: path.Base(app.APIPath), MinimumVersion: servarr.MinimumVersion(t.app)}
+	app, _ := t.Stack.Settings.Apps.Of(t.app)
+	c := capabilities{State: statusUnconfigured, APIVersion: path.Base(app.APIPath), MinimumVersion: app.MinimumVersion}
 	if t.arr == nil {
 		return c
 	}

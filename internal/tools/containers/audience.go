@@ -44,9 +44,7 @@ func audienceOf(ctx context.Context, apps *stack.Stack, c media.Container) (a au
 		}
 	}
 	slices.Sort(a.facts)
-	if a.sentences == nil && slices.ContainsFunc([]string{"plex", "jellyfin", "emby"}, func(brand string) bool {
-		return strings.Contains(strings.ToLower(c.Name+" "+c.Image), brand)
-	}) {
+	if a.sentences == nil && apps.MayServeMedia(c) {
 		a.sentences = []string{fmt.Sprintf("%s may be a media server, and who is watching could not be read, because no media server in bosun's settings is linked to it.", c.Name)}
 	}
 	return a

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"bosun/internal/apps"
 	"bosun/internal/catalog"
 	"bosun/internal/config"
 	"bosun/internal/fault"
@@ -23,7 +24,7 @@ const (
 )
 
 func Tools() []*catalog.Tool {
-	needs := []string{config.Docker}
+	needs := apps.All.With(media.RunsContainers).Names()
 	return []*catalog.Tool{{
 		Name: "containers_query", Group: "containers", Needs: needs, Selector: "view", Unsteady: true,
 		Doc: "Read the stack's Docker or Podman containers.",

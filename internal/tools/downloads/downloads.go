@@ -2,8 +2,7 @@
 package downloads
 
 import (
-	"slices"
-
+	"bosun/internal/apps"
 	"bosun/internal/catalog"
 	"bosun/internal/catalog/ref"
 	"bosun/internal/gate"
@@ -15,8 +14,9 @@ type client = stack.Member[media.DownloadClient]
 
 // Tools returns downloads_query and downloads_change.
 func Tools() []*catalog.Tool {
-	torrents, usenet := []string{"qbittorrent", "transmission", "deluge"}, []string{"sabnzbd", "nzbget"}
-	all := slices.Concat(torrents, usenet)
+	torrents := apps.All.With(media.DownloadsTorrents).Names()
+	usenet := apps.All.With(media.DownloadsUsenet).Names()
+	all := apps.All.With(media.Downloads).Names()
 	write := func(name string, needs []string) catalog.Spec {
 		return catalog.Spec{Name: name, Needs: needs, Risk: gate.Write}
 	}

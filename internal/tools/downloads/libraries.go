@@ -38,7 +38,7 @@ type (
 func readStakes(ctx context.Context, apps *stack.Stack, erasing bool) []stack.Part[stakeholder, stake] {
 	ctx, cancel := context.WithTimeout(ctx, libraryPatience)
 	defer cancel()
-	members := slices.DeleteFunc(slices.Clone(apps.Members), func(m stakeholder) bool { return m.App.Name == "prowlarr" })
+	members := slices.DeleteFunc(slices.Clone(apps.Members), func(m stakeholder) bool { return m.App.Can(media.ManagesIndexers) })
 	return stack.Gather(members, func(m stakeholder) (s stake, err error) {
 		if app, ok := m.Client.(importer); ok {
 			s.awaited, err = awaitedBy(ctx, app)

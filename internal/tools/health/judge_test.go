@@ -6,6 +6,7 @@ import (
 	"testing"
 	"time"
 
+	"bosun/internal/apps"
 	"bosun/internal/config"
 	"bosun/internal/fault"
 	"bosun/internal/judge/diagnose"
@@ -21,7 +22,7 @@ type scene struct {
 }
 
 func instance(name string) *facts {
-	app, _ := config.AppOf(name)
+	app, _ := apps.All.Of(name)
 	return &facts{Instance: config.Instance{Name: name, App: app}}
 }
 

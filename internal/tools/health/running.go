@@ -33,7 +33,7 @@ func access(w world) (found []Finding) {
 		}
 		severity, problem := Error, "bosun cannot use it."
 		switch {
-		case f.App.Name == config.Docker:
+		case f.App.Can(media.RunsContainers):
 			severity, problem = Warning, "Containers cannot be seen." // The stack itself works without.
 		case f.silent():
 			problem = "It does not answer."

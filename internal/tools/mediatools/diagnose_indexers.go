@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 
-	"bosun/internal/apps/servarr"
 	"bosun/internal/fault"
 	"bosun/internal/judge/diagnose"
 	"bosun/internal/media"
@@ -36,7 +35,7 @@ func (q *inquiry) readRests(ctx context.Context, matters []*matter) (rests []res
 	if !slices.ContainsFunc(matters, func(m *matter) bool { return m.lacks() }) {
 		return nil
 	}
-	parts, _ := fromManagers(ctx, q.survey, q.Stack.ArrsOf(servarr.Prowlarr), "which indexers are failing", func(arr *stack.Arr) (rests []rest, err error) {
+	parts, _ := fromManagers(ctx, q.survey, q.Stack.ArrsWith(media.ManagesIndexers), "which indexers are failing", func(arr *stack.Arr) (rests []rest, err error) {
 		backoffs, err := arr.Backoffs(ctx)
 		if len(backoffs) == 0 {
 			return nil, err

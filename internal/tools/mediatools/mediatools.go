@@ -4,8 +4,9 @@
 package mediatools
 
 import (
-	"bosun/internal/apps/servarr"
+	"bosun/internal/apps"
 	"bosun/internal/catalog"
+	"bosun/internal/media"
 )
 
 func Tools() []*catalog.Tool {
@@ -18,7 +19,7 @@ func Tools() []*catalog.Tool {
 		reclaimTool(),
 	}
 	for _, t := range tools {
-		t.Group, t.Needs = "media", []string{servarr.Sonarr, servarr.Radarr}
+		t.Group, t.Needs = "media", apps.All.With(media.ManagesTitles).Names()
 	}
 	return tools
 }

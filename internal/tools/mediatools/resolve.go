@@ -14,7 +14,7 @@ import (
 
 // outside asks the metadata services, through one working instance of each app, for titles that are not among known.
 func (s *survey) outside(ctx context.Context, n naming, known []*work) (works []*work, failure error) {
-	askers := slices.CompactFunc(slices.DeleteFunc(s.managing(n.kind()), s.isUnlisted), func(a, b *stack.Arr) bool { return a.App == b.App })
+	askers := slices.CompactFunc(slices.DeleteFunc(s.managing(n.kind()), s.isUnlisted), func(a, b *stack.Arr) bool { return a.App.Name == b.App.Name })
 	parts, failure := fromManagers(ctx, s, askers, "titles outside the library", func(arr *stack.Arr) ([]*media.Title, error) { return arr.Lookup(ctx, n.term()) })
 	// Each app's best match comes before either's second best.
 	for rank, more := 0, true; more; rank++ {

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 
+	"bosun/internal/apps"
 	"bosun/internal/catalog"
 	"bosun/internal/config"
 	"bosun/internal/fault"
@@ -23,7 +24,7 @@ type args struct {
 
 func Tools(log *activity.Log) []*catalog.Tool {
 	return []*catalog.Tool{{
-		Name: "stack_undo", Group: "stack", Needs: config.AppNames(), Doc: "Reverse a logged change, if nothing has changed it since. " + reversible,
+		Name: "stack_undo", Group: "stack", Needs: apps.All.Names(), Doc: "Reverse a logged change, if nothing has changed it since. " + reversible,
 		Operations: []*catalog.Operation{catalog.Change(catalog.Spec{Risk: gate.Destructive}, func(c *catalog.Call, in *args) (*catalog.Proposal, error) {
 			entry, err := find(log, c.Caller, in.ID)
 			if err != nil {

@@ -1,0 +1,17 @@
+package bookorbit
+
+import "bosun/internal/config"
+
+// App describes BookOrbit.
+var App = config.App{
+	Name:    "bookorbit",
+	Title:   "BookOrbit",
+	Subject: "books",
+	New:     config.Constructor(New),
+
+	APIPath:  "/api/v1",
+	KeyPlace: "sign-in page",
+	Login:    config.UserAndPassword,
+
+	Port: 3000,
+}

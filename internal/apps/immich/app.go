@@ -1,0 +1,17 @@
+package immich
+
+import "bosun/internal/config"
+
+// App describes Immich.
+var App = config.App{
+	Name:    "immich",
+	Title:   "Immich",
+	Subject: "photos",
+	New:     config.Constructor(New),
+
+	APIPath:  "/api",
+	Key:      config.APIKey,
+	KeyPlace: "Account Settings > API Keys",
+
+	Port: 2283,
+}

@@ -1,0 +1,18 @@
+package romm
+
+import "bosun/internal/config"
+
+// App describes RomM.
+var App = config.App{
+	Name:    "romm",
+	Title:   "RomM",
+	Subject: "games",
+	New:     config.Constructor(New),
+
+	APIPath:  "/api",
+	Key:      config.Token,
+	KeyPlace: "client tokens page",
+	Login:    config.UserAndPassword,
+
+	Port: 8080,
+}

@@ -1,0 +1,20 @@
+package sabnzbd
+
+import (
+	"bosun/internal/config"
+	"bosun/internal/media"
+)
+
+// App describes SABnzbd.
+var App = config.App{
+	Name:         "sabnzbd",
+	Title:        "SABnzbd",
+	Subject:      "Usenet",
+	Capabilities: media.DownloadsUsenet,
+	New:          config.Constructor(New),
+
+	Key:      config.APIKey,
+	KeyPlace: "Config > General",
+
+	Port: 8080,
+}

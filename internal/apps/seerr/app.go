@@ -1,0 +1,26 @@
+package seerr
+
+import (
+	"bosun/internal/config"
+	"bosun/internal/media"
+)
+
+// App describes Seerr.
+var App = config.App{
+	Name:         "seerr",
+	Title:        "Seerr",
+	FormerNames:  []string{"overseerr", "jellyseerr"},
+	Subject:      "requests",
+	Capabilities: media.TakesRequests,
+	New:          config.Constructor(New),
+
+	APIPath:         "/api/v1",
+	AddressSuffix:   "BASE_URL",
+	TimeoutVariable: "SEERR_REQUEST_TIMEOUT_MS",
+	Options:         config.UserOption,
+	Key:             config.APIKey,
+	KeyPlace:        "Settings > General",
+
+	Port:  5055,
+	Links: config.SettingsLinks,
+}

@@ -1,0 +1,18 @@
+package tracearr
+
+import "bosun/internal/config"
+
+// App describes Tracearr.
+var App = config.App{
+	Name:    "tracearr",
+	Title:   "Tracearr",
+	Subject: "viewing history",
+	New:     config.Constructor(New),
+
+	APIPath:  "/api",
+	Key:      config.APIKey,
+	KeyPlace: "Settings",
+
+	Port:          3000,
+	PastedEndings: []string{"/api/v1/public", "/api/v2/public"},
+}
