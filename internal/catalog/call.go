@@ -12,6 +12,7 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"bosun/internal/catalog/jsontree"
+	"bosun/internal/facts"
 	"bosun/internal/fault"
 	"bosun/internal/gate"
 	"bosun/internal/redact"
@@ -62,6 +63,9 @@ func (c *Catalog) Call(ctx context.Context, r Request) (Reply, error) {
 			}
 		},
 	}
+	call.Facts = facts.New(ctx, now.stack, facts.Options{Now: c.now, SeerrUser: r.Caller.SeerrUser})
+	defer call.Facts.Release()
+
 	var reply Reply
 	err := fault.Guard(func() error {
 		result, err := c.run(ctx, offered, call, r)

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"bosun/internal/catalog/jsontree"
+	"bosun/internal/facts"
 	"bosun/internal/fault"
 	"bosun/internal/gate"
 )
@@ -60,6 +61,17 @@ func ProblemOf(instance string, failure *fault.Error) *Problem {
 		return nil
 	}
 	return &Problem{instance, failure.Code, failure.Message, failure.Remedy, failure.Approval}
+}
+
+// ProblemsOf words what a reader could not check.
+func ProblemsOf(unchecked []facts.Unchecked) []Problem {
+	var problems []Problem
+	for _, row := range unchecked {
+		problem := ProblemOf(row.Instance, row.Failure)
+		problem.Message = row.Message()
+		problems = append(problems, *problem)
+	}
+	return problems
 }
 
 type failed struct {

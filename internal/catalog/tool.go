@@ -10,6 +10,7 @@ import (
 	"bosun/internal/catalog/jsontree"
 	"bosun/internal/catalog/ref"
 	"bosun/internal/config"
+	"bosun/internal/facts"
 	"bosun/internal/fault"
 	"bosun/internal/gate"
 	"bosun/internal/stack"
@@ -132,8 +133,10 @@ type Revealing interface{ Reveals() string }
 
 // Call is what an operation knows about the call that it serves.
 type Call struct {
-	Caller    gate.Caller
-	Stack     *stack.Stack
+	Caller gate.Caller
+	Stack  *stack.Stack
+	// Facts reads the apps for this call.
+	Facts     *facts.Reader
 	Refs      *ref.Scope
 	Tool      *Tool
 	Operation *Operation

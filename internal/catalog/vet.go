@@ -1,9 +1,11 @@
 package catalog
 
 import (
+	"context"
 	"slices"
 
 	"bosun/internal/config"
+	"bosun/internal/facts"
 	"bosun/internal/gate"
 )
 
@@ -40,6 +42,7 @@ func (c *Catalog) Vet(caller gate.Caller, name string, arguments []byte) (v Vett
 		return v, err
 	}
 	call := &Call{Caller: caller, Stack: now.stack, Refs: c.refs.For(caller.Key()), Tool: offered.Tool, Now: c.now, Progress: func(string) {}, catalog: c}
+	call.Facts = facts.New(context.Background(), now.stack, facts.Options{Now: c.now, SeerrUser: caller.SeerrUser})
 	if err == nil && offered.Dispatch != nil {
 		control.operation, given, err = call.route(offered, given)
 	}

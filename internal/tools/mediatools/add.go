@@ -9,6 +9,7 @@ import (
 
 	"bosun/internal/catalog"
 	"bosun/internal/config"
+	"bosun/internal/facts"
 	"bosun/internal/fault"
 	"bosun/internal/gate"
 	"bosun/internal/lists"
@@ -17,7 +18,7 @@ import (
 )
 
 type addArgs struct {
-	naming
+	titleArgs
 	Titles         []string `json:"titles" arg:"items=25 len=200" doc:"several: \"Name (year)\", tmdb:ID, tvdb:ID or tt…"`
 	Seasons        []int    `json:"seasons" arg:"min=0" doc:"default all"`
 	Instance       string   `json:"instance" arg:"len=64" doc:"such as radarr-4k"`
@@ -36,10 +37,11 @@ func addTool() *catalog.Tool {
 
 // adding is one call of media_add.
 type adding struct {
-	*survey
+	*catalog.Call
+	scope  scope
 	in     *addArgs
 	change gate.Change
-	unsettled
+	clarification
 	// shelves holds each instance's profile and folder once they are settled.
 	shelves map[string]*shelving
 	// others are the instances that were passed over because the call names none.
@@ -47,7 +49,7 @@ type adding struct {
 }
 
 func proposeAdd(c *catalog.Call, in *addArgs) (*catalog.Proposal, error) {
-	s, err := newSurvey(c, in.Instance)
+	s, err := newScope(c, in.Instance)
 	if err != nil {
 		return nil, err
 	}
@@ -57,42 +59,42 @@ func proposeAdd(c *catalog.Call, in *addArgs) (*catalog.Proposal, error) {
 		}
 		in.Type = string(media.KindSeries)
 	}
-	wanted := namings(in.naming, in.Titles)
+	wanted := namedTitles(in.titleArgs, in.Titles)
 	if wanted == nil {
 		return nil, fault.New(fault.InvalidInput, "No title is named.").Fix("Give title, titles, tmdbId, tvdbId or imdbId.")
 	}
-	a := &adding{survey: s, in: in, shelves: map[string]*shelving{}, others: slices.Clone(s.managers)}
+	a := &adding{Call: c, scope: s, in: in, shelves: map[string]*shelving{}, others: slices.Clone(s.managers)}
 	// Without instance, a title goes to the unnamed instance of its app, or to the only one.
-	s.managers = slices.DeleteFunc(s.managers, func(arr *stack.Arr) bool {
+	a.scope.managers = slices.DeleteFunc(s.managers, func(arr *stack.Arr) bool {
 		return in.Instance == "" && arr.Name != arr.App.Name && c.Stack.Arr(arr.App.Name) != nil
 	})
-	a.others = slices.DeleteFunc(a.others, func(arr *stack.Arr) bool { return slices.Contains(s.managers, arr) })
+	a.others = slices.DeleteFunc(a.others, func(arr *stack.Arr) bool { return slices.Contains(a.scope.managers, arr) })
 	return &catalog.Proposal{
-		Targets: writable(s.managers),
+		Targets: writable(a.scope.managers),
 		Prepare: func(ctx context.Context) (*gate.Change, error) { return &a.change, a.prepare(ctx, wanted) },
 		Present: presentAdd,
 	}, nil
 }
 
-func (a *adding) prepare(ctx context.Context, wanted []naming) error {
+func (a *adding) prepare(ctx context.Context, wanted []titleArgs) error {
 	a.change.Detail = a
-	how := toAdd
+	how := forAdding
 	if a.in.Seasons != nil {
-		how = toExtend
+		how = forExtending
 	}
-	seen := map[workKey]bool{}
+	seen := map[facts.TitleKey]bool{}
 	const atOnce = 5 // The metadata services limit bursts.
 	for batch := range slices.Chunk(wanted, atOnce) {
-		for _, part := range stack.Gather(batch, func(n naming) (resolution, error) { return a.resolve(ctx, n, how) }) {
-			w := part.Value.one
+		for _, part := range stack.Gather(batch, func(n titleArgs) (resolution, error) { return a.scope.resolve(n, how) }) {
+			w := part.Value.title
 			var err error
 			switch {
 			case part.Err != nil:
 				err = part.Err
 			case w == nil:
 				a.refuse(&a.change, part.From, part.Value, len(wanted) > 1)
-			case !seen[keyOf(w.Title)]:
-				seen[keyOf(w.Title)] = true
+			case !seen[facts.KeyOf(w.Title)]:
+				seen[facts.KeyOf(w.Title)] = true
 				err = a.get(ctx, w)
 			}
 			if err != nil && len(wanted) == 1 && a.Choices == nil {
@@ -106,8 +108,8 @@ func (a *adding) prepare(ctx context.Context, wanted []naming) error {
 }
 
 // get adds the steps for one title, from its record as it is now.
-func (a *adding) get(ctx context.Context, w *work) error {
-	arrs := a.managing(w.Kind)
+func (a *adding) get(ctx context.Context, w *facts.Title) error {
+	arrs := a.scope.managing(w.Kind)
 	if len(arrs) > 1 {
 		return a.ask(arrs[0].App.Name, "instance", stack.NamesOf(arrs))
 	}
@@ -134,7 +136,7 @@ func (a *adding) get(ctx context.Context, w *work) error {
 }
 
 // heldElsewhere names the other instances that have a work. One that fails is not asked again.
-func (a *adding) heldElsewhere(ctx context.Context, w *work) (names []string) {
+func (a *adding) heldElsewhere(ctx context.Context, w *facts.Title) (names []string) {
 	a.others = slices.DeleteFunc(a.others, func(arr *stack.Arr) bool {
 		if arr.TitleKind() != w.Kind {
 			return false

@@ -12,14 +12,14 @@ type added struct {
 	catalog.Report
 	// Omitted counts by state the effects that there was no room for.
 	Omitted map[string]int `json:"omitted,omitempty"`
-	unsettled
+	clarification
 }
 
 func presentAdd(o *gate.Outcome, failure *fault.Error) catalog.Result {
 	if failure != nil {
 		return catalog.Failure(failure)
 	}
-	a := added{catalog.ReportOf(o), map[string]int{}, o.Change.Detail.(*adding).unsettled}
+	a := added{catalog.ReportOf(o), map[string]int{}, o.Change.Detail.(*adding).clarification}
 	// What went wrong is the last to give way, since the caller must act on it.
 	a.omit(func(e catalog.EffectLine) bool { return e.Error == nil })
 	for len(a.Candidates) > maxCandidates && tooLong(a) {

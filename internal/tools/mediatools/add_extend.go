@@ -43,7 +43,7 @@ func (a *adding) extend(ctx context.Context, arr *stack.Arr, id int) (err error)
 		return err
 	}
 	first := len(a.change.Steps)
-	if err := x.monitor(ctx); err != nil {
+	if err := x.monitor(); err != nil {
 		return err
 	}
 	why := x.search()
@@ -61,7 +61,7 @@ func (a *adding) extend(ctx context.Context, arr *stack.Arr, id int) (err error)
 
 func (x *extension) asked(e media.Episode) bool { return slices.Contains(x.seasons, e.Season) }
 
-func (x *extension) monitor(ctx context.Context) error {
+func (x *extension) monitor() error {
 	title, arr := x.title, x.arr
 	edit, words := media.Edit{Seasons: map[int]bool{}}, []string{}
 	var switchedOn, switchedOff []int
@@ -86,7 +86,7 @@ func (x *extension) monitor(ctx context.Context) error {
 		words = append(words, "keep "+media.SeasonWords(switchedOff)+" from downloading")
 	}
 	if x.in.QualityProfile != "" {
-		profile, err := x.profileOf(ctx, arr, x.in.QualityProfile)
+		profile, err := x.profileOf(arr, x.in.QualityProfile)
 		if err != nil {
 			return err
 		}

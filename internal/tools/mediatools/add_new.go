@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"bosun/internal/facts"
 	"bosun/internal/gate"
 	"bosun/internal/media"
 	"bosun/internal/stack"
@@ -20,12 +21,12 @@ type shelving struct {
 	err     error
 }
 
-func (a *adding) shelvingOf(ctx context.Context, arr *stack.Arr) *shelving {
+func (a *adding) shelvingOf(arr *stack.Arr) *shelving {
 	if a.shelves[arr.Name] == nil {
 		s := &shelving{}
 		var profileErr, folderErr error
-		s.profile, profileErr = a.profileOf(ctx, arr, cmp.Or(a.in.QualityProfile, arr.QualityProfile))
-		s.folder, folderErr = a.folderOf(ctx, arr)
+		s.profile, profileErr = a.profileOf(arr, cmp.Or(a.in.QualityProfile, arr.QualityProfile))
+		s.folder, folderErr = a.folderOf(arr)
 		s.err, a.shelves[arr.Name] = cmp.Or(profileErr, folderErr), s
 	}
 	return a.shelves[arr.Name]
@@ -45,8 +46,8 @@ func pick(options []string, name string, is ...func(option, name string) bool) i
 	return -1
 }
 
-func (a *adding) profileOf(ctx context.Context, arr *stack.Arr, name string) (media.Named, error) {
-	profiles, err := arr.Profiles(ctx)
+func (a *adding) profileOf(arr *stack.Arr, name string) (media.Named, error) {
+	profiles, err := a.Facts.Profiles(arr)
 	if err != nil {
 		return media.Named{}, err
 	}
@@ -57,8 +58,8 @@ func (a *adding) profileOf(ctx context.Context, arr *stack.Arr, name string) (me
 	return profiles[at], nil
 }
 
-func (a *adding) folderOf(ctx context.Context, arr *stack.Arr) (string, error) {
-	roots, err := arr.RootFolders(ctx)
+func (a *adding) folderOf(arr *stack.Arr) (string, error) {
+	roots, err := a.Facts.RootFolders(arr)
 	if err != nil {
 		return "", err
 	}
@@ -91,7 +92,7 @@ func unreleased(t *media.Title, now time.Time) string {
 	return ""
 }
 
-func (a *adding) addNew(ctx context.Context, arr *stack.Arr, w *work) error {
+func (a *adding) addNew(ctx context.Context, arr *stack.Arr, w *facts.Title) error {
 	found, err := arr.LookupRecord(ctx, w.ExternalID())
 	if err != nil {
 		return err
@@ -108,7 +109,7 @@ func (a *adding) addNew(ctx context.Context, arr *stack.Arr, w *work) error {
 			how.With.Seasons[season.Number] = slices.Contains(seasons, season.Number)
 		}
 	}
-	shelf := a.shelvingOf(ctx, arr)
+	shelf := a.shelvingOf(arr)
 	if shelf.err != nil {
 		return shelf.err
 	}

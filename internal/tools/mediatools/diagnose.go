@@ -19,7 +19,7 @@ var diagnosePatience = 24 * time.Second
 const openRequestsScope = "open_requests"
 
 type diagnoseArgs struct {
-	naming
+	titleArgs
 	Season         *int   `json:"season" arg:"min=0"`
 	Episode        int    `json:"episode" arg:"min=1"`
 	Instance       string `json:"instance" arg:"len=64"`
@@ -54,7 +54,7 @@ func (in *diagnoseArgs) check() error {
 	case in.narrows() && in.Type == "movie":
 		return invalid("A movie has no seasons.", "Leave season out, or give type series.")
 	}
-	return in.naming.check()
+	return in.titleArgs.check()
 }
 
 // inquiry is one call of media_diagnose.
@@ -81,7 +81,7 @@ func runDiagnosis(ctx context.Context, c *catalog.Call, in *diagnoseArgs) (catal
 	if err = cmp.Or(err, in.check()); err != nil {
 		return nil, err
 	}
-	if in.naming = in.withWrittenID(); in.narrows() {
+	if in.titleArgs = in.withWrittenID(); in.narrows() {
 		in.Type = string(media.KindSeries)
 	}
 	q := &inquiry{survey: s, in: in, seerrs: stack.Having[*seerr.Client](c.Stack), servers: stack.Having[media.Server](c.Stack)}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"bosun/internal/catalog"
+	"bosun/internal/facts"
 	"bosun/internal/judge/diagnose"
 	"bosun/internal/media"
 )
@@ -101,7 +102,7 @@ func (q *inquiry) callFor(f finding) (name, operation string, in fixArguments) {
 		if len(q.seerrs) > 1 || len(f.of.Desks) == 0 {
 			return "", "", in
 		}
-		in = fixArguments{MediaType: requestType(title.Kind), TMDB: f.of.Desks[0].Title.TMDBID}
+		in = fixArguments{MediaType: facts.RequestType(title.Kind), TMDB: f.of.Desks[0].Title.TMDBID}
 		if f.Seasons != nil {
 			in.Seasons = f.Seasons
 		} else if title.Kind == media.KindSeries {

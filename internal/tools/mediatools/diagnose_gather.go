@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"bosun/internal/apps/seerr"
+	"bosun/internal/facts"
 	"bosun/internal/fault"
 	"bosun/internal/judge/diagnose"
 	"bosun/internal/media"
@@ -20,12 +21,11 @@ func (q *inquiry) gather(ctx context.Context, matters []*matter) {
 	if len(matters) == 0 {
 		return
 	}
-	queue := newQueueFacts(ctx, q.survey)
 	holdings, desks, servers := make([][]shelved, len(q.managers)), make([][]*diagnose.Desk, len(q.seerrs)), make([][]diagnose.Server, len(q.servers))
 	var rests []rest
 	reads := []func(){func() { rests = q.readRests(ctx, matters) }}
 	for at, arr := range q.managers {
-		reads = append(reads, func() { holdings[at] = q.readManager(ctx, arr, queue, matters) })
+		reads = append(reads, func() { holdings[at] = q.readManager(ctx, arr, matters) })
 	}
 	for at, m := range q.seerrs {
 		reads = append(reads, func() { desks[at] = q.readDesks(ctx, m, matters) })
@@ -81,7 +81,7 @@ func (q *inquiry) readDesks(ctx context.Context, from stack.Member[*seerr.Client
 	shared := map[media.Kind]func() diagnose.Desk{}
 	for _, kind := range []media.Kind{media.KindMovie, media.KindSeries} {
 		shared[kind] = sync.OnceValue(func() (desk diagnose.Desk) {
-			kind := requestType(kind)
+			kind := facts.RequestType(kind)
 			reads := []func(){into(q.survey, &desk.Services, from.Name, "where requests go", func() ([]media.RequestService, error) { return client.Services(ctx, seerr.ServiceFor(kind)) })}
 			if q.in.Scope != openRequestsScope && mayWantRequest(matters[0]) {
 				reads = append(reads,
@@ -109,7 +109,7 @@ func (q *inquiry) readDesks(ctx context.Context, from stack.Member[*seerr.Client
 }
 
 func mayWantRequest(m *matter) bool {
-	return m.copies == nil || slices.ContainsFunc(m.copies, func(h holding) bool {
+	return m.work.Copies == nil || slices.ContainsFunc(m.work.Copies, func(h holding) bool {
 		return h.Series != nil && (!h.Monitored || slices.ContainsFunc(h.Series.Seasons, func(s media.Season) bool { return s.Number > 0 && !s.Monitored }))
 	})
 }
@@ -125,7 +125,7 @@ func requestableOf(ctx context.Context, client *seerr.Client, w *work) (media.Re
 		}
 		id = found.Titles[at].TMDBID
 	}
-	return client.Title(ctx, requestType(w.Kind), id)
+	return client.Title(ctx, facts.RequestType(w.Kind), id)
 }
 
 func (q *inquiry) readServer(ctx context.Context, from server, matters []*matter, fresh bool) []diagnose.Server {

@@ -32,7 +32,7 @@ type rest struct {
 }
 
 func (q *inquiry) readRests(ctx context.Context, matters []*matter) (rests []rest) {
-	if !slices.ContainsFunc(matters, func(m *matter) bool { return m.lacks() }) {
+	if !slices.ContainsFunc(matters, func(m *matter) bool { return m.Missing() }) {
 		return nil
 	}
 	parts, _ := fromManagers(ctx, q.survey, q.Stack.ArrsWith(media.ManagesIndexers), "which indexers are failing", func(arr *stack.Arr) (rests []rest, err error) {
@@ -75,7 +75,7 @@ func (q *inquiry) askIndexers(ctx context.Context, matters []*matter) {
 	}
 	var searches []search
 	for _, m := range matters {
-		for _, c := range m.Copies {
+		for _, c := range m.Facts.Copies {
 			for turn, id := range m.WorthAsking(c) {
 				searches = append(searches, search{c, id, turn})
 			}

@@ -30,7 +30,7 @@ func (m *matter) take(arr *stack.Arr, s shelved, rests []rest) {
 	switch {
 	case s.copy != nil:
 		s.copy.Indexers.Value.Resting = restingOf(s.copy.Indexers.Value.Links, rests)
-		m.Copies = append(m.Copies, s.copy)
+		m.Facts.Copies = append(m.Facts.Copies, s.copy)
 	case s.lacking:
 		if m.Lacking == nil {
 			m.usual = s.usual
@@ -47,10 +47,11 @@ func (m *matter) take(arr *stack.Arr, s shelved, rests []rest) {
 }
 
 // readManager reads one instance's part of every matter, in their order.
-func (q *inquiry) readManager(ctx context.Context, arr *stack.Arr, around *queueFacts, matters []*matter) (all []shelved) {
+func (q *inquiry) readManager(ctx context.Context, arr *stack.Arr, matters []*matter) (all []shelved) {
 	if !slices.ContainsFunc(matters, func(m *matter) bool { return m.Kind == arr.TitleKind() }) {
 		return nil
 	}
+	around := q.reader.WithContext(ctx)
 	var queue diagnose.Read[[]media.Download]
 	var indexers diagnose.Read[diagnose.Indexers]
 	var commands diagnose.Read[[]media.Command]
@@ -60,7 +61,7 @@ func (q *inquiry) readManager(ctx context.Context, arr *stack.Arr, around *queue
 		func() {
 			all = fewAtOnce(q.survey, matters, func(m *matter) shelved { return q.readShelved(ctx, arr, m) })
 		},
-		func() { manager = around.manager(arr) },
+		func() { manager = around.Manager(arr) },
 		into(q.survey, &queue, arr.Name, "what is downloading", func() ([]media.Download, error) { return arr.QueueOf(ctx, 0) }),
 		into(q.survey, &indexers, arr.Name, "its indexers", func() (diagnose.Indexers, error) { return readIndexers(ctx, arr) }),
 	)
@@ -78,7 +79,7 @@ func (q *inquiry) readManager(ctx context.Context, arr *stack.Arr, around *queue
 	if !queue.Known {
 		return all
 	}
-	downloads := around.about(arr, theirs, queue.Value)
+	downloads := around.DescribeDownloads(arr, theirs, queue.Value)
 	var strays []diagnose.Download
 	transfers := map[string]*media.Transfer{}
 	for _, c := range copies {
@@ -93,7 +94,7 @@ func (q *inquiry) readManager(ctx context.Context, arr *stack.Arr, around *queue
 			strays = append(strays, diagnose.Download{Download: media.Download{ClientID: grab.ClientID, Origin: media.Origin{Protocol: grab.Details.Protocol}}})
 		}
 	}
-	around.locate(strays)
+	around.FindInClients(strays)
 	for _, d := range strays {
 		transfers[d.ClientID] = d.Transfer
 	}
@@ -131,9 +132,9 @@ func (q *inquiry) readShelved(ctx context.Context, arr *stack.Arr, m *matter) (s
 	}
 	var title *media.Title
 	var err error
-	held := slices.IndexFunc(m.copies, func(h holding) bool { return h.arr == arr })
+	held := slices.IndexFunc(m.work.Copies, func(h holding) bool { return h.Arr == arr })
 	if held >= 0 {
-		title, err = arr.Title(ctx, m.copies[held].ID)
+		title, err = arr.Title(ctx, m.work.Copies[held].ID)
 	}
 	if m.ExternalID() != 0 && (held < 0 || fault.Is(err, fault.StaleReference)) {
 		title, err = arr.TitleByExternalID(ctx, m.ExternalID())
@@ -142,7 +143,7 @@ func (q *inquiry) readShelved(ctx context.Context, arr *stack.Arr, m *matter) (s
 	case q.missed(arr.Name, "its library", err):
 	case title != nil:
 		s.copy = q.readCopy(ctx, arr, title, m.Ask)
-	case m.ExternalID() == 0 || m.copies != nil:
+	case m.ExternalID() == 0 || m.work.Copies != nil:
 		s.lacking = true
 	case q.in.Scope != openRequestsScope:
 		s.lacking = true

@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 
+	"bosun/internal/facts"
 	"bosun/internal/fault"
 	"bosun/internal/judge/diagnose"
 	"bosun/internal/media"
@@ -38,7 +39,7 @@ func (q *inquiry) newMatter(w *work, ask diagnose.Ask) *matter {
 
 // namedTitle returns the one title that the caller means, or none if that is open.
 func (q *inquiry) namedTitle(ctx context.Context) ([]*matter, error) {
-	n := q.in.naming
+	n := q.in.titleArgs
 	if err := q.mustManage(n.kind()); err != nil {
 		return nil, err
 	}
@@ -48,28 +49,28 @@ func (q *inquiry) namedTitle(ctx context.Context) ([]*matter, error) {
 	briefly(ctx, func(ctx context.Context) {
 		if len(q.managers) > 0 {
 			// Its only failure here is an app's, which is noted.
-			found, err = q.resolve(ctx, n, toRead)
+			found, err = scope{reader: q.reader.WithContext(ctx), managers: q.managers}.resolve(n, forReading)
 		}
-		if found.one != nil && len(q.down) > 0 && !n.is(found.one.Title) {
+		if found.title != nil && len(q.down) > 0 && !n.is(found.title.Title) {
 			// Part of a name may fit a title in the library that is down just as well.
-			found = q.unclear(n, toRead, []*work{found.one})
+			found = ambiguous(n, []*work{found.title})
 		}
 		// Seerr also knows what a library that is down would, and shows that Sonarr cannot look up.
-		if found.one == nil && (found.candidates == nil || len(q.down) > 0) {
+		if found.title == nil && (found.candidates == nil || len(q.down) > 0) {
 			if w := q.knownToSeerr(ctx, n); w != nil {
-				found = resolution{one: w}
+				found = resolution{title: w}
 			}
 		}
 	})
 	switch {
-	case found.one != nil:
+	case found.title != nil:
 		ask := diagnose.Ask{Episode: q.in.Episode}
-		if q.in.Season != nil && found.one.Kind == media.KindSeries {
+		if q.in.Season != nil && found.title.Kind == media.KindSeries {
 			if ask.Seasons = []int{*q.in.Season}; !q.in.narrows() {
 				q.note("Season 0 is the specials. For the whole series, leave season out.")
 			}
 		}
-		return []*matter{q.newMatter(found.one, ask)}, nil
+		return []*matter{q.newMatter(found.title, ask)}, nil
 	case found.candidates != nil:
 		q.result.Candidates = found.candidates
 		q.note("%s %s", found.refusal.Message, found.refusal.Remedy)
@@ -82,7 +83,7 @@ func (q *inquiry) namedTitle(ctx context.Context) ([]*matter, error) {
 }
 
 // knownToSeerr returns the only title that Seerr knows by that very name or id, or nil.
-func (q *inquiry) knownToSeerr(ctx context.Context, n naming) *work {
+func (q *inquiry) knownToSeerr(ctx context.Context, n titleArgs) *work {
 	if len(q.seerrs) == 0 {
 		return nil
 	}
@@ -114,7 +115,7 @@ func (q *inquiry) workOf(ctx context.Context, t *media.Title) *work {
 	}
 	own := *works[0].Title
 	own.TMDB = t.TMDB
-	return &work{&own, works[0].copies}
+	return &work{Title: &own, Copies: works[0].Copies}
 }
 
 // requestedTitles returns one page of the titles that are requested and not yet there, the latest request first.
@@ -141,14 +142,14 @@ func (q *inquiry) requestedTitles(ctx context.Context) (matters []*matter, err e
 	slices.SortStableFunc(requests, func(a, b media.Request) int { return cmp.Compare(b.Created, a.Created) })
 
 	var titles []*media.Title
-	seasons := map[workKey][]int{}
+	seasons := map[facts.TitleKey][]int{}
 	for _, r := range requests {
-		key := workKey{kindOf(r.Type), r.TMDBID}
-		if !q.covers(key.kind, r) {
+		key := facts.TitleKey{Kind: kindOf(r.Type), ExternalID: r.TMDBID}
+		if !q.covers(key.Kind, r) {
 			continue
 		}
 		if _, seen := seasons[key]; !seen {
-			titles = append(titles, &media.Title{Kind: key.kind, TMDB: r.TMDBID, TVDB: r.TVDBID})
+			titles = append(titles, &media.Title{Kind: key.Kind, TMDB: r.TMDBID, TVDB: r.TVDBID})
 		}
 		seasons[key] = slices.Compact(slices.Sorted(slices.Values(slices.Concat(seasons[key], r.Seasons))))
 	}
@@ -159,7 +160,7 @@ func (q *inquiry) requestedTitles(ctx context.Context) (matters []*matter, err e
 		q.note("No request is open.")
 	}
 	for _, t := range titles[min(len(titles), (page-1)*requestsAPage):min(len(titles), page*requestsAPage)] {
-		matters = append(matters, q.newMatter(q.workOf(ctx, t), diagnose.Ask{Seasons: seasons[workKey{t.Kind, t.TMDB}]}))
+		matters = append(matters, q.newMatter(q.workOf(ctx, t), diagnose.Ask{Seasons: seasons[facts.TitleKey{Kind: t.Kind, ExternalID: t.TMDB}]}))
 	}
 	q.result.Examined = new(len(matters))
 	return matters, nil

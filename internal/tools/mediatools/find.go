@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"bosun/internal/catalog"
+	"bosun/internal/facts"
 	"bosun/internal/stack"
 	"bosun/internal/stack/library"
 )
@@ -15,7 +16,7 @@ import (
 const defaultRows = 15
 
 type findArgs struct {
-	naming
+	titleArgs
 	Genre     string  `json:"genre" arg:"len=64"`
 	YearTo    int     `json:"yearTo" arg:"min=1" doc:"makes year a range"`
 	MinRating float64 `json:"minRating" arg:"min=0 max=10"`
@@ -52,37 +53,44 @@ func findTool() *catalog.Tool {
 
 // selection is what the filters chose, kept for later pages.
 type selection struct {
-	airs  map[workKey][]string
+	airs  map[facts.TitleKey][]string
 	notes []string
-	holes []hole
+	holes []facts.Unchecked
 }
 
 func find(ctx context.Context, c *catalog.Call, in *findArgs) (catalog.Result, error) {
-	in.naming = in.withWrittenID()
+	in.titleArgs = in.withWrittenID()
 	s, err := newSurvey(c, in.Instance)
 	if err = cmp.Or(err, in.check(), s.mustManage(in.kind())); err != nil {
 		return nil, err
 	}
-	s.fresh = in.Fresh
+	if in.Fresh {
+		s.freshness = facts.Fresh
+	}
 	pager, err := c.Pager(cmp.Or(in.Instance, "any instance"), catalog.Paging{PageSize: cmp.Or(in.PageSize, defaultRows), Cursor: in.Cursor})
 	if err != nil {
 		return nil, err
 	}
-	facts := newSurroundings(ctx, s)
-	page, continuation, err := catalog.PageOf(pager, func() (catalog.Listing[*work, selection], error) { return s.selectWorks(ctx, in, facts) })
+	around := newSurroundings(ctx, s)
+	page, continuation, err := catalog.PageOf(pager, func() (catalog.Listing[*work, selection], error) { return s.selectWorks(ctx, in, around) })
 	if err != nil {
 		return nil, err
 	}
 	result := found{Total: *continuation.Total, Cursor: continuation.Cursor, Notes: page.Note.notes}
-	if s.holes = slices.Clone(page.Note.holes); pager.Resumed {
-		result.Titles = facts.standings(page.Records, page.Note.airs)
+	for _, row := range page.Note.holes {
+		for _, what := range row.What {
+			s.reader.Note(row.Instance, what, row.Failure)
+		}
+	}
+	if pager.Resumed {
+		result.Titles = around.standings(page.Records, page.Note.airs)
 	} else {
 		var outside []*work
 		if in.given() && !in.filters() && !slices.ContainsFunc(page.Records, func(w *work) bool { return in.is(w.Title) }) {
-			outside, _ = s.outside(ctx, in.naming, page.Records)
+			outside, _ = s.lookUpOutside(in.titleArgs, page.Records)
 			outside = outside[:min(len(outside), maxOutside)]
 		}
-		rows := facts.standings(slices.Concat(page.Records, outside), page.Note.airs)
+		rows := around.standings(slices.Concat(page.Records, outside), page.Note.airs)
 		if result.Titles = rows[:len(page.Records)]; len(outside) > 0 {
 			result.Outside = rows[len(page.Records):]
 		}
@@ -98,7 +106,7 @@ const maxOutside = 5
 
 // adviceOnNothing tells an empty answer that comes of the call's wording from a true one.
 func (s *survey) adviceOnNothing(ctx context.Context, in *findArgs) (notes []string) {
-	if advice := s.namingAdvice(in.naming, toRead); advice != "" {
+	if advice := s.namingAdvice(in.titleArgs, forReading); advice != "" {
 		notes = append(notes, advice)
 	}
 	if in.Genre == "" {
@@ -148,6 +156,6 @@ func (s *survey) selectWorks(ctx context.Context, in *findArgs, facts *surroundi
 	}
 	f.byQuality(ctx)
 	f.sort()
-	f.holes = slices.Clone(s.holes)
+	f.holes = s.reader.Unchecked()
 	return catalog.Listing[*work, selection]{Records: f.works, Note: f.selection}, nil
 }

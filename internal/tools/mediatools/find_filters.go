@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"bosun/internal/facts"
 	"bosun/internal/fault"
 	"bosun/internal/media"
 	"bosun/internal/stack"
@@ -23,7 +24,7 @@ type filtering struct {
 	in     *findArgs
 	works  []*work
 	// firstAirs orders the works of an airing filter.
-	firstAirs map[workKey]media.Time
+	firstAirs map[facts.TitleKey]media.Time
 	selection
 }
 
@@ -36,8 +37,8 @@ func (f *filtering) byRecord() {
 	addedSince := media.At(f.survey.Now().AddDate(0, 0, -in.AddedDays))
 	f.keep(func(w *work) bool {
 		return (in.YearTo == 0 || w.Year >= in.Year && w.Year <= in.YearTo) &&
-			w.Rating >= float32(in.MinRating) && float64(w.size()) >= in.MinSizeGB*1e9 &&
-			(in.AddedDays == 0 || slices.ContainsFunc(w.copies, func(h holding) bool { return h.Added >= addedSince }))
+			w.Rating >= float32(in.MinRating) && float64(w.Size()) >= in.MinSizeGB*1e9 &&
+			(in.AddedDays == 0 || slices.ContainsFunc(w.Copies, func(h holding) bool { return h.Added >= addedSince }))
 	})
 }
 
@@ -84,11 +85,11 @@ func (f *filtering) byAiring(ctx context.Context) {
 			byTitle[key] = append(byTitle[key], a)
 		}
 	}
-	f.airs, f.firstAirs = map[workKey][]string{}, map[workKey]media.Time{}
+	f.airs, f.firstAirs = map[facts.TitleKey][]string{}, map[facts.TitleKey]media.Time{}
 	f.keep(func(w *work) bool {
-		key := keyOf(w.Title)
-		for _, held := range w.copies {
-			for _, a := range byTitle[fmt.Sprint(held.arr.Name, " ", held.ID)] {
+		key := facts.KeyOf(w.Title)
+		for _, held := range w.Copies {
+			for _, a := range byTitle[fmt.Sprint(held.Arr.Name, " ", held.ID)] {
 				if !slices.Contains(f.airs[key], a.words) {
 					f.airs[key], f.firstAirs[key] = append(f.airs[key], a.words), min(a.at, cmp.Or(f.firstAirs[key], a.at))
 				}
@@ -119,9 +120,9 @@ func releasesIn(ctx context.Context, arr *stack.Arr, window media.Window, zone *
 func (f *filtering) byStatus() {
 	switch f.in.Status {
 	case "on_disk":
-		f.keep((*work).onDisk)
+		f.keep((*work).OnDisk)
 	case "missing":
-		f.keep((*work).lacks)
+		f.keep((*work).Missing)
 	case "downloading":
 		f.keep(func(w *work) bool { return len(f.facts.downloadsOf(w)) > 0 })
 	}
@@ -138,7 +139,7 @@ func (f *filtering) byWatching() error {
 	unknown := 0
 	f.keep(func(w *work) bool {
 		state := f.facts.watchOf(w, false).State()
-		if !w.onDisk() && state != media.Watched {
+		if !w.OnDisk() && state != media.Watched {
 			return false
 		}
 		if state == media.WatchUnknown {
@@ -163,7 +164,7 @@ func (f *filtering) byQuality(ctx context.Context) {
 	}
 	var series []holding
 	for _, w := range f.works {
-		series = append(series, slices.DeleteFunc(slices.Clone(w.copies), func(h holding) bool { return h.Series == nil || h.FileCount == 0 })...)
+		series = append(series, slices.DeleteFunc(slices.Clone(w.Copies), func(h holding) bool { return h.Series == nil || h.FileCount == 0 })...)
 	}
 	if len(series) > maxSeriesOpened {
 		f.notes = append(f.notes, fmt.Sprintf("Only %d of %d series were checked for quality. Narrow the search to check others.", maxSeriesOpened, len(series)))
@@ -172,17 +173,17 @@ func (f *filtering) byQuality(ctx context.Context) {
 	matching := map[*media.Title]bool{}
 	const atOnce = 6
 	for batch := range slices.Chunk(series, atOnce) {
-		parts := stack.Gather(batch, func(h holding) ([]media.File, error) { return h.arr.Files(ctx, h.ID) })
+		parts := stack.Gather(batch, func(h holding) ([]media.File, error) { return h.Arr.Files(ctx, h.ID) })
 		for _, part := range parts {
 			matching[part.From.Title] = slices.ContainsFunc(part.Value, func(file media.File) bool { return matches(file.Quality.Name) })
 		}
 		if at := slices.IndexFunc(parts, func(p stack.Part[holding, []media.File]) bool { return p.Err != nil }); at >= 0 {
-			f.survey.missed(parts[at].From.arr.Name, "the quality of some series", parts[at].Err)
+			f.survey.missed(parts[at].From.Arr.Name, "the quality of some series", parts[at].Err)
 			break
 		}
 	}
 	f.keep(func(w *work) bool {
-		return slices.ContainsFunc(w.copies, func(h holding) bool { return matching[h.Title] || h.Movie != nil && matches(h.Movie.Quality) })
+		return slices.ContainsFunc(w.Copies, func(h holding) bool { return matching[h.Title] || h.Movie != nil && matches(h.Movie.Quality) })
 	})
 }
 
@@ -193,13 +194,15 @@ func (f *filtering) sort() {
 		"title":  byName,
 		"year":   func(a, b *work) int { return cmp.Compare(b.Year, a.Year) },
 		"added":  func(a, b *work) int { return cmp.Compare(b.Added, a.Added) },
-		"size":   func(a, b *work) int { return cmp.Compare(b.size(), a.size()) },
+		"size":   func(a, b *work) int { return cmp.Compare(b.Size(), a.Size()) },
 		"rating": func(a, b *work) int { return cmp.Compare(b.Rating, a.Rating) },
 	}[f.in.Sort]
 	switch {
 	case order != nil:
 	case f.airs != nil:
-		order = func(a, b *work) int { return cmp.Compare(f.firstAirs[keyOf(a.Title)], f.firstAirs[keyOf(b.Title)]) }
+		order = func(a, b *work) int {
+			return cmp.Compare(f.firstAirs[facts.KeyOf(a.Title)], f.firstAirs[facts.KeyOf(b.Title)])
+		}
 	case f.in.given():
 		// Each library has ranked its own matches; a whole name in any of them beats them all.
 		rest := slices.Clone(f.works)

@@ -9,6 +9,7 @@ import (
 
 	"bosun/internal/catalog"
 	"bosun/internal/config"
+	"bosun/internal/facts"
 	"bosun/internal/fault"
 	"bosun/internal/gate"
 	"bosun/internal/judge/reclaim"
@@ -20,7 +21,7 @@ const gigabyte = 1e9
 
 type reclaimArgs struct {
 	FreeGB float64 `json:"freeGB" arg:"min=0 max=1000000" doc:"give this or name titles"`
-	naming
+	titleArgs
 	Titles         []string `json:"titles" arg:"items=25 len=200" doc:"several, as in media_add"`
 	UnwatchedDays  int      `json:"unwatchedDays" arg:"min=1 max=36500" doc:"default 90"`
 	KeepTags       []string `json:"keepTags" arg:"len=120" doc:"besides keep and favourites"`
@@ -39,7 +40,8 @@ func reclaimTool() *catalog.Tool {
 
 // reclaiming is one call of media_reclaim.
 type reclaiming struct {
-	*survey
+	*catalog.Call
+	scope  scope
 	in     *reclaimArgs
 	rules  reclaim.Rules
 	change gate.Change
@@ -47,11 +49,11 @@ type reclaiming struct {
 }
 
 func proposeReclaim(c *catalog.Call, in *reclaimArgs) (*catalog.Proposal, error) {
-	s, err := newSurvey(c, in.Instance)
+	s, err := newScope(c, in.Instance)
 	if err != nil {
 		return nil, err
 	}
-	named := namings(in.naming, in.Titles)
+	named := namedTitles(in.titleArgs, in.Titles)
 	switch {
 	case named == nil && in.goal() <= 0:
 		return nil, fault.New(fault.InvalidInput, "Nothing says what to reclaim.").Fix("Give freeGB above 0, or title, titles, tmdbId, tvdbId or imdbId.")
@@ -69,7 +71,7 @@ func proposeReclaim(c *catalog.Call, in *reclaimArgs) (*catalog.Proposal, error)
 			targets = append(targets, m.Instance)
 		}
 	}
-	r := &reclaiming{survey: s, in: in, rules: reclaim.Rules{
+	r := &reclaiming{Call: c, scope: s, in: in, rules: reclaim.Rules{
 		Now: c.Now(), UnwatchedDays: cmp.Or(in.UnwatchedDays, reclaim.DefaultUnwatchedDays), KeepTags: in.KeepTags, RemoveTorrents: in.RemoveTorrents,
 	}}
 	return &catalog.Proposal{
@@ -81,10 +83,10 @@ func proposeReclaim(c *catalog.Call, in *reclaimArgs) (*catalog.Proposal, error)
 
 func (in *reclaimArgs) goal() int64 { return int64(in.FreeGB * gigabyte) }
 
-func (r *reclaiming) prepare(ctx context.Context, named []naming) error {
+func (r *reclaiming) prepare(ctx context.Context, named []titleArgs) error {
 	r.change.Detail = &r.answer
-	defer func() { r.answer.Unchecked = r.unchecked() }()
-	stock, err := r.takeStock(ctx)
+	defer func() { r.answer.Unchecked = catalog.ProblemsOf(r.Facts.Unchecked()) }()
+	stock, err := r.Facts.Inventory(r.scope.managing(r.in.kind())...)
 	if err == nil {
 		err = r.checkKeepTags(stock)
 	}
@@ -100,7 +102,7 @@ func (r *reclaiming) prepare(ctx context.Context, named []naming) error {
 	if err != nil || len(r.change.Steps) > 0 {
 		return err
 	}
-	r.addSteps(ctx, stock, plan)
+	r.addSteps(stock, plan)
 	if named != nil {
 		r.refuseKept(plan)
 	}
@@ -109,34 +111,27 @@ func (r *reclaiming) prepare(ctx context.Context, named []naming) error {
 }
 
 // checkKeepTags catches a misspelt tag, which would protect nothing.
-func (r *reclaiming) checkKeepTags(stock *inventory) error {
-	var all []string
-	unread := false
-	for _, shelf := range stock.shelves {
-		all, unread = append(all, media.Names(shelf.tags)...), unread || shelf.unread
-	}
-	slices.Sort(all)
+func (r *reclaiming) checkKeepTags(stock *facts.Inventory) error {
+	all, complete := stock.TagNames()
 	among := "No instance"
-	if len(stock.shelves) < len(r.Stack.Managers()) || unread {
+	if !complete {
 		among += " that could be read"
 	}
 	for _, tag := range r.in.KeepTags {
 		if !slices.ContainsFunc(all, func(known string) bool { return strings.EqualFold(known, strings.TrimSpace(tag)) }) {
 			return fault.New(fault.InvalidInput, "%s has the tag %q, so it would keep nothing.", among, tag).
-				Fix("The tags are: %s.", cmp.Or(strings.Join(slices.Compact(all), ", "), "none"))
+				Fix("The tags are: %s.", cmp.Or(strings.Join(all, ", "), "none"))
 		}
 	}
 	return nil
 }
 
-func (r *reclaiming) forSpace(ctx context.Context, stock *inventory) (reclaim.Plan, error) {
+func (r *reclaiming) forSpace(ctx context.Context, stock *facts.Inventory) (reclaim.Plan, error) {
 	var titles []*reclaim.Title
 	var roots []string
-	for _, arr := range r.managing(r.in.kind()) {
-		if shelf := stock.shelves[arr.Name]; shelf != nil {
-			titles = append(titles, shelf.titles...)
-			roots = append(roots, media.RootPaths(shelf.roots)...)
-		}
+	for _, arr := range r.scope.managing(r.in.kind()) {
+		titles = append(titles, stock.Titles(arr)...)
+		roots = append(roots, stock.RootPaths(arr)...)
 	}
 	if folder := r.in.RootFolder; folder != "" {
 		if !slices.ContainsFunc(roots, func(root string) bool { return media.Within(root, folder) }) {
@@ -145,33 +140,34 @@ func (r *reclaiming) forSpace(ctx context.Context, stock *inventory) (reclaim.Pl
 		}
 		titles = slices.DeleteFunc(titles, func(t *reclaim.Title) bool { return !media.Within(t.Path, folder) })
 	}
-	stock.surround(titles)
+	stock.Describe(titles)
 	selection := reclaim.Select(titles, r.rules, r.in.goal())
 	for wanted := selection.Wanted(); wanted != nil && ctx.Err() == nil; wanted = selection.Wanted() {
-		r.inspect(ctx, stock, wanted)
+		stock.Inspect(wanted)
 	}
 	return selection.Plan(), ctx.Err()
 }
 
 // byName adds a refusal for each name that is not just one record, and then plans nothing.
-func (r *reclaiming) byName(ctx context.Context, stock *inventory, named []naming) (reclaim.Plan, error) {
+func (r *reclaiming) byName(ctx context.Context, stock *facts.Inventory, named []titleArgs) (reclaim.Plan, error) {
 	var titles []*reclaim.Title
 	for _, n := range named {
-		found, err := r.resolve(ctx, n, toRemove)
+		found, err := r.scope.resolve(n, forDeleting)
 		switch {
 		case err != nil:
 			return reclaim.Plan{}, err
-		case found.one == nil:
+		case found.title == nil:
 			r.answer.refuse(&r.change, n, found, len(named) > 1)
-		case len(found.one.copies) > 1:
+		case len(found.title.Copies) > 1:
 			if r.answer.Choices == nil {
-				r.answer.Choices = []choice{{found.one.copies[0].arr.App.Name, "instance", found.one.candidate().ManagedBy}}
+				r.answer.Choices = []choice{{found.title.Copies[0].Arr.App.Name, "instance", candidateOf(found.title).ManagedBy}}
 			}
-			r.change.Add(gate.Step{Key: "unresolved " + n.String(), Refusal: fault.New(fault.InvalidInput, "%q is in several instances.", found.one.Label()).
-				Fix("Ask which copy is meant, and give instance as one of: %s.", strings.Join(found.one.candidate().ManagedBy, ", "))})
+			r.change.Add(gate.Step{Key: "unresolved " + n.String(), Refusal: fault.New(fault.InvalidInput, "%q is in several instances.", found.title.Label()).
+				Fix("Ask which copy is meant, and give instance as one of: %s.", strings.Join(candidateOf(found.title).ManagedBy, ", "))})
 		default:
-			t := stock.record(found.one.copies[0])
-			if t == nil {
+			held := found.title.Copies[0]
+			t := stock.Title(held.Arr, held.ID)
+			if t == nil || facts.KeyOf(t.Title) != facts.KeyOf(held.Title) {
 				return reclaim.Plan{}, fault.New(fault.Conflict, "The library changed while %s was looked up.", n).Fix("Try again.")
 			} else if !slices.Contains(titles, t) {
 				titles = append(titles, t)
@@ -181,8 +177,8 @@ func (r *reclaiming) byName(ctx context.Context, stock *inventory, named []namin
 	if len(r.change.Steps) > 0 {
 		return reclaim.Plan{}, nil
 	}
-	stock.surround(titles)
-	r.inspect(ctx, stock, titles)
+	stock.Describe(titles)
+	stock.Inspect(titles)
 	return reclaim.Named(titles, r.rules), ctx.Err()
 }
 

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"bosun/internal/catalog"
+	"bosun/internal/facts"
 	"bosun/internal/fault"
 	"bosun/internal/gate"
 	"bosun/internal/judge/reclaim"
@@ -21,7 +22,7 @@ const (
 
 type reclaimed struct {
 	catalog.Report
-	unsettled
+	clarification
 	// GoalReached is true only if the least that is freed at once meets freeGB.
 	GoalReached  *bool         `json:"goalReached,omitzero"`
 	FreedGB      *gbRange      `json:"freedGB,omitzero"`
@@ -81,7 +82,7 @@ func titleRowOf(v *reclaim.Verdict) titleRow {
 }
 
 // describe fills in what is kept, and why a goal is out of reach.
-func (r *reclaiming) describe(stock *inventory, plan reclaim.Plan) {
+func (r *reclaiming) describe(stock *facts.Inventory, plan reclaim.Plan) {
 	a := &r.answer
 	a.goal = r.in.goal()
 	bytes := map[reclaim.Cause]int64{}
@@ -116,7 +117,7 @@ func (r *reclaiming) describe(stock *inventory, plan reclaim.Plan) {
 	case plan.Bounded:
 		warn("A plan holds at most %d titles and looks closely at %d, so this one stops short. %s more may qualify: plan again after applying it, or narrow it with type, instance or rootFolder.",
 			reclaim.MaxTitles, reclaim.MaxInspected, media.Count(plan.Spare, "title"))
-	case stock.unread != reclaim.Unread{} || len(stock.audiences) == 0:
+	case stock.Unread() != reclaim.Unread{} || len(r.Facts.Servers()) == 0:
 		warn("Nothing is selected, because what is unknown never counts as unwatched or unwanted. See unchecked.")
 	default:
 		warn("Every other title is kept, so the goal is out of reach under these rules.")

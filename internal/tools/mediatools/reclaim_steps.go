@@ -3,10 +3,10 @@ package mediatools
 import (
 	"context"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
+	"bosun/internal/facts"
 	"bosun/internal/fault"
 	"bosun/internal/gate"
 	"bosun/internal/judge/reclaim"
@@ -17,14 +17,14 @@ import (
 const watchlistWarning = "Seerr's Plex watchlist sync ignores exclusions: a title on someone's watchlist can be requested again, unless it is blocklisted in Seerr."
 
 // addSteps adds each title's deletion, and after it that of its torrents.
-func (r *reclaiming) addSteps(ctx context.Context, stock *inventory, plan reclaim.Plan) {
+func (r *reclaiming) addSteps(stock *facts.Inventory, plan reclaim.Plan) {
 	if len(plan.Delete) == 0 {
 		return
 	}
-	collections := r.monitoredCollections(ctx, stock, plan)
+	collections := r.monitoredCollections(plan)
 	files, torrents := 0, 0
 	for _, v := range plan.Delete {
-		arr := stock.shelves[v.Instance].arr
+		arr := r.Stack.Arr(v.Instance)
 		warnings := warningsOf(v)
 		if v.Movie != nil && collections[arr.Name][v.Movie.CollectionTMDB] {
 			warnings = append(warnings, fmt.Sprintf("Its collection %q is monitored, and adds it again if the exclusion is removed.", v.Movie.CollectionName))
@@ -32,23 +32,19 @@ func (r *reclaiming) addSteps(ctx context.Context, stock *inventory, plan reclai
 		step, deleted := r.deleteTitle(arr, v, warnings)
 		item := reclaimItem{titleRow: titleRowOf(v), Files: len(v.Detail.Files), Reasons: v.Reasons(), Warnings: warnings, step: step}
 		for _, torrent := range v.Remove {
-			item.torrentSteps = append(item.torrentSteps, r.removeTorrent(stock.clients[torrent.Client], v, torrent, deleted))
+			item.torrentSteps = append(item.torrentSteps, r.removeTorrent(r.Facts.DownloadClient(torrent.Client), v, torrent, deleted))
 		}
 		r.answer.Items = append(r.answer.Items, item)
 		files, torrents = files+len(v.Detail.Files), torrents+len(v.Remove)
 	}
-	if stock.hasSeerr {
+	if len(r.Facts.Seerrs()) > 0 {
 		r.change.Warnings = append(r.change.Warnings, watchlistWarning)
 	}
-	for _, name := range slices.Sorted(maps.Keys(stock.audiences)) {
-		if a := stock.audiences[name]; a != nil && a.log.Blind != "" && !slices.Contains(r.change.Warnings, a.log.Blind) {
-			r.change.Warnings = append(r.change.Warnings, a.log.Blind)
-		}
-	}
+	r.change.Warnings = append(r.change.Warnings, stock.BlindSpots()...)
 	stops := "Nothing known stops seeding."
 	if torrents > 0 {
 		stops = "Seeding stops for " + media.Count(torrents, "torrent") + "."
-	} else if stock.unread.Seeding {
+	} else if stock.Unread().Seeding {
 		stops = "No torrent is removed, but what is seeding could not be read."
 	}
 	r.answer.total = fmt.Sprintf("In all: %s and %s. %s %s", media.Count(len(plan.Delete), "title"), media.Count(files, "file"), spaceWords(reclaim.Total(plan.Delete)), stops)
@@ -73,14 +69,13 @@ func spaceWords(space reclaim.Space) string {
 }
 
 // monitoredCollections returns them by instance and TMDB id.
-func (r *reclaiming) monitoredCollections(ctx context.Context, stock *inventory, plan reclaim.Plan) map[string]map[int]bool {
+func (r *reclaiming) monitoredCollections(plan reclaim.Plan) map[string]map[int]bool {
 	monitored := map[string]map[int]bool{}
 	for _, v := range plan.Delete {
 		if v.Movie == nil || v.Movie.CollectionTMDB == 0 || monitored[v.Instance] != nil {
 			continue
 		}
-		collections, err := stock.shelves[v.Instance].arr.Collections(ctx)
-		r.missed(v.Instance, "which collections are monitored", err)
+		collections, _ := r.Facts.Collections(r.Stack.Arr(v.Instance)) // A failure is listed as unchecked.
 		monitored[v.Instance] = map[int]bool{}
 		for _, collection := range collections {
 			monitored[v.Instance][collection.TMDB] = collection.Monitored
@@ -177,7 +172,7 @@ func (r *reclaiming) deleteTitle(arr *stack.Arr, v *reclaim.Verdict, warnings []
 	}), deleted
 }
 
-func (r *reclaiming) removeTorrent(m stack.Member[media.TorrentClient], v *reclaim.Verdict, torrent reclaim.Torrent, titleDeleted *bool) *gate.Step {
+func (r *reclaiming) removeTorrent(m facts.DownloadClient, v *reclaim.Verdict, torrent reclaim.Torrent, titleDeleted *bool) *gate.Step {
 	kind := "public"
 	if torrent.Private != media.PublicTorrent {
 		kind = "its seeding goal met"

@@ -2,126 +2,124 @@ package mediatools
 
 import (
 	"cmp"
-	"context"
 	"fmt"
 	"slices"
 
+	"bosun/internal/facts"
 	"bosun/internal/fault"
 	"bosun/internal/lists"
 	"bosun/internal/media"
-	"bosun/internal/stack"
 )
 
-// outside asks the metadata services, through one working instance of each app, for titles that are not among known.
-func (s *survey) outside(ctx context.Context, n naming, known []*work) (works []*work, failure error) {
-	askers := slices.CompactFunc(slices.DeleteFunc(s.managing(n.kind()), s.isUnlisted), func(a, b *stack.Arr) bool { return a.App.Name == b.App.Name })
-	parts, failure := fromManagers(ctx, s, askers, "titles outside the library", func(arr *stack.Arr) ([]*media.Title, error) { return arr.Lookup(ctx, n.term()) })
-	// Each app's best match comes before either's second best.
-	for rank, more := 0, true; more; rank++ {
-		more = false
-		for _, part := range parts {
-			if rank >= len(part.Value) {
-				continue
-			}
-			more = true
-			title := part.Value[rank]
-			w := &work{Title: title}
-			if title.ID > 0 {
-				w.copies = []holding{{part.From, title}}
-			}
-			if !slices.ContainsFunc(known, func(k *work) bool { return keyOf(k.Title) == keyOf(title) }) && (!n.hasID() || n.is(title)) {
-				works = append(works, w)
-			}
-		}
-	}
-	return works, failure
-}
-
-// reach is how far a name is followed.
-type reach int
+// purpose is why a name is resolved, which decides how exact a match must be.
+type purpose int
 
 const (
-	// toRead takes the library's word for a name, and part of one if nothing else is called just that.
-	toRead reach = iota
-	// toRemove takes only a whole name in the library.
-	toRemove
-	// toAdd takes only a whole name that nothing else has, in the library or outside.
-	toAdd
-	// toExtend is toAdd, except that the library's only title of that name is the one.
-	toExtend
+	// forReading prefers the library, and accepts part of a name if only one title there matches.
+	forReading purpose = iota
+	// forDeleting accepts only a whole name in the library.
+	forDeleting
+	// forAdding accepts only a whole name that one title has, in the library or outside it.
+	forAdding
+	// forExtending is like forAdding, but prefers the title already in the library over outside matches.
+	forExtending
 )
 
-// resolution is one work, or else the candidates, which may be none.
+// resolution is one title, or else a refusal with the candidates, which may be none.
 type resolution struct {
-	one        *work
+	title      *facts.Title
 	candidates []candidate
-	// refusal says why there is no one work.
-	refusal *fault.Error
+	refusal    *fault.Error
 }
 
-// resolve finds the title that a caller means. For a change it fails rather than choose across an app that is down.
-func (s *survey) resolve(ctx context.Context, n naming, how reach) (resolution, error) {
-	if !n.given() {
+// resolve finds the title that a caller means. For a change it fails rather than choose while an app is down.
+func (s scope) resolve(name titleArgs, why purpose) (resolution, error) {
+	if !name.given() {
 		return resolution{}, fault.New(fault.InvalidInput, "No title is named.").Fix("Give title, tmdbId, tvdbId or imdbId.")
 	}
-	if err := cmp.Or(n.check(), s.mustManage(n.kind())); err != nil {
+	if err := cmp.Or(name.check(), s.mustManage(name.kind())); err != nil {
 		return resolution{}, err
 	}
-	sure := func(works []*work) []*work {
-		return lists.Where(works, func(w *work) bool { return n.is(w.Title) })
+
+	held, failure := s.reader.Titles(s.managing(name.kind()), name.query(), facts.Cached)
+	matches := held
+
+	settled := slices.ContainsFunc(held, name.isTitle) && (name.hasID() || why != forAdding)
+	if !settled && why != forDeleting {
+		outside, err := s.lookUpOutside(name, held)
+		matches = slices.Concat(held, outside)
+		failure = facts.JoinFailures(failure, err)
 	}
-	held, failure := s.inLibraries(ctx, n.kind(), n.query())
-	all := held
-	if settled := len(sure(held)) > 0 && (n.hasID() || how != toAdd); !settled && how != toRemove {
-		found, outsideFailure := s.outside(ctx, n, held)
-		all, failure = slices.Concat(held, found), both(failure, outsideFailure)
+
+	if failure != nil && (why != forReading || len(matches) == 0) {
+		cause := fault.From(failure)
+		return resolution{}, cause.Fix("So it is not certain which title %s is. Give type or instance to leave that app out, or: %s", name, cause.Remedy)
 	}
-	exact := sure(all)
-	if failure != nil && (how != toRead || len(all) == 0) {
-		return resolution{}, fault.From(failure).Fix("So it is not certain which title %s is. Give type or instance to leave that app out, or: %s", n, fault.From(failure).Remedy)
-	}
+
+	exact := lists.Where(matches, name.isTitle)
 	switch {
-	case len(exact) == 1 && n.contradicts(exact[0].Title):
-		return resolution{candidates: candidatesOf(exact), refusal: fault.New(fault.InvalidInput, "%s is %q, which does not fit the title or year given with it.", n, exact[0].Label()).
-			Fix("Leave out whichever is wrong. Never guess an id.")}, nil
+	case len(exact) == 1 && name.contradicts(exact[0].Title):
+		refusal := fault.New(fault.InvalidInput, "%s is %q, which does not fit the title or year given with it.", name, exact[0].Label()).
+			Fix("Leave out whichever is wrong. Never guess an id.")
+		return resolution{candidates: candidatesOf(exact), refusal: refusal}, nil
 	case len(exact) == 1:
-		return resolution{one: exact[0]}, nil
+		return resolution{title: exact[0]}, nil
 	case len(exact) > 1:
-		return s.unclear(n, how, exact), nil
-	case how == toRead && len(held) == 1:
-		return resolution{one: held[0]}, nil
+		return ambiguous(name, exact), nil
+	case why == forReading && len(held) == 1:
+		return resolution{title: held[0]}, nil
+	case len(matches) > 0:
+		return ambiguous(name, matches), nil
 	}
-	return s.unclear(n, how, all), nil
+	return s.notFound(name, why), nil
 }
 
-// unclear is the resolution of a name that is surely no one title.
-func (s *survey) unclear(n naming, how reach, works []*work) resolution {
-	if len(works) > 0 {
-		return resolution{candidates: candidatesOf(works), refusal: fault.New(fault.InvalidInput, "%s could be any of the candidates.", n).
-			Fix("Ask which is meant, and name it by its tmdbId or tvdbId.")}
-	}
+// lookUpOutside asks the metadata services for matches that are not among known.
+func (s scope) lookUpOutside(name titleArgs, known []*facts.Title) ([]*facts.Title, error) {
+	found, err := s.reader.Lookup(s.managing(name.kind()), name.term())
+
+	outside := lists.Where(found, func(title *facts.Title) bool {
+		if name.hasID() && !name.isTitle(title) {
+			return false
+		}
+		return !slices.ContainsFunc(known, func(other *facts.Title) bool { return other.Key() == title.Key() })
+	})
+	return outside, err
+}
+
+func ambiguous(name titleArgs, titles []*facts.Title) resolution {
+	refusal := fault.New(fault.InvalidInput, "%s could be any of the candidates.", name).
+		Fix("Ask which is meant, and name it by its tmdbId or tvdbId.")
+	return resolution{candidates: candidatesOf(titles), refusal: refusal}
+}
+
+func (s scope) notFound(name titleArgs, why purpose) resolution {
 	among := ""
-	if kind := n.kind(); kind != "" {
+	if kind := name.kind(); kind != "" {
 		among = " with type " + string(kind)
 	}
-	if how == toRemove {
+	if why == forDeleting {
 		among += " in the library"
 	}
-	if n.Year != 0 && !n.hasID() {
-		among += fmt.Sprint(" from ", n.Year)
+	if name.Year != 0 && !name.hasID() {
+		among += fmt.Sprint(" from ", name.Year)
 	}
-	return resolution{refusal: fault.New(fault.InvalidInput, "Nothing is known as %s%s.", n, among).
-		Fix("%s", cmp.Or(s.namingAdvice(n, how), "Check the spelling, or try fewer words with media_find."))}
+
+	advice := cmp.Or(s.namingAdvice(name, why), "Check the spelling, or try fewer words with media_find.")
+	return resolution{refusal: fault.New(fault.InvalidInput, "Nothing is known as %s%s.", name, among).Fix("%s", advice)}
 }
 
 // namingAdvice says why a name may have found nothing though the title exists, or is blank.
-func (s *survey) namingAdvice(n naming, how reach) string {
+func (s scope) namingAdvice(name titleArgs, why purpose) string {
 	switch {
-	case n.seasonAdvice(how) != "":
-		return n.seasonAdvice(how)
-	case n.query().TMDB != 0 && chosen(n.Type) == "":
+	case name.endsWithSeason() && why == forDeleting:
+		return "Only whole titles are deleted here, never one season or episode."
+	case name.endsWithSeason():
+		return "Give only the name as title. media_diagnose takes season and episode, and media_add takes seasons."
+	case name.query().TMDB != 0 && chosen(name.Type) == "":
 		return "tmdbId alone means a film. For a series, give type series."
-	case !n.given() || n.kind() != "":
+	case !name.given() || name.kind() != "":
+		return ""
 	case len(s.managing(media.KindMovie)) == 0:
 		return "Check the spelling. Only series were looked at: films need Radarr."
 	case len(s.managing(media.KindSeries)) == 0:

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"bosun/internal/facts"
 	"bosun/internal/lists"
 	"bosun/internal/media"
 )
@@ -32,7 +33,7 @@ type standing struct {
 	LastWatched string           `json:"lastWatched,omitzero"`
 }
 
-func (f *surroundings) standings(works []*work, airs map[workKey][]string) []standing {
+func (f *surroundings) standings(works []*work, airs map[facts.TitleKey][]string) []standing {
 	rows := make([]standing, len(works))
 	if len(works) == 0 {
 		return rows
@@ -48,7 +49,7 @@ func (f *surroundings) standings(works []*work, airs map[workKey][]string) []sta
 	f.survey.together(reads...)
 	for i, w := range works {
 		const shown = 7
-		rows[i].Airs = media.Abridged(airs[keyOf(w.Title)], shown)
+		rows[i].Airs = media.Abridged(airs[facts.KeyOf(w.Title)], shown)
 	}
 	return rows
 }
@@ -61,11 +62,11 @@ func (f *surroundings) standing(w *work, alone bool) standing {
 		}
 		return t.UTC().In(zone).Format(time.DateOnly)
 	}
-	row := standing{candidate: w.candidate(), SizeGB: math.Round(float64(w.size())/1e8) / 10, Rating: float32(math.Round(float64(w.Rating)*10) / 10), Added: day(w.Added)}
+	row := standing{candidate: candidateOf(w), SizeGB: math.Round(float64(w.Size())/1e8) / 10, Rating: float32(math.Round(float64(w.Rating)*10) / 10), Added: day(w.Added)}
 	var episodes, qualities []string
-	for _, held := range w.copies {
+	for _, held := range w.Copies {
 		if held.Series != nil {
-			episodes = append(episodes, fmt.Sprintf("%d/%d", held.FileCount, wantedEpisodes(held.Title)))
+			episodes = append(episodes, fmt.Sprintf("%d/%d", held.FileCount, held.WantedEpisodes()))
 		} else if held.Movie.Quality != "" {
 			qualities = append(qualities, held.Movie.Quality)
 		}
@@ -83,7 +84,7 @@ func (f *surroundings) standing(w *work, alone bool) standing {
 			row.PlayableOn = append(row.PlayableOn, m.Name)
 		}
 	}
-	if len(f.servers) > 0 && (w.onDisk() || row.PlayableOn != nil) {
+	if len(f.servers) > 0 && (w.OnDisk() || row.PlayableOn != nil) {
 		watch := f.watchOf(w, alone)
 		row.Watched = watch.State()
 		if last, ok := watch.Last(); ok {
@@ -99,27 +100,27 @@ func (f *surroundings) standing(w *work, alone bool) standing {
 
 func (f *surroundings) status(w *work, row standing, requested bool) string {
 	partly := ""
-	if w.lacks() {
+	if w.Missing() {
 		partly = "partly_"
 	}
-	queueUnread := func(h holding) bool { return f.queues()[h.arr.Name] == nil }
+	queueUnread := func(h holding) bool { return f.queues()[h.Arr.Name] == nil }
 	switch {
 	// A server can list a title whose files have gone, until its next scan.
-	case row.PlayableOn != nil && (w.onDisk() || w.copies == nil):
+	case row.PlayableOn != nil && (w.OnDisk() || w.Copies == nil):
 		return partly + "playable"
-	case w.onDisk():
+	case w.OnDisk():
 		return partly + "on_disk"
 	case row.Downloading != "":
 		return "downloading"
-	case slices.ContainsFunc(f.survey.managing(w.Kind), f.survey.isUnlisted) || slices.ContainsFunc(w.copies, queueUnread):
+	case slices.ContainsFunc(f.survey.managing(w.Kind), f.survey.isUnlisted) || slices.ContainsFunc(w.Copies, queueUnread):
 		return "unknown"
-	case w.copies == nil && requested:
+	case w.Copies == nil && requested:
 		return "requested"
-	case w.copies == nil:
+	case w.Copies == nil:
 		return "not_in_library"
-	case w.lacks():
+	case w.Missing():
 		return "missing"
-	case slices.ContainsFunc(w.copies, func(h holding) bool { return h.Monitored && (h.Movie != nil || h.Status == "upcoming") }):
+	case slices.ContainsFunc(w.Copies, func(h holding) bool { return h.Monitored && (h.Movie != nil || h.Status == "upcoming") }):
 		return "not_released"
 	}
 	return "unmonitored"

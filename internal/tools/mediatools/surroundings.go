@@ -6,11 +6,10 @@ import (
 	"sync"
 
 	"bosun/internal/apps/seerr"
+	"bosun/internal/facts"
 	"bosun/internal/media"
 	"bosun/internal/stack"
 )
-
-type server = stack.Member[media.Server]
 
 // surroundings is what the other apps know about titles. Each part is read once, when it is first needed.
 type surroundings struct {
@@ -42,10 +41,10 @@ func newSurroundings(ctx context.Context, s *survey) *surroundings {
 		return queues
 	})
 	f.indexes = sync.OnceValue(func() map[string]*media.ItemIndex {
-		return fromMembers(s, f.servers, "what is playable", func(m server) (*media.ItemIndex, error) { return m.Client.Index(ctx, s.fresh) })
+		return fromMembers(s, f.servers, "what is playable", func(m server) (*media.ItemIndex, error) { return s.reader.Index(m, s.freshness) })
 	})
 	f.watchLogs = sync.OnceValue(func() map[string]media.WatchLog {
-		return fromMembers(s, f.servers, "what has been watched", func(m server) (media.WatchLog, error) { return m.Client.WatchAll(ctx) })
+		return fromMembers(s, f.servers, "what has been watched", func(m server) (media.WatchLog, error) { return s.reader.WatchLog(m) })
 	})
 	f.openRequests = sync.OnceValue(func() (all []media.Request) {
 		answers := fromMembers(s, f.seerrs, "requests", func(m stack.Member[*seerr.Client]) ([]media.Request, error) {
@@ -60,15 +59,15 @@ func newSurroundings(ctx context.Context, s *survey) *surroundings {
 }
 
 func (f *surroundings) downloadsOf(w *work) (downloads []media.Download) {
-	for _, held := range w.copies {
-		downloads = append(downloads, f.queues()[held.arr.Name][held.ID]...)
+	for _, held := range w.Copies {
+		downloads = append(downloads, f.queues()[held.Arr.Name][held.ID]...)
 	}
 	return downloads
 }
 
 // requestsOf returns a work's requests, oldest first: with alone all of them, else the open ones.
 func (f *surroundings) requestsOf(w *work, alone bool) (requests []media.Request) {
-	kind := requestType(w.Kind)
+	kind := facts.RequestType(w.Kind)
 	if !alone || w.TMDB == 0 {
 		for _, r := range slices.Backward(f.openRequests()) {
 			if r.Type == kind && (r.TMDBID == w.TMDB || w.TVDB != 0 && r.TVDBID == w.TVDB) {

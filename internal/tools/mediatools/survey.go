@@ -1,101 +1,65 @@
 package mediatools
 
 import (
-	"slices"
-	"strings"
-	"sync"
+	"context"
 
 	"bosun/internal/catalog"
-	"bosun/internal/config"
-	"bosun/internal/fault"
-	"bosun/internal/lists"
+	"bosun/internal/facts"
 	"bosun/internal/media"
 	"bosun/internal/stack"
+	"bosun/internal/stack/library"
 )
 
-// survey is one call's reading of the stack. It remembers what could not be read, and is safe for concurrent use.
+type (
+	work    = facts.Title
+	holding = facts.Copy
+	server  = facts.Server
+)
+
+// survey is a scope with its call.
 type survey struct {
 	*catalog.Call
-	// managers are the Sonarrs and Radarrs that the call covers.
-	managers []*stack.Arr
-	fresh    bool
-
-	// unlisted holds the managers whose library could not be read.
-	unlisted sync.Map
-
-	mu    sync.Mutex
-	holes []hole
+	scope
+	freshness facts.Freshness
 }
 
-// hole is something that could not be read, and why.
-type hole struct {
-	what string
-	catalog.Problem
+func newSurvey(c *catalog.Call, instance string) (*survey, error) {
+	s, err := newScope(c, instance)
+	return &survey{Call: c, scope: s, freshness: facts.Cached}, err
 }
 
-// writable returns the instances of those that may be changed. What is read-only gets no step, and need not stop the rest.
-func writable(arrs []*stack.Arr) (targets []config.Instance) {
-	for _, arr := range arrs {
-		if !arr.ReadOnly {
-			targets = append(targets, arr.Instance)
+func (s *survey) missed(instance, what string, err error) bool {
+	s.reader.Note(instance, what, err)
+	return err != nil
+}
+
+func (s *survey) unchecked() []catalog.Problem { return catalog.ProblemsOf(s.reader.Unchecked()) }
+
+func (s *survey) isUnlisted(arr *stack.Arr) bool { return s.reader.LibraryFailed(arr) }
+
+func (s *survey) inLibraries(_ context.Context, kind media.Kind, q library.Query) ([]*work, error) {
+	return s.reader.Titles(s.managing(kind), q, s.freshness)
+}
+
+func kindOf(t media.RequestType) media.Kind {
+	if t == media.RequestTV {
+		return media.KindSeries
+	}
+	return media.KindMovie
+}
+
+func (f *surroundings) watchOf(w *work, alone bool) media.Watch {
+	if alone {
+		return f.survey.reader.WatchOf(w, f.survey.freshness, facts.OneTitle)
+	}
+	return f.survey.reader.WatchOf(w, f.survey.freshness, facts.WholeLists)
+}
+
+func (f *surroundings) blindSpots() (notes []string) {
+	for _, m := range f.servers {
+		if log, _ := f.survey.reader.WatchLog(m); log.Blind != "" {
+			notes = append(notes, m.Name+": "+log.Blind)
 		}
 	}
-	return targets
-}
-
-// newSurvey covers the named instance, or with a blank one every Sonarr and Radarr.
-func newSurvey(c *catalog.Call, instance string) (*survey, error) {
-	var members []stack.Member[*stack.Arr]
-	for _, arr := range c.Stack.Managers() {
-		members = append(members, stack.Member[*stack.Arr]{Instance: arr.Instance, Client: arr})
-	}
-	members, err := stack.Named(members, instance)
-	s := &survey{Call: c}
-	for _, member := range members {
-		s.managers = append(s.managers, member.Client)
-	}
-	return s, err
-}
-
-// missed notes a failed read, if err is one, and reports whether it was.
-func (s *survey) missed(instance, what string, err error) bool {
-	failure := fault.From(err)
-	if failure == nil {
-		return false
-	}
-	missing := hole{what, *catalog.ProblemOf(instance, failure)}
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.holes = lists.AppendNew(s.holes, missing)
-	return true
-}
-
-// unchecked lists what could not be read, in a steady order. All that one failure hid shares a row.
-func (s *survey) unchecked() (rows []catalog.Problem) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	hidden := map[catalog.Problem][]string{}
-	for _, h := range s.holes {
-		hidden[h.Problem] = append(hidden[h.Problem], h.what)
-	}
-	for row, what := range hidden {
-		slices.Sort(what)
-		row.Message = "Unknown: " + strings.Join(what, "; ") + ". " + row.Message
-		rows = append(rows, row)
-	}
-	slices.SortFunc(rows, func(a, b catalog.Problem) int { return strings.Compare(a.Instance+a.Message, b.Instance+b.Message) })
-	return rows
-}
-
-// managing returns the managers of one kind of title, or all of them for a blank kind.
-func (s *survey) managing(kind media.Kind) []*stack.Arr {
-	return slices.DeleteFunc(slices.Clone(s.managers), func(arr *stack.Arr) bool { return kind != "" && arr.TitleKind() != kind })
-}
-
-// mustManage fails if the call covers no manager of that kind.
-func (s *survey) mustManage(kind media.Kind) error {
-	if len(s.managing(kind)) > 0 {
-		return nil
-	}
-	return fault.New(fault.Unconfigured, "No instance here manages a %s.", kind).Fix("Films need Radarr and series Sonarr. For a series by tmdbId, give type series.")
+	return notes
 }

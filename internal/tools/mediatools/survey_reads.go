@@ -1,12 +1,10 @@
 package mediatools
 
 import (
-	"cmp"
 	"context"
-	"strings"
 
 	"bosun/internal/apps/servarr"
-	"bosun/internal/fault"
+	"bosun/internal/facts"
 	"bosun/internal/judge/diagnose"
 	"bosun/internal/stack"
 )
@@ -23,23 +21,10 @@ func fromManagers[T any](ctx context.Context, s *survey, arrs []*stack.Arr, what
 		if part.Err == nil {
 			parts = append(parts, part)
 		} else if s.missed(part.From.Name, what, part.Err) {
-			failure = both(failure, part.Err)
+			failure = facts.JoinFailures(failure, part.Err)
 		}
 	}
 	return parts, failure
-}
-
-// both is one failure that tells of two, under the first one's code. Either may be nil.
-func both(first, second error) error {
-	if first == nil || second == nil {
-		return cmp.Or(first, second)
-	}
-	all, other := *fault.From(first), fault.From(second)
-	all.Message += " " + other.Message
-	if !strings.Contains(all.Remedy, other.Remedy) {
-		all.Remedy = strings.TrimSpace(all.Remedy + " " + other.Remedy)
-	}
-	return &all
 }
 
 // fromMembers reads from each at once, and returns by instance what could be read.
@@ -76,22 +61,6 @@ func fewAtOnce[T, V any](s *survey, things []T, read func(T) V) []V {
 	}
 	s.together(reads...)
 	return answers
-}
-
-// reading is one request to an app, and what is unknown if it fails.
-type reading struct {
-	what string
-	read func() error
-}
-
-// missedAny makes an instance's readings at once, and reports whether any failed.
-func (s *survey) missedAny(instance string, readings []reading) (missed bool) {
-	for _, part := range stack.Gather(readings, func(r reading) (struct{}, error) { return struct{}{}, r.read() }) {
-		if part.Err != nil {
-			missed = s.missed(instance, part.From.what, part.Err)
-		}
-	}
-	return missed
 }
 
 // into returns a read that fills in a fact, or else notes the hole.

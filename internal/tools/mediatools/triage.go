@@ -6,11 +6,12 @@ import (
 	"strings"
 
 	"bosun/internal/catalog"
+	"bosun/internal/facts"
 	"bosun/internal/fault"
 	"bosun/internal/gate"
 	"bosun/internal/judge/diagnose"
 	"bosun/internal/judge/triage"
-	"bosun/internal/media"
+	"bosun/internal/lists"
 	"bosun/internal/stack"
 )
 
@@ -29,25 +30,25 @@ func triageTool() *catalog.Tool {
 }
 
 func proposeTriage(c *catalog.Call, in *triageArgs) (*catalog.Proposal, error) {
-	scope, err := newSurvey(c, in.Instance)
+	scope, err := newScope(c, in.Instance)
 	if err != nil {
 		return nil, err
 	}
 	if err := checkQueueCauses(in.Causes); err != nil {
 		return nil, err
 	}
-	read := func(ctx context.Context) (*triaging, error) {
-		t := &triaging{survey: &survey{Call: c, managers: scope.managers}, causes: in.Causes}
-		return t, t.decide(ctx)
+	read := func(reader *facts.Reader) (*triaging, error) {
+		t := &triaging{Call: c, reader: reader, managers: scope.managers, causes: in.Causes}
+		return t, t.decide()
 	}
 	return &catalog.Proposal{
 		Targets: writable(scope.managers),
 		Prepare: func(ctx context.Context) (*gate.Change, error) {
-			t, err := read(ctx)
+			t, err := read(c.Facts)
 			if err != nil {
 				return nil, err
 			}
-			t.plan(ctx)
+			t.plan()
 			t.untilMoreIsStuck(read)
 			return &t.change, nil
 		},
@@ -70,9 +71,11 @@ func checkQueueCauses(given []string) error {
 
 // triaging is one reading of the queues, and what is to be done about them.
 type triaging struct {
-	*survey
-	causes []string
-	groups []triage.Group
+	*catalog.Call
+	reader   *facts.Reader
+	managers []*stack.Arr
+	causes   []string
+	groups   []triage.Group
 	// moving counts the downloads that are not stuck.
 	moving int
 	change gate.Change
@@ -83,14 +86,15 @@ type triaging struct {
 // importsPerPlan bounds the scans, each of which makes the app probe every file, and the file names that a person must check.
 const importsPerPlan = 5
 
-func (t *triaging) decide(ctx context.Context) error {
-	items, err := t.gather(ctx)
+func (t *triaging) decide() error {
+	items, err := t.reader.TriageItems(t.managers)
 	if err != nil {
 		return err
 	}
+	t.warnOfUnlistedDownloads()
 	now := t.Now()
 	chosen := func(d triage.Decision) bool { return len(t.causes) == 0 || slices.Contains(t.causes, string(d.Cause)) }
-	t.scan(ctx, slices.DeleteFunc(triage.Decide(items, now), func(d triage.Decision) bool { return !d.NeedsScan() || !chosen(d) }))
+	t.scan(slices.DeleteFunc(triage.Decide(items, now), func(d triage.Decision) bool { return !d.NeedsScan() || !chosen(d) }))
 	t.groups = triage.Groups(slices.DeleteFunc(triage.Decide(items, now), func(d triage.Decision) bool {
 		if d.Cause == diagnose.Downloading {
 			t.moving++
@@ -102,15 +106,28 @@ func (t *triaging) decide(ctx context.Context) error {
 }
 
 // scan looks into the downloads that might be imported, the newest first so that old puzzles do not use up every turn.
-func (t *triaging) scan(ctx context.Context, waiting []triage.Decision) {
+func (t *triaging) scan(waiting []triage.Decision) {
 	slices.SortStableFunc(waiting, func(a, b triage.Decision) int { return int(b.Progress.Added - a.Progress.Added) })
-	for _, part := range stack.Gather(waiting[:min(len(waiting), importsPerPlan)], func(d triage.Decision) ([]media.Candidate, error) {
-		return t.Stack.Arr(d.Manager.Name).Scan(ctx, media.Scan{ClientID: d.ClientID})
-	}) {
-		if part.From.Files, part.From.Scanned = part.Value, part.Err == nil; part.Err != nil {
-			t.missed(part.From.Manager.Name, "what is in a finished download", part.Err)
+	waiting = waiting[:min(len(waiting), importsPerPlan)]
+	t.reader.ScanDownloads(lists.Map(waiting, func(d triage.Decision) *triage.Item { return d.Item }))
+}
+
+// warnOfUnlistedDownloads says what the queues leave out, so that a short one does not pass for a healthy one.
+func (t *triaging) warnOfUnlistedDownloads() {
+	for _, arr := range t.managers {
+		if _, err := t.reader.Queue(arr); err != nil {
+			continue
+		}
+
+		manager := t.reader.Manager(arr)
+		if manager.ImportsOff {
+			t.change.Warnings = append(t.change.Warnings, arr.Name+": import_disabled. Completed Download Handling is off, so finished downloads are neither listed nor imported.")
+		}
+		if warning := manager.ClientWarning(); warning != "" {
+			t.change.Warnings = append(t.change.Warnings, arr.Name+" does not list the downloads of a client that it cannot reach: "+warning)
 		}
 	}
+	slices.Sort(t.change.Warnings)
 }
 
 // acting identifies the downloads that something is done to.
@@ -127,13 +144,13 @@ func (t *triaging) acting() (keys []string) {
 
 // untilMoreIsStuck ends the receipt once there is something new to fix. The arguments name no
 // download, so the next triage would otherwise pass for a repeat of this one.
-func (t *triaging) untilMoreIsStuck(read func(context.Context) (*triaging, error)) {
+func (t *triaging) untilMoreIsStuck(read func(*facts.Reader) (*triaging, error)) {
 	if len(t.change.Steps) == 0 {
 		t.change.Add(gate.Step{Key: "nothing to triage"})
 	}
 	done := t.acting()
 	t.change.Steps[0].Holds = func(ctx context.Context) (bool, error) {
-		again, err := read(ctx)
+		again, err := read(t.reader.Again(ctx))
 		return len(done) > 0 && !slices.ContainsFunc(again.acting(), func(key string) bool { return !slices.Contains(done, key) }), err
 	}
 }

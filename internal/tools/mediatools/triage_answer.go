@@ -48,7 +48,7 @@ func presentTriage(o *gate.Outcome, failure *fault.Error) catalog.Result {
 		return catalog.Failure(failure)
 	}
 	t := o.Change.Detail.(*triaging)
-	answer := triaged{Report: catalog.ReportOf(o), Moving: t.moving, Unchecked: t.unchecked()}
+	answer := triaged{Report: catalog.ReportOf(o), Moving: t.moving, Unchecked: catalog.ProblemsOf(t.reader.Unchecked())}
 	for i, result := range o.Results {
 		answer.Effects[i].Summary = t.headlines[result.Step]
 	}

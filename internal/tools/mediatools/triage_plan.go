@@ -34,9 +34,9 @@ type batch struct {
 	of       []*triage.Decision
 }
 
-func (t *triaging) plan(ctx context.Context) {
+func (t *triaging) plan() {
 	t.change.Detail, t.headlines = t, map[*gate.Step]string{}
-	batches := t.batches(ctx)
+	batches := t.batches()
 	for _, b := range batches {
 		t.addRemoval(b, max(namesPerQuestion/len(batches), 1))
 	}
@@ -78,14 +78,10 @@ func (t *triaging) depend(d *triage.Decision) {
 	t.change.Depend(d.Manager.Name+" "+d.Key, values...)
 }
 
-func (t *triaging) batches(ctx context.Context) (batches []*batch) {
-	automatic := map[*stack.Arr]bool{}
+func (t *triaging) batches() (batches []*batch) {
 	searchesItself := func(arr *stack.Arr) bool {
-		if _, read := automatic[arr]; !read {
-			settings, err := arr.Redownload(ctx)
-			automatic[arr] = !t.missed(arr.Name, "whether it searches again by itself", err) && settings.Automatic && settings.AfterInteractive
-		}
-		return automatic[arr]
+		settings, err := t.reader.Redownload(arr)
+		return err == nil && settings.Automatic && settings.AfterInteractive
 	}
 	for _, group := range t.groups {
 		first := len(batches)

@@ -5,13 +5,14 @@ import (
 	"strconv"
 	"strings"
 
+	"bosun/internal/facts"
 	"bosun/internal/fault"
 	"bosun/internal/media"
 	"bosun/internal/stack/library"
 )
 
 // naming is the arguments by which a caller names a title.
-type naming struct {
+type titleArgs struct {
 	Title string `json:"title" arg:"len=200"`
 	Year  int    `json:"year" arg:"min=1"`
 	Type  string `json:"type" arg:"enum=any,movie,series"`
@@ -20,12 +21,12 @@ type naming struct {
 	IMDB  string `json:"imdbId" arg:"len=12"`
 }
 
-func (n naming) hasID() bool { return n.TMDB != 0 || n.TVDB != 0 || n.IMDB != "" }
+func (n titleArgs) hasID() bool { return n.TMDB != 0 || n.TVDB != 0 || n.IMDB != "" }
 
-func (n naming) given() bool { return n.Title != "" || n.hasID() }
+func (n titleArgs) given() bool { return n.Title != "" || n.hasID() }
 
 // kind is blank when the title may be either. TMDB numbers films and series apart, and alone means a film.
-func (n naming) kind() media.Kind {
+func (n titleArgs) kind() media.Kind {
 	switch {
 	case n.Type == "movie" || n.Type == "series":
 		return media.Kind(n.Type)
@@ -37,7 +38,7 @@ func (n naming) kind() media.Kind {
 	return ""
 }
 
-func (n naming) check() error {
+func (n titleArgs) check() error {
 	digits, ok := strings.CutPrefix(strings.ToLower(n.IMDB), "tt")
 	if _, err := strconv.ParseUint(digits, 10, 64); n.IMDB != "" && (!ok || err != nil) {
 		return fault.New(fault.InvalidInput, "imdbId is not an IMDb id.").Fix("Give it as tt and digits, such as tt0015324.")
@@ -49,7 +50,7 @@ func (n naming) check() error {
 }
 
 // query selects the named title. An id goes before the name, and the surest id before the others.
-func (n naming) query() library.Query {
+func (n titleArgs) query() library.Query {
 	switch {
 	case n.TVDB != 0:
 		return library.Query{TVDB: n.TVDB}
@@ -62,7 +63,7 @@ func (n naming) query() library.Query {
 }
 
 // term is what the apps' metadata services are asked.
-func (n naming) term() string {
+func (n titleArgs) term() string {
 	switch q := n.query(); {
 	case q.TVDB != 0:
 		return "tvdb:" + strconv.Itoa(q.TVDB)
@@ -75,7 +76,7 @@ func (n naming) term() string {
 }
 
 // is reports whether the title is surely the one named, and not just like it.
-func (n naming) is(t *media.Title) bool {
+func (n titleArgs) is(t *media.Title) bool {
 	if q := n.query(); n.hasID() {
 		return cmp.Or(q.TVDB, t.TVDB) == t.TVDB && cmp.Or(q.TMDB, t.TMDB) == t.TMDB && strings.EqualFold(cmp.Or(q.IMDB, t.IMDB), t.IMDB)
 	}
@@ -88,17 +89,17 @@ func (n naming) is(t *media.Title) bool {
 }
 
 // contradicts reports whether a title that was found by its id is plainly not the one that the name or year says. Models make ids up.
-func (n naming) contradicts(t *media.Title) bool {
+func (n titleArgs) contradicts(t *media.Title) bool {
 	otherName := n.Title != "" && !library.Resembles(n.Title, t) && !strings.Contains(library.Fold(n.Title), library.Fold(t.Name))
 	// A festival showing and a release can be a year apart.
 	otherYear := n.Year != 0 && t.Year != 0 && max(n.Year-t.Year, t.Year-n.Year) > 1
 	return n.hasID() && (otherName || otherYear)
 }
 
-func (n naming) String() string { return strconv.Quote(n.term()) }
+func (n titleArgs) String() string { return strconv.Quote(n.term()) }
 
 // withWrittenID takes a title of the form tmdb:ID, tvdb:ID or tt… as that id.
-func (n naming) withWrittenID() naming {
+func (n titleArgs) withWrittenID() titleArgs {
 	source, number, _ := strings.Cut(strings.TrimPrefix(strings.ToLower(n.Title), "imdb:"), ":")
 	switch id, _ := strconv.Atoi(strings.TrimSpace(number)); {
 	case n.hasID():
@@ -107,7 +108,7 @@ func (n naming) withWrittenID() naming {
 		n.TMDB = id
 	case source == "tvdb" && id > 0:
 		n.TVDB = id
-	case len(source) >= len("tt0000000") && naming{IMDB: source}.check() == nil:
+	case len(source) >= len("tt0000000") && titleArgs{IMDB: source}.check() == nil:
 		n.IMDB = source
 	default:
 		return n
@@ -117,13 +118,13 @@ func (n naming) withWrittenID() naming {
 }
 
 // namings returns the titles that a call names, singly or in its list. With only a list, year is that of each that has none.
-func namings(single naming, titles []string) (all []naming) {
+func namedTitles(single titleArgs, titles []string) (all []titleArgs) {
 	year := single.Year
 	if single.given() {
 		all, year = append(all, single.withWrittenID()), 0
 	}
 	for _, text := range titles {
-		n := naming{Title: text, Type: single.Type, Year: year}
+		n := titleArgs{Title: text, Type: single.Type, Year: year}
 		name, bracketed := cutBrackets(text)
 		if own, err := strconv.Atoi(bracketed); err == nil && len(bracketed) == len("1999") {
 			n.Title, n.Year = name, own
@@ -141,17 +142,23 @@ func cutBrackets(text string) (name, bracketed string) {
 	return text, ""
 }
 
-// seasonAdvice is for a name that was not found, and is blank unless it ends like "season 2" or "S02E03".
-func (n naming) seasonAdvice(how reach) string {
+// endsWithSeason reports whether the name ends like "season 2" or "S02E03".
+func (n titleArgs) endsWithSeason() bool {
 	words := strings.Fields(strings.ToLower(n.Title))
-	last := len(words) - 1
-	switch {
-	case last < 1 || !strings.ContainsAny(words[last], "0123456789"):
-		return ""
-	case words[last-1] != "season" && words[last-1] != "episode" && (words[last][0] != 's' || strings.Trim(words[last], "se0123456789") != ""):
-		return ""
-	case how == toRemove:
-		return "Only whole titles are deleted here, never one season or episode."
+	if len(words) < 2 {
+		return false
 	}
-	return "Give only the name as title. media_diagnose takes season and episode, and media_add takes seasons."
+
+	last := words[len(words)-1]
+	if !strings.ContainsAny(last, "0123456789") {
+		return false
+	}
+
+	before := words[len(words)-2]
+	isCode := last[0] == 's' && strings.Trim(last, "se0123456789") == ""
+	return before == "season" || before == "episode" || isCode
+}
+
+func (n titleArgs) isTitle(title *facts.Title) bool {
+	return n.is(title.Title)
 }

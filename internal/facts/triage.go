@@ -1,0 +1,137 @@
+package facts
+
+import (
+	"slices"
+	"strings"
+
+	"bosun/internal/judge/diagnose"
+	"bosun/internal/judge/triage"
+	"bosun/internal/lists"
+	"bosun/internal/media"
+	"bosun/internal/stack"
+)
+
+// TriageItems returns every download in the queues of some instances, with all that a decision about it rests on.
+// It fails only if none of those queues can be read.
+func (r *Reader) TriageItems(arrs []*stack.Arr) ([]triage.Item, error) {
+	// The other instances are read too, since they may wait for the same download.
+	queues, failure := fromEach(r.stack.Managers(), r.Queue)
+
+	var queued []media.Download
+	var covered []*stack.Arr
+	for _, queue := range queues {
+		queued = append(queued, queue.Value...)
+		if slices.Contains(arrs, queue.From) {
+			covered = append(covered, queue.From)
+		}
+	}
+	if covered == nil {
+		return nil, failure
+	}
+
+	parts, err := fromEach(covered, func(arr *stack.Arr) ([]triage.Item, error) {
+		return r.triageItemsOf(arr, queued)
+	})
+	if err != nil {
+		return nil, err
+	}
+
+	var items []triage.Item
+	for _, part := range parts {
+		items = append(items, part.Value...)
+	}
+	markClaimed(items, queued)
+	r.addSharers(items)
+	return items, nil
+}
+
+func (r *Reader) triageItemsOf(arr *stack.Arr, queued []media.Download) ([]triage.Item, error) {
+	queue, err := r.Queue(arr)
+	if err != nil {
+		return nil, err
+	}
+	queue = slices.Clone(queue)
+	slices.SortFunc(queue, func(a, b media.Download) int { return strings.Compare(a.Key, b.Key) })
+	downloads := r.DescribeDownloads(arr, queue, queued)
+
+	// Only a finished torrent can have met a seeding rule.
+	var rules map[string]media.SeedRule
+	rulesKnown := false
+	if slices.ContainsFunc(downloads, isFinishedTorrent) {
+		rules, err = r.SeedRules(arr)
+		rulesKnown = err == nil
+	}
+
+	claimsUnread := r.anyQueueFailed(arr.TitleKind())
+	items := make([]triage.Item, len(downloads))
+	for i, download := range downloads {
+		items[i] = triage.Item{
+			Download:     download,
+			Series:       arr.TitleKind() == media.KindSeries,
+			ReadOnly:     arr.ReadOnly,
+			Rule:         diagnose.Read[media.SeedRule]{Value: rules[download.Origin.Indexer], Known: rulesKnown},
+			ClaimsUnread: claimsUnread,
+		}
+	}
+	return items, nil
+}
+
+func isFinishedTorrent(download diagnose.Download) bool {
+	return download.IsTorrent() && download.Transfer != nil && download.Transfer.Complete()
+}
+
+func (r *Reader) anyQueueFailed(kind media.Kind) bool {
+	return slices.ContainsFunc(r.stack.Managers(), func(arr *stack.Arr) bool {
+		_, err := r.Queue(arr)
+		return err != nil && arr.TitleKind() == kind
+	})
+}
+
+// markClaimed marks the downloads that more than one queue entry waits for.
+func markClaimed(items []triage.Item, queued []media.Download) {
+	claims := map[string]int{}
+	for _, download := range queued {
+		if download.ClientID != "" && download.TitleID != 0 {
+			claims[strings.ToLower(download.ClientID)]++
+		}
+	}
+
+	for i := range items {
+		items[i].Claimed = claims[strings.ToLower(items[i].ClientID)] > 1
+	}
+}
+
+func (r *Reader) addSharers(items []triage.Item) {
+	if !slices.ContainsFunc(items, func(item triage.Item) bool { return item.IsTorrent() && !item.Pending }) {
+		return
+	}
+
+	torrents := r.Torrents()
+	for i := range items {
+		item := &items[i]
+		if !item.IsTorrent() {
+			continue
+		}
+
+		item.SharersUnread = len(torrents.Unread) > 0
+		if item.Transfer != nil {
+			item.Sharers = lists.Map(torrents.Sharers(item.Client.Name, item.Transfer), media.Holder.Key)
+		}
+	}
+}
+
+// ScanDownloads fills in what is in finished downloads. Each scan makes the app probe every file.
+func (r *Reader) ScanDownloads(items []*triage.Item) {
+	parts := stack.Gather(items, func(item *triage.Item) ([]media.Candidate, error) {
+		return r.stack.Arr(item.Manager.Name).Scan(r.ctx, media.Scan{ClientID: item.ClientID})
+	})
+
+	for _, part := range parts {
+		if part.Err != nil {
+			r.Note(part.From.Manager.Name, "what is in a finished download", part.Err)
+			continue
+		}
+		part.From.Files = part.Value
+		part.From.Scanned = true
+	}
+}
