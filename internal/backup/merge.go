@@ -15,7 +15,7 @@ import (
 // notReplaced are the tables with a rule of their own. Every other, whatever its name, becomes as archived.
 // Approvals are never restored, since the archive cannot know which have been used since.
 // Nor are the ways into the dashboard, which may have been ended since.
-var notReplaced = []string{"activity", "approvals", "dashboard_passes", "dashboard_values", "policies", "restores", "schedule_claims"}
+var notReplaced = []string{"activity", "approvals", "dashboard_passes", "dashboard_values", "lineage", "policies", "restores", "schedule_claims"}
 
 func texts(tx *sql.Tx, query string, args ...any) (all []string, err error) {
 	rows, err := tx.Query(query, args...)

@@ -207,11 +207,7 @@ func (r *reader) unpack(ctx context.Context, progress *meter, whole bool, folder
 	if err := checkDatabase(ctx, filepath.Join(folder, store.FileName), r.Version); err != nil {
 		return err
 	}
-	database := store.In(folder)
-	defer database.Close()
-	// Opening migrates it. Without a write-ahead log it can be attached read-only.
-	_, err = database.Exec(ctx, "PRAGMA journal_mode = delete")
-	return err
+	return store.Upgrade(filepath.Join(folder, store.FileName))
 }
 
 func checkDatabase(ctx context.Context, path, madeBy string) error {

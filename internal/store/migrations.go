@@ -1,14 +1,5 @@
 package store
 
-import (
-	"database/sql"
-	"fmt"
-	"os"
-	"path/filepath"
-
-	"bosun/internal/fault"
-)
-
 // migrations take the database from each format version to the next. A
 // released one is never edited. Times are Unix seconds, and 0 is never.
 var migrations = []string{`
@@ -126,66 +117,26 @@ ALTER TABLE approvals ADD COLUMN subjects TEXT NOT NULL DEFAULT '';
 ALTER TABLE policies ADD COLUMN maker TEXT NOT NULL DEFAULT '';
 -- The ids of the other connections that have rotated or widened it, with spaces between them.
 ALTER TABLE policies ADD COLUMN grantors TEXT NOT NULL DEFAULT '';
+
+-- A question and its yes are for the connection as it was. A no stays.
+CREATE TRIGGER approvals_end_with_their_terms AFTER UPDATE ON policies
+WHEN (old.profile, old.tool_groups, old.approvals, old.seerr_user, old.enabled, old.expires, old.token_hash)
+	!= (new.profile, new.tool_groups, new.approvals, new.seerr_user, new.enabled, new.expires, new.token_hash)
+BEGIN
+	DELETE FROM approvals WHERE owner = new.id AND state != 'denied';
+END;
+
+DELETE FROM approvals WHERE state != 'denied' AND EXISTS (
+	SELECT 1 FROM policies AS p WHERE p.id = approvals.owner AND (NOT p.enabled OR p.updated > approvals.created));
+UPDATE approvals SET expires = p.expires FROM policies AS p
+	WHERE p.id = approvals.owner AND p.expires != 0 AND p.expires < approvals.expires;
+
+-- This database's own id, and the ids of those whose archives were restored into it.
+-- Format 1 had none, and the blank id stands for it.
+CREATE TABLE lineage (id TEXT PRIMARY KEY, own INTEGER NOT NULL);
+INSERT INTO lineage VALUES (lower(hex(randomblob(16))), TRUE);
+INSERT INTO lineage SELECT '', FALSE FROM pragma_user_version WHERE user_version = 1;
 `}
 
 // Version is the database format that this bosun writes.
 func Version() int { return len(migrations) }
-
-func versionOf(db *sql.DB) (version int, err error) {
-	err = db.QueryRow("PRAGMA user_version").Scan(&version)
-	return version, err
-}
-
-func (s *Store) migrate(db *sql.DB) error {
-	version, err := versionOf(db)
-	if err != nil {
-		return err
-	}
-	latest := len(s.migrations)
-	if version > latest || version < 0 {
-		return fault.New(fault.Storage, "%s was written by a newer bosun (format %d, and this one knows up to %d), so it was left untouched.", FileName, version, latest).
-			Fix("Update bosun, or set BOSUN_HOME to another folder.")
-	}
-	if _, err := db.Exec("PRAGMA journal_mode = wal"); err != nil || version == latest {
-		return err
-	}
-	if version > 0 {
-		if err := copyTo(db, filepath.Join(s.home, fmt.Sprintf("%s.v%d.bak", FileName, version))); err != nil {
-			return err
-		}
-	}
-	tx, err := db.Begin()
-	if err != nil {
-		return err
-	}
-	defer func() { _ = tx.Rollback() }()
-	for _, migration := range s.migrations[version:] {
-		if _, err := tx.Exec(migration); err != nil {
-			return err
-		}
-	}
-	if _, err := tx.Exec(fmt.Sprintf("PRAGMA user_version = %d", latest)); err != nil {
-		return err
-	}
-	return tx.Commit()
-}
-
-// CopyTo writes a consistent, private copy of the database, replacing any file at path.
-func (s *Store) CopyTo(path string) error {
-	db, err := s.open()
-	if err != nil {
-		return err
-	}
-	return Explain(copyTo(db, path))
-}
-
-func copyTo(db *sql.DB, path string) error {
-	if err := os.WriteFile(path, nil, 0o600); err != nil {
-		return err
-	}
-	_, err := db.Exec("VACUUM INTO ?", Address(path))
-	if err != nil {
-		_ = os.Remove(path) // Half a copy must not pass for one.
-	}
-	return err
-}

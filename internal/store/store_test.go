@@ -18,7 +18,7 @@ const notes = `CREATE TABLE notes (text TEXT); INSERT INTO notes VALUES ('kept')
 
 // at is a bosun that knows those migrations.
 func at(t *testing.T, home string, migrations ...string) *Store {
-	s := &Store{home: home, migrations: migrations}
+	s := &Store{database: &database{home: home, migrations: migrations}}
 	t.Cleanup(s.Close)
 	return s
 }
@@ -100,7 +100,7 @@ func TestTheFileIsNotReadWithoutItsJournal(t *testing.T) {
 	if _, err := writer.Exec(t.Context(), `DELETE FROM notes`); err != nil {
 		t.Fatal(err)
 	}
-	if frozen := at(t, home, notes).openFrozen(); frozen != nil {
+	if frozen := at(t, home, notes).database.openFrozen(); frozen != nil {
 		_ = frozen.Close()
 		t.Error("a deleted row could have been read")
 	}

@@ -74,7 +74,11 @@ type row struct {
 func (l *Log) insert(ctx context.Context, r row) error {
 	type inserted struct{ id, day, previousDay int64 }
 	redactor := l.Redactor()
-	rows, err := store.Rows(ctx, l.Store, func(i *inserted) []any { return []any{&i.id, &i.day, &i.previousDay} }, `
+	database := l.Store
+	if r.operation.Risk == gate.Read {
+		database = l.Store.Unsynced()
+	}
+	rows, err := store.Rows(ctx, database, func(i *inserted) []any { return []any{&i.id, &i.day, &i.previousDay} }, `
 		INSERT INTO activity (at, owner, caller, remote, tool, operation, tool_group, risk, input, status, duration_ms, outcome, steps, lease)
 		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
 		RETURNING id, at / 86400, coalesce((SELECT p.at FROM activity p WHERE p.id = activity.id - 1), at) / 86400`,

@@ -80,7 +80,7 @@ func (k Keeper) Find(ctx context.Context, kind Kind, secret string) (pass Pass, 
 	}
 	if pass = passes[0]; now.Sub(pass.LastUsed.UTC()) >= useInterval {
 		// A full disk must not lock the owner out.
-		_, _ = k.Store.Exec(ctx, `UPDATE dashboard_passes SET last_used = ? WHERE id = ?`, now.Unix(), pass.ID)
+		_, _ = k.Store.Unsynced().Exec(ctx, `UPDATE dashboard_passes SET last_used = ? WHERE id = ?`, now.Unix(), pass.ID)
 	}
 	return pass, true, nil
 }
