@@ -171,7 +171,7 @@ func (h *home) successor() *home {
 }
 
 func (h *home) connect(name string, profile gate.Profile) (id, token string) {
-	token = must(h.Connections.Create(h.t.Context(), connections.Connection{Name: name, Profile: profile, Approvals: gate.ByPrompt}))
+	token = must(h.Connections.Create(h.t.Context(), owner, connections.Connection{Name: name, Profile: profile, Approvals: gate.ByPrompt}))
 	p, _ := h.admits(token)
 	return p.ID, token
 }

@@ -108,8 +108,8 @@ func TestRestoreRevivesNoToken(t *testing.T) {
 	archive := h.run()
 
 	h.clock.Advance(-time.Hour) // As on a machine that starts without the time.
-	check(t, h.Connections.Revoke(ctx, revokedID))
-	fresh := must(h.Connections.Rotate(ctx, rotatedID))
+	must(h.Connections.Revoke(ctx, revokedID))
+	fresh := must(h.Connections.Rotate(ctx, owner, rotatedID))
 	h.exec(fmt.Sprintf(`UPDATE policies SET expires = %d WHERE name = 'expired'; UPDATE policies SET profile = 'admin' WHERE name = 'widened'`, media.At(h.Now())))
 	_, later := h.connect("later", gate.Manage)
 	for _, words := range []string{`"revoked" stays revoked`, `"rotated" keeps its newer token`, `"widened" changes from (profile admin`} {
@@ -137,7 +137,7 @@ func TestANewHomeEndsWithTheNewestTokenAndItsOwnNames(t *testing.T) {
 	_, oldTablet := h.connect("tablet", gate.Admin)
 	older := h.run()
 	h.clock.Advance(time.Hour)
-	second := must(h.Connections.Rotate(t.Context(), id))
+	second := must(h.Connections.Rotate(t.Context(), owner, id))
 	newer := h.run()
 
 	next := h.successor()

@@ -104,7 +104,9 @@ func New(options Options) *Core {
 }
 
 // Owner is the caller for what a person does at the terminal or in the dashboard. It is asked nothing more.
-func Owner(name string) gate.Caller { return gate.Caller{Name: name, Profile: gate.Unrestricted} }
+func Owner(name string) gate.Caller {
+	return gate.Caller{Name: name, Profile: gate.Unrestricted, ByOwner: true}
+}
 
 // tools lists every tool in the order that hosts show them.
 func (c *Core) tools() []*catalog.Tool {

@@ -34,6 +34,7 @@ func callCommand(p *Process) *cobra.Command {
 			}
 			defer r.close()
 			defer r.Backups.Wait(cmd.Context()) // A job would end with the process.
+			r.caller.ByOwner = true
 			r.logWarnings()
 			c := &console{running: r, p: p, in: newInput(p), asJSON: asJSON}
 			if len(args) == 0 {

@@ -18,22 +18,22 @@ const connectionsTool = "connections_manage"
 
 func connectionsCommand(p *Process) *cobra.Command {
 	return group("connections", "Manage what remote assistants may do",
-		policyCommand(p, "create", "Create a connection and show its token, once"),
+		connectionCommand(p, "create", "Create a connection and show its token, once"),
 		listConnectionsCommand(p),
-		policyCommand(p, "update", "Change a connection's authority"),
-		policyCommand(p, "rotate", "End a connection's token and show a new one"),
-		policyCommand(p, "revoke", "End a connection at once"),
+		connectionCommand(p, "update", "Change a connection's authority"),
+		connectionCommand(p, "rotate", "End a connection's token and show a new one"),
+		connectionCommand(p, "revoke", "End a connection at once"),
 	)
 }
 
-// policyFlags are a policy's terms. Those left out stay as they are.
-type policyFlags struct {
+// connectionFlags are a connection's terms. Those left out stay as they are.
+type connectionFlags struct {
 	profile, groups, approvals, expires string
 	seerrUser                           int
 	enable                              bool
 }
 
-func (f *policyFlags) arguments(cmd *cobra.Command) (map[string]any, error) {
+func (f *connectionFlags) arguments(cmd *cobra.Command) (map[string]any, error) {
 	arguments := map[string]any{}
 	given := cmd.Flags().Changed
 	for flag, value := range map[string]string{"profile": f.profile, "groups": f.groups, "approvals": f.approvals, "expires": f.expires} {
@@ -62,8 +62,8 @@ func (f *policyFlags) arguments(cmd *cobra.Command) (map[string]any, error) {
 	return arguments, errors.Join(profileErr, approvalsErr, groupsErr)
 }
 
-func policyCommand(p *Process, intent, summary string) *cobra.Command {
-	var flags policyFlags
+func connectionCommand(p *Process, intent, summary string) *cobra.Command {
+	var flags connectionFlags
 	var asJSON bool
 	cmd := &cobra.Command{
 		Use: intent + " NAME", Short: summary, Args: cobra.ExactArgs(1),

@@ -121,6 +121,8 @@ type Caller struct {
 	Approvals Approvals
 	// Via, if set, is logged in place of Name: who set off a call that is made with this caller's authority.
 	Via string
+	// ByOwner is set for the owner's own commands and the dashboard, and never for an assistant.
+	ByOwner bool
 }
 
 // Owner identifies the caller in what is stored. A connection stays the same owner when its authority changes.

@@ -1,5 +1,8 @@
 // Package approval is the queue of changes that wait for a person, for hosts
 // that cannot show a form. Only the terminal and the dashboard decide; no tool can.
+//
+// An entry never outlives its connection's terms. It expires no later than the
+// connection, and the database deletes it when the connection is revoked, rotated or changed.
 package approval
 
 import (
@@ -12,6 +15,7 @@ import (
 
 	"bosun/internal/fault"
 	"bosun/internal/gate"
+	"bosun/internal/gate/connections"
 	"bosun/internal/media"
 	"bosun/internal/redact"
 	"bosun/internal/store"
@@ -59,48 +63,104 @@ type Queue struct {
 
 // Approve implements gate.Approver: it uses up a decision, or parks the question.
 func (q *Queue) Approve(ctx context.Context, question gate.Question) error {
-	var id, state string
-	err := q.Store.Transact(ctx, func(tx *sql.Tx) error {
-		if _, err := tx.Exec(`DELETE FROM approvals WHERE expires <= ?`, q.Now().Unix()); err != nil {
-			return err
-		}
-		err := tx.QueryRow(`SELECT id, state FROM approvals WHERE key = ?`, question.Key).Scan(&id, &state)
-		switch {
-		case errors.Is(err, sql.ErrNoRows):
-			id, state = "apr_"+strings.ToLower(rand.Text()[:8]), Pending
-			return q.park(tx, id, question)
-		case err == nil && state != Pending:
-			_, err = tx.Exec(`DELETE FROM approvals WHERE id = ?`, id)
-		}
+	var entry Entry
+	err := q.Store.Transact(ctx, func(tx *sql.Tx) (err error) {
+		entry, err = q.takeOrPark(tx, question)
 		return err
 	})
-	switch {
-	case err != nil || state == Approved:
+	if err != nil {
 		return err
-	case state == Denied:
-		return fault.New(fault.ApprovalDeclined, "A person denied this change, so nothing changed.").Fix("Do not ask for it again unless the user does.")
 	}
-	waiting := fault.New(fault.ApprovalPending, "Nothing has changed yet: this needs a person's yes and is waiting as %s.", id).
-		Fix("Tell the user to run `bosun approvals approve %s` or to approve it in the dashboard, within 24 hours. Then ask for the same change again, and it will run once.", id)
-	waiting.Approval = id
-	return waiting
+
+	switch entry.State {
+	case Approved:
+		return nil
+	case Denied:
+		return fault.New(fault.ApprovalDeclined, "A person denied this change, so nothing changed.").Fix("Do not ask for it again unless the user does.")
+	default:
+		return stillWaiting(entry)
+	}
 }
 
-func (q *Queue) park(tx *sql.Tx, id string, question gate.Question) error {
+// takeOrPark returns the question's entry, which is new if it had none. A decided entry is removed.
+func (q *Queue) takeOrPark(tx *sql.Tx, question gate.Question) (Entry, error) {
+	if _, err := tx.Exec(`DELETE FROM approvals WHERE expires <= ?`, q.Now().Unix()); err != nil {
+		return Entry{}, err
+	}
+
+	var entry Entry
+	err := tx.QueryRow(`SELECT `+entryColumns+` FROM approvals WHERE key = ?`, question.Key).Scan(entry.columns()...)
+	if errors.Is(err, sql.ErrNoRows) {
+		return q.park(tx, question)
+	}
+	if err != nil || entry.State == Pending {
+		return entry, err
+	}
+
+	_, err = tx.Exec(`DELETE FROM approvals WHERE id = ?`, entry.ID)
+	return entry, err
+}
+
+func (q *Queue) park(tx *sql.Tx, question gate.Question) (Entry, error) {
+	now := q.Now()
+	expires, err := expiry(tx, question.Caller, now)
+	if err != nil {
+		return Entry{}, err
+	}
+
 	var waiting int
 	owner := question.Caller.Owner()
 	if err := tx.QueryRow(`SELECT count(*) FROM approvals WHERE owner = ? AND state = ?`, owner, Pending).Scan(&waiting); err != nil {
-		return err
+		return Entry{}, err
 	}
 	if waiting >= MaxPending {
-		return fault.New(fault.RateLimit, "%d changes of this connection are already waiting for a person, so this one was not added.", waiting).
+		return Entry{}, fault.New(fault.RateLimit, "%d changes of this connection are already waiting for a person, so this one was not added.", waiting).
 			Fix("Have them approved or denied first, with `bosun approvals`.")
 	}
-	now, redactor := q.Now(), q.Redactor()
-	_, err := tx.Exec(`INSERT INTO approvals (key, owner, `+entryColumns+`) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
-		question.Key, owner, id, redactor.Line(question.Caller.Name), question.Operation.Tool, question.Operation.Name,
-		redactor.Lines(question.Whole), Pending, now.Unix(), now.Add(Lifetime).Unix())
-	return err
+
+	redactor := q.Redactor()
+	entry := Entry{
+		ID:        "apr_" + strings.ToLower(rand.Text()[:8]),
+		Caller:    redactor.Line(question.Caller.Name),
+		Tool:      question.Operation.Tool,
+		Operation: question.Operation.Name,
+		Question:  redactor.Lines(question.Whole),
+		State:     Pending,
+		Created:   media.At(now),
+		Expires:   expires,
+	}
+	_, err = tx.Exec(`INSERT INTO approvals (key, owner, `+entryColumns+`) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+		question.Key, owner, entry.ID, entry.Caller, entry.Tool, entry.Operation, entry.Question, entry.State, entry.Created, entry.Expires)
+	return entry, err
+}
+
+// expiry is when a new entry of the caller's ends. It refuses a caller whose connection was revoked or changed during its call.
+func expiry(tx *sql.Tx, caller gate.Caller, now time.Time) (media.Time, error) {
+	expires := media.At(now.Add(Lifetime))
+	if caller.Connection == "" {
+		return expires, nil
+	}
+
+	connection, err := connections.OfCaller(tx, caller, now)
+	if err != nil {
+		return 0, err
+	}
+	if connection.Expires != 0 {
+		return min(expires, connection.Expires), nil
+	}
+	return expires, nil
+}
+
+func stillWaiting(entry Entry) error {
+	deadline := "within 24 hours"
+	if entry.Expires < media.At(entry.Created.UTC().Add(Lifetime)) {
+		deadline = "before this connection expires at " + entry.Expires.Stamp()
+	}
+
+	waiting := fault.New(fault.ApprovalPending, "Nothing has changed yet: this needs a person's yes and is waiting as %s.", entry.ID).
+		Fix("Tell the user to run `bosun approvals approve %s` or to approve it in the dashboard, %s. Then ask for the same change again, and it will run once.", entry.ID, deadline)
+	waiting.Approval = entry.ID
+	return waiting
 }
 
 // Waiting returns the undecided entries that viewer may see, oldest first.
@@ -108,33 +168,4 @@ func (q *Queue) Waiting(ctx context.Context, viewer gate.Caller) ([]Entry, error
 	return store.Rows(ctx, q.Store, (*Entry).columns,
 		`SELECT `+entryColumns+` FROM approvals WHERE state = ? AND expires > ? AND (? OR owner = ?) ORDER BY rowid`,
 		Pending, q.Now().Unix(), viewer.IsAdmin(), viewer.Owner())
-}
-
-// Decide records a person's answer. It can be changed until the caller has used it.
-func (q *Queue) Decide(ctx context.Context, person gate.Caller, id string, yes bool) (Entry, error) {
-	unknown := fault.New(fault.StaleReference, "No such approval is waiting: it has expired, has been used, or the id is mistyped.").
-		Fix("`bosun approvals list` shows what is waiting.")
-	found, err := store.Rows(ctx, q.Store, (*Entry).columns,
-		`SELECT `+entryColumns+` FROM approvals WHERE id = ? AND expires > ?`, strings.ToLower(strings.TrimSpace(id)), q.Now().Unix())
-	if err != nil {
-		return Entry{}, err
-	}
-	if len(found) == 0 {
-		return Entry{}, unknown
-	}
-	entry, verb := found[0], "deny"
-	if entry.State = Denied; yes {
-		entry.State, verb = Approved, "approve"
-	}
-	_, asked, _ := strings.Cut(entry.Question, "\n")
-	return entry, gate.Recorded(ctx, q.Recorder, gate.Record{
-		Caller: person, Operation: gate.Operation{Tool: "approvals", Name: verb, Risk: gate.Write}, Input: `{"id":"` + entry.ID + `"}`,
-		Steps: []gate.StepRecord{{Key: entry.ID, Summary: "For " + entry.Caller + " " + asked}},
-	}, func() error {
-		changed, err := q.Store.Exec(ctx, `UPDATE approvals SET state = ? WHERE id = ?`, entry.State, entry.ID)
-		if err == nil && changed == 0 {
-			return unknown
-		}
-		return err
-	})
 }

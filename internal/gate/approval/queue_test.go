@@ -85,7 +85,7 @@ func TestAYesCoversNothingElse(t *testing.T) {
 		park(b, change, other)
 	}
 	for _, differ := range []func(*gate.Caller){
-		func(c *gate.Caller) { c.Name = "codex" }, func(c *gate.Caller) { c.Connection = "pol_1" },
+		func(c *gate.Caller) { c.Name = "codex" }, func(c *gate.Caller) { *c = connect(b, "claude", nil).Caller },
 		func(c *gate.Caller) { c.Profile = gate.Manage }, func(c *gate.Caller) { c.Groups = []gate.Group{"arr"} },
 	} {
 		other := b.As(b.Caller)

@@ -66,7 +66,9 @@ func (v *visit) decide() error {
 	entry, err := v.Core.Queue.Decide(v.ctx, v.owner, v.r.PathValue("id"), answer == "approve")
 	switch {
 	case fault.Is(err, fault.StaleReference):
-		return v.goTo("/approvals", &notice{Tone: "warn", Title: "That change is no longer waiting: it has expired or was answered already."})
+		return v.goTo("/approvals", &notice{Tone: "warn", Title: "That change is no longer waiting: it has expired or was answered already, or its connection was revoked or changed."})
+	case fault.Is(err, fault.ApprovalDeclined):
+		return v.goTo("/approvals", &notice{Tone: "warn", Title: "That change was denied already, and a no is final."})
 	case err != nil:
 		return err
 	case answer == "deny":

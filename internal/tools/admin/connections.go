@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -12,15 +13,16 @@ import (
 	"bosun/internal/fault"
 	"bosun/internal/gate"
 	"bosun/internal/gate/connections"
+	"bosun/internal/lists"
 	"bosun/internal/media"
 )
 
-type policyName struct {
+type connectionName struct {
 	Name string `json:"name" arg:"required len=80"`
 }
 
-type policyArgs struct {
-	policyName
+type connectionArgs struct {
+	connectionName
 	Profile   string   `json:"profile" arg:"enum=observe,manage,admin,unrestricted"`
 	Groups    []string `json:"groups" arg:"len=32" doc:"or [\"all\"]"`
 	Approvals string   `json:"approvals" arg:"enum=prompt,queue" doc:"prompt asks in the chat; queue waits for the owner"`
@@ -29,28 +31,28 @@ type policyArgs struct {
 }
 
 type updateArgs struct {
-	policyArgs
+	connectionArgs
 	Enable         bool `json:"enable" doc:"undo a revocation"`
 	ClearSeerrUser bool `json:"clearSeerrUser"`
 }
 
-// connection is the result of a change to a policy.
-type connection struct {
+// connectionResult is the result of a change to a connection.
+type connectionResult struct {
 	catalog.Report
 	Token string `json:"token,omitzero"`
 }
 
-// Reveals implements tool.Revealing.
-func (c connection) Reveals() string { return c.Token }
+// Reveals implements catalog.Revealing.
+func (c connectionResult) Reveals() string { return c.Token }
 
-// grant is one call's change to one policy.
+// grant is one call's change to one connection.
 type grant struct {
-	*catalog.Call
-	gate.Change
+	call   *catalog.Call
+	change gate.Change
 	// token is kept only until this call has answered, so no receipt can show it again.
 	token string
-	// until is when the caller's own access ends, or 0. Nothing that it grants may outlast that.
-	until media.Time
+	// own is the caller's connection, or the zero one for a local caller. Nothing that it grants may outlast it.
+	own connections.Connection
 }
 
 func (p Plane) connectionsTool() *catalog.Tool {
@@ -62,8 +64,8 @@ func (p Plane) connectionsTool() *catalog.Tool {
 		Doc: "Named authorities for remote assistants. create and rotate show a token once; revoke ends it at once. The groups of tools are " + gate.Join(gate.Groups) + ".",
 		Operations: []*catalog.Operation{
 			catalog.Read(spec("list", gate.Read), func(ctx context.Context, _ *catalog.Call, _ *struct{}) (catalog.Result, error) {
-				policies, err := p.Connections.List(ctx)
-				return catalog.Answer(map[string]any{"count": len(policies), "connections": policies}), err
+				all, err := p.Connections.List(ctx)
+				return catalog.Answer(map[string]any{"count": len(all), "connections": all}), err
 			}),
 			granting(p, spec("create", gate.Destructive), p.create),
 			granting(p, spec("update", gate.Destructive), p.update),
@@ -75,151 +77,263 @@ func (p Plane) connectionsTool() *catalog.Tool {
 
 func granting[In any](p Plane, spec catalog.Spec, prepare func(context.Context, *grant, *In) error) *catalog.Operation {
 	return catalog.Change(spec, func(c *catalog.Call, in *In) (*catalog.Proposal, error) {
-		g := &grant{Call: c}
+		g := &grant{call: c}
 		return &catalog.Proposal{
 			Prepare: func(ctx context.Context) (*gate.Change, error) {
-				if c.Caller.Connection != "" {
-					own, live, err := p.Connections.Live(ctx, c.Caller.Connection)
-					if err != nil {
-						return nil, err
-					} else if !live {
-						return nil, fault.New(fault.NotPermitted, "This connection has been revoked or has expired.").Fix("Ask bosun's owner for another.")
-					}
-					g.until = own.Expires
+				if err := g.readOwn(ctx, p.Connections); err != nil {
+					return nil, err
 				}
-				return &g.Change, prepare(ctx, g, in)
+				return &g.change, prepare(ctx, g, in)
 			},
-			Present: func(o *gate.Outcome, failure *fault.Error) catalog.Result {
-				if failure != nil {
-					return catalog.Failure(failure)
-				}
-				result := connection{Report: catalog.ReportOf(o)}
-				if token := g.token; token != "" && !result.Failed() {
-					result.Token, result.Warnings = token, append(result.Warnings, "The token is shown only now. Give it to the client as a bearer token.")
-				}
-				g.token = ""
-				return catalog.Answer(result)
-			},
+			Present: g.present,
 		}, nil
 	})
 }
 
-func (g *grant) step(name, summary string, send func(context.Context) error) {
+func (g *grant) readOwn(ctx context.Context, registry *connections.Registry) error {
+	if g.call.Caller.Connection == "" {
+		return nil
+	}
+
+	own, live, err := registry.Live(ctx, g.call.Caller.Connection)
+	if err != nil {
+		return err
+	}
+	if !live {
+		return connections.Ended()
+	}
+	g.own = own
+	return nil
+}
+
+func (g *grant) present(outcome *gate.Outcome, failure *fault.Error) catalog.Result {
+	if failure != nil {
+		return catalog.Failure(failure)
+	}
+
+	result := connectionResult{Report: catalog.ReportOf(outcome)}
+	if g.token != "" && !result.Failed() {
+		result.Token = g.token
+		result.Warnings = append(result.Warnings, "The token is shown only now. Give it to the client as a bearer token.")
+	}
+	g.token = ""
+	return catalog.Answer(result)
+}
+
+// step adds the change's one step. A plan holds for as long as key is the same.
+func (g *grant) step(name, key, summary string, send func(context.Context) error) {
 	subject := "connection " + strings.ToLower(name)
-	g.Add(gate.Step{
-		Subject: subject, Key: subject + " " + summary, Send: send,
+	g.change.Add(gate.Step{
+		Subject: subject, Key: subject + " " + key, Send: send,
 		Effects: []gate.Effect{{Application: "bosun", Instance: "bosun", Severity: gate.Consequential, Summary: summary}},
-		// Policies are read afresh each time, so that a receipt never stands in for a revocation.
+		// Connections are read afresh each time, so that a receipt never stands in for a revocation.
 		Holds: func(context.Context) (bool, error) { return false, nil },
 	})
 }
 
-func (p Plane) existing(ctx context.Context, g *grant, name string) (connections.Connection, error) {
-	old, found, err := p.Connections.Named(ctx, name)
-	if err == nil && !found {
-		err = fault.New(fault.InvalidInput, "There is no connection with that name.").Fix("List the connections to see their names.")
+// existing returns the connection with that name, and every connection.
+func (p Plane) existing(ctx context.Context, name string) (connections.Connection, []connections.Connection, error) {
+	named, found, err := p.Connections.Named(ctx, name)
+	if err != nil {
+		return named, nil, err
 	}
-	g.Depend("connection", old.ID, terms(old), old.Enabled, old.TokenPrefix)
-	return old, err
+	if !found {
+		return named, nil, fault.New(fault.InvalidInput, "There is no connection with that name.").Fix("List the connections to see their names.")
+	}
+
+	all, err := p.Connections.List(ctx)
+	return named, all, err
 }
 
-func (p Plane) create(ctx context.Context, g *grant, in *policyArgs) error {
-	if in.Name != g.Stack.Redactor.Line(in.Name) {
+func (g *grant) dependOn(c connections.Connection) {
+	g.change.Depend("connection", c.ID, terms(c), c.Enabled, c.TokenPrefix)
+}
+
+func (p Plane) create(ctx context.Context, g *grant, in *connectionArgs) error {
+	if in.Name != g.call.Stack.Redactor.Line(in.Name) {
 		return fault.New(fault.InvalidInput, "name holds a line break, an invisible character, an app's address or a secret.").Fix("Use 1 to 80 visible characters, such as kitchen-tablet.")
 	}
 	if slices.Contains([]string{"terminal", "dashboard", "scheduler"}, strings.ToLower(in.Name)) {
 		return fault.New(fault.InvalidInput, "That name stands for bosun's owner in the activity log.").Fix("Choose another.")
 	}
-	if _, taken, err := p.Connections.Named(ctx, in.Name); err != nil {
-		return err
-	} else if taken {
-		return connections.NameTaken()
-	}
-	own := g.Caller
-	wanted, err := g.amend(connections.Connection{Name: in.Name, Profile: gate.Manage, Groups: own.Groups, Approvals: gate.ByPrompt, SeerrUser: own.SeerrUser, Expires: g.until}, in)
-	g.step(in.Name, fmt.Sprintf("Create the connection %q: %s. Whoever has its token %s.", in.Name, terms(wanted), wanted.Profile.Meaning()), func(ctx context.Context) (err error) {
-		g.token, err = p.Connections.Create(ctx, wanted)
-		return err
-	})
-	return err
-}
 
-func (p Plane) update(ctx context.Context, g *grant, in *updateArgs) error {
-	old, err := p.existing(ctx, g, in.Name)
+	_, taken, err := p.Connections.Named(ctx, in.Name)
 	if err != nil {
 		return err
 	}
-	wanted := old
-	if wanted.Enabled = old.Enabled || in.Enable; in.ClearSeerrUser {
-		wanted.SeerrUser = 0
+	if taken {
+		return connections.NameTaken()
 	}
-	if wanted, err = g.amend(wanted, &in.policyArgs); err != nil {
+
+	caller := g.call.Caller
+	defaults := connections.Connection{Name: in.Name, Profile: gate.Manage, Groups: caller.Groups, Approvals: gate.ByPrompt, SeerrUser: caller.SeerrUser, Expires: g.own.Expires}
+	wanted, err := g.amend(defaults, in)
+	if err != nil {
 		return err
 	}
-	summary := fmt.Sprintf("Change the connection %q from (%s) to (%s). Whoever has its token %s.", old.Name, terms(old), terms(wanted), wanted.Profile.Meaning())
-	send := func(ctx context.Context) error { return p.Connections.Update(ctx, old, wanted) }
-	switch live := wanted.Live(g.Now()); {
-	case live && !old.Enabled:
-		summary += " Its revoked token works again."
-	case live && !old.Live(g.Now()):
-		summary += " Its expired token works again."
-	case wanted.Enabled != old.Enabled:
-		summary += " It is no longer revoked, but it has expired, and its token needs a later expires to work."
-	case terms(old) == terms(wanted):
-		summary, send = fmt.Sprintf("The connection %q already has %s.", old.Name, terms(old)), nil
-	}
-	g.step(old.Name, summary, send)
+
+	summary := fmt.Sprintf("Create the connection %q: %s. Whoever has its token %s.", in.Name, terms(wanted), wanted.Profile.Meaning())
+	summary += g.dependence(wanted)
+	g.step(in.Name, summary, summary, func(ctx context.Context) (err error) {
+		g.token, err = p.Connections.Create(ctx, caller, wanted)
+		return err
+	})
 	return nil
 }
 
-func (p Plane) rotate(ctx context.Context, g *grant, in *policyName) error {
-	old, err := p.existing(ctx, g, in.Name)
+// dependence says that a connection comes to depend on the caller's, if it does.
+func (g *grant) dependence(c connections.Connection) string {
+	if g.own.ID == "" || g.own.ID == c.ID {
+		return ""
+	}
+	return fmt.Sprintf(" It is revoked or narrowed whenever %q is.", g.own.Name)
+}
+
+func (p Plane) update(ctx context.Context, g *grant, in *updateArgs) error {
+	old, all, err := p.existing(ctx, in.Name)
+	if err != nil {
+		return err
+	}
+	if in.Enable && !old.Enabled && !g.call.Caller.ByOwner {
+		return fault.New(fault.NotPermitted, "Only bosun's owner can undo a revocation.").
+			Fix("The owner runs `bosun connections update NAME --enable` in a terminal, or edits the connection in the dashboard.")
+	}
+	g.dependOn(old)
+
+	wanted := old
+	wanted.Enabled = old.Enabled || in.Enable
+	if in.ClearSeerrUser {
+		wanted.SeerrUser = 0
+	}
+	wanted, err = g.amend(wanted, &in.connectionArgs)
+	if err != nil {
+		return err
+	}
+
+	if wanted.Enabled == old.Enabled && terms(wanted) == terms(old) {
+		summary := fmt.Sprintf("The connection %q already has %s.", old.Name, terms(old))
+		g.step(old.Name, summary, summary, nil)
+		return nil
+	}
+
+	summary := fmt.Sprintf("Change the connection %q from (%s) to (%s). Whoever has its token %s.", old.Name, terms(old), terms(wanted), wanted.Profile.Meaning())
+	summary += revival(old, wanted, g.call.Now())
+	if wanted.Widens(old) {
+		summary += g.dependence(old)
+	}
+	summary += narrowing(all, connections.NarrowedWith(all, old, wanted))
+	g.step(old.Name, summary, summary, func(ctx context.Context) error { return p.Connections.Update(ctx, g.call.Caller, old, wanted) })
+	return nil
+}
+
+// revival says whether an update makes a token work again.
+func revival(old, wanted connections.Connection, now time.Time) string {
+	switch {
+	case wanted.Live(now) && !old.Enabled:
+		return " Its revoked token works again."
+	case wanted.Live(now) && !old.Live(now):
+		return " Its expired token works again."
+	case wanted.Enabled != old.Enabled:
+		return " It is no longer revoked, but it has expired, and its token needs a later expires to work."
+	}
+	return ""
+}
+
+// narrowing says what becomes of a connection's dependents.
+func narrowing(all, narrowed []connections.Connection) string {
+	var text strings.Builder
+	for _, c := range narrowed {
+		before, _ := lists.Find(all, func(other connections.Connection) bool { return other.ID == c.ID })
+		if before.Enabled && !c.Enabled {
+			fmt.Fprintf(&text, " %q depends on it, has nothing left in common with it, and is revoked.", c.Name)
+		} else {
+			fmt.Fprintf(&text, " %q depends on it, and is narrowed to (%s).", c.Name, terms(c))
+		}
+	}
+	return text.String()
+}
+
+func (p Plane) rotate(ctx context.Context, g *grant, in *connectionName) error {
+	old, _, err := p.existing(ctx, in.Name)
 	if err != nil {
 		return err
 	}
 	if err := g.mayGrant(old); err != nil {
 		return err
 	}
-	if !old.Live(g.Now()) {
-		g.Warnings = append(g.Warnings, "The connection is revoked or has expired, and stays so. Update it to make the new token work.")
+	g.dependOn(old)
+
+	if !old.Live(g.call.Now()) {
+		g.change.Warnings = append(g.change.Warnings, "The connection is revoked or has expired, and stays so. Update it to make the new token work.")
 	}
-	g.step(old.Name, fmt.Sprintf("End the token of the connection %q (%s) and show a new one.", old.Name, terms(old)), func(ctx context.Context) (err error) {
-		g.token, err = p.Connections.Rotate(ctx, old.ID)
+	summary := fmt.Sprintf("End the token of the connection %q (%s) and show a new one.", old.Name, terms(old))
+	summary += g.dependence(old)
+	g.step(old.Name, summary, summary, func(ctx context.Context) (err error) {
+		g.token, err = p.Connections.Rotate(ctx, g.call.Caller, old.ID)
 		return err
 	})
 	return nil
 }
 
-func (p Plane) revoke(ctx context.Context, g *grant, in *policyName) error {
-	old, err := p.existing(ctx, g, in.Name)
-	var send func(context.Context) error
-	if old.Enabled {
-		send = func(ctx context.Context) error { return p.Connections.Revoke(ctx, old.ID) }
+func (p Plane) revoke(ctx context.Context, g *grant, in *connectionName) error {
+	old, all, err := p.existing(ctx, in.Name)
+	if err != nil {
+		return err
 	}
-	g.step(old.Name, fmt.Sprintf("Revoke the connection %q. Its token stops working at once.", old.Name), send)
-	return err
+
+	// The plan depends on the id alone, or a connection could put off its revocation by rotating itself or making others.
+	g.change.Depend("connection", old.ID)
+
+	named := connections.RevokedWith(all, old)
+	summary := fmt.Sprintf("Revoke the connection %q. Its token stops working at once.", old.Name)
+	if len(named) > 0 {
+		summary += fmt.Sprintf(" Also revoke %s that it made, rotated or widened, itself or through others: %s.", media.Count(len(named), "connection"), quotedNames(named))
+	}
+	if !old.Enabled && len(named) == 0 {
+		g.step(old.Name, "revoke", summary, nil)
+		return nil
+	}
+
+	g.step(old.Name, "revoke", summary, func(ctx context.Context) error {
+		revoked, err := p.Connections.Revoke(ctx, old.ID)
+		if err == nil && quotedNames(revoked) != quotedNames(named) {
+			g.change.Warnings = append(g.change.Warnings, "Its dependents changed meanwhile. Revoked with it: "+cmp.Or(quotedNames(revoked), "none")+".")
+		}
+		return err
+	})
+	return nil
+}
+
+func quotedNames(all []connections.Connection) string {
+	return strings.Join(lists.Map(all, func(c connections.Connection) string { return strconv.Quote(c.Name) }), ", ")
 }
 
 // amend applies the arguments that were given, and refuses a result beyond the caller's own authority.
-func (g *grant) amend(p connections.Connection, in *policyArgs) (_ connections.Connection, err error) {
-	p.Profile, p.Approvals, p.SeerrUser = cmp.Or(gate.Profile(in.Profile), p.Profile), cmp.Or(gate.Approvals(in.Approvals), p.Approvals), cmp.Or(in.SeerrUser, p.SeerrUser)
-	if p.Groups, err = groupsArgument(in.Groups, p.Groups); err != nil {
-		return p, err
+func (g *grant) amend(c connections.Connection, in *connectionArgs) (_ connections.Connection, err error) {
+	c.Profile = cmp.Or(gate.Profile(in.Profile), c.Profile)
+	c.Approvals = cmp.Or(gate.Approvals(in.Approvals), c.Approvals)
+	c.SeerrUser = cmp.Or(in.SeerrUser, c.SeerrUser)
+
+	c.Groups, err = groupsArgument(in.Groups, c.Groups)
+	if err != nil {
+		return c, err
 	}
+
 	if in.Expires != "" {
-		if p.Expires, err = expiry(in.Expires, g.Now().In(g.Stack.Settings.Zone)); err != nil {
-			return p, err
+		c.Expires, err = expiry(in.Expires, g.call.Now().In(g.call.Stack.Settings.Zone))
+		if err != nil {
+			return c, err
 		}
 	}
-	return p, g.mayGrant(p)
+	return c, g.mayGrant(c)
 }
 
-func (g *grant) mayGrant(p connections.Connection) error {
-	if !g.Caller.Covers(p.Caller()) {
-		return beyond(g.Caller)
+func (g *grant) mayGrant(c connections.Connection) error {
+	if !g.call.Caller.Covers(c.Caller()) {
+		return beyond(g.call.Caller)
 	}
-	if g.until != 0 && (p.Expires == 0 || p.Expires > g.until) {
-		return fault.New(fault.NotPermitted, "That would outlast this connection, which expires at %s.", g.until.Stamp()).
+	if c.Outlasts(g.own) {
+		return fault.New(fault.NotPermitted, "That would outlast this connection, which expires at %s.", g.own.Expires.Stamp()).
 			Fix("Give an expires no later than that, or have the owner do it in a terminal.")
 	}
 	return nil

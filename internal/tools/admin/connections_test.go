@@ -11,6 +11,7 @@ import (
 	"testing"
 	"time"
 
+	"bosun/internal/bosun"
 	"bosun/internal/gate"
 	"bosun/internal/testkit/bosuntest"
 )
@@ -20,7 +21,7 @@ type args = bosuntest.Args
 const manage = "connections_manage"
 
 func asOwner(t *testing.T) *bosuntest.Bosun {
-	return bosuntest.Start(t, bosuntest.Options{Profile: gate.Unrestricted})
+	return bosuntest.Start(t, bosuntest.Options{}).As(bosun.Owner("terminal"))
 }
 
 func apply(intent, name string, terms args) args {

@@ -1,0 +1,90 @@
+package connections
+
+import (
+	"slices"
+
+	"bosun/internal/gate"
+	"bosun/internal/lists"
+)
+
+// Dependents returns the connections that depend on the one with that id, directly or through others.
+func Dependents(all []Connection, id string) []Connection {
+	reached := []string{id}
+	for i := 0; i < len(reached); i++ {
+		for _, c := range all {
+			if c.DependsOn(reached[i]) && !slices.Contains(reached, c.ID) {
+				reached = append(reached, c.ID)
+			}
+		}
+	}
+	return lists.Where(all, func(c Connection) bool { return slices.Contains(reached[1:], c.ID) })
+}
+
+// RevokedWith returns the connections that a revocation of c revokes too, as they will then stand.
+func RevokedWith(all []Connection, c Connection) []Connection {
+	c.Enabled = false
+	return limitedBy(all, c)
+}
+
+// NarrowedWith returns the connections that lose something when one goes from old to wanted, as they will then stand.
+func NarrowedWith(all []Connection, old, wanted Connection) []Connection {
+	if !old.Exceeds(wanted) {
+		return nil
+	}
+
+	// Changing the terms of a revoked connection revokes nothing anew.
+	wanted.Enabled = true
+	return limitedBy(all, wanted)
+}
+
+func limitedBy(all []Connection, grantor Connection) []Connection {
+	var changed []Connection
+	for _, dependent := range Dependents(all, grantor.ID) {
+		if limited, differs := dependent.within(grantor); differs {
+			changed = append(changed, limited)
+		}
+	}
+	return changed
+}
+
+// within returns the connection with no more authority than its grantor, and whether that takes anything away.
+// If they have no group or no Seerr user in common, it is revoked.
+func (c Connection) within(grantor Connection) (limited Connection, differs bool) {
+	revoked := c
+	revoked.Enabled = false
+	if !grantor.Enabled {
+		return revoked, c.Enabled
+	}
+	if !c.Exceeds(grantor) {
+		return c, false
+	}
+
+	limited = c
+	if slices.Index(gate.Profiles, c.Profile) > slices.Index(gate.Profiles, grantor.Profile) {
+		limited.Profile = grantor.Profile
+	}
+	if c.Outlasts(grantor) {
+		limited.Expires = grantor.Expires
+	}
+	if c.SeerrUser == 0 {
+		limited.SeerrUser = grantor.SeerrUser
+	}
+	limited.Groups = commonGroups(c.Groups, grantor.Groups)
+
+	noGroups := limited.Groups != nil && len(limited.Groups) == 0
+	if noGroups || limited.Exceeds(grantor) {
+		return revoked, c.Enabled
+	}
+	return limited, true
+}
+
+// commonGroups takes and returns nil for all groups. It returns an empty list for none.
+func commonGroups(a, b []gate.Group) []gate.Group {
+	if a == nil {
+		return b
+	}
+	if b == nil {
+		return a
+	}
+	return slices.DeleteFunc(slices.Clone(a), func(group gate.Group) bool { return !slices.Contains(b, group) })
+}
