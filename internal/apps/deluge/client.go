@@ -31,7 +31,7 @@ type object = map[string]any
 
 // New returns a client. It opens no connection.
 func New(instance config.Instance, now func() time.Time) *Client {
-	c := &Client{instance: instance, now: now, api: upstream.New(instance, upstream.Dialect{})}
+	c := &Client{instance: instance, now: now, api: upstream.New(instance, upstream.Dialect{Marked: marked})}
 	c.session = upstream.NewSession(c.login)
 	c.Link = upstream.NewLink(c.api, now, func(ctx context.Context) (version string, err error) {
 		if err = c.call(ctx, "daemon.get_version", &version); err == nil && version == "" {

@@ -41,7 +41,7 @@ var _ media.ContainerEngine = (*Client)(nil)
 // New returns a client. It does no I/O.
 func New(instance config.Instance, now func() time.Time) *Client {
 	c := &Client{instance: instance}
-	c.api = upstream.New(instance, upstream.Dialect{Explain: explain, Refusal: refusal})
+	c.api = upstream.New(instance, upstream.Dialect{Marked: marked, Explain: explain, Refusal: refusal})
 	c.level, c.Link = cache.NewValue(now, c.readLevel), upstream.NewLink(c.api, now, c.readVersion)
 	return c
 }

@@ -29,6 +29,7 @@ type Client struct {
 func New(instance config.Instance, now func() time.Time) *Client {
 	c := &Client{instance: instance}
 	c.api = upstream.New(instance, upstream.Dialect{
+		Marked: marked, Bare: bare,
 		Authorize: func(r *http.Request) { r.Header.Set("X-Api-Key", instance.APIKey.Reveal()) },
 		Explain:   explain, Refusal: c.refusal,
 	})

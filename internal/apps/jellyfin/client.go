@@ -30,7 +30,7 @@ var _ media.Server = (*Client)(nil)
 // New returns a client. It does no I/O.
 func New(instance config.Instance, now func() time.Time) *Client {
 	c := &Client{instance: instance}
-	c.api = upstream.New(instance, upstream.Dialect{Authorize: c.authorize})
+	c.api = upstream.New(instance, upstream.Dialect{Marked: marked, Bare: bare, Authorize: c.authorize})
 	c.Link = upstream.NewLink(c.api, now, func(ctx context.Context) (string, error) {
 		about, err := c.About(ctx)
 		return about.Version, err

@@ -28,7 +28,7 @@ type Client struct {
 // New returns a client. It does no I/O.
 func New(instance config.Instance, now func() time.Time) *Client {
 	c := &Client{instance: instance}
-	c.api = upstream.New(instance, upstream.Dialect{Explain: explain, Refusal: c.busy})
+	c.api = upstream.New(instance, upstream.Dialect{Marked: marked, Bare: bare, Explain: explain, Refusal: c.busy})
 	c.Link = upstream.NewLink(c.api, now, func(ctx context.Context) (string, error) {
 		about, err := c.About(ctx)
 		return about.Version, err

@@ -28,6 +28,7 @@ var _ media.UsenetClient = (*Client)(nil)
 // New returns a client. It opens no connection.
 func New(instance config.Instance, now func() time.Time) *Client {
 	c := &Client{instance: instance, api: upstream.New(instance, upstream.Dialect{
+		Marked:    marked,
 		Authorize: func(r *http.Request) { r.SetBasicAuth(instance.Username, instance.Password.Reveal()) },
 	})}
 	// There is no login, but NZBGet logs each wrong password for tools that ban, so one call proves it for all.

@@ -30,7 +30,7 @@ var _ media.Server = (*Client)(nil)
 // New returns a client. It does no I/O.
 func New(instance config.Instance, now func() time.Time) *Client {
 	c := &Client{instance: instance}
-	c.api = upstream.New(instance, upstream.Dialect{Authorize: func(r *http.Request) {
+	c.api = upstream.New(instance, upstream.Dialect{Marked: marked, Authorize: func(r *http.Request) {
 		r.Header.Set("X-Plex-Token", instance.APIKey.Reveal())
 		r.Header.Set("X-Plex-Client-Identifier", "bosun")
 		r.Header.Set("X-Plex-Product", "bosun")

@@ -33,7 +33,7 @@ const loginPath = "auth/login"
 // New returns a client. It opens no connection.
 func New(instance config.Instance, now func() time.Time) *Client {
 	c := &Client{instance: instance}
-	dialect := upstream.Dialect{Refusal: c.refusal}
+	dialect := upstream.Dialect{Marked: marked, Bare: bare, Refusal: c.refusal}
 	if instance.APIKey.IsSet() {
 		dialect.Authorize = func(r *http.Request) { r.Header.Set("Authorization", "Bearer "+instance.APIKey.Reveal()) }
 	}

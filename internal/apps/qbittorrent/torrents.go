@@ -3,7 +3,6 @@ package qbittorrent
 import (
 	"cmp"
 	"context"
-	"net/http"
 	"net/url"
 	"slices"
 	"strconv"
@@ -141,11 +140,13 @@ func (c *Client) FindTransfers(ctx context.Context, ids []string) ([]media.Trans
 	}
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(4)
+	removed := make([]bool, len(found))
 	for i := range found {
 		group.Go(func() error {
 			err := fault.Guard(func() error { return c.complete(ctx, &found[i]) })
-			if fault.HasStatus(err, http.StatusNotFound) {
-				return nil // It was removed a moment ago.
+			if fault.Is(err, fault.Unexpected) && c.unlisted(ctx, found[i].ID) {
+				removed[i] = true
+				return nil
 			}
 			return err
 		})
@@ -153,7 +154,20 @@ func (c *Client) FindTransfers(ctx context.Context, ids []string) ([]media.Trans
 	if err := group.Wait(); err != nil {
 		return nil, err
 	}
-	return found, nil
+
+	var remaining []media.Transfer
+	for i, transfer := range found {
+		if !removed[i] {
+			remaining = append(remaining, transfer)
+		}
+	}
+	return remaining, nil
+}
+
+// unlisted reports whether a torrent is known to have gone since it was listed.
+func (c *Client) unlisted(ctx context.Context, hash string) bool {
+	found, err := c.listed(ctx, []string{hash})
+	return err == nil && len(found) == 0
 }
 
 // complete reads what the list leaves out.

@@ -29,7 +29,7 @@ type Client struct {
 // New returns a client. It does no I/O.
 func New(instance config.Instance, now func() time.Time) *Client {
 	c := &Client{instance: instance}
-	c.api = upstream.New(instance, upstream.Dialect{Authorize: c.authorize, Explain: explain, Refusal: c.refusal})
+	c.api = upstream.New(instance, upstream.Dialect{Marked: marked, Authorize: c.authorize, Explain: explain, Refusal: c.refusal})
 	c.Link = upstream.NewLink(c.api, now, c.readVersion)
 	c.session = upstream.NewSession(func(ctx context.Context) (string, error) { return "", c.identify(ctx) })
 	return c
@@ -83,7 +83,7 @@ func (c *Client) refusal(_ upstream.Request, status int, body []byte) *fault.Err
 	case status == http.StatusForbidden && said != "":
 		return fault.New(fault.NotPermitted, "%s does not let this account or token do that. It said: %s", c.instance.Name, said).
 			Fix("Give the token the scope for it in RomM. A collection can only be changed by its owner.")
-	case status == http.StatusNotFound && said != "" && said != "Not Found":
+	case status == http.StatusNotFound:
 		return fault.New(fault.InvalidInput, "%s said: %s", c.instance.Name, said).Fix("Read it again for a current id.")
 	}
 	return nil

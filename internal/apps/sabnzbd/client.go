@@ -31,7 +31,7 @@ var _ media.UsenetClient = (*Client)(nil)
 // New returns a client. It opens no connection.
 func New(instance config.Instance, now func() time.Time) *Client {
 	c := &Client{instance: instance}
-	c.api = upstream.New(instance, upstream.Dialect{Refusal: c.refusal})
+	c.api = upstream.New(instance, upstream.Dialect{Marked: marked, Refusal: c.refusal})
 	// The version call takes any key, so it would prove nothing.
 	c.Link = upstream.NewLink(c.api, now, func(ctx context.Context) (string, error) {
 		q, err := c.queue(ctx, 1)

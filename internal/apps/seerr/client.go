@@ -36,6 +36,7 @@ type Client struct {
 func New(instance config.Instance, now func() time.Time) *Client {
 	c := &Client{instance: instance, user: instance.UserID}
 	c.api = upstream.New(instance, upstream.Dialect{
+		Marked:    Marked,
 		Authorize: func(r *http.Request) { r.Header.Set("X-Api-Key", instance.APIKey.Reveal()) },
 		Refusal:   c.refusal,
 	})

@@ -60,7 +60,7 @@ func (c *Client) refusal(r upstream.Request, status int, body []byte) *fault.Err
 	case lookupFailed && says("unable to retrieve season"):
 		return Because(SeasonNotFound, fault.InvalidInput, "Seerr found no season at %s.", r.Path).
 			Fix("List the show's seasons with seerr_get_media. A TMDB outage looks the same.")
-	case status == http.StatusNotFound && strings.HasPrefix(r.Path, "request/"):
+	case status == http.StatusNotFound && says("request not found"):
 		return Because(RequestNotFound, fault.InvalidInput, "Seerr has no request %s.", strings.TrimPrefix(r.Path, "request/")).
 			Fix("List requests with seerr_list_requests.")
 	case status == http.StatusBadRequest && r.Path == "request" && r.Method == "":

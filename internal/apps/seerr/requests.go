@@ -138,11 +138,11 @@ func (c *Client) File(ctx context.Context, body media.NewRequest) (media.Request
 	var status int
 	err := c.do(ctx, upstream.Request{Method: http.MethodPost, Path: "request", Body: body, Seen: func(s int, _ http.Header) { status = s }}, &filed)
 	switch {
+	case err != nil:
+		return media.Request{}, err
 	case status == http.StatusAccepted:
 		return media.Request{}, Because(NoSeasonsAvailable, fault.Conflict, "Every one of those seasons is already requested or owned, so nothing was filed.").
 			Fix("See seerr_get_media for the latest request, or ask for other seasons.")
-	case err != nil:
-		return media.Request{}, err
 	case filed.ID == 0:
 		return media.Request{}, Because(RequestNotCreated, fault.Rejection, "Seerr answered with success but kept no request.").
 			Fix("The show may lack a TVDB id on TMDB, without which Seerr drops it. Add the id there, or have the show added to Sonarr directly.")

@@ -47,6 +47,7 @@ type dialect struct {
 func New(instance config.Instance, now func() time.Time) *Client {
 	c := &Client{instance: instance}
 	c.api = upstream.New(instance, upstream.Dialect{
+		Marked:    Marked,
 		Authorize: func(r *http.Request) { r.Header.Set("X-Api-Key", instance.APIKey.Reveal()) },
 		Explain:   explain,
 	})

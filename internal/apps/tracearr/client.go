@@ -28,7 +28,7 @@ type Client struct {
 
 // New returns a client. It does no I/O.
 func New(instance config.Instance, now func() time.Time) *Client {
-	c := &Client{instance: instance, api: upstream.New(instance, upstream.Dialect{Authorize: func(r *http.Request) {
+	c := &Client{instance: instance, api: upstream.New(instance, upstream.Dialect{Marked: marked, Authorize: func(r *http.Request) {
 		r.Header.Set("Authorization", "Bearer "+instance.APIKey.Reveal())
 	}})}
 	c.Link = upstream.NewLink(c.api, now, func(ctx context.Context) (string, error) {

@@ -36,7 +36,7 @@ type object = map[string]any
 // New returns a client. It opens no connection.
 func New(instance config.Instance, now func() time.Time) *Client {
 	c := &Client{instance: instance}
-	dialect := upstream.Dialect{Refusal: c.refusal}
+	dialect := upstream.Dialect{Marked: marked, Refusal: c.refusal}
 	if instance.Password.IsSet() {
 		dialect.Authorize = func(r *http.Request) { r.SetBasicAuth(instance.Username, instance.Password.Reveal()) }
 	}

@@ -73,7 +73,7 @@ func (a *answer) decode(out any) error {
 		return err
 	}
 	if out == nil {
-		_, _ = io.Copy(io.Discard, a) // The status has said it all; this frees the connection.
+		_, _ = io.Copy(io.Discard, a) // This frees the connection.
 		return nil
 	}
 	decoder := jsontext.NewDecoder(a, lenientText)

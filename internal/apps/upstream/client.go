@@ -3,6 +3,7 @@
 package upstream
 
 import (
+	"bufio"
 	"bytes"
 	"context"
 	"crypto/tls"
@@ -26,6 +27,12 @@ const retryPause = 150 * time.Millisecond
 
 // Dialect is what differs between apps at the level of HTTP.
 type Dialect struct {
+	// Marked reports whether a reply bears the app's own marks. One that does not is a failure
+	// that proves nothing, so without Marked no write is ever accepted and no record is ever gone.
+	Marked func(Reply) bool
+	// Bare reports whether a reply is how the app accepts a write without any mark. It then counts
+	// only if the app gives its version straight afterwards, which takes a Link.
+	Bare func(Reply) bool
 	// Authorize adds the app's own credential. It may be nil.
 	Authorize func(*http.Request)
 	// Explain returns the app's reason for a refusal from the start of its
@@ -39,6 +46,8 @@ type Dialect struct {
 type Client struct {
 	instance config.Instance
 	dialect  Dialect
+	// readVersion is set by NewLink.
+	readVersion func(context.Context) (string, error)
 	// pooled reuses connections. once does not, because net/http silently
 	// repeats a request when a reused connection drops.
 	pooled, once *http.Client
@@ -140,8 +149,8 @@ func (c *Client) Get(ctx context.Context, path string, query url.Values, out any
 	return c.Do(ctx, Request{Path: path, Query: query}, out)
 }
 
-// Do sends a request and decodes the answer into out. With a nil out any
-// successful answer will do, except a web page; a *[]byte takes the body as it is.
+// Do sends a request and decodes the answer into out. With a nil out the
+// body is dropped, unless it is a web page; a *[]byte takes the body as it is.
 func (c *Client) Do(ctx context.Context, r Request, out any) error {
 	return c.exchange(ctx, r, func(body *answer) error {
 		err := body.decode(out)
@@ -200,7 +209,15 @@ func (c *Client) try(ctx context.Context, r Request, read func(*answer) error) (
 	if status := response.StatusCode; status/100 != 2 {
 		return status >= http.StatusBadGateway && status <= http.StatusGatewayTimeout, c.statusFailure(r, response)
 	}
-	return false, read(newAnswer(ctx, c, r, response))
+
+	body := newAnswer(ctx, c, r, response)
+	if r.writes() {
+		body.body = bufio.NewReaderSize(body.body, maxReplyBytes)
+		if err := c.checkAcceptance(ctx, body); err != nil {
+			return false, err
+		}
+	}
+	return false, read(body)
 }
 
 func (c *Client) build(ctx context.Context, r Request) (*http.Request, error) {

@@ -36,6 +36,7 @@ func clientFor(t *testing.T, address string, adjust ...func(*config.Instance)) *
 		change(&settings.Instances[0])
 	}
 	client := New(settings.Instances[0], Dialect{
+		Marked:    func(Reply) bool { return true },
 		Authorize: func(r *http.Request) { r.Header.Set("X-Api-Key", testKey) },
 		Explain:   func(body []byte) string { return strings.ToUpper(string(body)) },
 	})

@@ -9,14 +9,11 @@ import (
 	"io/fs"
 	"net"
 	"net/http"
-	"slices"
 	"strings"
 
 	"bosun/internal/config"
 	"bosun/internal/fault"
 )
-
-const maxRefusalBytes = 64 << 10
 
 func (c *Client) unusable(format string, args ...any) *fault.Error {
 	return fault.New(fault.Unexpected, "%s %s.", c.instance.Name, fmt.Sprintf(format, args...))
@@ -88,19 +85,13 @@ func (c *Client) Rejected(status int) *fault.Error {
 	return rejected("the sign-in").Fix("Set %s and %s to the ones that %s takes%s.", i.Setting("USERNAME"), i.Setting("PASSWORD"), app.Title, then)
 }
 
-// isProxyPage knows the 404 of Traefik, which drops the route of a container that is down, and those of nginx and Apache.
-func isProxyPage(body []byte) bool {
-	return slices.ContainsFunc([]string{"404 page not found", "<center>nginx", "<center>openresty", "not found on this server.</p>"},
-		func(mark string) bool { return strings.Contains(string(body), mark) })
-}
-
 func (c *Client) statusFailure(r Request, response *http.Response) *fault.Error {
 	name, app, status := c.instance.Name, c.instance.App, response.StatusCode
-	body, _ := io.ReadAll(io.LimitReader(response.Body, maxRefusalBytes))
-	if status == http.StatusNotFound && isProxyPage(body) {
-		// It has no Status, which callers would take for the app's word that a record is gone.
-		return c.unusable("could not be reached: a proxy has nothing at %s (404)", r.Path).Fix("%s Check that it is running, too.", c.checkAddress())
+	body, _ := io.ReadAll(io.LimitReader(response.Body, maxReplyBytes))
+	if isVerdict(status) && !c.marked(newReply(r, response, body)) {
+		return c.unmarked(r, status)
 	}
+
 	if c.dialect.Refusal != nil {
 		if failure := c.dialect.Refusal(r, status, body); failure != nil {
 			failure.Status = status

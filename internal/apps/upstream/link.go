@@ -15,7 +15,8 @@ type Link struct {
 
 // NewLink takes a readVersion that also proves the address and the credential.
 func NewLink(client *Client, now func() time.Time, readVersion func(context.Context) (string, error)) Link {
-	return Link{client, cache.NewValue(now, readVersion)}
+	client.readVersion = readVersion
+	return Link{client: client, version: cache.NewValue(now, readVersion)}
 }
 
 // Check returns the app's version, read no longer than maxAge ago.

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"bosun/internal/apps"
+	"bosun/internal/apps/seerr"
 	"bosun/internal/apps/upstream"
 	"bosun/internal/bosun"
 	"bosun/internal/config"
@@ -90,6 +91,7 @@ type linkReader struct {
 func linksOf(ctx context.Context, source config.Instance) ([]Link, error) {
 	// With no X-Api-User, Seerr answers as its admin, who alone may read the settings.
 	r := &linkReader{source: source, client: upstream.New(source, upstream.Dialect{
+		Marked:    seerr.Marked, // Only Seerr is asked for a page that it may lack.
 		Authorize: func(r *http.Request) { r.Header.Set("X-Api-Key", source.APIKey.Reveal()) },
 	})}
 	defer r.client.Close()

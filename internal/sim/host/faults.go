@@ -22,10 +22,13 @@ const (
 	Refused      Fault = "400"
 	Unauthorized Fault = "401"
 	// NoRoute is what a proxy answers for a container that is down.
-	NoRoute     Fault = "404"
-	RateLimited Fault = "429"
-	Crash       Fault = "500"
-	Unavailable Fault = "503"
+	NoRoute Fault = "404"
+	// EmptyNotFound and EmptyOK are a proxy's answers with neither a body nor a header.
+	EmptyNotFound Fault = "empty-404"
+	EmptyOK       Fault = "empty-200"
+	RateLimited   Fault = "429"
+	Crash         Fault = "500"
+	Unavailable   Fault = "503"
 )
 
 // Faults that let the app act, and then spoil its answer.
@@ -43,7 +46,10 @@ const (
 
 // AllFaults lists them.
 func AllFaults() []Fault {
-	return []Fault{Hang, Reset, WebPage, Refused, Unauthorized, NoRoute, RateLimited, Crash, Unavailable, Delay, Stall, Drop, Truncate, BadGateway, Retype, Blank}
+	return []Fault{
+		Hang, Reset, WebPage, Refused, Unauthorized, NoRoute, EmptyNotFound, EmptyOK, RateLimited, Crash, Unavailable,
+		Delay, Stall, Drop, Truncate, BadGateway, Retype, Blank,
+	}
 }
 
 // Passage is one exchange as the app saw it: Status is 0 unless the request reached it.
@@ -174,6 +180,10 @@ func turnAway(fault Fault, w http.ResponseWriter, r *http.Request) bool {
 		page(w, http.StatusServiceUnavailable)
 	case NoRoute:
 		http.NotFound(w, r)
+	case EmptyNotFound:
+		w.WriteHeader(http.StatusNotFound)
+	case EmptyOK:
+		w.WriteHeader(http.StatusOK)
 	case Refused:
 		w.Header().Set("Content-Type", "application/json")
 		w.WriteHeader(http.StatusBadRequest)

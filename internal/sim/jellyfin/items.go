@@ -69,7 +69,7 @@ func listItems(w *world, r *http.Request) (int, any) {
 	if query.Has("userId") {
 		at := slices.IndexFunc(w.Users, func(u *shelf.User) bool { return guid(userIDs, u.ID) == query.Get("userId") })
 		if at < 0 {
-			return http.StatusNotFound, nil
+			return notFound()
 		}
 		if user = w.Users[at]; w.HistoryBroken {
 			return http.StatusInternalServerError, shelf.Raw{ContentType: "text/plain", Text: "Error processing request."}

@@ -34,7 +34,7 @@ type App struct {
 
 // New returns an app that is not listening yet.
 func New(config host.Config, s *shelf.Shelf) *App {
-	return &App{s.Serve("jellyfin", config, guard, routes), s}
+	return &App{s.Serve("jellyfin", config, nil, guard, routes), s}
 }
 
 // Env returns the settings that point bosun at it.
@@ -141,7 +141,7 @@ func refresh(w *world, r *http.Request) (int, any) {
 		library.Scan("")
 		library.Scanning = true
 	case item == nil:
-		return http.StatusNotFound, nil
+		return notFound()
 	case mode == "FullRefresh": // The default, None, fetches nothing.
 		w.Refresh(item)
 	}
@@ -189,4 +189,12 @@ func session(s *shelf.Stream) object {
 		}
 	}
 	return record
+}
+
+// notFound is the web framework's answer for an unknown record.
+func notFound() (int, any) {
+	return http.StatusNotFound, object{
+		"type": "https://tools.ietf.org/html/rfc9110#section-15.5.5", "title": "Not Found", "status": http.StatusNotFound,
+		"traceId": "00-6f1d2c3b4a5968778695a4b3c2d1e0f0-0123456789abcdef-00",
+	}
 }

@@ -71,7 +71,7 @@ type exclusion struct {
 // New returns an app that is not listening yet.
 func New(config host.Config, plex *shelf.Shelf) *App {
 	a := &App{plex: plex}
-	a.Server = plex.Serve("maintainerr", config, a.seed, func() map[string]shelf.Handler {
+	a.Server = plex.Serve("maintainerr", config, nil, a.seed, func() map[string]shelf.Handler {
 		return map[string]shelf.Handler{
 			"GET /api/app/status":                                 status,
 			"GET /api/media-server/meta/{id}":                     metadata,

@@ -38,7 +38,8 @@ type App struct {
 
 // New returns an app that is not listening yet.
 func New(config host.Config, s *shelf.Shelf) *App {
-	return &App{s.Serve("plex", config, guard, routes), s}
+	header := http.Header{"X-Plex-Protocol": {"1.0"}}
+	return &App{Server: s.Serve("plex", config, header, guard, routes), Shelf: s}
 }
 
 // Env returns the settings that point bosun at it.

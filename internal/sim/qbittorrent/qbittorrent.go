@@ -77,6 +77,9 @@ func (a *App) login(s *world, w http.ResponseWriter, r *http.Request) {
 }
 
 func (a *App) serve(s *world, path string, w http.ResponseWriter, r *http.Request) {
+	w.Header().Set("X-Content-Type-Options", "nosniff")
+	w.Header().Set("X-Xss-Protection", "1; mode=block")
+
 	route, isAPI := strings.CutPrefix(path, "api/v2/")
 	key, keyed := strings.CutPrefix(r.Header.Get("Authorization"), "Bearer ")
 	keyed = keyed && s.Version >= "5.2"

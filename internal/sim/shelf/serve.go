@@ -1,6 +1,7 @@
 package shelf
 
 import (
+	"maps"
 	"net/http"
 	"strings"
 	"sync"
@@ -21,8 +22,8 @@ type Handler func(*World, *http.Request) (status int, body any)
 
 // Serve returns the server of an app that works on the shelf. routes maps
 // patterns of http.ServeMux to handlers, and is called on first use. guard
-// comes before every handler, and returns status 0 to let a request through.
-func (s *Shelf) Serve(name string, config host.Config, guard Handler, routes func() map[string]Handler) (server *host.Server) {
+// comes before every handler, and returns status 0 to let a request through. Every answer carries header.
+func (s *Shelf) Serve(name string, config host.Config, header http.Header, guard Handler, routes func() map[string]Handler) (server *host.Server) {
 	mux := sync.OnceValue(func() http.Handler {
 		mux := http.NewServeMux()
 		for pattern, handler := range routes() {
@@ -39,7 +40,10 @@ func (s *Shelf) Serve(name string, config host.Config, guard Handler, routes fun
 		}
 		return http.StripPrefix(server.Base, mux)
 	})
-	return host.New(name, config, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { mux().ServeHTTP(w, r) }))
+	return host.New(name, config, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		maps.Copy(w.Header(), header)
+		mux().ServeHTTP(w, r)
+	}))
 }
 
 func write(w http.ResponseWriter, status int, body any) {

@@ -36,7 +36,7 @@ type App struct{ *host.Server }
 // New returns an app that is not listening yet.
 func New(config host.Config, plex *shelf.Shelf) *App {
 	a := &App{}
-	a.Server = plex.Serve("tracearr", config, guard, func() map[string]shelf.Handler {
+	a.Server = plex.Serve("tracearr", config, nil, guard, func() map[string]shelf.Handler {
 		return map[string]shelf.Handler{
 			"GET /api/v1/public/health":                  a.health,
 			"GET /api/v1/public/stats":                   a.stats,

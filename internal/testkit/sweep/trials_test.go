@@ -17,7 +17,8 @@ const (
 	impatience = 500 * time.Millisecond
 	// overdue is far past any limit then in force, even on a busy machine.
 	overdue = 3 * time.Minute
-	// The default run tries so many faults on each call, besides losing each write and its answer.
+	// The default run tries so many faults on each call, besides losing each write, losing its answer
+	// and having a proxy answer in the app's place.
 	readSample, changeSample = 4, 2
 )
 
@@ -44,7 +45,7 @@ func (tr trial) String() string {
 
 func (tr trial) choose() func(sim.Exchange) host.Fault {
 	if tr.fault == "" {
-		return host.Random(tr.seed, 4, slices.DeleteFunc(host.AllFaults(), func(f host.Fault) bool { return waits(f) || f == host.Blank })...)
+		return host.Random(tr.seed, 4, slices.DeleteFunc(host.AllFaults(), func(f host.Fault) bool { return waits(f) || f == host.Blank || f == host.EmptyOK })...)
 	}
 	if tr.target.App == "" {
 		return func(sim.Exchange) host.Fault { return tr.fault }
@@ -90,7 +91,9 @@ func trials(c call, passed []host.Passage) (all []trial) {
 		for _, fault := range host.AllFaults() {
 			tr := trial{target: p.Exchange, fault: fault, seed: host.Draw(seed, c.name, shape)}
 			switch {
-			case isWrite(p.Exchange) && (fault == host.Drop || fault == host.Reset):
+			case !isWrite(p.Exchange) && fault == host.EmptyOK:
+				// A container's log or a folder's name can truly be empty.
+			case isWrite(p.Exchange) && (fault == host.Drop || fault == host.Reset || fault == host.EmptyOK):
 				always = append(always, tr)
 			case !slow(p.Exchange) || !waits(fault):
 				all = append(all, tr)
@@ -102,13 +105,15 @@ func trials(c call, passed []host.Passage) (all []trial) {
 			all = append(all, trial{target: p.Exchange, fault: host.Retype, seed: host.Draw(seed, c.name, shape) + n + 1})
 		}
 		if isWrite(p.Exchange) {
+			// The write never arrives, and reading it back finds nothing either.
+			always = append(always, trial{target: p.Exchange, fault: host.Unavailable, then: host.EmptyNotFound})
 			for _, then := range []host.Fault{host.Reset, host.NoRoute, host.WebPage, host.Retype} {
 				all = append(all, trial{target: p.Exchange, fault: host.Reset, then: then, seed: host.Draw(seed, c.name, shape)})
 			}
 		}
 	}
 	if len(seen) > 1 {
-		for _, fault := range []host.Fault{host.Hang, host.Reset, host.NoRoute, host.WebPage, host.Crash, host.Retype, host.Blank} {
+		for _, fault := range []host.Fault{host.Hang, host.Reset, host.NoRoute, host.EmptyNotFound, host.WebPage, host.Crash, host.Retype, host.Blank} {
 			all = append(all, trial{fault: fault, seed: host.Draw(seed, c.name)})
 		}
 		all = append(all, trial{seed: host.Draw(seed, c.name, 1)}, trial{seed: host.Draw(seed, c.name, 2)})

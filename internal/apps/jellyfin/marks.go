@@ -1,0 +1,14 @@
+package jellyfin
+
+import (
+	"net/http"
+
+	"bosun/internal/apps/upstream"
+)
+
+// marked knows the 404 for an unknown record. An unknown route's is empty.
+func marked(reply upstream.Reply) bool {
+	return reply.Status == http.StatusNotFound && reply.Has("traceId")
+}
+
+func bare(reply upstream.Reply) bool { return reply.Status == http.StatusNoContent }

@@ -1,0 +1,8 @@
+package sabnzbd
+
+import "bosun/internal/apps/upstream"
+
+// marked knows the answer to a change, which has status 200 whatever the outcome.
+func marked(reply upstream.Reply) bool {
+	return reply.Succeeded() && reply.Has("status", "result", "error")
+}
