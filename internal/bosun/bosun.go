@@ -28,7 +28,6 @@ import (
 	"bosun/internal/tools/arr"
 	"bosun/internal/tools/containers"
 	"bosun/internal/tools/downloads"
-	"bosun/internal/tools/health"
 	"bosun/internal/tools/mediatools"
 	"bosun/internal/tools/seerr"
 	"bosun/internal/tools/servers"
@@ -124,7 +123,6 @@ func (c *Core) tools() []*catalog.Tool {
 		admin.Tools(admin.Plane{
 			Activity: c.Activity, Queue: c.Queue, Connections: c.Connections, Launcher: c.Launcher, Version: c.Version, Save: c.Save,
 		}),
-		health.Tools(),
 	)
 }
 

@@ -12,7 +12,7 @@ import (
 	"bosun/internal/config"
 	"bosun/internal/gate"
 	"bosun/internal/lists"
-	"bosun/internal/tools/health"
+	"bosun/internal/tools/admin"
 )
 
 func doctorCommand(p *Process) *cobra.Command {
@@ -28,7 +28,7 @@ func doctorCommand(p *Process) *cobra.Command {
 			if err := printSettings(p, r); err != nil {
 				return err
 			}
-			report := health.Check(cmd.Context(), r.Catalog.Stack(), r.Now())
+			report := admin.CheckHealth(cmd.Context(), r.Catalog.Stack(), r.Now)
 			err = printInstances(p, r, report.Checked)
 			printHealth(p, r, report)
 			return err
@@ -59,14 +59,14 @@ func printSettings(p *Process, r *running) error {
 }
 
 // printInstances fails unless some app is enabled and bosun can use them all.
-func printInstances(p *Process, r *running, checked []health.Checked) (err error) {
+func printInstances(p *Process, r *running, checked []admin.CheckedInstance) (err error) {
 	if len(checked) == 0 {
 		err = errReported
 	}
 	table := newTable(p.Stdout)
 	fmt.Fprintln(table)
 	for _, instance := range r.Settings().Instances {
-		result, enabled := lists.Find(checked, func(c health.Checked) bool { return c.Instance == instance.Name })
+		result, enabled := lists.Find(checked, func(c admin.CheckedInstance) bool { return c.Instance == instance.Name })
 		state := "ok"
 		if !enabled {
 			state = "disabled"
@@ -89,7 +89,7 @@ func printInstances(p *Process, r *running, checked []health.Checked) (err error
 }
 
 // printHealth writes what health_check returns, uncut.
-func printHealth(p *Process, r *running, report health.Report) {
+func printHealth(p *Process, r *running, report admin.HealthReport) {
 	if len(report.Checked) == 0 {
 		return // The settings' warning has said it.
 	}

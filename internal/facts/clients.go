@@ -1,7 +1,6 @@
 package facts
 
 import (
-	"context"
 	"slices"
 	"sync"
 
@@ -85,10 +84,7 @@ func (t *Torrents) Sharers(client string, torrent *media.Transfer) []media.Holde
 func (r *Reader) networkOf(client DownloadClient) (*media.Container, error) {
 	engines := stack.Having[media.ContainerEngine](r.stack)
 	parts, failure := fromEach(engines, func(engine stack.Member[media.ContainerEngine]) ([]media.Container, error) {
-		k := key{fact: "containers", instance: engine.Name}
-		return readOnce(r, k, "whether a download client's VPN is up", func(ctx context.Context) ([]media.Container, error) {
-			return r.stack.VisibleContainers(ctx, engine.Client)
-		})
+		return r.containers(engine, "whether a download client's VPN is up")
 	})
 
 	var containers []media.Container

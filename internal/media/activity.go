@@ -163,7 +163,9 @@ type Disk struct {
 // Indexer is one of Prowlarr's indexers.
 type Indexer struct {
 	Named
-	Enabled bool
+	// SyncedName is its name in the apps that it is synced to.
+	SyncedName string
+	Enabled    bool
 }
 
 // Backoff is Prowlarr leaving a failing indexer alone for a while.

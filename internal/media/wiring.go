@@ -10,6 +10,8 @@ type ClientLink struct {
 	App      string
 	Protocol Protocol
 	Host     string
+	// Loopback is set when the host is the app's own.
+	Loopback bool
 	Port     int
 	// URLBase tells apart clients behind one reverse proxy.
 	URLBase  string
@@ -36,4 +38,6 @@ type AppLink struct {
 	App   string
 	Syncs bool
 	Host  string
+	// Loopback is set when the host is Prowlarr's own.
+	Loopback bool
 }

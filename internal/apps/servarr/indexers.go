@@ -15,7 +15,7 @@ func (c *Client) Indexers(ctx context.Context) ([]media.Indexer, error) {
 		Enable bool `json:"enable"`
 	}
 	return list(ctx, c, get("indexer", nil), func(row *indexerJSON) media.Indexer {
-		return media.Indexer{Named: row.named(), Enabled: row.Enable}
+		return media.Indexer{Named: row.named(), SyncedName: redact.Label(row.Name + syncedSuffix), Enabled: row.Enable}
 	})
 }
 

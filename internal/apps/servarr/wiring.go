@@ -3,6 +3,7 @@ package servarr
 import (
 	"cmp"
 	"context"
+	"net"
 	"net/url"
 	"path"
 	"slices"
@@ -51,13 +52,16 @@ func (row *linkJSON) baseURL() *url.URL {
 	return cmp.Or(address, &url.URL{})
 }
 
+func isLoopback(host string) bool { return host == "localhost" || net.ParseIP(host).IsLoopback() }
+
 // ClientLinks lists the download clients that the app has enabled.
 func (c *Client) ClientLinks(ctx context.Context) (links []media.ClientLink, err error) {
 	err = upstream.Stream(ctx, c.api, get("downloadclient", nil), func(row *linkJSON) {
 		if row.Enable {
+			host := strings.ToLower(field[string](row, "host"))
 			links = append(links, media.ClientLink{
 				Name: redact.Label(row.Name), App: strings.ToLower(row.Implementation), Protocol: media.Protocol(protocol(row.Protocol)),
-				Host: strings.ToLower(field[string](row, "host")), Port: int(field[float64](row, "port")), URLBase: field[string](row, "urlBase"),
+				Host: host, Loopback: isLoopback(host), Port: int(field[float64](row, "port")), URLBase: field[string](row, "urlBase"),
 				Category: redact.Label(cmp.Or(field[string](row, "tvCategory"), field[string](row, "movieCategory"))),
 			})
 		}
@@ -82,9 +86,11 @@ func (c *Client) IndexerLinks(ctx context.Context) ([]media.IndexerLink, error) 
 // AppLinks lists the apps that Prowlarr knows.
 func (c *Client) AppLinks(ctx context.Context) ([]media.AppLink, error) {
 	return list(ctx, c, get("applications", nil), func(row *linkJSON) media.AppLink {
+		host := strings.ToLower(row.baseURL().Hostname())
+
 		return media.AppLink{
 			Name: redact.Label(row.Name), App: strings.ToLower(row.Implementation),
-			Syncs: row.SyncLevel != "disabled", Host: strings.ToLower(row.baseURL().Hostname()),
+			Syncs: row.SyncLevel != "disabled", Host: host, Loopback: isLoopback(host),
 		}
 	})
 }

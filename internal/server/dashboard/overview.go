@@ -13,7 +13,7 @@ import (
 	"bosun/internal/lists"
 	"bosun/internal/media"
 	"bosun/internal/stack"
-	"bosun/internal/tools/health"
+	"bosun/internal/tools/admin"
 )
 
 const (
@@ -25,9 +25,9 @@ const (
 
 // checkup is the state of the stack at one time.
 type checkup struct {
-	Health  health.Report `json:"health"`
-	Disks   []disk        `json:"disks"`
-	Checked media.Time    `json:"checked"`
+	Health  admin.HealthReport `json:"health"`
+	Disks   []disk             `json:"disks"`
+	Checked media.Time         `json:"checked"`
 	// Unread names the apps whose disks could not be read.
 	Unread []catalog.Problem `json:"unchecked,omitempty"`
 }

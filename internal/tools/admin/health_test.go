@@ -1,6 +1,7 @@
-package health_test
+package admin_test
 
 import (
+	"context"
 	"fmt"
 	"net/http"
 	"slices"
@@ -14,7 +15,7 @@ import (
 	"bosun/internal/sim/seerr"
 	"bosun/internal/sim/servarr"
 	"bosun/internal/testkit/bosuntest"
-	"bosun/internal/tools/health"
+	"bosun/internal/tools/admin"
 )
 
 type records = []servarr.Object
@@ -42,7 +43,7 @@ func mended(t *testing.T, options bosuntest.Options) *bosuntest.Bosun {
 	return b
 }
 
-func check(b *bosuntest.Bosun) bosuntest.Result { return b.Call("health_check", nil) }
+func checkHealth(b *bosuntest.Bosun) bosuntest.Result { return b.Call("health_check", nil) }
 
 // wantFindings takes words of each finding, in order.
 func wantFindings(t *testing.T, result bosuntest.Result, words ...string) {
@@ -64,7 +65,7 @@ func hang(route string) func(http.ResponseWriter, *http.Request, http.Handler) {
 
 func TestAHealthyStackHasNoFindings(t *testing.T) {
 	b := mended(t, bosuntest.Options{Profile: gate.Observe, Sim: sim.Options{URLBase: "/apps"}})
-	result := check(b)
+	result := checkHealth(b)
 	if wantFindings(t, result); result.Str("status") != "ok" || len(result.List("checked")) != len(b.Core.Catalog.Stack().Members) {
 		t.Error(result.Text)
 	}
@@ -80,7 +81,7 @@ func TestAHealthyStackHasNoFindings(t *testing.T) {
 }
 
 func TestTheSeededFaultsAreFoundOnceEach(t *testing.T) {
-	result := check(bosuntest.Start(t, bosuntest.Options{Sim: sim.Options{Observe: bosuntest.CheckLater(t)}}))
+	result := checkHealth(bosuntest.Start(t, bosuntest.Options{Sim: sim.Options{Observe: bosuntest.CheckLater(t)}}))
 	wantFindings(t, result, "Unable to communicate with Seedbox", "Hardlinks cannot cross mounts", "1 of 4: Night Owl", "Proxy is slow", "New update")
 	if result.Str("status") != "error" || result.Str("findings.0.instances") != `["sonarr","radarr"]` {
 		t.Error(result.Text)
@@ -88,7 +89,7 @@ func TestTheSeededFaultsAreFoundOnceEach(t *testing.T) {
 }
 
 func TestWithNoAppItIsOfferedAndNotHealthy(t *testing.T) {
-	result := check(bosuntest.Start(t, bosuntest.Options{Apps: []string{}}))
+	result := checkHealth(bosuntest.Start(t, bosuntest.Options{Apps: []string{}}))
 	if result.Str("status") != "incomplete" || result.Str("unchecked.0.code") != "unconfigured_application" {
 		t.Error(result.Text)
 	}
@@ -99,7 +100,7 @@ func TestAccessFaultsNameTheirSettings(t *testing.T) {
 	b.Sim.Sonarr.SetVersion("3.0.10.1567")
 	b.Sim.Prowlarr.Stop()
 	b.Sim.Docker.Edit("prowlarr", func(c *docker.Container) { c.State, c.ExitCode = "exited", 1 })
-	result := check(b)
+	result := checkHealth(b)
 	wantFindings(t, result, "container prowlarr has crashed", "4.0.19.2979 or later", "RADARR_API_KEY")
 	if got := result.Column("unchecked", "instance"); !slices.Equal(got, []string{"sonarr", "radarr", "prowlarr"}) || len(b.Sim.Radarr.Requests()) != 1 {
 		t.Errorf("%d requests to Radarr:\n%s", len(b.Sim.Radarr.Requests()), result.Text)
@@ -112,7 +113,9 @@ func TestAHangingAppCostsOnlyItsOwnSection(t *testing.T) {
 	b.Sim.Sonarr.Intercept(hang(""))
 	b.Sim.Radarr.Intercept(hang("/health"))
 	b.Sim.Radarr.SetFreeSpace("/", 1e9)
-	report := health.CheckWithin(t.Context(), b.Core.Catalog.Stack(), b.Clock.Now(), 3*time.Second)
+	ctx, cancel := context.WithTimeout(t.Context(), 3*time.Second)
+	defer cancel()
+	report := admin.CheckHealth(ctx, b.Core.Catalog.Stack(), b.Clock.Now)
 	got := fmt.Sprint(report.Findings, report.Unchecked)
 	if len(report.Findings) != 2 || len(report.Unchecked) != 2 || len(report.Checked[2].Checks) != 3 {
 		t.Errorf("%+v", report)
@@ -136,7 +139,7 @@ func TestAFailedReadIsNeverHealthy(t *testing.T) {
 				next.ServeHTTP(w, r)
 			})
 		}
-		if result := check(b); result.Str("status") != "incomplete" || !strings.Contains(result.Str("unchecked"), route) {
+		if result := checkHealth(b); result.Str("status") != "incomplete" || !strings.Contains(result.Str("unchecked"), route) {
 			t.Errorf("%s:\n%s", route, result.Text)
 		}
 	}
@@ -146,18 +149,18 @@ func TestDownloadsThatTheArrCannotSee(t *testing.T) {
 	b := mended(t, bosuntest.Options{Apps: []string{"radarr"}})
 	files := slices.DeleteFunc(b.Sim.Radarr.DiskFiles(), func(path string) bool { return !strings.HasPrefix(path, "/downloads/") })
 	b.Sim.Radarr.RemoveFile(files[0])
-	wantFindings(t, check(b))
+	wantFindings(t, checkHealth(b))
 	for _, file := range files {
 		b.Sim.Radarr.RemoveFile(file)
 	}
-	wantFindings(t, check(b), "finished under /downloads.")
+	wantFindings(t, checkHealth(b), "finished under /downloads.")
 }
 
 func TestWithNoTorrentQueuedHardlinksGoByHistory(t *testing.T) {
 	b := bosuntest.Start(t, bosuntest.Options{Apps: []string{"radarr"}})
 	b.Sim.Radarr.Revise("health", none)
 	b.Sim.Radarr.Route("GET queue/details", func(*servarr.Request) servarr.Reply { return servarr.OK(records{}) })
-	wantFindings(t, check(b), "Hardlinks cannot cross mounts")
+	wantFindings(t, checkHealth(b), "Hardlinks cannot cross mounts")
 
 	// The mount that the history remembers is gone.
 	b.Sim.Radarr.SetMounts(servarr.Mount{Path: "/", FreeSpace: 1e11, TotalSpace: 2e11}, servarr.Mount{Path: "/media", FreeSpace: 1e12, TotalSpace: 2e12},
@@ -165,7 +168,7 @@ func TestWithNoTorrentQueuedHardlinksGoByHistory(t *testing.T) {
 	for _, file := range b.Sim.Radarr.DiskFiles() {
 		b.Sim.Radarr.RemoveFile(file)
 	}
-	result := check(b)
+	result := checkHealth(b)
 	if wantFindings(t, result); !strings.Contains(result.Str("unchecked.0.message"), "hardlinks") {
 		t.Error(result.Text)
 	}
@@ -187,7 +190,7 @@ func TestLinksAreReadFromTheAppsSettings(t *testing.T) {
 		return indexers
 	})
 	b.Sim.Prowlarr.Revise("applications", func(apps records) records { return apps[:1] })
-	wantFindings(t, check(b), "that container itself", "no enabled usenet client", "no longer serves: Harbour Tracker (Prowlarr).", "no Radarr among its apps")
+	wantFindings(t, checkHealth(b), "that container itself", "no enabled usenet client", "no longer serves: Harbour Tracker (Prowlarr).", "no Radarr among its apps")
 }
 
 func TestSeerrsRoutesAreFollowed(t *testing.T) {
@@ -195,13 +198,13 @@ func TestSeerrsRoutesAreFollowed(t *testing.T) {
 	b.Sim.Seerr.Configure(func(s *seerr.Settings) {
 		s.Sonarr[0].Root, s.Radarr[0].IsDefault, s.Radarr[1].ProfileID = "/old/tv", false, 99
 	})
-	result := check(b)
+	result := checkHealth(b)
 	wantFindings(t, result, "root folder that Seerr asks for", "Default Server", "quality profile that Seerr asks for")
 	if len(b.Sim.Seerr.Writes()) > 0 {
 		t.Error("Seerr was written to")
 	}
 	b.Sim.Seerr.Configure(func(s *seerr.Settings) { s.Radarr, s.Sonarr[0].Health = nil, seerr.Down })
-	wantFindings(t, check(b), "Seerr gets no answer from it", "Seerr has no Radarr server")
+	wantFindings(t, checkHealth(b), "Seerr gets no answer from it", "Seerr has no Radarr server")
 }
 
 func TestEveryAppThatIsDownIsAFinding(t *testing.T) {
@@ -213,7 +216,7 @@ func TestEveryAppThatIsDownIsAFinding(t *testing.T) {
 			t.Errorf("%s: %s", member.Name, finding)
 		}
 	}
-	if short := check(b); len(short.String()) > 10_000 {
+	if short := checkHealth(b); len(short.String()) > 10_000 {
 		t.Errorf("%d bytes", len(short.String()))
 	}
 }
@@ -224,7 +227,7 @@ func TestALongListIsCutUnlessAllIsAsked(t *testing.T) {
 		b.Sim.Docker.Edit(fmt.Sprint("worker-", i), func(c *docker.Container) { c.Health = "unhealthy" })
 	}
 	b.Sim.Radarr.SetFreeSpace("/", 0)
-	short := check(b)
+	short := checkHealth(b)
 	if len(short.String()) > 10_000 || !strings.Contains(short.Str("summary"), "all: true") || short.Str("findings.0.area") != "storage" {
 		t.Errorf("%d bytes:\n%s", len(short.String()), short.Text)
 	}

@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"bosun/internal/apps"
-	"bosun/internal/config"
 	"bosun/internal/fault"
 	"bosun/internal/judge/diagnose"
 	"bosun/internal/media"
@@ -17,13 +16,13 @@ var noon = time.Date(2026, 6, 10, 12, 0, 0, 0, time.UTC)
 
 // scene is a healthy stack in the usual Docker layout, for a case to spoil.
 type scene struct {
-	sonarr, radarr, prowlarr, seerr, qbittorrent, docker *facts
-	more                                                 world
+	sonarr, radarr, prowlarr, seerr, qbittorrent, docker *Instance
+	more                                                 []*Instance
 }
 
-func instance(name string) *facts {
+func instance(name string) *Instance {
 	app, _ := apps.All.Of(name)
-	return &facts{Instance: config.Instance{Name: name, App: app}}
+	return &Instance{Name: name, App: App{Name: app.Name, Title: app.Title, Subject: app.Subject, Capabilities: app.Capabilities}}
 }
 
 func disk(path string, free, total int64) media.Disk {
@@ -34,13 +33,13 @@ func mount(source, destination string) media.Mount {
 	return media.Mount{Source: source, Destination: destination}
 }
 
-func manager(name, category string) *facts {
+func manager(name, category string) *Instance {
 	f := instance(name)
-	f.disks = diagnose.Known([]media.Disk{disk("/", 5e9, 30e9), disk("/data", 300e9, 16e12), disk("/downloads", 1e12, 2e12), disk("/snap/core", 0, 1e8)})
-	f.roots = diagnose.Known([]media.RootFolder{{Path: "/data/media/" + category, Accessible: true}})
-	f.clients = diagnose.Known([]media.ClientLink{{Name: "Torrents", App: "qbittorrent", Protocol: media.Torrent, Host: "gluetun", Port: 8080, Category: category}})
-	f.indexers = diagnose.Known([]media.IndexerLink{{Name: "Reel (Prowlarr)", Protocol: media.Torrent, Enabled: true, Synced: true, ProwlarrID: 1}})
-	f.hardlinks, f.torrents = true, []string{"/data/torrents/" + category + "/Name"}
+	f.Disks = diagnose.Known([]media.Disk{disk("/", 5e9, 30e9), disk("/data", 300e9, 16e12), disk("/downloads", 1e12, 2e12), disk("/snap/core", 0, 1e8)})
+	f.Roots = diagnose.Known([]media.RootFolder{{Path: "/data/media/" + category, Accessible: true}})
+	f.Clients = diagnose.Known([]media.ClientLink{{Name: "Torrents", App: "qbittorrent", Protocol: media.Torrent, Host: "gluetun", Port: 8080, Category: category}})
+	f.Indexers = diagnose.Known([]media.IndexerLink{{Name: "Reel (Prowlarr)", Protocol: media.Torrent, Enabled: true, Synced: true, ProwlarrID: 1}})
+	f.UsesHardlinks, f.TorrentPaths = true, []string{"/data/torrents/" + category + "/Name"}
 	return f
 }
 
@@ -49,18 +48,17 @@ func healthy() *scene {
 		sonarr: manager("sonarr", "tv"), radarr: manager("radarr", "films"), prowlarr: instance("prowlarr"),
 		seerr: instance("seerr"), qbittorrent: instance("qbittorrent"), docker: instance("docker"),
 	}
-	s.prowlarr.apps = diagnose.Known([]media.AppLink{{Name: "Sonarr", App: "sonarr", Syncs: true, Host: "tv"}, {Name: "Radarr", App: "radarr", Syncs: true, Host: "films"}})
-	s.prowlarr.sources = diagnose.Known([]media.Indexer{{Named: media.Named{ID: 1, Name: "Reel"}, Enabled: true}, {Named: media.Named{ID: 2, Name: "Owl"}, Enabled: true}})
-	s.seerr.routes = map[string][]route{}
+	s.prowlarr.SyncTargets = diagnose.Known([]media.AppLink{{Name: "Sonarr", App: "sonarr", Syncs: true, Host: "tv"}, {Name: "Radarr", App: "radarr", Syncs: true, Host: "films"}})
+	s.prowlarr.Sources = diagnose.Known([]media.Indexer{{Named: media.Named{ID: 1, Name: "Reel"}, SyncedName: "Reel (Prowlarr)", Enabled: true}, {Named: media.Named{ID: 2, Name: "Owl"}, Enabled: true}})
 	for _, kind := range []string{"sonarr", "radarr"} {
-		s.seerr.routes[kind] = []route{{
-			media.RequestRoute{RequestService: media.RequestService{Name: "Main", IsDefault: true, ActiveProfileID: 4, ActiveFolder: "/data/media"}, Reachable: true},
-			diagnose.Known(media.RequestOptions{Profiles: []media.Named{{ID: 4}}, Folders: []media.RequestFolder{{Path: "/data/media/"}}}),
-		}}
+		s.seerr.Routings = append(s.seerr.Routings, Routing{App: instance(kind).App, Routes: []Route{{
+			Server:  media.RequestRoute{RequestService: media.RequestService{Name: "Main", IsDefault: true, ActiveProfileID: 4, ActiveFolder: "/data/media"}, Reachable: true},
+			Options: diagnose.Known(media.RequestOptions{Profiles: []media.Named{{ID: 4}}, Folders: []media.RequestFolder{{Path: "/data/media/"}}}),
+		}}})
 	}
-	s.qbittorrent.status = diagnose.Known(media.ClientStatus{Connection: media.Firewalled, Free: new(int64(300e9))})
+	s.qbittorrent.Status = diagnose.Known(media.ClientStatus{Connection: media.Firewalled, Free: new(int64(300e9))})
 	for _, name := range []string{"sonarr", "radarr", "prowlarr", "qbittorrent", "gluetun", "recyclarr"} {
-		s.docker.containers = append(s.docker.containers, media.Container{
+		s.docker.Containers = append(s.docker.Containers, media.Container{
 			Name: name, Instances: []string{name}, State: "running", OwnNetwork: true, Started: media.At(noon.Add(-time.Hour)), Mounts: []media.Mount{mount("/srv", "/data")},
 		})
 	}
@@ -70,21 +68,25 @@ func healthy() *scene {
 	return s
 }
 
+func (s *scene) facts() *Facts {
+	return &Facts{Now: noon, Instances: append([]*Instance{s.sonarr, s.radarr, s.prowlarr, s.seerr, s.qbittorrent, s.docker}, s.more...)}
+}
+
 func (s *scene) container(name string) *media.Container {
-	for i := range s.docker.containers {
-		if s.docker.containers[i].Name == name {
-			return &s.docker.containers[i]
+	for i := range s.docker.Containers {
+		if s.docker.Containers[i].Name == name {
+			return &s.docker.Containers[i]
 		}
 	}
 	return nil
 }
 
-func (f *facts) warns(severity, source, message string) {
-	f.warnings = append(f.warnings, media.Health{Severity: severity, Source: source, Message: message})
+func (f *Instance) warns(severity, source, message string) {
+	f.Warnings = append(f.Warnings, media.Health{Severity: severity, Source: source, Message: message})
 }
 
-func (f *facts) fails(code fault.Code) {
-	*f = facts{Instance: f.Instance, down: fault.New(code, "why").Fix("how")}
+func (f *Instance) fails(code fault.Code) {
+	*f = Instance{Name: f.Name, App: f.App, Down: fault.New(code, "why").Fix("how")}
 }
 
 // verdicts maps a case to the findings it must give, in order. Each is written as
@@ -99,7 +101,7 @@ func (v verdicts) run(t *testing.T) {
 		s := healthy()
 		c.spoil(s)
 		var got []string
-		for _, f := range judge(append(world{s.sonarr, s.radarr, s.prowlarr, s.seerr, s.qbittorrent, s.docker}, s.more...), noon) {
+		for _, f := range Judge(s.facts()) {
 			if f.Problem == "" || f.Cause == "" || f.Fix == "" {
 				t.Errorf("%s: %+v lacks a part", name, f)
 			}
@@ -124,29 +126,29 @@ func want(findings ...string) []string { return findings }
 func TestNoFalseAlarms(t *testing.T) {
 	verdicts{
 		"the usual layout": {spoil: func(*scene) {}},
-		"no engine":        {spoil: func(s *scene) { s.docker.containers = nil }},
+		"no engine":        {spoil: func(s *scene) { s.docker.Containers = nil }},
 		"nothing could be read": {spoil: func(s *scene) {
 			s.sonarr, s.prowlarr, s.seerr = instance("sonarr"), instance("prowlarr"), instance("seerr")
 		}},
 		"an archive on its own disk": {spoil: func(s *scene) {
-			s.radarr.roots.Value = append(s.radarr.roots.Value, media.RootFolder{Path: "/archive/films", Accessible: true})
-			s.radarr.disks.Value = append(s.radarr.disks.Value, disk("/archive", 1e12, 4e12))
+			s.radarr.Roots.Value = append(s.radarr.Roots.Value, media.RootFolder{Path: "/archive/films", Accessible: true})
+			s.radarr.Disks.Value = append(s.radarr.Disks.Value, disk("/archive", 1e12, 4e12))
 		}},
-		"copying by choice": {spoil: func(s *scene) { s.radarr.hardlinks, s.radarr.torrents = false, []string{"/downloads/Name"} }},
+		"copying by choice": {spoil: func(s *scene) { s.radarr.UsesHardlinks, s.radarr.TorrentPaths = false, []string{"/downloads/Name"} }},
 		"a second Radarr with indexers of its own": {spoil: func(s *scene) {
-			s.more = world{manager("radarr-4k", "uhd")}
-			s.more[0].indexers.Value = []media.IndexerLink{{Name: "Own", Protocol: media.Torrent, Enabled: true}}
+			s.more = []*Instance{manager("radarr-4k", "uhd")}
+			s.more[0].Indexers.Value = []media.IndexerLink{{Name: "Own", Protocol: media.Torrent, Enabled: true}}
 		}},
-		"a synced indexer that was renamed": {spoil: func(s *scene) { s.radarr.indexers.Value[0].Synced = false }},
+		"a synced indexer that was renamed": {spoil: func(s *scene) { s.radarr.Indexers.Value[0].Synced = false }},
 		"one category on two localhosts": {spoil: func(s *scene) {
-			s.sonarr.clients.Value[0].Host = "localhost"
-			s.radarr.clients = s.sonarr.clients
+			s.sonarr.Clients.Value[0].Loopback = true
+			s.radarr.Clients = s.sonarr.Clients
 		}},
 		"restarts long ago":      {spoil: func(s *scene) { s.container("sonarr").Restarts = 9 }},
 		"a job that was stopped": {spoil: func(s *scene) { s.container("recyclarr").ExitCode = new(143) }},
 		"started together":       {spoil: func(s *scene) { s.container("gluetun").Started += 2 }},
 		"a disabled indexer's back-off": {spoil: func(s *scene) {
-			s.prowlarr.sources.Value[1].Enabled, s.prowlarr.backoffs = false, []media.Backoff{{IndexerID: 2}}
+			s.prowlarr.Sources.Value[1].Enabled, s.prowlarr.Backoffs = false, []media.Backoff{{IndexerID: 2}}
 		}},
 	}.run(t)
 }
@@ -157,7 +159,7 @@ func TestAccessAndContainers(t *testing.T) {
 		"an old version":    {func(s *scene) { s.radarr.fails(fault.Unsupported) }, want("error access radarr|version")},
 		"a dead Prowlarr":   {func(s *scene) { s.prowlarr.fails(fault.Timeout) }, want("error access prowlarr|does not answer")},
 		"a missing engine":  {func(s *scene) { s.docker.fails(fault.Unavailable) }, want("warning access docker")},
-		"a missing name":    {func(s *scene) { s.docker.missing = []string{"tv"} }, want("warning containers docker|named tv")},
+		"a missing name":    {func(s *scene) { s.docker.MissingContainers = []string{"tv"} }, want("warning containers docker|named tv")},
 		"a job that failed": {func(s *scene) { s.container("recyclarr").ExitCode = new(1) }, want("warning containers docker|crashed|code 1")},
 		"the container is the cause": {func(s *scene) {
 			s.sonarr.fails(fault.Unavailable)
@@ -169,39 +171,39 @@ func TestAccessAndContainers(t *testing.T) {
 			s.container("sonarr").Restarts, s.container("sonarr").Started = 7, media.At(noon)
 		}, want("warning containers sonarr|7 times")},
 		"the VPN is down": {func(s *scene) {
-			s.container("gluetun").Health, s.qbittorrent.status.Value.Connection = "unhealthy", media.Disconnected
+			s.container("gluetun").Health, s.qbittorrent.Status.Value.Connection = "unhealthy", media.Disconnected
 		}, want("error containers qbittorrent|gluetun is unhealthy|use its network: qbittorrent", "error downloads qbittorrent|Blocklist nothing")},
 		"the VPN was restarted": {func(s *scene) { s.container("gluetun").Started = media.At(noon) }, want("error containers qbittorrent|lost its network")},
-		"a paused queue":        {func(s *scene) { s.qbittorrent.status.Value.Paused = true }, want("warning downloads qbittorrent|paused")},
+		"a paused queue":        {func(s *scene) { s.qbittorrent.Status.Value.Paused = true }, want("warning downloads qbittorrent|paused")},
 	}.run(t)
 }
 
 func TestStorage(t *testing.T) {
 	unseen := func(s *scene, client, own media.Mount) {
-		s.sonarr.unseen = []unseenFolder{{client.Destination + "/tv/", "Torrents", 2}}
+		s.sonarr.Unseen = []UnseenFolder{{Path: client.Destination + "/tv/", Client: "Torrents", Downloads: 2}}
 		s.container("qbittorrent").Mounts, s.container("sonarr").Mounts = []media.Mount{client}, []media.Mount{own}
 	}
 	verdicts{
 		"one disk seen three times": {func(s *scene) {
-			s.sonarr.disks.Value[1], s.radarr.disks.Value[1] = disk("/data", 8e9, 16e12), disk("/data", 8e9+1e6, 16e12)
-			s.qbittorrent.status.Value.Free = new(int64(8e9))
+			s.sonarr.Disks.Value[1], s.radarr.Disks.Value[1] = disk("/data", 8e9, 16e12), disk("/data", 8e9+1e6, 16e12)
+			s.qbittorrent.Status.Value.Free = new(int64(8e9))
 		}, want("warning storage sonarr,radarr,qbittorrent|/data is nearly full|8.0 GB is free of 16.00 TB")},
-		"a full system disk":   {func(s *scene) { s.sonarr.disks.Value[0] = disk("/", 1e8, 30e9) }, want("error storage sonarr|database")},
-		"a full download disk": {func(s *scene) { s.qbittorrent.status.Value.Free = new(int64(1e9)) }, want("error storage qbittorrent|is full")},
+		"a full system disk":   {func(s *scene) { s.sonarr.Disks.Value[0] = disk("/", 1e8, 30e9) }, want("error storage sonarr|database")},
+		"a full download disk": {func(s *scene) { s.qbittorrent.Status.Value.Free = new(int64(1e9)) }, want("error storage qbittorrent|is full")},
 		"an unmounted root": {func(s *scene) {
-			s.sonarr.roots.Value[0].Accessible = false
+			s.sonarr.Roots.Value[0].Accessible = false
 			s.sonarr.warns("error", "RootFolderCheck", "Missing root folder")
 		}, want("error storage sonarr|/data/media/tv cannot be opened")},
-		"no root": {func(s *scene) { s.sonarr.roots.Value = nil }, want("error storage sonarr|no root folder")},
+		"no root": {func(s *scene) { s.sonarr.Roots.Value = nil }, want("error storage sonarr|no root folder")},
 		"two file systems": {func(s *scene) {
-			s.docker.containers, s.sonarr.torrents = nil, []string{"/downloads/private/Name"}
+			s.docker.Containers, s.sonarr.TorrentPaths = nil, []string{"/downloads/private/Name"}
 		}, want("warning wiring sonarr|twice the space|are on /downloads and|is on /data.")},
 		"two mounts of one disk": {func(s *scene) {
 			s.container("sonarr").Mounts = []media.Mount{mount("/srv/torrents", "/data/torrents"), mount("/srv/media", "/data/media")}
 		}, want("warning wiring sonarr|one mount that holds both")},
 		"two drives": {func(s *scene) {
-			s.sonarr.disks.Value = []media.Disk{disk(`C:\`, 1e12, 2e12), disk(`D:\`, 1e12, 2e12)}
-			s.sonarr.roots.Value[0].Path, s.sonarr.torrents = `D:\TV`, []string{`c:\Downloads\Name`}
+			s.sonarr.Disks.Value = []media.Disk{disk(`C:\`, 1e12, 2e12), disk(`D:\`, 1e12, 2e12)}
+			s.sonarr.Roots.Value[0].Path, s.sonarr.TorrentPaths = `D:\TV`, []string{`c:\Downloads\Name`}
 		}, want(`warning wiring sonarr|are on C:\ and`)},
 		"not mounted": {func(s *scene) {
 			unseen(s, mount("/mnt/dl", "/downloads"), mount("/srv", "/data"))
@@ -225,15 +227,15 @@ func TestWiring(t *testing.T) {
 	}
 	verdicts{
 		"no client": {func(s *scene) {
-			s.sonarr.clients.Value = nil
+			s.sonarr.Clients.Value = nil
 			s.sonarr.warns("warning", "DownloadClientCheck", "No download client is available")
 		}, want("error wiring sonarr|no enabled download client")},
-		"no client for a protocol": {func(s *scene) { s.sonarr.indexers.Value[0].Protocol = media.Usenet }, want("warning wiring sonarr|no enabled usenet client")},
-		"a shared category":        {func(s *scene) { s.more = world{manager("radarr-4k", "films")} }, want("warning wiring radarr,radarr-4k|category films")},
+		"no client for a protocol": {func(s *scene) { s.sonarr.Indexers.Value[0].Protocol = media.Usenet }, want("warning wiring sonarr|no enabled usenet client")},
+		"a shared category":        {func(s *scene) { s.more = []*Instance{manager("radarr-4k", "films")} }, want("warning wiring radarr,radarr-4k|category films")},
 		"a client that answers":    {unreachable, want("error wiring sonarr|qbittorrent answers bosun")},
 		"localhost in a container": {func(s *scene) {
 			unreachable(s)
-			s.sonarr.clients.Value[0].Host = "127.0.0.1"
+			s.sonarr.Clients.Value[0].Loopback = true
 		}, want("error wiring sonarr|that container itself")},
 		"a client that is down": {func(s *scene) {
 			unreachable(s)
@@ -244,33 +246,33 @@ func TestWiring(t *testing.T) {
 			s.prowlarr.warns("warning", "ApplicationStatusCheck", "Applications unavailable due to failures: Radarr")
 		}, want("warning wiring prowlarr|radarr answers bosun|Settings > Apps")},
 		"nothing has arrived": {func(s *scene) {
-			s.radarr.indexers.Value = nil
+			s.radarr.Indexers.Value = nil
 			s.radarr.warns("error", "IndexerRssCheck", "No indexers available with RSS sync enabled")
 		}, want("error wiring radarr|nothing has arrived")},
 		"never linked": {func(s *scene) {
-			s.radarr.indexers.Value, s.prowlarr.apps.Value = nil, s.prowlarr.apps.Value[:1]
+			s.radarr.Indexers.Value, s.prowlarr.SyncTargets.Value = nil, s.prowlarr.SyncTargets.Value[:1]
 		}, want("error wiring radarr|does not sync to it")},
-		"unlinked since": {func(s *scene) { s.prowlarr.apps.Value = s.prowlarr.apps.Value[:1] }, want("warning wiring radarr|no longer kept up to date")},
+		"unlinked since": {func(s *scene) { s.prowlarr.SyncTargets.Value = s.prowlarr.SyncTargets.Value[:1] }, want("warning wiring radarr|no longer kept up to date")},
 		"no indexer and no Prowlarr": {func(s *scene) {
-			s.radarr.indexers.Value, s.prowlarr = nil, instance("plex")
+			s.radarr.Indexers.Value, s.prowlarr = nil, instance("plex")
 		}, want("error indexers radarr|no enabled indexer")},
-		"an indexer left behind": {func(s *scene) { s.prowlarr.sources.Value[0].Enabled = false }, want("warning wiring sonarr,radarr|no longer serves: Reel (Prowlarr)")},
+		"an indexer left behind": {func(s *scene) { s.prowlarr.Sources.Value[0].Enabled = false }, want("warning wiring sonarr,radarr|no longer serves: Reel (Prowlarr)")},
 
-		"Seerr has no Sonarr":    {func(s *scene) { s.seerr.routes["sonarr"] = nil }, want("warning wiring seerr|no Sonarr server")},
-		"Seerr has only 4K":      {func(s *scene) { s.seerr.routes["radarr"][0].Is4K = true }, want("error wiring seerr|Default Server")},
-		"Seerr cannot reach it":  {func(s *scene) { s.seerr.routes["radarr"][0].Reachable = false }, want("error wiring seerr|Radarr server Main|no answer")},
-		"Seerr's profile is old": {func(s *scene) { s.seerr.routes["sonarr"][0].ActiveProfileID = 9 }, want("error wiring seerr|quality profile")},
+		"Seerr has no Sonarr":    {func(s *scene) { s.seerr.Routings[0].Routes = nil }, want("warning wiring seerr|no Sonarr server")},
+		"Seerr has only 4K":      {func(s *scene) { s.seerr.Routings[1].Routes[0].Server.Is4K = true }, want("error wiring seerr|Default Server")},
+		"Seerr cannot reach it":  {func(s *scene) { s.seerr.Routings[1].Routes[0].Server.Reachable = false }, want("error wiring seerr|Radarr server Main|no answer")},
+		"Seerr's profile is old": {func(s *scene) { s.seerr.Routings[0].Routes[0].Server.ActiveProfileID = 9 }, want("error wiring seerr|quality profile")},
 	}.run(t)
 }
 
 func TestIndexersAndRanking(t *testing.T) {
 	verdicts{
 		"one indexer, told three times": {func(s *scene) {
-			s.prowlarr.backoffs = []media.Backoff{{IndexerID: 1, FirstFailed: media.At(noon) - 3600, Until: media.At(noon) + 3600}}
+			s.prowlarr.Backoffs = []media.Backoff{{IndexerID: 1, FirstFailed: media.At(noon) - 3600, Until: media.At(noon) + 3600}}
 			s.prowlarr.warns("warning", "IndexerStatusCheck", "Indexers unavailable due to failures: Reel")
 			s.sonarr.warns("warning", "IndexerLongTermStatusCheck", "Indexer nicht verfügbar: Reel (Prowlarr)")
 		}, want("warning indexers prowlarr|1 of 2: Reel|again at 2026-06-10T13:00:00Z")},
-		"all indexers": {func(s *scene) { s.prowlarr.backoffs = []media.Backoff{{IndexerID: 1}, {IndexerID: 2}} }, want("error indexers prowlarr|DNS")},
+		"all indexers": {func(s *scene) { s.prowlarr.Backoffs = []media.Backoff{{IndexerID: 1}, {IndexerID: 2}} }, want("error indexers prowlarr|DNS")},
 		"failing in Sonarr alone": {
 			func(s *scene) {
 				s.sonarr.warns("warning", "IndexerStatusCheck", "Indexers unavailable due to failures: Reel (Prowlarr)")
@@ -282,7 +284,7 @@ func TestIndexersAndRanking(t *testing.T) {
 			s.sonarr.warns("unknown", "NovelCheck", "Something new")
 			s.sonarr.warns("error", "SystemTimeCheck", "System time is off")
 			s.radarr.warns("error", "SystemTimeCheck", "System time is off")
-			s.radarr.roots.Value[0].Accessible = false
+			s.radarr.Roots.Value[0].Accessible = false
 			s.seerr.fails(fault.Authentication)
 		}, want("error access seerr", "error storage radarr", "error app sonarr,radarr|clock", "warning app sonarr|NovelCheck", "notice app sonarr|update")},
 	}.run(t)

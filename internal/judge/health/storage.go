@@ -1,0 +1,165 @@
+package health
+
+import (
+	"fmt"
+	"slices"
+
+	"bosun/internal/lists"
+	"bosun/internal/media"
+)
+
+const gigabyte = 1e9
+
+func (f *Facts) rootFolders() []Finding {
+	var findings []Finding
+	for _, instance := range f.managers() {
+		if instance.Roots.Known && len(instance.Roots.Value) == 0 {
+			findings = append(findings, instance.about(Finding{
+				Severity: Error,
+				Area:     Storage,
+				Problem:  "Nothing can be added.",
+				Cause:    "It has no root folder.",
+				Fix:      "Add one under Settings > Media Management.",
+			}))
+		}
+
+		for _, root := range instance.Roots.Value {
+			if root.Accessible {
+				continue
+			}
+			findings = append(findings, instance.about(Finding{
+				Severity: Error,
+				Area:     Storage,
+				Problem:  fmt.Sprintf("The root folder %s cannot be opened.", root.Path),
+				Cause:    "Its disk or share is not mounted, or the app's user may not read it.",
+				Fix:      "Mount it again before any scan or search, or its titles will count as missing.",
+			}))
+		}
+	}
+
+	return findings
+}
+
+// diskSpace is a disk as one instance sees it.
+type diskSpace struct {
+	instance *Instance
+	// name begins a sentence.
+	name string
+	free int64
+	// total is 0 for a download client, which does not know it.
+	total      int64
+	holdsMedia bool
+}
+
+// space finds full disks, each once however many apps see it.
+func (f *Facts) space() []Finding {
+	var findings []Finding
+	var reported []diskSpace // The disk of each finding.
+
+	for _, disk := range f.diskSpaces() {
+		severity, short := disk.shortage()
+		if !short {
+			continue
+		}
+
+		at := slices.IndexFunc(reported, disk.sameAs)
+		if at >= 0 && findings[at].Severity.compare(severity) <= 0 {
+			findings[at].Instances = lists.AppendNew(findings[at].Instances, disk.instance.Name)
+			continue
+		}
+
+		reported = append(reported, disk)
+		findings = append(findings, disk.finding(severity))
+	}
+
+	return findings
+}
+
+// diskSpaces lists the disks that matter, those whose size is known first.
+func (f *Facts) diskSpaces() []diskSpace {
+	var disks []diskSpace
+	for _, instance := range f.managers() {
+		disks = append(disks, instance.disksInUse()...)
+	}
+
+	for _, instance := range f.Instances {
+		if free := instance.Status.Value.Free; free != nil {
+			disks = append(disks, diskSpace{instance: instance, name: "The disk for downloads", free: *free, holdsMedia: true})
+		}
+	}
+
+	return disks
+}
+
+// disksInUse leaves out other mounts, such as read-only images, which are full by design.
+func (i *Instance) disksInUse() []diskSpace {
+	points := i.mountPoints()
+	folders := slices.Concat(media.RootPaths(i.Roots.Value), i.DownloadPaths, i.TorrentPaths)
+	mediaMounts := lists.Map(folders, func(folder string) string { return mountPointOf(points, folder) })
+
+	var disks []diskSpace
+	for _, disk := range i.Disks.Value {
+		if disk.Free == nil || disk.Total == nil || *disk.Total <= 0 {
+			continue
+		}
+
+		holdsMedia := slices.Contains(mediaMounts, disk.Path)
+		if holdsMedia || disk.Path == "/" || disk.Path == "/config" {
+			disks = append(disks, diskSpace{
+				instance:   i,
+				name:       "The disk at " + disk.Path,
+				free:       *disk.Free,
+				total:      *disk.Total,
+				holdsMedia: holdsMedia,
+			})
+		}
+	}
+
+	return disks
+}
+
+// shortage judges free space. A large array is not short at 4%, and a small system disk not at 5 GB.
+func (d diskSpace) shortage() (severity Severity, short bool) {
+	full := int64(gigabyte / 4)
+	nearlyFull := int64(gigabyte)
+	if d.holdsMedia {
+		full = 2 * gigabyte
+		nearlyFull = min(max(d.total/20, 10*gigabyte), 100*gigabyte)
+	}
+
+	if d.free < full {
+		return Error, true
+	}
+
+	return Warning, d.free < nearlyFull
+}
+
+// sameAs allows for apps that read a busy disk moments apart.
+func (d diskSpace) sameAs(other diskSpace) bool {
+	sameSize := d.total == 0 || d.total == other.total
+	difference := max(d.free-other.free, other.free-d.free)
+
+	return sameSize && difference < gigabyte/10
+}
+
+func (d diskSpace) finding(severity Severity) Finding {
+	finding := Finding{
+		Severity: severity,
+		Area:     Storage,
+		Problem:  d.name + " is nearly full.",
+		Cause:    media.Size(d.free) + " is free.",
+		Fix:      "Free space: remove finished downloads, or see what can go with media_reclaim.",
+	}
+
+	if severity == Error {
+		finding.Problem = d.name + " is full."
+	}
+	if d.total > 0 {
+		finding.Cause = fmt.Sprintf("%s is free of %s.", media.Size(d.free), media.Size(d.total))
+	}
+	if !d.holdsMedia {
+		finding.Fix = "Free space on the host, as in old images, logs and backups, before the app's database is damaged."
+	}
+
+	return d.instance.about(finding)
+}

@@ -1,3 +1,0 @@
-package health
-
-var CheckWithin = checkWithin
