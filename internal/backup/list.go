@@ -2,6 +2,7 @@ package backup
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"io/fs"
 	"os"
@@ -25,10 +26,11 @@ type Archive struct {
 	Problem string `json:"problem,omitzero"`
 
 	leftOut []string
+	lineage string
 }
 
 func (r *reader) describe(name string) Archive {
-	return Archive{Name: name, Created: r.Created, Bytes: r.size, Reason: redact.Plain(r.Reason, 20), Apps: r.instances(), leftOut: r.LeftOut}
+	return Archive{Name: name, Created: r.Created, Bytes: r.size, Reason: redact.Plain(r.Reason, 20), Apps: r.instances(), leftOut: r.LeftOut, lineage: r.Lineage}
 }
 
 // List returns the backup folder's archives, newest first, and then those that cannot be read.
@@ -90,7 +92,7 @@ func (s *Service) Warnings(schedulerRunning func() bool) (warnings []string) {
 	case s.overdue():
 		warnings = append(warnings, "No archive has been written since the last one was due. If none is being written, the activity shows how the last backup ended. Mend that and back up again.")
 	}
-	return warnings
+	return append(warnings, s.lineageWarnings(context.Background())...)
 }
 
 // overdue allows a scheduled run the time that it may take.

@@ -47,6 +47,8 @@ type manifest struct {
 	Created  media.Time `json:"created"`
 	Reason   string     `json:"reason"`
 	Files    []file     `json:"files"`
+	// Lineage is the id of the database. It is blank for one of format 1.
+	Lineage string `json:"lineage,omitzero"`
 	// LeftOut names the parts of the set-up that are kept outside the home.
 	LeftOut []string `json:"leftOut,omitempty"`
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"bosun/internal/gate/activity"
+	"bosun/internal/store"
 )
 
 // A restore changes rows and never the file, so other processes can keep it open.
@@ -17,20 +18,8 @@ import (
 // Nor are the ways into the dashboard, which may have been ended since.
 var notReplaced = []string{"activity", "approvals", "dashboard_passes", "dashboard_values", "lineage", "policies", "restores", "schedule_claims"}
 
-func texts(tx *sql.Tx, query string, args ...any) (all []string, err error) {
-	rows, err := tx.Query(query, args...)
-	if err != nil {
-		return nil, err
-	}
-	defer func() { _ = rows.Close() }()
-	for rows.Next() {
-		var text string
-		if err := rows.Scan(&text); err != nil {
-			return nil, err
-		}
-		all = append(all, text)
-	}
-	return all, rows.Err()
+func texts(tx *sql.Tx, query string, args ...any) ([]string, error) {
+	return store.RowsIn(tx, store.Column[string], query, args...)
 }
 
 func quoted(name string) string { return `"` + strings.ReplaceAll(name, `"`, `""`) + `"` }
@@ -82,36 +71,17 @@ func merge(tx *sql.Tx) error {
 	if err := copyRows(tx, "schedule_claims", "TRUE ON CONFLICT DO NOTHING"); err != nil {
 		return err
 	}
-	if err := mergePolicies(tx); err != nil {
+	if _, err := tx.Exec(`INSERT INTO main.lineage SELECT id, FALSE FROM other.lineage WHERE TRUE ON CONFLICT DO NOTHING`); err != nil {
+		return err
+	}
+	// A server that was running through a fresh start has not said again where it is, and `bosun dashboard link` needs that.
+	if err := copyRows(tx, "dashboard_values", "name = 'address' ON CONFLICT DO NOTHING"); err != nil {
+		return err
+	}
+	if _, err := mergeConnections(tx); err != nil {
 		return err
 	}
 	return mergeActivity(tx)
-}
-
-// mergePolicies brings back a policy's terms, but of its two tokens the newer, and of its two ends the
-// earlier. No policy is deleted: its row is what keeps a later restore from reviving it.
-func mergePolicies(tx *sql.Tx) error {
-	_, err := tx.Exec(`
-		UPDATE main.policies AS p SET
-			profile = a.profile, tool_groups = a.tool_groups, approvals = a.approvals, seerr_user = a.seerr_user,
-			enabled = p.enabled AND a.enabled,
-			expires = iif(p.expires = 0 OR a.expires = 0, max(p.expires, a.expires), min(p.expires, a.expires)),
-			token_prefix = iif(a.updated > p.updated, a.token_prefix, p.token_prefix),
-			token_hash = iif(a.updated > p.updated, a.token_hash, p.token_hash),
-			updated = max(p.updated, a.updated), last_used = max(p.last_used, a.last_used)
-		FROM other.policies AS a WHERE a.id = p.id;
-
-		CREATE TEMP TABLE returning_policies AS SELECT * FROM other.policies WHERE id NOT IN (SELECT id FROM main.policies);
-		UPDATE returning_policies SET name = name || ' (' || id || ')', enabled = FALSE
-			WHERE name COLLATE NOCASE IN (SELECT name FROM main.policies)`)
-	if err != nil {
-		return err
-	}
-	columns, err := sharedColumns(tx, "policies")
-	if err == nil {
-		_, err = tx.Exec(fmt.Sprintf(`INSERT INTO main.policies (%[1]s) SELECT %[1]s FROM returning_policies; DROP TABLE returning_policies`, columns))
-	}
-	return err
 }
 
 // mergeActivity adds the entries that are missing, under their own ids. Entries are told apart by

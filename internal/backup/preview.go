@@ -50,14 +50,17 @@ func (s *Service) preview(ctx context.Context, from Source) (*Preview, error) {
 	if err := r.unpack(ctx, &meter{}, false, work); err != nil {
 		return nil, err
 	}
-	var policies, routines, present, tables []string
+	var connections, routines, present, tables []string
 	err = s.Store.TransactWith(ctx, filepath.Join(work, store.FileName), func(tx *sql.Tx) (err error) {
-		if policies, err = policyChanges(tx); err == nil {
-			routines, present, err = routineChanges(tx)
+		connections, err = connectionChanges(tx)
+		if err != nil {
+			return err
 		}
-		if err == nil {
-			tables, err = tableChanges(tx)
+		routines, present, err = routineChanges(tx)
+		if err != nil {
+			return err
 		}
+		tables, err = tableChanges(tx)
 		return err
 	})
 	if err != nil {
@@ -68,7 +71,7 @@ func (s *Service) preview(ctx context.Context, from Source) (*Preview, error) {
 	made := r.Created.UTC().In(s.settings().Zone).Format(time.DateTime)
 	effects := slices.Concat(
 		[]string{fmt.Sprintf("Restore bosun from %s, made %s. What it replaces is kept in an archive of its own.", from.name, made)},
-		files, s.settingChanges(staged), policies, routines, tables,
+		files, s.settingChanges(staged), connections, routines, tables,
 		[]string{"Activity and connections that are newer than the archive stay, and no approval comes back."}, notHeld(r.LeftOut),
 	)
 	if apps := r.instances(); apps != nil {
@@ -78,7 +81,7 @@ func (s *Service) preview(ctx context.Context, from Source) (*Preview, error) {
 		effects[i] = s.Stack().Redactor.Line(redact.Plain(effect, 2000))
 	}
 	// The tables' counts are no part of the facts, since scheduled runs make them tick.
-	return &Preview{Effects: effects, from: from, archive: r.digest(), facts: gate.Digest(r.digest(), replaced, policies, present)}, nil
+	return &Preview{Effects: effects, from: from, archive: r.digest(), facts: gate.Digest(r.digest(), replaced, connections, present)}, nil
 }
 
 // fileChanges also returns a digest of each file that would be replaced.

@@ -8,8 +8,26 @@ import (
 	"bosun/internal/media"
 )
 
-// policyChanges words what mergePolicies would do.
-func policyChanges(tx *sql.Tx) ([]string, error) {
+// connectionChanges words what mergeConnections would do. It tries the merge, and takes it back.
+func connectionChanges(tx *sql.Tx) ([]string, error) {
+	lines, err := connectionRowChanges(tx)
+	if err != nil {
+		return nil, err
+	}
+
+	if _, err := tx.Exec(`SAVEPOINT trial`); err != nil {
+		return nil, err
+	}
+	followed, err := mergeConnections(tx)
+	if err != nil {
+		return nil, err
+	}
+	_, err = tx.Exec(`ROLLBACK TO trial; RELEASE trial`)
+	return append(lines, followed...), err
+}
+
+// connectionRowChanges words what mergeConnectionRows would do.
+func connectionRowChanges(tx *sql.Tx) ([]string, error) {
 	terms := func(of string) string {
 		return strings.ReplaceAll(`'profile ' || @.profile || ', groups ' || iif(@.tool_groups = '', 'all', @.tool_groups) ||
 			', approval by ' || @.approvals || iif(@.seerr_user = 0, '', ', Seerr user ' || @.seerr_user)`, "@", of)
@@ -44,7 +62,7 @@ func routineChanges(tx *sql.Tx) (lines, facts []string, err error) {
 		if err != nil {
 			return nil, nil, err
 		}
-		if names != nil {
+		if len(names) > 0 {
 			lines = append(lines, kind.lead+": "+strings.Join(names, ", ")+".")
 		}
 	}

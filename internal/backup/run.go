@@ -144,12 +144,13 @@ func (r *Run) work(ctx context.Context, result *Result) error {
 	if failed != nil {
 		result.Summary += " It lacks the backup of " + strings.Join(failed, ", ") + "."
 	}
-	if result.Pruned, err = s.prune(archive, s.settings().Backups.Keep); err != nil {
+	if result.Pruned, err = s.prune(ctx, archive, s.settings().Backups.Keep); err != nil {
 		result.Warnings = append(result.Warnings, "Old archives could not be deleted ("+cause(err)+"). Check the backup folder's permissions.")
 	}
 	if result.Pruned != nil {
 		result.Summary += " Deleted " + media.Count(len(result.Pruned), "older archive") + "."
 	}
+	result.Warnings = append(result.Warnings, s.lineageWarnings(ctx)...)
 	result.Warnings = append(result.Warnings, notHeld(archive.leftOut)...)
 	if state, _ := s.KeyState(); state.Warning() != "" {
 		result.Warnings = append(result.Warnings, state.Warning())

@@ -119,6 +119,10 @@ func (s *Service) write(ctx context.Context, progress *meter, c contents) (Archi
 	if err := c.database.CopyTo(filepath.Join(work, store.FileName)); err != nil {
 		return Archive{}, err
 	}
+	lineage, err := ownLineage(ctx, c.database)
+	if err != nil {
+		return Archive{}, err
+	}
 	database, size, err := openSized(filepath.Join(work, store.FileName))
 	if err != nil {
 		return Archive{}, err
@@ -129,7 +133,7 @@ func (s *Service) write(ctx context.Context, progress *meter, c contents) (Archi
 		return Archive{}, err
 	}
 	parts := slices.Concat([]part{{store.FileName, io.NewSectionReader(database, 0, size)}}, ofHome, c.apps)
-	m := manifest{Maker: Maker{"bosun", format, s.Version}, Database: store.Version(), Created: media.At(s.Now()), Reason: c.reason, LeftOut: leftOut}
+	m := manifest{Maker: Maker{"bosun", format, s.Version}, Database: store.Version(), Created: media.At(s.Now()), Reason: c.reason, Lineage: lineage, LeftOut: leftOut}
 	if m.Files, err = checksums(ctx, progress, parts); err != nil {
 		return Archive{}, err
 	}

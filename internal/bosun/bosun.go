@@ -121,7 +121,7 @@ func (c *Core) tools() []*catalog.Tool {
 		undo.Tools(c.Activity),
 		admin.AutomationTools(c.Routines),
 		admin.Tools(admin.Plane{
-			Activity: c.Activity, Queue: c.Queue, Connections: c.Connections, Launcher: c.Launcher, Version: c.Version, Save: c.Save,
+			Store: c.Store, Activity: c.Activity, Queue: c.Queue, Connections: c.Connections, Launcher: c.Launcher, Version: c.Version, Save: c.Save,
 		}),
 	)
 }

@@ -123,10 +123,11 @@ func listConnectionsCommand(p *Process) *cobra.Command {
 				return printJSON(p, result.Connections)
 			}
 			table := newTable(p.Stdout)
-			fmt.Fprintln(table, "NAME\tSTATE\tPROFILE\tGROUPS\tAPPROVALS\tTOKEN\tEXPIRES\tLAST USED")
+			fmt.Fprintln(table, "NAME\tSTATE\tPROFILE\tGROUPS\tAPPROVALS\tTOKEN\tEXPIRES\tLAST USED\tDEPENDS ON")
 			for _, c := range result.Connections {
-				fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\t%s…\t%s\t%s\n", c.Name, c.State(r.Now()), c.Profile,
-					cmp.Or(gate.Join(c.Groups), "all"), c.Approvals, c.TokenPrefix, r.local(c.Expires), r.local(c.LastUsed))
+				grantors := strings.Join(connections.GrantorNames(result.Connections, c), ", ")
+				fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\t%s…\t%s\t%s\t%s\n", c.Name, c.State(r.Now()), c.Profile,
+					cmp.Or(gate.Join(c.Groups), "all"), c.Approvals, c.TokenPrefix, r.local(c.Expires), r.local(c.LastUsed), cmp.Or(grantors, "-"))
 			}
 			return table.Flush()
 		}),

@@ -29,8 +29,9 @@ func dashboardCommand(p *Process) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if served == "" {
-				return errors.New("No dashboard has been served from this home. Start `bosun serve`, or set BOSUN_HOME to the one that it uses.")
+			if served == "" && address == "" {
+				return errors.New("No dashboard has been served from this home. Start `bosun serve`, or set BOSUN_HOME to the one that it uses. " +
+					"If the database was started afresh while it ran, give its address with --url.")
 			}
 			return r.recordAccess(cmd.Context(), "link", "Make a sign-in link for the dashboard.", func() error {
 				made, err := r.keeper().LinkTo(cmd.Context(), cmp.Or(address, served))

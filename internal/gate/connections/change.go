@@ -113,7 +113,7 @@ func (r *Registry) Revoke(ctx context.Context, id string) (dependents []Connecti
 
 // listWith returns every connection, and among them the one with that id.
 func listWith(tx *sql.Tx, id string) (all []Connection, one Connection, err error) {
-	all, err = ListIn(tx)
+	all, err = ListIn(tx, "main")
 	if err != nil {
 		return nil, Connection{}, err
 	}

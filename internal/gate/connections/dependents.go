@@ -20,6 +20,12 @@ func Dependents(all []Connection, id string) []Connection {
 	return lists.Where(all, func(c Connection) bool { return slices.Contains(reached[1:], c.ID) })
 }
 
+// GrantorNames returns the names of the connections that c depends on directly.
+func GrantorNames(all []Connection, c Connection) []string {
+	grantors := lists.Where(all, func(other Connection) bool { return c.DependsOn(other.ID) })
+	return lists.Map(grantors, func(grantor Connection) string { return grantor.Name })
+}
+
 // RevokedWith returns the connections that a revocation of c revokes too, as they will then stand.
 func RevokedWith(all []Connection, c Connection) []Connection {
 	c.Enabled = false

@@ -28,9 +28,9 @@ type row struct {
 	groups, grantors string
 }
 
-func selectWhere(condition string) string {
+func selectFrom(schema, condition string) string {
 	return `SELECT id, name, profile, tool_groups, approvals, seerr_user, enabled, expires, token_prefix, created, updated, last_used, maker, grantors
-		FROM policies WHERE ` + condition + ` ORDER BY name`
+		FROM ` + schema + `.policies WHERE ` + condition + ` ORDER BY name`
 }
 
 func (r *row) columns() []any {
@@ -57,7 +57,7 @@ func groupsText(groups []gate.Group) string {
 }
 
 func (r *Registry) first(ctx context.Context, condition string, args ...any) (c Connection, found bool, err error) {
-	rows, err := store.Rows(ctx, r.Store, (*row).columns, selectWhere(condition), args...)
+	rows, err := store.Rows(ctx, r.Store, (*row).columns, selectFrom("main", condition), args...)
 	if len(rows) == 0 {
 		return Connection{}, false, err
 	}
@@ -66,13 +66,13 @@ func (r *Registry) first(ctx context.Context, condition string, args ...any) (c 
 
 // List returns every connection, revoked ones too.
 func (r *Registry) List(ctx context.Context) ([]Connection, error) {
-	rows, err := store.Rows(ctx, r.Store, (*row).columns, selectWhere("TRUE"))
+	rows, err := store.Rows(ctx, r.Store, (*row).columns, selectFrom("main", "TRUE"))
 	return lists.Map(rows, row.decode), err
 }
 
-// ListIn is List inside a transaction.
-func ListIn(tx *sql.Tx) ([]Connection, error) {
-	rows, err := store.RowsIn(tx, (*row).columns, selectWhere("TRUE"))
+// ListIn is List inside a transaction. schema is main, or the name of an attached database.
+func ListIn(tx *sql.Tx, schema string) ([]Connection, error) {
+	rows, err := store.RowsIn(tx, (*row).columns, selectFrom(schema, "TRUE"))
 	return lists.Map(rows, row.decode), err
 }
 
@@ -89,7 +89,7 @@ func (r *Registry) Live(ctx context.Context, id string) (Connection, bool, error
 
 // OfCaller returns a remote caller's connection. It fails if that has ended or changed since the call began.
 func OfCaller(tx *sql.Tx, caller gate.Caller, now time.Time) (Connection, error) {
-	rows, err := store.RowsIn(tx, (*row).columns, selectWhere("id = ?"), caller.Connection)
+	rows, err := store.RowsIn(tx, (*row).columns, selectFrom("main", "id = ?"), caller.Connection)
 	if err != nil {
 		return Connection{}, err
 	}

@@ -86,7 +86,27 @@ func (b browser) sees(selector string, words ...string) string {
 	return text
 }
 
-func click(selector string) step { return chromedp.Click(chromedp.CSS(selector)) }
+// click first waits, as a person would, for a button that has just appeared to take taps.
+func click(selector string) step {
+	return chromedp.Func(func(ctx context.Context, _ *chromedp.Target) error {
+		if err := chromedp.Do(ctx, chromedp.WaitVisible(chromedp.CSS(selector)), settle(selector)); err != nil {
+			return err
+		}
+		return chromedp.Do(ctx, chromedp.Click(chromedp.CSS(selector)))
+	})
+}
+
+func settle(selector string) step {
+	return chromedp.Func(func(ctx context.Context, _ *chromedp.Target) error {
+		for {
+			waiting, err := chromedp.Run(ctx, chromedp.Evaluate[bool](fmt.Sprintf("document.querySelector(%q).getAnimations().length > 0", selector)))
+			if err != nil || !waiting {
+				return err
+			}
+			time.Sleep(50 * time.Millisecond)
+		}
+	})
+}
 
 func fill(name, text string) step {
 	return chromedp.SendKeys(chromedp.CSS("input[name="+name+"]"), text)

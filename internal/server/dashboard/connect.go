@@ -17,16 +17,27 @@ import (
 
 const connectionsTool = "connections_manage"
 
-func (v *visit) policies() ([]connections.Connection, error) {
+// connectionRow is a connection as the list shows it.
+type connectionRow struct {
+	Connection connections.Connection
+	DependsOn  string
+}
+
+func (v *visit) connectionRows() ([]connectionRow, error) {
 	var listed struct {
 		Connections []connections.Connection `json:"connections"`
 	}
 	err := v.look(v.ctx, connectionsTool, args{"intent": "list"}, &listed)
-	return listed.Connections, err
+
+	var rows []connectionRow
+	for _, c := range listed.Connections {
+		rows = append(rows, connectionRow{Connection: c, DependsOn: strings.Join(connections.GrantorNames(listed.Connections, c), ", ")})
+	}
+	return rows, err
 }
 
-// policy finds one by id, and not through the tool, whose redaction could have changed its name.
-func (v *visit) policy(id string) (connections.Connection, error) {
+// connection finds one by id, and not through the tool, whose redaction could have changed its name.
+func (v *visit) connection(id string) (connections.Connection, error) {
 	all, err := v.Core.Connections.List(v.ctx)
 	if at := slices.IndexFunc(all, func(p connections.Connection) bool { return p.ID == id }); at >= 0 {
 		return all[at], nil
@@ -83,7 +94,7 @@ func groupChoices(chosen []gate.Group) (choices []choice) {
 }
 
 func (v *visit) connectPage() error {
-	policies, err := v.policies()
+	rows, err := v.connectionRows()
 	if err != nil {
 		return err
 	}
@@ -104,7 +115,7 @@ func (v *visit) connectPage() error {
 	return v.show("connect", "connect", "Connect", args{
 		"Kit": made, "Steps": v.stepViews(made.Steps), "RemoteSteps": v.stepViews(made.RemoteSteps),
 		"Clients": clients, "Profiles": gate.Profiles, "Groups": groupChoices(made.Groups), "Container": v.field("container"), "TunnelID": v.field("tunnelId"),
-		"Policies": policies, "Now": v.now(), "Endpoint": own(v.address() + "/mcp"), "On": v.endpointIsOn(), "ByFlag": v.Remote,
+		"Connections": rows, "Now": v.now(), "Endpoint": own(v.address() + "/mcp"), "On": v.endpointIsOn(), "ByFlag": v.Remote,
 	})
 }
 
@@ -121,7 +132,7 @@ func (v *visit) switchEndpoint() error {
 	return v.done("/connect", "The remote endpoint is "+state+".")
 }
 
-// lastDay is the day at whose end a policy expires, as its form shows it.
+// lastDay is the day at whose end a connection expires, as its form shows it.
 func (v *visit) lastDay(p connections.Connection) string {
 	if p.Expires == 0 {
 		return ""
@@ -129,10 +140,10 @@ func (v *visit) lastDay(p connections.Connection) string {
 	return (p.Expires - 1).UTC().In(v.now().Location()).Format(time.DateOnly)
 }
 
-func (v *visit) policyPage() (err error) {
+func (v *visit) connectionPage() (err error) {
 	p, title := connections.Connection{Profile: gate.Manage, Approvals: gate.ByQueue, Enabled: true}, "New connection"
 	if id := v.field("id"); id != "" {
-		if p, err = v.policy(id); err != nil {
+		if p, err = v.connection(id); err != nil {
 			return err
 		}
 		title = p.Name
@@ -140,10 +151,10 @@ func (v *visit) policyPage() (err error) {
 	if v.again != nil {
 		p.Groups, _ = gate.ParseGroups(strings.Join(v.r.Form["groups"], ",")) // The page offers only good ones.
 	}
-	return v.show("policy", "connect", title, args{"Policy": p, "Profiles": gate.Profiles, "Groups": groupChoices(p.Groups), "LastDay": v.lastDay(p)})
+	return v.show("policy", "connect", title, args{"Connection": p, "Profiles": gate.Profiles, "Groups": groupChoices(p.Groups), "LastDay": v.lastDay(p)})
 }
 
-func (v *visit) savePolicy() error {
+func (v *visit) saveConnection() error {
 	arguments := v.given(args{"intent": "create", "groups": []string{"all"}}, "name", "profile", "approvals", "expires")
 	if groups := v.r.PostForm["groups"]; groups != nil {
 		arguments["groups"] = groups
@@ -157,7 +168,7 @@ func (v *visit) savePolicy() error {
 	}
 	p := proposal{Title: "Create this connection?", Verb: "Create", Back: "/connect", Danger: v.field("profile") == string(gate.Unrestricted)}
 	if id := v.field("id"); id != "" {
-		old, err := v.policy(id)
+		old, err := v.connection(id)
 		if err != nil {
 			return err
 		}
@@ -184,7 +195,7 @@ func (v *visit) endToken() error {
 	if !known {
 		return notFound("page")
 	}
-	old, err := v.policy(v.r.PathValue("id"))
+	old, err := v.connection(v.r.PathValue("id"))
 	if err != nil {
 		return err
 	}

@@ -76,8 +76,8 @@ func New(options Options) *Dashboard {
 
 		"GET /connect":                       (*visit).connectPage,
 		"POST /connect/endpoint":             (*visit).switchEndpoint,
-		"GET /connect/policy":                (*visit).policyPage,
-		"POST /connect/policy":               sentFrom((*visit).policyPage, (*visit).savePolicy),
+		"GET /connect/policy":                (*visit).connectionPage,
+		"POST /connect/policy":               sentFrom((*visit).connectionPage, (*visit).saveConnection),
 		"POST /connect/policy/{id}/{intent}": (*visit).endToken,
 
 		"GET /approvals":       (*visit).approvalsPage,

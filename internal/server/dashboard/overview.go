@@ -13,6 +13,7 @@ import (
 	"bosun/internal/lists"
 	"bosun/internal/media"
 	"bosun/internal/stack"
+	"bosun/internal/store"
 	"bosun/internal/tools/admin"
 )
 
@@ -50,6 +51,11 @@ type checks struct {
 }
 
 func (d *Dashboard) checkup(ctx context.Context) (*checkup, error) {
+	// With a damaged database no page works, so its fix is all that there is to show.
+	if err := d.Core.Store.Verify(); store.IsDamage(err) {
+		return nil, err
+	}
+
 	c := &d.checks
 	c.mu.Lock()
 	if apps := d.Core.Catalog.Stack(); apps != c.of {

@@ -8,10 +8,12 @@ import (
 	"bosun/internal/gate/activity"
 	"bosun/internal/gate/approval"
 	"bosun/internal/gate/connections"
+	"bosun/internal/store"
 )
 
 // Plane is what the tools work on.
 type Plane struct {
+	Store       *store.Store
 	Activity    *activity.Log
 	Queue       *approval.Queue
 	Connections *connections.Registry

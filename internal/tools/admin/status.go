@@ -11,6 +11,7 @@ import (
 	"bosun/internal/gate"
 	"bosun/internal/lists"
 	"bosun/internal/media"
+	"bosun/internal/store"
 )
 
 type statusArgs struct {
@@ -60,7 +61,7 @@ func (p Plane) status(ctx context.Context, c *catalog.Call, in *statusArgs) (cat
 		s.Tools, s.Groups = append(s.Tools, offered.Name), lists.AppendNew(s.Groups, offered.Group)
 	}
 	entries, err := p.Queue.Waiting(ctx, caller)
-	if err = cmp.Or(err, p.Activity.Trouble()); err != nil {
+	if err = cmp.Or(err, p.databaseTrouble()); err != nil {
 		s.Unchecked = append(s.Unchecked, *catalog.ProblemOf("", fault.From(err)))
 	}
 	for _, entry := range entries {
@@ -68,6 +69,19 @@ func (p Plane) status(ctx context.Context, c *catalog.Call, in *statusArgs) (cat
 	}
 	s.Next = s.next()
 	return catalog.Answer(s), nil
+}
+
+// databaseTrouble says why changes would be refused at present, or returns nil.
+func (p Plane) databaseTrouble() error {
+	if err := p.Store.Verify(); err != nil {
+		return err
+	}
+
+	// The log remembers its last failure, which may be that of a damaged file that has since been moved away.
+	if err := p.Activity.Trouble(); !store.IsDamage(err) {
+		return err
+	}
+	return nil
 }
 
 func (s status) next() (next []string) {
