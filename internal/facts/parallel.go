@@ -49,3 +49,21 @@ func into[S, T any](target *T, read func(S) (T, error), source S) func() error {
 		return err
 	}
 }
+
+// readEach reads about each of many things, a few at a time, and returns the answers in order.
+func readEach[T, V any](r *Reader, things []T, read func(T) V) []V {
+	slots := make(chan struct{}, maxParallel)
+	answers := make([]V, len(things))
+
+	reads := make([]func(), len(things))
+	for i, thing := range things {
+		reads[i] = func() {
+			slots <- struct{}{}
+			defer func() { <-slots }()
+
+			answers[i] = read(thing)
+		}
+	}
+	r.Parallel(reads...)
+	return answers
+}

@@ -1,7 +1,9 @@
 package facts
 
 import (
+	"cmp"
 	"context"
+	"fmt"
 	"slices"
 
 	"bosun/internal/apps/seerr"
@@ -9,6 +11,8 @@ import (
 	"bosun/internal/media"
 	"bosun/internal/stack"
 )
+
+const whatRequests = "requests"
 
 // Seerr is one of the Seerr instances.
 type Seerr = stack.Member[*seerr.Client]
@@ -101,5 +105,98 @@ func (r *Reader) everyonesRequests(from Seerr) ([]media.Request, error) {
 				Fix("Give that user View Requests in Seerr.")
 		}
 		return from.Client.AllRequests(ctx, "all")
+	})
+}
+
+// KindOf is the kind of title that a type of request is for.
+func KindOf(requestType media.RequestType) media.Kind {
+	if requestType == media.RequestTV {
+		return media.KindSeries
+	}
+	return media.KindMovie
+}
+
+// Seerr's filters for its list of requests. "unavailable" leaves out the failed ones.
+const (
+	filterUnavailable = "unavailable"
+	filterFailed      = "failed"
+)
+
+// filteredRequests joins one list of every Seerr that can be read, each newest first.
+func (r *Reader) filteredRequests(filter string) []media.Request {
+	fact := filter + " requests"
+	return joinOnce(r, key{fact: fact}, func() []media.Request {
+		parts, _ := fromEach(r.Seerrs(), func(from Seerr) ([]media.Request, error) {
+			return readOnce(r, key{fact: fact, instance: from.Name}, whatRequests, func(ctx context.Context) ([]media.Request, error) {
+				return from.Client.AllRequests(ctx, filter)
+			})
+		})
+
+		var requests []media.Request
+		for _, part := range parts {
+			requests = append(requests, part.Value...)
+		}
+		return requests
+	})
+}
+
+// OpenRequests returns the requests that the reader's user can see and that are still on their way.
+func (r *Reader) OpenRequests() []media.Request {
+	return r.filteredRequests(filterUnavailable)
+}
+
+// UnfilledRequests returns the open requests and the failed ones, newest first.
+func (r *Reader) UnfilledRequests() []media.Request {
+	var open, failed []media.Request
+	r.Parallel(
+		func() { open = r.OpenRequests() },
+		func() { failed = r.filteredRequests(filterFailed) },
+	)
+
+	requests := slices.Concat(open, failed)
+	slices.SortStableFunc(requests, func(a, b media.Request) int { return cmp.Compare(b.Created, a.Created) })
+	return requests
+}
+
+// VisibleRequestsOf returns the requests for a title that the reader's user can see, oldest first.
+// WholeLists has only the open ones.
+func (r *Reader) VisibleRequestsOf(title *media.Title, breadth Breadth) []media.Request {
+	kind := RequestType(title.Kind)
+
+	var requests []media.Request
+	if breadth == OneTitle && title.TMDB != 0 {
+		for _, from := range r.Seerrs() {
+			known, _ := r.requestable(from, kind, title.TMDB) // A failure is listed as unchecked.
+			requests = append(requests, known.Requests...)
+		}
+		return requests
+	}
+
+	for _, request := range slices.Backward(r.OpenRequests()) {
+		sameID := request.TMDBID == title.TMDB || title.TVDB != 0 && request.TVDBID == title.TVDB
+		if request.Type == kind && sameID {
+			requests = append(requests, request)
+		}
+	}
+	return requests
+}
+
+// requestable returns what a Seerr knows of a title.
+func (r *Reader) requestable(from Seerr, kind media.RequestType, tmdb int) (media.Requestable, error) {
+	k := key{fact: fmt.Sprint("requestable ", kind, " ", tmdb), instance: from.Name}
+	return readOnce(r, k, whatRequests, func(ctx context.Context) (media.Requestable, error) {
+		return from.Client.Title(ctx, kind, tmdb)
+	})
+}
+
+// SearchSeerr returns a Seerr's best matches for a term.
+func (r *Reader) SearchSeerr(from Seerr, term string) ([]media.Requestable, error) {
+	return r.searchSeerr(from, term, whatOutside)
+}
+
+func (r *Reader) searchSeerr(from Seerr, term, what string) ([]media.Requestable, error) {
+	return readOnce(r, key{fact: "search " + term, instance: from.Name}, what, func(ctx context.Context) ([]media.Requestable, error) {
+		found, err := from.Client.Search(ctx, term, 1, "")
+		return found.Titles, err
 	})
 }

@@ -19,7 +19,7 @@ type Server = stack.Member[media.Server]
 
 // Servers lists the media servers.
 func (r *Reader) Servers() []Server {
-	return stack.Having[media.Server](r.stack)
+	return joinOnce(r, key{fact: "servers"}, func() []Server { return stack.Having[media.Server](r.stack) })
 }
 
 // Streams returns what is playing or paused on a server.
@@ -117,4 +117,16 @@ func itemsOf(index *media.ItemIndex, records ...*media.Title) (items []*media.It
 		listed = listed || exact
 	}
 	return items, listed
+}
+
+// PlayableOn names the servers that list a title under its provider ids, among those that can be read.
+func (r *Reader) PlayableOn(title *media.Title, freshness Freshness) []string {
+	var names []string
+	for _, server := range r.Servers() {
+		index, err := r.Index(server, freshness)
+		if err == nil && index.Find(title.Kind, title.ProviderIDs()) != nil {
+			names = append(names, server.Name)
+		}
+	}
+	return names
 }

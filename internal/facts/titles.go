@@ -20,7 +20,10 @@ const (
 	Fresh Freshness = "fresh"
 )
 
-const whatLibrary = "its library"
+const (
+	whatLibrary = "its library"
+	whatOutside = "titles outside the library"
+)
 
 // Title is one film or series, in however many instances.
 type Title struct {
@@ -103,6 +106,16 @@ func (r *Reader) LibraryFailed(arr *stack.Arr) bool {
 	})
 }
 
+// WorkingManagers leaves out the instances whose library has failed.
+func (r *Reader) WorkingManagers(arrs []*stack.Arr) []*stack.Arr {
+	return slices.DeleteFunc(slices.Clone(arrs), r.LibraryFailed)
+}
+
+// OpenLibraries reads some instances' cached libraries at once, which shows which of them are working.
+func (r *Reader) OpenLibraries(arrs []*stack.Arr) {
+	stack.Gather(arrs, func(arr *stack.Arr) (*library.Snapshot, error) { return r.Library(arr, Cached) })
+}
+
 // Titles returns the titles that a query selects in some instances, each with every copy that it selects.
 // With an error, they are those of the libraries that could be read.
 func (r *Reader) Titles(arrs []*stack.Arr, query library.Query, freshness Freshness) ([]*Title, error) {
@@ -133,11 +146,10 @@ func (r *Reader) Titles(arrs []*stack.Arr, query library.Query, freshness Freshn
 // Lookup asks the metadata services about a term, through one working instance of each app.
 // Each app's best match comes before either's second best. With an error, the matches are incomplete.
 func (r *Reader) Lookup(arrs []*stack.Arr, term string) ([]*Title, error) {
-	working := lists.Where(arrs, func(arr *stack.Arr) bool { return !r.LibraryFailed(arr) })
-	working = slices.CompactFunc(working, func(a, b *stack.Arr) bool { return a.App.Name == b.App.Name })
+	working := slices.CompactFunc(r.WorkingManagers(arrs), func(a, b *stack.Arr) bool { return a.App.Name == b.App.Name })
 
 	parts, failure := fromEach(working, func(arr *stack.Arr) ([]*media.Title, error) {
-		return readArr(r, arr, "lookup "+term, "titles outside the library", func(ctx context.Context) ([]*media.Title, error) {
+		return readArr(r, arr, "lookup "+term, whatOutside, func(ctx context.Context) ([]*media.Title, error) {
 			return arr.Lookup(ctx, term)
 		})
 	})
@@ -161,4 +173,42 @@ func (r *Reader) Lookup(arrs []*stack.Arr, term string) ([]*Title, error) {
 		}
 	}
 	return titles, failure
+}
+
+// DownloadsOf returns a title's downloads in every instance that has it. With an error there may be more.
+func (r *Reader) DownloadsOf(title *Title) ([]media.Download, error) {
+	var downloads []media.Download
+	var failure error
+	for _, held := range title.Copies {
+		queued, err := r.QueueOf(held.Arr, held.ID)
+		downloads = append(downloads, queued...)
+		failure = JoinFailures(failure, err)
+	}
+	return downloads, failure
+}
+
+// SeriesQualities returns the qualities of each series' files, which costs a request for each.
+// It stops at the first failure, and then lacks the rest.
+func (r *Reader) SeriesQualities(series []Copy) map[Copy][]string {
+	const atOnce = 6
+
+	qualities := map[Copy][]string{}
+	for batch := range slices.Chunk(series, atOnce) {
+		failed := false
+		parts := stack.Gather(batch, func(held Copy) ([]media.File, error) { return held.Arr.Files(r.ctx, held.ID) })
+
+		for _, part := range parts {
+			if part.Err != nil {
+				r.Note(part.From.Arr.Name, "the quality of some series", part.Err)
+				failed = true
+			}
+			for _, file := range part.Value {
+				qualities[part.From] = lists.AppendNew(qualities[part.From], file.Quality.Name)
+			}
+		}
+		if failed {
+			break
+		}
+	}
+	return qualities
 }

@@ -44,6 +44,15 @@ func (r *Reader) Note(instance, what string, err error) {
 	r.state.failures = lists.AppendNew(r.state.failures, failed)
 }
 
+// Inherit takes over what an earlier reader could not check, for an answer that builds on its reading.
+func (r *Reader) Inherit(rows []Unchecked) {
+	for _, row := range rows {
+		for _, what := range row.What {
+			r.Note(row.Instance, what, row.Failure)
+		}
+	}
+}
+
 // Unchecked lists what could not be read so far, in a steady order.
 func (r *Reader) Unchecked() []Unchecked {
 	r.state.mu.Lock()

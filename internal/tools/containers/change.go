@@ -9,6 +9,7 @@ import (
 
 	"bosun/internal/catalog"
 	"bosun/internal/config"
+	"bosun/internal/facts"
 	"bosun/internal/fault"
 	"bosun/internal/gate"
 	"bosun/internal/media"
@@ -29,12 +30,13 @@ func change(action media.ContainerAction) *catalog.Operation {
 		if err != nil {
 			return nil, err
 		}
-		prepare := func(ctx context.Context) (*gate.Change, error) { return plan(ctx, c.Stack, e, in.Container, action) }
+		prepare := func(ctx context.Context) (*gate.Change, error) { return plan(ctx, c.Facts, e, in.Container, action) }
 		return &catalog.Proposal{Targets: []config.Instance{e.Instance}, Prepare: prepare, Present: catalog.Reported}, nil
 	})
 }
 
-func plan(ctx context.Context, apps *stack.Stack, e engine, name string, action media.ContainerAction) (*gate.Change, error) {
+func plan(ctx context.Context, reader *facts.Reader, e engine, name string, action media.ContainerAction) (*gate.Change, error) {
+	apps := reader.Stack()
 	visible, err := apps.VisibleContainers(ctx, e.Client)
 	if err != nil {
 		return nil, err
@@ -69,7 +71,7 @@ func plan(ctx context.Context, apps *stack.Stack, e engine, name string, action 
 	case !target.Up():
 		say(gate.Consequential, fmt.Sprintf("Start the container %s.", target.Name))
 	default:
-		say(gate.Irreversible, interruptions(ctx, apps, change, target, visible, action)...)
+		say(gate.Irreversible, interruptions(ctx, reader, change, target, visible, action)...)
 	}
 	step.Before, step.After = target.State, map[bool]string{true: media.ContainerRunning, false: "exited"}[wantUp]
 	step.Send = func(ctx context.Context) error { return e.Client.ChangeContainer(ctx, target, action) }
@@ -78,7 +80,7 @@ func plan(ctx context.Context, apps *stack.Stack, e engine, name string, action 
 }
 
 // interruptions words all that stopping a running container cuts off, and makes the change depend on it.
-func interruptions(ctx context.Context, apps *stack.Stack, change *gate.Change, target media.Container, visible []media.Container, action media.ContainerAction) []string {
+func interruptions(ctx context.Context, reader *facts.Reader, change *gate.Change, target media.Container, visible []media.Container, action media.ContainerAction) []string {
 	sentences := []string{fmt.Sprintf("Restart the container %s, which interrupts what it is doing.", target.Name)}
 	if action == media.StopContainer {
 		sentences[0] = fmt.Sprintf("Stop the container %s. It stays down until someone starts it.", target.Name)
@@ -99,9 +101,15 @@ func interruptions(ctx context.Context, apps *stack.Stack, change *gate.Change, 
 		sentences = append(sentences, "If bosun reaches the engine through this proxy, it cannot start it again.")
 	}
 	change.Depend("riders", riders)
-	for _, part := range stack.Gather(affected, func(c media.Container) (audience, error) { return audienceOf(ctx, apps, c), nil }) {
+
+	ctx, cancel := context.WithTimeout(ctx, streamsTimeout)
+	defer cancel()
+	parts := stack.Gather(affected, func(c media.Container) (viewers, error) {
+		return viewersOf(reader.WithContext(ctx), c), nil
+	})
+	for _, part := range parts {
 		sentences = append(sentences, part.Value.sentences...)
-		change.Depend("audience "+part.From.Name, part.Value.facts)
+		change.Depend("viewers "+part.From.Name, part.Value.who)
 	}
 	return sentences
 }

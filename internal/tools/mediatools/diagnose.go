@@ -1,22 +1,21 @@
 package mediatools
 
 import (
-	"cmp"
 	"context"
+	"fmt"
+	"slices"
 	"time"
 
-	"bosun/internal/apps/seerr"
 	"bosun/internal/catalog"
+	"bosun/internal/facts"
 	"bosun/internal/fault"
 	"bosun/internal/judge/diagnose"
 	"bosun/internal/media"
 	"bosun/internal/stack"
 )
 
-// diagnosePatience is the longest that a diagnosis takes, whatever hangs. Hosts give up at about 30 seconds.
-var diagnosePatience = 24 * time.Second
-
-const openRequestsScope = "open_requests"
+// diagnoseTimeout is the longest that a diagnosis takes, whatever hangs. Hosts give up at about 30 seconds.
+var diagnoseTimeout = 24 * time.Second
 
 type diagnoseArgs struct {
 	titleArgs
@@ -31,86 +30,146 @@ type diagnoseArgs struct {
 
 func diagnoseTool() *catalog.Tool {
 	return &catalog.Tool{
-		Name: "media_diagnose", OpenWorld: true, Unsteady: true,
+		Name:       "media_diagnose",
 		Doc:        "Why can't a film, season or episode be watched, or which requests are stuck? Gives causes, most decisive first, with evidence and a fix: a call to make, or advice.",
+		OpenWorld:  true,
+		Unsteady:   true,
 		Operations: []*catalog.Operation{catalog.Read(catalog.Spec{}, runDiagnosis)},
 	}
 }
 
-// narrows reports whether the call is surely about part of a series. Season 0 alone may be a host's filler.
-func (in *diagnoseArgs) narrows() bool { return in.Season != nil && *in.Season > 0 || in.Episode != 0 }
+func (in *diagnoseArgs) aboutRequests() bool {
+	return in.Scope == "open_requests"
+}
+
+// aboutEpisodes reports whether the call is surely about part of a series. Season 0 alone may be a host's filler.
+func (in *diagnoseArgs) aboutEpisodes() bool {
+	return in.Season != nil && *in.Season > 0 || in.Episode != 0
+}
 
 func (in *diagnoseArgs) check() error {
-	invalid := func(problem, fix string) error { return fault.New(fault.InvalidInput, "%s", problem).Fix("%s", fix) }
-	switch requests := in.Scope == openRequestsScope; {
-	case requests && (in.given() || in.narrows()):
+	invalid := func(problem, fix string) error {
+		return fault.New(fault.InvalidInput, "%s", problem).Fix("%s", fix)
+	}
+
+	switch {
+	case in.aboutRequests() && (in.given() || in.aboutEpisodes()):
 		return invalid("scope open_requests covers every title.", "Leave out the title, season and episode, or leave out scope.")
-	case !requests && !in.given():
+	case !in.aboutRequests() && !in.given():
 		return invalid("No title is named.", "Give title, tmdbId, tvdbId or imdbId, or scope open_requests.")
-	case !requests && in.Page > 1:
+	case !in.aboutRequests() && in.Page > 1:
 		return invalid("One title has no pages.", "Leave page out, and narrow it with season.")
 	case in.Episode != 0 && in.Season == nil:
 		return invalid("episode needs its season.", "Give season too.")
-	case in.narrows() && in.Type == "movie":
+	case in.aboutEpisodes() && in.Type == "movie":
 		return invalid("A movie has no seasons.", "Leave season out, or give type series.")
 	}
 	return in.titleArgs.check()
 }
 
-// inquiry is one call of media_diagnose.
-type inquiry struct {
-	*survey
-	in      *diagnoseArgs
-	seerrs  []stack.Member[*seerr.Client]
-	servers []server
-	// down is the managers whose library could not be read. They are asked nothing more.
-	down   []*stack.Arr
-	result diagnosis
-}
-
-// matter is one title under inquiry.
-type matter struct {
-	*work
-	diagnose.Facts
-	// usual is for adding it to the first of the instances that lack it.
-	usual usualPlace
+// diagnoser is one call of media_diagnose.
+type diagnoser struct {
+	call *catalog.Call
+	in   *diagnoseArgs
+	// reader stops at the call's time limit.
+	reader *facts.Reader
+	// managers are the instances that the call covers, working or not.
+	managers []*stack.Arr
+	result   diagnosis
 }
 
 func runDiagnosis(ctx context.Context, c *catalog.Call, in *diagnoseArgs) (catalog.Result, error) {
-	s, err := newSurvey(c, in.Instance)
-	if err = cmp.Or(err, in.check()); err != nil {
-		return nil, err
-	}
-	if in.titleArgs = in.withWrittenID(); in.narrows() {
-		in.Type = string(media.KindSeries)
-	}
-	q := &inquiry{survey: s, in: in, seerrs: stack.Having[*seerr.Client](c.Stack), servers: stack.Having[media.Server](c.Stack)}
-	for at := range q.seerrs {
-		q.seerrs[at].Client = q.seerrs[at].Client.As(c.Caller.SeerrUser)
-	}
-	ctx, cancel := context.WithTimeout(ctx, diagnosePatience)
-	defer cancel()
-
-	choose := q.namedTitle
-	if in.Scope == openRequestsScope {
-		choose = q.requestedTitles
-	}
-	matters, err := choose(ctx)
+	covered, err := newScope(c, in.Instance)
 	if err != nil {
 		return nil, err
 	}
-	if in.SearchReleases {
-		briefly(ctx, func(ctx context.Context) { q.gather(ctx, matters) })
-		q.askIndexers(ctx, matters)
-	} else {
-		q.gather(ctx, matters)
+	if err := in.check(); err != nil {
+		return nil, err
 	}
-	return catalog.Answer(q.answer(q.judge(ctx, matters))), nil
+	in.titleArgs = in.withWrittenID()
+	if in.aboutEpisodes() {
+		in.Type = string(media.KindSeries)
+	}
+
+	ctx, cancel := context.WithTimeout(ctx, diagnoseTimeout)
+	defer cancel()
+	d := &diagnoser{call: c, in: in, reader: c.Facts.WithContext(ctx), managers: covered.managing(in.kind())}
+
+	findCases := d.namedCase
+	if in.aboutRequests() {
+		findCases = d.requestedCases
+	}
+	cases, err := findCases(ctx)
+	if err != nil {
+		return nil, err
+	}
+
+	d.read(ctx, cases)
+	return catalog.Answer(d.answer(d.judge(cases))), nil
 }
 
-// briefly gives one stage a third of the call's time, so that an app that hangs leaves the later stages theirs.
-func briefly(ctx context.Context, stage func(context.Context)) {
-	ctx, cancel := context.WithTimeout(ctx, diagnosePatience/3)
+// stage gives some reads a third of the call's time, so that an app that hangs leaves the later stages theirs.
+func (d *diagnoser) stage(ctx context.Context, read func(*facts.Reader)) {
+	ctx, cancel := context.WithTimeout(ctx, diagnoseTimeout/3)
 	defer cancel()
-	stage(ctx)
+
+	read(d.reader.WithContext(ctx))
+}
+
+func (d *diagnoser) note(format string, args ...any) {
+	d.result.Notes = append(d.result.Notes, fmt.Sprintf(format, args...))
+}
+
+func (d *diagnoser) read(ctx context.Context, cases []*facts.Case) {
+	coverage := facts.Coverage{Managers: d.managers, Requested: d.in.aboutRequests()}
+	if d.in.Instance != "" {
+		coverage.Counts = d.coversRequest
+	}
+
+	if !d.in.SearchReleases {
+		d.reader.ReadCases(cases, coverage)
+		return
+	}
+	d.stage(ctx, func(reader *facts.Reader) { reader.ReadCases(cases, coverage) })
+	d.reader.SearchReleases(cases, func() { d.call.Progress("Asking the indexers") })
+}
+
+// finding is a finding with the title that it is about.
+type finding struct {
+	diagnose.Finding
+	about *facts.Case
+}
+
+// judge returns every case's findings. Before it blames a server, it makes sure that the server's index is new.
+func (d *diagnoser) judge(cases []*facts.Case) []finding {
+	findings := d.findingsOf(cases)
+
+	var blamed []string
+	for _, f := range findings {
+		if f.Cause != diagnose.None {
+			blamed = append(blamed, f.Instance)
+		}
+	}
+
+	if d.reader.RefreshServers(cases, blamed) {
+		return d.findingsOf(cases)
+	}
+	return findings
+}
+
+func (d *diagnoser) findingsOf(cases []*facts.Case) []finding {
+	var findings []finding
+	for _, c := range cases {
+		own := diagnose.Judge(&c.Facts)
+		for _, f := range own {
+			// In a list of what is stuck, the episodes that have arrived are not news.
+			if f.Cause == diagnose.None && d.in.aboutRequests() && len(own) > 1 {
+				continue
+			}
+			findings = append(findings, finding{Finding: f, about: c})
+		}
+	}
+
+	slices.SortStableFunc(findings, func(a, b finding) int { return diagnose.Compare(a.Finding, b.Finding) })
+	return findings
 }

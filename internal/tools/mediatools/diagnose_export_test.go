@@ -6,8 +6,8 @@ import (
 )
 
 // ShortenDiagnosis is for a test that does not run in parallel.
-func ShortenDiagnosis(t *testing.T, patience time.Duration) {
-	usual := diagnosePatience
-	diagnosePatience = patience
-	t.Cleanup(func() { diagnosePatience = usual })
+func ShortenDiagnosis(t *testing.T, timeout time.Duration) {
+	usual := diagnoseTimeout
+	diagnoseTimeout = timeout
+	t.Cleanup(func() { diagnoseTimeout = usual })
 }

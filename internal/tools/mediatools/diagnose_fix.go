@@ -1,13 +1,13 @@
 package mediatools
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 
 	"bosun/internal/catalog"
 	"bosun/internal/facts"
 	"bosun/internal/judge/diagnose"
+	"bosun/internal/lists"
 	"bosun/internal/media"
 )
 
@@ -18,30 +18,15 @@ type fix struct {
 	Arguments any    `json:"arguments,omitzero"`
 }
 
-func (q *inquiry) fixFor(f finding, offer []catalog.Offered) fix {
-	name, operation, arguments := q.callFor(f)
-	instance, _ := q.Stack.Settings.Instance(f.Instance)
-	if instance.ReadOnly && f.Action != diagnose.AskIndexers || !q.mayCall(offer, name, operation) {
-		return fix{Advice: f.Advice}
-	}
-	switch {
-	case name == "media_add" && f.Bystanders > 0:
-		f.Advice += fmt.Sprintf(" The call takes whole seasons, so it also monitors %s.", media.Count(f.Bystanders, "other episode"))
-	case name == "media_add" && arguments.QualityProfile+arguments.RootFolder != "":
-		f.Advice += " The call puts it where most of the library is, in the usual quality."
-	case name == "media_triage":
-		f.Advice += " The call covers every download with this cause."
-	}
-	return fix{f.Advice, name, arguments}
-}
-
-// mayCall reports whether the caller may apply one operation of a tool, or with a blank one, any.
-func (q *inquiry) mayCall(offer []catalog.Offered, name, operation string) bool {
-	return slices.ContainsFunc(offer, func(offered catalog.Offered) bool {
-		return offered.Name == name && slices.ContainsFunc(offered.Operations, func(op *catalog.Operation) bool {
-			return cmp.Or(operation, op.Name) == op.Name && q.Caller.May(offered.Authority(op))
-		})
-	})
+// fixCall is a call that carries out a finding's action. The zero value is none.
+// A change is left in its default mode, which previews.
+type fixCall struct {
+	tool string
+	// operation is blank for a tool that has only one.
+	operation string
+	arguments fixArguments
+	// caveat says what the call does beyond the advice.
+	caveat string
 }
 
 // fixArguments is the arguments of every call that a fix can be.
@@ -66,54 +51,135 @@ type fixArguments struct {
 	SearchReleases bool              `json:"searchReleases,omitzero"`
 }
 
-// callFor returns the tool and operation that carry out a finding's action. A change is left in its default mode, which previews.
-func (q *inquiry) callFor(f finding) (name, operation string, in fixArguments) {
-	title := f.of.work.Title
-	if in.TMDB = title.TMDB; title.Kind == media.KindSeries && title.TVDB != 0 {
-		in.TMDB, in.TVDB = 0, title.TVDB
+func (d *diagnoser) fixFor(f finding, offer []catalog.Offered) fix {
+	call := d.callFor(f)
+
+	instance, _ := d.call.Stack.Settings.Instance(f.Instance)
+	writesToReadOnly := instance.ReadOnly && f.Action != diagnose.AskIndexers
+	if writesToReadOnly || !d.mayApply(call, offer) {
+		return fix{Advice: f.Advice}
 	}
+
+	advice := f.Advice
+	if call.caveat != "" {
+		advice += " " + call.caveat
+	}
+	return fix{Advice: advice, Tool: call.tool, Arguments: call.arguments}
+}
+
+func (d *diagnoser) mayApply(call fixCall, offer []catalog.Offered) bool {
+	tool, offered := lists.Find(offer, func(tool catalog.Offered) bool { return tool.Name == call.tool })
+	if !offered {
+		return false
+	}
+
+	return slices.ContainsFunc(tool.Operations, func(op *catalog.Operation) bool {
+		named := call.operation == "" || call.operation == op.Name
+		return named && d.call.Caller.May(tool.Authority(op))
+	})
+}
+
+func (d *diagnoser) callFor(f finding) fixCall {
 	switch f.Action {
 	case diagnose.Get, diagnose.Monitor:
-		if in.Instance = f.Instance; q.Stack.Arr(f.Instance) == nil && len(f.of.Lacking) > 0 {
-			in.Instance = f.of.Lacking[0]
-		}
-		if arr := q.Stack.Arr(in.Instance); arr == nil || arr.ReadOnly || title.ExternalID() == 0 {
-			return "", "", in
-		}
-		if f.Seasons != nil {
-			in.Seasons = f.Seasons
-		}
-		if slices.Contains(f.of.Lacking, in.Instance) {
-			in.QualityProfile, in.RootFolder = f.of.usual.profile, f.of.usual.folder
-		}
-		if f.Action == diagnose.Monitor {
-			in.Search = new(false)
-		}
-		return "media_add", "", in
+		return d.addCall(f)
 	case diagnose.AskIndexers:
-		if in.Instance, in.SearchReleases = f.Instance, true; len(f.Seasons) == 1 {
-			in.Season, in.Episode = &f.Seasons[0], f.of.Episode
-		}
-		return "media_diagnose", "", in
+		return searchReleasesCall(f)
 	case diagnose.Triage:
-		return "media_triage", "", fixArguments{Instance: f.Instance, Causes: []diagnose.Cause{f.Cause}}
+		return triageCall(f)
 	case diagnose.Request:
-		// That tool has no instance to choose another Seerr by.
-		if len(q.seerrs) > 1 || len(f.of.Desks) == 0 {
-			return "", "", in
-		}
-		in = fixArguments{MediaType: facts.RequestType(title.Kind), TMDB: f.of.Desks[0].Title.TMDBID}
-		if f.Seasons != nil {
-			in.Seasons = f.Seasons
-		} else if title.Kind == media.KindSeries {
-			in.Seasons = "all"
-		}
-		return "seerr_request_media", "", in
+		return d.requestCall(f)
 	case diagnose.Scan:
-		if q.servers[slices.IndexFunc(q.servers, func(s server) bool { return s.Name == f.Instance })].App.Name == "plex" {
-			return "plex_change", "scan", fixArguments{Intent: "scan", Library: f.Library, Instance: f.Instance}
-		}
-		return "apps_run", "jellyfin.scan", fixArguments{App: "jellyfin", Operation: "scan", Arguments: &fixArguments{Library: f.Library}, Instance: f.Instance}
+		return d.scanCall(f)
 	}
-	return "", "", in
+	return fixCall{}
+}
+
+// byID names a title by the id that its library goes by.
+func byID(title *facts.Title) fixArguments {
+	if title.Kind == media.KindSeries && title.TVDB != 0 {
+		return fixArguments{TVDB: title.TVDB}
+	}
+	return fixArguments{TMDB: title.TMDB}
+}
+
+func (d *diagnoser) addCall(f finding) fixCall {
+	lacking := f.about.Facts.Lacking
+	arr := d.call.Stack.Arr(f.Instance)
+	if arr == nil && len(lacking) > 0 {
+		arr = d.call.Stack.Arr(lacking[0])
+	}
+	if arr == nil || arr.ReadOnly || f.about.Title.ExternalID() == 0 {
+		return fixCall{}
+	}
+
+	in := byID(f.about.Title)
+	in.Instance = arr.Name
+	if f.Seasons != nil {
+		in.Seasons = f.Seasons
+	}
+	if slices.Contains(lacking, arr.Name) {
+		in.QualityProfile = f.about.Usual.Profile
+		in.RootFolder = f.about.Usual.Folder
+	}
+	if f.Action == diagnose.Monitor {
+		in.Search = new(false)
+	}
+
+	call := fixCall{tool: "media_add", arguments: in}
+	switch {
+	case f.Bystanders > 0:
+		call.caveat = fmt.Sprintf("The call takes whole seasons, so it also monitors %s.", media.Count(f.Bystanders, "other episode"))
+	case in.QualityProfile != "" || in.RootFolder != "":
+		call.caveat = "The call puts it where most of the library is, in the usual quality."
+	}
+	return call
+}
+
+func searchReleasesCall(f finding) fixCall {
+	in := byID(f.about.Title)
+	in.Instance = f.Instance
+	in.SearchReleases = true
+	if len(f.Seasons) == 1 {
+		in.Season = &f.Seasons[0]
+		in.Episode = f.about.Facts.Episode
+	}
+	return fixCall{tool: "media_diagnose", arguments: in}
+}
+
+func triageCall(f finding) fixCall {
+	return fixCall{
+		tool:      "media_triage",
+		arguments: fixArguments{Instance: f.Instance, Causes: []diagnose.Cause{f.Cause}},
+		caveat:    "The call covers every download with this cause.",
+	}
+}
+
+func (d *diagnoser) requestCall(f finding) fixCall {
+	// That tool has no instance to choose another Seerr by.
+	desks := f.about.Facts.Desks
+	if len(d.reader.Seerrs()) > 1 || len(desks) == 0 {
+		return fixCall{}
+	}
+
+	kind := f.about.Title.Kind
+	in := fixArguments{MediaType: facts.RequestType(kind), TMDB: desks[0].Title.TMDBID}
+	switch {
+	case f.Seasons != nil:
+		in.Seasons = f.Seasons
+	case kind == media.KindSeries:
+		in.Seasons = "all"
+	}
+	return fixCall{tool: "seerr_request_media", arguments: in}
+}
+
+func (d *diagnoser) scanCall(f finding) fixCall {
+	server, _ := lists.Find(d.reader.Servers(), func(server facts.Server) bool { return server.Name == f.Instance })
+	if server.App.Name == "plex" {
+		in := fixArguments{Intent: "scan", Library: f.Library, Instance: f.Instance}
+		return fixCall{tool: "plex_change", operation: "scan", arguments: in}
+	}
+
+	in := fixArguments{App: "jellyfin", Operation: "scan", Arguments: &fixArguments{Library: f.Library}, Instance: f.Instance}
+	return fixCall{tool: "apps_run", operation: "jellyfin.scan", arguments: in}
 }

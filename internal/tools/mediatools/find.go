@@ -8,12 +8,14 @@ import (
 
 	"bosun/internal/catalog"
 	"bosun/internal/facts"
-	"bosun/internal/stack"
 	"bosun/internal/stack/library"
 )
 
-// defaultRows keeps a default answer under 10 KB.
-const defaultRows = 15
+const (
+	// defaultRows keeps a default answer under 10 KB.
+	defaultRows = 15
+	maxOutside  = 5
+)
 
 type findArgs struct {
 	titleArgs
@@ -33,101 +35,10 @@ type findArgs struct {
 	Cursor    string  `json:"cursor" doc:"from the last page; keep the other arguments"`
 }
 
-type found struct {
-	Total  int        `json:"total"`
-	Cursor string     `json:"cursor,omitzero"`
-	Titles []standing `json:"titles"`
-	// Outside is matches that no library has.
-	Outside   []standing        `json:"outside,omitzero"`
-	Notes     []string          `json:"notes,omitzero"`
-	Unchecked []catalog.Problem `json:"unchecked,omitzero"`
-}
-
-func findTool() *catalog.Tool {
-	return &catalog.Tool{
-		Name: "media_find", OpenWorld: true,
-		Doc:        "Find films and series by title, id or filters, and where each stands: requested, downloading, on disk, playable, watched. Offers outside matches too.",
-		Operations: []*catalog.Operation{catalog.Read(catalog.Spec{}, find)},
-	}
-}
-
-// selection is what the filters chose, kept for later pages.
-type selection struct {
-	airs  map[facts.TitleKey][]string
-	notes []string
-	holes []facts.Unchecked
-}
-
-func find(ctx context.Context, c *catalog.Call, in *findArgs) (catalog.Result, error) {
-	in.titleArgs = in.withWrittenID()
-	s, err := newSurvey(c, in.Instance)
-	if err = cmp.Or(err, in.check(), s.mustManage(in.kind())); err != nil {
-		return nil, err
-	}
-	if in.Fresh {
-		s.freshness = facts.Fresh
-	}
-	pager, err := c.Pager(cmp.Or(in.Instance, "any instance"), catalog.Paging{PageSize: cmp.Or(in.PageSize, defaultRows), Cursor: in.Cursor})
-	if err != nil {
-		return nil, err
-	}
-	around := newSurroundings(ctx, s)
-	page, continuation, err := catalog.PageOf(pager, func() (catalog.Listing[*work, selection], error) { return s.selectWorks(ctx, in, around) })
-	if err != nil {
-		return nil, err
-	}
-	result := found{Total: *continuation.Total, Cursor: continuation.Cursor, Notes: page.Note.notes}
-	for _, row := range page.Note.holes {
-		for _, what := range row.What {
-			s.reader.Note(row.Instance, what, row.Failure)
-		}
-	}
-	if pager.Resumed {
-		result.Titles = around.standings(page.Records, page.Note.airs)
-	} else {
-		var outside []*work
-		if in.given() && !in.filters() && !slices.ContainsFunc(page.Records, func(w *work) bool { return in.is(w.Title) }) {
-			outside, _ = s.lookUpOutside(in.titleArgs, page.Records)
-			outside = outside[:min(len(outside), maxOutside)]
-		}
-		rows := around.standings(slices.Concat(page.Records, outside), page.Note.airs)
-		if result.Titles = rows[:len(page.Records)]; len(outside) > 0 {
-			result.Outside = rows[len(page.Records):]
-		}
-	}
-	if result.Total == 0 && result.Outside == nil {
-		result.Notes = append(slices.Clip(result.Notes), s.adviceOnNothing(ctx, in)...)
-	}
-	result.Unchecked = s.unchecked()
-	return catalog.Answer(result), nil
-}
-
-const maxOutside = 5
-
-// adviceOnNothing tells an empty answer that comes of the call's wording from a true one.
-func (s *survey) adviceOnNothing(ctx context.Context, in *findArgs) (notes []string) {
-	if advice := s.namingAdvice(in.titleArgs, forReading); advice != "" {
-		notes = append(notes, advice)
-	}
-	if in.Genre == "" {
-		return notes
-	}
-	var genres []string
-	for _, arr := range slices.DeleteFunc(s.managing(in.kind()), s.isUnlisted) {
-		if snapshot, err := arr.Library.Snapshot(ctx, false); err == nil {
-			genres = append(genres, snapshot.Genres()...)
-		}
-	}
-	if !slices.ContainsFunc(genres, func(genre string) bool { return library.Fold(genre) == library.Fold(in.Genre) }) {
-		slices.Sort(genres)
-		notes = append(notes, "That genre is not among these: "+strings.Join(slices.Compact(genres), ", ")+".")
-	}
-	return notes
-}
-
-// filters reports whether the call asks about the library, and not just about a name.
-func (in *findArgs) filters() bool {
-	return in.Genre+in.Quality+chosen(in.Status)+chosen(in.Watched)+chosen(in.Airing) != "" || in.MinRating+in.MinSizeGB > 0 || in.AddedDays+in.YearTo > 0
+// hasFilters reports whether the call asks about the library, and not just about a name.
+func (in *findArgs) hasFilters() bool {
+	words := cmp.Or(in.Genre, in.Quality, chosen(in.Status), chosen(in.Watched), chosen(in.Airing))
+	return words != "" || in.MinRating > 0 || in.MinSizeGB > 0 || in.AddedDays > 0 || in.YearTo > 0
 }
 
 // chosen is blank for an enum's neutral member.
@@ -138,24 +49,112 @@ func chosen(value string) string {
 	return value
 }
 
-func (s *survey) selectWorks(ctx context.Context, in *findArgs, facts *surroundings) (listing catalog.Listing[*work, selection], err error) {
-	q := in.query()
-	if q.Genre = in.Genre; in.YearTo != 0 {
-		q.Year = 0
+type findResult struct {
+	Total  int       `json:"total"`
+	Cursor string    `json:"cursor,omitzero"`
+	Titles []findRow `json:"titles"`
+	// Outside is matches that no library has.
+	Outside   []findRow         `json:"outside,omitzero"`
+	Notes     []string          `json:"notes,omitzero"`
+	Unchecked []catalog.Problem `json:"unchecked,omitzero"`
+}
+
+func findTool() *catalog.Tool {
+	return &catalog.Tool{
+		Name:       "media_find",
+		Doc:        "Find films and series by title, id or filters, and where each stands: requested, downloading, on disk, playable, watched. Offers outside matches too.",
+		OpenWorld:  true,
+		Operations: []*catalog.Operation{catalog.Read(catalog.Spec{}, find)},
 	}
-	works, failure := s.inLibraries(ctx, in.kind(), q)
-	if !slices.ContainsFunc(s.managing(in.kind()), func(arr *stack.Arr) bool { return !s.isUnlisted(arr) }) {
-		return listing, failure
+}
+
+// finder is one call of media_find.
+type finder struct {
+	in        *findArgs
+	scope     scope
+	reader    *facts.Reader
+	freshness facts.Freshness
+}
+
+func find(_ context.Context, c *catalog.Call, in *findArgs) (catalog.Result, error) {
+	in.titleArgs = in.withWrittenID()
+	covered, err := newScope(c, in.Instance)
+	if err != nil {
+		return nil, err
 	}
-	f := &filtering{survey: s, facts: facts, in: in, works: works}
-	f.byRecord()
-	f.byAiring(ctx)
-	f.byStatus()
-	if err := f.byWatching(); err != nil {
-		return listing, err
+	if err := cmp.Or(in.check(), covered.mustManage(in.kind())); err != nil {
+		return nil, err
 	}
-	f.byQuality(ctx)
-	f.sort()
-	f.holes = s.reader.Unchecked()
-	return catalog.Listing[*work, selection]{Records: f.works, Note: f.selection}, nil
+
+	f := &finder{in: in, scope: covered, reader: c.Facts, freshness: facts.Cached}
+	if in.Fresh {
+		f.freshness = facts.Fresh
+	}
+
+	paging := catalog.Paging{PageSize: cmp.Or(in.PageSize, defaultRows), Cursor: in.Cursor}
+	pager, err := c.Pager(cmp.Or(in.Instance, "any instance"), paging)
+	if err != nil {
+		return nil, err
+	}
+	page, continuation, err := catalog.PageOf(pager, f.selectTitles)
+	if err != nil {
+		return nil, err
+	}
+	c.Facts.Inherit(page.Note.unchecked)
+
+	var outside []*facts.Title
+	if !pager.Resumed {
+		outside = f.outsideMatches(page.Records)
+	}
+	rows := f.rows(slices.Concat(page.Records, outside), page.Note.airings)
+
+	result := findResult{
+		Total:  *continuation.Total,
+		Cursor: continuation.Cursor,
+		Titles: rows[:len(page.Records)],
+		Notes:  page.Note.notes,
+	}
+	if len(outside) > 0 {
+		result.Outside = rows[len(page.Records):]
+	}
+	if result.Total == 0 && len(outside) == 0 {
+		result.Notes = slices.Concat(result.Notes, f.emptyResultAdvice())
+	}
+	result.Unchecked = catalog.ProblemsOf(c.Facts.Unchecked())
+	return catalog.Answer(result), nil
+}
+
+// outsideMatches looks beyond the libraries when the call only names a title, and they do not have it.
+func (f *finder) outsideMatches(held []*facts.Title) []*facts.Title {
+	if !f.in.given() || f.in.hasFilters() || slices.ContainsFunc(held, f.in.isTitle) {
+		return nil
+	}
+
+	outside, _ := f.scope.lookUpOutside(f.in.titleArgs, held) // A failure is listed as unchecked.
+	return outside[:min(len(outside), maxOutside)]
+}
+
+// emptyResultAdvice says when nothing was found because of the call's wording.
+func (f *finder) emptyResultAdvice() []string {
+	var notes []string
+	if advice := f.scope.namingAdvice(f.in.titleArgs, forReading); advice != "" {
+		notes = append(notes, advice)
+	}
+	if f.in.Genre == "" {
+		return notes
+	}
+
+	var genres []string
+	for _, arr := range f.scope.managing(f.in.kind()) {
+		if snapshot, err := f.reader.Library(arr, f.freshness); err == nil {
+			genres = append(genres, snapshot.Genres()...)
+		}
+	}
+	slices.Sort(genres)
+
+	wanted := library.Fold(f.in.Genre)
+	if !slices.ContainsFunc(genres, func(genre string) bool { return library.Fold(genre) == wanted }) {
+		notes = append(notes, "That genre is not among these: "+strings.Join(slices.Compact(genres), ", ")+".")
+	}
+	return notes
 }

@@ -2,14 +2,15 @@ package mediatools
 
 import (
 	"cmp"
-	"context"
 	"fmt"
 	"slices"
 	"strings"
 	"time"
 
+	"bosun/internal/catalog"
 	"bosun/internal/facts"
 	"bosun/internal/fault"
+	"bosun/internal/lists"
 	"bosun/internal/media"
 	"bosun/internal/stack"
 )
@@ -17,29 +18,69 @@ import (
 // Sonarr tells qualities only series by series, so a quality filter looks at no more than this many.
 const maxSeriesOpened = 300
 
-// filtering narrows works one filter at a time, the cheapest first.
-type filtering struct {
-	survey *survey
-	facts  *surroundings
-	in     *findArgs
-	works  []*work
-	// firstAirs orders the works of an airing filter.
-	firstAirs map[facts.TitleKey]media.Time
-	selection
+// selection is the titles that have passed the filters so far, with what was learnt on the way.
+type selection catalog.Listing[*facts.Title, selectionNotes]
+
+// selectionNotes is kept for later pages.
+type selectionNotes struct {
+	// airings is nil without an airing filter.
+	airings   map[facts.TitleKey][]facts.Airing
+	notes     []string
+	unchecked []facts.Unchecked
 }
 
-func (f *filtering) keep(passes func(*work) bool) {
-	f.works = slices.DeleteFunc(f.works, func(w *work) bool { return !passes(w) })
+func (s *selection) keep(passes func(*facts.Title) bool) {
+	s.Records = slices.DeleteFunc(s.Records, func(title *facts.Title) bool { return !passes(title) })
 }
 
-func (f *filtering) byRecord() {
+func (s *selection) note(format string, args ...any) {
+	s.Note.notes = append(s.Note.notes, fmt.Sprintf(format, args...))
+}
+
+// selectTitles applies one filter at a time, the cheapest first.
+func (f *finder) selectTitles() (none catalog.Listing[*facts.Title, selectionNotes], _ error) {
+	query := f.in.query()
+	query.Genre = f.in.Genre
+	if f.in.YearTo != 0 {
+		query.Year = 0
+	}
+
+	managers := f.scope.managing(f.in.kind())
+	titles, failure := f.reader.Titles(managers, query, f.freshness)
+	if len(f.reader.WorkingManagers(managers)) == 0 {
+		return none, failure
+	}
+
+	s := &selection{Records: titles}
+	f.filterByRecord(s)
+	f.filterByAiring(s)
+	f.filterByStatus(s)
+	if err := f.filterByWatching(s); err != nil {
+		return none, err
+	}
+	f.filterByQuality(s)
+	f.sort(s)
+
+	s.Note.unchecked = f.reader.Unchecked()
+	return catalog.Listing[*facts.Title, selectionNotes](*s), nil
+}
+
+func (f *finder) filterByRecord(s *selection) {
 	in := f.in
-	addedSince := media.At(f.survey.Now().AddDate(0, 0, -in.AddedDays))
-	f.keep(func(w *work) bool {
-		return (in.YearTo == 0 || w.Year >= in.Year && w.Year <= in.YearTo) &&
-			w.Rating >= float32(in.MinRating) && float64(w.Size()) >= in.MinSizeGB*1e9 &&
-			(in.AddedDays == 0 || slices.ContainsFunc(w.Copies, func(h holding) bool { return h.Added >= addedSince }))
+	s.keep(func(title *facts.Title) bool {
+		return title.Rating >= float32(in.MinRating) && float64(title.Size()) >= in.MinSizeGB*1e9
 	})
+
+	if in.YearTo != 0 {
+		s.keep(func(title *facts.Title) bool { return title.Year >= in.Year && title.Year <= in.YearTo })
+	}
+
+	if in.AddedDays != 0 {
+		since := media.At(f.reader.Now().AddDate(0, 0, -in.AddedDays))
+		s.keep(func(title *facts.Title) bool {
+			return slices.ContainsFunc(title.Copies, func(held facts.Copy) bool { return held.Added >= since })
+		})
+	}
 }
 
 // airingWindow counts the small hours as the night before, and all of today as tonight: streaming shows come out in the morning.
@@ -48,98 +89,84 @@ func airingWindow(when string, now time.Time) media.Window {
 	if now.Hour() < dayStartsAt {
 		now = now.AddDate(0, 0, -1)
 	}
-	at := func(days, hour int) media.Time {
-		return media.At(time.Date(now.Year(), now.Month(), now.Day()+days, hour, 0, 0, 0, now.Location()))
+	startOf := func(daysAhead int) media.Time {
+		return media.At(time.Date(now.Year(), now.Month(), now.Day()+daysAhead, dayStartsAt, 0, 0, 0, now.Location()))
 	}
-	days := map[string][2]int{"tonight": {0, 1}, "tomorrow": {1, 2}, "week": {0, 7}}[when]
-	return media.Window{From: at(days[0], dayStartsAt), To: at(days[1], dayStartsAt) - 1}
+
+	switch when {
+	case "tonight":
+		return media.Window{From: startOf(0), To: startOf(1) - 1}
+	case "tomorrow":
+		return media.Window{From: startOf(1), To: startOf(2) - 1}
+	default:
+		return media.Window{From: startOf(0), To: startOf(7) - 1}
+	}
 }
 
-type airing struct {
-	titleID int
-	at      media.Time
-	words   string
-}
-
-func (f *filtering) byAiring(ctx context.Context) {
+func (f *finder) filterByAiring(s *selection) {
 	if chosen(f.in.Airing) == "" {
 		return
 	}
-	zone := f.survey.Stack.Settings.Zone
-	window := airingWindow(f.in.Airing, f.survey.Now().In(zone))
-	parts, _ := fromManagers(ctx, f.survey, f.survey.managing(f.in.kind()), "its calendar", func(arr *stack.Arr) ([]airing, error) {
-		if arr.TitleKind() == media.KindMovie {
-			return releasesIn(ctx, arr, window, zone)
-		}
-		episodes, err := arr.AiringEpisodes(ctx, window, false)
-		airings := make([]airing, len(episodes))
-		for i, e := range episodes {
-			airings[i] = airing{e.SeriesID, e.Airs, e.Code() + " " + e.Airs.UTC().In(zone).Format("Mon 2 Jan 15:04")}
-		}
-		return airings, err
+	window := airingWindow(f.in.Airing, f.reader.Now().In(f.reader.Stack().Settings.Zone))
+	calendars := stack.Gather(f.scope.managing(f.in.kind()), func(arr *stack.Arr) ([]facts.Airing, error) {
+		return f.reader.Airings(arr, window)
 	})
-	byTitle := map[string][]airing{}
-	for _, part := range parts {
-		for _, a := range part.Value {
-			key := fmt.Sprint(part.From.Name, " ", a.titleID)
-			byTitle[key] = append(byTitle[key], a)
-		}
-	}
-	f.airs, f.firstAirs = map[facts.TitleKey][]string{}, map[facts.TitleKey]media.Time{}
-	f.keep(func(w *work) bool {
-		key := facts.KeyOf(w.Title)
-		for _, held := range w.Copies {
-			for _, a := range byTitle[fmt.Sprint(held.Arr.Name, " ", held.ID)] {
-				if !slices.Contains(f.airs[key], a.words) {
-					f.airs[key], f.firstAirs[key] = append(f.airs[key], a.words), min(a.at, cmp.Or(f.firstAirs[key], a.at))
-				}
-			}
-		}
-		return f.airs[key] != nil
-	})
-}
 
-// releasesIn takes a film's dates as days, which Radarr writes as midnight UTC.
-func releasesIn(ctx context.Context, arr *stack.Arr, window media.Window, zone *time.Location) (airings []airing, err error) {
-	dayOf := func(t media.Time) media.Time {
-		year, month, day := t.UTC().In(zone).Date()
-		return media.At(time.Date(year, month, day, 0, 0, 0, 0, time.UTC))
+	type recordKey struct {
+		arr *stack.Arr
+		id  int
 	}
-	days := media.Window{From: dayOf(window.From), To: dayOf(window.To) - 1}
-	films, err := arr.ReleasedMovies(ctx, days, false)
-	for _, film := range films {
-		for i, at := range []media.Time{film.Movie.Cinema, film.Movie.Digital, film.Movie.Physical} {
-			if at != 0 && days.Holds(at) {
-				airings = append(airings, airing{film.ID, at, []string{"in cinemas", "digital", "on disc"}[i] + at.UTC().Format(" Mon 2 Jan")})
+	byRecord := map[recordKey][]facts.Airing{}
+	for _, calendar := range calendars {
+		for _, airing := range calendar.Value {
+			key := recordKey{arr: calendar.From, id: airing.TitleID}
+			byRecord[key] = append(byRecord[key], airing)
+		}
+	}
+
+	byTitle := map[facts.TitleKey][]facts.Airing{}
+	for _, title := range s.Records {
+		for _, held := range title.Copies {
+			if airings := byRecord[recordKey{arr: held.Arr, id: held.ID}]; airings != nil {
+				byTitle[title.Key()] = append(byTitle[title.Key()], airings...)
 			}
 		}
 	}
-	return airings, err
+
+	s.Note.airings = byTitle
+	s.keep(func(title *facts.Title) bool { return byTitle[title.Key()] != nil })
 }
 
-func (f *filtering) byStatus() {
+func (f *finder) filterByStatus(s *selection) {
 	switch f.in.Status {
 	case "on_disk":
-		f.keep((*work).OnDisk)
+		s.keep((*facts.Title).OnDisk)
 	case "missing":
-		f.keep((*work).Missing)
+		s.keep((*facts.Title).Missing)
 	case "downloading":
-		f.keep(func(w *work) bool { return len(f.facts.downloadsOf(w)) > 0 })
+		f.reader.Parallel(f.queueReads()...)
+		s.keep(func(title *facts.Title) bool {
+			downloads, _ := f.reader.DownloadsOf(title) // A failure is listed as unchecked.
+			return len(downloads) > 0
+		})
 	}
 }
 
-func (f *filtering) byWatching() error {
+func (f *finder) filterByWatching(s *selection) error {
 	wanted := media.WatchState(chosen(f.in.Watched))
 	if wanted == "" {
 		return nil
 	}
-	if len(f.facts.servers) == 0 {
-		return fault.New(fault.Unconfigured, "Watch state comes from Plex or Jellyfin, and neither is configured.").Fix("Leave watched out, or set one up.")
+	if len(f.reader.Servers()) == 0 {
+		return fault.New(fault.Unconfigured, "Watch state comes from Plex or Jellyfin, and neither is configured.").
+			Fix("Leave watched out, or set one up.")
 	}
+	f.reader.Parallel(slices.Concat(f.indexReads(), f.watchLogReads())...)
+
 	unknown := 0
-	f.keep(func(w *work) bool {
-		state := f.facts.watchOf(w, false).State()
-		if !w.OnDisk() && state != media.Watched {
+	s.keep(func(title *facts.Title) bool {
+		state := f.reader.WatchOf(title, f.freshness, facts.WholeLists).State()
+		if !title.OnDisk() && state != media.Watched {
 			return false
 		}
 		if state == media.WatchUnknown {
@@ -147,70 +174,98 @@ func (f *filtering) byWatching() error {
 		}
 		return state == wanted
 	})
+
 	if unknown > 0 {
-		f.notes = append(f.notes, fmt.Sprintf("Left out, with watch state unknown: %s.", media.Count(unknown, "title")))
+		s.note("Left out, with watch state unknown: %s.", media.Count(unknown, "title"))
 	}
-	f.notes = append(f.notes, f.facts.blindSpots()...)
+	for _, server := range f.reader.Servers() {
+		if log, err := f.reader.WatchLog(server); err == nil && log.Blind != "" {
+			s.note("%s: %s", server.Name, log.Blind)
+		}
+	}
 	return nil
 }
 
-func (f *filtering) byQuality(ctx context.Context) {
-	wanted := strings.NewReplacer("4k", "2160p", "uhd", "2160p", "blu-ray", "bluray", "web-dl", "webdl").Replace(strings.ToLower(f.in.Quality))
-	if wanted == "" {
+func (f *finder) filterByQuality(s *selection) {
+	if f.in.Quality == "" {
 		return
 	}
-	matches := func(name string) bool {
-		return !slices.ContainsFunc(strings.Fields(wanted), func(word string) bool { return !strings.Contains(strings.ToLower(name), word) })
-	}
-	var series []holding
-	for _, w := range f.works {
-		series = append(series, slices.DeleteFunc(slices.Clone(w.Copies), func(h holding) bool { return h.Series == nil || h.FileCount == 0 })...)
+
+	var series []facts.Copy
+	for _, title := range s.Records {
+		for _, held := range title.Copies {
+			if held.Series != nil && held.FileCount > 0 {
+				series = append(series, held)
+			}
+		}
 	}
 	if len(series) > maxSeriesOpened {
-		f.notes = append(f.notes, fmt.Sprintf("Only %d of %d series were checked for quality. Narrow the search to check others.", maxSeriesOpened, len(series)))
+		s.note("Only %d of %d series were checked for quality. Narrow the search to check others.", maxSeriesOpened, len(series))
 		series = series[:maxSeriesOpened]
 	}
-	matching := map[*media.Title]bool{}
-	const atOnce = 6
-	for batch := range slices.Chunk(series, atOnce) {
-		parts := stack.Gather(batch, func(h holding) ([]media.File, error) { return h.Arr.Files(ctx, h.ID) })
-		for _, part := range parts {
-			matching[part.From.Title] = slices.ContainsFunc(part.Value, func(file media.File) bool { return matches(file.Quality.Name) })
-		}
-		if at := slices.IndexFunc(parts, func(p stack.Part[holding, []media.File]) bool { return p.Err != nil }); at >= 0 {
-			f.survey.missed(parts[at].From.Arr.Name, "the quality of some series", parts[at].Err)
-			break
-		}
-	}
-	f.keep(func(w *work) bool {
-		return slices.ContainsFunc(w.Copies, func(h holding) bool { return matching[h.Title] || h.Movie != nil && matches(h.Movie.Quality) })
+	qualities := f.reader.SeriesQualities(series)
+
+	matches := qualityMatcher(f.in.Quality)
+	s.keep(func(title *facts.Title) bool {
+		return slices.ContainsFunc(title.Copies, func(held facts.Copy) bool {
+			if held.Movie != nil {
+				return matches(held.Movie.Quality)
+			}
+			return slices.ContainsFunc(qualities[held], matches)
+		})
 	})
 }
 
-// sort puts first what people ask for: the newest, the largest, the best.
-func (f *filtering) sort() {
-	byName := func(a, b *work) int { return strings.Compare(cmp.Or(a.SortName, a.Name), cmp.Or(b.SortName, b.Name)) }
-	order := map[string]func(a, b *work) int{
-		"title":  byName,
-		"year":   func(a, b *work) int { return cmp.Compare(b.Year, a.Year) },
-		"added":  func(a, b *work) int { return cmp.Compare(b.Added, a.Added) },
-		"size":   func(a, b *work) int { return cmp.Compare(b.Size(), a.Size()) },
-		"rating": func(a, b *work) int { return cmp.Compare(b.Rating, a.Rating) },
-	}[f.in.Sort]
-	switch {
-	case order != nil:
-	case f.airs != nil:
-		order = func(a, b *work) int {
-			return cmp.Compare(f.firstAirs[facts.KeyOf(a.Title)], f.firstAirs[facts.KeyOf(b.Title)])
+// qualityMatcher accepts the names of qualities that have every word of wanted, as the apps spell it.
+func qualityMatcher(wanted string) func(name string) bool {
+	spelling := strings.NewReplacer("4k", "2160p", "uhd", "2160p", "blu-ray", "bluray", "web-dl", "webdl")
+	words := strings.Fields(spelling.Replace(strings.ToLower(wanted)))
+
+	return func(name string) bool {
+		name = strings.ToLower(name)
+		for _, word := range words {
+			if !strings.Contains(name, word) {
+				return false
+			}
 		}
-	case f.in.given():
-		// Each library has ranked its own matches; a whole name in any of them beats them all.
-		rest := slices.Clone(f.works)
-		f.keep(func(w *work) bool { return f.in.is(w.Title) })
-		f.works = append(f.works, slices.DeleteFunc(rest, func(w *work) bool { return slices.Contains(f.works, w) })...)
-		return
-	default:
-		order = byName
+		return true
 	}
-	slices.SortStableFunc(f.works, order)
+}
+
+// sort puts first what people ask for: the newest, the largest, the best.
+func (f *finder) sort(s *selection) {
+	by := func(order func(a, b *facts.Title) int) { slices.SortStableFunc(s.Records, order) }
+	airings := s.Note.airings
+
+	switch {
+	case f.in.Sort == "title":
+		by(compareNames)
+	case f.in.Sort == "year":
+		by(func(a, b *facts.Title) int { return cmp.Compare(b.Year, a.Year) })
+	case f.in.Sort == "added":
+		by(func(a, b *facts.Title) int { return cmp.Compare(b.Added, a.Added) })
+	case f.in.Sort == "size":
+		by(func(a, b *facts.Title) int { return cmp.Compare(b.Size(), a.Size()) })
+	case f.in.Sort == "rating":
+		by(func(a, b *facts.Title) int { return cmp.Compare(b.Rating, a.Rating) })
+	case airings != nil:
+		by(func(a, b *facts.Title) int {
+			return cmp.Compare(earliest(airings[a.Key()]), earliest(airings[b.Key()]))
+		})
+	case f.in.given():
+		// Each library has ranked its own matches, but a whole name in any of them comes first.
+		exact := lists.Where(s.Records, f.in.isTitle)
+		s.Records = append(exact, slices.DeleteFunc(s.Records, f.in.isTitle)...)
+	default:
+		by(compareNames)
+	}
+}
+
+func compareNames(a, b *facts.Title) int {
+	return strings.Compare(cmp.Or(a.SortName, a.Name), cmp.Or(b.SortName, b.Name))
+}
+
+func earliest(airings []facts.Airing) media.Time {
+	first := slices.MinFunc(airings, func(a, b facts.Airing) int { return cmp.Compare(a.At, b.At) })
+	return first.At
 }

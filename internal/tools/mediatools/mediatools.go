@@ -9,17 +9,18 @@ import (
 	"bosun/internal/media"
 )
 
+// Tools lists the group.
 func Tools() []*catalog.Tool {
 	tools := []*catalog.Tool{
 		findTool(),
 		diagnoseTool(),
-
 		addTool(),
 		triageTool(),
 		reclaimTool(),
 	}
 	for _, t := range tools {
-		t.Group, t.Needs = "media", apps.All.With(media.ManagesTitles).Names()
+		t.Group = "media"
+		t.Needs = apps.All.With(media.ManagesTitles).Names()
 	}
 	return tools
 }

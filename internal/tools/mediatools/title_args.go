@@ -1,7 +1,6 @@
 package mediatools
 
 import (
-	"cmp"
 	"strconv"
 	"strings"
 
@@ -11,7 +10,7 @@ import (
 	"bosun/internal/stack/library"
 )
 
-// naming is the arguments by which a caller names a title.
+// titleArgs is the arguments by which a caller names a title.
 type titleArgs struct {
 	Title string `json:"title" arg:"len=200"`
 	Year  int    `json:"year" arg:"min=1"`
@@ -21,11 +20,15 @@ type titleArgs struct {
 	IMDB  string `json:"imdbId" arg:"len=12"`
 }
 
-func (n titleArgs) hasID() bool { return n.TMDB != 0 || n.TVDB != 0 || n.IMDB != "" }
+func (n titleArgs) hasID() bool {
+	return n.TMDB != 0 || n.TVDB != 0 || n.IMDB != ""
+}
 
-func (n titleArgs) given() bool { return n.Title != "" || n.hasID() }
+func (n titleArgs) given() bool {
+	return n.Title != "" || n.hasID()
+}
 
-// kind is blank when the title may be either. TMDB numbers films and series apart, and alone means a film.
+// kind is blank when the title may be either. TMDB numbers films and series apart, and its id alone means a film.
 func (n titleArgs) kind() media.Kind {
 	switch {
 	case n.Type == "movie" || n.Type == "series":
@@ -39,14 +42,19 @@ func (n titleArgs) kind() media.Kind {
 }
 
 func (n titleArgs) check() error {
-	digits, ok := strings.CutPrefix(strings.ToLower(n.IMDB), "tt")
-	if _, err := strconv.ParseUint(digits, 10, 64); n.IMDB != "" && (!ok || err != nil) {
+	if n.IMDB != "" && !isIMDbID(n.IMDB) {
 		return fault.New(fault.InvalidInput, "imdbId is not an IMDb id.").Fix("Give it as tt and digits, such as tt0015324.")
 	}
 	if n.TVDB != 0 && n.Type == "movie" {
 		return fault.New(fault.InvalidInput, "tvdbId names a series, but type is movie.").Fix("Name a film by title, tmdbId or imdbId.")
 	}
 	return nil
+}
+
+func isIMDbID(text string) bool {
+	digits, hasPrefix := strings.CutPrefix(strings.ToLower(text), "tt")
+	_, err := strconv.ParseUint(digits, 10, 64)
+	return hasPrefix && err == nil
 }
 
 // query selects the named title. An id goes before the name, and the surest id before the others.
@@ -64,51 +72,78 @@ func (n titleArgs) query() library.Query {
 
 // term is what the apps' metadata services are asked.
 func (n titleArgs) term() string {
-	switch q := n.query(); {
-	case q.TVDB != 0:
-		return "tvdb:" + strconv.Itoa(q.TVDB)
-	case q.IMDB != "":
-		return "imdb:" + strings.ToLower(q.IMDB)
-	case q.TMDB != 0:
-		return "tmdb:" + strconv.Itoa(q.TMDB)
+	switch {
+	case n.TVDB != 0:
+		return "tvdb:" + strconv.Itoa(n.TVDB)
+	case n.IMDB != "":
+		return "imdb:" + strings.ToLower(n.IMDB)
+	case n.TMDB != 0:
+		return "tmdb:" + strconv.Itoa(n.TMDB)
 	}
 	return n.Title
 }
 
-// is reports whether the title is surely the one named, and not just like it.
-func (n titleArgs) is(t *media.Title) bool {
-	if q := n.query(); n.hasID() {
-		return cmp.Or(q.TVDB, t.TVDB) == t.TVDB && cmp.Or(q.TMDB, t.TMDB) == t.TMDB && strings.EqualFold(cmp.Or(q.IMDB, t.IMDB), t.IMDB)
+func (n titleArgs) String() string {
+	return strconv.Quote(n.term())
+}
+
+// is reports whether a record is surely of the title named, and not just like it.
+func (n titleArgs) is(record *media.Title) bool {
+	switch {
+	case n.TVDB != 0:
+		return n.TVDB == record.TVDB
+	case n.IMDB != "":
+		return strings.EqualFold(n.IMDB, record.IMDB)
+	case n.TMDB != 0:
+		return n.TMDB == record.TMDB
+	case n.Year != 0 && n.Year != record.Year:
+		return false
+	case library.Names(n.Title, record):
+		return true
 	}
-	if cmp.Or(n.Year, t.Year) != t.Year {
+
+	// TheTVDB tells series of one name apart as "Name (US)" or "Name (2005)", which people leave out.
+	plain, qualifier := cutBrackets(record.Name)
+	return record.Kind == media.KindSeries && qualifier != "" && library.Names(n.Title, &media.Title{Name: plain, Year: record.Year})
+}
+
+func (n titleArgs) isTitle(title *facts.Title) bool {
+	return n.is(title.Title)
+}
+
+// contradicts reports whether a record that was found by its id does not fit the name or year given with it. Models make ids up.
+func (n titleArgs) contradicts(record *media.Title) bool {
+	if !n.hasID() {
 		return false
 	}
-	// TheTVDB tells series of one name apart as "Name (US)" or "Name (2005)", which people leave out.
-	plain, qualifier := cutBrackets(t.Name)
-	return library.Names(n.Title, t) || t.Kind == media.KindSeries && qualifier != "" && library.Names(n.Title, &media.Title{Name: plain, Year: t.Year})
-}
 
-// contradicts reports whether a title that was found by its id is plainly not the one that the name or year says. Models make ids up.
-func (n titleArgs) contradicts(t *media.Title) bool {
-	otherName := n.Title != "" && !library.Resembles(n.Title, t) && !strings.Contains(library.Fold(n.Title), library.Fold(t.Name))
+	fitsName := n.Title == "" ||
+		library.Resembles(n.Title, record) ||
+		strings.Contains(library.Fold(n.Title), library.Fold(record.Name))
+
 	// A festival showing and a release can be a year apart.
-	otherYear := n.Year != 0 && t.Year != 0 && max(n.Year-t.Year, t.Year-n.Year) > 1
-	return n.hasID() && (otherName || otherYear)
-}
+	yearsApart := max(n.Year-record.Year, record.Year-n.Year)
+	fitsYear := n.Year == 0 || record.Year == 0 || yearsApart <= 1
 
-func (n titleArgs) String() string { return strconv.Quote(n.term()) }
+	return !fitsName || !fitsYear
+}
 
 // withWrittenID takes a title of the form tmdb:ID, tvdb:ID or tt… as that id.
 func (n titleArgs) withWrittenID() titleArgs {
-	source, number, _ := strings.Cut(strings.TrimPrefix(strings.ToLower(n.Title), "imdb:"), ":")
-	switch id, _ := strconv.Atoi(strings.TrimSpace(number)); {
-	case n.hasID():
+	if n.hasID() {
 		return n
+	}
+
+	written := strings.TrimPrefix(strings.ToLower(n.Title), "imdb:")
+	source, number, _ := strings.Cut(written, ":")
+	id, _ := strconv.Atoi(strings.TrimSpace(number))
+
+	switch {
 	case source == "tmdb" && id > 0:
 		n.TMDB = id
 	case source == "tvdb" && id > 0:
 		n.TVDB = id
-	case len(source) >= len("tt0000000") && titleArgs{IMDB: source}.check() == nil:
+	case len(source) >= len("tt0000000") && isIMDbID(source):
 		n.IMDB = source
 	default:
 		return n
@@ -117,29 +152,36 @@ func (n titleArgs) withWrittenID() titleArgs {
 	return n
 }
 
-// namings returns the titles that a call names, singly or in its list. With only a list, year is that of each that has none.
-func namedTitles(single titleArgs, titles []string) (all []titleArgs) {
-	year := single.Year
+// namedTitles returns the titles that a call names, singly or in its list.
+// With only a list, year applies to each entry that has none of its own.
+func namedTitles(single titleArgs, list []string) []titleArgs {
+	var all []titleArgs
+	defaultYear := single.Year
 	if single.given() {
-		all, year = append(all, single.withWrittenID()), 0
+		all = append(all, single.withWrittenID())
+		defaultYear = 0
 	}
-	for _, text := range titles {
-		n := titleArgs{Title: text, Type: single.Type, Year: year}
+
+	for _, text := range list {
+		entry := titleArgs{Title: text, Type: single.Type, Year: defaultYear}
+
 		name, bracketed := cutBrackets(text)
-		if own, err := strconv.Atoi(bracketed); err == nil && len(bracketed) == len("1999") {
-			n.Title, n.Year = name, own
+		if year, err := strconv.Atoi(bracketed); err == nil && len(bracketed) == len("1999") {
+			entry.Title = name
+			entry.Year = year
 		}
-		all = append(all, n.withWrittenID())
+		all = append(all, entry.withWrittenID())
 	}
 	return all
 }
 
 // cutBrackets splits "Name (1999)". A text that does not end so is all name.
 func cutBrackets(text string) (name, bracketed string) {
-	if open := strings.LastIndex(text, " ("); open > 0 && strings.HasSuffix(text, ")") {
-		return text[:open], text[open+len(" (") : len(text)-1]
+	open := strings.LastIndex(text, " (")
+	if open <= 0 || !strings.HasSuffix(text, ")") {
+		return text, ""
 	}
-	return text, ""
+	return text[:open], text[open+len(" (") : len(text)-1]
 }
 
 // endsWithSeason reports whether the name ends like "season 2" or "S02E03".
@@ -157,8 +199,4 @@ func (n titleArgs) endsWithSeason() bool {
 	before := words[len(words)-2]
 	isCode := last[0] == 's' && strings.Trim(last, "se0123456789") == ""
 	return before == "season" || before == "episode" || isCode
-}
-
-func (n titleArgs) isTitle(title *facts.Title) bool {
-	return n.is(title.Title)
 }

@@ -1,0 +1,227 @@
+package mediatools
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+	"time"
+
+	"bosun/internal/facts"
+	"bosun/internal/lists"
+	"bosun/internal/media"
+	"bosun/internal/stack"
+)
+
+const (
+	// Up to this many titles are asked about one by one, and more from the apps' whole lists.
+	fewTitles       = 3
+	maxAiringsShown = 7
+)
+
+// findRow is where one title stands, from request to watched.
+type findRow struct {
+	candidate
+	// Status is the furthest that it has come.
+	Status      string           `json:"status"`
+	Episodes    string           `json:"episodes,omitzero"`
+	SizeGB      float64          `json:"sizeGB,omitzero"`
+	Quality     string           `json:"quality,omitzero"`
+	Rating      float32          `json:"rating,omitzero"`
+	Added       string           `json:"added,omitzero"`
+	Airs        []string         `json:"airs,omitzero"`
+	Requested   string           `json:"requested,omitzero"`
+	Downloading string           `json:"downloading,omitzero"`
+	PlayableOn  []string         `json:"playableOn,omitzero"`
+	Watched     media.WatchState `json:"watched,omitzero"`
+	LastWatched string           `json:"lastWatched,omitzero"`
+}
+
+func (f *finder) rows(titles []*facts.Title, airings map[facts.TitleKey][]facts.Airing) []findRow {
+	rows := make([]findRow, len(titles))
+	if len(titles) == 0 {
+		return rows
+	}
+
+	// What every row needs is read side by side, and not as each row comes to it.
+	breadth := facts.OneTitle
+	reads := slices.Concat(f.queueReads(), f.indexReads())
+	if len(titles) > fewTitles {
+		breadth = facts.WholeLists
+		reads = append(reads, f.watchLogReads()...)
+		reads = append(reads, func() { f.reader.OpenRequests() })
+	}
+
+	for i, title := range titles {
+		reads = append(reads, func() {
+			rows[i] = f.row(title, breadth)
+			rows[i].Airs = airingLabels(airings[title.Key()])
+		})
+	}
+	f.reader.Parallel(reads...)
+	return rows
+}
+
+// The next three return reads that only fill the reader, which lists their failures as unchecked.
+
+func (f *finder) queueReads() []func() {
+	return lists.Map(f.scope.managers, func(arr *stack.Arr) func() {
+		return func() { _, _ = f.reader.Queue(arr) }
+	})
+}
+
+func (f *finder) indexReads() []func() {
+	return lists.Map(f.reader.Servers(), func(server facts.Server) func() {
+		return func() { _, _ = f.reader.Index(server, f.freshness) }
+	})
+}
+
+func (f *finder) watchLogReads() []func() {
+	return lists.Map(f.reader.Servers(), func(server facts.Server) func() {
+		return func() { _, _ = f.reader.WatchLog(server) }
+	})
+}
+
+func (f *finder) row(title *facts.Title, breadth facts.Breadth) findRow {
+	row := findRow{
+		candidate: candidateOf(title),
+		SizeGB:    math.Round(float64(title.Size())/1e8) / 10,
+		Rating:    float32(math.Round(float64(title.Rating)*10) / 10),
+		Added:     f.day(title.Added),
+	}
+	row.addFiles(title)
+
+	requests := f.reader.VisibleRequestsOf(title.Title, breadth)
+	if len(requests) > 0 {
+		latest := requests[len(requests)-1]
+		row.Requested = fmt.Sprintf("by %s, %s", latest.By.DisplayName, latest.Status.Label)
+	}
+
+	downloads, queueErr := f.reader.DownloadsOf(title)
+	row.Downloading = describeDownloads(downloads)
+
+	row.PlayableOn = f.reader.PlayableOn(title.Title, f.freshness)
+	if len(f.reader.Servers()) > 0 && (title.OnDisk() || row.PlayableOn != nil) {
+		watch := f.reader.WatchOf(title, f.freshness, breadth)
+		row.Watched = watch.State()
+		row.LastWatched = f.lastWatched(title, watch)
+	}
+
+	row.Status = statusOf(title, progress{
+		playable:    row.PlayableOn != nil,
+		downloading: row.Downloading != "",
+		requested:   slices.ContainsFunc(requests, media.Request.Open),
+		unread:      queueErr != nil || slices.ContainsFunc(f.scope.managing(title.Kind), f.reader.LibraryFailed),
+	})
+	return row
+}
+
+func (row *findRow) addFiles(title *facts.Title) {
+	var episodes, qualities []string
+	for _, held := range title.Copies {
+		switch {
+		case held.Series != nil:
+			episodes = append(episodes, fmt.Sprintf("%d/%d", held.FileCount, held.WantedEpisodes()))
+		case held.Movie.Quality != "":
+			qualities = append(qualities, held.Movie.Quality)
+		}
+	}
+
+	row.Episodes = strings.Join(episodes, ", ")
+	row.Quality = strings.Join(qualities, ", ")
+}
+
+// day is blank for a time that is not known.
+func (f *finder) day(t media.Time) string {
+	if t == 0 {
+		return ""
+	}
+	return t.UTC().In(f.reader.Stack().Settings.Zone).Format(time.DateOnly)
+}
+
+func (f *finder) lastWatched(title *facts.Title, watch media.Watch) string {
+	last, watched := watch.Last()
+	if !watched {
+		return ""
+	}
+
+	text := strings.TrimSpace(f.day(last.LastPlayed) + " by " + last.User)
+	if title.Kind == media.KindSeries {
+		text += " (" + media.Count(last.Finished, "episode") + ")"
+	}
+	return text
+}
+
+func airingLabels(airings []facts.Airing) []string {
+	var labels []string
+	for _, airing := range airings {
+		labels = lists.AppendNew(labels, airing.Label)
+	}
+	return media.Abridged(labels, maxAiringsShown)
+}
+
+// progress is what decides a title's status, besides its own records.
+type progress struct {
+	playable    bool
+	downloading bool
+	requested   bool
+	// unread is set when a library or a queue that might have the title could not be read.
+	unread bool
+}
+
+func statusOf(title *facts.Title, p progress) string {
+	partly := ""
+	if title.Missing() {
+		partly = "partly_"
+	}
+	inLibrary := title.Copies != nil
+
+	switch {
+	// A server can list a title whose files have gone, until its next scan.
+	case p.playable && (title.OnDisk() || !inLibrary):
+		return partly + "playable"
+	case title.OnDisk():
+		return partly + "on_disk"
+	case p.downloading:
+		return "downloading"
+	case p.unread:
+		return "unknown"
+	case !inLibrary && p.requested:
+		return "requested"
+	case !inLibrary:
+		return "not_in_library"
+	case title.Missing():
+		return "missing"
+	case slices.ContainsFunc(title.Copies, awaitsRelease):
+		return "not_released"
+	}
+	return "unmonitored"
+}
+
+// awaitsRelease is for a copy that has no file and is missing nothing.
+func awaitsRelease(held facts.Copy) bool {
+	return held.Monitored && (held.Movie != nil || held.Status == "upcoming")
+}
+
+func describeDownloads(downloads []media.Download) string {
+	var states []string
+	var size, left int64
+	for _, download := range downloads {
+		state := download.Evidence.Status
+		if state == "completed" && download.Evidence.TrackedState != "" {
+			state = download.Evidence.TrackedState
+		}
+		states = lists.AppendNew(states, state)
+		size += download.Progress.Size
+		left += download.Progress.Remaining
+	}
+
+	text := strings.Join(states, ", ")
+	if size > 0 {
+		text = fmt.Sprintf("%d%% %s", (size-left)*100/size, text)
+	}
+	if len(downloads) > 1 {
+		text = fmt.Sprintf("%d downloads, %s", len(downloads), text)
+	}
+	return text
+}
