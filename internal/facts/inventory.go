@@ -21,7 +21,7 @@ type Inventory struct {
 	libraries map[string]*libraryFacts
 	folders   *reclaim.Folders
 	servers   []serverFacts
-	torrents  reclaim.Swarm
+	torrents  reclaim.TorrentIndex
 	// unread holds for every title.
 	unread reclaim.Unread
 	// failure tells of the libraries that could not be read.

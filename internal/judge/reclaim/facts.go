@@ -23,8 +23,12 @@ type Title struct {
 	Streams  []string
 	Requests []media.Request
 	// SharedWith names what else lives in its folder, or holds it.
-	SharedWith                             string
-	Downloading, Moving, Offline, ReadOnly bool
+	SharedWith  string
+	Downloading bool
+	Moving      bool
+	// Offline is set when its root folder is empty or cannot be reached.
+	Offline  bool
+	ReadOnly bool
 
 	Unread Unread
 	// Detail costs requests for each title, so it is nil until a Selection asks for it.
@@ -34,8 +38,11 @@ type Title struct {
 // Unread marks the facts that could not be read.
 type Unread struct {
 	// Record is anything that Sonarr or Radarr was asked: tags, queue, moves, folders, files or history.
-	Record                            bool
-	Streams, Watch, Requests, Seeding bool
+	Record   bool
+	Streams  bool
+	Watch    bool
+	Requests bool
+	Seeding  bool
 }
 
 // Detail is a title's files and their torrents.
@@ -57,15 +64,17 @@ type Torrent struct {
 	Imported int64
 	// Rule is its indexer's.
 	Rule media.SeedRule
-	// InPlace is set when its data is in the title's folder, and Shared when another torrent or title may use its data.
-	InPlace, Shared bool
+	// InPlace is set when its data is in the title's folder.
+	InPlace bool
+	// Shared is set when another torrent or title may use its data.
+	Shared bool
 }
 
 // Rules are the caller's terms.
 type Rules struct {
 	Now           time.Time
 	UnwatchedDays int
-	// KeepTags protect a title, as the standing ones always do.
+	// KeepTags protect a title, besides the tags that always do.
 	KeepTags []string
 	// RemoveTorrents lets a title's torrents go with it, if they owe nothing.
 	RemoveTorrents bool
@@ -78,9 +87,14 @@ const (
 	graceDays = 30
 )
 
-// since is the start of the UTC day so many days ago. It stands still all day, so that a plan does too.
+// since is the start of the UTC day so many days ago. It is the same all day, so a plan does not go stale by the clock.
 func (r Rules) since(days int) media.Time {
 	return media.At(r.Now.UTC().Truncate(24*time.Hour).AddDate(0, 0, -days))
+}
+
+// newSince is when a title or a request must have come to count as new.
+func (r Rules) newSince() media.Time {
+	return r.since(max(r.UnwatchedDays, graceDays))
 }
 
 // Cause is a reason to keep a title.
@@ -117,7 +131,8 @@ const (
 // Firm reports whether the cause holds even for a title that the user named.
 func (c Cause) Firm() bool {
 	switch c {
-	case WatchUnknown, PartWatched, RecentlyWatched, RequestsUnknown, RecentlyRequested, RecentlyAdded, StillAiring, SeedingUnknown, SeedingDuty, LinkedToTorrent:
+	case WatchUnknown, PartWatched, RecentlyWatched, RequestsUnknown, RecentlyRequested,
+		RecentlyAdded, StillAiring, SeedingUnknown, SeedingDuty, LinkedToTorrent:
 		return false
 	}
 	return true
@@ -139,5 +154,10 @@ type Space struct {
 
 // Plus adds two amounts.
 func (s Space) Plus(o Space) Space {
-	return Space{s.Least + o.Least, s.Most + o.Most, s.Binned + o.Binned, s.Eventual + o.Eventual}
+	return Space{
+		Least:    s.Least + o.Least,
+		Most:     s.Most + o.Most,
+		Binned:   s.Binned + o.Binned,
+		Eventual: s.Eventual + o.Eventual,
+	}
 }

@@ -2,64 +2,84 @@ package reclaim
 
 import (
 	"cmp"
+	"iter"
 	"strings"
 
 	"bosun/internal/media"
 )
 
 // Folders knows whose files lie where, across instances. Deleting a title takes its whole
-// folder, and an app checks only against its own titles.
+// folder, and an app checks only against its own titles. Its keys are those of media.PathKey.
 type Folders struct {
-	// at has the titles whose folder a place is, and below has two of those that lie deeper.
-	at, below map[string][]*Title
+	// at has the titles whose own folder a path is.
+	at map[string][]*Title
+	// below has up to two of the titles that lie deeper, which is enough to find one besides any given title.
+	below map[string][]*Title
+	// roots has the root folders and the folders that hold them.
 	roots     map[string]bool
-	twins     map[twin][]*Title
+	byContent map[contentKey][]*Title
 }
 
-// twin is the same for two records of the very same files, wherever each app mounts them.
-type twin struct {
+// contentKey is the same for two records of the very same files, wherever each app mounts them.
+type contentKey struct {
 	kind media.Kind
 	id   int
 	size int64
 }
 
-func twinOf(t *Title) twin { return twin{t.Kind, t.ExternalID(), t.SizeOnDisk} }
+func contentKeyOf(t *Title) contentKey {
+	return contentKey{kind: t.Kind, id: t.ExternalID(), size: t.SizeOnDisk}
+}
 
-// above yields the keys of the folders that hold a place.
-func above(key string) func(func(string) bool) {
+// parents yields the keys of the folders that hold a path, the nearest first.
+func parents(key string) iter.Seq[string] {
 	return func(yield func(string) bool) {
-		for end := strings.LastIndexByte(key[:len(key)-1], '/'); end >= 0 && yield(key[:end+1]); {
+		end := len(key) - 1
+		for {
 			end = strings.LastIndexByte(key[:end], '/')
+			if end < 0 || !yield(key[:end+1]) {
+				return
+			}
 		}
 	}
 }
 
 // NewFolders indexes every instance's titles and root folders.
 func NewFolders(titles []*Title, roots []string) *Folders {
-	f := &Folders{make(map[string][]*Title, len(titles)), map[string][]*Title{}, map[string]bool{}, make(map[twin][]*Title, len(titles))}
+	f := &Folders{
+		at:        make(map[string][]*Title, len(titles)),
+		below:     map[string][]*Title{},
+		roots:     map[string]bool{},
+		byContent: make(map[contentKey][]*Title, len(titles)),
+	}
+
 	for _, t := range titles {
 		key := media.PathKey(t.Path)
 		f.at[key] = append(f.at[key], t)
-		for folder := range above(key) {
+		for folder := range parents(key) {
 			if len(f.below[folder]) < 2 {
 				f.below[folder] = append(f.below[folder], t)
 			}
 		}
+
 		if t.SizeOnDisk > 0 {
-			f.twins[twinOf(t)] = append(f.twins[twinOf(t)], t)
+			content := contentKeyOf(t)
+			f.byContent[content] = append(f.byContent[content], t)
 		}
 	}
+
 	for _, root := range roots {
 		key := media.PathKey(root)
 		f.roots[key] = true
-		for folder := range above(key) {
+		for folder := range parents(key) {
 			f.roots[folder] = true
 		}
 	}
 	return f
 }
 
-func other(titles []*Title, own *Title) string {
+// nameOther names the first of the titles that is not own, or is blank.
+func nameOther(titles []*Title, own *Title) string {
 	for _, t := range titles {
 		if t != own {
 			return t.Label() + " in " + t.Instance
@@ -68,20 +88,21 @@ func other(titles []*Title, own *Title) string {
 	return ""
 }
 
-// Occupant names a root folder or a title besides own that erasing a place would take files from, or is blank.
-func (f *Folders) Occupant(place string, own *Title) string {
-	key := media.PathKey(place)
-	if f.roots[key] || place == "" {
+// Occupant names a root folder or a title besides own that erasing a path would take files from, or is blank.
+func (f *Folders) Occupant(path string, own *Title) string {
+	key := media.PathKey(path)
+	if f.roots[key] || path == "" {
 		return "a whole library"
 	}
-	name := cmp.Or(other(f.at[key], own), other(f.below[key], own))
-	for folder := range above(key) {
-		name = cmp.Or(name, other(f.at[folder], own))
+
+	name := cmp.Or(nameOther(f.at[key], own), nameOther(f.below[key], own))
+	for folder := range parents(key) {
+		name = cmp.Or(name, nameOther(f.at[folder], own))
 	}
 	return name
 }
 
 // SharedWith names what else deleting the title's folder would harm, or is blank.
 func (f *Folders) SharedWith(t *Title) string {
-	return cmp.Or(f.Occupant(t.Path, t), other(f.twins[twinOf(t)], t))
+	return cmp.Or(f.Occupant(t.Path, t), nameOther(f.byContent[contentKeyOf(t)], t))
 }

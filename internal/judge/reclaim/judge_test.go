@@ -255,7 +255,7 @@ func TestTorrentsAreJoinedByHashAndThenByData(t *testing.T) {
 		"since removed":    {nil, from("a", 1, "deluge"), "unseen 0"},
 		"another client":   {nil, from("a", 1, "rtorrent"), "unseen 1"},
 	} {
-		d := (&Swarm{Torrents: c.torrents, Apps: []string{"deluge"}}).Detail(title, title.Detail.Files, c.imports, nil, folders)
+		d := (&TorrentIndex{Torrents: c.torrents, Apps: []string{"deluge"}}).Detail(title, title.Detail.Files, c.imports, nil, folders)
 		var torrents []string
 		for _, one := range d.Torrents {
 			torrents = append(torrents, fmt.Sprintf("%s:%d ", one.ID, one.Imported/gb)+map[bool]string{true: "shared "}[one.Shared]+map[bool]string{true: "in place "}[one.InPlace])

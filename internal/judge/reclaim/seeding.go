@@ -4,14 +4,18 @@ import "bosun/internal/media"
 
 // Stays says why the torrent may not be removed with its data, or is blank if it may.
 func (t *Torrent) Stays() string {
+	// A fifth more allows for samples and subtitles.
+	largestOwnSize := t.Imported + t.Imported/5
+	atRest := t.State == media.TransferSeeding || t.State == media.TransferFinished
+
 	switch {
 	case t.OwesSeeding(t.Rule):
 		return "may still owe seeding"
 	case t.Shared || t.InPlace || t.ContentPath == "":
 		return "may share its data"
-	case t.Size > t.Imported+t.Imported/5: // A fifth allows for samples and subtitles.
+	case t.Size > largestOwnSize:
 		return "holds more than this title"
-	case !t.Complete() || t.State != media.TransferSeeding && t.State != media.TransferFinished:
+	case !t.Complete() || !atRest:
 		return "is not at rest"
 	case t.ReadOnly:
 		return "is in a read-only client"
@@ -20,10 +24,12 @@ func (t *Torrent) Stays() string {
 }
 
 // Size is the bytes of the title's files.
-func (t *Title) Size() (size int64) {
+func (t *Title) Size() int64 {
 	if t.Detail == nil {
 		return t.SizeOnDisk
 	}
+
+	var size int64
 	for _, file := range t.Detail.Files {
 		size += file.Size
 	}
@@ -35,31 +41,53 @@ func (v *Verdict) weighSeeding(rules Rules) {
 	if v.Detail != nil {
 		detail = *v.Detail
 	}
-	v.keep(v.Unread.Seeding, SeedingUnknown, "what is seeding is unknown")
-	v.keep(detail.Unseen > 0, SeedingUnknown, "it came from a torrent client that bosun is not connected to")
-	size := v.Size()
-	// linked may live on under a torrent's name, and copies is what removed torrents may hold besides.
-	linked, copies := detail.Unseen, int64(0)
+	v.keepIf(v.Unread.Seeding, SeedingUnknown, "what is seeding is unknown")
+	v.keepIf(detail.Unseen > 0, SeedingUnknown, "it came from a torrent client that bosun is not connected to")
+
+	// A client that could not be read may hold a cross-seed of any torrent.
+	mayRemove := rules.RemoveTorrents && !v.Unread.Seeding
 	for _, torrent := range detail.Torrents {
-		v.keep(torrent.InPlace, SeedsInPlace, "a torrent in "+torrent.Client+" seeds from its folder")
-		v.keep(torrent.OwesSeeding(torrent.Rule), SeedingDuty, "a private or unknown torrent in "+torrent.Client+" has not met a seeding goal")
-		// An unread client may hold a cross-seed.
-		if rules.RemoveTorrents && !v.Unread.Seeding && torrent.Stays() == "" {
-			v.Remove, copies = append(v.Remove, torrent), copies+torrent.Size
+		v.keepIf(torrent.InPlace, SeedsInPlace, "a torrent in "+torrent.Client+" seeds from its folder")
+		v.keepIf(torrent.OwesSeeding(torrent.Rule), SeedingDuty, "a private or unknown torrent in "+torrent.Client+" has not met a seeding goal")
+
+		if mayRemove && torrent.Stays() == "" {
+			v.Remove = append(v.Remove, torrent)
 		} else {
-			v.Leave, linked = append(v.Leave, torrent), linked+torrent.Imported
+			v.Leave = append(v.Leave, torrent)
 		}
 	}
+
+	linked := v.linkedBytes(detail.Unseen)
+	v.keepIf(linked > 0 && len(v.Leave) > 0, LinkedToTorrent, "a torrent that stays may hold the same data, which deleting would not free")
+	v.Space = v.space(linked)
+}
+
+// linkedBytes is how much of the title may stay on disk, hardlinked to a torrent that is not removed.
+func (v *Verdict) linkedBytes(unseen int64) int64 {
 	switch {
 	case !v.Disposal.Hardlinks:
-		linked = 0
+		return 0
 	case v.Unread.Seeding:
-		linked = size
+		return v.Size()
 	}
-	linked = min(linked, size)
-	v.keep(linked > 0 && len(v.Leave) > 0, LinkedToTorrent, "a torrent that stays may hold the same data, which deleting would not free")
-	v.Space = Space{Least: size - linked, Most: size + copies, Eventual: size - linked}
+
+	linked := unseen
+	for _, torrent := range v.Leave {
+		linked += torrent.Imported
+	}
+	return min(linked, v.Size())
+}
+
+func (v *Verdict) space(linked int64) Space {
+	// A removed torrent may be a copy of the title's files, and not a link to them.
+	var torrentBytes int64
+	for _, torrent := range v.Remove {
+		torrentBytes += torrent.Size
+	}
+
+	size := v.Size()
 	if v.Disposal.Bin {
-		v.Space.Least, v.Space.Most, v.Space.Binned = 0, copies, size
+		return Space{Most: torrentBytes, Binned: size, Eventual: size - linked}
 	}
+	return Space{Least: size - linked, Most: size + torrentBytes, Eventual: size - linked}
 }

@@ -13,10 +13,14 @@ const (
 	MaxInspected = 160
 )
 
+const filesUnread = "its files were not read"
+
 // Plan is what to delete and what to keep.
 type Plan struct {
-	// Delete is ranked, the least missed first. Kept is the largest first.
-	Delete, Kept []*Verdict
+	// Delete has the least missed first.
+	Delete []*Verdict
+	// Kept has the largest first.
+	Kept []*Verdict
 	// Spare counts the titles with no known concern that were not taken.
 	Spare int
 	// Bounded is set when MaxTitles or MaxInspected stopped the plan short of its goal.
@@ -24,7 +28,8 @@ type Plan struct {
 }
 
 // Total is the space that the titles give back together.
-func Total(verdicts []*Verdict) (total Space) {
+func Total(verdicts []*Verdict) Space {
+	var total Space
 	for _, v := range verdicts {
 		total = total.Plus(v.Space)
 	}
@@ -32,12 +37,14 @@ func Total(verdicts []*Verdict) (total Space) {
 }
 
 // Named plans the deletion of titles that the user named, which only a firm cause prevents.
-func Named(titles []*Title, rules Rules) (plan Plan) {
+func Named(titles []*Title, rules Rules) Plan {
+	var plan Plan
 	for _, t := range titles {
 		v := Judge(t, rules)
 		if t.Detail == nil && !v.Firm() {
-			v.Concerns = slices.Insert(v.Concerns, 0, Concern{RecordUnknown, "its files were not read"})
+			v.Concerns = slices.Insert(v.Concerns, 0, Concern{Cause: RecordUnknown, Text: filesUnread})
 		}
+
 		if v.Firm() {
 			plan.Kept = append(plan.Kept, v)
 		} else {
@@ -50,11 +57,14 @@ func Named(titles []*Title, rules Rules) (plan Plan) {
 // Selection picks titles with no concern at all until a goal is met. Its user gives a
 // Detail to each title that Wanted returns, until that is none, and then takes the Plan.
 type Selection struct {
-	rules      Rules
-	goal       int64
-	open, kept []*Verdict
-	// asked is the titles that Wanted last returned, and inspected counts all that it has.
-	asked     []*Verdict
+	rules Rules
+	goal  int64
+	// candidates have no known concern, and kept have one.
+	candidates []*Verdict
+	kept       []*Verdict
+	// asked is the titles that Wanted last returned.
+	asked []*Verdict
+	// inspected counts all the titles that Wanted has returned.
 	inspected int
 }
 
@@ -63,7 +73,7 @@ func Select(titles []*Title, rules Rules, goal int64) *Selection {
 	s := &Selection{rules: rules, goal: goal}
 	for _, t := range titles {
 		if t.SizeOnDisk > 0 {
-			s.open = append(s.open, Judge(t, rules))
+			s.candidates = append(s.candidates, Judge(t, rules))
 		}
 	}
 	return s
@@ -73,75 +83,105 @@ func Select(titles []*Title, rules Rules, goal int64) *Selection {
 func byRank(a, b *Verdict) int { return cmp.Or(cmp.Compare(a.tier, b.tier), bySize(a, b)) }
 
 func bySize(a, b *Verdict) int {
-	return cmp.Or(cmp.Compare(b.SizeOnDisk, a.SizeOnDisk), strings.Compare(a.Instance, b.Instance), a.ID-b.ID)
+	return cmp.Or(cmp.Compare(b.SizeOnDisk, a.SizeOnDisk), strings.Compare(a.Instance, b.Instance), cmp.Compare(a.ID, b.ID))
 }
 
-// sift takes in the details that were asked for.
-func (s *Selection) sift() {
+// rejudge takes in the details that were asked for, and sets aside the candidates that now have a concern.
+func (s *Selection) rejudge() {
 	for _, v := range s.asked {
 		*v = *Judge(v.Title, s.rules)
-		v.keep(v.Detail == nil, RecordUnknown, "its files were not read")
+		v.keepIf(v.Detail == nil, RecordUnknown, filesUnread)
 	}
 	s.asked = nil
-	s.open = slices.DeleteFunc(s.open, func(v *Verdict) bool {
-		if v.Offline && len(v.Concerns) == 0 { // Another title's detail has shown it.
+
+	remaining := s.candidates[:0]
+	for _, v := range s.candidates {
+		// Inspecting another title may have shown that this one's disk is gone.
+		if v.Offline && len(v.Concerns) == 0 {
 			*v = *Judge(v.Title, s.rules)
 		}
-		if len(v.Concerns) > 0 {
+
+		switch {
+		case len(v.Concerns) > 0:
 			s.kept = append(s.kept, v)
+		case v.Space.Eventual != 0:
+			remaining = append(remaining, v)
 		}
-		return len(v.Concerns) > 0 || v.Space.Eventual == 0
-	})
-	slices.SortFunc(s.open, byRank)
+	}
+
+	slices.SortFunc(remaining, byRank)
+	s.candidates = remaining
 }
 
 // Wanted returns the titles whose Detail is needed next.
-func (s *Selection) Wanted() (titles []*Title) {
-	s.sift()
-	for _, v := range pick(s.open, s.goal) {
-		if v.Detail == nil && s.inspected < MaxInspected {
-			s.asked, titles = append(s.asked, v), append(titles, v.Title)
-			s.inspected++
+func (s *Selection) Wanted() []*Title {
+	s.rejudge()
+
+	var titles []*Title
+	for _, v := range pick(s.candidates, s.goal) {
+		if v.Detail != nil || s.inspected >= MaxInspected {
+			continue
 		}
+		s.asked = append(s.asked, v)
+		s.inspected++
+		titles = append(titles, v.Title)
 	}
 	return titles
 }
 
 // Plan ends the selection. It deletes no title that lacks its Detail.
 func (s *Selection) Plan() Plan {
-	s.sift()
-	chosen := pick(s.open, s.goal)
-	if unread := func(v *Verdict) bool { return v.Detail == nil }; slices.ContainsFunc(chosen, unread) {
-		chosen = pick(slices.DeleteFunc(slices.Clone(s.open), unread), s.goal)
+	s.rejudge()
+
+	lacksDetail := func(v *Verdict) bool { return v.Detail == nil }
+	chosen := pick(s.candidates, s.goal)
+	if slices.ContainsFunc(chosen, lacksDetail) {
+		inspected := slices.DeleteFunc(slices.Clone(s.candidates), lacksDetail)
+		chosen = pick(inspected, s.goal)
 	}
+
 	slices.SortFunc(s.kept, bySize)
-	spare := len(s.open) - len(chosen)
+	spare := len(s.candidates) - len(chosen)
 	return Plan{Delete: chosen, Kept: s.kept, Spare: spare, Bounded: spare > 0 && Total(chosen).Eventual < s.goal}
 }
 
-// pick goes down the ranks, passing over any title that would overshoot the goal by more than a tenth.
-// If the rest fall short it takes the smallest of those. Then it spares whatever the goal does not need.
-func pick(ranked []*Verdict, goal int64) (chosen []*Verdict) {
-	var smallestOver *Verdict
-	short := goal
+// pick chooses from ranked titles enough to free goal bytes, and not much more.
+func pick(ranked []*Verdict, goal int64) []*Verdict {
+	var chosen []*Verdict
+	needed := goal
+
+	// Go down the ranks, passing over any title that would overshoot the goal by more than a tenth.
+	var smallestPassedOver *Verdict
 	for _, v := range ranked {
-		if short <= 0 || len(chosen) == MaxTitles {
+		if needed <= 0 || len(chosen) == MaxTitles {
 			break
 		}
-		if gain := v.Space.Eventual; gain <= short+goal/10 {
-			chosen, short = append(chosen, v), short-gain
-		} else if smallestOver == nil || gain < smallestOver.Space.Eventual {
-			smallestOver = v
+
+		gain := v.Space.Eventual
+		switch {
+		case gain <= needed+goal/10:
+			chosen = append(chosen, v)
+			needed -= gain
+		case smallestPassedOver == nil || gain < smallestPassedOver.Space.Eventual:
+			smallestPassedOver = v
 		}
 	}
-	if short > 0 && smallestOver != nil {
-		chosen, short = slices.Insert(chosen, 0, smallestOver), short-smallestOver.Space.Eventual
+
+	// If the rest fall short, overshoot by as little as possible.
+	if needed > 0 && smallestPassedOver != nil {
+		chosen = slices.Insert(chosen, 0, smallestPassedOver)
+		needed -= smallestPassedOver.Space.Eventual
 	}
-	for i, v := range slices.Backward(slices.Clone(chosen)) {
-		if gain := v.Space.Eventual; short+gain <= 0 {
-			chosen, short = slices.Delete(chosen, i, i+1), short+gain
+
+	// Spare whatever the goal does not need, the most missed first.
+	for i := len(chosen) - 1; i >= 0; i-- {
+		gain := chosen[i].Space.Eventual
+		if needed+gain <= 0 {
+			chosen = slices.Delete(chosen, i, i+1)
+			needed += gain
 		}
 	}
+
 	slices.SortFunc(chosen, byRank)
 	return chosen
 }

@@ -1,14 +1,15 @@
 package reclaim
 
 import (
+	"maps"
 	"slices"
 	"sync"
 
 	"bosun/internal/media"
 )
 
-// Swarm is every torrent in the clients that could be read.
-type Swarm struct {
+// TorrentIndex is every torrent in the clients that could be read.
+type TorrentIndex struct {
 	Torrents []Torrent
 	// Apps is the kinds of torrent client that bosun is connected to.
 	Apps []string
@@ -17,65 +18,95 @@ type Swarm struct {
 	sharing media.Sharing
 }
 
-// sharers builds the index on first use, since most titles have no torrent left.
-func (s *Swarm) sharers(torrent *Torrent) []media.Holder {
-	s.indexed.Do(func() {
-		for i := range s.Torrents {
-			s.sharing.Add(s.Torrents[i].Client, &s.Torrents[i].Transfer)
+// sharers builds its index on first use, since most titles have no torrent left.
+func (x *TorrentIndex) sharers(torrent *Torrent) []media.Holder {
+	x.indexed.Do(func() {
+		for i := range x.Torrents {
+			x.sharing.Add(x.Torrents[i].Client, &x.Torrents[i].Transfer)
 		}
 	})
-	return s.sharing.Sharers(torrent.Client, &torrent.Transfer)
+	return x.sharing.Sharers(torrent.Client, &torrent.Transfer)
+}
+
+// source is a torrent that some of a title's files were imported from.
+type source struct {
+	origin media.TorrentImport
+	bytes  int64
+}
+
+// sourcesOf joins files to the imports in their title's history. The result is by torrent hash.
+func sourcesOf(files []media.File, imports []media.TorrentImport) map[string]source {
+	sources := map[string]source{}
+	for _, file := range files {
+		// A file of several episodes has an import for each.
+		counted := map[string]bool{}
+
+		for _, origin := range imports {
+			mayBeThisFile := origin.FileID == file.ID || origin.FileID == 0
+			if !mayBeThisFile || counted[origin.Hash] {
+				continue
+			}
+			counted[origin.Hash] = true
+			sources[origin.Hash] = source{origin: origin, bytes: sources[origin.Hash].bytes + file.Size}
+		}
+	}
+	return sources
 }
 
 // Detail joins a title's files to their torrents, by the download ids in its history, and adds the cross-seeds of those.
-func (s *Swarm) Detail(t *Title, files []media.File, imports []media.TorrentImport, rules map[string]media.SeedRule, folders *Folders) *Detail {
-	d := &Detail{Files: files}
-	imported, origins := map[string]int64{}, map[string]media.TorrentImport{}
-	for _, file := range files {
-		counted := map[string]bool{} // A file of several episodes has a row for each.
-		for _, origin := range imports {
-			if (origin.FileID == file.ID || origin.FileID == 0) && !counted[origin.Hash] {
-				counted[origin.Hash], origins[origin.Hash] = true, origin
-				imported[origin.Hash] += file.Size
-			}
-		}
-	}
-	found := map[int]*Torrent{}
-	note := func(i int) *Torrent {
-		if found[i] == nil {
-			found[i] = new(s.Torrents[i])
-		}
-		return found[i]
-	}
-	present, shared := map[string]bool{}, map[*media.Transfer]bool{}
-	for i := range s.Torrents {
-		torrent := &s.Torrents[i]
-		if media.Within(torrent.ContentPath, t.Path) || media.Within(t.Path, torrent.ContentPath) {
-			note(i).InPlace = true
-		}
-		origin, isSource := origins[torrent.ID]
-		if !isSource {
+func (x *TorrentIndex) Detail(t *Title, files []media.File, imports []media.TorrentImport, rules map[string]media.SeedRule, folders *Folders) *Detail {
+	sources := sourcesOf(files, imports)
+
+	// absent is the sources that no client has.
+	absent := maps.Clone(sources)
+	shared := map[*media.Transfer]bool{}
+	for i := range x.Torrents {
+		torrent := &x.Torrents[i]
+		if _, isSource := sources[torrent.ID]; !isSource {
 			continue
 		}
-		source := note(i)
-		source.Imported, source.Rule, present[torrent.ID] = imported[torrent.ID], rules[origin.Indexer], true
-		source.Shared = source.Shared || folders.Occupant(torrent.ContentPath, t) != ""
-		for _, other := range s.sharers(torrent) {
-			source.Shared, shared[other.Transfer] = true, true
+		delete(absent, torrent.ID)
+
+		sharers := x.sharers(torrent)
+		if len(sharers) > 0 || folders.Occupant(torrent.ContentPath, t) != "" {
+			shared[&torrent.Transfer] = true
+		}
+		for _, other := range sharers {
+			shared[other.Transfer] = true
 		}
 	}
-	for i := range s.Torrents {
-		if shared[&s.Torrents[i].Transfer] {
-			note(i).Shared = true
+
+	detail := &Detail{Files: files}
+	for i := range x.Torrents {
+		torrent := &x.Torrents[i]
+		from, isSource := sources[torrent.ID]
+		inPlace := media.Within(torrent.ContentPath, t.Path) || media.Within(t.Path, torrent.ContentPath)
+		if !isSource && !inPlace && !shared[&torrent.Transfer] {
+			continue
 		}
-		if torrent := found[i]; torrent != nil {
-			d.Torrents = append(d.Torrents, *torrent)
+
+		joined := *torrent
+		joined.InPlace = inPlace
+		joined.Shared = shared[&torrent.Transfer]
+		if isSource {
+			joined.Imported = from.bytes
+			joined.Rule = rules[from.origin.Indexer]
+		}
+		detail.Torrents = append(detail.Torrents, joined)
+	}
+
+	for _, from := range absent {
+		if !x.covers(from.origin.ClientApp) {
+			detail.Unseen += from.bytes
 		}
 	}
-	for hash, origin := range origins {
-		if watched := slices.Contains(s.Apps, origin.ClientApp) || origin.ClientApp == "" && len(s.Apps) > 0; !present[hash] && !watched {
-			d.Unseen += imported[hash]
-		}
+	return detail
+}
+
+// covers reports whether bosun is connected to a kind of client. Any client stands for a kind that is not known.
+func (x *TorrentIndex) covers(app string) bool {
+	if app == "" {
+		return len(x.Apps) > 0
 	}
-	return d
+	return slices.Contains(x.Apps, app)
 }

@@ -19,14 +19,18 @@ func (d *Decision) NeedsScan() bool { return d.Action == Hold && d.Note == notSc
 
 const notScanned = "Its files were not looked at in this run."
 
-// settleImport imports only what fills exactly the gaps that it was grabbed for, since the app's
-// manual import ignores rejections and replaces any file in its way.
-func (d *Decision) settleImport(filled map[slot]bool) {
-	wanted, taken := []int{d.TitleID}, d.HasFile
+// decideImport imports only files that fill exactly the gaps that the download was grabbed for, since the
+// app's manual import ignores rejections and replaces any file in its way. filled has the slots of earlier imports.
+func (d *Decision) decideImport(filled map[slot]bool) {
+	wanted := []int{d.TitleID}
+	hasFile := d.HasFile
 	if d.Series {
-		wanted, taken = media.EpisodeIDs(d.Episodes), slices.ContainsFunc(d.Episodes, func(e media.Episode) bool { return e.HasFile })
+		wanted = media.EpisodeIDs(d.Episodes)
+		hasFile = slices.ContainsFunc(d.Episodes, func(e media.Episode) bool { return e.HasFile })
 	}
-	if taken || slices.ContainsFunc(wanted, func(id int) bool { return filled[slot{d.Manager.Name, id}] }) {
+
+	isFilled := func(id int) bool { return filled[slot{instance: d.Manager.Name, id: id}] }
+	if hasFile || slices.ContainsFunc(wanted, isFilled) {
 		d.leave(Manual, "Importing it would replace another file.")
 		return
 	}
@@ -34,40 +38,57 @@ func (d *Decision) settleImport(filled map[slot]bool) {
 		d.leave(Hold, notScanned)
 		return
 	}
-	files, covered, sound := d.importable()
-	slices.Sort(covered)
-	if !sound || len(files) == 0 || !slices.Equal(covered, slices.Sorted(slices.Values(wanted))) {
+
+	videos := d.importableVideos()
+	if len(videos) == 0 || !slices.Equal(d.idsFilledBy(videos), slices.Sorted(slices.Values(wanted))) {
 		d.leave(Manual, "Its files are not plainly what was grabbed.")
 		return
 	}
+
 	for _, id := range wanted {
-		filled[slot{d.Manager.Name, id}] = true
+		filled[slot{instance: d.Manager.Name, id: id}] = true
 	}
-	d.Imports = files
+	d.Imports = videos
 }
 
-// importable returns its videos, samples aside, and the ids that they would fill. sound is false if any file gives cause for doubt.
-func (i *Item) importable() (files []media.Candidate, covered []int, sound bool) {
+// importableVideos returns its videos, samples aside. It returns none if any file gives cause for doubt.
+func (i *Item) importableVideos() []media.Candidate {
+	var videos []media.Candidate
 	for _, file := range i.Files {
-		switch extension := strings.ToLower(path.Ext(file.Path)); extension {
+		switch strings.ToLower(path.Ext(file.Path)) {
 		case ".nfo", ".txt", ".srt", ".sub", ".idx", ".ass", ".jpg", ".png", ".sfv":
 			continue
 		case ".mkv", ".mp4", ".m4v", ".avi", ".mov", ".mpg", ".mpeg", ".ts", ".m2ts", ".webm":
 		default:
-			return nil, nil, false
+			return nil
 		}
+
 		if slices.ContainsFunc(file.Rejections, func(r media.Rejection) bool { return r.Reason == "Sample" }) {
 			continue
 		}
-		if len(file.Rejections) > 0 || file.InLibrary || file.TitleID != i.TitleID || i.Series && len(file.Episodes) == 0 {
-			return nil, nil, false
+
+		unmatched := file.TitleID != i.TitleID || i.Series && len(file.Episodes) == 0
+		if len(file.Rejections) > 0 || file.InLibrary || unmatched {
+			return nil
 		}
-		if files = append(files, file); i.Series {
-			covered = append(covered, media.EpisodeIDs(file.Episodes)...)
+		videos = append(videos, file)
+	}
+
+	slices.SortFunc(videos, func(a, b media.Candidate) int { return strings.Compare(a.Path, b.Path) })
+	return videos
+}
+
+// idsFilledBy returns, sorted, the movie or the episodes of each video.
+func (i *Item) idsFilledBy(videos []media.Candidate) []int {
+	var ids []int
+	for _, video := range videos {
+		if i.Series {
+			ids = append(ids, media.EpisodeIDs(video.Episodes)...)
 		} else {
-			covered = append(covered, file.TitleID)
+			ids = append(ids, video.TitleID)
 		}
 	}
-	slices.SortFunc(files, func(a, b media.Candidate) int { return strings.Compare(a.Path, b.Path) })
-	return files, covered, true
+
+	slices.Sort(ids)
+	return ids
 }

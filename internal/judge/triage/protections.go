@@ -9,7 +9,8 @@ import (
 
 // reasonToKeep says why an item's data must not be erased, or "".
 func (i *Item) reasonToKeep() string {
-	switch t := i.Transfer; {
+	t := i.Transfer
+	switch {
 	case i.inLibrary():
 		return "Its files lie in a library folder."
 	case !i.IsTorrent() || i.hasNoFiles():
@@ -26,7 +27,7 @@ func (i *Item) reasonToKeep() string {
 	return ""
 }
 
-// OwesSeeding reports whether removing it might count as a hit and run. Without a goal, nothing shows that the duty is done.
+// OwesSeeding reports whether removing it might count as a hit and run. A torrent with no seeding goal is taken to owe some.
 func (i *Item) OwesSeeding() bool {
 	t := i.Transfer
 	switch {
@@ -57,25 +58,32 @@ func (i *Item) holdsLibrary() bool {
 		slices.ContainsFunc(i.Manager.Roots, func(root media.RootFolder) bool { return media.Within(root.Path, i.OutputPath) })
 }
 
-// survivesBlocklisting reports whether it is safe from the clients' setting to remove failed downloads. That erases,
-// whatever the request says, any Usenet job and any torrent that the app thinks has finished seeding.
+// survivesBlocklisting reports whether its data is sure to stay if it is blocklisted. With Remove Failed turned on for
+// a client, the app erases any Usenet job and any torrent that it thinks has finished seeding, whatever the request says.
 func (i *Item) survivesBlocklisting() bool {
 	if !i.IsTorrent() {
 		return false
 	}
-	if i.Evidence.Status != "completed" && (i.Transfer == nil || !i.Transfer.Complete()) {
+
+	complete := i.Evidence.Status == "completed" || i.Transfer != nil && i.Transfer.Complete()
+	if !complete {
 		return true
 	}
+
 	// Transmission counts as finished while still seeding, but only past the indexer's seed time, which ends the duty.
 	return i.Transfer != nil && i.Transfer.State == media.TransferSeeding && len(i.Sharers) == 0 && !i.inLibrary()
 }
 
-// trackerDown reports whether a torrent with no other source of peers has lost its tracker, short of being struck off it.
+// trackerDown reports whether a private torrent's tracker is failing, rather than saying that it has dropped the torrent.
 func (i *Item) trackerDown() bool {
 	t := i.Transfer
 	if t == nil || !t.TrackerFailing || t.Private != media.PrivateTorrent {
 		return false
 	}
-	said := strings.ToLower(t.TrackerMessage)
-	return !strings.Contains(said, "unregistered torrent") && !strings.Contains(said, "torrent not registered") && !strings.Contains(said, "torrent not found")
+
+	message := strings.ToLower(t.TrackerMessage)
+	dropped := strings.Contains(message, "unregistered torrent") ||
+		strings.Contains(message, "torrent not registered") ||
+		strings.Contains(message, "torrent not found")
+	return !dropped
 }

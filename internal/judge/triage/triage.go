@@ -9,7 +9,7 @@ import (
 	"bosun/internal/media"
 )
 
-// Item is one download, with all that its fate depends on.
+// Item is one download, with all that the decision about it depends on.
 type Item struct {
 	diagnose.Download
 	// Series is set for Sonarr's.
@@ -19,8 +19,10 @@ type Item struct {
 	// Sharers identifies the other torrents that use its files. SharersUnread is set when a torrent client could not be asked.
 	Sharers       []string
 	SharersUnread bool
-	// Claimed is set when another instance waits for it too, and ClaimsUnread when one that might could not be asked.
-	Claimed, ClaimsUnread bool
+	// Claimed is set when another instance waits for it too.
+	Claimed bool
+	// ClaimsUnread is set when an instance that might wait for it could not be asked.
+	ClaimsUnread bool
 	// Rule is the seeding that its indexer is set up to need.
 	Rule diagnose.Read[media.SeedRule]
 	// Files is what a scan found in it, once Scanned. Only an item that NeedsScan has to have one.
@@ -37,7 +39,7 @@ const (
 	Purge Action = "blocklist_and_remove"
 	// Replace blocklists a release so that another is fetched.
 	Replace Action = "replace"
-	// Dismiss takes it off the queue and blames nothing.
+	// Dismiss takes it off the queue without blocklisting it.
 	Dismiss Action = "dismiss"
 	Import  Action = "import"
 	Wait    Action = "wait"
@@ -53,13 +55,14 @@ func (a Action) Removes() bool { return a == Purge || a == Replace || a == Dismi
 // Acts reports whether the action changes anything.
 func (a Action) Acts() bool { return a.Removes() || a == Import }
 
-// Decision is one item's fate.
+// Decision is what to do about one item.
 type Decision struct {
 	*Item
 	diagnose.Verdict
 	Action Action
 	// Erase removes it from its client with its data. Otherwise it stays there.
-	Erase, Blocklist bool
+	Erase     bool
+	Blocklist bool
 	// Search lists the movie's or the episodes' ids to search for afterwards.
 	Search []int
 	// Imports are the files to import.
@@ -68,46 +71,57 @@ type Decision struct {
 	Note string
 }
 
-// Decide settles every item, in their order.
+// Decide returns a decision for each item, in their order.
 func Decide(items []Item, now time.Time) []Decision {
 	decisions := make([]Decision, len(items))
 	filled := map[slot]bool{}
 	for i := range items {
-		d := Decision{Item: &items[i], Verdict: diagnose.Classify(&items[i].Download, now)}
-		switch d.Action = usualAction(d.Verdict); {
-		case !d.Action.Acts():
-		case d.ReadOnly:
-			d.leave(Manual, "Its instance is read-only.")
-		case d.Action == Purge && d.holdsLibrary():
-			d.leave(Manual, "Its folder is or holds one of the library's, which removing it could erase.")
-		case d.Action == Purge:
-			// Without a grab in the history, the app has nothing to put on its blocklist.
-			d.Erase, d.Blocklist = true, d.Grabbed()
-		case !d.Grabbed() || d.TitleID == 0:
-			d.leave(Manual, "It was not grabbed for a title in this library, so it may be someone's own.")
-		case d.Claimed:
-			d.leave(Manual, "Another instance waits for the same download.")
-		case d.Manager.Unread || d.ClaimsUnread:
-			d.leave(Hold, "Part of Sonarr or Radarr could not be read.")
-		case d.Action == Import && d.early(media.At(now)):
-			d.leave(Manual, "It is not out yet, so this is probably fake.")
-		case d.Action == Import:
-			d.settleImport(filled)
-		default:
-			d.settleRemoval()
-		}
-		if d.Blocklist {
-			d.Search = d.wanted(now)
-		}
-		decisions[i] = d
+		decisions[i] = decide(&items[i], now, filled)
 	}
 	return decisions
+}
+
+func decide(item *Item, now time.Time, filled map[slot]bool) Decision {
+	verdict := diagnose.Classify(&item.Download, now)
+	d := Decision{Item: item, Verdict: verdict, Action: usualAction(verdict)}
+	if !d.Action.Acts() {
+		return d
+	}
+
+	switch {
+	case d.ReadOnly:
+		d.leave(Manual, "Its instance is read-only.")
+	case d.Action == Purge && d.holdsLibrary():
+		d.leave(Manual, "Its folder is or holds one of the library's, which removing it could erase.")
+	case d.Action == Purge:
+		d.Erase = true
+		// Without a grab in the history, the app has nothing to put on its blocklist.
+		d.Blocklist = d.Grabbed()
+	case !d.Grabbed() || d.TitleID == 0:
+		d.leave(Manual, "It was not grabbed for a title in this library, so it may be someone's own.")
+	case d.Claimed:
+		d.leave(Manual, "Another instance waits for the same download.")
+	case d.Manager.Unread || d.ClaimsUnread:
+		d.leave(Hold, "Part of Sonarr or Radarr could not be read.")
+	case d.Action == Import && d.unreleased(media.At(now)):
+		d.leave(Manual, "It is not out yet, so this is probably fake.")
+	case d.Action == Import:
+		d.decideImport(filled)
+	default:
+		d.decideRemoval()
+	}
+
+	if d.Blocklist {
+		d.Search = d.idsToSearch(now)
+	}
+	return d
 }
 
 func usualAction(v diagnose.Verdict) Action {
 	if v.Cause == diagnose.DangerousFile {
 		return Purge
 	}
+
 	switch v.Kind {
 	case diagnose.Dead, diagnose.BadRelease:
 		return Replace
@@ -123,9 +137,13 @@ func usualAction(v diagnose.Verdict) Action {
 	return Manual
 }
 
-func (d *Decision) leave(action Action, note string) { d.Action, d.Note = action, note }
+// leave replaces the usual action with one that changes nothing.
+func (d *Decision) leave(action Action, note string) {
+	d.Action = action
+	d.Note = note
+}
 
-func (d *Decision) settleRemoval() {
+func (d *Decision) decideRemoval() {
 	keep := d.reasonToKeep()
 	switch {
 	case d.ClientUnread:
@@ -137,23 +155,27 @@ func (d *Decision) settleRemoval() {
 	case keep != "" && d.Action == Replace && !d.survivesBlocklisting():
 		d.leave(Manual, keep+" Blocklisting it could make the app erase it.")
 	default:
-		d.Erase, d.Blocklist, d.Note = keep == "", d.Action == Replace, keep
+		d.Erase = keep == ""
+		d.Blocklist = d.Action == Replace
+		d.Note = keep
 	}
 }
 
-// early reports whether any of what it was grabbed for is not out yet.
-func (i *Item) early(now media.Time) bool {
+// unreleased reports whether any of what it was grabbed for is not out yet.
+func (i *Item) unreleased(now media.Time) bool {
 	return i.HomeRelease.After(now) || slices.ContainsFunc(i.Episodes, func(e media.Episode) bool { return !e.Aired(now) })
 }
 
-// wanted lists what is worth a search. What is not out yet is not: all that a search could find is more fakes.
-func (i *Item) wanted(now time.Time) (ids []int) {
+// idsToSearch lists the movie or the episodes to search for. It leaves out what is not out yet, of which a search finds only fakes.
+func (i *Item) idsToSearch(now time.Time) []int {
 	if i.Unmonitored || i.Unavailable || i.HomeRelease.After(media.At(now)) || i.TitleID == 0 {
 		return nil
 	}
 	if !i.Series {
 		return []int{i.TitleID}
 	}
+
+	var ids []int
 	for _, episode := range i.Episodes {
 		if episode.Monitored && episode.Aired(media.At(now)) {
 			ids = append(ids, episode.ID)

@@ -1,0 +1,73 @@
+package reclaim
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"bosun/internal/media"
+)
+
+const maxRequestersNamed = 3
+
+// Reasons says who has watched the title and who asked for it. It claims nothing that is unknown.
+func (v *Verdict) Reasons() []string {
+	var reasons []string
+	if played := v.playReason(); played != "" {
+		reasons = append(reasons, played)
+	}
+	return append(reasons, v.requestReasons()...)
+}
+
+// playsKnown reports whether every play of the title has been seen, with its date.
+func (v *Verdict) playsKnown() bool {
+	undated := slices.ContainsFunc(v.Viewers, func(viewer media.Viewer) bool { return viewer.LastPlayed == 0 })
+	return v.Listed && !v.Unread.Watch && !undated
+}
+
+func (v *Verdict) playReason() string {
+	if len(v.viewers) == 0 {
+		arrived, _ := v.arrival()
+		if !v.playsKnown() || arrived == 0 {
+			return ""
+		}
+		return "no play since it arrived on " + arrived.Day()
+	}
+
+	latest := slices.MaxFunc(v.viewers, func(a, b media.Viewer) int { return cmp.Compare(a.LastPlayed, b.LastPlayed) })
+	reason := "last played by " + latest.User
+	if latest.LastPlayed != 0 {
+		reason += " on " + latest.LastPlayed.Day()
+	}
+	if v.Series != nil {
+		reason += " (" + media.Count(latest.Finished, "episode") + ")"
+	}
+	return reason
+}
+
+func (v *Verdict) requestReasons() []string {
+	var reasons []string
+	for _, request := range v.Requests {
+		if request.Status.Label == media.RequestDeclined {
+			continue
+		}
+
+		viewing := "whose viewing is unknown"
+		switch {
+		case v.requesterFinished(request):
+			viewing = "who has watched it"
+		case v.playsKnown():
+			viewing = "who has not finished it under that name"
+		}
+
+		reason := "requested by " + request.By.DisplayName + ", " + viewing
+		if !slices.Contains(reasons, reason) {
+			reasons = append(reasons, reason)
+		}
+	}
+
+	if more := len(reasons) - maxRequestersNamed; more > 0 {
+		reasons = append(reasons[:maxRequestersNamed], fmt.Sprintf("requested by %d more", more))
+	}
+	return reasons
+}
