@@ -9,6 +9,8 @@ type Download struct {
 	Key     string
 	Name    string
 	Pending bool
+	// Stalled is set when the app says that a torrent has no peers, or has yet to learn its files.
+	Stalled bool
 	// NoImportCategory is set when the download's client has no category for imported items.
 	NoImportCategory bool
 

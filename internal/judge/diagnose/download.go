@@ -79,7 +79,7 @@ func Classify(d *Download, now time.Time) Verdict {
 		return classifyImport(d, remarks)
 	case status == "warning" && strings.HasPrefix(d.Evidence.ErrorMessage, "Unable to Import. Path matches client base download directory"):
 		return verdict(ImportPath, "", "The torrent has no folder of its own, so its files cannot be told from others.",
-			"Set qBittorrent's content layout to Original or Create subfolder, and import this one by hand.").citing(d.Evidence.ErrorMessage)
+			"Have the client give each torrent a folder (in qBittorrent, the content layout Create subfolder), and import this one by hand.").citing(d.Evidence.ErrorMessage)
 	}
 	return classifyTransfer(d, now)
 }
@@ -140,7 +140,7 @@ func (d *Download) state() media.TransferState {
 		return media.TransferFailed
 	case d.Transfer != nil && d.Transfer.State != media.TransferUnknown && (d.IsTorrent() || status != "warning"):
 		return d.Transfer.State
-	case d.IsTorrent() && saysStalled(&d.Download):
+	case d.IsTorrent() && d.Stalled:
 		return media.TransferStalled
 	case status == "warning":
 		return media.TransferFailed

@@ -62,16 +62,11 @@ func (s *Swarm) CountTransfer(t *media.Transfer) {
 
 // CountQueued adds a torrent as an *arr sees it.
 func (s *Swarm) CountQueued(d *media.Download) {
-	if saysStalled(d) {
+	if d.Stalled {
 		s.Stalled++
 	} else if d.Evidence.Status == "downloading" && d.Progress.TimeLeft != "" {
 		s.Moving++
 	}
-}
-
-// saysStalled matches the whole text, because other clients pass on what a tracker wrote.
-func saysStalled(d *media.Download) bool {
-	return d.Evidence.ErrorMessage == "The download is stalled with no connections" || d.Evidence.ErrorMessage == "qBittorrent is downloading metadata"
 }
 
 // IsTorrent reports whether it is anything but a Usenet job.

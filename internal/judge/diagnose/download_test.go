@@ -150,6 +150,7 @@ func TestStalls(t *testing.T) {
 		d := &Download{Manager: &Manager{}, Client: &Client{}, Swarm: Swarm{Stalled: 1}}
 		d.Origin, d.Progress = media.Origin{Protocol: "torrent", Client: "qBittorrent"}, media.Progress{Size: 100, Remaining: 50, Added: queueAgo(3 * day)}
 		d.Evidence = media.Evidence{Status: "warning", ErrorMessage: "The download is stalled with no connections"}
+		d.Stalled = true
 		d.Transfer = &media.Transfer{State: media.TransferStalled, Progress: 0.5, Remaining: 50, Added: queueAgo(3 * day), LastActivity: queueAgo(3 * day)}
 		c.change(d)
 		if got := Classify(d, queueNow); got.Cause != c.cause || got.Kind != c.kind {

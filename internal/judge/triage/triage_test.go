@@ -28,6 +28,7 @@ func dead(traits ...trait) Item {
 		Download: media.Download{
 			Key: "key", TitleID: 7, TitlePath: "/media/movies/Film", Origin: media.Origin{Protocol: "torrent"},
 			Evidence: media.Evidence{Status: "warning", ErrorMessage: "The download is stalled with no connections"},
+			Stalled:  true,
 			Progress: media.Progress{Size: 100, Remaining: 50, Added: hoursAgo(200)},
 		},
 		Manager: &diagnose.Manager{Name: "radarr", Roots: []media.RootFolder{{Path: "/media/movies", Accessible: true}}},

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"bosun/internal/apps"
 	"bosun/internal/catalog"
 	"bosun/internal/lists"
 	"bosun/internal/tools/servers"
@@ -24,7 +25,7 @@ const (
 func operations() []*catalog.Operation {
 	return slices.Concat(
 		// Media servers and their companions.
-		servers.Operations("jellyfin", "jellyfin."),
+		servers.OtherOperations(),
 		tracearrOperations(),
 		maintainerrOperations(),
 
@@ -50,14 +51,14 @@ type selection struct {
 // Tools returns the group's two tools.
 func Tools() []*catalog.Tool {
 	all := operations()
-	apps := appsOf(all)
+	names := appsOf(all)
 	reads := slices.DeleteFunc(slices.Clone(all), (*catalog.Operation).Changes)
 	changes := slices.DeleteFunc(all, func(op *catalog.Operation) bool { return !op.Changes() })
 	fixed := catalog.ArgumentsOf[selection]()
 	return []*catalog.Tool{
 		{
-			Name: readTool, Group: "apps", Needs: append([]string{}, apps...),
-			Doc: "Read from " + strings.Join(lists.Map(apps, withSubject), ", ") + " by named operation. " +
+			Name: readTool, Group: "apps", Needs: names,
+			Doc: "Read from " + strings.Join(lists.Map(names, withSubject), ", ") + " by named operation. " +
 				"Call with only app first: that lists its operations and their arguments, apps_run's too. With nothing, it lists the apps that are on.",
 			Dispatch:   &catalog.Dispatch{Arguments: slices.Concat(fixed, catalog.ArgumentsOf[catalog.Paging]()), Route: route},
 			Operations: append(reads, catalog.Read(catalog.Spec{Name: describing, Doc: "lists the operations; the default"}, describe)),
@@ -93,9 +94,8 @@ func toolOf(op *catalog.Operation) string {
 }
 
 // withSubject is for a model that does not know an app by its name.
-func withSubject(app string) string {
-	return app + " (" + map[string]string{
-		"jellyfin": "media server", "tracearr": "viewing history", "maintainerr": "clean-up rules", "lidarr": "music",
-		"bazarr": "subtitles", "immich": "photos", "romm": "games", "bookorbit": "books",
-	}[app] + ")"
+func withSubject(name string) string {
+	app, _ := apps.All.Of(name)
+
+	return name + " (" + app.Subject + ")"
 }

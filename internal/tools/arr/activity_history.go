@@ -70,7 +70,7 @@ type eventRow struct {
 func historyView(ctx context.Context, t *task, in *historyArgs) (view[eventRow], error) {
 	events, err := t.history(ctx, in)
 	var indexer func(int) *indexerLink
-	if t.app == servarr.Prowlarr && len(events) > 0 {
+	if t.arr.App.Can(media.ManagesIndexers) && len(events) > 0 {
 		indexer = t.indexerLinks(ctx)
 	}
 	return viewOf(t, events, func(e media.Event) eventRow {

@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"bosun/internal/apps/servarr"
 	"bosun/internal/catalog"
 	"bosun/internal/fault"
 	"bosun/internal/gate"
@@ -150,7 +149,7 @@ func (d *draft) judge(ctx context.Context, c *candidate, scanned media.Candidate
 			Fix("Correct its mapping with arr_import_inspect source candidate_reprocess, or leave it out.")
 	case file.TitleID != c.shown.TitleID || !slices.Equal(media.EpisodeIDs(file.Episodes), media.EpisodeIDs(c.shown.Episodes)):
 		return file, changed
-	case file.TitleID == 0 || d.app == servarr.Sonarr && len(file.Episodes) == 0:
+	case file.TitleID == 0 || d.arr.App.Can(media.ManagesSeries) && len(file.Episodes) == 0:
 		return file, fault.New(fault.InvalidInput, "%q maps to no film or episode.", name).Fix("Map it with arr_import_inspect source candidate_reprocess.")
 	}
 	return file, nil

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"slices"
 
-	"bosun/internal/apps/servarr"
 	"bosun/internal/catalog"
 	"bosun/internal/catalog/ref"
 	"bosun/internal/fault"
@@ -186,7 +185,7 @@ func inspectLibrary(ctx context.Context, t *task, in *libraryScanArgs) (candidat
 	if err != nil {
 		return candidatesData{}, err
 	}
-	if t.app == servarr.Radarr {
+	if t.arr.App.Can(media.ManagesFilms) {
 		if in.Season != nil && *in.Season > 0 {
 			return candidatesData{}, fault.New(fault.InvalidInput, "A film has no seasons.").Fix("Leave seasonNumber out.")
 		}

@@ -34,7 +34,7 @@ func prepareAdd(ctx context.Context, d *draft, in *addArgs) error {
 	if err != nil {
 		return err
 	}
-	if d.app == servarr.Radarr && in.Monitor != "all" && in.Monitor != "none" {
+	if d.arr.App.Can(media.ManagesFilms) && in.Monitor != "all" && in.Monitor != "none" {
 		return fault.New(fault.Unsupported, "monitor %s is for series.", in.Monitor).Fix("For a movie, use all or none.")
 	}
 	found, err := d.arr.LookupRecord(ctx, h.id)

@@ -65,7 +65,7 @@ func (r *calendarRow) schedule(start media.Time, minutes int) {
 func calendarView(ctx context.Context, t *task, in *calendarArgs) (view[calendarRow], error) {
 	// The apps can add unmonitored items, but not list them alone.
 	unmonitoredToo := is(in.Monitored, false)
-	if t.app == servarr.Radarr {
+	if t.arr.App.Can(media.ManagesFilms) {
 		return releaseCalendar(ctx, t, in, unmonitoredToo)
 	}
 	zone := t.Stack.Settings.Zone

@@ -96,7 +96,7 @@ func prepareEdit(ctx context.Context, d *draft, in *editArgs) error {
 func (d *draft) editing(ctx context.Context, in *editArgs) (e editing, err error) {
 	changes := in.Changes
 	say := func(format string, args ...any) { e.words = append(e.words, fmt.Sprintf(format, args...)) }
-	if changes.SeriesType != "" && d.app != servarr.Sonarr || changes.Availability != "" && d.app != servarr.Radarr {
+	if changes.SeriesType != "" && !d.arr.App.Can(media.ManagesSeries) || changes.Availability != "" && !d.arr.App.Can(media.ManagesFilms) {
 		return e, fault.New(fault.Unsupported, "seriesType is only for Sonarr, and minimumAvailability only for Radarr.").Fix("Leave out the one that %s lacks.", d.arr.Name)
 	}
 	if e.Monitored = changes.Monitored; e.Monitored != nil {

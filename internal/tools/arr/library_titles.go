@@ -78,7 +78,7 @@ func (t *task) libraryQuery(ctx context.Context, in *titlesArgs) (q library.Quer
 		Text: in.Query, Monitored: in.Monitored, HasFile: in.HasFile, Year: in.Year, Genre: in.Genre,
 		TMDB: in.TMDB, TVDB: in.TVDB, IMDB: in.IMDB, Sort: in.Sort,
 	}
-	if q.TVDB != 0 && t.app == servarr.Radarr {
+	if q.TVDB != 0 && t.arr.App.Can(media.ManagesFilms) {
 		return q, fault.New(fault.InvalidInput, "Films have no tvdbId.").Fix("Use tmdbId or imdbId.")
 	}
 	if q.IDs, err = t.ids("media", in.Media, t.arr.TitleKind()); err != nil {

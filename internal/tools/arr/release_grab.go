@@ -6,7 +6,6 @@ import (
 	"reflect"
 	"strings"
 
-	"bosun/internal/apps/servarr"
 	"bosun/internal/catalog"
 	"bosun/internal/gate"
 	"bosun/internal/lists"
@@ -57,7 +56,7 @@ func prepareGrab(_ context.Context, d *draft, in *grabArgs) error {
 		}
 		d.send(step, func(ctx context.Context) error { return d.arr.Grab(ctx, r.GUID, r.Indexer.ID) })
 	}
-	if d.app == servarr.Prowlarr {
+	if d.arr.App.Can(media.ManagesIndexers) {
 		d.warn("Prowlarr uses its own download client, so Sonarr and Radarr may not import this.")
 	}
 	d.data = func(o *gate.Outcome) any {

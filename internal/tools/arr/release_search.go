@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"strings"
 
-	"bosun/internal/apps/servarr"
 	"bosun/internal/catalog"
 	"bosun/internal/catalog/ref"
 	"bosun/internal/fault"
@@ -88,7 +87,7 @@ func (t *task) releaseRow(r media.Release) releaseRow {
 		Seeders: r.Seeders, Leechers: r.Leechers, ReleaseGroup: r.ReleaseGroup, Sonarr: r.Episodes, Radarr: r.Movie, Prowlarr: r.Listing,
 	}
 	row.Detail.Formats, row.Detail.IndexerFlags, row.Detail.Categories = r.Formats, r.IndexerFlags, r.Categories
-	if t.app != servarr.Prowlarr {
+	if !t.arr.App.Can(media.ManagesIndexers) {
 		row.Decision = &decision{r.Approved, r.Rejections}
 	}
 	return row

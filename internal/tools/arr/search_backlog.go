@@ -49,7 +49,7 @@ func (s searcher) backlog(ctx context.Context, d *draft, in *backlogSearch) erro
 		return nil
 	}
 	order, seek := servarr.SearchMovies, func(g servarr.Gap) *link { return d.titleLink(g.ID, g.Label) }
-	if d.app == servarr.Sonarr {
+	if d.arr.App.Can(media.ManagesSeries) {
 		order, seek = servarr.SearchEpisodes, func(g servarr.Gap) *link {
 			return d.link(ref.Media, handle{kind: media.KindEpisode, id: g.ID, titleID: g.TitleID}, g.Label)
 		}
@@ -76,7 +76,7 @@ func (d *draft) longestWaiting(ctx context.Context, limit int, rested media.Time
 	}
 	passed := map[int]bool{}
 	for _, download := range queue {
-		if d.app == servarr.Radarr {
+		if d.arr.App.Can(media.ManagesFilms) {
 			passed[download.TitleID] = true
 		}
 		for _, episode := range download.Episodes {

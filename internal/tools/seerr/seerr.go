@@ -50,7 +50,7 @@ func Tools() []*catalog.Tool {
 	return tools
 }
 
-var apps = []string{"seerr"}
+var apps = []string{seerr.App.Name}
 
 // server returns the unnamed or first Seerr, acting as the caller's user.
 func server(c *catalog.Call) stack.Member[*seerr.Client] {

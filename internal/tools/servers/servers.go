@@ -1,11 +1,13 @@
-// Package servers is the operations on a media server, written once. For Plex
-// they are plex_query and plex_change; package apps names them for Jellyfin.
+// Package servers is the operations on a media server, written once. For Plex they are
+// plex_query and plex_change, and for every other server they are in apps_read and apps_run.
 package servers
 
 import (
 	"context"
 	"slices"
 
+	"bosun/internal/apps"
+	"bosun/internal/apps/plex"
 	"bosun/internal/catalog"
 	"bosun/internal/fault"
 	"bosun/internal/gate"
@@ -17,8 +19,8 @@ type server = stack.Member[media.Server]
 
 // Tools returns the plex group.
 func Tools() []*catalog.Tool {
-	all := Operations("plex", "")
-	needs := []string{"plex"}
+	all := operations(plex.App.Name, "")
+	needs := []string{plex.App.Name}
 	return []*catalog.Tool{
 		{
 			Name: "plex_query", Group: "plex", Needs: needs, Selector: "view",
@@ -33,8 +35,25 @@ func Tools() []*catalog.Tool {
 	}
 }
 
-// Operations returns the operations on one app's servers, each name beginning with prefix.
-func Operations(app, prefix string) []*catalog.Operation {
+// OtherOperations returns those of the media servers that have no tools of their own, each named app.operation.
+func OtherOperations() []*catalog.Operation {
+	var covered []string
+	for _, tool := range Tools() {
+		covered = append(covered, tool.Needs...)
+	}
+
+	var others []*catalog.Operation
+	for _, app := range apps.All.With(media.ServesMedia) {
+		if !slices.Contains(covered, app.Name) {
+			others = append(others, operations(app.Name, app.Name+".")...)
+		}
+	}
+
+	return others
+}
+
+// operations returns those on one app's servers, each name beginning with prefix.
+func operations(app, prefix string) []*catalog.Operation {
 	spec := func(name, doc string) catalog.Spec {
 		return catalog.Spec{Name: prefix + name, Doc: doc, Apps: []string{app}, Needs: []string{app}, Risk: gate.Write}
 	}
