@@ -13,7 +13,6 @@ import (
 	"bosun/internal/apps"
 	"bosun/internal/backup"
 	"bosun/internal/bosun"
-	"bosun/internal/catalog"
 	"bosun/internal/config"
 	"bosun/internal/gate"
 	"bosun/internal/gate/connections"
@@ -183,7 +182,7 @@ func (h *home) admits(token string) (connections.Connection, bool) {
 }
 
 func (h *home) log(outcome string) {
-	h.Activity.Called(h.t.Context(), catalog.Entry{Caller: owner, Operation: gate.Operation{Tool: "some_tool", Risk: gate.Read}, Outcome: outcome})
+	h.Activity.Called(h.t.Context(), gate.Call{Caller: owner, Operation: gate.Operation{Tool: "some_tool", Risk: gate.Read}, Outcome: outcome})
 }
 
 func (h *home) files() (names []string) {

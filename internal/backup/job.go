@@ -100,8 +100,8 @@ type Job struct {
 	done      chan struct{}
 	result    Result
 	err       error
-	// finish is nil for a job that is not logged.
-	finish func(gate.State, string)
+	// recording is nil for a job that is not logged.
+	recording gate.Recording
 }
 
 // Running reports whether the job has yet to end.
@@ -141,7 +141,7 @@ func (s *Service) newJob(caller gate.Caller, operation gate.Operation) (*Job, er
 	if err == nil && operation.Risk != gate.Read {
 		operation.Name += endedSuffix
 		// Whether a change may go unrecorded is for the gate to say, and it has.
-		job.finish, _ = s.Log.Begin(context.Background(), gate.Record{Caller: caller, Operation: operation})
+		job.recording, _ = s.Log.Begin(context.Background(), gate.Record{Caller: caller, Operation: operation})
 	}
 	return job, err
 }
@@ -170,13 +170,13 @@ func (s *Service) start(job *Job, work func(context.Context, *Result) error) {
 		defer job.Cancel()
 		job.err = explain(fault.Guard(func() error { return work(job.ctx, &job.result) }))
 		switch {
-		case job.finish == nil:
+		case job.recording == nil:
 		case job.err != nil:
-			job.finish(gate.Failed, job.err.Error())
+			job.recording.End(gate.StatusError, job.err.Error())
 		case job.result.Partial():
-			job.finish(gate.Failed, job.result.Summary)
+			job.recording.End(gate.StatusPartial, job.result.Summary)
 		default:
-			job.finish(gate.Succeeded, job.result.Summary)
+			job.recording.End(gate.StatusSuccess, job.result.Summary)
 		}
 	}()
 }

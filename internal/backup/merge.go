@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"bosun/internal/gate/activity"
+	"bosun/internal/gate"
 	"bosun/internal/store"
 )
 
@@ -114,7 +114,7 @@ func mergeActivity(tx *sql.Tx) error {
 	if err == nil { // The job that wrote the archive was still running then, and would pass for one that was killed.
 		_, err = tx.Exec(`UPDATE main.activity SET status = ?, outcome = 'The archive was written.', lease = NULL
 			WHERE lease IS NOT NULL AND operation = ? AND id IN (SELECT id FROM missing)
-			AND id = (SELECT max(id) FROM other.activity WHERE operation IN ('run_ended', 'restore_ended'))`, activity.Success, running.Name+endedSuffix)
+			AND id = (SELECT max(id) FROM other.activity WHERE operation IN ('run_ended', 'restore_ended'))`, gate.StatusSuccess, running.Name+endedSuffix)
 	}
 	if err == nil {
 		_, err = tx.Exec(`DROP TABLE missing`)

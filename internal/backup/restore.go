@@ -20,8 +20,8 @@ func (s *Service) RestoreChange(caller gate.Caller, p *Preview, wait func(*Job))
 	restore := &Restore{}
 	change := &gate.Change{Detail: restore}
 	change.Depend("restore", p.facts)
-	step := change.Add(gate.Step{
-		Key: "restore " + p.archive, Subject: "restore",
+	step := change.Add(&gate.Step{
+		Key: "restore " + p.archive, Subject: "restore", AnswerIsProof: true,
 		Holds: func(context.Context) (bool, error) { return restore.Job.Running(), nil },
 		Send: func(context.Context) error {
 			release, err := s.exclusive()

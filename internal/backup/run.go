@@ -59,9 +59,9 @@ func (r *Run) Prepare(ctx context.Context) (*gate.Change, error) {
 	}
 	// While the job runs, the same call is a repeat and is answered with it.
 	underWay := func(context.Context) (bool, error) { return r.job != nil && r.job.Running(), nil }
-	change := &gate.Change{Detail: r}
-	change.Add(gate.Step{
-		Key: "backup", Holds: underWay, Send: r.claim,
+	change := &gate.Change{Detail: r, SentOnce: true}
+	claim := change.Add(&gate.Step{
+		Key: "backup", Holds: underWay, AnswerIsProof: true, Send: r.claim,
 		Effects: []gate.Effect{{Application: "bosun", Instance: "bosun", Severity: gate.Consequential, Summary: summary}},
 	})
 	ctx, cancel := context.WithTimeout(ctx, askPatience)
@@ -76,15 +76,13 @@ func (r *Run) Prepare(ctx context.Context) (*gate.Change, error) {
 		if a.BackupFolder != "" {
 			summary = "Have " + a.Name + " make its own backup, and copy that into the archive."
 		}
-		change.Add(gate.Step{
-			Instance: a.Name, Key: "backup", Holds: underWay, Refusal: listing.Err,
+		change.Add(&gate.Step{
+			Instance: a.Name, Key: "backup", Holds: underWay, AnswerIsProof: true, Refusal: listing.Err, Requires: []*gate.Step{claim},
 			Effects: []gate.Effect{{Application: a.App.Name, Instance: a.Name, Severity: gate.Informational, Summary: summary}},
 			Send: func(ctx context.Context) error {
-				if r.job != nil {
-					ctx, cancel := context.WithTimeout(ctx, askPatience)
-					defer cancel()
-					a.command, a.err = a.Client.StartBackup(ctx)
-				}
+				ctx, cancel := context.WithTimeout(ctx, askPatience)
+				defer cancel()
+				a.command, a.err = a.Client.StartBackup(ctx)
 				return a.err
 			},
 		})

@@ -39,6 +39,8 @@ type Options struct {
 	Settings *config.Settings
 	// Now defaults to time.Now.
 	Now func() time.Time
+	// Sleep waits between two looks at the effect of a change. It defaults to time.Sleep.
+	Sleep func(time.Duration)
 	// Log receives redacted log lines.
 	Log io.Writer
 	// Ephemeral keeps the database in memory, as the demo does.
@@ -91,6 +93,11 @@ func New(options Options) *Core {
 	c.Routines = &routine.Routines{Store: c.Store, Connections: c.Connections, Scheduler: c.Scheduler, Recorder: c.Activity, Now: c.Now}
 	c.Scheduler.Register(c.Routines.Jobs)
 	changes := gate.New(c.Activity, c.Now)
+	changes.Home = c.Store.Home()
+	changes.StillAllowed = c.stillAllowed
+	if options.Sleep != nil {
+		changes.Sleep = options.Sleep
+	}
 	c.Backups = &backup.Service{
 		Store: c.Store, Gate: changes, Log: c.Activity, Reload: c.Reload, Now: c.Now, Version: c.Version,
 		Stack: func() *stack.Stack { return c.Catalog.Stack() },

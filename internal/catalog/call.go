@@ -30,16 +30,20 @@ type Request struct {
 	// Approver and Progress may be nil.
 	Approver gate.Approver
 	Progress func(message string)
-	// Glance keeps a read that worked out of the journal, which the dashboard's own page views would fill.
-	Glance bool
+	// Unlogged keeps a read that worked out of the journal, which the dashboard's own page views would fill.
+	Unlogged bool
 }
 
 // Reply is a redacted result, complete in both forms, or else a question to put to a person.
 type Reply struct {
 	Structured []byte
 	Text       string
-	Failed     bool
-	Ask        *gate.Ask
+	// Failed is what a host is told: nothing that was asked for is known to be so.
+	Failed bool
+	Status gate.Status
+	// Failure is set when the call as a whole failed, before any step.
+	Failure *fault.Error
+	Ask     *gate.Ask
 }
 
 // Call runs a tool. Every failure of an offered tool is a Reply.
@@ -69,18 +73,22 @@ func (c *Catalog) Call(ctx context.Context, r Request) (Reply, error) {
 	var reply Reply
 	err := fault.Guard(func() error {
 		result, err := c.run(ctx, offered, call, r)
-		if err == nil {
-			reply, err = render(result, redactor)
+		if err != nil {
+			return err
 		}
+		reply, err = call.reply(result)
 		return err
 	})
 	if ask, asks := errors.AsType[*gate.Ask](err); asks {
-		return Reply{Ask: &gate.Ask{ID: ask.ID, Text: redactor.Lines(ask.Text)}}, nil
+		return Reply{Status: gate.StatusWaiting, Ask: &gate.Ask{ID: ask.ID, Text: redactor.Lines(ask.Text)}}, nil
 	}
 	if err != nil {
-		reply, err = render(offered.fail(fault.From(err)), redactor)
+		call.failure = fault.From(err)
+		reply, err = call.reply(offered.fail(call.failure))
 	}
-	if glanced := r.Glance && !reply.Failed && call.Operation != nil && !call.Operation.Changes(); !call.recorded && !glanced {
+
+	readWorked := !reply.Failed && call.Operation != nil && !call.Operation.Changes()
+	if !call.recorded && (!r.Unlogged || !readWorked) {
 		c.note(ctx, call.entry(reply, c.now().Sub(began)))
 	}
 	return reply, err
@@ -150,18 +158,25 @@ func (c *Catalog) run(ctx context.Context, offered Offered, call *Call, r Reques
 		authority.Group, authority.Risk = proposal.Group, proposal.Risk
 	}
 	pass := c.gate.Plan
-	if call.planning = !control.apply; control.apply {
+	call.planning = !control.apply
+	if control.apply {
 		pass = c.gate.Apply
 	}
 	outcome, err := pass(ctx, gate.Request{
 		Caller: r.Caller, Operation: authority, Input: Canonical(call.Arguments), Arguments: call.Arguments,
-		Targets: proposal.Targets, Prepare: proposal.Prepare, Planned: planned, Approver: r.Approver,
+		Targets: proposal.Targets, Prepare: proposal.Prepare, Retry: proposal.Retry, Planned: planned, Approver: r.Approver,
 		Options: call.options(), OnRecord: func() { call.recorded = true },
 	})
 	if _, asks := errors.AsType[*gate.Ask](err); asks {
 		return nil, err
 	}
-	return proposal.Present(outcome, fault.From(err)), nil
+
+	call.failure = fault.From(err)
+	if err == nil {
+		call.status = outcome.Status()
+		call.repeated = outcome.Repeated
+	}
+	return proposal.Present(outcome, call.failure), nil
 }
 
 // options is the call's arguments with each reference blanked.

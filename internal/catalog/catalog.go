@@ -16,7 +16,7 @@ import (
 // while it runs; a call keeps the ones that it began with.
 type Catalog struct {
 	// Journal may be set before the first call.
-	Journal Journal
+	Journal gate.Journal
 
 	gate *gate.Gate
 	refs *ref.Store

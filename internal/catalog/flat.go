@@ -9,6 +9,7 @@ import (
 	"bosun/internal/facts"
 	"bosun/internal/fault"
 	"bosun/internal/gate"
+	"bosun/internal/lists"
 )
 
 // Answer is a flat result: the value's fields at the top level, and as text a
@@ -77,12 +78,15 @@ func ProblemsOf(unchecked []facts.Unchecked) []Problem {
 type failed struct {
 	Status string   `json:"status"`
 	Error  *Problem `json:"error"`
+	cause  *fault.Error
 }
 
 func (failed) Failed() bool { return true }
 
 // Failure is the flat result of a call that did nothing.
-func Failure(failure *fault.Error) Result { return Answer(failed{"error", ProblemOf("", failure)}) }
+func Failure(failure *fault.Error) Result {
+	return Answer(failed{Status: "error", Error: ProblemOf("", failure), cause: failure})
+}
 
 // Report is the flat account of a change. A tool embeds it beside its own fields.
 type Report struct {
@@ -104,7 +108,7 @@ type EffectLine struct {
 	Instance string        `json:"instance,omitzero"`
 	Severity gate.Severity `json:"severity,omitzero"`
 	Summary  string        `json:"summary,omitzero"`
-	// State is planned, unchanged, succeeded, failed or outcome_unknown.
+	// State is planned, unchanged, succeeded, failed, skipped or outcome_unknown.
 	State      string   `json:"state"`
 	References []string `json:"references,omitempty"`
 	Warnings   []string `json:"warnings,omitempty"`
@@ -119,26 +123,27 @@ func (r Report) Failed() bool {
 // ReportOf words the gate's outcome.
 func ReportOf(o *gate.Outcome) Report {
 	r := Report{Total: o.Change.Total, Warnings: slices.Clip(o.Change.Warnings), Receipt: o.Receipt}
-	count := map[string]int{}
-	for _, result := range o.Results {
-		line := effectLine(result)
-		count[line.State]++
-		r.Effects = append(r.Effects, line)
-	}
-	switch failures := count[string(gate.Failed)]; {
-	case count["planned"] > 0:
-		r.Status, r.Plan, r.PlanOnly, r.Undoable = "planned", o.Plan, o.PlanOnly, new(o.Change.Undoable())
-	case count[string(gate.Unknown)] > 0:
+	r.Effects = lists.Map(o.Results, effectLine)
+
+	switch o.Status() {
+	case gate.StatusPlanned:
+		r.Status = "planned"
+		r.Plan = o.Plan
+		r.PlanOnly = o.PlanOnly
+		r.Undoable = new(o.Change.Undoable())
+	case gate.StatusUnknown:
 		r.Status = string(gate.Unknown)
-	case failures > 0 && failures == len(o.Results):
+	case gate.StatusError:
 		r.Status = string(gate.Failed)
-	case failures > 0:
-		r.Status = "partial"
-	case count[string(gate.Succeeded)] > 0:
-		r.Status = "applied"
+	case gate.StatusPartial:
+		r.Status = string(gate.Partial)
 	default:
 		r.Status = "unchanged"
+		if slices.ContainsFunc(r.Effects, func(line EffectLine) bool { return line.State == string(gate.Succeeded) }) {
+			r.Status = "applied"
+		}
 	}
+
 	if o.Repeated {
 		r.Warnings = append(r.Warnings, "This change was already applied a moment ago. Nothing was sent again; this is its receipt.")
 	}
@@ -158,7 +163,7 @@ func effectLine(result gate.Result) EffectLine {
 	}
 	if result.State == "" {
 		line.State = "planned"
-	} else if result.State == gate.Succeeded && step.Send == nil {
+	} else if result.Unchanged() {
 		line.State = "unchanged"
 	}
 	return line

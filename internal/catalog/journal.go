@@ -9,23 +9,7 @@ import (
 	"bosun/internal/gate"
 )
 
-// Journal is told of each call that the gate did not record as a change.
-type Journal interface {
-	Called(ctx context.Context, call Entry)
-}
-
-// Entry is a call that has ended.
-type Entry struct {
-	Caller    gate.Caller
-	Operation gate.Operation
-	// Input holds only arguments that passed their checks, since a stray one may be a credential.
-	Input          string
-	Denied, Failed bool
-	Outcome        string
-	Took           time.Duration
-}
-
-func (c *Catalog) note(ctx context.Context, entry Entry) {
+func (c *Catalog) note(ctx context.Context, entry gate.Call) {
 	if c.Journal != nil {
 		c.Journal.Called(ctx, entry)
 	}
@@ -39,13 +23,13 @@ func (c *Catalog) noteUnoffered(ctx context.Context, caller gate.Caller, name st
 			operation.Group, operation.Risk = t.Group, Offered{Tool: t, Operations: t.Operations}.Risk()
 		}
 	}
-	c.note(ctx, Entry{Caller: caller, Operation: operation, Denied: true, Outcome: "This caller is offered no such tool."})
+	c.note(ctx, gate.Call{Caller: caller, Operation: operation, Status: gate.StatusDenied, Outcome: "This caller is offered no such tool."})
 }
 
-func (c *Call) entry(reply Reply, took time.Duration) Entry {
-	entry := Entry{
+func (c *Call) entry(reply Reply, took time.Duration) gate.Call {
+	entry := gate.Call{
 		Caller: c.Caller, Operation: gate.Operation{Tool: c.Tool.Name, Group: c.Tool.Group, Risk: gate.Read},
-		Failed: reply.Failed, Outcome: gist(reply), Took: took,
+		Status: reply.Status, Outcome: gist(reply), Took: took,
 	}
 	if c.Operation != nil {
 		entry.Operation = c.Tool.Authority(c.Operation)
@@ -56,8 +40,12 @@ func (c *Call) entry(reply Reply, took time.Duration) Entry {
 	if c.planning {
 		entry.Operation.Risk = gate.Read
 		if !reply.Failed {
+			entry.Status = gate.StatusPlanned
 			entry.Outcome = "Planned only."
 		}
+	}
+	if c.repeated {
+		entry.Outcome = "A repeat, answered by its receipt. Nothing was sent."
 	}
 	return entry
 }

@@ -109,6 +109,8 @@ type Proposal struct {
 	Risk  gate.Risk
 	// Prepare reads fresh state and works out the steps.
 	Prepare func(context.Context) (*gate.Change, error)
+	// Retry, if set, replaces Prepare for the repeat of a call that was partly done.
+	Retry func(ctx context.Context, earlier *gate.Outcome) (*gate.Change, error)
 	// Present words the gate's answer: an outcome or a failure.
 	Present func(*gate.Outcome, *fault.Error) Result
 }
@@ -148,8 +150,11 @@ type Call struct {
 	// Progress tells a waiting host what the call is doing.
 	Progress func(message string)
 
-	catalog            *Catalog
-	planning, recorded bool
+	catalog                      *Catalog
+	planning, recorded, repeated bool
+	// status and failure are the gate's word on a change.
+	status  gate.Status
+	failure *fault.Error
 }
 
 // Offer lists what this caller is offered.

@@ -4,11 +4,11 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
+	"bosun/internal/gate"
 	"bosun/internal/gate/activity"
 	"bosun/internal/media"
 	"bosun/internal/redact"
@@ -26,7 +26,7 @@ func activityCommand(p *Process) *cobra.Command {
 			filter.Window.From, sinceErr = r.moment("--since", since, 0)
 			filter.Window.To, untilErr = r.moment("--until", until, 1)
 			if filter.Status != "" && !slices.Contains(activity.Statuses, filter.Status) {
-				err = fmt.Errorf("--status is not a status. Use one of: %s", strings.Join(activity.Statuses, ", "))
+				err = fmt.Errorf("--status is not a status. Use one of: %s", gate.Join(activity.Statuses))
 			} else if limit < 1 {
 				err = errors.New("--limit must be 1 or more")
 			}
@@ -54,7 +54,7 @@ func activityCommand(p *Process) *cobra.Command {
 	}
 	cmd.Flags().StringVar(&filter.Caller, "caller", "", "only this client's or connection's calls")
 	cmd.Flags().StringVar(&filter.Tool, "tool", "", "only calls of this tool")
-	cmd.Flags().StringVar(&filter.Status, "status", "", strings.Join(activity.Statuses, ", "))
+	cmd.Flags().StringVar((*string)(&filter.Status), "status", "", gate.Join(activity.Statuses))
 	cmd.Flags().BoolVar(&filter.ChangesOnly, "changes", false, "leave out reads and plans")
 	cmd.Flags().StringVar(&since, "since", "", "a day (YYYY-MM-DD), an RFC 3339 time, or an age such as 24h")
 	cmd.Flags().StringVar(&until, "until", "", "as --since")

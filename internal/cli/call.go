@@ -135,5 +135,5 @@ func refusal(failure *fault.Error) (catalog.Reply, error) {
 	structured, err := json.Marshal(map[string]any{
 		"status": "error", "errors": []any{map[string]any{"code": failure.Code, "message": failure.Error()}},
 	}, json.Deterministic(true))
-	return catalog.Reply{Structured: structured, Text: failure.Error(), Failed: true}, err
+	return catalog.Reply{Structured: structured, Text: failure.Error(), Failed: true, Status: gate.StatusOf(failure), Failure: failure}, err
 }

@@ -4,11 +4,13 @@ import (
 	"context"
 	"crypto/rand"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
 	"bosun/internal/cache"
 	"bosun/internal/fault"
+	"bosun/internal/lists"
 	"bosun/internal/redact"
 )
 
@@ -30,14 +32,64 @@ type Question struct {
 	Text string
 	// Whole is Text with everything that the steps cover, for where there is more room than in a form.
 	Whole string
+	// Intent is the same whenever this caller asks for the same thing, whatever the facts have become.
+	Intent string
+	// Subjects are digests of what the steps are done to.
+	Subjects []string
+}
+
+// Queue keeps questions for later.
+type Queue interface {
+	// Withdraw removes the questions with that intent, and those about any of the subjects. A denial stays.
+	Withdraw(ctx context.Context, intent string, subjects []string)
 }
 
 func approve(ctx context.Context, r Request, change *Change, sending []*Step) error {
 	if r.Approver == nil {
 		return CannotAsk{}.Approve(ctx, Question{})
 	}
-	key := Digest(r.Caller.Key(), r.Operation.Tool, r.Operation.Name, r.Options, change.fingerprint())
-	return r.Approver.Approve(ctx, Question{r.Caller, r.Operation, key, consequences(change, sending, false), consequences(change, sending, true)})
+	return r.Approver.Approve(ctx, Question{
+		Caller:    r.Caller,
+		Operation: r.Operation,
+		Key:       Digest(r.Caller.Key(), r.Operation.Tool, r.Operation.Name, r.Options, change.terms()),
+		Text:      consequences(change, sending, false),
+		Whole:     consequences(change, sending, true),
+		Intent:    r.intent(change),
+		Subjects:  subjectDigests(sending),
+	})
+}
+
+// intent names what references stand for by the steps' subjects, since references do not outlive a process.
+func (r *Request) intent(change *Change) string {
+	var named []string
+	if r.Options != r.Input {
+		named = lists.Map(change.Steps, func(step *Step) string { return step.subjects()[0] })
+		slices.Sort(named)
+	}
+	return Digest(r.Caller.Owner(), r.Operation.Tool, r.Operation.Name, r.Options, named)
+}
+
+// subjectDigests leaves out the steps that change nothing about their subject.
+func subjectDigests(steps []*Step) (digests []string) {
+	for _, step := range steps {
+		if step.Additive {
+			continue
+		}
+		for _, subject := range step.subjects() {
+			digests = lists.AppendNew(digests, Digest(subject))
+		}
+	}
+	return digests
+}
+
+// withdrawQuestions ends the waiting questions that a call has overtaken: its own earlier ones,
+// and anyone's about what it changed.
+func (g *Gate) withdrawQuestions(ctx context.Context, r Request, outcome *Outcome) {
+	if g.Queue == nil {
+		return
+	}
+	changed := lists.Map(lists.Where(outcome.Results, Result.acted), func(result Result) *Step { return result.Step })
+	g.Queue.Withdraw(ctx, r.intent(outcome.Change), subjectDigests(changed))
 }
 
 // consequences words a question. The person sees nothing else, so it holds the warnings too.

@@ -1,13 +1,12 @@
-// Package gate is the one way to change an app. A tool only works out a
-// Change; the gate checks authority, asks a person, re-checks the facts,
-// records, sends and issues the receipt. The HTTP client refuses any write
-// that did not come through here.
+// Package gate is the one way to change an app. Others only work out a Change;
+// the gate checks authority, asks a person, records, and then for each step looks
+// at its guard, sends it and reads its effect back. The HTTP client refuses any
+// write that did not come through here.
 package gate
 
 import (
 	"context"
 	"slices"
-	"sync"
 	"time"
 
 	"bosun/internal/cache"
@@ -22,21 +21,31 @@ const PlanLifetime = 30 * time.Minute
 
 const maxRemembered = 4096
 
-// Gate guards every change of one process.
+// Gate guards every change of one process. Its exported fields may be set before the first call.
 type Gate struct {
+	// Home is the folder in which processes take turns. It is blank for a process that shares none.
+	Home string
+	// StillAllowed is asked before each step whether the caller may still write to the instance, which may be blank.
+	StillAllowed func(ctx context.Context, caller Caller, instance string) error
+	// Queue is told what has overtaken the questions that wait in it.
+	Queue Queue
+	// Sleep waits between two looks at an effect.
+	Sleep func(time.Duration)
+
 	recorder Recorder
 	plans    *cache.Map[Planned]
-	memory   *memory
-
-	mu    sync.Mutex
-	turns map[string]chan struct{}
+	receipts *receipts
+	// repeats holds a call back until an identical one has ended, and writers does so for each instance.
+	repeats, writers lines
 }
 
 // New returns a gate that sends nothing that recorder has not accepted.
 func New(recorder Recorder, now func() time.Time) *Gate {
 	return &Gate{
-		recorder: recorder, plans: cache.NewMap[Planned](maxRemembered, PlanLifetime, now),
-		memory: newMemory(now), turns: map[string]chan struct{}{},
+		Sleep:    time.Sleep,
+		recorder: recorder,
+		plans:    cache.NewMap[Planned](maxRemembered, PlanLifetime, now),
+		receipts: newReceipts(now),
 	}
 }
 
@@ -56,6 +65,9 @@ type Request struct {
 	Targets []config.Instance
 	// Prepare reads fresh state and works out the change.
 	Prepare func(context.Context) (*Change, error)
+	// Retry, if set, replaces Prepare for the repeat of a call that was partly done.
+	// A call that picks its own work needs it, so as not to pick more.
+	Retry func(ctx context.Context, earlier *Outcome) (*Change, error)
 	// Planned is the plan being applied, if any.
 	Planned *Planned
 	// Approver is how this caller reaches a person.
@@ -66,24 +78,61 @@ func (r *Request) identity() string {
 	return Digest(r.Caller.Key(), r.Operation.Tool, r.Operation.Name, r.Input)
 }
 
-// Planned is a plan that waits to be applied.
-type Planned struct {
-	Operation   Operation
-	Arguments   map[string]any
-	fingerprint string
-}
-
 func (r *Request) authorize() error {
 	if !r.Caller.May(r.Operation) {
 		return fault.New(fault.NotPermitted, "This connection may not use %s.", r.Operation.Tool).Fix("Ask bosun's owner for another profile or group.")
 	}
 	for _, target := range r.Targets {
 		if target.ReadOnly {
-			return fault.New(fault.NotPermitted, "%s is read-only, so nothing changed.", target.Name).
-				Fix("Its owner can remove instances.%s.read_only from %s.", target.Name, config.FileName)
+			return ReadOnly(target.Name)
 		}
 	}
 	return nil
+}
+
+// ReadOnly is the refusal of a change to an instance that its owner has made read-only.
+func ReadOnly(instance string) *fault.Error {
+	return fault.New(fault.NotPermitted, "%s is read-only, so nothing changed.", instance).
+		Fix("Its owner can remove instances.%s.read_only from %s.", instance, config.FileName)
+}
+
+// prepare works out the change. earlier is the last try at the same call, or nil.
+func (r *Request) prepare(ctx context.Context, earlier *Outcome) (*Outcome, error) {
+	prepare := r.Prepare
+	if r.Retry != nil && earlier != nil && earlier.acted() {
+		prepare = func(ctx context.Context) (*Change, error) { return r.Retry(ctx, earlier) }
+	}
+	change, err := prepare(ctx)
+	if err != nil {
+		return nil, err
+	}
+
+	if !r.Caller.MustAsk(r.Operation) {
+		change.refuseUnasked()
+	}
+	return &Outcome{Change: change, Results: lists.Map(change.Steps, untried)}, nil
+}
+
+// Planned is a plan that waits to be applied.
+type Planned struct {
+	Operation Operation
+	Arguments map[string]any
+
+	terms []string
+	tick  int64
+}
+
+// allows reports whether a change is still the one that was planned. A retry need only be a part of it.
+func (p *Planned) allows(outcome *Outcome, retry bool) bool {
+	if !retry {
+		return slices.Equal(outcome.Change.terms(), p.terms)
+	}
+	terms := append(outcome.Change.sharedTerms(), lists.Map(toSend(outcome.Results), (*Step).fingerprint)...)
+	return !slices.ContainsFunc(terms, func(term string) bool { return !slices.Contains(p.terms, term) })
+}
+
+func stalePlan() error {
+	return fault.New(fault.StalePlan, "Something that the plan relied on has changed, so nothing was done.").Fix("Plan again and review the result.")
 }
 
 // Plan works out a change and keeps it to be applied. It changes nothing.
@@ -93,15 +142,30 @@ func (g *Gate) Plan(ctx context.Context, r Request) (*Outcome, error) {
 	if err := planning.authorize(); err != nil {
 		return nil, err
 	}
-	change, err := r.Prepare(ctx)
+
+	outcome, err := r.prepare(ctx, nil)
 	if err != nil {
 		return nil, err
 	}
-	outcome := &Outcome{Change: change, Plan: ref.Random(ref.Plan), PlanOnly: !r.Caller.May(r.Operation)}
-	for _, step := range change.Steps {
-		outcome.Results = append(outcome.Results, untried(step))
+	outcome.Plan = ref.Random(ref.Plan)
+	outcome.PlanOnly = !r.Caller.May(r.Operation)
+
+	for i := range outcome.Results {
+		result := &outcome.Results[i]
+		if !result.Step.Sends() {
+			continue
+		}
+		if _, sent := g.receipts.ofStep(ctx, r, result.Step); sent {
+			result.Warnings = append(result.Warnings, "The same was sent a moment ago. Applying this plan sends it again.")
+		}
 	}
-	g.plans.Put(r.Caller.Key()+outcome.Plan, Planned{r.Operation, r.Arguments, change.fingerprint()})
+
+	g.plans.Put(r.Caller.Key()+outcome.Plan, Planned{
+		Operation: r.Operation,
+		Arguments: r.Arguments,
+		terms:     outcome.Change.terms(),
+		tick:      g.receipts.notePlan(r, outcome.Status() == StatusPlanned),
+	})
 	return outcome, nil
 }
 
@@ -117,70 +181,84 @@ func (g *Gate) Recall(caller Caller, plan string) (*Planned, error) {
 // Apply makes a change. An *Ask error means that a person must be asked first.
 func (g *Gate) Apply(ctx context.Context, r Request) (*Outcome, error) {
 	if err := r.authorize(); err != nil {
-		return nil, g.deny(ctx, r, nil, err)
+		return nil, g.refuse(ctx, r, nil, err)
 	}
-	release, err := g.takeTurn(ctx, r.Targets)
+
+	leave, err := g.repeats.wait(ctx, r.identity())
 	if err != nil {
 		return nil, err
 	}
-	defer release()
+	defer leave()
 
-	earlier := g.memory.receipt(ctx, r)
-	if earlier != nil && earlier.Receipt.State != Failed {
-		repeated := *earlier
-		repeated.Repeated = true
-		return &repeated, nil
-	}
-	change, err := r.Prepare(ctx)
-	if r.Planned != nil && (fault.Is(err, fault.Conflict) || err == nil && change.fingerprint() != r.Planned.fingerprint) {
-		return nil, fault.New(fault.StalePlan, "Something that the plan relied on has changed, so nothing was done.").Fix("Plan again and review the result.")
-	}
-	if err != nil {
-		return nil, err
+	earlier := g.receipts.ofCall(ctx, r)
+	if earlier != nil && earlier.finished() {
+		earlier.Repeated = true
+		return earlier, nil
 	}
 
-	results := g.memory.recall(ctx, r.Caller, change)
-	if sending := toSend(results); len(sending) > 0 && r.Caller.MustAsk(r.Operation) {
-		if err := approve(ctx, r, change, sending); err != nil {
-			return nil, g.deny(ctx, r, sending, err)
+	// A change to one instance has its turn while it reads too, since its write may send back what it read.
+	turn := &turn{gate: g}
+	defer turn.release()
+	if only, ok := r.onlyTarget(); ok {
+		if err := turn.take(ctx, only); err != nil {
+			return nil, err
 		}
 	}
-	outcome, err := g.run(ctx, r, change, results)
+
+	outcome, err := g.workOut(ctx, r, earlier)
 	if err != nil {
 		return nil, err
 	}
+
+	sending := toSend(outcome.Results)
+	if len(sending) > 0 && r.Caller.MustAsk(r.Operation) {
+		if err := approve(ctx, r, outcome.Change, sending); err != nil {
+			return nil, g.refuse(ctx, r, sending, err)
+		}
+	}
+
+	if err := g.run(ctx, r, outcome, turn); err != nil {
+		return nil, err
+	}
+
+	outcome.Receipt = &Receipt{Reference: ref.Random(ref.Receipt), State: outcome.receiptState()}
 	if earlier != nil {
 		outcome.Receipt.Reference = earlier.Receipt.Reference
 	}
-	g.memory.remember(r, outcome)
+	g.receipts.noteCall(r, outcome)
+	g.withdrawQuestions(ctx, r, outcome)
 	return outcome, nil
 }
 
-// takeTurn lets one change at a time read and write an instance: edits send a
-// whole record back, so two at once would undo each other.
-func (g *Gate) takeTurn(ctx context.Context, targets []config.Instance) (release func(), err error) {
-	names := lists.Map(targets, func(target config.Instance) string { return target.Name })
-	slices.Sort(names)
-	var held []chan struct{}
-	release = func() {
-		for _, turn := range held {
-			<-turn
-		}
+func (r *Request) onlyTarget() (config.Instance, bool) {
+	if len(r.Targets) == 0 {
+		return config.Instance{}, false
 	}
-	for _, name := range slices.Compact(names) {
-		g.mu.Lock()
-		if g.turns[name] == nil {
-			g.turns[name] = make(chan struct{}, 1)
-		}
-		turn := g.turns[name]
-		g.mu.Unlock()
-		select {
-		case turn <- struct{}{}:
-			held = append(held, turn)
-		case <-ctx.Done():
-			release()
-			return nil, ctx.Err()
-		}
+	first := r.Targets[0]
+	return first, !slices.ContainsFunc(r.Targets, func(target config.Instance) bool { return target.Name != first.Name })
+}
+
+// workOut prepares the change, holds it to its plan, and settles the steps that have a receipt.
+func (g *Gate) workOut(ctx context.Context, r Request, earlier *Outcome) (*Outcome, error) {
+	outcome, err := r.prepare(ctx, earlier)
+	if r.Planned != nil && fault.Is(err, fault.Conflict) {
+		return nil, stalePlan()
 	}
-	return release, nil
+	if err != nil {
+		return nil, err
+	}
+
+	retry := earlier != nil && earlier.acted()
+	if retry {
+		outcome.resume(earlier)
+	}
+	if r.Planned != nil && !r.Planned.allows(outcome, retry) {
+		g.withdrawQuestions(ctx, r, &Outcome{Change: outcome.Change})
+		return nil, stalePlan()
+	}
+
+	for i := range outcome.Results {
+		g.receipts.settle(ctx, r, &outcome.Results[i])
+	}
+	return outcome, nil
 }

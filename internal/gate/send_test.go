@@ -18,15 +18,19 @@ type journal struct {
 	broken  bool
 }
 
-func (j *journal) Begin(_ context.Context, change gate.Record) (func(gate.State, string), error) {
+func (j *journal) Begin(_ context.Context, change gate.Record) (gate.Recording, error) {
 	if j.broken {
 		return nil, errors.New("disk full")
 	}
 	for _, step := range change.Steps {
 		j.entries = append(j.entries, fmt.Sprintf("record %s, was %v", step.Key, step.Before))
 	}
-	return func(state gate.State, _ string) { j.entries = append(j.entries, string(state)) }, nil
+	return j, nil
 }
+
+func (*journal) Step(int, gate.StepRecord) error { return nil }
+
+func (j *journal) End(status gate.Status, _ string) { j.entries = append(j.entries, string(status)) }
 
 func (j *journal) request(risk gate.Risk, sends ...func(context.Context) error) gate.Request {
 	return gate.Request{
@@ -34,7 +38,7 @@ func (j *journal) request(risk gate.Risk, sends ...func(context.Context) error) 
 		Prepare: func(context.Context) (*gate.Change, error) {
 			change := &gate.Change{}
 			for i, send := range sends {
-				change.Add(gate.Step{Key: fmt.Sprint(i), Before: "on", Send: func(ctx context.Context) error {
+				change.Add(&gate.Step{Key: fmt.Sprint(i), Before: "on", AnswerIsProof: true, Send: func(ctx context.Context) error {
 					j.entries = append(j.entries, fmt.Sprint("send ", i))
 					return send(ctx)
 				}})
@@ -65,7 +69,7 @@ func TestChangeIsSentOnlyOnceRecorded(t *testing.T) {
 	if _, err := g.Apply(t.Context(), j.request(gate.Write, accepted)); err != nil {
 		t.Error(err)
 	}
-	j.expect(t, "record 0, was on; send 0; succeeded")
+	j.expect(t, "record 0, was on; send 0; success")
 }
 
 func TestRefusalIsRecordedAndAQuestionIsNot(t *testing.T) {
@@ -92,10 +96,10 @@ func TestCancelledCallFinishesItsWriteAndStartsNoOther(t *testing.T) {
 		cancel()
 		return ctx.Err()
 	}, accepted))
-	if err != nil || outcome.Results[0].State != gate.Succeeded || outcome.Results[1].State != gate.Failed {
+	if err != nil || outcome.Results[0].State != gate.Succeeded || outcome.Results[1].State != gate.Skipped {
 		t.Errorf("got %+v, %v", outcome, err)
 	}
-	j.expect(t, "record 0, was on; record 1, was on; send 0; succeeded")
+	j.expect(t, "record 0, was on; record 1, was on; send 0; partial")
 }
 
 func TestPanicInAWriteIsUnknownAndNotResent(t *testing.T) {

@@ -113,7 +113,7 @@ func (w world) logged(tool string) (lines []string) {
 	entries, err := w.Core.Activity.List(w.T.Context(), activity.Filter{Viewer: w.Caller, Tool: tool}, 100)
 	w.same("error", err, nil)
 	for _, e := range entries {
-		lines = append(lines, strings.Join([]string{e.Caller, e.Operation, e.Status}, " "))
+		lines = append(lines, strings.Join([]string{e.Caller, e.Operation, string(e.Status)}, " "))
 	}
 	return lines
 }

@@ -8,8 +8,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/go-json-experiment/json"
-
 	"bosun/internal/catalog"
 	"bosun/internal/fault"
 	"bosun/internal/gate"
@@ -149,39 +147,12 @@ func (rs *Routines) runStep(ctx context.Context, r *Routine, step Step, present 
 	return statusOf(reply), reply.Text
 }
 
-// statusOf reads both the flat results and the envelope of the arr tools.
+// statusOf is how a step stands. To show a plan is all that a step which only plans is for.
 func statusOf(reply catalog.Reply) string {
-	type part struct {
-		Status string `json:"status"`
-		Items  []part `json:"items"`
+	if reply.Status == gate.StatusPlanned {
+		return Success
 	}
-	var result struct {
-		Applications []part `json:"applications"`
-		Status       string `json:"status"`
-		Unchecked    []any  `json:"unchecked"`
-		Unread       []any  `json:"unreadInstances"`
-		Mutation     struct {
-			Receipt gate.Receipt `json:"receipt"`
-		} `json:"mutation"`
-	}
-	_ = json.Unmarshal(reply.Structured, &result) // A result of another shape says none of this.
-	// The envelope is partial for an app that the user does not have, which is no trouble.
-	troubled := func(p part) bool { return p.Status != "ok" && p.Status != "unconfigured" }
-	if result.Applications != nil && !slices.ContainsFunc(result.Applications, func(p part) bool { return troubled(p) || slices.ContainsFunc(p.Items, troubled) }) {
-		result.Status = ""
-	}
-	switch {
-	case result.Status == Unknown || result.Mutation.Receipt.State == gate.Unknown:
-		return Unknown
-	case reply.Failed:
-		return Error
-	case result.Status == "error" || result.Status == "warning":
-		return Attention
-	// A job that is still running, such as a long backup, may yet fail.
-	case result.Status == Partial || result.Status == "running" || len(result.Unchecked)+len(result.Unread) > 0:
-		return Partial
-	}
-	return Success
+	return string(reply.Status)
 }
 
 // send delivers the summary if the routine asks for that, and reports whether it tried.

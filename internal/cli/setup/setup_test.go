@@ -14,6 +14,7 @@ import (
 	"bosun/internal/bosun"
 	"bosun/internal/cli/setup"
 	"bosun/internal/config"
+	"bosun/internal/gate"
 	"bosun/internal/gate/activity"
 	"bosun/internal/sim"
 	"bosun/internal/testkit/bosuntest"
@@ -70,7 +71,7 @@ func TestEveryAppIsTestedSavedAndRemoved(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	logged, err := b.Core.Activity.List(t.Context(), activity.Filter{Viewer: owner, Tool: "setup", Status: activity.Success}, 100)
+	logged, err := b.Core.Activity.List(t.Context(), activity.Filter{Viewer: owner, Tool: "setup", Status: gate.StatusSuccess}, 100)
 	if err != nil || len(logged) != 2*len(entries) || len(b.Core.Settings().Instances) != 0 {
 		t.Fatalf("%d acts logged (%v), and left: %s", len(logged), err, file(b))
 	}

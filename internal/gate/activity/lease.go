@@ -8,6 +8,7 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"bosun/internal/gate"
 	"bosun/internal/store"
 )
 
@@ -54,7 +55,7 @@ func (l *Log) settleAbandoned(ctx context.Context) {
 			continue
 		}
 		_, _ = l.Store.Exec(ctx, `UPDATE activity SET status = ?, outcome = ? || outcome, lease = NULL WHERE lease = ?`,
-			Unknown, "bosun stopped before it knew the result. Check the app. ", name)
+			gate.StatusUnknown, "bosun stopped before it knew the result. Check the app. ", name)
 		abandoned.release()
 	}
 }

@@ -17,15 +17,15 @@ type Entry struct {
 	Time   media.Time `json:"time"`
 	Caller string     `json:"caller"`
 	// Remote tells a policy from a local client of the same name.
-	Remote     bool   `json:"remote,omitzero"`
-	Tool       string `json:"tool"`
-	Operation  string `json:"operation,omitzero"`
-	Group      string `json:"group,omitzero"`
-	Risk       string `json:"risk"`
-	Input      string `json:"input,omitzero"`
-	Status     string `json:"status"`
-	DurationMs int    `json:"durationMs"`
-	Outcome    string `json:"outcome"`
+	Remote     bool        `json:"remote,omitzero"`
+	Tool       string      `json:"tool"`
+	Operation  string      `json:"operation,omitzero"`
+	Group      string      `json:"group,omitzero"`
+	Risk       string      `json:"risk"`
+	Input      string      `json:"input,omitzero"`
+	Status     gate.Status `json:"status"`
+	DurationMs int         `json:"durationMs"`
+	Outcome    string      `json:"outcome"`
 
 	Owner string `json:"-"`
 	steps string
@@ -36,9 +36,21 @@ type Step struct {
 	Instance string         `json:"instance,omitzero"`
 	Summary  string         `json:"summary"`
 	State    gate.State     `json:"state,omitzero"`
+	Partly   bool           `json:"partly,omitzero"`
+	Error    string         `json:"error,omitzero"`
 	Before   jsontext.Value `json:"before,omitzero"`
 	After    jsontext.Value `json:"after,omitzero"`
 	Undo     *media.Undo    `json:"undo,omitzero"`
+}
+
+// MayHaveHappened includes a step whose end was never learnt.
+func (s Step) MayHaveHappened() bool {
+	return s.Partly || s.State != gate.Failed && s.State != gate.Skipped && s.State != gate.NotSent
+}
+
+// Ended reports whether the entry is of a change that was let through and is no longer being sent.
+func (e Entry) Ended() bool {
+	return e.Status != gate.StatusDenied && e.Status != gate.StatusWaiting && e.Status != gate.StatusStarted
 }
 
 // Steps returns the writes of a change, and none for any other call.
@@ -50,11 +62,12 @@ func (e Entry) Steps() (steps []Step) {
 // Filter selects entries. A zero field selects all.
 type Filter struct {
 	// Viewer limits the entries to those that it may see.
-	Viewer               gate.Caller
-	ID                   int
-	Caller, Tool, Status string
-	Window               media.Window
-	ChangesOnly          bool
+	Viewer       gate.Caller
+	ID           int
+	Caller, Tool string
+	Status       gate.Status
+	Window       media.Window
+	ChangesOnly  bool
 	// Before is an id that all entries are older than.
 	Before int
 }

@@ -6,29 +6,23 @@ import (
 	"cmp"
 	"context"
 	"log/slog"
+	"strings"
 	"sync/atomic"
 	"time"
 
 	"github.com/go-json-experiment/json"
 
-	"bosun/internal/catalog"
 	"bosun/internal/catalog/jsontree"
 	"bosun/internal/gate"
 	"bosun/internal/redact"
 	"bosun/internal/store"
 )
 
-// The statuses.
-const (
-	Started = "started"
-	Success = "success"
-	Error   = "error"
-	Denied  = "denied"
-	Unknown = "outcome_unknown"
-)
-
-// Statuses lists them.
-var Statuses = []string{Started, Success, Error, Denied, Unknown}
+// Statuses lists those that an entry can have.
+var Statuses = []gate.Status{
+	gate.StatusStarted, gate.StatusPlanned, gate.StatusWaiting, gate.StatusSuccess,
+	gate.StatusPartial, gate.StatusError, gate.StatusDenied, gate.StatusUnknown,
+}
 
 // Retention. Changes that were sent are counted apart, so that a flood of reads or refusals cannot push them out.
 const (
@@ -62,11 +56,12 @@ func (l *Log) Trouble() error {
 }
 
 type row struct {
-	caller          gate.Caller
-	operation       gate.Operation
-	input           string
-	status, outcome string
-	took            time.Duration
+	caller    gate.Caller
+	operation gate.Operation
+	input     string
+	status    gate.Status
+	outcome   string
+	took      time.Duration
 	// steps and lease are nil but for a change.
 	steps, lease any
 }
@@ -84,7 +79,7 @@ func (l *Log) insert(ctx context.Context, r row) error {
 		RETURNING id, at / 86400, coalesce((SELECT p.at FROM activity p WHERE p.id = activity.id - 1), at) / 86400`,
 		l.Now().Add(-r.took).Unix(), r.caller.Owner(), redactor.Line(cmp.Or(r.caller.Via, r.caller.Name)), r.caller.Connection != "",
 		redact.Cap(redactor.Line(r.operation.Tool), 64), r.operation.Name, r.operation.Group, r.operation.Risk.String(),
-		redact.Cap(l.clean(rawJSON(r.input)), inputCap), r.status, r.took.Milliseconds(), redact.Cap(redactor.Line(r.outcome), outcomeCap), r.steps, r.lease)
+		redact.Cap(l.clean(rawJSON(r.input)), inputCap), r.status, r.took.Milliseconds(), l.outcomeText(r.outcome), r.steps, r.lease)
 	if err != nil {
 		if l.failure.Swap(&err) == nil {
 			l.Warn.Warn("Calls are not being logged, and changes will be refused. " + err.Error())
@@ -115,7 +110,7 @@ func (l *Log) clean(value any) string {
 
 // prune is best effort: whatever it leaves goes next time.
 func (l *Log) prune(ctx context.Context) {
-	const sent = `(coalesce(steps, '[]') != '[]' AND status != '` + Denied + `')`
+	const sent = `(coalesce(steps, '[]') != '[]' AND status NOT IN ('` + string(gate.StatusDenied) + `', '` + string(gate.StatusWaiting) + `'))`
 	for kind, keep := range map[string]struct {
 		lifetime time.Duration
 		count    int
@@ -126,47 +121,15 @@ func (l *Log) prune(ctx context.Context) {
 	}
 }
 
-// Called implements tool.Journal. A read goes on even if it cannot be logged.
-func (l *Log) Called(ctx context.Context, call catalog.Entry) {
-	status := Success
-	if call.Denied {
-		status = Denied
-	} else if call.Failed {
-		status = Error
+// Called implements gate.Journal. A read goes on even if it cannot be logged.
+func (l *Log) Called(ctx context.Context, call gate.Call) {
+	status := call.Status
+	if status == gate.StatusAttention {
+		status = gate.StatusSuccess
 	}
 	_ = l.insert(ctx, row{caller: call.Caller, operation: call.Operation, input: call.Input, status: status, outcome: call.Outcome, took: call.Took})
 }
 
-// Begin implements gate.Recorder.
-func (l *Log) Begin(ctx context.Context, change gate.Record) (func(gate.State, string), error) {
-	began := l.Now()
-	lease, err := takeLease(l.Store.Home())
-	if err != nil {
-		return nil, store.Explain(err)
-	}
-	err = l.insert(ctx, row{
-		caller: change.Caller, operation: change.Operation, input: change.Input,
-		status: Started, outcome: headline("", change.Steps), steps: l.clean(change.Steps), lease: lease.name,
-	})
-	if err != nil {
-		lease.release()
-		return nil, err
-	}
-	return func(state gate.State, summary string) {
-		defer lease.release()
-		status := map[gate.State]string{gate.Succeeded: Success, gate.Failed: Error, gate.Unknown: Unknown, gate.Denied: Denied}[state]
-		_, err := l.Store.Exec(ctx, `UPDATE activity SET status = ?, outcome = ?, duration_ms = ?, steps = ?, lease = NULL WHERE lease = ?`,
-			status, redact.Cap(l.Redactor().Line(headline(summary, change.Steps)), outcomeCap), l.Now().Sub(began).Milliseconds(), l.clean(change.Steps), lease.name) // A restore can renumber the row.
-		if err != nil {
-			l.Warn.Warn("The end of a change could not be logged, so it will show as outcome_unknown. " + err.Error())
-		}
-	}, nil
-}
-
-// headline says what a change was about as well as how it ended.
-func headline(summary string, steps []gate.StepRecord) string {
-	if len(steps) == 0 {
-		return summary
-	}
-	return summary + " " + steps[0].Summary
+func (l *Log) outcomeText(text string) string {
+	return redact.Cap(l.Redactor().Line(strings.TrimSpace(text)), outcomeCap)
 }

@@ -32,7 +32,7 @@ func TestEveryKindOfCallIsLoggedAndCanBeFound(t *testing.T) {
 	admin := b.As(gate.Caller{Name: "admin", Profile: gate.Admin})
 	all := admin.Call("stack_activity", nil)
 	got := fmt.Sprint(all.Column("entries", "status"), all.Column("entries", "risk"))
-	if want := "[success denied error success denied success success success] [read destructive read read destructive read write read]"; got != want || strings.Contains(all.Text, "typed-here") {
+	if want := "[success denied error planned denied success success success] [read destructive read read destructive read write read]"; got != want || strings.Contains(all.Text, "typed-here") {
 		t.Errorf("got  %s\nwant %s\n%s", got, want, all.Text)
 	}
 	for want, filter := range map[string]args{

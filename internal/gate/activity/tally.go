@@ -3,6 +3,7 @@ package activity
 import (
 	"context"
 
+	"bosun/internal/gate"
 	"bosun/internal/media"
 	"bosun/internal/store"
 )
@@ -10,7 +11,7 @@ import (
 // Count is how many calls of one kind began in a quarter of an hour, which no time zone's midnight splits.
 type Count struct {
 	From   media.Time
-	Status string
+	Status gate.Status
 	Change bool
 	Calls  int
 }

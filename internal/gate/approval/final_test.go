@@ -66,7 +66,7 @@ type beforeRecording struct {
 	happen func()
 }
 
-func (r beforeRecording) Begin(ctx context.Context, change gate.Record) (func(gate.State, string), error) {
+func (r beforeRecording) Begin(ctx context.Context, change gate.Record) (gate.Recording, error) {
 	r.happen()
 	return r.Recorder.Begin(ctx, change)
 }

@@ -7,7 +7,6 @@ import (
 	"net/http"
 	"strings"
 
-	"bosun/internal/catalog"
 	"bosun/internal/fault"
 	"bosun/internal/gate"
 	"bosun/internal/redact"
@@ -110,9 +109,13 @@ func (v *visit) checkPassword(password string) error {
 }
 
 func (v *visit) noteSignIn(denied bool, what string) {
-	v.Core.Activity.Called(v.ctx, catalog.Entry{
+	status := gate.StatusSuccess
+	if denied {
+		status = gate.StatusDenied
+	}
+	v.Core.Activity.Called(v.ctx, gate.Call{
 		Caller: v.owner, Operation: gate.Operation{Tool: Caller, Name: "sign_in", Risk: gate.Read},
-		Denied: denied, Outcome: what + ": " + browserOf(v.r.UserAgent()) + ".",
+		Status: status, Outcome: what + ": " + browserOf(v.r.UserAgent()) + ".",
 	})
 }
 

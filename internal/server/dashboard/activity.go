@@ -38,8 +38,7 @@ func (v *visit) entry(id int) (entryView, error) {
 		return entryView{}, cmp.Or(err, notFound("entry"))
 	}
 	e := entryView{Entry: one.Entries[0], Steps: one.Steps}
-	e.Undoable = e.Status != activity.Denied && e.Status != activity.Started &&
-		slices.ContainsFunc(e.Steps, func(s activity.Step) bool { return s.Undo != nil && s.State != gate.Failed })
+	e.Undoable = e.Ended() && slices.ContainsFunc(e.Steps, func(s activity.Step) bool { return s.Undo != nil && s.MayHaveHappened() })
 	return e, nil
 }
 
@@ -56,7 +55,7 @@ func (v *visit) day(name string, later int) (media.Time, error) {
 }
 
 func (v *visit) activityPage() error {
-	filter := activity.Filter{Viewer: v.owner, Caller: v.field("caller"), Tool: v.field("tool"), Status: v.field("status"), ChangesOnly: v.field("changesOnly") != ""}
+	filter := activity.Filter{Viewer: v.owner, Caller: v.field("caller"), Tool: v.field("tool"), Status: gate.Status(v.field("status")), ChangesOnly: v.field("changesOnly") != ""}
 	arguments := v.given(args{"pageSize": activityRows, "changesOnly": filter.ChangesOnly}, "caller", "tool", "status", "cursor")
 	from, fromErr := v.day("from", 0)
 	end, toErr := v.day("to", 1)
@@ -125,9 +124,9 @@ func (v *visit) chart(filter activity.Filter) (c chart, err error) {
 			}
 		}
 		switch {
-		case count.Status != activity.Success && count.Status != activity.Started:
+		case isTrouble(count.Status):
 			b.Trouble += count.Calls
-		case count.Change:
+		case count.Change && count.Status != gate.StatusWaiting:
 			b.Changes += count.Calls
 		default:
 			b.Reads += count.Calls
@@ -146,6 +145,10 @@ func (v *visit) chart(filter activity.Filter) (c chart, err error) {
 		}
 	}
 	return c, err
+}
+
+func isTrouble(status gate.Status) bool {
+	return !slices.Contains([]gate.Status{gate.StatusSuccess, gate.StatusStarted, gate.StatusPlanned, gate.StatusWaiting}, status)
 }
 
 func (v *visit) entryID() (int, error) {

@@ -22,11 +22,11 @@ type stage struct {
 	*Dashboard
 	ctx   context.Context
 	err   error
-	heard []catalog.Entry
+	heard []gate.Call
 }
 
-// Called implements tool.Journal.
-func (s *stage) Called(_ context.Context, entry catalog.Entry) { s.heard = append(s.heard, entry) }
+// Called implements gate.Journal.
+func (s *stage) Called(_ context.Context, entry gate.Call) { s.heard = append(s.heard, entry) }
 
 func (s *stage) try(caller gate.Caller, name, format string, values ...any) (reply catalog.Reply) {
 	if s.err == nil {

@@ -190,9 +190,9 @@ func tone(status any) string {
 		return "good"
 	case "error", "failed", "failing", "destructive":
 		return "bad"
-	case "warning", "incomplete", "denied", "outcome_unknown", "partial", "attention", "expired":
+	case "warning", "incomplete", "denied", "outcome_unknown", "partial", "attention", "expired", "skipped":
 		return "warn"
-	case "notice", "started", "running":
+	case "notice", "started", "running", "waiting":
 		return "info"
 	}
 	return "plain"

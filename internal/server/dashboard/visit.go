@@ -129,7 +129,7 @@ type args = map[string]any
 
 // look makes a read for a page, which is not logged, and decodes its result into out.
 func (d *Dashboard) look(ctx context.Context, name string, arguments args, out any) error {
-	return d.enter(ctx, catalog.Request{Caller: d.owner, Tool: name, Glance: true}, arguments, out)
+	return d.enter(ctx, catalog.Request{Caller: d.owner, Tool: name, Unlogged: true}, arguments, out)
 }
 
 // call is look for what the owner asked to have done.
@@ -146,14 +146,11 @@ func (d *Dashboard) enter(ctx context.Context, request catalog.Request, argument
 	if errors.Is(err, catalog.ErrNotOffered) {
 		return fault.New(fault.Unconfigured, "This needs an app, and none is switched on.").Fix("Add one under Apps.")
 	}
-	var failed struct {
-		Error *catalog.Problem `json:"error"`
-	}
-	if err = cmp.Or(err, json.Unmarshal(reply.Structured, &failed)); err != nil {
+	if err != nil {
 		return err
 	}
-	if p := failed.Error; p != nil {
-		return &fault.Error{Code: p.Code, Message: p.Message, Remedy: p.Remediation}
+	if reply.Failure != nil {
+		return reply.Failure
 	}
 	return json.Unmarshal(reply.Structured, out)
 }

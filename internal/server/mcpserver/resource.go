@@ -77,13 +77,8 @@ func (s *Server) reader(t catalog.Offered) mcp.ResourceHandler {
 
 // failedReadCode blames the URI only when it is at fault: an app that is down does not make a record absent.
 func failedReadCode(reply catalog.Reply) int64 {
-	var result struct {
-		Error struct {
-			Code   fault.Code `json:"code"`
-			Reason string     `json:"reason"`
-		} `json:"error"`
-	}
-	if json.Unmarshal(reply.Structured, &result) == nil && (result.Error.Code == fault.InvalidInput || strings.HasSuffix(result.Error.Reason, "not_found")) {
+	failure := reply.Failure
+	if failure != nil && (failure.Code == fault.InvalidInput || strings.HasSuffix(failure.Reason, "not_found")) {
 		return jsonrpc.CodeInvalidParams
 	}
 	return jsonrpc.CodeInternalError

@@ -85,10 +85,13 @@ func Start(t testing.TB, options Options) *Bosun {
 	if err != nil {
 		t.Fatal(err)
 	}
-	b.Core = bosun.New(bosun.Options{Settings: settings, Now: b.Clock.Now, Log: screenedLog{t}, Launcher: kit.Launcher{Words: []string{"bosun"}}, Version: "test"})
+	b.Core = bosun.New(bosun.Options{Settings: settings, Now: b.Clock.Now, Sleep: hurry, Log: screenedLog{t}, Launcher: kit.Launcher{Words: []string{"bosun"}}, Version: "test"})
 	t.Cleanup(b.Core.Close)
 	return b
 }
+
+// hurry shortens the waits between looks at an effect, which the simulator shows without delay.
+func hurry(pause time.Duration) { time.Sleep(pause / 100) }
 
 // As returns the same bosun as another caller sees it.
 func (b *Bosun) As(caller gate.Caller) *Bosun {

@@ -19,6 +19,8 @@ type Result struct {
 	Value
 	Text   string
 	Failed bool
+	// Status is blank for a result that came through a host.
+	Status gate.Status
 	// NotOffered is set when the tool does not exist for the caller.
 	NotOffered bool
 	// Question is what the person was asked, if anything.
@@ -52,7 +54,13 @@ func (b *Bosun) Try(name string, args Args) Result {
 	if err = errors.Join(err, json.Unmarshal(reply.Structured, &result.Raw)); err != nil {
 		b.T.Fatalf("%s %s: %v", name, encoded, err)
 	}
-	result.Text, result.Failed = reply.Text, reply.Failed
+	result.Text = reply.Text
+	result.Failed = reply.Failed
+	result.Status = reply.Status
+	admitsGaps := len(result.List("unchecked"))+len(result.List("unreadInstances")) > 0 || result.Str("status") == "partial" && result.Get("applications").Raw == nil
+	if admitsGaps && reply.Status == gate.StatusSuccess {
+		b.T.Errorf("%s %s has the status success, but answers:\n%s", name, encoded, reply.Text)
+	}
 	Screen(b.T, name, result.Question+"\n"+reply.Text+"\n"+string(reply.Structured))
 	return result
 }

@@ -41,11 +41,11 @@ func (w *world) attempt(c call, args bosuntest.Args, under string, seed uint64, 
 	if strings.Contains(o.Text, "internal fault") || o.NotOffered {
 		w.t.Errorf("under %s:\n%s", under, o.Text)
 	}
-	if o.logged.ID == 0 && c.name != "backups_manage restore" || o.logged.Status == activity.Started {
+	if o.logged.ID == 0 && c.name != "backups_manage restore" || o.logged.Status == gate.StatusStarted {
 		w.t.Errorf("under %s the log ends with %+v", under, o.logged)
 	}
 	// An answer with a null id is how Seerr says that it kept nothing.
-	denied := o.logged.Status != activity.Success && o.logged.Status != activity.Unknown && !suffered(o.passed, host.Blank)
+	denied := o.logged.Status != gate.StatusSuccess && o.logged.Status != gate.StatusUnknown && !suffered(o.passed, host.Blank)
 	if sent := writes(o.passed); sent != nil && (len(o.logged.Steps()) == 0 || denied) {
 		w.t.Errorf("under %s the apps took %.200q, but the log says %s: %s", under, sent, o.logged.Status, o.logged.Outcome)
 	}

@@ -18,6 +18,7 @@ import (
 
 	"bosun/internal/bosun"
 	"bosun/internal/config"
+	"bosun/internal/gate"
 	"bosun/internal/gate/activity"
 	"bosun/internal/sim"
 	"bosun/internal/sim/host"
@@ -122,11 +123,11 @@ func killInFlight(t *testing.T, c call, delay time.Duration) {
 	is, after := state(), changesIn(t, home)
 	added := after[:len(after)-len(before)]
 	switch {
-	case slices.ContainsFunc(added, func(e activity.Entry) bool { return e.Status == activity.Started }):
+	case slices.ContainsFunc(added, func(e activity.Entry) bool { return e.Status == gate.StatusStarted }):
 		t.Errorf("the log still has a change in flight: %+v", added)
 	case len(added) == 0 && (is != was || !result.Failed || writes(w.faults.Passed()) != nil):
 		t.Errorf("the log lacks a change from:\n%s\nto:\n%s", was, is)
-	case len(added) > 0 && added[0].Status == activity.Success && is == was && c.name != "backups_manage restore":
+	case len(added) > 0 && added[0].Status == gate.StatusSuccess && is == was && c.name != "backups_manage restore":
 		t.Errorf("the log has %+v as done, and nothing changed:\n%s", added, is)
 	}
 }
@@ -156,7 +157,7 @@ func TestAKilledBackupIsLoggedAsUnknown(t *testing.T) {
 	}
 	<-ended
 	_ = client.Close()
-	if log := changesIn(t, home); len(log) != 2 || log[0].Operation != "run_ended" || log[0].Status != activity.Unknown {
+	if log := changesIn(t, home); len(log) != 2 || log[0].Operation != "run_ended" || log[0].Status != gate.StatusUnknown {
 		t.Errorf("the log has %+v", log)
 	}
 }
@@ -276,7 +277,7 @@ func kill(t *testing.T, c call, when moment, write int, intended []string) {
 	}
 	after := changesIn(t, home)
 	added := after[:len(after)-len(before)]
-	if write == 0 && len(added) != 0 || write > 0 && (len(added) != 1 || added[0].Status != activity.Unknown || added[0].Tool != c.tool() || len(added[0].Steps()) == 0) {
+	if write == 0 && len(added) != 0 || write > 0 && (len(added) != 1 || added[0].Status != gate.StatusUnknown || added[0].Tool != c.tool() || len(added[0].Steps()) == 0) {
 		t.Errorf("the log gained %+v", added)
 	}
 	if left, _ := os.ReadDir(filepath.Join(home, "in-flight")); len(left) > 0 && write > 0 {

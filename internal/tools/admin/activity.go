@@ -7,6 +7,7 @@ import (
 
 	"bosun/internal/catalog"
 	"bosun/internal/fault"
+	"bosun/internal/gate"
 	"bosun/internal/gate/activity"
 	"bosun/internal/media"
 	"bosun/internal/redact"
@@ -23,7 +24,7 @@ type activityArgs struct {
 	ID          int    `json:"id" arg:"min=1" doc:"one entry, with its steps"`
 	Caller      string `json:"caller" arg:"len=80"`
 	Tool        string `json:"tool" arg:"len=64"`
-	Status      string `json:"status" arg:"enum=any,started,success,error,denied,outcome_unknown"`
+	Status      string `json:"status" arg:"enum=any,started,planned,waiting,success,partial,error,denied,outcome_unknown"`
 	Since       string `json:"since" arg:"time" doc:"RFC 3339"`
 	Until       string `json:"until" arg:"time"`
 	ChangesOnly bool   `json:"changesOnly"`
@@ -48,7 +49,7 @@ func (p Plane) activityTool() *catalog.Tool {
 func (p Plane) activity(ctx context.Context, c *catalog.Call, in *activityArgs) (catalog.Result, error) {
 	filter := activity.Filter{Viewer: c.Caller, ID: in.ID, Caller: in.Caller, Tool: in.Tool, ChangesOnly: in.ChangesOnly}
 	if in.Status != "any" {
-		filter.Status = in.Status
+		filter.Status = gate.Status(in.Status)
 	}
 	filter.Window = media.Window{From: instant(in.Since), To: instant(in.Until)}
 	if in.Cursor != "" {

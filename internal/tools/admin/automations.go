@@ -152,8 +152,8 @@ func proposeRoutine(c *catalog.Call, plan func(context.Context) (*routine.Change
 		change := &gate.Change{Warnings: planned.Warnings, Detail: planned}
 		change.Depend("routine", planned.Routine.ID, planned.Terms())
 		subject := "routine " + strings.ToLower(planned.Routine.Name)
-		step := change.Add(gate.Step{
-			Subject: subject, Key: subject + " " + planned.Intent, Before: planned.Before,
+		step := change.Add(&gate.Step{
+			Subject: subject, Key: subject + " " + planned.Intent, Before: planned.Before, AnswerIsProof: true,
 			Effects: []gate.Effect{{Application: "bosun", Instance: "bosun", Severity: gate.Consequential, Summary: planned.Summary}},
 			// No receipt answers a repeat: a second run reads afresh, and each of its writes has its own.
 			Holds: func(context.Context) (bool, error) { return false, nil },
@@ -187,6 +187,14 @@ type withRun struct {
 	*catalog.Report
 	Run     *routine.Run  `json:"run,omitzero"`
 	Earlier []routine.Run `json:"earlier,omitempty"`
+}
+
+// Grade implements catalog.Graded.
+func (r withRun) Grade() gate.Status {
+	if r.Report != nil && r.Run != nil && (r.Run.Status == routine.Partial || r.Run.Status == routine.Unknown) {
+		return gate.Status(r.Run.Status)
+	}
+	return ""
 }
 
 // Failed implements tool.Result.

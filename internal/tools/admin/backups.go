@@ -178,6 +178,9 @@ type jobState struct {
 	Receipt *gate.Receipt `json:"receipt,omitzero"`
 }
 
+// Grade implements catalog.Graded. A job that is still running may yet fail.
+func (s jobState) Grade() gate.Status { return catalog.PartialIf(s.Job != "" || s.Partial()) }
+
 func stateOf(job *backup.Job, success string, receipt *gate.Receipt) catalog.Result {
 	if job.Running() {
 		next := backup.Result{Summary: "It has not finished. Call again with intent status."}

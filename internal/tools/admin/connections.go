@@ -123,8 +123,8 @@ func (g *grant) present(outcome *gate.Outcome, failure *fault.Error) catalog.Res
 // step adds the change's one step. A plan holds for as long as key is the same.
 func (g *grant) step(name, key, summary string, send func(context.Context) error) {
 	subject := "connection " + strings.ToLower(name)
-	g.change.Add(gate.Step{
-		Subject: subject, Key: subject + " " + key, Send: send,
+	g.change.Add(&gate.Step{
+		Subject: subject, Key: subject + " " + key, Send: send, AnswerIsProof: true,
 		Effects: []gate.Effect{{Application: "bosun", Instance: "bosun", Severity: gate.Consequential, Summary: summary}},
 		// Connections are read afresh each time, so that a receipt never stands in for a revocation.
 		Holds: func(context.Context) (bool, error) { return false, nil },

@@ -10,6 +10,7 @@ import (
 	"bosun/internal/catalog"
 	"bosun/internal/facts"
 	"bosun/internal/fault"
+	"bosun/internal/gate"
 	"bosun/internal/judge/health"
 	"bosun/internal/lists"
 	"bosun/internal/media"
@@ -34,6 +35,14 @@ type HealthReport struct {
 	// Checked has a row for every enabled instance.
 	Checked   []CheckedInstance `json:"checked"`
 	Unchecked []catalog.Problem `json:"unchecked,omitempty"`
+}
+
+// Grade implements catalog.Graded.
+func (r HealthReport) Grade() gate.Status {
+	if r.Status == "error" || r.Status == "warning" {
+		return gate.StatusAttention
+	}
+	return catalog.PartialIf(len(r.Unchecked) > 0)
 }
 
 // CheckedInstance is what was checked of one.

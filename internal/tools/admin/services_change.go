@@ -64,8 +64,8 @@ func (p Plane) edit(c *catalog.Call, name string, wanted func(context.Context, c
 		change := &gate.Change{}
 		for _, s := range settings {
 			change.Depend(s.name, s.before)
-			step := change.Add(gate.Step{
-				Instance: instance.Name, Subject: "setting " + s.name, Key: "setting " + s.name + " " + s.after, Before: s.before, After: s.after,
+			step := change.Add(&gate.Step{
+				Instance: instance.Name, Subject: "setting " + s.name, Key: "setting " + s.name + " " + s.after, Before: s.before, After: s.after, AnswerIsProof: true,
 				// The file can be edited behind bosun's back, and saving twice does no harm.
 				Holds: func(context.Context) (bool, error) { return false, nil },
 				Effects: []gate.Effect{{

@@ -97,3 +97,6 @@ func (s status) next() (next []string) {
 	suggest(slices.Contains(s.Tools, "media_find"), "Call media_find to see where a title stands, or media_diagnose for why it cannot be watched.")
 	return next
 }
+
+// Grade implements catalog.Graded.
+func (s status) Grade() gate.Status { return catalog.PartialIf(len(s.Unchecked) > 0) }

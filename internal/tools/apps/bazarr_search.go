@@ -116,6 +116,7 @@ func singleSearch(t onBazarr, title media.SubtitledTitle, video media.SubtitledV
 	subject := fmt.Sprint(title.Kind, " ", title.ID, " ", video.EpisodeID)
 	step := t.step(subject, fmt.Sprintf("Search for %q subtitles for %q.", subtitle, name), subtitle)
 	step.Additive = true
+	step.AnswerIsProof = true
 	step.Confirm = func(ctx context.Context) (bool, error) {
 		now, err := t.Client.Videos(ctx, title)
 		return slices.ContainsFunc(now, func(v media.SubtitledVideo) bool {
@@ -158,6 +159,7 @@ func wholeSearch(t onBazarr, title media.SubtitledTitle, subject string, videos 
 	count, languages := missingSubtitles(videos)
 	step := t.step(subject, fmt.Sprintf("Search for %s for %s: %s.", media.Count(count, "missing subtitle"), subtitledName(title), languages))
 	step.Additive = true
+	step.AnswerIsProof = true
 	step.Confirm = func(ctx context.Context) (bool, error) {
 		now, err := t.Client.Videos(ctx, title)
 		left, _ := missingSubtitles(now)
@@ -193,6 +195,7 @@ func bazarrSearchWanted(ctx context.Context, t onBazarr, in *bazarrKind) (*gate.
 	}
 	step := t.step(subject, fmt.Sprintf("Start a search for the subtitles of %s. It runs in the background and spends the providers' quota.", media.Count(wanted.Total, noun)))
 	step.Additive = true
+	step.AnswerIsProof = true
 	step.Send = func(ctx context.Context) error { return t.Client.SearchWanted(ctx, in.Kind) }
 	change := steps(step)
 	change.Warnings, err = providerWarnings(ctx, t)

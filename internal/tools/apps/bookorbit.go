@@ -118,6 +118,7 @@ func bookOrbitScan(ctx context.Context, t onBookOrbit, in *libraryChoice) (*gate
 		return nil, err
 	}
 	step := t.step(fmt.Sprint("library ", chosen.ID), fmt.Sprintf("Scan the library %q. New files are imported, and books whose files are gone are marked missing.", chosen.Name))
+	step.AnswerIsProof = true
 	step.Send = func(ctx context.Context) error { return t.Client.Scan(ctx, chosen.ID) }
 	return steps(step), nil
 }

@@ -3,6 +3,7 @@ package apps
 import (
 	"bosun/internal/catalog"
 	"bosun/internal/fault"
+	"bosun/internal/gate"
 )
 
 // gaps names the parts of an answer that could not be read.
@@ -21,3 +22,6 @@ func part[T any](g *gaps, what string, read func() (T, error)) *T {
 	g.Unchecked = append(g.Unchecked, *problem)
 	return nil
 }
+
+// Grade implements catalog.Graded.
+func (g gaps) Grade() gate.Status { return catalog.PartialIf(len(g.Unchecked) > 0) }

@@ -213,6 +213,7 @@ func immichAddToAlbum(ctx context.Context, t onImmich, in *immichAddInput) (*gat
 	}
 	step := t.step("album "+album.ID, summary, in.AssetIDs)
 	step.Additive = true
+	step.AnswerIsProof = true
 	step.Send = func(ctx context.Context) error {
 		added, present, err := t.Client.AddToAlbum(ctx, album.ID, in.AssetIDs)
 		if err != nil {
@@ -239,6 +240,7 @@ func immichScan(ctx context.Context, t onImmich, in *libraryChoice) (*gate.Chang
 		return nil, err
 	}
 	step := t.step("library "+chosen.ID, fmt.Sprintf("Scan the library %q. New files are imported, and assets whose files are gone are marked offline.", chosen.Name))
+	step.AnswerIsProof = true
 	step.Send = func(ctx context.Context) error { return t.Client.Scan(ctx, chosen.ID) }
 	return steps(step), nil
 }

@@ -147,6 +147,7 @@ func lidarrSearch(ctx context.Context, t onLidarr, in *lidarrSearchInput) (*gate
 	}
 	step := t.step(subject, fmt.Sprintf("Search for %s by %q, and grab the best releases. Lidarr skips any that is downloading.", media.Count(len(missing), "missing album"), artist.Name))
 	step.Additive = true
+	step.AnswerIsProof = true
 	step.Send = func(ctx context.Context) error { return t.Client.SearchMissing(ctx, artist.ID) }
 	return steps(step), nil
 }
@@ -154,6 +155,7 @@ func lidarrSearch(ctx context.Context, t onLidarr, in *lidarrSearchInput) (*gate
 func albumSearch(t onLidarr, album media.Album) *gate.Step {
 	step := t.step(fmt.Sprint("album ", album.ID), fmt.Sprintf("Search for %s, and grab the best release.", albumName(album)), "search")
 	step.Additive = true
+	step.AnswerIsProof = true
 	step.Send = func(ctx context.Context) error { return t.Client.SearchAlbum(ctx, album.ID) }
 	return step
 }

@@ -94,7 +94,7 @@ func maintainerrRemoveExclusion(ctx context.Context, t onMaintainerr, in *mainta
 			}), err
 		}
 		step.Holds, step.SafeToRepeat = step.Confirm, true
-		removal.Add(*step)
+		removal.Add(step)
 	}
 	return removal, nil
 }
@@ -185,6 +185,7 @@ func maintainerrRunRule(ctx context.Context, t onMaintainerr, in *maintainerrRun
 	subject := fmt.Sprint("rule ", rule.ID)
 	step := t.step(subject, fmt.Sprintf("Run the rule %q. Whatever matches joins %q, which has %s (%s); how much will match is not known beforehand. %s",
 		rule.Name, collection.Title, media.Count(collection.Items, "item"), media.Size(collection.Bytes), fate))
+	step.AnswerIsProof = true
 	step.Send = func(ctx context.Context) error { return t.Client.Run(ctx, rule.ID) }
 	step.Confirm = func(ctx context.Context) (bool, error) {
 		runs, err := t.Client.Runs(ctx)

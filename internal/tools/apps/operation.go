@@ -41,6 +41,16 @@ type answer[Out any] struct {
 	Unchecked []catalog.Problem `json:"unreadInstances,omitempty"`
 }
 
+// Grade implements catalog.Graded.
+func (a answer[Out]) Grade() gate.Status {
+	for _, part := range append([]share[Out]{a.share}, a.Others...) {
+		if own, ok := any(part.Own).(catalog.Graded); ok && own.Grade() != "" {
+			return own.Grade()
+		}
+	}
+	return catalog.PartialIf(len(a.Unchecked) > 0)
+}
+
 func specOf(name, doc string, risk gate.Risk) catalog.Spec {
 	app, _, _ := strings.Cut(name, ".")
 	return catalog.Spec{Name: name, Doc: doc, Apps: []string{app}, Needs: []string{app}, Risk: risk}

@@ -33,7 +33,7 @@ type draft struct {
 
 // started is the job of a change that was applied, or nil.
 func (d *draft) started(o *gate.Outcome) *job {
-	if o.Receipt == nil || o.Receipt.State != gate.Succeeded {
+	if o.Receipt == nil || o.Receipt.State == gate.Failed || o.Receipt.State == gate.Unknown {
 		return nil
 	}
 	return d.job
@@ -101,7 +101,7 @@ func (a inApplication) selection() selection {
 
 // step adds a step on subject. verb and subject together identify it.
 func (d *draft) step(subject, verb string, references ...string) *gate.Step {
-	return d.Add(gate.Step{Instance: d.arr.Name, Subject: subject, Key: subject + " " + verb, References: references})
+	return d.Add(&gate.Step{Instance: d.arr.Name, Subject: subject, Key: subject + " " + verb, References: references})
 }
 
 // stepFor is step, except that it joins the references to an equal step if there is one.

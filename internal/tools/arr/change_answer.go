@@ -19,7 +19,7 @@ func (t *task) present(o *gate.Outcome, failure *fault.Error) catalog.Result {
 	d := o.Change.Detail.(*draft)
 	out := t.outcome(overallFailure(o))
 	out.Items = t.items(o, d)
-	m := &mutation{Plan: o.Plan, Receipt: o.Receipt}
+	m := &mutation{Plan: o.Plan, Receipt: receiptOf(o)}
 	if j := d.started(o); j != nil {
 		m.Job = t.jobReference(j)
 	}
@@ -36,9 +36,17 @@ func (t *task) present(o *gate.Outcome, failure *fault.Error) catalog.Result {
 	return result
 }
 
+// receiptOf has only mcp-arr's states. There a partial change's receipt has succeeded, and the envelope says partial.
+func receiptOf(o *gate.Outcome) *gate.Receipt {
+	if o.Receipt == nil || o.Receipt.State != gate.Partial {
+		return o.Receipt
+	}
+	return &gate.Receipt{Reference: o.Receipt.Reference, State: gate.Succeeded}
+}
+
 func (m *mutation) list(o *gate.Outcome, unpredictable bool) {
 	if o.Plan != "" {
-		m.ReadSet, m.Undoable = append([]gate.Fact{}, o.Change.ReadSet...), new(o.Change.Undoable())
+		m.ReadSet, m.Undoable = o.Change.ReadSet(), new(o.Change.Undoable())
 	}
 	for _, step := range o.Change.Steps {
 		if step.Refusal == nil {

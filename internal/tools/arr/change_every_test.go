@@ -161,6 +161,9 @@ func TestChangeIsPlannedThenSentOnce(t *testing.T) {
 
 		for _, repeat := range []changeCall{planned, call} {
 			again := w.apply(repeat)
+			if c.write == "" {
+				continue // Nothing was sent, so no receipt answers.
+			}
 			for _, path := range []string{"mutation.receipt", "mutation.job", "applications.0.items"} {
 				w.same("repeated "+path, again.Str(path), first.Str(path))
 			}

@@ -95,3 +95,11 @@ func newEnvelope(outcomes ...outcome) *envelope {
 
 // Failed implements tool.Result.
 func (e *envelope) Failed() bool { return e.Status == statusError }
+
+// Grade implements catalog.Graded. The envelope is also partial for an app that the user does not have, which is no trouble.
+func (e *envelope) Grade() gate.Status {
+	return catalog.PartialIf(slices.ContainsFunc(e.Applications, func(o outcome) bool {
+		itemFailed := slices.ContainsFunc(o.Items, func(i item) bool { return i.Status != statusOK })
+		return itemFailed || o.Status != statusOK && o.Status != statusUnconfigured
+	}))
+}

@@ -46,7 +46,7 @@ func plan(ctx context.Context, reader *facts.Reader, e engine, name string, acti
 		return nil, err
 	}
 	change := &gate.Change{}
-	step := change.Add(gate.Step{Instance: e.Name, Key: fmt.Sprint(action, " container ", target.ID), Subject: "container " + target.ID})
+	step := change.Add(&gate.Step{Instance: e.Name, Key: fmt.Sprint(action, " container ", target.ID), Subject: "container " + target.ID})
 	say := func(severity gate.Severity, sentences ...string) {
 		step.Effects = []gate.Effect{{Application: e.App.Name, Instance: e.Name, Severity: severity, Summary: strings.Join(sentences, " ")}}
 	}

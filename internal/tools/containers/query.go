@@ -11,6 +11,7 @@ import (
 	"bosun/internal/catalog"
 	"bosun/internal/config"
 	"bosun/internal/fault"
+	"bosun/internal/gate"
 	"bosun/internal/lists"
 	"bosun/internal/media"
 	"bosun/internal/stack"
@@ -152,3 +153,6 @@ func stats(ctx context.Context, c *catalog.Call, in *listInput) (catalog.Result,
 		return rows, unchecked
 	})
 }
+
+// Grade implements catalog.Graded.
+func (l listing[Row]) Grade() gate.Status { return catalog.PartialIf(len(l.Unchecked) > 0) }

@@ -45,7 +45,7 @@ func (t target) check(holds func(now *media.Transfer) bool) func(context.Context
 }
 
 func addStep(change *gate.Change, m client, verb, subject string, severity gate.Severity, summary string) *gate.Step {
-	return change.Add(gate.Step{
+	return change.Add(&gate.Step{
 		Instance: m.Name, Key: verb + " " + subject, Subject: subject,
 		Effects: []gate.Effect{{Application: m.App.Name, Instance: m.Name, Severity: severity, Summary: summary}},
 	})
@@ -93,7 +93,7 @@ func onTransfers(c *catalog.Call, references []string, plan func(context.Context
 				present = append(present, t)
 				continue
 			}
-			change.Add(gate.Step{
+			change.Add(&gate.Step{
 				Instance: t.client.Name, Key: "gone " + handles[i].id, References: []string{t.reference},
 				Refusal: fault.New(fault.StaleReference, "That download is no longer in %s.", t.client.Name).Fix("See what is there with downloads_query."),
 			})

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"bosun/internal/catalog"
+	"bosun/internal/gate"
 	"bosun/internal/lists"
 	"bosun/internal/media"
 	"bosun/internal/stack"
@@ -204,3 +205,6 @@ func find(ctx context.Context, members []client, handles []handle) (map[handle]*
 	}
 	return found, parts
 }
+
+// Grade implements catalog.Graded.
+func (l listing) Grade() gate.Status { return catalog.PartialIf(len(l.Unchecked) > 0) }

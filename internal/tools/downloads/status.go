@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"bosun/internal/catalog"
+	"bosun/internal/gate"
 	"bosun/internal/media"
 	"bosun/internal/stack"
 )
@@ -51,3 +52,6 @@ func status(ctx context.Context, c *catalog.Call, in *instanceInput) (catalog.Re
 	}
 	return catalog.Answer(out), nil
 }
+
+// Grade implements catalog.Graded.
+func (s statuses) Grade() gate.Status { return catalog.PartialIf(len(s.Unchecked) > 0) }

@@ -100,7 +100,7 @@ func (a *adding) prepare(ctx context.Context, wanted []titleArgs) error {
 			if err != nil && len(wanted) == 1 && a.Choices == nil {
 				return err
 			} else if err != nil {
-				a.change.Add(gate.Step{Key: "refused " + part.From.String(), References: []string{part.From.term()}, Refusal: fault.From(err)})
+				a.change.Add(&gate.Step{Key: "refused " + part.From.String(), References: []string{part.From.term()}, Refusal: fault.From(err)})
 			}
 		}
 	}
@@ -167,7 +167,7 @@ func (a *adding) step(arr *stack.Arr, t *media.Title, verb, format string, args 
 		subject = fmt.Sprintf("lookup_result/%d", t.ExternalID())
 	}
 	effect := gate.Effect{Application: arr.App.Name, Instance: arr.Name, Severity: gate.Consequential, Summary: fmt.Sprintf(format, args...)}
-	return a.change.Add(gate.Step{Instance: arr.Name, Subject: subject, Key: subject + " " + verb, Effects: []gate.Effect{effect}})
+	return a.change.Add(&gate.Step{Instance: arr.Name, Subject: subject, Key: subject + " " + verb, Effects: []gate.Effect{effect}})
 }
 
 // seasonsOf returns the seasons asked for, which by default are all but the specials.

@@ -34,7 +34,7 @@ type choice struct {
 
 // refuse adds the step for a name that meant no one title. several is set if the call names others too.
 func (c *clarification) refuse(change *gate.Change, name titleArgs, found resolution, several bool) {
-	change.Add(gate.Step{Key: "unresolved " + name.String(), Refusal: found.refusal})
+	change.Add(&gate.Step{Key: "unresolved " + name.String(), Refusal: found.refusal})
 
 	candidates := found.candidates
 	asked := ""

@@ -162,7 +162,7 @@ func (r *reclaiming) byName(ctx context.Context, stock *facts.Inventory, named [
 			if r.answer.Choices == nil {
 				r.answer.Choices = []choice{{found.title.Copies[0].Arr.App.Name, "instance", candidateOf(found.title).ManagedBy}}
 			}
-			r.change.Add(gate.Step{Key: "unresolved " + n.String(), Refusal: fault.New(fault.InvalidInput, "%q is in several instances.", found.title.Label()).
+			r.change.Add(&gate.Step{Key: "unresolved " + n.String(), Refusal: fault.New(fault.InvalidInput, "%q is in several instances.", found.title.Label()).
 				Fix("Ask which copy is meant, and give instance as one of: %s.", strings.Join(candidateOf(found.title).ManagedBy, ", "))})
 		default:
 			held := found.title.Copies[0]
@@ -186,7 +186,7 @@ func (r *reclaiming) byName(ctx context.Context, stock *facts.Inventory, named [
 func (r *reclaiming) refuseKept(plan reclaim.Plan) {
 	for _, v := range plan.Kept {
 		concern := v.Concerns[0]
-		r.change.Add(gate.Step{
+		r.change.Add(&gate.Step{
 			Instance: v.Instance, Key: fmt.Sprintf("keep %s/%d", v.Kind, v.ID),
 			Refusal: fault.New(fault.Conflict, "%q is kept: %s.", v.Label(), concern.Text).Fix("%s", remedyFor(concern.Cause)),
 		})

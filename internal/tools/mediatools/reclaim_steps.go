@@ -156,7 +156,7 @@ func (r *reclaiming) deleteTitle(arr *stack.Arr, v *reclaim.Verdict, warnings []
 	if warnings != nil {
 		effects = append(effects, gate.Effect{Application: arr.App.Name, Instance: arr.Name, Severity: gate.Consequential, Summary: strings.Join(warnings, " ")})
 	}
-	return r.change.Add(gate.Step{
+	return r.change.Add(&gate.Step{
 		Instance: arr.Name, Subject: subject, Key: subject + " reclaim", Effects: effects, Before: media.AdditionLike(v.Title.Title),
 		// One title a request: in a bulk delete the apps give up on every folder after one that they refuse.
 		Send: func(ctx context.Context) error {
@@ -178,7 +178,7 @@ func (r *reclaiming) removeTorrent(m facts.DownloadClient, v *reclaim.Verdict, t
 		kind = "its seeding goal met"
 	}
 	subject := "transfer/" + gate.Digest(torrent.ID)
-	return r.change.Add(gate.Step{
+	return r.change.Add(&gate.Step{
 		Instance: torrent.Client, Subject: subject, Key: subject + " reclaim",
 		Effects: []gate.Effect{{
 			Application: m.App.Name, Instance: torrent.Client, Severity: gate.Irreversible,

@@ -146,7 +146,7 @@ func (t *triaging) acting() (keys []string) {
 // download, so the next triage would otherwise pass for a repeat of this one.
 func (t *triaging) untilMoreIsStuck(read func(*facts.Reader) (*triaging, error)) {
 	if len(t.change.Steps) == 0 {
-		t.change.Add(gate.Step{Key: "nothing to triage"})
+		t.change.Add(&gate.Step{Key: "nothing to triage"})
 	}
 	done := t.acting()
 	t.change.Steps[0].Holds = func(ctx context.Context) (bool, error) {

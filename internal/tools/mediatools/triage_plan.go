@@ -106,7 +106,7 @@ func (t *triaging) batches() (batches []*batch) {
 
 func (t *triaging) step(arr *stack.Arr, key string, severity gate.Severity, headline, names string) *gate.Step {
 	effect := gate.Effect{Application: arr.App.Name, Instance: arr.Name, Severity: severity, Summary: strings.TrimSpace(headline + " " + names)}
-	step := t.change.Add(gate.Step{Instance: arr.Name, Key: key, Effects: []gate.Effect{effect}})
+	step := t.change.Add(&gate.Step{Instance: arr.Name, Key: key, Effects: []gate.Effect{effect}})
 	t.headlines[step] = headline
 	return step
 }

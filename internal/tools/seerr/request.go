@@ -136,8 +136,8 @@ func (f *filing) change(instance string) *gate.Change {
 	body, _ := json.Marshal(f.payload) // Its text came from JSON.
 	change, consequences := &gate.Change{Detail: f}, f.consequences()
 	change.Depend("consequences", consequences)
-	change.Add(gate.Step{
-		Instance: instance, Key: "request " + string(body), Additive: true, After: f.payload,
+	change.Add(&gate.Step{
+		Instance: instance, Key: "request " + string(body), Additive: true, AnswerIsProof: true, After: f.payload,
 		Effects: []gate.Effect{{Application: "seerr", Instance: instance, Severity: gate.Consequential, Summary: consequences}},
 		Send: func(ctx context.Context) (err error) {
 			f.filed, err = f.client.File(ctx, f.payload)
@@ -172,7 +172,7 @@ func present(o *gate.Outcome, err *fault.Error) catalog.Result {
 	out := requestResult{Mode: "request", Resolved: resolve(f.title), Payload: f.payload, ExistingRequest: latestOf(f.title)}
 	out.Capability.Is4KEnabled, out.Capability.PartialRequests = f.settings.Allows4K(f.title.Type), f.settings.PartialRequests
 	switch result.State {
-	case gate.Failed:
+	case gate.Failed, gate.Skipped:
 		return f.refused(result.Err)
 	case gate.Unknown:
 		return failure(seerr.Because(outcomeUnknown, result.Err.Code, "Seerr gave no usable answer (%s), so the request may exist. It was not sent again.", result.Err.Code).

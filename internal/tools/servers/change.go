@@ -28,9 +28,9 @@ func propose(c *catalog.Call, w where, prepare func(context.Context, server) (*g
 	}, err
 }
 
-func stepOn(s server, action, subject, summary string) gate.Step {
-	return gate.Step{
-		Instance: s.Name, Subject: subject, Key: action + " " + subject, Additive: true,
+func stepOn(s server, action, subject, summary string) *gate.Step {
+	return &gate.Step{
+		Instance: s.Name, Subject: subject, Key: action + " " + subject, Additive: true, AnswerIsProof: true,
 		Effects: []gate.Effect{{Application: s.App.Name, Instance: s.Name, Severity: gate.Consequential, Summary: summary}},
 	}
 }
@@ -88,7 +88,7 @@ func (in *scanInput) choose(ctx context.Context, s server) ([]media.ServerLibrar
 	return all, nil
 }
 
-func scanStep(s server, library media.ServerLibrary, folder string, offline []string) gate.Step {
+func scanStep(s server, library media.ServerLibrary, folder string, offline []string) *gate.Step {
 	what, reach := fmt.Sprintf("the library %q", library.Name), library.Folders
 	if folder != "" {
 		what, reach = fmt.Sprintf("%q in %s", redact.Plain(media.BaseName(folder), redact.TitleCap), what), []string{folder}

@@ -179,3 +179,6 @@ func gather[Row any](servers []server, read reading[Row]) (all catalog.Listing[R
 	}
 	return all, nil
 }
+
+// Grade implements catalog.Graded.
+func (a answer[Row]) Grade() gate.Status { return catalog.PartialIf(len(a.Notes.Unchecked) > 0) }

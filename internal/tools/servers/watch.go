@@ -6,6 +6,7 @@ import (
 
 	"bosun/internal/catalog"
 	"bosun/internal/fault"
+	"bosun/internal/gate"
 	"bosun/internal/media"
 )
 
@@ -136,3 +137,6 @@ func watchOne(ctx context.Context, c *catalog.Call, in *watchStateInput) (catalo
 	page.Note.Page, page.Note.Viewers = next, page.Records
 	return catalog.Answer(page.Note), err
 }
+
+// Grade implements catalog.Graded.
+func (w oneWatch) Grade() gate.Status { return catalog.PartialIf(len(w.Notes.Unchecked) > 0) }

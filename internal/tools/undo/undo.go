@@ -53,10 +53,10 @@ func find(log *activity.Log, caller gate.Caller, id int) (activity.Entry, error)
 }
 
 // mayHaveHappened includes a step whose end was never learnt. The app's state then decides.
-func mayHaveHappened(step activity.Step) bool { return step.State != gate.Failed }
+func mayHaveHappened(step activity.Step) bool { return step.MayHaveHappened() }
 
 func propose(c *catalog.Call, entry activity.Entry) (*catalog.Proposal, error) {
-	if entry.Status == activity.Denied || entry.Status == activity.Started {
+	if !entry.Ended() {
 		return nil, fault.New(fault.Conflict, "Change %d is %s, so there is nothing to undo.", entry.ID, entry.Status).Fix("See stack_activity.")
 	}
 	p := &catalog.Proposal{Group: "arr", Risk: gate.Write, Present: catalog.Reported}
@@ -124,7 +124,7 @@ func (r *reversal) plan(ctx context.Context) error {
 
 func (r *reversal) step(severity gate.Severity, send func(context.Context) error, format string, values ...any) *gate.Step {
 	summary := fmt.Sprintf(format, values...)
-	return r.change.Add(gate.Step{
+	return r.change.Add(&gate.Step{
 		Instance: r.instance.Name, Key: r.key + " " + summary, Send: send,
 		Effects: []gate.Effect{{Application: r.instance.App.Name, Instance: r.instance.Name, Severity: severity, Summary: summary}},
 		// The app's state says whether it is undone already, so no receipt needs to.
