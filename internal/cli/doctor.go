@@ -25,12 +25,19 @@ func doctorCommand(p *Process) *cobra.Command {
 				return err
 			}
 			defer r.close()
+
 			if err := printSettings(p, r); err != nil {
 				return err
 			}
-			report := admin.CheckHealth(cmd.Context(), r.Catalog.Stack(), r.Now)
+
+			report := admin.CheckHealth(cmd.Context(), r.Catalog.Stack(), r.Store, r.Now)
 			err = printInstances(p, r, report.Checked)
 			printHealth(p, r, report)
+
+			if r.Store.Verify() != nil {
+				fmt.Fprintf(p.Stdout, "\nBOSUN_HOME is %s.\n", r.Settings().Home) // Few have set it, and a finding names no path.
+				return errReported
+			}
 			return err
 		},
 	}
@@ -90,7 +97,7 @@ func printInstances(p *Process, r *running, checked []admin.CheckedInstance) (er
 
 // printHealth writes what health_check returns, uncut.
 func printHealth(p *Process, r *running, report admin.HealthReport) {
-	if len(report.Checked) == 0 {
+	if len(report.Checked) == 0 && len(report.Findings) == 0 {
 		return // The settings' warning has said it.
 	}
 	safe := r.Catalog.Redactor().Line

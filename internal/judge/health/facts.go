@@ -16,6 +16,8 @@ type Facts struct {
 	Now time.Time
 	// Instances holds every enabled one.
 	Instances []*Instance
+	// DatabaseFault is why bosun cannot use its own database, if it cannot.
+	DatabaseFault *fault.Error
 }
 
 // App is a kind of app.

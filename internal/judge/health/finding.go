@@ -58,6 +58,7 @@ type explanation struct {
 // Judge returns all that is wrong, with what to mend first at the top.
 func Judge(f *Facts) []Finding {
 	findings := merge(slices.Concat(
+		f.database(),
 		f.access(),
 		f.containers(),
 		f.rootFolders(),

@@ -25,5 +25,5 @@ type Plane struct {
 
 // Tools returns the tools. They need no app, so they are the catalog before set-up.
 func Tools(p Plane) []*catalog.Tool {
-	return []*catalog.Tool{p.statusTool(), p.activityTool(), p.kitTool(), servicesQueryTool(), p.servicesChangeTool(), p.connectionsTool(), healthTool()}
+	return []*catalog.Tool{p.statusTool(), p.activityTool(), p.kitTool(), servicesQueryTool(), p.servicesChangeTool(), p.connectionsTool(), p.healthTool()}
 }

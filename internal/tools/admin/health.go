@@ -15,6 +15,7 @@ import (
 	"bosun/internal/lists"
 	"bosun/internal/media"
 	"bosun/internal/stack"
+	"bosun/internal/store"
 )
 
 const (
@@ -58,18 +59,18 @@ type healthArgs struct {
 	All bool `json:"all" doc:"do not cut a long list"`
 }
 
-func healthTool() *catalog.Tool {
+func (p Plane) healthTool() *catalog.Tool {
 	return &catalog.Tool{
 		Name:  "health_check",
 		Group: "health",
 		Doc: "Check the whole stack: access, versions, app warnings, disks, indexers, containers and the wiring between apps. " +
 			"Returns one ranked list, each finding with its cause and fix, and what could not be checked.",
-		Operations: []*catalog.Operation{catalog.Read(catalog.Spec{Name: "check"}, answerHealth)},
+		Operations: []*catalog.Operation{catalog.Read(catalog.Spec{Name: "check"}, p.answerHealth)},
 	}
 }
 
-func answerHealth(ctx context.Context, c *catalog.Call, in *healthArgs) (catalog.Result, error) {
-	report := CheckHealth(ctx, c.Stack, c.Now)
+func (p Plane) answerHealth(ctx context.Context, c *catalog.Call, in *healthArgs) (catalog.Result, error) {
+	report := CheckHealth(ctx, c.Stack, p.Store, c.Now)
 	if !in.All {
 		report.shorten()
 	}
@@ -78,7 +79,7 @@ func answerHealth(ctx context.Context, c *catalog.Call, in *healthArgs) (catalog
 }
 
 // CheckHealth asks all instances at once. Its texts have yet to pass the redactor.
-func CheckHealth(ctx context.Context, apps *stack.Stack, now func() time.Time) HealthReport {
+func CheckHealth(ctx context.Context, apps *stack.Stack, database *store.Store, now func() time.Time) HealthReport {
 	ctx, cancel := context.WithTimeout(ctx, healthPatience)
 	defer cancel()
 
@@ -98,6 +99,10 @@ func CheckHealth(ctx context.Context, apps *stack.Stack, now func() time.Time) H
 		for _, why := range checkup.Unchecked {
 			report.Unchecked = append(report.Unchecked, *catalog.ProblemOf(instance.Name, why))
 		}
+	}
+
+	if err := database.Verify(); err != nil {
+		known.DatabaseFault = fault.From(err)
 	}
 
 	if len(known.Instances) == 0 {

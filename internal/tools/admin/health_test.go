@@ -115,7 +115,7 @@ func TestAHangingAppCostsOnlyItsOwnSection(t *testing.T) {
 	b.Sim.Radarr.SetFreeSpace("/", 1e9)
 	ctx, cancel := context.WithTimeout(t.Context(), 3*time.Second)
 	defer cancel()
-	report := admin.CheckHealth(ctx, b.Core.Catalog.Stack(), b.Clock.Now)
+	report := admin.CheckHealth(ctx, b.Core.Catalog.Stack(), b.Core.Store, b.Clock.Now)
 	got := fmt.Sprint(report.Findings, report.Unchecked)
 	if len(report.Findings) != 2 || len(report.Unchecked) != 2 || len(report.Checked[2].Checks) != 3 {
 		t.Errorf("%+v", report)
