@@ -57,13 +57,22 @@ func (c *Client) Albums(ctx context.Context) ([]media.PhotoAlbum, error) {
 }
 
 // CreateAlbum makes a private album. Immich leaves out, without a word, the assets that the user may not share.
-func (c *Client) CreateAlbum(ctx context.Context, name string, assetIDs []string) (media.PhotoAlbum, error) {
-	var row albumJSON
-	err := c.api.Do(ctx, upstream.Request{Method: http.MethodPost, Path: "albums", Body: map[string]any{"albumName": name, "assetIds": assetIDs}}, &row)
-	if err == nil && row.ID == "" {
-		err = c.api.Lacks("the album")
+func (c *Client) CreateAlbum(ctx context.Context, name string, assetIDs []string) error {
+	body := map[string]any{"albumName": name, "assetIds": assetIDs}
+	return c.api.Do(ctx, upstream.Request{Method: http.MethodPost, Path: "albums", Body: body}, nil)
+}
+
+// InAlbum reports whether an album holds an asset.
+func (c *Client) InAlbum(ctx context.Context, albumID, assetID string) (held bool, err error) {
+	assetID, err = route("%s", assetID)
+	if err != nil {
+		return false, err
 	}
-	return row.album(), err
+
+	err = upstream.Stream(ctx, c.api, upstream.Request{Path: "albums", Query: url.Values{"assetId": {assetID}}}, func(row *albumJSON) {
+		held = held || row.ID == albumID
+	})
+	return held, err
 }
 
 // AddToAlbum counts the assets that were added and those that were in the album already. The rest were refused.

@@ -55,6 +55,9 @@ func (a *App) renderAlbum(b *album) object {
 
 func (a *App) listAlbums(r *http.Request) (int, any) {
 	return http.StatusOK, rest.Render(a.albums, func(b *album) bool {
+		if id := r.FormValue("assetId"); id != "" {
+			return slices.Contains(b.assets, a.find(id))
+		}
 		if a.major == 2 && r.FormValue("shared") == "true" {
 			return b.guest != 0
 		}

@@ -168,8 +168,11 @@ func bazarrReset(ctx context.Context, t onBazarr, _ *none) (*gate.Change, error)
 	if throttled == nil {
 		return steps(t.already("providers", "No provider is throttled.")), nil
 	}
-	step := t.step("providers", fmt.Sprintf("End the throttling of %s. It comes back if its cause remains.", strings.Join(throttled, ", ")), throttled)
-	step.Send, step.SafeToRepeat = t.Client.ResetProviders, true
+
+	step := gate.NewStep(t.Instance, "providers", fmt.Sprint("reset ", throttled))
+	step.Say(gate.Consequential, "End the throttling of %s. It comes back if its cause remains.", strings.Join(throttled, ", "))
+	step.SafeToRepeat = true
+	step.Send = t.Client.ResetProviders
 	step.Confirm = func(ctx context.Context) (bool, error) {
 		now, err := t.Client.Providers(ctx)
 		return !slices.ContainsFunc(now, func(p media.SubtitleProvider) bool { return !p.Usable }), err

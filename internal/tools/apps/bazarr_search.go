@@ -114,7 +114,10 @@ func singleSearch(t onBazarr, title media.SubtitledTitle, video media.SubtitledV
 		name = fmt.Sprintf("%s S%02dE%02d", title.Name, *video.Season, video.Episode)
 	}
 	subject := fmt.Sprint(title.Kind, " ", title.ID, " ", video.EpisodeID)
-	step := t.step(subject, fmt.Sprintf("Search for %q subtitles for %q.", subtitle, name), subtitle)
+
+	step := gate.NewStep(t.Instance, subject, fmt.Sprint("search ", subtitle))
+	step.Say(gate.Consequential, "Search for %q subtitles for %q.", subtitle, name)
+	step.Label = name
 	step.Additive = true
 	step.AnswerIsProof = true
 	step.Confirm = func(ctx context.Context) (bool, error) {
@@ -157,7 +160,9 @@ func missingSubtitles(videos []media.SubtitledVideo) (count int, languages strin
 
 func wholeSearch(t onBazarr, title media.SubtitledTitle, subject string, videos []media.SubtitledVideo) *gate.Step {
 	count, languages := missingSubtitles(videos)
-	step := t.step(subject, fmt.Sprintf("Search for %s for %s: %s.", media.Count(count, "missing subtitle"), subtitledName(title), languages))
+
+	step := gate.NewStep(t.Instance, subject, "search")
+	step.Say(gate.Consequential, "Search for %s for %s: %s.", media.Count(count, "missing subtitle"), subtitledName(title), languages)
 	step.Additive = true
 	step.AnswerIsProof = true
 	step.Confirm = func(ctx context.Context) (bool, error) {
@@ -193,7 +198,9 @@ func bazarrSearchWanted(ctx context.Context, t onBazarr, in *bazarrKind) (*gate.
 	if wanted.Total == 0 {
 		return steps(t.already(subject, fmt.Sprintf("No %s lacks subtitles.", noun))), nil
 	}
-	step := t.step(subject, fmt.Sprintf("Start a search for the subtitles of %s. It runs in the background and spends the providers' quota.", media.Count(wanted.Total, noun)))
+
+	step := gate.NewStep(t.Instance, subject, "search")
+	step.Say(gate.Consequential, "Start a search for the subtitles of %s. It runs in the background and spends the providers' quota.", media.Count(wanted.Total, noun))
 	step.Additive = true
 	step.AnswerIsProof = true
 	step.Send = func(ctx context.Context) error { return t.Client.SearchWanted(ctx, in.Kind) }

@@ -101,14 +101,18 @@ func bookOrbitSetStatus(ctx context.Context, t onBookOrbit, in *bookOrbitStatusI
 	if book.Status == in.Status {
 		return steps(t.already(subject, fmt.Sprintf("%q is already %s.", book.Title, in.Status))), nil
 	}
-	step := t.step(subject, fmt.Sprintf("Change %q from %s to %s.", book.Title, book.Status, in.Status), book.Status, in.Status)
-	step.Before, step.After, step.SafeToRepeat = book.Status, in.Status, true
+
+	step := gate.NewStep(t.Instance, subject, "set to "+in.Status)
+	step.Say(gate.Consequential, "Change %q from %s to %s.", book.Title, book.Status, in.Status)
+	step.Before = book.Status
+	step.After = in.Status
+	step.SafeToRepeat = true
+
 	step.Send = func(ctx context.Context) error { return t.Client.SetStatus(ctx, book.ID, in.Status) }
-	step.Holds = func(ctx context.Context) (bool, error) {
+	step.Confirm = func(ctx context.Context) (bool, error) {
 		now, err := t.Client.Book(ctx, book.ID)
 		return now.Status == in.Status, err
 	}
-	step.Confirm = step.Holds
 	return steps(step), nil
 }
 
@@ -117,7 +121,9 @@ func bookOrbitScan(ctx context.Context, t onBookOrbit, in *libraryChoice) (*gate
 	if err != nil {
 		return nil, err
 	}
-	step := t.step(fmt.Sprint("library ", chosen.ID), fmt.Sprintf("Scan the library %q. New files are imported, and books whose files are gone are marked missing.", chosen.Name))
+
+	step := gate.NewStep(t.Instance, fmt.Sprint("library ", chosen.ID), "scan")
+	step.Say(gate.Consequential, "Scan the library %q. New files are imported, and books whose files are gone are marked missing.", chosen.Name)
 	step.AnswerIsProof = true
 	step.Send = func(ctx context.Context) error { return t.Client.Scan(ctx, chosen.ID) }
 	return steps(step), nil

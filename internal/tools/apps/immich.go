@@ -6,12 +6,14 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
 
 	"bosun/internal/apps/immich"
 	"bosun/internal/catalog"
 	"bosun/internal/fault"
 	"bosun/internal/gate"
+	"bosun/internal/lists"
 	"bosun/internal/media"
 	"bosun/internal/redact"
 	"bosun/internal/stack"
@@ -161,29 +163,55 @@ func immichCreateAlbum(ctx context.Context, t onImmich, in *immichCreateInput) (
 	if name == "" {
 		return nil, fault.New(fault.InvalidInput, "name has no visible character.").Fix("Give the album a name.")
 	}
-	exists := func(ctx context.Context) (bool, error) {
+
+	find := func(ctx context.Context) (media.PhotoAlbum, bool, error) {
 		albums, err := t.Client.Albums(ctx)
-		return slices.ContainsFunc(albums, func(a media.PhotoAlbum) bool { return strings.EqualFold(a.Name, name) }), err
+		album, found := lists.Find(albums, func(a media.PhotoAlbum) bool { return strings.EqualFold(a.Name, name) })
+		return album, found, err
 	}
-	if taken, err := exists(ctx); err != nil {
+	_, taken, err := find(ctx)
+	if err != nil {
 		return nil, err
-	} else if taken {
+	}
+	if taken {
 		return nil, fault.New(fault.Conflict, "%s already has an album named %q.", t.Name, name).Fix("Use add_to_album, or another name.")
 	}
+
 	assets, err := immichAssets(ctx, t, in.AssetIDs)
 	if err != nil {
 		return nil, err
 	}
-	step := t.step("album "+name, fmt.Sprintf("Create the private album %q with %s.", name, assets), in.AssetIDs)
-	step.Confirm, step.Holds = exists, exists
-	step.Send = func(ctx context.Context) error {
-		album, err := t.Client.CreateAlbum(ctx, name, in.AssetIDs)
-		if err == nil {
-			noteResult(step, "It holds %s, and its id is %s.", media.Count(album.Assets, "asset"), album.ID)
+
+	step := gate.NewStep(t.Instance, "album "+name, fmt.Sprint("create with ", in.AssetIDs))
+	step.Say(gate.Consequential, "Create the private album %q with %s.", name, assets)
+
+	var noted sync.Once
+	step.Send = func(ctx context.Context) error { return t.Client.CreateAlbum(ctx, name, in.AssetIDs) }
+	step.Confirm = func(ctx context.Context) (bool, error) {
+		album, found, err := find(ctx)
+		if err != nil || !found {
+			return false, err
 		}
-		return err
+
+		noted.Do(func() {
+			noteResult(step, "It holds %s, and its id is %s.", media.Count(album.Assets, "asset"), album.ID)
+		})
+		if album.Assets < len(lists.AppendNew(nil, in.AssetIDs...)) {
+			return false, someAssetsRefused(t)
+		}
+		return true, nil
+	}
+	step.Holds = func(ctx context.Context) (bool, error) {
+		_, found, err := find(ctx)
+		return found, err
 	}
 	return steps(step), nil
+}
+
+const assetShareRemedy = "The key needs the permission asset.share, and its user must own the assets."
+
+func someAssetsRefused(t onImmich) *gate.Partly {
+	return &gate.Partly{Failure: fault.New(fault.PartialFailure, "%s left some of the assets out of the album.", t.Name).Fix(assetShareRemedy)}
 }
 
 type immichAddInput struct {
@@ -211,23 +239,75 @@ func immichAddToAlbum(ctx context.Context, t onImmich, in *immichAddInput) (*gat
 	if album.Linked {
 		summary += " Anyone with the album's link will see them."
 	}
-	step := t.step("album "+album.ID, summary, in.AssetIDs)
+
+	severity := gate.Consequential
+	if t.Call.Operation.Risk == gate.Destructive {
+		severity = gate.Irreversible
+	}
+
+	step := gate.NewStep(t.Instance, "album "+album.ID, fmt.Sprint("add ", in.AssetIDs))
+	step.Say(severity, "%s", summary)
 	step.Additive = true
-	step.AnswerIsProof = true
+	step.SafeToRepeat = true
+
+	step.Guard = func(ctx context.Context) error {
+		now, err := immichAlbum(ctx, t, album.ID)
+		if err == nil && albumAudience(now) != albumAudience(album) {
+			return changedMeanwhile("who can see the album %q has changed", album.Name)
+		}
+		return err
+	}
+
+	// Immich's own counts are worth repeating only once the album is seen to hold the assets.
+	var counts string
+	var noted sync.Once
 	step.Send = func(ctx context.Context) error {
 		added, present, err := t.Client.AddToAlbum(ctx, album.ID, in.AssetIDs)
 		if err != nil {
 			return err
 		}
 		if added+present == 0 {
-			return fault.New(fault.Rejection, "%s added none of them.", t.Name).Fix("The key needs the permission asset.share, and its user must own the assets.")
+			return fault.New(fault.Rejection, "%s added none of them.", t.Name).Fix(assetShareRemedy)
 		}
-		noteResult(step, "Added %d, already there %d, refused %d.", added, present, len(in.AssetIDs)-added-present)
+
+		counts = fmt.Sprintf("Added %d, already there %d, refused %d.", added, present, len(in.AssetIDs)-added-present)
 		return nil
 	}
+	step.Confirm = func(ctx context.Context) (bool, error) {
+		held, err := countInAlbum(ctx, t, album.ID, in.AssetIDs)
+		if err != nil || held == 0 {
+			return false, err
+		}
+		if held < len(in.AssetIDs) {
+			return false, someAssetsRefused(t)
+		}
+
+		if counts != "" {
+			noted.Do(func() { noteResult(step, "%s", counts) })
+		}
+		return true, nil
+	}
+
 	change := steps(step)
-	change.Depend("audience", album.Shared, album.Users, album.Linked)
+	change.Depend("audience", albumAudience(album))
 	return change, nil
+}
+
+func albumAudience(album media.PhotoAlbum) string {
+	return gate.Digest(album.Shared, album.Users, album.Linked)
+}
+
+// countInAlbum reads how many of the assets an album holds.
+func countInAlbum(ctx context.Context, t onImmich, albumID string, assetIDs []string) (held int, err error) {
+	for _, read := range stack.Gather(assetIDs, func(id string) (bool, error) { return t.Client.InAlbum(ctx, albumID, id) }) {
+		if read.Err != nil {
+			return 0, read.Err
+		}
+		if read.Value {
+			held++
+		}
+	}
+	return held, nil
 }
 
 func immichScan(ctx context.Context, t onImmich, in *libraryChoice) (*gate.Change, error) {
@@ -239,7 +319,9 @@ func immichScan(ctx context.Context, t onImmich, in *libraryChoice) (*gate.Chang
 	if err != nil {
 		return nil, err
 	}
-	step := t.step("library "+chosen.ID, fmt.Sprintf("Scan the library %q. New files are imported, and assets whose files are gone are marked offline.", chosen.Name))
+
+	step := gate.NewStep(t.Instance, "library "+chosen.ID, "scan")
+	step.Say(gate.Consequential, "Scan the library %q. New files are imported, and assets whose files are gone are marked offline.", chosen.Name)
 	step.AnswerIsProof = true
 	step.Send = func(ctx context.Context) error { return t.Client.Scan(ctx, chosen.ID) }
 	return steps(step), nil

@@ -145,7 +145,9 @@ func lidarrSearch(ctx context.Context, t onLidarr, in *lidarrSearchInput) (*gate
 	if len(missing) == 0 {
 		return steps(t.already(subject, fmt.Sprintf("%q has no monitored album that is out and lacks tracks.", artist.Name))), nil
 	}
-	step := t.step(subject, fmt.Sprintf("Search for %s by %q, and grab the best releases. Lidarr skips any that is downloading.", media.Count(len(missing), "missing album"), artist.Name))
+
+	step := gate.NewStep(t.Instance, subject, "search")
+	step.Say(gate.Consequential, "Search for %s by %q, and grab the best releases. Lidarr skips any that is downloading.", media.Count(len(missing), "missing album"), artist.Name)
 	step.Additive = true
 	step.AnswerIsProof = true
 	step.Send = func(ctx context.Context) error { return t.Client.SearchMissing(ctx, artist.ID) }
@@ -153,7 +155,8 @@ func lidarrSearch(ctx context.Context, t onLidarr, in *lidarrSearchInput) (*gate
 }
 
 func albumSearch(t onLidarr, album media.Album) *gate.Step {
-	step := t.step(fmt.Sprint("album ", album.ID), fmt.Sprintf("Search for %s, and grab the best release.", albumName(album)), "search")
+	step := gate.NewStep(t.Instance, fmt.Sprint("album ", album.ID), "search")
+	step.Say(gate.Consequential, "Search for %s, and grab the best release.", albumName(album))
 	step.Additive = true
 	step.AnswerIsProof = true
 	step.Send = func(ctx context.Context) error { return t.Client.SearchAlbum(ctx, album.ID) }

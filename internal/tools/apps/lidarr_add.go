@@ -125,14 +125,16 @@ func lidarrAddArtist(ctx context.Context, t onLidarr, in *lidarrAddInput) (*gate
 	if err != nil {
 		return nil, err
 	}
-	monitor, search := cmp.Or(in.Monitor, "all"), in.Search != nil && *in.Search
-	step := t.step(subject, fmt.Sprintf("Add %q %s. Albums to monitor: %s.%s", artistName(artist), home, monitor, searchWords(search)), gate.Digest(artist.Home), monitor, search)
+	monitor := cmp.Or(in.Monitor, "all")
+	search := in.Search != nil && *in.Search
+
+	step := gate.NewStep(t.Instance, subject, "add "+gate.Digest(artist.Home, monitor, search))
+	step.Say(gate.Consequential, "Add %q %s. Albums to monitor: %s.%s", artistName(artist), home, monitor, searchWords(search))
 	step.Send = func(ctx context.Context) error { return t.Client.AddArtist(ctx, artist, monitor, search) }
-	step.Holds = func(ctx context.Context) (bool, error) {
+	step.Confirm = func(ctx context.Context) (bool, error) {
 		now, err := t.Client.LookupArtists(ctx, artist.MBID)
 		return len(now) == 1 && now[0].ID > 0, err
 	}
-	step.Confirm = step.Holds
 	return steps(step), nil
 }
 
@@ -179,18 +181,17 @@ func lidarrAddAlbum(ctx context.Context, t onLidarr, in *lidarrAddInput) (*gate.
 		}
 		summary += fmt.Sprintf(" The artist is added too, %s, and no other album is monitored.", home)
 	}
-	step := t.step("album "+album.MBID, summary+searchWords(search), gate.Digest(album.Artist.Home), search)
-	step.Send = func(ctx context.Context) error { return t.Client.AddAlbum(ctx, album, search) }
-	step.Confirm, step.Holds = albumIsWanted(t, album), albumIsWanted(t, album)
-	change.Steps = []*gate.Step{step}
-	return change, nil
-}
 
-func albumIsWanted(t onLidarr, album media.Album) func(context.Context) (bool, error) {
-	return func(ctx context.Context) (bool, error) {
+	step := gate.NewStep(t.Instance, "album "+album.MBID, "add "+gate.Digest(album.Artist.Home, search))
+	step.Say(gate.Consequential, "%s%s", summary, searchWords(search))
+	step.Send = func(ctx context.Context) error { return t.Client.AddAlbum(ctx, album, search) }
+	step.Confirm = func(ctx context.Context) (bool, error) {
 		now, err := t.Client.LookupAlbums(ctx, album.MBID)
 		return len(now) == 1 && now[0].Monitored, err
 	}
+
+	change.Steps = []*gate.Step{step}
+	return change, nil
 }
 
 // wantAlbum gets an album that Lidarr lists already, as it does most of a known artist's.
@@ -204,14 +205,29 @@ func wantAlbum(ctx context.Context, t onLidarr, album media.Album, search bool) 
 	if slices.ContainsFunc(albums, func(a media.Album) bool { return a.ID == album.ID && a.Files > 0 && a.Files >= a.Wanted }) {
 		return []*gate.Step{t.already(subject, albumName(album)+" is already on disk.")}, nil
 	}
-	step := t.already(subject, albumName(album)+" is already monitored.")
+
+	monitoring := t.already(subject, albumName(album)+" is already monitored.")
 	if !album.Monitored {
-		step = t.step(subject, fmt.Sprintf("Monitor %s.", albumName(album)), "monitor")
-		step.Send = func(ctx context.Context) error { return t.Client.Monitor(ctx, album.ID) }
-		step.Confirm, step.Holds, step.SafeToRepeat = albumIsWanted(t, album), albumIsWanted(t, album), true
+		monitoring = monitorAlbum(t, subject, album)
 	}
 	if !search {
-		return []*gate.Step{step}, nil
+		return []*gate.Step{monitoring}, nil
 	}
-	return []*gate.Step{step, albumSearch(t, album)}, nil
+
+	searching := albumSearch(t, album)
+	searching.Requires = []*gate.Step{monitoring}
+	return []*gate.Step{monitoring, searching}, nil
+}
+
+func monitorAlbum(t onLidarr, subject string, album media.Album) *gate.Step {
+	step := gate.NewStep(t.Instance, subject, "monitor")
+	step.Say(gate.Consequential, "Monitor %s.", albumName(album))
+	step.SafeToRepeat = true
+
+	step.Send = func(ctx context.Context) error { return t.Client.Monitor(ctx, album.ID) }
+	step.Confirm = func(ctx context.Context) (bool, error) {
+		now, err := t.Client.Albums(ctx, album.Artist.ID)
+		return slices.ContainsFunc(now, func(a media.Album) bool { return a.ID == album.ID && a.Monitored }), err
+	}
+	return step
 }

@@ -52,10 +52,11 @@ func maintainerrExclude(ctx context.Context, t onMaintainerr, in *maintainerrExc
 	if done, err := excluded(func(e maintainerr.Exclusion) bool { return e.MediaID == in.MediaID })(ctx); err != nil || done {
 		return steps(t.already(subject, fmt.Sprintf("%q is already excluded from %s.", scope.title, scope.from))), err
 	}
-	step := t.step(subject, fmt.Sprintf("Exclude %q from %s, so that it is kept.", scope.title, scope.from), scope.ruleID)
+	step := gate.NewStep(t.Instance, subject, fmt.Sprint("exclude from rule ", scope.ruleID))
+	step.Say(gate.Consequential, "Exclude %q from %s, so that it is kept.", scope.title, scope.from)
 	step.Send = func(ctx context.Context) error { return t.Client.Exclude(ctx, in.MediaID, in.CollectionID) }
 	step.Confirm = excluded(func(maintainerr.Exclusion) bool { return true })
-	step.Holds, step.SafeToRepeat = step.Confirm, true
+	step.SafeToRepeat = true
 	return steps(step), nil
 }
 
@@ -82,10 +83,24 @@ func maintainerrRemoveExclusion(ctx context.Context, t onMaintainerr, in *mainta
 	}
 	removal := &gate.Change{}
 	removal.Depend(subject, scope.title, fates)
-	summary := fmt.Sprintf("Stop protecting %q from %s, which may then have its files deleted.%s", scope.title, scope.from, fates)
-	for _, exclusion := range all {
-		step := t.step(subject, summary, exclusion.ID)
-		summary = "Remove one more of its exclusions, from another rule or of a season or an episode."
+
+	for i, exclusion := range all {
+		step := removal.Add(gate.NewStep(t.Instance, subject, fmt.Sprint("remove ", exclusion.ID)))
+		if i == 0 {
+			step.Say(gate.Irreversible, "Stop protecting %q from %s, which may then have its files deleted.%s", scope.title, scope.from, fates)
+		} else {
+			step.Say(gate.Irreversible, "Remove one more of its exclusions, from another rule or of a season or an episode.")
+		}
+		step.Label = scope.title
+		step.SafeToRepeat = true
+
+		step.Guard = func(ctx context.Context) error {
+			now, err := maintainerrFates(ctx, t, in)
+			if err == nil && now != fates {
+				return changedMeanwhile("what is due to happen to %q has changed", scope.title)
+			}
+			return err
+		}
 		step.Send = func(ctx context.Context) error { return t.Client.RemoveExclusion(ctx, exclusion.ID) }
 		step.Confirm = func(ctx context.Context) (bool, error) {
 			left, err := t.Client.ExclusionsOf(ctx, in.MediaID)
@@ -93,8 +108,6 @@ func maintainerrRemoveExclusion(ctx context.Context, t onMaintainerr, in *mainta
 				return e.MediaID == exclusion.MediaID && e.RuleID == exclusion.RuleID
 			}), err
 		}
-		step.Holds, step.SafeToRepeat = step.Confirm, true
-		removal.Add(step)
 	}
 	return removal, nil
 }
@@ -146,8 +159,11 @@ func maintainerrPostpone(ctx context.Context, t onMaintainerr, in *maintainerrPo
 	}
 	due := collection.Due(joined)
 	later := media.At(max(due, media.At(t.Call.Now())).UTC().AddDate(0, 0, in.Days))
-	step := t.step(subject, fmt.Sprintf("Postpone %q in %q from %s to %s.", title, collection.Title, due.Day(), later.Day()), in.Days)
-	step.Before, step.After = due, later
+
+	step := gate.NewStep(t.Instance, subject, fmt.Sprint("postpone by ", in.Days))
+	step.Say(gate.Consequential, "Postpone %q in %q from %s to %s.", title, collection.Title, due.Day(), later.Day())
+	step.Before = due
+	step.After = later
 	step.Send = func(ctx context.Context) error { return t.Client.Postpone(ctx, collection.ID, in.MediaID, in.Days) }
 	step.Confirm = func(ctx context.Context) (bool, error) {
 		now, err := t.Client.Joined(ctx, collection.ID, in.MediaID)
@@ -162,36 +178,67 @@ type maintainerrRunRuleInput struct {
 	RuleID int `json:"ruleId" arg:"required min=1"`
 }
 
-func maintainerrRunRule(ctx context.Context, t onMaintainerr, in *maintainerrRunRuleInput) (*gate.Change, error) {
+// runnableRule is an active rule and the collection that it fills.
+type runnableRule struct {
+	rule       maintainerr.Rule
+	collection maintainerr.Collection
+}
+
+// terms are what a yes to running it is given to.
+func (r runnableRule) terms() string {
+	return gate.Digest(r.rule.Definition, r.collection.ID, r.collection.Active, r.collection.Action, r.collection.AfterDays)
+}
+
+func readRunnableRule(ctx context.Context, t onMaintainerr, id int) (runnableRule, error) {
 	rules, err := t.Client.Rules(ctx)
 	if err != nil {
-		return nil, err
+		return runnableRule{}, err
 	}
-	rule, found := lists.Find(rules, func(r maintainerr.Rule) bool { return r.ID == in.RuleID })
+
+	rule, found := lists.Find(rules, func(r maintainerr.Rule) bool { return r.ID == id })
 	if !found {
-		return nil, fault.New(fault.StaleReference, "%s has no rule %d.", t.Name, in.RuleID).Fix("Read rules for the ids.")
+		return runnableRule{}, fault.New(fault.StaleReference, "%s has no rule %d.", t.Name, id).Fix("Read rules for the ids.")
 	}
 	if !rule.Active {
-		return nil, fault.New(fault.Conflict, "The rule %q is not active.", rule.Name).Fix("Activate it in Maintainerr first.")
+		return runnableRule{}, fault.New(fault.Conflict, "The rule %q is not active.", rule.Name).Fix("Activate it in Maintainerr first.")
 	}
+
 	collection, err := t.Client.Collection(ctx, rule.CollectionID)
+	return runnableRule{rule: rule, collection: collection}, err
+}
+
+func maintainerrRunRule(ctx context.Context, t onMaintainerr, in *maintainerrRunRuleInput) (*gate.Change, error) {
+	chosen, err := readRunnableRule(ctx, t, in.RuleID)
 	if err != nil {
 		return nil, err
 	}
+	rule := chosen.rule
+	collection := chosen.collection
+
 	fate := "Nothing happens to what is in it."
 	if collection.Acts() {
 		fate = fmt.Sprintf("%s after an item joins, Maintainerr's action on it is: %s.", media.Count(collection.AfterDays, "day"), collection.Action)
 	}
-	subject := fmt.Sprint("rule ", rule.ID)
-	step := t.step(subject, fmt.Sprintf("Run the rule %q. Whatever matches joins %q, which has %s (%s); how much will match is not known beforehand. %s",
-		rule.Name, collection.Title, media.Count(collection.Items, "item"), media.Size(collection.Bytes), fate))
+
+	step := gate.NewStep(t.Instance, fmt.Sprint("rule ", rule.ID), "run")
+	step.Say(gate.Irreversible, "Run the rule %q. Whatever matches joins %q, which has %s (%s); how much will match is not known beforehand. %s",
+		rule.Name, collection.Title, media.Count(collection.Items, "item"), media.Size(collection.Bytes), fate)
 	step.AnswerIsProof = true
+
+	step.Guard = func(ctx context.Context) error {
+		now, err := readRunnableRule(ctx, t, rule.ID)
+		if err == nil && now.terms() != chosen.terms() {
+			return changedMeanwhile("the rule %q or its collection has been edited", rule.Name)
+		}
+		return err
+	}
 	step.Send = func(ctx context.Context) error { return t.Client.Run(ctx, rule.ID) }
 	step.Confirm = func(ctx context.Context) (bool, error) {
 		runs, err := t.Client.Runs(ctx)
 		return runs.Running == rule.ID || slices.Contains(runs.Waiting, rule.ID), err
 	}
+
 	run := steps(step)
-	run.Depend(subject, rule.Definition, collection.ID, collection.Active, collection.Action, collection.AfterDays)
+	run.Depend(step.Subject, chosen.terms())
 	return run, nil
 }

@@ -8,6 +8,7 @@ import (
 
 	"bosun/internal/catalog"
 	"bosun/internal/config"
+	"bosun/internal/fault"
 	"bosun/internal/gate"
 	"bosun/internal/stack"
 )
@@ -98,30 +99,22 @@ func change[Client, In any](name, doc string, risk gate.Risk, prepare func(conte
 	})
 }
 
-// step begins a step of the operation on subject, which is in the app's own ids, such as "album 7".
-// values are whatever else makes it a different step. Without a Send it stands for "already so".
-func (t target[Client]) step(subject, summary string, values ...any) *gate.Step {
-	severity := gate.Consequential
-	if t.Call.Operation.Risk == gate.Destructive {
-		severity = gate.Irreversible
-	}
-	return &gate.Step{
-		Instance: t.Name, Subject: subject, Key: fmt.Sprintf("%s %s %v", t.Call.Operation.Name, subject, values),
-		Effects: []gate.Effect{{Application: t.App.Name, Instance: t.Name, Severity: severity, Summary: summary}},
-	}
-}
-
 // already is the step for something that is as asked.
 func (t target[Client]) already(subject, summary string) *gate.Step {
-	step := t.step(subject, summary)
-	step.Effects[0].Severity = gate.Informational
+	step := gate.NewStep(t.Instance, subject, t.Call.Operation.Name)
+	step.Say(gate.Informational, "%s", summary)
 	return step
 }
 
 // steps is the change that consists of them.
 func steps(all ...*gate.Step) *gate.Change { return &gate.Change{Steps: all} }
 
-// noteResult adds to a step's summary what only its sending could tell.
+// noteResult adds to a step's summary what could not be known before it was sent.
 func noteResult(step *gate.Step, format string, args ...any) {
 	step.Effects[0].Summary += " " + fmt.Sprintf(format, args...)
+}
+
+// changedMeanwhile is a guard's failure: what was agreed to is no longer so.
+func changedMeanwhile(format string, args ...any) *fault.Error {
+	return fault.New(fault.Conflict, "Not sent, because %s.", fmt.Sprintf(format, args...)).Fix("Make the call again to see what it would do now.")
 }

@@ -144,14 +144,18 @@ func rommSetProgress(ctx context.Context, t onRomM, in *rommProgressInput) (*gat
 	if differences == nil {
 		return steps(t.already(subject, name+" is already so.")), nil
 	}
-	step := t.step(subject, fmt.Sprintf("For %s, change %s.", name, strings.Join(differences, ", ")), before, after)
-	step.Before, step.After, step.SafeToRepeat = before, after, true
+
+	step := gate.NewStep(t.Instance, subject, "set "+gate.Digest(before, after))
+	step.Say(gate.Consequential, "For %s, change %s.", name, strings.Join(differences, ", "))
+	step.Before = before
+	step.After = after
+	step.SafeToRepeat = true
+
 	step.Send = func(ctx context.Context) error { return t.Client.SetProgress(ctx, game.ID, before, after) }
-	step.Holds = func(ctx context.Context) (bool, error) {
+	step.Confirm = func(ctx context.Context) (bool, error) {
 		now, err := t.Client.Game(ctx, game.ID)
 		return now.GameProgress == after, err
 	}
-	step.Confirm = step.Holds
 	return steps(step), nil
 }
 
@@ -180,13 +184,16 @@ func rommCollect(ctx context.Context, t onRomM, in *rommCollectInput) (*gate.Cha
 		}
 		names = append(names, game.Name)
 	}
-	step := t.step(subject, fmt.Sprintf("Add to the collection %q: %s.", collection.Name, media.Quoted(names)), ids)
-	step.Additive, step.SafeToRepeat = true, true
+
+	step := gate.NewStep(t.Instance, subject, fmt.Sprint("add ", ids))
+	step.Say(gate.Consequential, "Add to the collection %q: %s.", collection.Name, media.Quoted(names))
+	step.Additive = true
+	step.SafeToRepeat = true
+
 	step.Send = func(ctx context.Context) error { return t.Client.Collect(ctx, collection.ID, ids) }
-	step.Holds = func(ctx context.Context) (bool, error) {
+	step.Confirm = func(ctx context.Context) (bool, error) {
 		now, err := t.Client.Collections(ctx)
 		return slices.ContainsFunc(now, func(c media.GameCollection) bool { return c.ID == collection.ID && len(lacking(c)) == 0 }), err
 	}
-	step.Confirm = step.Holds
 	return steps(step), nil
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"time"
 
 	"bosun/internal/apps/tracearr"
 	"bosun/internal/catalog"
@@ -91,6 +92,9 @@ func tracearrViolations(ctx context.Context, t onTracearr, in *tracearrViolation
 	})
 }
 
+// Tracearr may list a stream until it next asks the media server.
+const streamEndPatience = 20 * time.Second
+
 type tracearrEndStreamInput struct {
 	ID     string `json:"id" arg:"required len=64" doc:"from streams"`
 	Reason string `json:"reason" arg:"len=200" doc:"shown to the viewer"`
@@ -116,12 +120,29 @@ func tracearrEndStream(ctx context.Context, t onTracearr, in *tracearrEndStreamI
 	if reason != "" {
 		summary += fmt.Sprintf(" They are shown %q.", reason)
 	}
-	step := t.step("stream "+stream.ID, summary, reason)
+
+	step := gate.NewStep(t.Instance, "stream "+stream.ID, "end "+reason)
+	step.Say(gate.Irreversible, "%s", summary)
+	step.Patience = streamEndPatience
+
+	step.Guard = func(ctx context.Context) error {
+		now, err := find(ctx)
+		switch {
+		case err != nil:
+			return err
+		case now == nil:
+			return fault.New(fault.StaleReference, "Not sent, because that stream has ended.").Fix("Read streams again.")
+		case now.User != stream.User || now.Title != stream.Title:
+			return changedMeanwhile("that stream is now %q watching %q", now.User, now.Title)
+		}
+		return nil
+	}
 	step.Send = func(ctx context.Context) error { return t.Client.Terminate(ctx, stream.ID, reason) }
 	step.Confirm = func(ctx context.Context) (bool, error) {
 		still, err := find(ctx)
 		return still == nil, err
 	}
+
 	ending := steps(step)
 	// Not its position, which moves while the person thinks.
 	ending.Depend("stream "+stream.ID, stream.User, stream.Title)

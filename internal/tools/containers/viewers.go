@@ -21,8 +21,13 @@ const (
 type viewers struct {
 	sentences []string
 	// who is what an approval depends on: who is cut off, but not which episode they have reached or whether they have paused.
-	who []string
+	who []viewer
+	// asked lists the servers that said who is watching.
+	asked []string
 }
+
+// viewer is the person behind one stream.
+type viewer struct{ server, user string }
 
 // viewersOf says nothing about a container that serves no media.
 func viewersOf(reader *facts.Reader, container media.Container) viewers {
@@ -39,12 +44,14 @@ func viewersOf(reader *facts.Reader, container media.Container) viewers {
 		}
 
 		v.sentences = append(v.sentences, describeStreams(server.Name, streams))
-		v.who = append(v.who, server.Name)
-		for _, stream := range streams {
-			v.who = append(v.who, server.Name+" "+stream.User)
+		v.asked = append(v.asked, server.Name)
+
+		users := lists.Map(streams, func(stream media.Playback) string { return stream.User })
+		slices.Sort(users)
+		for _, user := range users {
+			v.who = append(v.who, viewer{server: server.Name, user: user})
 		}
 	}
-	slices.Sort(v.who)
 
 	if v.sentences == nil && reader.Stack().MayServeMedia(container) {
 		v.sentences = []string{fmt.Sprintf("%s may be a media server, and who is watching could not be read, because no media server in bosun's settings is linked to it.", container.Name)}

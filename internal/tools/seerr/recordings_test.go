@@ -2,6 +2,7 @@ package seerr_test
 
 import (
 	"encoding/json"
+	"net/http"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -47,6 +48,20 @@ func replay(t *testing.T, method, address string, status int, body []byte) *bosu
 		return nil
 	}
 	intercept(b, method, route, answering(status, string(body)))
+	if method == "POST" {
+		// The request that Seerr answered with is also what reading it back finds.
+		b.Sim.Seerr.Intercept(func(w http.ResponseWriter, r *http.Request, next http.Handler) {
+			switch {
+			case r.Method == method:
+				answering(status, string(body))(w, r, next)
+			case strings.Contains(r.URL.Path, "/request/"):
+				answering(http.StatusOK, string(body))(w, r, next)
+			default:
+				next.ServeHTTP(w, r)
+			}
+		})
+	}
+
 	result := b.Try(name, ask)
 	if leak := private.FindString(result.Text + result.Question + result.String()); leak != "" {
 		t.Errorf("%q leaks in %s", leak, result.Text)

@@ -2,6 +2,7 @@ package seerr
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -77,7 +78,7 @@ func proposeRequest(c *catalog.Call, in *requestInput) (*catalog.Proposal, error
 			if err := f.prepare(ctx); err != nil {
 				return nil, err
 			}
-			return f.change(member.Name), nil
+			return f.change(member.Instance), nil
 		},
 		Present: present,
 	}, nil
@@ -132,22 +133,39 @@ func (f *filing) checkCapabilities() error {
 	return nil
 }
 
-func (f *filing) change(instance string) *gate.Change {
+func (f *filing) change(instance config.Instance) *gate.Change {
 	body, _ := json.Marshal(f.payload) // Its text came from JSON.
-	change, consequences := &gate.Change{Detail: f}, f.consequences()
+	consequences := f.consequences()
+
+	step := gate.NewStep(instance, "request "+string(body), "file")
+	step.Say(gate.Consequential, "%s", consequences)
+	step.Additive = true
+	step.After = f.payload
+
+	step.Send = func(ctx context.Context) (err error) {
+		f.filed, err = f.client.File(ctx, f.payload)
+		return err
+	}
+	step.Confirm = f.isFiled
+	// No receipt stands in for a yes: a repeat is asked about again, and told of the request that now exists.
+	step.Holds = func(context.Context) (bool, error) { return false, nil }
+
+	change := &gate.Change{Steps: []*gate.Step{step}, Detail: f}
 	change.Depend("consequences", consequences)
-	change.Add(&gate.Step{
-		Instance: instance, Key: "request " + string(body), Additive: true, AnswerIsProof: true, After: f.payload,
-		Effects: []gate.Effect{{Application: "seerr", Instance: instance, Severity: gate.Consequential, Summary: consequences}},
-		Send: func(ctx context.Context) (err error) {
-			f.filed, err = f.client.File(ctx, f.payload)
-			return err
-		},
-		Confirm: f.findFiled,
-		// No receipt stands in for a yes: a repeat is asked about again, and told of the request that now exists.
-		Holds: func(context.Context) (bool, error) { return false, nil },
-	})
 	return change
+}
+
+// isFiled reads back the request that Seerr said it made.
+func (f *filing) isFiled(ctx context.Context) (bool, error) {
+	if f.filed.ID == 0 {
+		return f.findFiled(ctx)
+	}
+
+	_, err := f.client.Request(ctx, f.filed.ID)
+	if err != nil && fault.From(err).Reason == seerr.RequestNotFound {
+		return false, nil
+	}
+	return err == nil, err
 }
 
 // findFiled looks for the request whose answer was lost.
@@ -175,7 +193,11 @@ func present(o *gate.Outcome, err *fault.Error) catalog.Result {
 	case gate.Failed, gate.Skipped:
 		return f.refused(result.Err)
 	case gate.Unknown:
-		return failure(seerr.Because(outcomeUnknown, result.Err.Code, "Seerr gave no usable answer (%s), so the request may exist. It was not sent again.", result.Err.Code).
+		what := "Seerr gave no usable answer"
+		if f.filed.ID != 0 {
+			what = fmt.Sprintf("Seerr answered with request %d, which could not be read back", f.filed.ID)
+		}
+		return failure(seerr.Because(outcomeUnknown, result.Err.Code, "%s (%s), so the request may exist. It was not sent again.", what, result.Err.Code).
 			Fix("Look at the latest request in seerr_get_media before asking again."))
 	case gate.Succeeded:
 		r := f.filed
@@ -189,6 +211,10 @@ func present(o *gate.Outcome, err *fault.Error) catalog.Result {
 }
 
 func (f *filing) refused(err *fault.Error) catalog.Result {
+	if f.filed.ID != 0 {
+		return failure(seerr.Because(seerr.RequestNotCreated, err.Code, "%s", err.Message).Fix("%s", err.Remedy))
+	}
+
 	out := failedWith(err)
 	if err.Reason == seerr.DuplicateRequest && f.title.Type == media.RequestMovie {
 		if at := slices.IndexFunc(f.title.Requests, func(r media.Request) bool { return r.Is4K == f.in.Is4K && r.Open() }); at >= 0 {

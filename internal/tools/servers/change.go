@@ -28,13 +28,6 @@ func propose(c *catalog.Call, w where, prepare func(context.Context, server) (*g
 	}, err
 }
 
-func stepOn(s server, action, subject, summary string) *gate.Step {
-	return &gate.Step{
-		Instance: s.Name, Subject: subject, Key: action + " " + subject, Additive: true, AnswerIsProof: true,
-		Effects: []gate.Effect{{Application: s.App.Name, Instance: s.Name, Severity: gate.Consequential, Summary: summary}},
-	}
-}
-
 type scanInput struct {
 	Library string `json:"library" arg:"len=200" doc:"name or id"`
 	Folder  string `json:"folder" doc:"as the server sees it"`
@@ -93,15 +86,21 @@ func scanStep(s server, library media.ServerLibrary, folder string, offline []st
 	if folder != "" {
 		what, reach = fmt.Sprintf("%q in %s", redact.Plain(media.BaseName(folder), redact.TitleCap), what), []string{folder}
 	}
-	step := stepOn(s, "scan", "library "+library.ID+" "+folder, "Start a scan of "+what+" for new and removed files. It runs in the background.")
+
+	step := gate.NewStep(s.Instance, "library "+library.ID+" "+folder, "scan")
+	step.Say(gate.Consequential, "Start a scan of %s for new and removed files. It runs in the background.", what)
+	step.Label = library.Name
+	step.Additive = true
+	step.AnswerIsProof = true
 	step.Send = func(ctx context.Context) error { return s.Client.Scan(ctx, library.ID, folder) }
+
 	for _, root := range offline {
 		if slices.ContainsFunc(reach, func(place string) bool { return media.Within(place, root) || media.Within(root, place) }) {
 			step.Refusal = fault.New(fault.Conflict, "%s is not mounted, so a scan of %s could drop its titles.", root, what).Fix("Remount it, then scan.")
 		}
 	}
 	if library.Scanning {
-		step.Warnings = []string{fmt.Sprintf("%q is being scanned already.", library.Name)}
+		step.Warn("%q is being scanned already.", library.Name)
 	}
 	return step
 }
@@ -135,8 +134,13 @@ func refresh(c *catalog.Call, in *refreshInput) (*catalog.Proposal, error) {
 		if err != nil {
 			return nil, err
 		}
-		step := stepOn(s, "refresh", "item "+item.ID, fmt.Sprintf("Fetch the metadata of %q again. Its match and its files stay as they are.", item.Label()))
+
+		step := gate.NewStep(s.Instance, "item "+item.ID, "refresh")
+		step.Say(gate.Consequential, "Fetch the metadata of %q again. Its match and its files stay as they are.", item.Label())
+		step.Additive = true
+		step.AnswerIsProof = true
 		step.Send = func(ctx context.Context) error { return s.Client.Refresh(ctx, item.ID) }
+
 		change := &gate.Change{}
 		change.Depend("item "+item.ID, item.Label())
 		change.Add(step)
