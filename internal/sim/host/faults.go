@@ -44,7 +44,10 @@ const (
 	Blank  Fault = "blank"
 )
 
-// AllFaults lists them.
+// Pretend gives a request the answer that it got in Faults.Rehearsal, and never lets the app see it.
+const Pretend Fault = "yes-and-nothing"
+
+// AllFaults lists those that need no rehearsal.
 func AllFaults() []Fault {
 	return []Fault{
 		Hang, Reset, WebPage, Refused, Unauthorized, NoRoute, EmptyNotFound, EmptyOK, RateLimited, Crash, Unavailable,
@@ -55,7 +58,8 @@ func AllFaults() []Fault {
 // Passage is one exchange as the app saw it: Status is 0 unless the request reached it.
 type Passage struct {
 	Exchange
-	Fault Fault
+	ResponseHeader http.Header
+	Fault          Fault
 }
 
 // Key is the same for the same request, whatever its headers.
@@ -67,6 +71,8 @@ func (x Exchange) Key() string {
 type Faults struct {
 	// Edit, if set, changes each object of each JSON answer. It is set before the first request.
 	Edit func(x Exchange, object map[string]any)
+	// Rehearsal is the exchange, from a stack just like this one, whose answer Pretend gives.
+	Rehearsal Passage
 
 	mu     sync.Mutex
 	seed   uint64
@@ -122,15 +128,25 @@ func (f *Faults) Serve(x Exchange, w http.ResponseWriter, r *http.Request, app h
 	seed := f.seed
 	f.passed = append(f.passed, p)
 	f.mu.Unlock()
+
+	if p.Fault == Pretend {
+		maps.Copy(w.Header(), f.Rehearsal.ResponseHeader)
+		w.WriteHeader(f.Rehearsal.Status)
+		_, _ = w.Write(f.Rehearsal.ResponseBody)
+		return
+	}
 	if turnAway(p.Fault, w, r) {
 		return
 	}
+
 	r.Header.Del("Accept-Encoding")
 	answer := &heldAnswer{header: http.Header{}, status: http.StatusOK}
 	app.ServeHTTP(answer, r)
 	body := answer.Bytes()
 	f.mu.Lock()
-	p.Status, p.ResponseBody = answer.status, body
+	p.Status = answer.status
+	p.ResponseHeader = answer.header
+	p.ResponseBody = body
 	f.mu.Unlock()
 	if f.Edit != nil {
 		body = EditJSON(body, func(object map[string]any) { f.Edit(x, object) })

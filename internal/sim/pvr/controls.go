@@ -66,3 +66,13 @@ func rotateIDs[T any](table map[int]*T, setID func(row *T, id int)) {
 		table[id] = row
 	}
 }
+
+// TitleOfFile returns the id of the title that a file belongs to, or 0 for an unknown file.
+func (a *App) TitleOfFile(fileID int) (titleID int) {
+	a.Locked(func() {
+		if f := a.files[fileID]; f != nil {
+			titleID = f.title.id
+		}
+	})
+	return titleID
+}

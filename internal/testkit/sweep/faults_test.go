@@ -11,6 +11,7 @@ import (
 
 	"bosun/internal/gate"
 	"bosun/internal/gate/activity"
+	"bosun/internal/lists"
 	"bosun/internal/sim"
 	"bosun/internal/sim/host"
 	"bosun/internal/testkit/bosuntest"
@@ -45,18 +46,30 @@ func (w *world) attempt(c call, args bosuntest.Args, under string, seed uint64, 
 		w.t.Errorf("under %s the log ends with %+v", under, o.logged)
 	}
 	// An answer with a null id is how Seerr says that it kept nothing.
-	denied := o.logged.Status != gate.StatusSuccess && o.logged.Status != gate.StatusUnknown && !suffered(o.passed, host.Blank)
-	if sent := writes(o.passed); sent != nil && (len(o.logged.Steps()) == 0 || denied) {
+	if suffered(o.passed, host.Blank) {
+		return o
+	}
+
+	sent := writes(o.passed)
+	if sent != nil && !slices.ContainsFunc(o.logged.Steps(), activity.Step.MayHaveHappened) {
 		w.t.Errorf("under %s the apps took %.200q, but the log says %s: %s", under, sent, o.logged.Status, o.logged.Outcome)
 	}
-	if steps := o.succeeded(); !c.local() && steps > len(writes(o.passed)) && !suffered(o.passed, host.Blank) {
-		w.t.Errorf("under %s the log has %d steps as done, but the apps took %.200q", under, steps, writes(o.passed))
+
+	believable := len(sent)
+	for _, p := range o.passed {
+		if p.Fault == host.Pretend && startsWork(p.Exchange) != "" {
+			believable++
+		}
+	}
+	if steps := o.stepsThat(gate.Succeeded); !c.local() && steps > believable {
+		w.t.Errorf("under %s the log has %d steps as done, but the apps took %.200q", under, steps, sent)
 	}
 	return o
 }
 
-func (o outcome) succeeded() int {
-	return len(slices.DeleteFunc(o.logged.Steps(), func(s activity.Step) bool { return s.State != gate.Succeeded }))
+// stepsThat counts the steps that the log has in a state.
+func (o outcome) stepsThat(state gate.State) int {
+	return len(lists.Where(o.logged.Steps(), func(s activity.Step) bool { return s.State == state }))
 }
 
 // latest returns the newest rows of the log.
@@ -87,7 +100,7 @@ func (w *world) try(c call, args bosuntest.Args, tr trial) outcome {
 }
 
 // done reports whether a caller would take the change as made in full.
-func (o outcome) done() bool { return !o.Failed && o.Str("status") != "partial" }
+func (o outcome) done() bool { return o.Status == gate.StatusSuccess }
 
 var (
 	// fleeting matches what differs between two answers to the same read.

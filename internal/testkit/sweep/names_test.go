@@ -25,8 +25,8 @@ var nameFields = strings.Fields(`title sourceTitle sortTitle seriesTitle episode
 	name Name SeriesName NZBName filename fs_name originalFileName albumName artistName
 	username UserName displayName jellyfinUsername overview description summary releaseGroup category indexer`)
 
-// askedFor are the names that calls must give exactly.
-var askedFor = []string{"HD-1080p", "Any", "Demos"}
+// askedFor are the names that calls must give exactly, or that they write and read back.
+var askedFor = []string{"HD-1080p", "Any", "Demos", "Beach", "NEW"}
 
 func rename(x sim.Exchange, object map[string]any) { extendNames(x, object, hostile) }
 
