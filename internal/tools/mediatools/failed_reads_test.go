@@ -19,8 +19,8 @@ import (
 // ownID ends a path that is read once for each title or container.
 var ownID = regexp.MustCompile(`/[0-9a-f]+(/json)?$`)
 
-// withEachHole makes a call once as it is, and then once for each path of each app that a warm call reads, with that path refused.
-func withEachHole(b *bosuntest.Bosun, name string, args bosuntest.Args, check func(hole string, whole, got bosuntest.Result)) (holes int) {
+// withEachPathRefused makes a call once as it is, and then once for each path of each app that a warm call reads, with that path refused.
+func withEachPathRefused(b *bosuntest.Bosun, name string, args bosuntest.Args, check func(refused string, whole, got bosuntest.Result)) int {
 	b.Call(name, args)
 	hosts, before := hostsOf(b), map[string]int{}
 	for app, server := range hosts {
@@ -32,36 +32,36 @@ func withEachHole(b *bosuntest.Bosun, name string, args bosuntest.Args, check fu
 			paths[app+" "+ownID.ReplaceAllString(x.Path, "/")] = true
 		}
 	}
-	for _, hole := range slices.Sorted(maps.Keys(paths)) {
-		app, path, _ := strings.Cut(hole, " ")
+	for _, refused := range slices.Sorted(maps.Keys(paths)) {
+		app, path, _ := strings.Cut(refused, " ")
 		refuse(hosts[app], "", path)
-		check(hole, whole, b.Try(name, args))
+		check(refused, whole, b.Try(name, args))
 		hosts[app].Intercept(func(w http.ResponseWriter, r *http.Request, next http.Handler) { next.ServeHTTP(w, r) })
 	}
 	return len(paths)
 }
 
-// removesNoMore checks that no hole lets a plan remove what it would not with everything read, or changes it without being named.
+// removesNoMore checks that no failed read lets a plan remove what it would not with everything read, or changes it without being named.
 func removesNoMore(b *bosuntest.Bosun, name string, args bosuntest.Args, removals func(bosuntest.Result) []string) {
 	if testing.Short() {
 		b.T.Skip("it plans once for every path that is read")
 	}
-	holes := withEachHole(b, name, args, func(hole string, whole, got bosuntest.Result) {
+	paths := withEachPathRefused(b, name, args, func(refused string, whole, got bosuntest.Result) {
 		usual, planned := removals(whole), removals(got)
 		if len(usual) < 5 || slices.ContainsFunc(planned, func(one string) bool { return !slices.Contains(usual, one) }) {
-			b.T.Errorf("without %s it removes %q, and otherwise %q", hole, planned, usual)
+			b.T.Errorf("without %s it removes %q, and otherwise %q", refused, planned, usual)
 		}
-		named := slices.Contains(got.Column("unchecked", "instance"), strings.Fields(hole)[0])
+		named := slices.Contains(got.Column("unchecked", "instance"), strings.Fields(refused)[0])
 		if got.Failed || !named && !slices.Equal(planned, usual) || answerSize(got) >= 10_000 {
-			b.T.Errorf("without %s:\n%s", hole, got.Text)
+			b.T.Errorf("without %s:\n%s", refused, got.Text)
 		}
 	})
-	if holes < 20 {
-		b.T.Errorf("only %d paths were read", holes)
+	if paths < 20 {
+		b.T.Errorf("only %d paths were read", paths)
 	}
 }
 
-func TestNoHoleMakesTriageRemoveMore(t *testing.T) {
+func TestNoFailedReadMakesTriageRemoveMore(t *testing.T) {
 	b := triageStart(t, bosuntest.Options{Sim: sim.Options{Observe: func(sim.Exchange) {}}})
 	s := b.Sim
 	s.SnagMovie(pvr.Snag{}, 25)
@@ -93,7 +93,7 @@ func TestNoHoleMakesTriageRemoveMore(t *testing.T) {
 	removesNoMore(b, "media_triage", nil, removals)
 }
 
-func TestNoHoleMakesReclaimRemoveMore(t *testing.T) {
+func TestNoFailedReadMakesReclaimRemoveMore(t *testing.T) {
 	t.Parallel()
 	b := bosuntest.Start(t, bosuntest.Options{Sim: sim.Options{Observe: func(sim.Exchange) {}}})
 	b.Sim.Plex.Watch("guest", "Sintel", b.Clock.Now())
@@ -101,7 +101,7 @@ func TestNoHoleMakesReclaimRemoveMore(t *testing.T) {
 	removesNoMore(b, reclaimName, bosuntest.Args{"freeGB": 500, "removeTorrents": true}, func(r bosuntest.Result) []string { return r.Column("items", "title") })
 }
 
-func TestDiagnoseOffersNoRemedyThatAHoleCouldMakeWrong(t *testing.T) {
+func TestDiagnoseOffersNoRemedyThatAFailedReadCouldMakeWrong(t *testing.T) {
 	for _, c := range []struct{ scene, app, path, causes, says string }{
 		{"declined", "seerr", "/tv/", "not_in_library", "pending or declined"},
 		{"pending for an unmonitored film", "seerr", "/movie/", "title_unmonitored", "pending or declined"},
