@@ -30,12 +30,12 @@ func start(t *testing.T) (*bosuntest.Bosun, *facts.Reader, *stack.Arr) {
 	return b, facts.New(t.Context(), apps, facts.Options{Now: b.Clock.Now}), apps.Arr("radarr")
 }
 
-func film(t *testing.T, reader *facts.Reader, radarr *stack.Arr, name string) *media.Title {
+func findSintel(t *testing.T, reader *facts.Reader, radarr *stack.Arr) *media.Title {
 	t.Helper()
 
-	titles, err := reader.Titles([]*stack.Arr{radarr}, library.Query{Text: name}, facts.Cached)
+	titles, err := reader.Titles([]*stack.Arr{radarr}, library.Query{Text: "Sintel"}, facts.Cached)
 	if err != nil || len(titles) != 1 {
-		t.Fatalf("%d films are called %q: %v", len(titles), name, err)
+		t.Fatalf("%d films are called Sintel: %v", len(titles), err)
 	}
 	return titles[0].Title
 }
@@ -151,7 +151,7 @@ func TestAStageThatHasEndedCostsOnlyItsOwnReads(t *testing.T) {
 
 func TestStreamsOfATitleAreFoundUnderAWrongMatch(t *testing.T) {
 	b, reader, radarr := start(t)
-	sintel := film(t, reader, radarr, "Sintel")
+	sintel := findSintel(t, reader, radarr)
 
 	b.Sim.Plex.StartStream("guest", "Sintel", shelf.Playback{Paused: true})
 	b.Sim.Plex.StartStream("kids", "Metropolis (1927)", shelf.Playback{})
@@ -174,7 +174,7 @@ func TestStreamsOfATitleAreFoundUnderAWrongMatch(t *testing.T) {
 
 func TestStreamsOfATitleNeedTheIndexOnlyWhileSomethingElsePlays(t *testing.T) {
 	b, reader, radarr := start(t)
-	sintel := film(t, reader, radarr, "Sintel")
+	sintel := findSintel(t, reader, radarr)
 	for _, server := range b.Sim.Shelves() {
 		for _, user := range []string{"owner", "guest", "kids"} {
 			server.StopStreams(user)
@@ -226,7 +226,7 @@ func TestDescribingATitleTwiceCountsNothingTwice(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	title := inventory.Title(radarr, film(t, reader, radarr, "Sintel").ID)
+	title := inventory.Title(radarr, findSintel(t, reader, radarr).ID)
 	titles := []*reclaim.Title{title}
 
 	inventory.Describe(titles)
@@ -254,7 +254,7 @@ func TestAStreamUnderAWrongMatchIsSeenWithoutTheWatchLog(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	title := inventory.Title(radarr, film(t, reader, radarr, "Sintel").ID)
+	title := inventory.Title(radarr, findSintel(t, reader, radarr).ID)
 	inventory.Describe([]*reclaim.Title{title})
 
 	if !title.Unread.Watch || len(title.Streams) != 1 {

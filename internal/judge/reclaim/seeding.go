@@ -62,7 +62,7 @@ func (v *Verdict) weighSeeding(rules Rules) {
 	v.Space = v.space(linked)
 }
 
-// linkedBytes is how much of the title may stay on disk, hardlinked to a torrent that is not removed.
+// linkedBytes is how much of the title may stay on disk, through hard links to a torrent that is not removed.
 func (v *Verdict) linkedBytes(unseen int64) int64 {
 	switch {
 	case !v.Disposal.Hardlinks:

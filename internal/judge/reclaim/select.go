@@ -174,8 +174,8 @@ func pick(ranked []*Verdict, goal int64) []*Verdict {
 	}
 
 	// Spare whatever the goal does not need, the most missed first.
-	for i := len(chosen) - 1; i >= 0; i-- {
-		gain := chosen[i].Space.Eventual
+	for i, v := range slices.Backward(slices.Clone(chosen)) {
+		gain := v.Space.Eventual
 		if needed+gain <= 0 {
 			chosen = slices.Delete(chosen, i, i+1)
 			needed += gain

@@ -255,7 +255,8 @@ func (f *finder) sort(s *selection) {
 	case f.in.given():
 		// Each library has ranked its own matches, but a whole name in any of them comes first.
 		exact := lists.Where(s.Records, f.in.isTitle)
-		s.Records = append(exact, slices.DeleteFunc(s.Records, f.in.isTitle)...)
+		others := slices.DeleteFunc(s.Records, f.in.isTitle)
+		s.Records = slices.Concat(exact, others)
 	default:
 		by(compareNames)
 	}
