@@ -1,5 +1,6 @@
 version: "2"
 run:
+  tests: true
   build-tags: [packages]
 linters:
   default: standard

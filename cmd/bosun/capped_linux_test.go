@@ -14,7 +14,11 @@ const memoryCap = 256
 
 // capped is a command of bosun's under the cap.
 func capped(t testing.TB, env []string, words ...string) *exec.Cmd {
-	script := fmt.Sprintf(`ulimit -d %d && exec "$0" "$@"`, memoryCap<<10)
+	return cappedAt(t, memoryCap, env, words...)
+}
+
+func cappedAt(t testing.TB, mebibytes int, env []string, words ...string) *exec.Cmd {
+	script := fmt.Sprintf(`ulimit -d %d && exec "$0" "$@"`, mebibytes<<10)
 	cmd := exec.Command("/bin/sh", append([]string{"-c", script, program(t)}, words...)...)
 	cmd.Env = env
 	return cmd
@@ -22,7 +26,11 @@ func capped(t testing.TB, env []string, words ...string) *exec.Cmd {
 
 // startCapped starts a capped bosun on stdio, which must still answer when the test ends, and then end cleanly.
 func startCapped(t testing.TB, env []string) *server {
-	s := greet(t, capped(t, env, "mcp", "serve"))
+	return startCappedAt(t, memoryCap, env)
+}
+
+func startCappedAt(t testing.TB, mebibytes int, env []string) *server {
+	s := greet(t, cappedAt(t, mebibytes, env, "mcp", "serve"))
 	t.Cleanup(func() {
 		if t.Failed() {
 			_ = s.Process.Kill()

@@ -81,7 +81,7 @@ func (r *runaway) wantRecovery(t *testing.T, s *server) {
 }
 
 func TestAnAnswerWithNoEndIsRefused(t *testing.T) {
-	const outOfMemory = "memory limit of 128 MiB"
+	const outOfMemory = "fits in bosun's memory limit of"
 	page := `{"totalRecords":2000000000,"records":[`
 	for name, c := range map[string]struct {
 		call   string
@@ -107,6 +107,31 @@ func TestAnAnswerWithNoEndIsRefused(t *testing.T) {
 			app.sends(c.answer)
 			s := startCapped(t, app.env)
 			wantText(t, string(s.ask(c.call)), "unexpected_response", c.words)
+			app.wantRecovery(t, s)
+		})
+	}
+}
+
+// The cap counts each thread's stack and what the runtime maps at the start, as well as the heap.
+func TestTheBudgetHoldsOnAnyMachine(t *testing.T) {
+	if testing.Short() {
+		t.Skip("fills the heap")
+	}
+
+	for _, c := range []struct {
+		name      string
+		mebibytes int
+		cores     int
+	}{
+		{name: "many cores", mebibytes: memoryCap, cores: 32},
+		{name: "a low cap", mebibytes: 160, cores: 2},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			app := newRunaway(t)
+			app.sends(forEver("[", `{"id":#,"title":"Film #"},`))
+			s := startCappedAt(t, c.mebibytes, append(app.env, fmt.Sprint("GOMAXPROCS=", c.cores)))
+
+			wantText(t, string(s.ask(readLibrary)), "unexpected_response", "memory limit of")
 			app.wantRecovery(t, s)
 		})
 	}

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"os"
 	"slices"
 	"testing"
 
@@ -12,7 +13,7 @@ import (
 func BenchmarkMediaServer(b *testing.B) {
 	program(b)
 	stack, env := simulate(b, sim.Options{Movies: 50_000, Series: 5_000}) // Nine films in ten have a file.
-	env = slices.Concat(env, stack.Plex.Env(), stack.Jellyfin.Env())
+	env = slices.Concat(env, stack.Plex.Env(), stack.Jellyfin.Env(), []string{"GOGC=" + os.Getenv("GOGC")})
 	for app, call := range map[string]func(operation, arguments string) string{
 		"Plex": func(view, arguments string) string { return toolCall("plex_query", `{"view":%q,%s}`, view, arguments) },
 		"Jellyfin": func(operation, arguments string) string {

@@ -15,6 +15,7 @@ import (
 	"bosun/internal/fault"
 	"bosun/internal/gate"
 	"bosun/internal/media"
+	"bosun/internal/testkit/contract"
 )
 
 const entries = `SELECT concat_ws('|', id, at, owner, caller, tool, operation, input, status, outcome, steps) FROM activity ORDER BY id`
@@ -216,7 +217,7 @@ func TestRestoreWritesThroughNoLinkButThatOfTheSettings(t *testing.T) {
 	link := func(name string) {
 		check(t, os.Rename(filepath.Join(h.dir, name), filepath.Join(elsewhere, name)))
 		if err := os.Symlink(filepath.Join(elsewhere, name), filepath.Join(h.dir, name)); err != nil {
-			t.Skip(err)
+			contract.Skip(t, "needs symbolic links: "+err.Error())
 		}
 	}
 	link("config.yaml")

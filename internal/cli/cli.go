@@ -27,6 +27,7 @@ type Process struct {
 
 // Main runs this process's command line and returns its exit status.
 func Main() int {
+	heap.Confine()
 	if os.Getenv("GOGC") == "" {
 		heap.Pace()
 	}

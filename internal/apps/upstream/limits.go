@@ -22,7 +22,8 @@ const (
 	// weighEvery is after how many of an app's bytes the heap is looked at, in one answer or over many pages.
 	weighEvery = 32 << 10
 	// Past longList items or longValue bytes, what is held in one piece costs several times its size while it grows.
-	longList, longValue = 20_000, 512 << 10
+	longList  = 20_000
+	longValue = 512 << 10
 	// readSize is the most that is decoded between two checks.
 	readSize = 4 << 10
 
@@ -41,10 +42,14 @@ var (
 
 // withinLimits is asked before each read.
 func (a *answer) withinLimits() error {
-	undecoded, depth, longest := a.read, 0, int64(0)
+	undecoded := a.read
+	depth := 0
 	if a.decoder != nil {
-		undecoded, depth = a.read-a.decoder.InputOffset(), a.decoder.StackDepth()
+		undecoded -= a.decoder.InputOffset()
+		depth = a.decoder.StackDepth()
 	}
+
+	var longest int64
 	for level := depth; level > a.streamed; level-- {
 		kind, length := a.decoder.StackIndex(level)
 		if kind == '{' {
@@ -52,6 +57,7 @@ func (a *answer) withinLimits() error {
 		}
 		longest = max(longest, length)
 	}
+
 	switch {
 	case a.read > a.allowed:
 		return errTooLarge
@@ -66,6 +72,7 @@ func (a *answer) withinLimits() error {
 	case a.read < weighEvery && a.request.writes():
 		return nil // Without its answer a change's outcome would be unknown.
 	}
+
 	a.client.unweighed.Store(0)
 	budget := heap.Budget()
 	if longest > longList || undecoded > longValue {

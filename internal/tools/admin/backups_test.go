@@ -16,6 +16,7 @@ import (
 	"bosun/internal/gate"
 	"bosun/internal/sim"
 	"bosun/internal/testkit/bosuntest"
+	"bosun/internal/testkit/contract"
 	"bosun/internal/tools/admin"
 )
 
@@ -185,7 +186,7 @@ func TestArchivesAreKnownByContentAndOnlyInsideTheFolder(t *testing.T) {
 		os.WriteFile(filepath.Join(folder, archive), []byte("something else"), 0o600), os.Symlink(outside, filepath.Join(folder, "link.tar.age")),
 	} {
 		if err != nil {
-			t.Skip(err)
+			contract.Skip(t, "needs hard and symbolic links: "+err.Error())
 		}
 	}
 	b.Call(backupsTool, args{"intent": "validate", "archive": "renamed"})

@@ -6,27 +6,38 @@ import (
 	"runtime/metrics"
 )
 
-// The heap may grow by leastPercent or by leastRoom between collections, whichever is more. Go lets
-// it double, but most of a large heap is a library that stays. A small one would be collected at every call.
+// Between collections the heap may grow by minPercent or by minRoom, whichever is more. Go lets it
+// double, but most of a large heap is a library that stays. One low percentage for every size would
+// collect a small heap too often, and slow the start. docs/performance.md compares the three.
 const (
-	leastPercent = 15
-	leastRoom    = 4 << 20
+	defaultPercent = 100
+	minPercent     = 15
+	minRoom        = 4 << 20
 )
 
-func percentFor(live uint64) int { return int(min(100, max(leastPercent, 100*leastRoom/max(live, 1)))) }
+// percentFor is how much a live heap of that many bytes may grow.
+func percentFor(live uint64) int {
+	percent := 100 * minRoom / max(live, 1)
+
+	return int(min(max(percent, minPercent), defaultPercent))
+}
 
 // Pace sets the collector's target after every collection, for the life of the process.
-func Pace() { paceAfterCollection(100) }
+func Pace() { paceAfterCollection(defaultPercent) }
 
 func paceAfterCollection(percent int) {
 	// Nothing keeps the array, so the next collection runs its cleanup.
-	runtime.AddCleanup(new([32]byte), func(percent int) {
-		live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
-		metrics.Read(live)
-		if wanted := percentFor(live[0].Value.Uint64()); wanted != percent {
-			percent = wanted
-			debug.SetGCPercent(percent)
-		}
-		paceAfterCollection(percent)
-	}, percent)
+	runtime.AddCleanup(new([32]byte), adjustPercent, percent)
+}
+
+func adjustPercent(current int) {
+	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+	metrics.Read(live)
+
+	wanted := percentFor(live[0].Value.Uint64())
+	if wanted != current {
+		debug.SetGCPercent(wanted)
+	}
+
+	paceAfterCollection(wanted)
 }

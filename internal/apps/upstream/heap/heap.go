@@ -13,14 +13,24 @@ import (
 // ceiling is the budget where memory is plentiful.
 const ceiling = 2 << 30
 
-// Budget is GOMEMLIMIT if that is set. Otherwise it is half of what the system allows,
+// Budget is GOMEMLIMIT if that is set. Otherwise it is at most half of what the system allows,
 // which leaves room for garbage, for the program itself and for a list that is being grown.
 var Budget = sync.OnceValue(func() int64 {
 	if set := debug.SetMemoryLimit(-1); set != math.MaxInt64 {
 		return set
 	}
-	return min(ceiling, allowed()/2)
+
+	return min(ceiling, systemBudget())
 })
+
+// Confine fits the process to the memory that it may have. It may start the
+// program again in the same process, so it comes before anything is read or written.
+func Confine() {
+	shrinkThreadStacks()
+
+	// Later, the heap's own growth would count as taken by the rest of the process.
+	Budget()
+}
 
 // collecting holds every reader still while one of them finds out how much of the heap is garbage.
 var collecting sync.Mutex
@@ -29,16 +39,21 @@ var collecting sync.Mutex
 func Exceeds(budget int64) bool {
 	collecting.Lock()
 	defer collecting.Unlock()
-	if heap() <= budget {
+
+	if allocated() <= budget {
 		return false
 	}
+
 	runtime.GC()
+
 	// Without a margin, a heap just under the budget would be collected at every call.
-	return heap() > budget-budget/10
+	return allocated() > budget-budget/10
 }
 
-func heap() int64 {
+// allocated is the size of the heap's objects, live or not.
+func allocated() int64 {
 	sample := []metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}}
 	metrics.Read(sample)
+
 	return int64(sample[0].Value.Uint64())
 }

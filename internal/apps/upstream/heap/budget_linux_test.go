@@ -10,7 +10,7 @@ func TestGroupLimit(t *testing.T) {
 	for name, c := range map[string]struct {
 		groups string
 		files  map[string]string
-		want   uint64
+		want   int64
 	}{
 		"none":               {"0::/user.slice", map[string]string{"user.slice/memory.max": "max"}, math.MaxInt64},
 		"a container":        {"0::/", map[string]string{"memory.max": "300"}, 300},
@@ -23,6 +23,16 @@ func TestGroupLimit(t *testing.T) {
 		}
 		if got := groupLimit(root); got != c.want {
 			t.Errorf("%s: got %d, want %d", name, got, c.want)
+		}
+	}
+}
+
+func TestTheBudgetLeavesOutWhatIsMappedAlready(t *testing.T) {
+	mapped := mappedData(fstest.MapFS{"proc/self/status": {Data: []byte("VmRSS:\t   19112 kB\nVmData:\t   81920 kB\n")}})
+
+	for limit, want := range map[int64]int64{64: 0, 128: 36, 256: 128, 1024: 512} {
+		if got := dataBudget(limit<<20, mapped); got != want<<20 {
+			t.Errorf("under %d MiB the budget is %d MiB, want %d", limit, got>>20, want)
 		}
 	}
 }

@@ -1,7 +1,0 @@
-//go:build !linux
-
-package heap
-
-import "math"
-
-func allowed() int64 { return math.MaxInt64 }
