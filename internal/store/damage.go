@@ -5,6 +5,7 @@ import (
 	"database/sql"
 	"errors"
 	"io/fs"
+	"os"
 	"time"
 
 	"modernc.org/sqlite"
@@ -33,6 +34,12 @@ func IsDamage(err error) bool {
 func (d *database) refuse(damage error) {
 	d.discard()
 	d.damage = damage
+
+	mark := d.path() + damageSuffix
+	if stat(mark) == nil {
+		_ = os.WriteFile(mark, nil, 0o600) // Without it, the others find the damage when they reach it.
+	}
+	d.files.damageMark = stat(mark)
 }
 
 // Verify is Check, and also finds damage in the middle of the file. It makes no database where there is none.

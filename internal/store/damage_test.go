@@ -94,6 +94,9 @@ func TestDamageIsRefusedUntouchedUntilItIsMovedAway(t *testing.T) {
 			for _, s := range stores {
 				wantTexts(t, s, `SELECT text FROM notes`, "kept")
 			}
+			if stat(path+damageSuffix) != nil {
+				t.Error("the new database is marked as damaged")
+			}
 		})
 	}
 }
@@ -156,7 +159,7 @@ func TestAnotherStoresCheckpointIsNoDamage(t *testing.T) {
 	wantTexts(t, other, `SELECT text FROM notes`, "latest!!!!!")
 }
 
-func TestVerifyAndCopyingFindDamageInALargeFile(t *testing.T) {
+func TestDamageInALargeFileStopsEveryStoreOnceOneFindsIt(t *testing.T) {
 	home := t.TempDir()
 	s := at(t, home, filled)
 	exec(t, s, `INSERT INTO filler SELECT x FROM filler, (SELECT 1 FROM filler LIMIT 50)`)
@@ -167,11 +170,16 @@ func TestVerifyAndCopyingFindDamageInALargeFile(t *testing.T) {
 		"Verify": (*Store).Verify,
 		"CopyTo": func(s *Store) error { return s.CopyTo(filepath.Join(t.TempDir(), "copy")) },
 	} {
-		s := at(t, home, filled)
-		wantTexts(t, s, `SELECT text FROM notes`, "kept")
-		if err := find(s); !IsDamage(err) || !IsDamage(s.Check()) {
-			t.Errorf("%s gave %v, and the next use %v", name, err, s.Check())
+		running := at(t, home, filled)
+		wantTexts(t, running, `SELECT text FROM notes`, "kept")
+
+		if err := find(at(t, home, filled)); !IsDamage(err) {
+			t.Errorf("%s gave %v", name, err)
 		}
+		if err := running.Check(); !IsDamage(err) {
+			t.Errorf("after %s, another store gave %v", name, err)
+		}
+		check(t, os.Remove(filepath.Join(home, FileName+damageSuffix)))
 	}
 }
 

@@ -11,15 +11,24 @@ const (
 	indexSuffix   = "-shm"
 )
 
+// damageSuffix names an empty file by which a process that has found damage has the others look too.
+// They may be working from their caches, and go on taking a token that the owner can no longer revoke.
+const damageSuffix = ".damaged"
+
 // files is the database's files at one time. One that is missing is nil.
 // They are only ever looked at, since closing any handle would drop this process's locks on them.
 type files struct {
-	main, journal, index fs.FileInfo
+	main, journal, index, damageMark fs.FileInfo
 }
 
 func (d *database) look() files {
 	path := d.path()
-	return files{main: stat(path), journal: stat(path + journalSuffix), index: stat(path + indexSuffix)}
+	return files{
+		main:       stat(path),
+		journal:    stat(path + journalSuffix),
+		index:      stat(path + indexSuffix),
+		damageMark: stat(path + damageSuffix),
+	}
 }
 
 func stat(path string) fs.FileInfo {
@@ -30,10 +39,11 @@ func stat(path string) fs.FileInfo {
 	return info
 }
 
-// same reports whether these are the same three files, and nothing has written to the main one.
+// same reports whether these are the same files, and nothing has written to the main one.
 // Other bosuns write to the journal all the time, and to the main file only when they empty the journal into it.
 func (f files) same(earlier files) bool {
-	return unwritten(f.main, earlier.main) && sameFile(f.journal, earlier.journal) && sameFile(f.index, earlier.index)
+	return unwritten(f.main, earlier.main) && sameFile(f.journal, earlier.journal) && sameFile(f.index, earlier.index) &&
+		sameFile(f.damageMark, earlier.damageMark)
 }
 
 func (f files) journalHoldsWrites() bool { return f.journal != nil && f.journal.Size() > 0 }

@@ -112,13 +112,21 @@ func (d *database) open() (err error) {
 	}
 	d.synced = true
 
-	if err := d.bringUpToDate(opened != nil && opened.Size() <= verifiedAtOpen); err != nil {
+	small := opened != nil && opened.Size() <= verifiedAtOpen
+	suspect := stat(d.path()+damageSuffix) != nil
+	if err := d.bringUpToDate(small || suspect); err != nil {
 		return err
 	}
+	if suspect {
+		_ = os.Remove(d.path() + damageSuffix) // If it stays, the next opening reads the whole file again.
+	}
 
-	// If the file was swapped while it was being opened, the next use sees that.
+	// If the file was swapped or found damaged while it was being opened, the next use sees that.
 	d.files = d.look()
 	d.files.main = opened
+	if !suspect {
+		d.files.damageMark = nil
+	}
 	return nil
 }
 

@@ -19,13 +19,13 @@ import (
 
 const (
 	sessionHeader = "Mcp-Session-Id"
-	// MaxSessions is how many one policy holds. Hosts often leave theirs open, so the oldest makes way.
+	// MaxSessions is how many one connection holds. Hosts often leave theirs open, so the oldest makes way.
 	MaxSessions = 256
 	// SessionIdleLimit is how long an unused session lasts.
 	SessionIdleLimit = time.Hour
 )
 
-// door is one policy's server. A change to the policy replaces it, and clients with a session start a new one.
+// door is one connection's server. A change to the connection replaces it, and clients with a session start a new one.
 type door struct {
 	terms    string
 	server   *Server

@@ -7,7 +7,7 @@ import (
 	"bosun/internal/gate/connections"
 )
 
-// doorOf returns a policy's door, replacing one that was made on other terms.
+// doorOf returns a connection's door, replacing one that was made on other terms.
 func (e *Endpoint) doorOf(p connections.Connection) *door {
 	e.mu.Lock()
 	defer e.mu.Unlock()
@@ -23,7 +23,7 @@ func (e *Endpoint) doorOf(p connections.Connection) *door {
 	return d
 }
 
-// Sweep closes the doors of policies that were revoked, changed or have expired. Their
+// Sweep closes the doors of connections that were revoked, changed or have expired. Their
 // requests are refused already; this frees their sessions and ends their subscriptions.
 func (e *Endpoint) Sweep(ctx context.Context) {
 	e.mu.Lock()

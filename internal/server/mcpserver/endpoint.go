@@ -22,7 +22,7 @@ const (
 	MaxBody = 1 << 20
 	// bodyPatience bounds the wait for a message, which is read before its token is known to be good.
 	bodyPatience = 30 * time.Second
-	// Each policy may make RequestBurst requests at once, and then RequestsPerSecond.
+	// Each connection may make RequestBurst requests at once, and then RequestsPerSecond.
 	RequestsPerSecond = 200
 	RequestBurst      = 1000
 	// Wrong tokens share one smaller allowance, which never holds up a right one.
@@ -32,7 +32,7 @@ const (
 	MaxLargeBodies = 8
 )
 
-// Endpoint is /mcp: Streamable HTTP for whoever has a policy's token. Host and
+// Endpoint is /mcp: Streamable HTTP for whoever has a connection's token. Host and
 // Origin are checked in front of it.
 type Endpoint struct {
 	core     *bosun.Core
@@ -40,7 +40,7 @@ type Endpoint struct {
 	large    places
 
 	mu sync.Mutex
-	// doors is keyed by policy, so no policy can reach another's sessions.
+	// doors is keyed by connection, so no connection can reach another's sessions.
 	doors map[string]*door
 	// closing counts the doors whose writes are still being seen through.
 	closing sync.WaitGroup
@@ -111,7 +111,7 @@ func (e *Endpoint) receive(w http.ResponseWriter, r *http.Request) (body []byte,
 	return message.Bytes(), done, err == nil
 }
 
-// authenticate reads the policy afresh on every request, so that a revocation ends open sessions too.
+// authenticate reads the connection afresh on every request, so that a revocation ends open sessions too.
 func (e *Endpoint) authenticate(w http.ResponseWriter, r *http.Request) (connections.Connection, bool) {
 	scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " ")
 	if !strings.EqualFold(scheme, "Bearer") {
