@@ -13,6 +13,9 @@ import (
 	"testing"
 	"time"
 
+	"bosun/internal/apps/upstream"
+	"bosun/internal/fault"
+	"bosun/internal/media"
 	"bosun/internal/sim/host"
 	"bosun/internal/testkit/bosuntest"
 	"bosun/internal/testkit/contract"
@@ -129,4 +132,16 @@ func TestReadsOnARealPodman(t *testing.T) {
 		t.Error(got)
 	}
 	b.Fails(query, args{"view": "logs", "container": "private"}, "no container that bosun may see")
+
+	// Podman's own 304 and 404 have to bear the marks by which the engine is known.
+	engine := b.Core.Catalog.Stack().Members[1].Client.(media.ContainerEngine)
+	stop := func(id string) error {
+		return engine.ChangeContainer(upstream.Permit(t.Context()), media.Container{ID: id}, media.StopContainer)
+	}
+	if err := stop("tv"); err != nil {
+		t.Errorf("stopping a container that is not running: %v", err)
+	}
+	if err := stop("removed"); !fault.Is(err, fault.StaleReference) {
+		t.Errorf("stopping an unknown container: got %v, want stale_reference", err)
+	}
 }
