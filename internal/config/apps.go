@@ -54,6 +54,8 @@ type App struct {
 	Images []string
 	// ConfigXML is set when it keeps its port and key in a Servarr config.xml.
 	ConfigXML bool
+	// FixMatch is what a media server calls its command that corrects what a file was taken for.
+	FixMatch string
 	// Links is how set-up asks it for the other apps that it reaches.
 	Links LinkAPI
 }

@@ -62,13 +62,16 @@ func TestSettingsThatOnlySomeAppsHave(t *testing.T) {
   plex: {url: 'http://a', token: t}
   seerr: {url: 'http://b', api_key: k, user_id: 7}
   nzbget: {url: 'http://c', username: me, password: 0123}
-  docker: {url: /run/engine.sock, containers: [vpn, proxy]}
+  docker: {url: /run/engine.sock, containers: [vpn, proxy], allow_unsupported_version: true}
 `))
 	if got := credentials(s, err); got != "seerr http://b k; nzbget http://c me 0123; plex http://a t; docker unix:///run/engine.sock" {
 		t.Fatal(got)
 	}
 	if user, containers := s.Instances[0].UserID, fmt.Sprint(s.Instances[3].Containers); user != 7 || containers != "[vpn proxy]" {
 		t.Errorf("user %d, containers %s", user, containers)
+	}
+	if !s.Instances[3].AllowUnsupportedVersion {
+		t.Error("an old engine is still refused")
 	}
 	if got := credentials(load(t, file("instances: {plex: {url: 'http://a', token: t, user_id: 7}}"))); !strings.Contains(got, "is not a setting") {
 		t.Error(got)

@@ -19,8 +19,8 @@ const maxSearches = 3
 
 // indexers returns an instance's sources of releases, with its own warnings about them.
 func (r *Reader) indexers(arr *stack.Arr) (diagnose.Indexers, error) {
-	return readArr(r, arr, "indexers", "its indexers", func(ctx context.Context) (diagnose.Indexers, error) {
-		links, err := arr.IndexerLinks(ctx)
+	return readArr(r, arr, "indexers and troubles", "its indexers", func(ctx context.Context) (diagnose.Indexers, error) {
+		links, err := r.IndexerLinks(arr)
 		if err != nil {
 			return diagnose.Indexers{}, err
 		}
@@ -45,7 +45,7 @@ func (r *Reader) readBackoffs(cases []*Case) map[string]media.Time {
 		return nil
 	}
 
-	parts, _ := fromEach(r.stack.ArrsWith(media.ManagesIndexers), r.backoffs)
+	parts, _ := fromEach(r.stack.ArrsWith(media.ManagesIndexers), r.backoffsBySyncedName)
 	all := map[string]media.Time{}
 	for _, part := range parts {
 		maps.Copy(all, part.Value)
@@ -53,26 +53,25 @@ func (r *Reader) readBackoffs(cases []*Case) map[string]media.Time {
 	return all
 }
 
-func (r *Reader) backoffs(arr *stack.Arr) (map[string]media.Time, error) {
-	return readArr(r, arr, "backoffs", "which indexers are failing", func(ctx context.Context) (map[string]media.Time, error) {
-		backoffs, err := arr.Backoffs(ctx)
-		if err != nil || len(backoffs) == 0 {
-			return nil, err
-		}
-		indexers, err := arr.Indexers(ctx)
-		if err != nil {
-			return nil, err
-		}
+// backoffsBySyncedName returns until when one indexer manager leaves each failing indexer alone.
+func (r *Reader) backoffsBySyncedName(arr *stack.Arr) (map[string]media.Time, error) {
+	backoffs, err := r.Backoffs(arr)
+	if err != nil || len(backoffs) == 0 {
+		return nil, err
+	}
+	indexers, err := r.Indexers(arr)
+	if err != nil {
+		return nil, err
+	}
 
-		until := map[string]media.Time{}
-		for _, backoff := range backoffs {
-			indexer, found := lists.Find(indexers, func(indexer media.Indexer) bool { return indexer.ID == backoff.IndexerID })
-			if found && backoff.Until > media.At(r.Now()) {
-				until[indexer.Name+" (Prowlarr)"] = backoff.Until
-			}
+	until := map[string]media.Time{}
+	for _, backoff := range backoffs {
+		indexer, found := lists.Find(indexers, func(indexer media.Indexer) bool { return indexer.ID == backoff.IndexerID })
+		if found && backoff.Until > media.At(r.Now()) {
+			until[indexer.SyncedName] = backoff.Until
 		}
-		return until, nil
-	})
+	}
+	return until, nil
 }
 
 func backoffsOf(links []media.IndexerLink, backoffs map[string]media.Time) map[string]media.Time {

@@ -21,7 +21,7 @@ func (r *Reader) readServerAnswers(server Server, cases []*Case, freshness Fresh
 	}
 
 	return readEach(r, cases, func(c *Case) diagnose.Server {
-		answer := diagnose.Server{Name: server.Name, Index: index, Episodes: map[string][]*media.Item{}}
+		answer := diagnose.Server{Name: server.Name, FixMatch: server.App.FixMatch, Index: index, Episodes: map[string][]*media.Item{}}
 		items := index.Find(c.Title.Kind, c.Title.ProviderIDs())
 		if len(items) == 0 {
 			return answer

@@ -21,4 +21,5 @@ var App = config.App{
 
 	Port:          8096,
 	PastedEndings: []string{"/web/index.html", "/web"},
+	FixMatch:      "Identify",
 }

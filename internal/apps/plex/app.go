@@ -22,4 +22,5 @@ var App = config.App{
 	Port:          32400,
 	PastedEndings: []string{"/web/index.html", "/web"},
 	Images:        []string{"pms-docker"},
+	FixMatch:      "Fix Match",
 }

@@ -94,6 +94,8 @@ type Desk struct {
 // Server is the title on one media server.
 type Server struct {
 	Name string
+	// FixMatch is the name of its command that corrects a match, or blank.
+	FixMatch string
 	// Index is nil if the server could not be read.
 	Index *media.ItemIndex
 	// Episodes is by the id of a series' item, and lacks those that could not be read.

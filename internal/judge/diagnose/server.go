@@ -38,12 +38,20 @@ func holds(entry *media.Item, file *media.File) bool {
 	return len(entry.Paths) == 0 || slices.ContainsFunc(entry.Paths, func(path string) bool { return sameName(path, file.Path) })
 }
 
+func (s Server) mismatchAdvice() string {
+	if s.FixMatch == "" {
+		return "Correct the match there. A scan will not."
+	}
+
+	return "Correct it there, with " + s.FixMatch + ". A scan will not."
+}
+
 // find returns the film or series under which a server lists a file, or else why it does not. With neither, that is unknown.
 func (f *Facts) find(s Server, c *Copy, i item, file *media.File) (*media.Item, Finding) {
 	if s.Index == nil {
 		return nil, Finding{}
 	}
-	mismatched := Finding{Cause: ServerMismatched, Advice: "Correct it there, with Fix Match in Plex or Identify in Jellyfin. A scan will not."}
+	mismatched := Finding{Cause: ServerMismatched, Advice: s.mismatchAdvice()}
 	unscanned := Finding{Cause: ServerNotScanned, Summary: "It is on disk, but the server does not list it.", Action: Scan, Advice: "Scan the library."}
 	matches, misnumbered := s.Index.Find(c.Title.Kind, c.Title.ProviderIDs()), ""
 	for _, match := range matches {

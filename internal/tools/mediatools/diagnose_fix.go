@@ -52,7 +52,7 @@ type fixArguments struct {
 }
 
 func (d *diagnoser) fixFor(f finding, offer []catalog.Offered) fix {
-	call := d.callFor(f)
+	call := d.callFor(f, offer)
 
 	instance, _ := d.call.Stack.Settings.Instance(f.Instance)
 	writesToReadOnly := instance.ReadOnly && f.Action != diagnose.AskIndexers
@@ -79,7 +79,7 @@ func (d *diagnoser) mayApply(call fixCall, offer []catalog.Offered) bool {
 	})
 }
 
-func (d *diagnoser) callFor(f finding) fixCall {
+func (d *diagnoser) callFor(f finding, offer []catalog.Offered) fixCall {
 	switch f.Action {
 	case diagnose.Get, diagnose.Monitor:
 		return d.addCall(f)
@@ -90,7 +90,7 @@ func (d *diagnoser) callFor(f finding) fixCall {
 	case diagnose.Request:
 		return d.requestCall(f)
 	case diagnose.Scan:
-		return d.scanCall(f)
+		return d.scanCall(f, offer)
 	}
 	return fixCall{}
 }
@@ -173,13 +173,29 @@ func (d *diagnoser) requestCall(f finding) fixCall {
 	return fixCall{tool: "seerr_request_media", arguments: in}
 }
 
-func (d *diagnoser) scanCall(f finding) fixCall {
-	server, _ := lists.Find(d.reader.Servers(), func(server facts.Server) bool { return server.Name == f.Instance })
-	if server.App.Name == "plex" {
-		in := fixArguments{Intent: "scan", Library: f.Library, Instance: f.Instance}
-		return fixCall{tool: "plex_change", operation: "scan", arguments: in}
+// scanCall looks among the tools on offer for the scan of that server's own app.
+func (d *diagnoser) scanCall(f finding, offer []catalog.Offered) fixCall {
+	const scan = "scan"
+
+	server, _ := d.call.Stack.Settings.Instance(f.Instance)
+	app := server.App.Name
+
+	for _, tool := range offer {
+		for _, op := range tool.Operations {
+			if !slices.Contains(op.Apps, app) {
+				continue
+			}
+
+			switch op.Name {
+			case scan: // A tool of the app's own.
+				in := fixArguments{Intent: scan, Library: f.Library, Instance: f.Instance}
+				return fixCall{tool: tool.Name, operation: op.Name, arguments: in}
+			case app + "." + scan:
+				in := fixArguments{App: app, Operation: scan, Arguments: &fixArguments{Library: f.Library}, Instance: f.Instance}
+				return fixCall{tool: tool.Name, operation: op.Name, arguments: in}
+			}
+		}
 	}
 
-	in := fixArguments{App: "jellyfin", Operation: "scan", Arguments: &fixArguments{Library: f.Library}, Instance: f.Instance}
-	return fixCall{tool: "apps_run", operation: "jellyfin.scan", arguments: in}
+	return fixCall{}
 }

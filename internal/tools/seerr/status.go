@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"bosun/internal/apps/seerr"
+	"bosun/internal/apps/servarr"
 	"bosun/internal/media"
 )
 
@@ -36,9 +37,9 @@ func requestStatus(ctx context.Context, client *seerr.Client, in *statusInput) (
 
 func serviceName(kind media.RequestType) string {
 	if kind == media.RequestTV {
-		return "Sonarr"
+		return servarr.SonarrApp.Title
 	}
-	return "Radarr"
+	return servarr.RadarrApp.Title
 }
 
 // guidance gives the next step, and never a time: nothing in Seerr says how long a download takes.
