@@ -89,7 +89,7 @@ func wantOldRows(t *testing.T, b *bosuntest.Bosun, table, condition string, coun
 	t.Helper()
 	old, err := sql.Open("sqlite", store.Address(filepath.Join(oldHome, store.FileName))+"?mode=ro&immutable=1")
 	check(t, err)
-	defer old.Close()
+	defer func() { _ = old.Close() }()
 
 	var columns, rows string
 	check(t, old.QueryRow(`SELECT group_concat(name) FROM pragma_table_info(?)`, table).Scan(&columns))
@@ -197,7 +197,7 @@ func TestAnArchiveOfTheFirstReleaseRestoresWhole(t *testing.T) {
 	backups := b.Core.Backups
 	key, err := os.Open(filepath.Join(oldHome, "backup.key"))
 	check(t, err)
-	defer key.Close()
+	defer func() { _ = key.Close() }()
 	check(t, backups.ImportKey(t.Context(), owner, key))
 
 	job, err := backups.Validate(owner, backup.AtPath(oldArchive))
