@@ -46,7 +46,8 @@ func (l *loader) readBackupEnvironment(env environment) {
 
 func (l *loader) setBackupSchedule(setting, text string) {
 	var err error
-	if l.Backups.Schedule, err = schedule.Parse(text); err != nil {
+	l.Backups.Schedule, err = schedule.Parse(text)
+	if err != nil {
 		l.fail(setting, "%v", err)
 	}
 }

@@ -16,7 +16,8 @@ func parseEnvironment(environ []string) environment {
 	for _, line := range environ {
 		name, value, _ := strings.Cut(line, "=")
 		// A bundle's host leaves the placeholder of a field that has no value.
-		if value = unquote(strings.TrimSpace(value)); value == "" || strings.HasPrefix(value, "${user_config.") {
+		value = unquote(strings.TrimSpace(value))
+		if value == "" || strings.HasPrefix(value, "${user_config.") {
 			delete(env, name)
 		} else {
 			env[name] = value
@@ -158,7 +159,8 @@ func (l *loader) readInstance(env environment, prefix string) {
 		d.Username = env[v.username]
 	}
 	if v.password != "" {
-		d.Password, d.password = NewSecret(l.secretVariable(env, v.password)), true
+		d.Password = NewSecret(l.secretVariable(env, v.password))
+		d.password = true
 	}
 	if user := env.first(prefix, "_USER_ID"); user != "" && app.Takes(UserOption) {
 		d.UserID = l.userID(user, env[user])

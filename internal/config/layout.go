@@ -37,12 +37,14 @@ func joinComments(comments ...string) string {
 
 // spacedLike puts back the blank lines above keys and their comments, which the YAML library drops.
 func spacedLike(old, written string) string {
-	oldLines, lines := strings.Split(old, "\n"), strings.Split(written, "\n")
+	oldLines := strings.Split(old, "\n")
+	lines := strings.Split(written, "\n")
 	oldKeys := keyLines(old)
 	for name, at := range keyLines(written) {
 		// Both texts are read upwards from the key, for as long as they have the same comments.
 		for was := min(oldKeys[name], len(oldLines)) - 1; was >= 0 && at > 0 && at < len(lines); was-- {
-			line, above := strings.TrimSpace(oldLines[was]), strings.TrimSpace(lines[at-1])
+			line := strings.TrimSpace(oldLines[was])
+			above := strings.TrimSpace(lines[at-1])
 			if line == above && (line == "" || line[0] == '#') {
 				at--
 				continue

@@ -106,12 +106,15 @@ func (l *loader) finish() (*Settings, error) {
 }
 
 func (l *loader) missingCredential(d *draft) {
-	suffix, noun := d.App.Key, "key"
+	suffix := d.App.Key
+	noun := "key"
 	switch {
 	case d.password:
-		suffix, noun = "USERNAME", "user name"
+		suffix = "USERNAME"
+		noun = "user name"
 	case d.Username != "" || d.App.Key == "":
-		suffix, noun = "PASSWORD", "password"
+		suffix = "PASSWORD"
+		noun = "password"
 	}
 	l.fail(d.Variable(suffix), "is missing. Set it, or instances.%s.%s in %s, to the %s in %s's %s",
 		d.Name, strings.ToLower(suffix), FileName, noun, d.App.Title, d.App.KeyPlace)

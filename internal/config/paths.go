@@ -43,7 +43,8 @@ func (l *loader) resolve(path string) string {
 // absolute makes a relative path mean "beside config.yaml", since hosts start
 // bosun in a folder that the user did not choose.
 func (l *loader) absolute(path string) string {
-	if path = expandHome(path); filepath.IsAbs(path) {
+	path = expandHome(path)
+	if filepath.IsAbs(path) {
 		return path
 	}
 	return filepath.Join(l.Home, path)

@@ -44,8 +44,15 @@ func (l *loader) origins(n node) (origins []string) {
 			l.fail(n.setting(), "holds something that is not an origin. Write each as https://host or http://host:1234, with no path or *")
 			return nil
 		}
-		usualPort := map[string]string{"http": ":80", "https": ":443"}[u.Scheme] // Browsers leave it out.
-		origins = append(origins, u.Scheme+"://"+strings.TrimSuffix(u.Host, usualPort))
+
+		// Browsers leave out the usual port.
+		switch u.Scheme {
+		case "http":
+			u.Host = strings.TrimSuffix(u.Host, ":80")
+		case "https":
+			u.Host = strings.TrimSuffix(u.Host, ":443")
+		}
+		origins = append(origins, u.Scheme+"://"+u.Host)
 	}
 	return origins
 }

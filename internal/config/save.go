@@ -74,7 +74,8 @@ func unsaved(err error) error {
 func (src *source) edited(changes []Change) (*Settings, error) {
 	if src.home != "" {
 		var err error
-		if src.unstored, err = readText(filepath.Join(src.home, FileName)); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		src.unstored, err = readText(filepath.Join(src.home, FileName))
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return nil, unsaved(err)
 		}
 	}
@@ -91,7 +92,8 @@ func (src *source) edited(changes []Change) (*Settings, error) {
 	prefix := ""
 	if !found || yaml.Unmarshal([]byte(src.unstored), &document) != nil || len(document.Content) == 0 || isBlank(document.Content[0]) {
 		if !found {
-			prefix, root = commentsOf(src.unstored), node{Node: &yaml.Node{Kind: yaml.MappingNode}}
+			prefix = commentsOf(src.unstored)
+			root = node{Node: &yaml.Node{Kind: yaml.MappingNode}}
 		}
 		document = yaml.Node{Kind: yaml.DocumentNode, Content: []*yaml.Node{root.Node}}
 	}
@@ -107,7 +109,8 @@ func (src *source) edited(changes []Change) (*Settings, error) {
 	if errors.Join(encoder.Encode(&document), encoder.Close()) != nil {
 		return nil, refusedEdit(errors.New("A value cannot be written as YAML."))
 	}
-	if src.unstored = prefix + spacedLike(src.unstored, out.String()); windows {
+	src.unstored = prefix + spacedLike(src.unstored, out.String())
+	if windows {
 		src.unstored = strings.ReplaceAll(src.unstored, "\n", "\r\n")
 	}
 	settings, err := src.load(&src.unstored)

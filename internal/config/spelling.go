@@ -78,7 +78,9 @@ func nearest(word string, names []string) string {
 
 // slips counts the letters to add, drop, change or swap to turn a into b.
 func slips(a, b string) int {
-	twoUp, up, row := make([]int, len(b)+1), make([]int, len(b)+1), make([]int, len(b)+1)
+	twoUp := make([]int, len(b)+1)
+	up := make([]int, len(b)+1)
+	row := make([]int, len(b)+1)
 	for j := range up {
 		up[j] = j
 	}

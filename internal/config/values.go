@@ -79,7 +79,8 @@ func (l *loader) secretFile(setting, path string) string {
 		l.fail(setting, "names a file that cannot be read (%s). Check its path and permissions", reason(err))
 		return ""
 	}
-	if text = strings.TrimSpace(text); text == "" {
+	text = strings.TrimSpace(text)
+	if text == "" {
 		l.fail(setting, "names an empty file. Put the secret in it")
 	}
 	return text
@@ -170,7 +171,8 @@ func reason(err error) string {
 
 // ParseAddress reads an app's address as the settings do. Its error calls it "The address".
 func (a App) ParseAddress(text string) (*url.URL, error) {
-	l, d := &loader{}, &draft{Instance: Instance{App: a}}
+	l := &loader{}
+	d := &draft{Instance: Instance{App: a}}
 	l.setAddress(d, "The address", text)
 	return d.URL, errors.Join(l.problems...)
 }

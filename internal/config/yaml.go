@@ -47,7 +47,8 @@ func (l *loader) parse(text string) (root node, ok bool) {
 			l.fail(node{Node: &document}.setting(), "starts a second document. Remove the --- line")
 			return root, false
 		}
-		root, ok = node{Node: document.Content[0]}, true
+		root = node{Node: document.Content[0]}
+		ok = true
 	}
 }
 
@@ -87,7 +88,8 @@ func isBlank(n *yaml.Node) bool {
 // resembles one of the expected names.
 func (l *loader) entries(n node, expected []string, visit func(key string, value node)) {
 	for _, pair := range l.pairs(n, 0) {
-		key, value := strings.TrimSpace(pair[0].Value), *followAlias(pair[1])
+		key := strings.TrimSpace(pair[0].Value)
+		value := *followAlias(pair[1])
 		value.Line = pair[0].Line
 		child := node{&value, strings.TrimPrefix(n.name+"."+l.Apps.printableKey(key, expected), ".")}
 		if value.Style&yaml.TaggedStyle != 0 && value.Tag != "!!str" {

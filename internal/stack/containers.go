@@ -15,7 +15,8 @@ import (
 func (s *Stack) ContainerNames() (names []string) {
 	for _, member := range s.Members {
 		for _, name := range append([]string{member.Container}, member.Containers...) {
-			if name = strings.TrimPrefix(name, "/"); name != "" && !slices.Contains(names, name) {
+			name = strings.TrimPrefix(name, "/")
+			if name != "" && !slices.Contains(names, name) {
 				names = append(names, name)
 			}
 		}

@@ -78,9 +78,12 @@ func Make(r Request, launcher Launcher, settings *config.Settings) (*Kit, error)
 	if err := r.check(c); err != nil {
 		return nil, err
 	}
-	r.Client, r.Profile, r.URL = c.name, cmp.Or(r.Profile, gate.Manage), cmp.Or(r.URL, "http://localhost:7744"+settings.Remote.BasePath+"/mcp")
+	r.Client = c.name
+	r.Profile = cmp.Or(r.Profile, gate.Manage)
+	r.URL = cmp.Or(r.URL, "http://localhost:7744"+settings.Remote.BasePath+"/mcp")
 	if r.Approvals == "" {
-		if r.Approvals = gate.ByQueue; c.showsForms {
+		r.Approvals = gate.ByQueue
+		if c.showsForms {
 			r.Approvals = gate.ByPrompt
 		}
 	}
@@ -91,11 +94,16 @@ func Make(r Request, launcher Launcher, settings *config.Settings) (*Kit, error)
 		k.RemoteSteps = slices.Concat(m.policySteps(), c.remote(m))
 	}
 	if c.local == nil {
-		k.Steps, k.RemoteSteps, k.Command, k.Args, k.Env = k.RemoteSteps, nil, "", nil, nil
+		k.Steps = k.RemoteSteps
+		k.RemoteSteps = nil
+		k.Command = ""
+		k.Args = nil
+		k.Env = nil
 	} else {
 		k.Steps = c.local(m)
 	}
-	k.TrialPrompt, k.Warnings = trialPrompt(r.Groups), m.warnings(c, launcher, settings)
+	k.TrialPrompt = trialPrompt(r.Groups)
+	k.Warnings = m.warnings(c, launcher, settings)
 	return k, nil
 }
 
@@ -170,7 +178,8 @@ func (m *maker) warnings(c client, launcher Launcher, settings *config.Settings)
 			unseen = append(unseen, instance.Name)
 		}
 	}
-	native, changes := m.Container == "" && c.local != nil, m.Profile != gate.Observe
+	native := m.Container == "" && c.local != nil
+	changes := m.Profile != gate.Observe
 	warn(m.Profile == gate.Unrestricted, "unrestricted never asks: the assistant can delete titles and files by itself.")
 	warn(changes && m.Approvals == gate.ByQueue, "Changes that need a yes wait in the approval queue. Approve them in the dashboard or with `bosun approvals`, then ask again.")
 	warn(changes && m.Approvals == gate.ByPrompt, "Changes that need a yes need a host that shows forms (MCP elicitation). If none appears, add --approvals queue.")

@@ -55,7 +55,8 @@ func ReadConfigXML(path, name string) (Entry, error) {
 	if err != nil {
 		return Entry{}, err
 	}
-	if name, err = file.instance(path, name); err != nil {
+	name, err = file.instance(path, name)
+	if err != nil {
 		return Entry{}, err
 	}
 	app, _ := apps.All.Of(name)
@@ -98,7 +99,8 @@ func parseConfigXML(text string) (configXML, error) {
 	}
 	file := configXML{}
 	for _, element := range root.Elements {
-		name, value := element.XMLName.Local, strings.TrimSpace(element.Text)
+		name := element.XMLName.Local
+		value := strings.TrimSpace(element.Text)
 		if !slices.Contains([]string{"ApiKey", "Port", "UrlBase", "BindAddress", "InstanceName"}, name) {
 			continue
 		}

@@ -29,9 +29,12 @@ func invalid(format string, args ...any) *fault.Error {
 func prepare(settings *config.Settings, entry Entry) (*edit, error) {
 	e := &edit{Entry: entry}
 	e.Name = TypedName(e.Name)
-	e.Username, e.ProxyUser, e.Key = strings.TrimSpace(e.Username), strings.TrimSpace(e.ProxyUser), config.NewSecret(strings.TrimSpace(e.Key.Reveal()))
+	e.Username = strings.TrimSpace(e.Username)
+	e.ProxyUser = strings.TrimSpace(e.ProxyUser)
+	e.Key = config.NewSecret(strings.TrimSpace(e.Key.Reveal()))
 	var known bool
-	if e.app, known = apps.All.Of(e.Name); !known || len(e.Name) > 64 {
+	e.app, known = apps.All.Of(e.Name)
+	if !known || len(e.Name) > 64 {
 		return nil, invalid("That is not a name for an instance.").
 			Fix("Use one of %s, alone or with a short suffix of letters and digits as in radarr-4k.", strings.Join(apps.All.Names(), ", "))
 	}
@@ -44,7 +47,8 @@ func prepare(settings *config.Settings, entry Entry) (*edit, error) {
 		return nil, err
 	}
 	e.options()
-	if e.settings, err = settings.Preview(e.changes...); err != nil {
+	e.settings, err = settings.Preview(e.changes...)
+	if err != nil {
 		if e.before.SecretInFile && strings.Contains(err.Error(), "repeats a secret") {
 			err = fault.New(fault.NotPermitted, "That secret of %s is read from a file of its own.", e.Name).
 				Fix("Put the new one in that file, or remove its _file setting from %s.", config.FileName)
@@ -85,7 +89,8 @@ func (e *edit) address() error {
 	if err != nil {
 		return invalid("%s", err)
 	}
-	if e.moved = e.before.URL == nil || !strings.EqualFold(address.String(), e.before.URL.String()) || address.Path != e.before.URL.Path; !e.moved {
+	e.moved = e.before.URL == nil || !strings.EqualFold(address.String(), e.before.URL.String()) || address.Path != e.before.URL.Path
+	if !e.moved {
 		return nil
 	}
 	if err := e.mayMove(e.before); err != nil {
@@ -110,7 +115,9 @@ func (e *edit) mayMove(i config.Instance) error {
 }
 
 func (e *edit) credentials() error {
-	app, key, password := e.app, e.Key.IsSet(), e.Password.IsSet()
+	app := e.app
+	key := e.Key.IsSet()
+	password := e.Password.IsSet()
 	if password && !e.moved {
 		e.Username = cmp.Or(e.Username, e.before.Username)
 	}
@@ -170,8 +177,12 @@ func SecretName(app config.App) string {
 func (e *edit) options() {
 	// A switch in its usual position is left out of the file.
 	flip := func(setting string, wanted *bool, was, usual bool) {
-		if wanted != nil && *wanted != was {
-			e.set(map[bool]string{!usual: strconv.FormatBool(!usual)}[*wanted], setting)
+		switch {
+		case wanted == nil || *wanted == was:
+		case *wanted == usual:
+			e.set("", setting)
+		default:
+			e.set(strconv.FormatBool(*wanted), setting)
 		}
 	}
 	flip("enabled", e.Enabled, e.before.Enabled || !e.exists, true)

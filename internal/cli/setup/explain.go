@@ -37,7 +37,8 @@ func Explain(ctx context.Context, c *bosun.Core, entry Entry, err error) (failur
 	}
 	i := e.after
 	if failure.Code == fault.Unexpected || failure.Code == fault.Authentication {
-		if address = movedTo(ctx, i, failure.Status); address != "" {
+		address = movedTo(ctx, i, failure.Status)
+		if address != "" {
 			return fault.New(failure.Code, "The address is not quite right: the server sends its API to %s.", address).Fix("Use that address."), address
 		}
 		switch app := frontPageOf(ctx, i); {
@@ -61,7 +62,8 @@ func Explain(ctx context.Context, c *bosun.Core, entry Entry, err error) (failur
 func visit(ctx context.Context, i config.Instance, path string) (body []byte, location *url.URL) {
 	root := *i.URL
 	root.Path = ""
-	i.URL, i.App.APIPath = &root, ""
+	i.URL = &root
+	i.App.APIPath = ""
 	client := upstream.New(i, upstream.Dialect{})
 	defer client.Close()
 	seen := func(status int, header http.Header) {

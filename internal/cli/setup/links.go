@@ -199,7 +199,8 @@ func (r *linkReader) add(kind, label, address, key, username string) {
 	if there := r.source.URL.Hostname(); isLoopback(u.Hostname()) && !isLoopback(there) {
 		u.Host = strings.TrimSuffix(net.JoinHostPort(there, u.Port()), ":")
 	}
-	if u, err = app.ParseAddress(u.String()); err != nil {
+	u, err = app.ParseAddress(u.String())
+	if err != nil {
 		return
 	}
 	link := Link{App: app, From: r.source.Name, Entry: Entry{Name: nameLike(app, label), Address: u.String()}}

@@ -49,7 +49,8 @@ func Test(ctx context.Context, c *bosun.Core, entry Entry) (version string, err 
 	version, err = trial.Members[0].Client.Check(ctx, 0)
 	if err != nil {
 		failure := reword(*fault.From(err), e.after)
-		failure.Message, failure.Remedy = trial.Redactor.Line(failure.Message), trial.Redactor.Line(failure.Remedy)
+		failure.Message = trial.Redactor.Line(failure.Message)
+		failure.Remedy = trial.Redactor.Line(failure.Remedy)
 		return "", &failure
 	}
 	return trial.Redactor.Line(version), nil
@@ -64,7 +65,8 @@ func reword(failure fault.Error, i config.Instance) fault.Error {
 		"Set instances."+i.Name+".ca_file in "+config.FileName+" to", "Give a CA file with",
 		"headers or basic_auth in "+config.FileName, "the proxy's sign-in or a header that it accepts",
 	)
-	failure.Message, failure.Remedy = typed.Replace(failure.Message), typed.Replace(failure.Remedy)
+	failure.Message = typed.Replace(failure.Message)
+	failure.Remedy = typed.Replace(failure.Remedy)
 	return failure
 }
 
@@ -80,7 +82,8 @@ func Save(ctx context.Context, c *bosun.Core, owner gate.Caller, entry Entry) (n
 	if err != nil {
 		return "", err
 	}
-	verb, summary := "add", fmt.Sprintf("Add %s to bosun's settings.", e.after.Name)
+	verb := "add"
+	summary := fmt.Sprintf("Add %s to bosun's settings.", e.after.Name)
 	if e.exists {
 		var names []string
 		for _, change := range e.changes {
@@ -88,7 +91,8 @@ func Save(ctx context.Context, c *bosun.Core, owner gate.Caller, entry Entry) (n
 				names = append(names, change.Path[2])
 			}
 		}
-		verb, summary = "change", strings.TrimSuffix(fmt.Sprintf("Change the settings of %s: %s", e.after.Name, strings.Join(slices.Compact(names), ", ")), ": ")+"."
+		verb = "change"
+		summary = strings.TrimSuffix(fmt.Sprintf("Change the settings of %s: %s", e.after.Name, strings.Join(slices.Compact(names), ", ")), ": ") + "."
 	}
 	return e.after.Name, record(ctx, c, owner, verb, e.after.Name, summary, e.changes...)
 }

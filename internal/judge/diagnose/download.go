@@ -105,7 +105,8 @@ func unreachable() Verdict {
 }
 
 func classifyTransfer(d *Download, now time.Time) Verdict {
-	state, said := d.state(), []string{d.Evidence.ErrorMessage}
+	state := d.state()
+	said := []string{d.Evidence.ErrorMessage}
 	if d.Transfer != nil {
 		said = append(said, d.Transfer.Message)
 	}

@@ -92,7 +92,8 @@ const (
 
 // deadAt is when a stall will have lasted long enough, or zero if nothing dates it.
 func (d *Download) deadAt(now time.Time) media.Time {
-	since, patience := d.Progress.Added, DeadAfter
+	since := d.Progress.Added
+	patience := DeadAfter
 	if t := d.Transfer; t != nil {
 		since = max(since, t.Added, t.LastActivity)
 		if t.ActiveSeconds != nil {
@@ -146,7 +147,8 @@ func (m *Manager) freeAt(place string) (free *int64) {
 	longest := -1
 	for _, disk := range m.Disks {
 		if media.Within(place, disk.Path) && len(disk.Path) > longest {
-			free, longest = disk.Free, len(disk.Path)
+			free = disk.Free
+			longest = len(disk.Path)
 		}
 	}
 	return free

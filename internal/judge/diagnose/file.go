@@ -72,7 +72,8 @@ func (f *Facts) judgeFile(c *Copy, i item) (findings []Finding) {
 	if stale, ok := f.wronglyUnavailable(c, i, file); ok {
 		findings = append(findings, stale)
 	}
-	playable.Cause, playable.Instance = None, c.Manager.Name
+	playable.Cause = None
+	playable.Instance = c.Manager.Name
 	playable.Summary = cmp.Or(playable.Summary, "It is on disk. No media server is configured, so that is as far as bosun can follow it.")
 	return append(findings, playable.citing("on disk as "+file.Quality.Name).citing(upgrades...))
 }
@@ -93,7 +94,8 @@ func holdsFile(names map[string]bool, path string) bool {
 // unplayable goes by what the app found inside the file, and by viewers' reports since it arrived.
 func (f *Facts) unplayable(c *Copy, i item, file *media.File) (Finding, bool) {
 	finding := Finding{Cause: FileUnplayable, Instance: c.Manager.Name, Advice: "Play it to be sure. If it is bad, mark its grab as failed in the history, delete the file and search."}
-	inside, expected := file.Streams, time.Duration(cmp.Or(i.Runtime, c.Title.Runtime))*time.Minute
+	inside := file.Streams
+	expected := time.Duration(cmp.Or(i.Runtime, c.Title.Runtime)) * time.Minute
 	length, measured := runTime(inside.RunTime)
 	switch {
 	case !measured:

@@ -79,16 +79,19 @@ type collector struct{ findings []Finding }
 // add takes the findings of one item, or with nil of the title, the most decisive first.
 func (c *collector) add(of *item, findings ...Finding) {
 	for depth, f := range findings {
-		f.rank, f.depth = slices.Index(decisiveness[:], findings[0].Cause), depth
+		f.rank = slices.Index(decisiveness[:], findings[0].Cause)
+		f.depth = depth
 		at := slices.IndexFunc(c.findings, func(g Finding) bool {
 			return g.Cause == f.Cause && g.Instance == f.Instance && g.Summary == f.Summary && g.Subject == f.Subject && g.Action == f.Action
 		})
 		if at < 0 {
-			at, c.findings = len(c.findings), append(c.findings, f)
+			at = len(c.findings)
+			c.findings = append(c.findings, f)
 		}
 		group := &c.findings[at]
 		if f.depth < group.depth {
-			group.rank, group.depth = f.rank, f.depth
+			group.rank = f.rank
+			group.depth = f.depth
 		}
 		if len(group.Evidence) < maxEvidence {
 			group.Evidence = group.citing(f.Evidence...).Evidence
@@ -119,7 +122,8 @@ func (c *collector) finish(title string, all []media.Episode) []Finding {
 // runs words sorted episodes briefly: "seasons 1-3, S04E01-E05, S04E08".
 func runs(episodes, all []media.Episode) string {
 	const shown = 8
-	lengths, held := map[int]int{}, map[int]int{}
+	lengths := map[int]int{}
+	held := map[int]int{}
 	for _, e := range all {
 		lengths[e.Season]++
 	}

@@ -92,7 +92,8 @@ func delisted(c *Copy) Finding {
 func (f *Facts) judgeMissing(c *Copy, i item) []Finding {
 	findings := f.obstacles(c, i)
 	if findings == nil {
-		if findings = f.judgeSearch(c, i); findings != nil && findings[0].Action == Get && c.Searching {
+		findings = f.judgeSearch(c, i)
+		if findings != nil && findings[0].Action == Get && c.Searching {
 			findings[0].Advice = "A search is under way, perhaps for this, so look again in a minute. Otherwise: " + findings[0].Advice
 		}
 	}
@@ -132,7 +133,8 @@ func (f *Facts) obstacles(c *Copy, i item) []Finding {
 		return nil
 	}
 	if past, ok := f.past(c, i); ok {
-		past.Action, past.Advice = "", ""
+		past.Action = ""
+		past.Advice = ""
 		return []Finding{blocker, past}
 	}
 	return []Finding{blocker}
@@ -176,7 +178,8 @@ func (f *Facts) early(t *media.Title, i item) (Finding, bool) {
 			citing(f.on(i.Code()+" airs", i.Airs)), i.Airs > now
 	}
 	// A film's dates are days, stored as midnight UTC, and stay the same in every zone.
-	film, finding := t.Movie, Finding{Cause: NotReleased, Summary: "It is not out for home viewing yet."}
+	film := t.Movie
+	finding := Finding{Cause: NotReleased, Summary: "It is not out for home viewing yet."}
 	for at, date := range []media.Time{film.Cinema, film.Digital, film.Physical} {
 		if date != 0 {
 			finding = finding.citing([]string{"in cinemas ", "digital ", "on disc "}[at] + date.Day())
@@ -186,9 +189,11 @@ func (f *Facts) early(t *media.Title, i item) (Finding, bool) {
 	case home.Undated:
 		finding.Advice = "Wait for a digital or disc date." + fakes
 	case home.After(now):
-		finding.Until, finding.Advice = home.Date.Day(), "Wait until "+home.Date.UTC().Format("Mon 2 Jan 2006")+"."+fakes
+		finding.Until = home.Date.Day()
+		finding.Advice = "Wait until " + home.Date.UTC().Format("Mon 2 Jan 2006") + "." + fakes
 	case t.ID != 0 && !film.Available:
-		finding.Summary, finding.Advice = "It is out, but Radarr does not count it as available yet.", "Wait, or shorten Radarr's availability delay."
+		finding.Summary = "It is out, but Radarr does not count it as available yet."
+		finding.Advice = "Wait, or shorten Radarr's availability delay."
 		finding = finding.citing("minimum availability " + film.MinimumAvailability)
 	default:
 		return Finding{}, false
@@ -202,11 +207,14 @@ func (f *Facts) unwanted(c *Copy, i item, remedy Action) []Finding {
 		return nil
 	}
 	finding := Finding{Cause: TitleUnmonitored, Instance: c.Manager.Name, Summary: "The title is not monitored, so nothing is fetched for it.", Action: remedy}
-	if finding.Advice = "Monitor it."; remedy == Get {
+	finding.Advice = "Monitor it."
+	if remedy == Get {
 		finding.Advice = "Monitor it and search."
 	}
-	if finding = finding.citing("monitored is false"); c.Title.Monitored {
-		finding.Cause, finding.Summary = EpisodeUnmonitored, "The episode is not monitored, so it is not fetched."
+	finding = finding.citing("monitored is false")
+	if c.Title.Monitored {
+		finding.Cause = EpisodeUnmonitored
+		finding.Summary = "The episode is not monitored, so it is not fetched."
 		if season, ok := c.Title.Season(i.Season); ok && !season.Monitored {
 			finding = finding.citing(fmt.Sprintf("season %d is not monitored", i.Season))
 		}
@@ -220,7 +228,8 @@ func (f *Facts) unwanted(c *Copy, i item, remedy Action) []Finding {
 	}
 	if request.Cause != NotRequested && request.Cause != RequestFailed {
 		// Monitoring it would go round the person whose decision it is.
-		finding.Action, finding.Advice = "", ""
+		finding.Action = ""
+		finding.Advice = ""
 	}
 	return []Finding{request, finding}
 }

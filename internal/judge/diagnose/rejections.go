@@ -92,13 +92,15 @@ func (f *Facts) judgeReleases(c *Copy, releases []media.Release) (findings []Fin
 		distance := len(reasons)
 		for rule, reason := range maps.Clone(reasons) {
 			if far := rejectionRules[rule].distance(); far > distance {
-				reasons, distance = map[int]string{rule: reason}, far
+				reasons = map[int]string{rule: reason}
+				distance = far
 			}
 		}
 		if distance > nearest {
 			continue
 		} else if distance < nearest {
-			nearest, tallies = distance, [len(rejectionRules)]tally{}
+			nearest = distance
+			tallies = [len(rejectionRules)]tally{}
 		}
 		for rule, reason := range reasons {
 			if tallies[rule].count++; tallies[rule].example == nil {

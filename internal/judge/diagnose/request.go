@@ -85,7 +85,8 @@ func (f *Facts) absence() Finding {
 // unlessRefused takes back a remedy that would go round a manager's decision, if there might be one.
 func (f *Facts) unlessRefused(finding Finding) Finding {
 	if f.DesksUnread {
-		finding.Action, finding.Advice = "", "A request for it may be pending or declined. "+lookAgain
+		finding.Action = ""
+		finding.Advice = "A request for it may be pending or declined. " + lookAgain
 	}
 	return finding
 }
@@ -98,7 +99,8 @@ func (d Desk) standing(a Ask) (requests []media.Request) {
 	}
 	taken := map[slot]bool{}
 	for _, r := range slices.Backward(d.Title.Requests) {
-		seasons, stands := r.Seasons, false
+		seasons := r.Seasons
+		stands := false
 		if r.Type == media.RequestMovie {
 			seasons = []int{0}
 		}
@@ -121,7 +123,8 @@ func (f *Facts) describe(r media.Request) string {
 // about starts the finding for one request.
 func (f *Facts) about(d Desk, r media.Request, cause Cause, summary, advice string) Finding {
 	finding := Finding{Cause: cause, Instance: d.Name, Summary: summary, Advice: advice, Seasons: r.Seasons}
-	if finding.Subject = media.SeasonWords(r.Seasons); r.Is4K {
+	finding.Subject = media.SeasonWords(r.Seasons)
+	if r.Is4K {
 		finding.Subject = strings.TrimSpace(finding.Subject + " in 4K")
 	}
 	return finding.citing(f.describe(r))
@@ -161,17 +164,21 @@ func (d Desk) refusal() (Finding, bool) {
 	finding := Finding{Cause: RequestRefused, Instance: d.Name}
 	switch quota := d.Quota.Value; {
 	case d.blocklisted():
-		finding.Summary, finding.Advice = "It is on Seerr's blocklist, so it cannot be requested.", "Ask Seerr's admin to take it off."
+		finding.Summary = "It is on Seerr's blocklist, so it cannot be requested."
+		finding.Advice = "Ask Seerr's admin to take it off."
 		return finding.citing("status blocklisted"), true
 	case d.Title.Type == media.RequestTV && d.Title.TVDBID == 0:
-		finding.Cause, finding.Summary = NoTVDBMatch, "TMDB has no TVDB id for it, so Seerr drops its requests on approval."
+		finding.Cause = NoTVDBMatch
+		finding.Summary = "TMDB has no TVDB id for it, so Seerr drops its requests on approval."
 		finding.Advice = "Add it to Sonarr by its TVDB id, or add that id to its page on TMDB."
 		return finding.citing(fmt.Sprintf("TMDB %d has no TVDB id", d.Title.TMDBID)), true
 	case d.Rights.Known && !d.Rights.Value.MayRequest:
-		finding.Summary, finding.Advice = "This user may not request it.", "Ask Seerr's admin for the permission."
+		finding.Summary = "This user may not request it."
+		finding.Advice = "Ask Seerr's admin for the permission."
 		return finding.citing(d.Rights.Value.User.DisplayName + " lacks the permission"), true
 	case quota.Restricted:
-		finding.Summary, finding.Advice = "This user's request quota is used up.", "Wait for an earlier request to leave the period, or ask Seerr's admin to raise the quota."
+		finding.Summary = "This user's request quota is used up."
+		finding.Advice = "Wait for an earlier request to leave the period, or ask Seerr's admin to raise the quota."
 		return finding.citing(fmt.Sprintf("%d of %d used in %s", quota.Used, quota.Limit, media.Count(quota.Days, "day"))), true
 	}
 	return Finding{}, false
@@ -199,7 +206,8 @@ func (f *Facts) requestFor(c *Copy, i item) (Finding, bool) {
 		requests := slices.DeleteFunc(desk.standing(Ask{Seasons: []int{i.Season}}), func(r media.Request) bool { return !f.serves(c, desk, r.Is4K) })
 		for _, r := range requests {
 			if finding, ok := f.heldUp(desk, r); ok {
-				finding.Subject, finding.Seasons = "", nil
+				finding.Subject = ""
+				finding.Seasons = nil
 				return finding, true
 			}
 		}

@@ -21,7 +21,8 @@ func (f *Facts) onServers(c *Copy, i item, file *media.File) (troubles []Finding
 			trouble.Instance = s.Name
 			troubles = append(troubles, trouble)
 		case holder != nil && !s.HiddenUnread:
-			names, playable = append(names, s.Name), playable.citing(trouble.Evidence...)
+			names = append(names, s.Name)
+			playable = playable.citing(trouble.Evidence...)
 		}
 	}
 	if names != nil {
@@ -53,7 +54,8 @@ func (f *Facts) find(s Server, c *Copy, i item, file *media.File) (*media.Item, 
 	}
 	mismatched := Finding{Cause: ServerMismatched, Advice: s.mismatchAdvice()}
 	unscanned := Finding{Cause: ServerNotScanned, Summary: "It is on disk, but the server does not list it.", Action: Scan, Advice: "Scan the library."}
-	matches, misnumbered := s.Index.Find(c.Title.Kind, c.Title.ProviderIDs()), ""
+	matches := s.Index.Find(c.Title.Kind, c.Title.ProviderIDs())
+	misnumbered := ""
 	for _, match := range matches {
 		entries, known := s.Episodes[match.ID]
 		if i.film {
@@ -73,13 +75,15 @@ func (f *Facts) find(s Server, c *Copy, i item, file *media.File) (*media.Item, 
 		}
 	}
 	if misnumbered != "" {
-		mismatched.Summary, mismatched.Advice = "The server has its file as another episode.", "Set the series' episode order there to TheTVDB's, or rename the file."
+		mismatched.Summary = "The server has its file as another episode."
+		mismatched.Advice = "Set the series' episode order there to TheTVDB's, or rename the file."
 		return nil, mismatched.citing(i.Code() + " is listed as " + misnumbered)
 	}
 	there, exact := s.Index.AtPath(file.Path)
 	for _, other := range there {
 		if other.Kind == c.Title.Kind && !slices.Contains(matches, other) && (exact || matches == nil) {
-			if mismatched.Summary = "The server has its file under another title."; other.ProviderIDs == (media.ProviderIDs{}) {
+			mismatched.Summary = "The server has its file under another title."
+			if other.ProviderIDs == (media.ProviderIDs{}) {
 				mismatched.Summary = "The server has its file, but has not matched it to any title."
 			}
 			return nil, mismatched.citing("listed as " + other.Label())
@@ -88,9 +92,12 @@ func (f *Facts) find(s Server, c *Copy, i item, file *media.File) (*media.Item, 
 	library, placed := s.Index.LibraryOf(file.Path)
 	switch unscanned = unscanned.citing(f.on("file added", file.Added)); {
 	case placed && library.Scanning || !placed && s.Index.Scanning():
-		unscanned.Summary, unscanned.Action, unscanned.Advice = "It is on disk, and the server is still scanning.", "", "Wait for the scan to end."
+		unscanned.Summary = "It is on disk, and the server is still scanning."
+		unscanned.Action = ""
+		unscanned.Advice = "Wait for the scan to end."
 	case placed:
-		if unscanned.Library = library.ID; library.Scanned != 0 {
+		unscanned.Library = library.ID
+		if library.Scanned != 0 {
 			unscanned = unscanned.citing(f.on(library.Name+" last scanned", library.Scanned))
 		}
 	default:
@@ -112,7 +119,8 @@ func (f *Facts) access(s Server, holder *media.Item) Finding {
 	finding := Finding{}.citing(fmt.Sprintf("its library on %s is hidden from %s", s.Name, strings.Join(shutOut[:min(len(shutOut), 10)], ", ")))
 	viewers := f.viewers()
 	if viewers == nil || slices.ContainsFunc(shutOut, func(user string) bool { return slices.Contains(viewers, strings.ToLower(user)) }) {
-		finding.Cause, finding.Summary = ServerNoAccess, "The server has it, in a library that some users cannot see."
+		finding.Cause = ServerNoAccess
+		finding.Summary = "The server has it, in a library that some users cannot see."
 		finding.Advice = "If they should, share the library with them, and check their rating and tag limits."
 	}
 	return finding

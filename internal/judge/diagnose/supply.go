@@ -37,28 +37,35 @@ func (x Indexers) failing(link media.IndexerLink) bool {
 func (f *Facts) supplyTrouble(c *Copy) (Finding, bool) {
 	finding := Finding{Instance: c.Manager.Name}
 	if free := c.Manager.freeAt(c.Title.Path); free != nil && *free < roomToImport {
-		finding.Cause, finding.Summary, finding.Advice = DiskFull, "The library's disk is too full to take anything.", "Free space there, then search."
+		finding.Cause = DiskFull
+		finding.Summary = "The library's disk is too full to take anything."
+		finding.Advice = "Free space there, then search."
 		return finding.citing(media.Size(*free) + " free"), true
 	}
-	x, links := c.Indexers.Value, c.serving()
+	x := c.Indexers.Value
+	links := c.serving()
 	switch {
 	case !c.Indexers.Known || slices.ContainsFunc(links, func(link media.IndexerLink) bool { return !x.failing(link) }):
 		return finding, false
 	case slices.ContainsFunc(x.Links, func(link media.IndexerLink) bool { return link.Automatic }) && links == nil:
-		finding.Cause, finding.Summary = NoUsableIndexer, "Every indexer that searches is limited to tags that the title lacks."
+		finding.Cause = NoUsableIndexer
+		finding.Summary = "Every indexer that searches is limited to tags that the title lacks."
 		finding.Advice = "Give the title one of those tags, or clear an indexer's tags."
 		return finding.citing(media.Count(len(x.Links), "indexer") + " configured"), true
 	case links == nil:
-		finding.Cause, finding.Summary = NoUsableIndexer, "No indexer has automatic search enabled."
+		finding.Cause = NoUsableIndexer
+		finding.Summary = "No indexer has automatic search enabled."
 		finding.Advice = "Add or enable one under Settings, Indexers, or sync them from Prowlarr."
 		return finding.citing(media.Count(len(x.Links), "indexer")+" configured", c.Manager.warning("IndexerSearchCheck"), c.Manager.warning("IndexerRssCheck")), true
 	}
-	finding.Cause, finding.Summary = IndexersFailing, "Every indexer that could be searched is failing."
+	finding.Cause = IndexersFailing
+	finding.Summary = "Every indexer that could be searched is failing."
 	finding.Advice = "Test them, in Prowlarr if they come from there. If it is a request limit, sit it out: more searches prolong it."
 	var first media.Time
 	for _, link := range links {
 		if until := x.Resting[link.Name]; until != 0 {
-			finding, first = finding.citing(f.on("Prowlarr rests "+link.Name+" until", until)), min(cmp.Or(first, until), until)
+			finding = finding.citing(f.on("Prowlarr rests "+link.Name+" until", until))
+			first = min(cmp.Or(first, until), until)
 		}
 	}
 	finding.Until = f.until(first)
@@ -78,7 +85,8 @@ func (f *Facts) WorthAsking(c *Copy) []int {
 			continue
 		}
 		if i.Season != season {
-			firsts, season = append(firsts, i.ID), i.Season
+			firsts = append(firsts, i.ID)
+			season = i.Season
 		} else {
 			rest = append(rest, i.ID)
 		}
@@ -99,12 +107,15 @@ func (f *Facts) judgeSearch(c *Copy, i item) []Finding {
 		if !hasPast {
 			past = Finding{Cause: NeverSearched, Instance: c.Manager.Name, Summary: "An acceptable release exists, but no search has grabbed it."}
 		}
-		past.Action, past.Advice = Get, "Search: an acceptable release exists."
+		past.Action = Get
+		past.Advice = "Search: an acceptable release exists."
 		past.Evidence = Finding{}.citing("acceptable: " + releases[approved].Name).citing(past.Evidence...).Evidence
 		return []Finding{past}
 	case asked:
 		findings := f.judgeReleases(c, releases)
-		if past.Action, past.Advice = "", ""; hasPast {
+		past.Action = ""
+		past.Advice = ""
+		if hasPast {
 			findings = append(findings, past)
 		}
 		return findings
@@ -133,7 +144,8 @@ func (f *Facts) judgeSearch(c *Copy, i item) []Finding {
 
 // nothingFound tells an empty search from one that reached no indexer, which looks the same.
 func (f *Facts) nothingFound(c *Copy) []Finding {
-	x, answered := c.Indexers.Value, 0
+	x := c.Indexers.Value
+	answered := 0
 	for _, link := range x.Links {
 		if link.Interactive && c.tagged(link) && !x.failing(link) {
 			answered++

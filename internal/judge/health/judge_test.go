@@ -81,12 +81,12 @@ func (s *scene) container(name string) *media.Container {
 	return nil
 }
 
-func (f *Instance) warns(severity, source, message string) {
-	f.Warnings = append(f.Warnings, media.Health{Severity: severity, Source: source, Message: message})
+func (i *Instance) warns(severity, source, message string) {
+	i.Warnings = append(i.Warnings, media.Health{Severity: severity, Source: source, Message: message})
 }
 
-func (f *Instance) fails(code fault.Code) {
-	*f = Instance{Name: f.Name, App: f.App, Down: fault.New(code, "why").Fix("how")}
+func (i *Instance) fails(code fault.Code) {
+	*i = Instance{Name: i.Name, App: i.App, Down: fault.New(code, "why").Fix("how")}
 }
 
 // verdicts maps a case to the findings it must give, in order. Each is written as
