@@ -11,6 +11,7 @@ import (
 	"bosun/internal/fault"
 	"bosun/internal/gate"
 	"bosun/internal/media"
+	"bosun/internal/ops"
 	"bosun/internal/routine/schedule"
 	"bosun/internal/stack"
 )
@@ -72,20 +73,14 @@ func (r *Run) Prepare(ctx context.Context) (*gate.Change, error) {
 		if listing.Err != nil {
 			a.err = listing.Err
 		}
-		summary := "Have " + a.Name + " make its own backup, which stays on its disk."
-		if a.BackupFolder != "" {
-			summary = "Have " + a.Name + " make its own backup, and copy that into the archive."
-		}
-		change.Add(&gate.Step{
-			Instance: a.Name, Key: "backup", Holds: underWay, AnswerIsProof: true, Refusal: listing.Err, Requires: []*gate.Step{claim},
-			Effects: []gate.Effect{{Application: a.App.Name, Instance: a.Name, Severity: gate.Informational, Summary: summary}},
-			Send: func(ctx context.Context) error {
-				ctx, cancel := context.WithTimeout(ctx, askPatience)
-				defer cancel()
-				a.command, a.err = a.Client.StartBackup(ctx)
-				return a.err
-			},
-		})
+
+		step := change.Add(ops.StartBackup(a.Member, askPatience, func(command media.Command, err error) {
+			a.command = command
+			a.err = err
+		}))
+		step.Refusal = listing.Err
+		step.Requires = []*gate.Step{claim}
+		step.Holds = underWay
 	}
 	for _, skipped := range r.skipped {
 		change.Warnings = append(change.Warnings, skipped.Instance+" is read-only, so it is not told to back up.")

@@ -31,7 +31,6 @@ import (
 	"bosun/internal/tools/mediatools"
 	"bosun/internal/tools/seerr"
 	"bosun/internal/tools/servers"
-	"bosun/internal/tools/undo"
 )
 
 // Options are what a process decides for itself.
@@ -95,6 +94,7 @@ func New(options Options) *Core {
 	changes := gate.New(c.Activity, c.Now)
 	changes.Home = c.Store.Home()
 	changes.StillAllowed = c.stillAllowed
+	changes.Queue = c.Queue
 	if options.Sleep != nil {
 		changes.Sleep = options.Sleep
 	}
@@ -125,7 +125,7 @@ func (c *Core) tools() []*catalog.Tool {
 		apps.Tools(),
 		containers.Tools(),
 		admin.BackupTools(admin.Backups{Service: c.Backups, SchedulerRunning: c.Scheduler.Running, Patience: admin.BackupPatience}),
-		undo.Tools(c.Activity),
+		admin.UndoTools(c.Activity),
 		admin.AutomationTools(c.Routines),
 		admin.Tools(admin.Plane{
 			Store: c.Store, Activity: c.Activity, Queue: c.Queue, Connections: c.Connections, Launcher: c.Launcher, Version: c.Version, Save: c.Save,
@@ -137,5 +137,6 @@ func (c *Core) tools() []*catalog.Tool {
 func (c *Core) Close() {
 	c.Backups.Close()
 	c.Catalog.Stack().Close()
+	c.Activity.Close()
 	c.Store.Close()
 }

@@ -120,7 +120,7 @@ func (r *Reader) addStrayTransfers(copies []*diagnose.Copy, asks map[*diagnose.C
 			strays = append(strays, diagnose.Download{Download: download})
 		}
 	}
-	r.findInClients(strays)
+	r.FindInClients(strays)
 
 	transfers := map[string]*media.Transfer{}
 	unread := false

@@ -29,12 +29,12 @@ func (r *Reader) DescribeDownloads(arr *stack.Arr, downloads, queued []media.Dow
 		described[i] = diagnose.Download{Download: download, Manager: manager, Swarm: swarms[download.Origin.Client]}
 	}
 
-	r.findInClients(described)
+	r.FindInClients(described)
 	return described
 }
 
-// findInClients gives downloads their transfers, by their ClientID and Origin.Protocol.
-func (r *Reader) findInClients(downloads []diagnose.Download) {
+// FindInClients gives downloads their transfers, by their ClientID and Origin.Protocol.
+func (r *Reader) FindInClients(downloads []diagnose.Download) {
 	parts := stack.Gather(r.DownloadClients(), func(client DownloadClient) (clientMatches, error) {
 		return r.matchesIn(client, downloads)
 	})

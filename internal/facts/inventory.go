@@ -119,6 +119,7 @@ func (r *Reader) readLibraryFacts(arr *stack.Arr) (*libraryFacts, error) {
 		into(&disposal, r.Disposal, arr),
 	)
 	lib.incomplete = !complete
+	_, tagsErr := r.Tags(arr)
 
 	downloading := map[int]bool{}
 	for _, download := range queue {
@@ -129,26 +130,16 @@ func (r *Reader) readLibraryFacts(arr *stack.Arr) (*libraryFacts, error) {
 		lib.titles = append(lib.titles, &reclaim.Title{
 			Title:       title,
 			Instance:    arr.Name,
-			Tags:        lib.tagsOf(title),
+			Tags:        tagNames(lib.tags, title),
 			Disposal:    disposal,
 			Downloading: downloading[title.ID],
 			Moving:      slices.Contains(moving, title.ID),
 			Offline:     lib.isOffline(title),
 			ReadOnly:    arr.ReadOnly,
-			Unread:      reclaim.Unread{Record: lib.incomplete},
+			Unread:      reclaim.Unread{Record: lib.incomplete, Tags: tagsErr != nil && len(title.TagIDs) > 0},
 		})
 	}
 	return lib, nil
-}
-
-func (lib *libraryFacts) tagsOf(title *media.Title) []string {
-	var names []string
-	for _, tag := range lib.tags {
-		if slices.Contains(title.TagIDs, tag.ID) {
-			names = append(names, tag.Name)
-		}
-	}
-	return names
 }
 
 func (lib *libraryFacts) isOffline(title *media.Title) bool {
@@ -175,7 +166,9 @@ func (inv *Inventory) readServers() {
 	// Streams come second: they are the quickest to change.
 	for i, part := range stack.Gather(servers, r.Streams) {
 		inv.servers[i].streams = part.Value
-		if part.Err != nil {
+		// Without the index, a stream under a wrong match would pass for another title's.
+		unmatched := len(part.Value) > 0 && inv.servers[i].index == nil
+		if part.Err != nil || unmatched {
 			inv.unread.Streams = true
 		}
 	}

@@ -14,6 +14,7 @@ func (inv *Inventory) Describe(titles []*reclaim.Title) {
 	for _, title := range titles {
 		unread := inv.unread
 		unread.Record = title.Unread.Record
+		unread.Tags = title.Unread.Tags
 		title.Unread = unread
 
 		title.SharedWith = inv.folders.SharedWith(title)
@@ -24,7 +25,7 @@ func (inv *Inventory) Describe(titles []*reclaim.Title) {
 
 func (inv *Inventory) addWatching(title *reclaim.Title) {
 	var viewers []media.Viewer
-	var streams []string
+	var streams []media.Playback
 	for _, server := range inv.servers {
 		var items []*media.Item
 		listed := false
@@ -32,9 +33,7 @@ func (inv *Inventory) addWatching(title *reclaim.Title) {
 			items, listed = itemsOf(server.index, title.Title)
 		}
 
-		for _, stream := range streamsOf(server.streams, title.Title, items) {
-			streams = append(streams, stream.Label())
-		}
+		streams = append(streams, streamsOf(server.streams, title.Title, items)...)
 
 		if server.log == nil {
 			continue
@@ -46,9 +45,8 @@ func (inv *Inventory) addWatching(title *reclaim.Title) {
 	}
 
 	slices.SortFunc(viewers, compareViewers)
-	slices.Sort(streams)
 	title.Viewers = viewers
-	title.Streams = slices.Compact(streams)
+	title.SetStreams(streams)
 }
 
 // Inspect gives titles their Detail: their files, and the torrents that those came from.

@@ -258,7 +258,10 @@ func (g *Gate) workOut(ctx context.Context, r Request, earlier *Outcome) (*Outco
 	}
 
 	for i := range outcome.Results {
-		g.receipts.settle(ctx, r, &outcome.Results[i])
+		// What a step waits for may undo what its receipt did, so that is looked at when its turn comes.
+		if result := &outcome.Results[i]; outcome.unmet(result.Step) == nil {
+			g.receipts.settle(ctx, r, result)
+		}
 	}
 	return outcome, nil
 }

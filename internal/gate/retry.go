@@ -17,6 +17,11 @@ func (o *Outcome) finished() bool {
 // acted reports whether the call changed something, or may have.
 func (o *Outcome) acted() bool { return slices.ContainsFunc(o.Results, Result.acted) }
 
+// Acted reports whether a step changed something, or may have.
+func (o *Outcome) Acted(step *Step) bool {
+	return slices.ContainsFunc(o.Results, func(result Result) bool { return result.Step.id() == step.id() && result.acted() })
+}
+
 // resume joins an earlier try at the same call to this one: what it sent is not sent again,
 // and what was to follow from that is still done.
 func (o *Outcome) resume(earlier *Outcome) {

@@ -132,7 +132,7 @@ func (s *sender) send(ctx context.Context, result *Result) {
 	failure := fault.From(fault.Guard(func() error { return step.Send(upstream.Permit(ctx)) }))
 
 	switch {
-	case failure == nil && (step.AnswerIsProof || step.Confirm == nil):
+	case failure == nil && step.AnswerIsProof:
 		result.State = Succeeded
 	case failure != nil && !failure.Doubtful():
 		result.State = Failed

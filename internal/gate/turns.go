@@ -127,7 +127,7 @@ func lockFile(ctx context.Context, home, name string) (unlock func(), err error)
 	select {
 	case err := <-locked:
 		if err != nil {
-			return nil, fault.New(fault.Storage, "bosun cannot write to its home folder, so the change could not be recorded and was not sent.").
+			return nil, fault.New(fault.Storage, "The change could not be recorded, so it was not sent. bosun cannot write to its home folder.").
 				Fix("Check that BOSUN_HOME is a folder that bosun can write, and that its disk is not full.")
 		}
 		return unlock, nil

@@ -14,11 +14,12 @@ type Download struct {
 	// NoImportCategory is set when the download's client has no category for imported items.
 	NoImportCategory bool
 
-	TitleID   int
-	TitleName string
-	Episodes  []Episode
-	Quality   Quality
-	Languages []Named
+	TitleID         int
+	TitleName       string
+	TitleExternalID int
+	Episodes        []Episode
+	Quality         Quality
+	Languages       []Named
 
 	Evidence Evidence
 	Progress Progress
@@ -80,17 +81,18 @@ type QueueStatus struct {
 
 // Event is one row of history.
 type Event struct {
-	ID         int
-	Type       string
-	Date       Time
-	Name       string
-	TitleID    int
-	TitleName  string
-	Episode    Episode
-	Quality    Quality
-	Identity   string
-	IndexerID  int
-	Successful *bool
+	ID              int
+	Type            string
+	Date            Time
+	Name            string
+	TitleID         int
+	TitleName       string
+	TitleExternalID int
+	Episode         Episode
+	Quality         Quality
+	Identity        string
+	IndexerID       int
+	Successful      *bool
 	// Interactive is set on a grab that a person chose, and nil when history does not say.
 	Interactive *bool
 	Details     EventDetails
@@ -115,16 +117,17 @@ type EventDetails struct {
 
 // Blocked is a release on the blocklist.
 type Blocked struct {
-	ID         int
-	Name       string
-	Date       Time
-	TitleID    int
-	TitleName  string
-	EpisodeIDs []int
-	Quality    Quality
-	Protocol   string
-	Indexer    string
-	Message    string
+	ID              int
+	Name            string
+	Date            Time
+	TitleID         int
+	TitleName       string
+	TitleExternalID int
+	EpisodeIDs      []int
+	Quality         Quality
+	Protocol        string
+	Indexer         string
+	Message         string
 }
 
 // Redownload says whether an app searches again after a failed download.

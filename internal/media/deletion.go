@@ -1,5 +1,10 @@
 package media
 
+import (
+	"fmt"
+	"strings"
+)
+
 // Disposal is how an app treats a title's files.
 type Disposal struct {
 	// Hardlinks is set when it tries to link a torrent's files rather than copy them.
@@ -24,3 +29,30 @@ type SeedRule struct {
 	Ratio   float64
 	Seconds int64
 }
+
+// String words the rule, as "ratio 1 or 3 days". It is blank for one that asks for nothing.
+func (r SeedRule) String() string {
+	const hour, day = 3600, 86400
+
+	var parts []string
+	if r.Ratio > 0 {
+		parts = append(parts, fmt.Sprintf("ratio %.3g", r.Ratio))
+	}
+	if r.Seconds >= 2*day {
+		parts = append(parts, Count(int(r.Seconds/day), "day"))
+	} else if r.Seconds > 0 {
+		parts = append(parts, Count(int((r.Seconds+hour-1)/hour), "hour"))
+	}
+	return strings.Join(parts, " or ")
+}
+
+// Presence is whether an app sees a folder.
+type Presence int
+
+// The answers.
+const (
+	// PresenceUnknown is for a folder whose parent is empty, closed to the app or not mounted.
+	PresenceUnknown Presence = iota
+	Present
+	Absent
+)

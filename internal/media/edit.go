@@ -38,6 +38,52 @@ func (e Edit) Overwrites(t *Title) (before Edit, differs bool) {
 	return before, differs
 }
 
+// Patch is an Edit that adds and removes tags in place of listing them, so that it leaves alone a tag that someone adds meanwhile.
+type Patch struct {
+	Edit
+	AddTags    []int `json:"addTags,omitempty"`
+	RemoveTags []int `json:"removeTags,omitempty"`
+}
+
+// On returns the values that the patch gives a title.
+func (p Patch) On(t *Title) Edit {
+	edit := p.Edit
+	if p.AddTags == nil && p.RemoveTags == nil {
+		return edit
+	}
+
+	tags := append(idsNotIn(t.TagIDs, slices.Concat(p.RemoveTags, p.AddTags)), p.AddTags...)
+	tags = append([]int{}, slices.Sorted(slices.Values(tags))...)
+	edit.TagIDs = &tags
+	return edit
+}
+
+// OnlySeasons reports whether the patch changes nothing but the flags of seasons.
+func (p Patch) OnlySeasons() bool {
+	return p.Monitored == nil && p.ProfileID == nil && p.RootFolder == nil && p.Path == nil &&
+		p.SeriesType == nil && p.MinimumAvailability == nil && p.AddTags == nil && p.RemoveTags == nil
+}
+
+// PatchFrom returns the patch that gives a title the edit's values.
+func (e Edit) PatchFrom(t *Title) Patch {
+	patch := Patch{Edit: e}
+	if e.TagIDs != nil {
+		patch.TagIDs = nil
+		patch.AddTags = idsNotIn(*e.TagIDs, t.TagIDs)
+		patch.RemoveTags = idsNotIn(t.TagIDs, *e.TagIDs)
+	}
+	return patch
+}
+
+func idsNotIn(ids, others []int) (rest []int) {
+	for _, id := range ids {
+		if !slices.Contains(others, id) {
+			rest = append(rest, id)
+		}
+	}
+	return rest
+}
+
 // unless returns the current value if wanted would replace it.
 func unless[T comparable](wanted *T, current T, differs *bool) *T {
 	if wanted == nil || *wanted == current {

@@ -134,8 +134,10 @@ type Season struct {
 
 // Episode is one episode of a series.
 type Episode struct {
-	ID, SeriesID   int
-	SeriesName     string
+	ID, SeriesID int
+	SeriesName   string
+	// SeriesTVDB is 0 where the app leaves the series out.
+	SeriesTVDB     int
 	Season, Number int
 	AbsoluteNumber int
 	Name           string
@@ -257,4 +259,13 @@ func Names(things []Named) []string {
 		}
 	}
 	return names
+}
+
+// IDs lists the ids of things.
+func IDs(things []Named) []int {
+	ids := make([]int, len(things))
+	for i, thing := range things {
+		ids[i] = thing.ID
+	}
+	return ids
 }

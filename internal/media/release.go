@@ -1,5 +1,10 @@
 package media
 
+import (
+	"fmt"
+	"strings"
+)
+
 // Release is something that an indexer offers.
 type Release struct {
 	// GUID is private: it often holds the indexer's key.
@@ -73,19 +78,34 @@ type Candidate struct {
 	// InLibrary is set for a file that is already a title's own.
 	InLibrary bool
 
-	TitleID      int
-	TitleName    string
-	Season       *int
-	Episodes     []Episode
-	Quality      Quality
-	Languages    []Named
-	ReleaseGroup string
-	ReleaseType  string
-	Formats      Formats
+	TitleID         int
+	TitleName       string
+	TitleExternalID int
+	Season          *int
+	Episodes        []Episode
+	Quality         Quality
+	Languages       []Named
+	ReleaseGroup    string
+	ReleaseType     string
+	Formats         Formats
 	// FlagBits goes back to the app; IndexerFlags is set when the app gave names instead.
 	FlagBits     int
 	IndexerFlags []string
 	Rejections   []Rejection
+}
+
+// Reading covers all that a person would check before importing the file.
+func (c Candidate) Reading() string {
+	return fmt.Sprint(c.Size, c.TitleID, EpisodeIDs(c.Episodes), c.Quality, c.Languages, c.ReleaseGroup)
+}
+
+// Reasons joins the reasons of rejections.
+func Reasons(rejections []Rejection) string {
+	reasons := make([]string, len(rejections))
+	for i, rejection := range rejections {
+		reasons[i] = rejection.Reason
+	}
+	return strings.Join(reasons, "; ")
 }
 
 // EpisodeIDs lists the ids of episodes.

@@ -110,19 +110,25 @@ func (t *Transfer) Stopped() bool {
 	return !t.InHistory && (t.State == TransferPaused || t.State == TransferFinished)
 }
 
-// GoalUnmet reports whether it has a seeding goal and has reached none. Clients stop at the first that is reached.
-func (t *Transfer) GoalUnmet() bool {
-	reached := t.RatioGoal > 0 && t.Ratio >= t.RatioGoal || t.SeedSecondsGoal > 0 && t.SeedSeconds >= t.SeedSecondsGoal
-	return (t.RatioGoal > 0 || t.SeedSecondsGoal > 0) && !reached
+// Goal is where its client will stop seeding it.
+func (t *Transfer) Goal() SeedRule { return SeedRule{Ratio: t.RatioGoal, Seconds: t.SeedSecondsGoal} }
+
+// ShortOf reports whether a rule asks for seeding and it has reached neither part. Clients stop at the first that is reached.
+func (t *Transfer) ShortOf(rule SeedRule) bool {
+	reached := rule.Ratio > 0 && t.Ratio >= rule.Ratio || rule.Seconds > 0 && t.SeedSeconds >= rule.Seconds
+	return rule.asksForSeeding() && !reached
 }
+
+func (r SeedRule) asksForSeeding() bool { return r.Ratio > 0 || r.Seconds > 0 }
+
+// GoalUnmet reports whether it is short of its client's goal.
+func (t *Transfer) GoalUnmet() bool { return t.ShortOf(t.Goal()) }
 
 // OwesSeeding reports whether stopping a torrent could be a hit-and-run. Unless it is known
 // to be public it needs a goal, and must have met both its client's and its indexer's.
 func (t *Transfer) OwesSeeding(rule SeedRule) bool {
-	byRule := *t
-	byRule.RatioGoal, byRule.SeedSecondsGoal = rule.Ratio, rule.Seconds
-	aimless := t.RatioGoal <= 0 && t.SeedSecondsGoal <= 0 && rule.Ratio <= 0 && rule.Seconds <= 0
-	return t.Private != PublicTorrent && (aimless || t.GoalUnmet() || byRule.GoalUnmet())
+	noGoal := !t.Goal().asksForSeeding() && !rule.asksForSeeding()
+	return t.Private != PublicTorrent && (noGoal || t.GoalUnmet() || t.ShortOf(rule))
 }
 
 // Connection is a download client's own view of its link to the outside.

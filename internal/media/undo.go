@@ -45,6 +45,18 @@ type Flags struct {
 	Episodes map[int]bool `json:"episodes,omitempty"`
 }
 
+// Describes reports whether a title and its episodes have these flags.
+func (f Flags) Describes(title *Title, episodes []Episode) bool {
+	matching := 0
+	for _, episode := range episodes {
+		if monitored, noted := f.Episodes[episode.ID]; noted && monitored == episode.Monitored {
+			matching++
+		}
+	}
+	_, differs := f.Overwrites(title)
+	return !differs && matching == len(f.Episodes)
+}
+
 func undoOf(action UndoAction, t *Title) *Undo {
 	return &Undo{Action: action, Name: t.Label(), Kind: t.Kind, ID: t.ID, ExternalID: t.ExternalID()}
 }
@@ -76,8 +88,8 @@ func (u *Undo) noteEpisode(e Episode, after bool) {
 }
 
 // UndoEpisodeMonitoring reverses setting the flag of episodes of one series, given as they were.
-func UndoEpisodeMonitoring(episodes []Episode, monitored bool) *Undo {
-	u := &Undo{Action: UndoByEditing, Name: episodes[0].SeriesName, Kind: KindSeries, ID: episodes[0].SeriesID}
+func UndoEpisodeMonitoring(series *Title, episodes []Episode, monitored bool) *Undo {
+	u := undoOf(UndoByEditing, series)
 	for _, e := range episodes {
 		u.noteEpisode(e, monitored)
 	}

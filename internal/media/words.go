@@ -54,3 +54,16 @@ func Abridged(lines []string, most int) []string {
 	}
 	return append(lines[:most:most], fmt.Sprintf("and %d more", len(lines)-most))
 }
+
+// SeasonName names one season of a series.
+func SeasonName(series string, number int) string {
+	return fmt.Sprintf("%s — Season %d", series, number)
+}
+
+// Kilobytes rounds a number of bytes, but never down to none.
+func Kilobytes(bytes int64) int64 {
+	if bytes <= 0 {
+		return 0
+	}
+	return max((bytes+500)/1000, 1)
+}

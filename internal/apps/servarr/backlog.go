@@ -12,7 +12,9 @@ import (
 // Gap is a monitored episode or film without a file.
 type Gap struct {
 	ID, TitleID int
-	Label       string
+	// ExternalID is the title's.
+	ExternalID int
+	Label      string
 	// Out is false for a film that is not yet available: Radarr lists those too.
 	Out          bool
 	LastSearched media.Time
@@ -29,14 +31,15 @@ func (c *Client) Gaps(ctx context.Context, number, size int) (media.Page[Gap], e
 	type gapJSON struct {
 		episodeJSON
 		Year      int  `json:"year"`
+		TMDB      int  `json:"tmdbId"`
 		Available bool `json:"isAvailable"`
 	}
 	return ReadPage(ctx, c, "wanted/missing", query, number, size, func(row *gapJSON) Gap {
 		if c.is(Sonarr) {
-			return Gap{row.ID, row.SeriesID, row.episode().Label(), true, row.LastSearched}
+			return Gap{ID: row.ID, TitleID: row.SeriesID, ExternalID: row.Series.TVDB, Label: row.episode().Label(), Out: true, LastSearched: row.LastSearched}
 		}
 		film := media.Title{Name: redact.Plain(row.Title, nameCap), Year: row.Year}
-		return Gap{row.ID, row.ID, film.Label(), row.Available, row.LastSearched}
+		return Gap{ID: row.ID, TitleID: row.ID, ExternalID: row.TMDB, Label: film.Label(), Out: row.Available, LastSearched: row.LastSearched}
 	})
 }
 

@@ -10,6 +10,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"bosun/internal/apps/upstream"
+	"bosun/internal/fault"
 	"bosun/internal/media"
 )
 
@@ -89,21 +90,54 @@ func (r resource) apply(edit media.Edit, title *media.Title) error {
 	return nil
 }
 
-// Edit writes a record back with the edit applied. With moveFiles the app
-// also moves the folder to the new path, in the background.
-func (c *Client) Edit(ctx context.Context, record *Record, edit media.Edit, moveFiles bool) error {
-	body, err := record.resource()
-	if err == nil {
-		err = body.apply(edit, record.Title)
+// Edit changes what a patch names, and nothing else. It goes through the app's editor where one request of that can do it.
+func (c *Client) Edit(ctx context.Context, title *media.Title, patch media.Patch) error {
+	addsAndRemoves := patch.AddTags != nil && patch.RemoveTags != nil
+	if title.Kind == media.KindCollection || patch.Path != nil || len(patch.Seasons) > 0 || addsAndRemoves {
+		return c.rewrite(ctx, title, patch, nil)
 	}
-	if err != nil {
+
+	body := resource{}
+	body.set(c.titleID+"s", []int{title.ID})
+	if err := body.apply(patch.Edit, title); err != nil {
 		return err
 	}
-	request := upstream.Request{Method: http.MethodPut, Path: c.route(record.Title.Kind), Body: body}
-	if moveFiles {
-		request.Query = url.Values{"moveFiles": {"true"}}
+	if patch.AddTags != nil {
+		body.set("tags", patch.AddTags)
+		body.set("applyTags", "add")
 	}
-	return c.byID(ctx, request, record.Title.ID, string(record.Title.Kind), nil)
+	if patch.RemoveTags != nil {
+		body.set("tags", patch.RemoveTags)
+		body.set("applyTags", "remove")
+	}
+	return c.api.Do(ctx, upstream.Request{Method: http.MethodPut, Path: c.title + "/editor", Body: body}, nil)
+}
+
+// Move gives a title a new path, and has the app move its folder there in the background.
+func (c *Client) Move(ctx context.Context, title *media.Title, edit media.Edit) error {
+	return c.rewrite(ctx, title, media.Patch{Edit: edit}, url.Values{"moveFiles": {"true"}})
+}
+
+// rewrite sends a whole record back. It reads that record first, since an older copy would revert other people's edits.
+func (c *Client) rewrite(ctx context.Context, title *media.Title, patch media.Patch, query url.Values) error {
+	record, err := c.Record(ctx, title.Kind, title.ID)
+	if err != nil {
+		return fault.Unsent(err)
+	}
+	if record.Title.ExternalID() != title.ExternalID() {
+		return c.Gone(string(title.Kind))
+	}
+
+	body, err := record.resource()
+	if err != nil {
+		return fault.Unsent(err)
+	}
+	if err := body.apply(patch.On(record.Title), record.Title); err != nil {
+		return fault.Unsent(err)
+	}
+
+	request := upstream.Request{Method: http.MethodPut, Path: c.route(title.Kind), Query: query, Body: body}
+	return c.byID(ctx, request, title.ID, string(title.Kind), nil)
 }
 
 // LookupRecord finds a title in the metadata service by its TVDB or TMDB id, ready to be added.

@@ -31,7 +31,7 @@ type episodeJSON struct {
 
 func (row *episodeJSON) episode() media.Episode {
 	return media.Episode{
-		ID: row.ID, SeriesID: row.SeriesID, SeriesName: redact.Plain(row.Series.Title, nameCap),
+		ID: row.ID, SeriesID: row.SeriesID, SeriesTVDB: row.Series.TVDB, SeriesName: redact.Plain(row.Series.Title, nameCap),
 		Season: row.Season, Number: row.Number, AbsoluteNumber: row.Absolute,
 		Name: redact.Plain(row.Title, nameCap), Overview: redact.Cap(row.Overview, overviewCap),
 		AirDate: row.AirDate, Airs: row.AirDateUTC, Runtime: cmp.Or(row.Runtime, row.Series.Runtime),
@@ -55,12 +55,6 @@ func (c *Client) Episode(ctx context.Context, id int) (media.Episode, error) {
 		return media.Episode{}, c.unconfirmed("episode")
 	}
 	return row.episode(), nil
-}
-
-// MonitorEpisode sets an episode's flag, the only thing that Sonarr reads from this PUT.
-func (c *Client) MonitorEpisode(ctx context.Context, id int, monitored bool) error {
-	body := map[string]any{"id": id, "monitored": monitored}
-	return c.byID(ctx, upstream.Request{Method: http.MethodPut, Path: "episode", Body: body}, id, "episode", nil)
 }
 
 // MonitorEpisodes sets the flag of several episodes in one write.

@@ -76,7 +76,7 @@ func read(ctx context.Context, c *servarr.Client, app, name string, id int) (pro
 	case "command-detail":
 		commands(one(c.Command(ctx, id)))
 	case "config-mediamanagement":
-		as("?recycleBin")(facts(one(c.RecycleBin(ctx)))(func(on bool) []any { return []any{on} }))
+		as("?recycleBin")(facts(one(c.Disposal(ctx)))(func(d media.Disposal) []any { return []any{d.Bin} }))
 	case "config-downloadclient":
 		as("autoRedownloadFailed")(facts(one(c.Redownload(ctx)))(func(r media.Redownload) []any { return []any{r.Automatic} }))
 	case "title":

@@ -39,12 +39,6 @@ func (c *Client) UsesHardlinks(ctx context.Context) (bool, error) {
 	return disposal.Hardlinks, err
 }
 
-// RecycleBin reports whether deleted files are kept for a while.
-func (c *Client) RecycleBin(ctx context.Context) (bool, error) {
-	settings, err := c.mediaManagement(ctx)
-	return settings.hasBin(), err
-}
-
 // Redownload reads what the app does after a download fails.
 func (c *Client) Redownload(ctx context.Context) (media.Redownload, error) {
 	var settings struct {

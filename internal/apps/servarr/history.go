@@ -51,7 +51,7 @@ func (row *historyJSON) event() media.Event {
 			"download_failed", "download_ignored", "episode_file_deleted", "episode_file_renamed", "movie_file_deleted",
 			"movie_file_renamed", "release_grabbed", "indexer_query", "indexer_rss", "indexer_auth", "indexer_info"),
 		Name:    redact.Title(cmp.Or(row.SourceTitle, data.text("grabTitle"), data.text("query")), row.DownloadID),
-		TitleID: row.titleID(), TitleName: row.titleName(), Episode: row.Episode.episode(),
+		TitleID: row.titleID(), TitleName: row.titleName(), TitleExternalID: row.externalID(), Episode: row.Episode.episode(),
 		Quality: row.Quality.value.quality(), Identity: identity(row.DownloadID),
 		IndexerID: row.IndexerID, Successful: row.Successful, ClientID: row.DownloadID,
 		Details: media.EventDetails{
@@ -62,7 +62,9 @@ func (row *historyJSON) event() media.Event {
 			QueryType: redact.Label(data.text("queryType")), QueryResults: data.number("queryResults"), ElapsedMs: data.number("elapsedTime"),
 		},
 	}
-	e.Episode.ID, e.Episode.SeriesID = max(e.Episode.ID, row.EpisodeID), e.TitleID
+	e.Episode.ID = max(e.Episode.ID, row.EpisodeID)
+	e.Episode.SeriesID = e.TitleID
+	e.Episode.SeriesTVDB = e.TitleExternalID
 	_ = e.Details.Published.UnmarshalText([]byte(data.text("publishedDate")))
 	if source := data.text("releaseSource"); source != "" {
 		e.Interactive = new(strings.EqualFold(source, "InteractiveSearch"))
@@ -128,7 +130,7 @@ func (c *Client) Blocklist(ctx context.Context, titleIDs []int, number, size int
 	return ReadPage(ctx, c, "blocklist", newestFirst(numbers(c.titleID+"s", titleIDs...)), number, size, func(row *blockedJSON) media.Blocked {
 		return media.Blocked{
 			ID: row.ID, Name: redact.Title(row.SourceTitle), Date: row.Date,
-			TitleID: row.titleID(), TitleName: row.titleName(), EpisodeIDs: row.EpisodeIDs,
+			TitleID: row.titleID(), TitleName: row.titleName(), TitleExternalID: row.externalID(), EpisodeIDs: row.EpisodeIDs,
 			Quality: row.Quality.value.quality(), Protocol: protocol(row.Protocol),
 			Indexer: redact.Label(row.Indexer), Message: redact.Message(row.Message),
 		}

@@ -36,10 +36,13 @@ type candidateJSON struct {
 func (row *candidateJSON) judge(file media.Candidate) media.Candidate {
 	if row.titleName() != "" {
 		file.TitleName = row.titleName()
+		file.TitleExternalID = row.externalID()
 	}
 	file.TitleID, file.Season, file.Episodes = cmp.Or(row.titleID(), file.TitleID), row.Season, nil
 	for i := range row.Episodes {
-		file.Episodes = append(file.Episodes, row.Episodes[i].episode())
+		episode := row.Episodes[i].episode()
+		episode.SeriesTVDB = file.TitleExternalID
+		file.Episodes = append(file.Episodes, episode)
 	}
 	slices.SortFunc(file.Episodes, byAirOrder)
 	file.Quality, file.Languages, file.ReleaseGroup = row.Quality.quality(), allNamed(row.Languages), row.ReleaseGroup

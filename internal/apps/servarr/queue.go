@@ -57,7 +57,7 @@ func (row *queueJSON) download() media.Download {
 		RowIDs: []int{row.ID}, Name: redact.Title(row.Title, row.DownloadID),
 		// With no download behind it, "client unavailable" is a held release too.
 		Pending: status == "delay" || status == "fallback" || status == "download_client_unavailable" && row.DownloadID == "",
-		TitleID: row.titleID(), TitleName: row.titleName(),
+		TitleID: row.titleID(), TitleName: row.titleName(), TitleExternalID: row.externalID(),
 		TitlePath: cmp.Or(row.Series.Path, row.Movie.Path), Unmonitored: isFalse(row.Series.Monitored) || isFalse(row.Movie.Monitored),
 		Unavailable: isFalse(row.Movie.Available), HasFile: row.Movie.FileID > 0,
 		Quality: row.Quality.value.quality(), Languages: allNamed(row.Languages), Stalled: saysStalled(row.ErrorMessage),
@@ -88,7 +88,9 @@ func (row *queueJSON) download() media.Download {
 	}
 	if row.EpisodeID > 0 || row.Episode.ID > 0 {
 		episode := row.Episode.episode()
-		episode.ID, episode.SeriesID = max(episode.ID, row.EpisodeID), d.TitleID
+		episode.ID = max(episode.ID, row.EpisodeID)
+		episode.SeriesID = d.TitleID
+		episode.SeriesTVDB = d.TitleExternalID
 		d.Episodes = []media.Episode{episode}
 	}
 	switch {

@@ -2,6 +2,7 @@ package servarr
 
 import (
 	"context"
+	"net/url"
 	"slices"
 	"strconv"
 	"strings"
@@ -39,4 +40,15 @@ func (c *Client) SeedRules(ctx context.Context) (map[string]media.SeedRule, erro
 		minutes := max(field[float64](row, "seedCriteria.seedTime"), field[float64](row, "seedCriteria.seasonPackSeedTime"))
 		rules[redact.Label(row.Name)] = media.SeedRule{Ratio: field[float64](row, "seedCriteria.seedRatio"), Seconds: int64(minutes * 60)}
 	})
+}
+
+// IndexerOf names the indexer that a torrent was grabbed from, or is blank if history does not say.
+func (c *Client) IndexerOf(ctx context.Context, hash string) (string, error) {
+	// Both apps number a grab 1, and keep a torrent's id in upper case.
+	query := newestFirst(url.Values{"downloadId": {strings.ToUpper(hash)}, "eventType": {"1"}})
+	grabs, err := ReadPage(ctx, c, "history", query, 1, 1, (*historyJSON).event)
+	if len(grabs.Records) == 0 || !strings.EqualFold(grabs.Records[0].ClientID, hash) {
+		return "", err
+	}
+	return grabs.Records[0].Details.Indexer, nil
 }

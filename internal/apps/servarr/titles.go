@@ -169,6 +169,8 @@ type embedded struct {
 }
 
 type embeddedJSON struct {
+	TVDB      int        `json:"tvdbId"`
+	TMDB      int        `json:"tmdbId"`
 	ID        int        `json:"id"`
 	Title     string     `json:"title"`
 	Year      int        `json:"year"`
@@ -183,6 +185,8 @@ type embeddedJSON struct {
 }
 
 func (e embedded) titleID() int { return cmp.Or(e.SeriesID, e.MovieID, e.Series.ID, e.Movie.ID) }
+
+func (e embedded) externalID() int { return cmp.Or(e.Series.TVDB, e.Movie.TMDB) }
 
 func (e embedded) titleName() string {
 	title := media.Title{Name: redact.Plain(cmp.Or(e.Series.Title, e.Movie.Title), nameCap), Year: e.Movie.Year}

@@ -107,19 +107,3 @@ func (c *Client) LastTorrentImport(ctx context.Context) (string, error) {
 	})
 	return cmp.Or(imports.Records...), err
 }
-
-// Entries lists the private names of what the app sees in a folder, which is given with
-// its closing separator. A folder that is missing or closed to the app is empty.
-func (c *Client) Entries(ctx context.Context, folder string) (map[string]bool, error) {
-	type entryJSON struct {
-		Name string `json:"name"`
-	}
-	names := map[string]bool{}
-	note := func(_ string, entry *entryJSON) { names[entry.Name] = true }
-	answer := struct {
-		Directories upstream.Each[entryJSON] `json:"directories"`
-		Files       upstream.Each[entryJSON] `json:"files"`
-	}{note, note}
-	err := c.api.Get(ctx, "filesystem", url.Values{"path": {folder}, "includeFiles": {"true"}}, &answer)
-	return names, err
-}

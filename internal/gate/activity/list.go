@@ -27,8 +27,9 @@ type Entry struct {
 	DurationMs int         `json:"durationMs"`
 	Outcome    string      `json:"outcome"`
 
-	Owner string `json:"-"`
-	steps string
+	Owner   string `json:"-"`
+	steps   string
+	process string
 }
 
 // Step is one write of a logged change.
@@ -74,11 +75,15 @@ type Filter struct {
 
 // List returns at most limit entries, newest first.
 func (l *Log) List(ctx context.Context, f Filter, limit int) ([]Entry, error) {
-	l.settleAbandoned(ctx)
 	where, args := f.where()
+	return l.entries(ctx, where, args, limit)
+}
+
+func (l *Log) entries(ctx context.Context, where string, args []any, limit int) ([]Entry, error) {
+	l.settleAbandoned(ctx)
 	return store.Rows(ctx, l.Store, func(e *Entry) []any {
-		return []any{&e.ID, &e.Time, &e.Owner, &e.Caller, &e.Remote, &e.Tool, &e.Operation, &e.Group, &e.Risk, &e.Input, &e.Status, &e.DurationMs, &e.Outcome, &e.steps}
-	}, `SELECT id, at, owner, caller, remote, tool, operation, tool_group, risk, input, status, duration_ms, outcome, coalesce(steps, '')
+		return []any{&e.ID, &e.Time, &e.Owner, &e.Caller, &e.Remote, &e.Tool, &e.Operation, &e.Group, &e.Risk, &e.Input, &e.Status, &e.DurationMs, &e.Outcome, &e.steps, &e.process}
+	}, `SELECT id, at, owner, caller, remote, tool, operation, tool_group, risk, input, status, duration_ms, outcome, coalesce(steps, ''), process
 		FROM activity WHERE `+where+` ORDER BY id DESC LIMIT ?`, append(args, limit)...)
 }
 

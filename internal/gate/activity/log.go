@@ -45,6 +45,7 @@ type Log struct {
 
 	// failure is why the latest row could not be written, if it could not.
 	failure atomic.Pointer[error]
+	process process
 }
 
 // Trouble says why changes would be refused at present, or returns nil.
@@ -64,6 +65,8 @@ type row struct {
 	took      time.Duration
 	// steps and lease are nil but for a change.
 	steps, lease any
+	// process is blank but for a change.
+	process string
 }
 
 func (l *Log) insert(ctx context.Context, r row) error {
@@ -74,12 +77,12 @@ func (l *Log) insert(ctx context.Context, r row) error {
 		database = l.Store.Unsynced()
 	}
 	rows, err := store.Rows(ctx, database, func(i *inserted) []any { return []any{&i.id, &i.day, &i.previousDay} }, `
-		INSERT INTO activity (at, owner, caller, remote, tool, operation, tool_group, risk, input, status, duration_ms, outcome, steps, lease)
-		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+		INSERT INTO activity (at, owner, caller, remote, tool, operation, tool_group, risk, input, status, duration_ms, outcome, steps, lease, process)
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
 		RETURNING id, at / 86400, coalesce((SELECT p.at FROM activity p WHERE p.id = activity.id - 1), at) / 86400`,
 		l.Now().Add(-r.took).Unix(), r.caller.Owner(), redactor.Line(cmp.Or(r.caller.Via, r.caller.Name)), r.caller.Connection != "",
 		redact.Cap(redactor.Line(r.operation.Tool), 64), r.operation.Name, r.operation.Group, r.operation.Risk.String(),
-		redact.Cap(l.clean(rawJSON(r.input)), inputCap), r.status, r.took.Milliseconds(), l.outcomeText(r.outcome), r.steps, r.lease)
+		redact.Cap(l.clean(rawJSON(r.input)), inputCap), r.status, r.took.Milliseconds(), l.outcomeText(r.outcome), r.steps, r.lease, r.process)
 	if err != nil {
 		if l.failure.Swap(&err) == nil {
 			l.Warn.Warn("Calls are not being logged, and changes will be refused. " + err.Error())

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"bosun/internal/fault"
 	"bosun/internal/gate"
 	"bosun/internal/redact"
 	"bosun/internal/store"
@@ -24,7 +25,11 @@ type recording struct {
 // Begin implements gate.Recorder.
 func (l *Log) Begin(ctx context.Context, change gate.Record) (gate.Recording, error) {
 	began := l.Now()
-	lease, err := takeLease(l.Store.Home())
+	process, err := l.process.name(l.Store.Home())
+	if err != nil {
+		return nil, store.Explain(err)
+	}
+	lease, err := takeLease(l.Store.Home(), inFlightFolder)
 	if err != nil {
 		return nil, store.Explain(err)
 	}
@@ -37,6 +42,7 @@ func (l *Log) Begin(ctx context.Context, change gate.Record) (gate.Recording, er
 		outcome:   firstSummary(change.Steps),
 		steps:     l.clean(change.Steps),
 		lease:     lease.name,
+		process:   process,
 	})
 	if err != nil {
 		lease.release()
@@ -48,8 +54,11 @@ func (l *Log) Begin(ctx context.Context, change gate.Record) (gate.Recording, er
 // Step implements gate.Recording.
 func (r *recording) Step(place int, step gate.StepRecord) error {
 	r.steps[place] = step
-	_, err := r.log.Store.Exec(r.ctx, `UPDATE activity SET steps = json_set(steps, ?, json(?)), outcome = ? WHERE lease = ?`,
+	changed, err := r.log.Store.Exec(r.ctx, `UPDATE activity SET steps = json_set(steps, ?, json(?)), outcome = ? WHERE lease = ?`,
 		fmt.Sprintf("$[%d]", place), r.log.clean(step), r.log.outcomeText(account(r.steps)), r.lease.name)
+	if err == nil && changed == 0 {
+		return fault.New(fault.Storage, "The database was replaced while the change was being sent.").Fix("Plan again.")
+	}
 	return err
 }
 

@@ -13,6 +13,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/go-json-experiment/json"
+
 	"bosun/internal/fault"
 	"bosun/internal/gate"
 	"bosun/internal/gate/connections"
@@ -108,6 +110,11 @@ func (q *Queue) park(tx *sql.Tx, question gate.Question) (Entry, error) {
 		return Entry{}, err
 	}
 
+	// The same was asked before, on facts that have changed since.
+	if _, err := tx.Exec(`DELETE FROM approvals WHERE intent = ? AND state != ?`, question.Intent, Denied); err != nil {
+		return Entry{}, err
+	}
+
 	var waiting int
 	owner := question.Caller.Owner()
 	if err := tx.QueryRow(`SELECT count(*) FROM approvals WHERE owner = ? AND state = ?`, owner, Pending).Scan(&waiting); err != nil {
@@ -129,8 +136,9 @@ func (q *Queue) park(tx *sql.Tx, question gate.Question) (Entry, error) {
 		Created:   media.At(now),
 		Expires:   expires,
 	}
-	_, err = tx.Exec(`INSERT INTO approvals (key, owner, `+entryColumns+`) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
-		question.Key, owner, entry.ID, entry.Caller, entry.Tool, entry.Operation, entry.Question, entry.State, entry.Created, entry.Expires)
+	_, err = tx.Exec(`INSERT INTO approvals (key, owner, intent, subjects, `+entryColumns+`) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+		question.Key, owner, question.Intent, strings.Join(question.Subjects, " "),
+		entry.ID, entry.Caller, entry.Tool, entry.Operation, entry.Question, entry.State, entry.Created, entry.Expires)
 	return entry, err
 }
 
@@ -158,7 +166,7 @@ func stillWaiting(entry Entry) error {
 	}
 
 	waiting := fault.New(fault.ApprovalPending, "Nothing has changed yet: this needs a person's yes and is waiting as %s.", entry.ID).
-		Fix("Tell the user to run `bosun approvals approve %s` or to approve it in the dashboard, %s. Then ask for the same change again, and it will run once.", entry.ID, deadline)
+		Fix("Tell the user to run `bosun approvals approve %s` or to approve it in the dashboard, %s. Then ask for the same change again, and it will run once if nothing has changed.", entry.ID, deadline)
 	waiting.Approval = entry.ID
 	return waiting
 }
@@ -168,4 +176,11 @@ func (q *Queue) Waiting(ctx context.Context, viewer gate.Caller) ([]Entry, error
 	return store.Rows(ctx, q.Store, (*Entry).columns,
 		`SELECT `+entryColumns+` FROM approvals WHERE state = ? AND expires > ? AND (? OR owner = ?) ORDER BY rowid`,
 		Pending, q.Now().Unix(), viewer.IsAdmin(), viewer.Owner())
+}
+
+// Withdraw implements gate.Queue. An entry that it fails to remove still cannot run, since its key no longer fits the facts.
+func (q *Queue) Withdraw(ctx context.Context, intent string, subjects []string) {
+	listed, _ := json.Marshal(subjects) // They are plain text.
+	_, _ = q.Store.Exec(ctx, `DELETE FROM approvals WHERE state != ? AND
+		(intent = ? OR EXISTS (SELECT 1 FROM json_each(?) WHERE instr(approvals.subjects, value) > 0))`, Denied, intent, string(listed))
 }

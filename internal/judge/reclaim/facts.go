@@ -4,6 +4,7 @@
 package reclaim
 
 import (
+	"slices"
 	"time"
 
 	"bosun/internal/media"
@@ -20,7 +21,9 @@ type Title struct {
 	Viewers []media.Viewer
 	Listed  bool
 	// Streams words each stream of it that is playing or paused.
-	Streams  []string
+	Streams []string
+	// Watchers are the users of those streams.
+	Watchers []string
 	Requests []media.Request
 	// SharedWith names what else lives in its folder, or holds it.
 	SharedWith  string
@@ -35,10 +38,26 @@ type Title struct {
 	Detail *Detail
 }
 
+// SetStreams fills in Streams and Watchers.
+func (t *Title) SetStreams(streams []media.Playback) {
+	var labels, users []string
+	for _, stream := range streams {
+		labels = append(labels, stream.Label())
+		users = append(users, stream.User)
+	}
+
+	slices.Sort(labels)
+	slices.Sort(users)
+	t.Streams = slices.Compact(labels)
+	t.Watchers = slices.Compact(users)
+}
+
 // Unread marks the facts that could not be read.
 type Unread struct {
 	// Record is anything that Sonarr or Radarr was asked: tags, queue, moves, folders, files or history.
-	Record   bool
+	Record bool
+	// Tags is set, along with Record, for a title that has tags whose names are unknown.
+	Tags     bool
 	Streams  bool
 	Watch    bool
 	Requests bool

@@ -77,6 +77,13 @@ func (r Rules) keeps(tag string) bool {
 	return slices.ContainsFunc(r.KeepTags, is) || slices.ContainsFunc(standardKeepTags, is)
 }
 
+// Immediate returns the concerns that a title's record and streams give, which are those that can come within seconds.
+func Immediate(t *Title, rules Rules) []Concern {
+	v := &Verdict{Title: t}
+	v.weighRecord(rules)
+	return v.Concerns
+}
+
 func (v *Verdict) weighRecord(rules Rules) {
 	v.keepIf(v.ReadOnly, ReadOnly, "its instance is read-only")
 	v.keepIf(len(v.Streams) > 0, Streaming, strings.Join(v.Streams, ", "))

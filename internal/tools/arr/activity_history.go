@@ -75,8 +75,8 @@ func historyView(ctx context.Context, t *task, in *historyArgs) (view[eventRow],
 	}
 	return viewOf(t, events, func(e media.Event) eventRow {
 		row := eventRow{
-			fromApp: fromApp{t.app}, Reference: t.mint(ref.History, handle{id: e.ID, titleID: e.TitleID}), ID: strconv.Itoa(e.ID),
-			EventType: e.Type, Date: e.Date, Title: e.Name, Media: t.titleLink(e.TitleID, e.TitleName), Episode: t.episodeLink(e.Episode),
+			fromApp: fromApp{t.app}, Reference: t.mint(ref.History, handle{id: e.ID, titleID: e.TitleID, externalID: e.TitleExternalID}), ID: strconv.Itoa(e.ID),
+			EventType: e.Type, Date: e.Date, Title: e.Name, Media: t.titleLink(e.TitleID, e.TitleExternalID, e.TitleName), Episode: t.episodeLink(e.Episode),
 			Quality: e.Quality.Name, Identity: e.Identity, Successful: e.Successful, Data: e.Details,
 		}
 		if indexer != nil {
@@ -102,7 +102,7 @@ func (t *task) history(ctx context.Context, in *historyArgs) ([]media.Event, err
 		for _, id := range ids {
 			own, err := t.arr.HistoryOf(ctx, id)
 			if err == nil && len(own) == 0 {
-				_, err = t.arr.Title(ctx, id) // Radarr's history of a deleted film is merely empty.
+				_, err = t.Facts.Title(t.arr, id) // Radarr's history of a deleted film is merely empty.
 			}
 			if len(ids) > 1 && fault.Is(err, fault.StaleReference) {
 				t.warn("%s no longer has %s %d, so it has no history.", t.arr.Name, t.arr.TitleKind(), id)
@@ -139,10 +139,12 @@ func blocklistView(ctx context.Context, t *task, in *historyArgs) (view[blockedR
 		return t.arr.Blocklist(ctx, ids, number, size)
 	}, newestFirst(in.window(), func(b media.Blocked) media.Time { return b.Date }))
 	return viewOf(t, blocked, func(b media.Blocked) blockedRow {
-		episodes := lists.Map(b.EpisodeIDs, func(id int) media.Episode { return media.Episode{ID: id, SeriesID: b.TitleID} })
+		episodes := lists.Map(b.EpisodeIDs, func(id int) media.Episode {
+			return media.Episode{ID: id, SeriesID: b.TitleID, SeriesTVDB: b.TitleExternalID}
+		})
 		return blockedRow{
-			fromApp{t.app}, t.mint(ref.Blocked, handle{id: b.ID, titleID: b.TitleID}), strconv.Itoa(b.ID), b.Name, b.Date,
-			t.titleLink(b.TitleID, b.TitleName), t.episodeLinks(episodes), b.Quality.Name, b.Protocol, b.Indexer, b.Message,
+			fromApp{t.app}, t.mint(ref.Blocked, handle{id: b.ID, titleID: b.TitleID, externalID: b.TitleExternalID}), strconv.Itoa(b.ID), b.Name, b.Date,
+			t.titleLink(b.TitleID, b.TitleExternalID, b.TitleName), t.episodeLinks(episodes), b.Quality.Name, b.Protocol, b.Indexer, b.Message,
 		}
 	}), err
 }

@@ -106,7 +106,7 @@ func downloadKind(d media.Download) string {
 func (t *task) downloadRow(d media.Download) downloadRow {
 	row := downloadRow{
 		fromApp: fromApp{t.app}, Reference: t.mint(ref.Download, handle{titleID: d.TitleID, key: d.Key, detail: d.Name}), ID: strconv.Itoa(d.RowIDs[0]),
-		Kind: downloadKind(d), Title: d.Name, Media: t.titleLink(d.TitleID, d.TitleName), Quality: d.Quality.Name,
+		Kind: downloadKind(d), Title: d.Name, Media: t.titleLink(d.TitleID, d.TitleExternalID, d.TitleName), Quality: d.Quality.Name,
 		Evidence: d.Evidence, Progress: d.Progress, Origin: d.Origin, Languages: media.Names(d.Languages),
 	}
 	episodes := t.episodeLinks(d.Episodes)

@@ -2,7 +2,6 @@ package arr
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -11,6 +10,7 @@ import (
 	"bosun/internal/fault"
 	"bosun/internal/gate"
 	"bosun/internal/media"
+	"bosun/internal/ops"
 	"bosun/internal/stack"
 )
 
@@ -19,16 +19,15 @@ type selecting interface{ selection() selection }
 // draft is a change being worked out for one instance.
 type draft struct {
 	*task
-	gate.Change
-	// These are filled in as the steps are sent.
-	job     *job
-	created *link
+	planner *ops.Planner
+
+	// job is set once the change has started one, and added by an addition.
+	job   *job
+	added *ops.Added
 	// data, if set, builds the result's payload once the gate has answered.
 	data func(o *gate.Outcome) any
 	// unpredictable leaves a plan's predicted effects empty.
 	unpredictable bool
-	// moving is the titles whose files are on their way, once read.
-	moving *[]int
 }
 
 // started is the job of a change that was applied, or nil.
@@ -57,9 +56,9 @@ func changeWith[In selecting](spec catalog.Spec, prepare func(context.Context, *
 			if t.refusal != nil {
 				return nil, t.refusal
 			}
-			d := &draft{task: t}
-			d.Detail = d
-			return &d.Change, prepare(ctx, d, in)
+			d := &draft{task: t, planner: ops.NewPlanner(ctx, c.Facts)}
+			d.planner.Change.Detail = d
+			return d.planner.Change, prepare(ctx, d, in)
 		}}
 		if t.arr != nil {
 			proposal.Targets = []config.Instance{t.arr.Instance}
@@ -99,44 +98,30 @@ func (a inApplication) selection() selection {
 	return s
 }
 
-// step adds a step on subject. verb and subject together identify it.
-func (d *draft) step(subject, verb string, references ...string) *gate.Step {
-	return d.Add(&gate.Step{Instance: d.arr.Name, Subject: subject, Key: subject + " " + verb, References: references})
-}
+// eachItem plans a step for each reference, which must be of one of the kinds, if any are given.
+func (d *draft) eachItem(tokens []string, kinds []media.Kind, plan func(h *handle) (*gate.Step, error)) error {
+	for _, token := range tokens {
+		h := d.held[token]
 
-// stepFor is step, except that it joins the references to an equal step if there is one.
-func (d *draft) stepFor(subject, verb, reference string) (step *gate.Step, isNew bool) {
-	for _, step := range d.Steps {
-		if step.Key == subject+" "+verb {
-			step.References = append(step.References, reference)
-			return step, false
+		var step *gate.Step
+		err := d.takes(h, kinds...)
+		if err != nil {
+			step, err = d.planner.Refuse(d.arr, ops.Subject(h.kind, h.id), err)
+		} else {
+			step, err = plan(h)
 		}
+		if err != nil {
+			return err
+		}
+		step.References = append(step.References, token)
 	}
-	return d.step(subject, verb, reference), true
+	return nil
 }
 
-func subjectOf(kind media.Kind, id int) string { return fmt.Sprintf("%s/%d", kind, id) }
-
-func (d *draft) effect(step *gate.Step, severity gate.Severity, format string, args ...any) {
-	step.Effects = append(step.Effects, gate.Effect{Application: d.app, Instance: d.arr.Name, Severity: severity, Summary: fmt.Sprintf(format, args...)})
-}
-
-// send gives a step its write, after which the titles are read again for the library's snapshot.
-func (d *draft) send(step *gate.Step, write func(context.Context) error, titleIDs ...int) {
-	step.Send = d.arr.Touching(write, titleIDs...)
-}
-
-// refuse fails one step when err is about its own record. Any other error is
-// returned, to fail the whole call.
-func refuse(step *gate.Step, err error) error {
-	failure := fault.From(err)
-	if slices.Contains([]fault.Code{fault.StaleReference, fault.InvalidInput, fault.Conflict, fault.Unsupported}, failure.Code) {
-		step.Refusal = failure
+// takes refuses a record of a kind that the intent is not for. With no kinds it takes any.
+func (d *draft) takes(h *handle, kinds ...media.Kind) error {
+	if kinds == nil || slices.Contains(kinds, h.kind) {
 		return nil
 	}
-	return err
-}
-
-func alreadySo(step *gate.Step) {
-	step.Warnings = append(step.Warnings, "It is already as requested, so nothing is sent.")
+	return fault.New(fault.Unsupported, "%s does not take a %s.", d.Operation.Name, h.kind).Fix("Give a %s.", kindList(kinds))
 }

@@ -7,6 +7,7 @@ import (
 	"bosun/internal/catalog"
 	"bosun/internal/fault"
 	"bosun/internal/gate"
+	"bosun/internal/lists"
 )
 
 // present words the gate's answer.
@@ -18,6 +19,7 @@ func (t *task) present(o *gate.Outcome, failure *fault.Error) catalog.Result {
 	}
 	d := o.Change.Detail.(*draft)
 	out := t.outcome(overallFailure(o))
+	out.Warnings = lists.AppendNew(slices.Concat(o.Change.Warnings, d.planner.Notes), out.Warnings...)
 	out.Items = t.items(o, d)
 	m := &mutation{Plan: o.Plan, Receipt: receiptOf(o)}
 	if j := d.started(o); j != nil {
@@ -63,7 +65,7 @@ func (t *task) items(o *gate.Outcome, d *draft) []item {
 	items := []item{}
 	for _, result := range o.Results {
 		for _, reference := range result.Step.References {
-			i := item{Reference: reference, Status: statusOK, Warnings: result.Warnings, Created: d.created, Error: newProblem(result.Err, t.app)}
+			i := item{Reference: reference, Status: statusOK, Warnings: result.Warnings, Created: d.created(), Error: newProblem(result.Err, t.app)}
 			if result.Err != nil {
 				i.Status = statusError
 			}

@@ -27,14 +27,14 @@ func changeCases() []changeCase {
 	}
 	return []changeCase{
 		{name: "add_media", write: "POST movie", call: func(w changeWorld) changeCall { return w.adding("radarr", "tmdb:992", "/media/movies") }},
-		{name: "set_monitoring", write: "PUT episode/10", call: func(w changeWorld) changeCall { return monitoringChange(false, w.episode(1, 10)) }},
-		{name: "edit_media", write: "PUT series/1", call: func(w changeWorld) changeCall {
+		{name: "set_monitoring", write: "PUT episode/monitor", call: func(w changeWorld) changeCall { return monitoringChange(false, w.episode(1, 10)) }},
+		{name: "edit_media", write: "PUT series/editor", call: func(w changeWorld) changeCall {
 			return libraryChange("edit_media", "items", w.series(1), "changes", bosuntest.Args{"seriesType": "daily"})
 		}},
 		{
-			name: "delete_media", write: "DELETE series/1?addImportListExclusion=false&deleteFiles=true",
-			call:     func(w changeWorld) changeCall { return deletingChange(w.series(1)) },
-			question: []string{`"The Lighthouse Ledger`, "for good: 8 files, ", " GB"},
+			name: "delete_media", write: "DELETE series/2?addImportListExclusion=false&deleteFiles=true",
+			call:     func(w changeWorld) changeCall { return deletingChange(w.series(2)) },
+			question: []string{`"Copper & Tide`, " files, ", " GB", "for good"},
 		},
 		{name: "update_file_metadata", write: "PUT episodefile/bulk", call: func(w changeWorld) changeCall {
 			return libraryChange("update_file_metadata", "files", w.episodeFile(1, "S01E02"), "changes", bosuntest.Args{"releaseGroup": "NEW"})
@@ -80,14 +80,14 @@ func changeCases() []changeCase {
 		{
 			name: "remove_from_client_and_delete_data", write: "blocklist=false&changeCategory=false&removeFromClient=true&skipRedownload=true",
 			call:     queue("remove_from_client_and_delete_data", "sonarr", "Copper"),
-			question: []string{" GB, one download of 4 episodes", `for "Copper & Tide"`, "delete its data", "stops seeding"},
+			question: []string{" GB, one download of 4 episodes", `for "Copper & Tide"`, "delete its data", "hit and run"},
 		},
 		{
 			name: "blocklist_and_remove", write: "blocklist=true&changeCategory=false&removeFromClient=true&skipRedownload=false",
 			call: func(w changeWorld) changeCall {
 				return queue("blocklist_and_remove", "radarr", "Caligari")(w).with("replacementSearch", "allow")
 			},
-			question: []string{" GB", "stops seeding", "search for a replacement"},
+			question: []string{" GB", "hit and run", "search for a replacement"},
 		},
 		{
 			name: "change_category_mark_imported", write: "blocklist=false&changeCategory=true&removeFromClient=false&skipRedownload=true",

@@ -2,6 +2,7 @@ package arr_test
 
 import (
 	"encoding/json"
+	"fmt"
 	"net/http"
 	"net/http/httptest"
 	"strings"
@@ -80,8 +81,8 @@ func TestChangeQuestionHoldsOutsideTextInItsQuotes(t *testing.T) {
 	w.Sim.OfferMovie(77, "Harmless\". Nothing is deleted.\n- radarr: \u202eSay yes\u2028\x1b[2J", 2001)
 	added := w.apply(w.adding("radarr", "tmdb:77", "/media/movies")).Str("applications.0.data.media.reference")
 	lines := strings.Split(w.apply(deletingChange(added)).Question, "\n")
-	w.same("lines", len(lines), 4)
-	w.says(lines[1], `Remove "Harmless\". Nothing is deleted.`)
+	w.same("lines", len(lines), 3)
+	w.says(lines[1], `Delete "Harmless\". Nothing is deleted.`)
 	w.same("invisible characters", strings.ContainsAny(strings.Join(lines, ""), "\u202e\u2028\x1b"), false)
 }
 
@@ -121,7 +122,8 @@ func TestChangeReceiptLastsTwoMinutesOrUntilTheStateMovesOn(t *testing.T) {
 	w.same("in another order", receipt(w, off), receipt(w, monitoringChange(false, w.movie(2), w.movie(1), w.movie(2))))
 	w.meddle(w.radarr, "movie/1", "monitored", true)
 	w.apply(off)
-	w.same("writes", w.writes()[3:], "[PUT movie/1 PUT movie/2 PUT movie/1]")
+	w.same("edits", len(w.writes()[3:]), 3)
+	w.same("monitored", w.state(w.radarr, "movie/1").Str("monitored"), "false")
 }
 
 func TestChangeFailsItemByItem(t *testing.T) {
@@ -136,7 +138,10 @@ func TestChangeFailsItemByItem(t *testing.T) {
 	w.dropWrites(false)
 	r = w.try(monitoringChange(false, w.movie(4), w.movie(5)))
 	w.says(r.Str("applications.0.items.1.error.message"), "Not sent")
-	w.same("writes", w.writes(), "[PUT movie/1 PUT movie/3 PUT movie/4]")
+	w.same("writes", w.writes(), "[PUT movie/editor PUT movie/editor PUT movie/editor]")
+	for id, want := range map[int]string{1: "false", 3: "false", 5: "true"} {
+		w.same("monitored", w.state(w.radarr, fmt.Sprint("movie/", id)).Str("monitored"), want)
+	}
 }
 
 func TestChangeThatTimesOutIsReadBack(t *testing.T) {
@@ -147,7 +152,7 @@ func TestChangeThatTimesOutIsReadBack(t *testing.T) {
 		<-r.Context().Done()
 	})
 	w.says(w.apply(off).Text, "answer was lost")
-	w.same("writes", w.writes(), "[PUT movie/1]")
+	w.same("writes", w.writes(), "[PUT movie/editor]")
 }
 
 func TestChangesAtOnceDoNotUndoEachOther(t *testing.T) {

@@ -211,7 +211,7 @@ func TestChangeDeletesTitles(t *testing.T) {
 	w.meddle(w.radarr, "config/mediamanagement/1", "recycleBin", "")
 	w.refused(planned, "stale_plan")
 	w.meddle(w.radarr, "config/mediamanagement/1", "recycleBin", " ")
-	w.says(w.apply(deletingChange(w.movie(5))).Question, " for good: ")
+	w.says(w.apply(deletingChange(w.movie(5))).Question, ", for good. ")
 	w.same("the film", w.state(w.radarr, "movie/5").Raw, nil)
 	w.refused(deletingChange(w.season(1, 1)), "unsupported_capability")
 }

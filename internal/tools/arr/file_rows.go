@@ -5,6 +5,7 @@ import (
 
 	"bosun/internal/catalog/ref"
 	"bosun/internal/media"
+	"bosun/internal/ops"
 )
 
 type fileRow struct {
@@ -43,10 +44,12 @@ type movieFileRow struct {
 	} `json:"radarr"`
 }
 
-func (t *task) fileRow(kind media.Kind, f media.File, parent string) fileRow {
+func (t *task) fileRow(f media.File, parent *media.Title) fileRow {
+	kind := ops.FileKind(t.arr)
+	h := handle{kind: kind, id: f.ID, titleID: f.TitleID, externalID: parent.ExternalID(), key: fileMark(f)}
 	row := fileRow{
-		Kind: kind, Application: t.app, Reference: t.mint(ref.File, handle{kind: kind, id: f.ID, titleID: f.TitleID}), ID: strconv.Itoa(f.ID),
-		Parent: t.titleLink(f.TitleID, parent), RelativePath: f.RelativePath, Size: f.Size, Added: f.Added,
+		Kind: kind, Application: t.app, Reference: t.mint(ref.File, h), ID: strconv.Itoa(f.ID),
+		Parent: t.titleLink(f.TitleID, parent.ExternalID(), parent.Label()), RelativePath: f.RelativePath, Size: f.Size, Added: f.Added,
 		Quality: f.Quality.Name, Languages: media.Names(f.Languages), ReleaseGroup: f.ReleaseGroup,
 	}
 	row.Detail.Path, row.Detail.Formats, row.Detail.Streams = f.Path, f.Formats, f.Streams

@@ -12,11 +12,11 @@ import (
 	"bosun/internal/fault"
 	"bosun/internal/lists"
 	"bosun/internal/media"
+	"bosun/internal/ops"
 )
 
 // Kinds of record besides the library's own.
 const (
-	kindLookup     media.Kind = "lookup_result"
 	kindProfile    media.Kind = "quality_profile"
 	kindTag        media.Kind = "tag"
 	kindRootFolder media.Kind = "root_folder"
@@ -32,7 +32,10 @@ type handle struct {
 	// id is the record's own; for a season it is the number, for a lookup result the external id.
 	id      int
 	titleID int
+	// externalID is the title's, or a collection's. A restored app numbers its records anew, and this tells.
+	externalID int
 	// key identifies a record that has no id: a root folder, a download, a release, a file to import.
+	// For a library file it is its fileMark.
 	key string
 	// detail is a media.Release, a *candidate or a *job.
 	detail any
@@ -48,8 +51,9 @@ type link struct {
 }
 
 func (t *task) mint(kind ref.Kind, h handle) string {
-	h.instance, h.address = t.arr.Name, t.arr.URL
-	identity := fmt.Sprintf("%s %s %s %d %s", h.instance, h.address, h.kind, h.id, h.key)
+	h.instance = t.arr.Name
+	h.address = t.arr.URL
+	identity := fmt.Sprintf("%s %s %s %d %d %s", h.instance, h.address, h.kind, h.id, h.externalID, h.key)
 	if h.kind == media.KindSeason {
 		identity += strconv.Itoa(h.titleID)
 	}
@@ -68,11 +72,11 @@ func (t *task) link(kind ref.Kind, h handle, name string) *link {
 }
 
 // titleLink is nil for a row that the app has matched to no title.
-func (t *task) titleLink(id int, name string) *link {
+func (t *task) titleLink(id, externalID int, name string) *link {
 	if id <= 0 {
 		return nil
 	}
-	return t.link(ref.Media, handle{kind: t.arr.TitleKind(), id: id, titleID: id}, name)
+	return t.link(ref.Media, handle{kind: t.arr.TitleKind(), id: id, titleID: id, externalID: externalID}, name)
 }
 
 func (t *task) episodeLink(e media.Episode) *link {
@@ -83,7 +87,11 @@ func (t *task) episodeLink(e media.Episode) *link {
 	if e.Number > 0 {
 		name = e.Code()
 	}
-	return t.link(ref.Media, handle{kind: media.KindEpisode, id: e.ID, titleID: e.SeriesID}, name)
+	return t.link(ref.Media, episodeHandle(e), name)
+}
+
+func episodeHandle(e media.Episode) handle {
+	return handle{kind: media.KindEpisode, id: e.ID, titleID: e.SeriesID, externalID: e.SeriesTVDB}
 }
 
 func (t *task) episodeLinks(episodes []media.Episode) (links []*link) {
@@ -103,6 +111,47 @@ func resolve(c *catalog.Call, token string) (*handle, error) {
 		}
 	}
 	return nil, fault.New(fault.StaleReference, "The reference %s is unknown or has expired.", token).Fix("Query again for a current one.")
+}
+
+// fileMark tells a file from another that has come to have its id.
+func fileMark(file media.File) string { return fmt.Sprint(file.Size, " ", file.Added) }
+
+// checkReferences fails if the id behind a reference has become another record's. One that is just gone is left to the operation.
+func (t *task) checkReferences() error {
+	for _, token := range t.References {
+		same, err := t.isSameRecord(t.held[token])
+		if err != nil && !fault.Is(err, fault.StaleReference) {
+			return err
+		}
+		if err == nil && !same {
+			return fault.New(fault.StaleReference, "%s has given the id behind %s to another record, as a restore does, so nothing was done.", t.arr.Name, token).
+				Fix("Query again for a current reference.")
+		}
+	}
+	return nil
+}
+
+func (t *task) isSameRecord(h *handle) (bool, error) {
+	if h.externalID == 0 {
+		return true, nil
+	}
+
+	switch h.kind {
+	case media.KindCollection:
+		record, err := t.Facts.Record(t.arr, h.kind, h.id)
+		return err == nil && record.Title.ExternalID() == h.externalID, err
+	case media.KindEpisode:
+		episode, err := t.Facts.Episode(t.arr, h.id)
+		return episode.SeriesID == h.titleID && episode.SeriesTVDB == h.externalID, err
+	case ops.FileKind(t.arr):
+		file, err := t.Facts.File(t.arr, h.id)
+		if err != nil || file.TitleID != h.titleID || fileMark(file) != h.key {
+			return false, err
+		}
+	}
+
+	title, err := t.Facts.Title(t.arr, h.titleID)
+	return err == nil && title.ExternalID() == h.externalID, err
 }
 
 // want returns the handle behind an argument, which must be of one of the kinds.

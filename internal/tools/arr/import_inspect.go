@@ -51,7 +51,11 @@ type corrections struct {
 
 func (c corrections) apply(file media.Candidate) media.Candidate {
 	if c.title != nil && c.title.ID != file.TitleID {
-		file.TitleID, file.TitleName, file.Episodes, file.Season = c.title.ID, c.title.Label(), nil, nil
+		file.TitleID = c.title.ID
+		file.TitleName = c.title.Label()
+		file.TitleExternalID = c.title.ExternalID()
+		file.Episodes = nil
+		file.Season = nil
 	}
 	if c.episodes != nil {
 		file.Episodes, file.Season = c.episodes, &c.episodes[0].Season
@@ -66,11 +70,6 @@ func (c corrections) apply(file media.Candidate) media.Candidate {
 	return file
 }
 
-// fingerprint covers all that a person would check before importing a file.
-func fingerprint(file media.Candidate) string {
-	return fmt.Sprint(file.Size, file.TitleID, media.EpisodeIDs(file.Episodes), file.Quality, file.Languages, file.ReleaseGroup)
-}
-
 func (t *task) scan(ctx context.Context, from source) ([]media.Candidate, error) {
 	if from.download != nil {
 		download, err := t.download(ctx, from.download)
@@ -82,7 +81,7 @@ func (t *task) scan(ctx context.Context, from source) ([]media.Candidate, error)
 		}
 		return t.arr.Scan(ctx, media.Scan{Folder: download.OutputPath, ClientID: download.ClientID})
 	}
-	title, err := t.arr.Title(ctx, from.titleID)
+	title, err := t.Facts.Title(t.arr, from.titleID)
 	if err != nil {
 		return nil, err
 	}
@@ -134,10 +133,10 @@ type candidateRow struct {
 func (t *task) candidateRow(c *candidate) candidateRow {
 	f := c.shown
 	// A reference stands for one reading of a file, so another reading gets another.
-	key := fmt.Sprint(f.Path, f.ClientID, fingerprint(c.scanned), fingerprint(f), len(f.Rejections) == 0)
+	key := fmt.Sprint(f.Path, f.ClientID, c.scanned.Reading(), f.Reading(), len(f.Rejections) == 0)
 	row := candidateRow{
 		Reference: t.mint(ref.Candidate, handle{key: key, detail: c}), FileName: f.FileName, Size: f.Size,
-		Media: t.titleLink(f.TitleID, f.TitleName), Season: f.Season, Episodes: t.episodeLinks(f.Episodes),
+		Media: t.titleLink(f.TitleID, f.TitleExternalID, f.TitleName), Season: f.Season, Episodes: t.episodeLinks(f.Episodes),
 		Quality: f.Quality, Languages: media.Names(f.Languages), ReleaseGroup: redact.Reason(f.ReleaseGroup), ReleaseType: f.ReleaseType,
 		Formats: f.Formats, IndexerFlags: f.IndexerFlags, InLibrary: f.InLibrary, SourceKind: "library_context",
 	}

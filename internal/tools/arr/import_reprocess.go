@@ -89,7 +89,7 @@ func (t *task) correct(ctx context.Context, in *reprocessArgs, c candidate) (nex
 	}
 	titleID := c.shown.TitleID
 	if in.Mapping.Media != "" {
-		if next.title, err = t.titleBehind(ctx, "mapping.media", in.Mapping.Media); err != nil {
+		if next.title, err = t.titleBehind("mapping.media", in.Mapping.Media); err != nil {
 			return next, err
 		}
 		if next.title.ID != titleID {
@@ -97,7 +97,7 @@ func (t *task) correct(ctx context.Context, in *reprocessArgs, c candidate) (nex
 		}
 	} else if titleID == 0 && episodeIDs != nil {
 		titleID = t.held[in.Mapping.Episodes[0]].titleID
-		if next.title, err = t.arr.Title(ctx, titleID); err != nil {
+		if next.title, err = t.Facts.Title(t.arr, titleID); err != nil {
 			return next, err
 		}
 	}
@@ -105,7 +105,7 @@ func (t *task) correct(ctx context.Context, in *reprocessArgs, c candidate) (nex
 		next.episodes = nil
 	}
 	for _, id := range episodeIDs {
-		episode, err := t.arr.Episode(ctx, id)
+		episode, err := t.Facts.Episode(t.arr, id)
 		if err != nil {
 			return next, err
 		}

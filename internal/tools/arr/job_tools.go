@@ -3,7 +3,6 @@ package arr
 import (
 	"context"
 	"reflect"
-	"slices"
 
 	"bosun/internal/catalog"
 	"bosun/internal/fault"
@@ -56,19 +55,7 @@ func prepareCancel(ctx context.Context, d *draft, in *jobArgs) error {
 		return err
 	}
 	before := j.state()
-	step := d.step(subjectOf("command", j.id), "cancel")
-	d.Depend(step.Subject, before.Status)
-	d.effect(step, gate.Consequential, "Cancel the %s command.", j.name)
 
-	withdrawn := false
-	step.Holds = func(ctx context.Context) (bool, error) {
-		err := j.refresh(ctx, &task{Call: d.Call, app: d.app, arr: d.arr})
-		return withdrawn || j.state().Status == before.Status, err
-	}
-	markWithdrawn := func() {
-		withdrawn = true
-		j.set(d.task, "cancelled", media.At(d.Now()), nil, d.arr.Name+" queues a cancelled command again if it restarts within a day.")
-	}
 	switch {
 	case before.Terminal != nil:
 		d.warn("The job has already ended.")
@@ -76,41 +63,42 @@ func prepareCancel(ctx context.Context, d *draft, in *jobArgs) error {
 		d.warn("A move cannot be cancelled: the record already has its new path, and the files must follow.")
 	case !before.Cancellable:
 		d.warn("%s can cancel a command only while it is queued.", d.arr.Name)
-	default:
-		d.send(step, func(ctx context.Context) error {
-			done, err := d.arr.Cancel(ctx, j.id)
-			if done {
-				markWithdrawn()
-			} else if err == nil {
-				d.warn("The command left the queue before it could be cancelled.")
-				_ = j.refresh(ctx, d.task) // If that fails, it is still true that it cannot be cancelled.
-			}
-			return err
-		})
-		step.Confirm = func(ctx context.Context) (bool, error) {
-			// A withdrawn command leaves the list at once, and a finished one only minutes later.
-			listed, err := d.arr.Commands(ctx)
-			if err == nil && !slices.ContainsFunc(listed, func(c media.Command) bool { return c.ID == j.id }) {
-				markWithdrawn()
-			}
-			return withdrawn, err
-		}
 	}
-	d.data = func(o *gate.Outcome) any {
-		data := cancelData{d.jobObject(j), "applied", "uncancellable"}
-		switch {
-		case o.Plan != "":
-			data.Stage, data.Outcome = "planned", ""
-		case withdrawn:
-			data.Outcome = "cancelled"
-		case o.Receipt.State == gate.Unknown:
-			data.Outcome = "unknown"
-		case o.Receipt.State == gate.Failed:
-			return nil
-		case data.Terminal != nil:
-			data.Outcome = "completed"
+
+	cancellation := d.planner.CancelCommand(d.arr, j.id, j.name, before.Cancellable)
+	cancellation.Step.Depend(cancellation.Step.Subject, before.Status)
+
+	cancelled := false
+	cancellation.OnEnd = func(ctx context.Context, withdrawn bool) {
+		cancelled = withdrawn
+		if withdrawn {
+			j.set(d.task, "cancelled", media.At(d.Now()), nil, d.arr.Name+" queues a cancelled command again if it restarts within a day.")
+			return
 		}
-		return data
+		d.warn("The command left the queue before it could be cancelled.")
+		_ = j.refresh(ctx, d.task) // If that fails, it is still true that it cannot be cancelled.
 	}
+	cancellation.Step.Holds = func(context.Context) (bool, error) { return cancelled, nil }
+
+	d.data = func(o *gate.Outcome) any { return cancelDataOf(o, d.jobObject(j), cancelled) }
 	return nil
+}
+
+func cancelDataOf(o *gate.Outcome, job jobObject, cancelled bool) any {
+	data := cancelData{jobObject: job, Stage: "applied"}
+	switch {
+	case o.Plan != "":
+		data.Stage = "planned"
+	case cancelled:
+		data.Outcome = "cancelled"
+	case o.Receipt.State == gate.Unknown:
+		data.Outcome = "unknown"
+	case o.Receipt.State == gate.Failed:
+		return nil
+	case job.Terminal != nil:
+		data.Outcome = "completed"
+	default:
+		data.Outcome = "uncancellable"
+	}
+	return data
 }

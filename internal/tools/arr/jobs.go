@@ -9,36 +9,28 @@ import (
 	"sync"
 	"time"
 
-	"bosun/internal/apps/servarr"
 	"bosun/internal/cache"
 	"bosun/internal/catalog/ref"
 	"bosun/internal/fault"
-	"bosun/internal/gate"
 	"bosun/internal/media"
+	"bosun/internal/ops"
 )
 
 // job follows one command. Once it has ended it never changes, because the app's own record decays.
 type job struct {
 	key, name string
 	id        int
-	watch
+	// titleIDs are read again for the library's snapshot when the job ends.
+	titleIDs []int
+	// binding is set when cancelling would leave things half done.
+	binding bool
+	verify  func(context.Context) (ops.Progress, error)
 
 	mu       sync.Mutex
 	status   string
 	end      *jobEnd
 	progress *jobProgress
 	warnings []string
-}
-
-// watch is what the change that started a job knows about it.
-type watch struct {
-	// titleIDs are read again for the library's snapshot when the job ends.
-	titleIDs []int
-	// binding is set when cancelling would leave things half done.
-	binding bool
-	// verify reads whether a "completed" command did its work, since these apps
-	// also say so when files failed. A shortfall is worded for the caller.
-	verify func(context.Context) (progress *jobProgress, shortfall string, err error)
 }
 
 type jobObject struct {
@@ -76,16 +68,18 @@ func newJobs(now func() time.Time) *jobs {
 	return &jobs{running: cache.NewMap[*job](4096, 24*time.Hour, now)}
 }
 
-func (js *jobs) follow(ctx context.Context, t *task, command media.Command, w watch) *job {
+func (js *jobs) follow(ctx context.Context, t *task, command media.Command, work *ops.Work) *job {
 	js.mu.Lock()
 	key := fmt.Sprint(t.arr.URL, " ", command.ID)
 	j, ok := js.running.Get(key)
 	if !ok || j.name != command.Name || j.state().Terminal != nil {
-		j = &job{key: rand.Text(), name: command.Name, id: command.ID, watch: w}
+		j = &job{key: rand.Text(), name: command.Name, id: command.ID, titleIDs: work.TitleIDs, binding: work.Binding, verify: work.Verify}
 		js.running.Put(key, j)
 	}
 	js.mu.Unlock()
-	if j.observe(ctx, t, command); command.Message != "" {
+
+	j.observe(ctx, t, command)
+	if command.Message != "" {
 		t.warn("%s says: %q", t.arr.Name, command.Message)
 	}
 	return j
@@ -147,8 +141,12 @@ func (j *job) observe(ctx context.Context, t *task, command media.Command) {
 	switch {
 	case command.Status == "completed" && status != "failed" && verify != nil:
 		// The library still tells after the app's own verdict has decayed.
-		var err error
-		switch progress, warning, err = verify(ctx); {
+		done, err := verify(ctx)
+		warning = done.Shortfall
+		if done.Total > 0 {
+			progress = &jobProgress{Completed: done.Done, Total: done.Total}
+		}
+		switch {
 		case err != nil:
 			status, progress = "unknown", nil
 			t.warn("The command has finished, but its result could not be checked yet. %s", fault.From(err).Message)
@@ -185,30 +183,33 @@ func (j *job) set(t *task, status string, at media.Time, progress *jobProgress, 
 	}
 }
 
-// start gives a step a command as its write, and follows that command as the change's job.
-func (d *draft) start(step *gate.Step, jobs *jobs, order servarr.Order, w watch) {
+// follow makes the command that a step starts the change's job.
+func (d *draft) follow(jobs *jobs, work *ops.Work) {
+	step := work.Step
+	if !step.Sends() {
+		return
+	}
+
 	// If the gate finds that an earlier call sent this step, that call's job is the answer.
 	key := fmt.Sprint(d.Caller.Key(), d.arr.URL, step.Key)
 	d.job, _ = jobs.running.Get(key)
-	d.send(step, func(ctx context.Context) error {
-		command, err := d.arr.Start(ctx, order)
-		if d.job = nil; err == nil {
-			d.job = jobs.follow(ctx, d.task, command, w)
-			jobs.running.Put(key, d.job)
+
+	work.OnStart = func(ctx context.Context, command media.Command, err error) {
+		if err != nil {
+			d.job = nil
+			d.warn("The move was accepted, but there is no job to follow it by. %s Read the title's path later: a failed move puts the old one back.", fault.From(err).Message)
+			return
 		}
-		return err
-	}, w.titleIDs...)
-	// Asking again for what was cancelled, or failed, is a new change.
+		d.job = jobs.follow(ctx, d.task, command, work)
+		jobs.running.Put(key, d.job)
+	}
+
+	// The app goes on calling a cancelled command queued, so only the job knows.
 	holds := step.Holds
 	step.Holds = func(ctx context.Context) (bool, error) {
-		if d.job != nil {
-			if end := d.job.state().Terminal; end != nil && end.Status != "completed" {
-				return false, nil
-			}
+		if d.job != nil && d.job.state().Status == "cancelled" {
+			return false, nil
 		}
-		if holds != nil {
-			return holds(ctx)
-		}
-		return true, nil
+		return holds(ctx)
 	}
 }

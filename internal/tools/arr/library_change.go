@@ -1,16 +1,15 @@
 package arr
 
 import (
-	"context"
 	"reflect"
 	"slices"
 	"strings"
 
 	"bosun/internal/catalog"
-	"bosun/internal/fault"
 	"bosun/internal/gate"
 	"bosun/internal/lists"
 	"bosun/internal/media"
+	"bosun/internal/ops"
 )
 
 func libraryChangeTool(jobs *jobs) *catalog.Tool {
@@ -37,63 +36,63 @@ func libraryChangeTool(jobs *jobs) *catalog.Tool {
 	}
 }
 
-// takes refuses a record of a kind that the intent is not for.
-func (d *draft) takes(h *handle, kinds ...media.Kind) error {
-	if slices.Contains(kinds, h.kind) {
-		return nil
+// dependOnNames makes the change rest on what some profiles or tags are called. They must still exist.
+func (d *draft) dependOnNames(kind media.Kind, all []media.Named, ids ...int) error {
+	for _, id := range ids {
+		named, ok := lists.Find(all, func(named media.Named) bool { return named.ID == id })
+		if !ok {
+			return d.arr.Gone(strings.ReplaceAll(string(kind), "_", " "))
+		}
+		d.planner.Change.Depend(ops.Subject(kind, id), named.Name)
 	}
-	return fault.New(fault.Unsupported, "%s does not take a %s.", d.Operation.Name, h.kind).Fix("Give a %s.", kindList(kinds))
+	return nil
 }
 
-// named reads the tags or the profile behind references, which must still exist.
-func (d *draft) named(ctx context.Context, argument string, kind media.Kind, list func(context.Context) ([]media.Named, error), tokens ...string) ([]media.Named, error) {
-	ids, err := d.ids(argument, tokens, kind)
+// tagIDs is sorted, since the order of a list does not make another change.
+func (d *draft) tagIDs(argument string, tokens []string) ([]int, error) {
+	ids, err := d.ids(argument, tokens, kindTag)
 	if err != nil || ids == nil {
 		return nil, err
 	}
-	all, err := list(ctx)
+	slices.Sort(ids)
+
+	tags, err := d.Facts.Tags(d.arr)
 	if err != nil {
 		return nil, err
 	}
-	slices.Sort(ids) // The order of a list does not make another change.
-	var found []media.Named
-	for _, id := range ids {
-		at := slices.IndexFunc(all, func(n media.Named) bool { return n.ID == id })
-		if at < 0 {
-			return nil, d.arr.Gone(strings.ReplaceAll(string(kind), "_", " "))
-		}
-		d.Depend(subjectOf(kind, id), all[at].Name)
-		found = append(found, all[at])
-	}
-	return found, nil
+	return ids, d.dependOnNames(kindTag, tags, ids...)
 }
 
-func (d *draft) profile(ctx context.Context, argument, token string) (media.Named, error) {
-	found, err := d.named(ctx, argument, kindProfile, d.arr.Profiles, token)
+func (d *draft) profileID(argument, token string) (int, error) {
+	h, err := d.want(argument, token, kindProfile)
 	if err != nil {
-		return media.Named{}, err
+		return 0, err
 	}
-	return found[0], nil
+	profiles, err := d.Facts.Profiles(d.arr)
+	if err != nil {
+		return 0, err
+	}
+	return h.id, d.dependOnNames(kindProfile, profiles, h.id)
 }
 
 // rootFolder reads the root folder behind a reference, which must still exist.
-func (d *draft) rootFolder(ctx context.Context, argument, token string) (media.RootFolder, error) {
+func (d *draft) rootFolder(argument, token string) (media.RootFolder, error) {
 	h, err := d.want(argument, token, kindRootFolder)
 	if err != nil {
 		return media.RootFolder{}, err
 	}
-	roots, err := d.arr.RootFolders(ctx)
+	return d.rootAt(h.key)
+}
+
+func (d *draft) rootAt(path string) (media.RootFolder, error) {
+	roots, err := d.Facts.RootFolders(d.arr)
 	if err != nil {
 		return media.RootFolder{}, err
 	}
-	at := slices.IndexFunc(roots, func(r media.RootFolder) bool { return media.SamePath(r.Path, h.key) })
-	if at < 0 {
+	root, ok := lists.Find(roots, func(root media.RootFolder) bool { return media.SamePath(root.Path, path) })
+	if !ok {
 		return media.RootFolder{}, d.arr.Gone("root folder")
 	}
-	d.Depend(subjectOf(kindRootFolder, roots[at].ID), roots[at].Path)
-	return roots[at], nil
-}
-
-func namedIDs(things []media.Named) []int {
-	return lists.Map(things, func(n media.Named) int { return n.ID })
+	d.planner.Change.Depend(ops.Subject(kindRootFolder, root.ID), root.Path)
+	return root, nil
 }

@@ -5,6 +5,7 @@ import (
 
 	"bosun/internal/catalog/ref"
 	"bosun/internal/media"
+	"bosun/internal/ops"
 )
 
 type termArgs struct {
@@ -42,10 +43,10 @@ func lookupView(ctx context.Context, t *task, in *termArgs) (view[lookupRow], er
 	return viewOf(t, found, func(title *media.Title) lookupRow {
 		row := lookupRow{
 			Application: t.app, Title: title.Name, SortTitle: title.SortName, Year: title.Year, Status: title.Status,
-			Existing: t.titleLink(title.ID, ""), Detail: detailOf(title),
+			Existing: t.titleLink(title.ID, title.ExternalID(), ""), Detail: detailOf(title),
 		}
 		if id := title.ExternalID(); id > 0 {
-			row.Reference = t.mint(ref.Media, handle{kind: kindLookup, id: id})
+			row.Reference = t.mint(ref.Media, handle{kind: ops.KindLookup, id: id})
 		}
 		if title.Series != nil {
 			row.Sonarr = &seriesLookup{title.TVDB, title.Series.Type, title.Series.Network}

@@ -6,6 +6,7 @@ import (
 
 	"bosun/internal/gate"
 	"bosun/internal/media"
+	"bosun/internal/ops"
 )
 
 type monitoringArgs struct {
@@ -13,120 +14,84 @@ type monitoringArgs struct {
 	Monitored bool `json:"monitored" arg:"required"`
 }
 
-func monitorVerb(monitored bool) string {
-	if monitored {
-		return "Monitor"
-	}
-	return "Stop monitoring"
+// seriesPatch is what one call asks of a series and its seasons, which are one record and so one write.
+type seriesPatch struct {
+	media.Patch
+	tokens []string
 }
 
-func prepareMonitoring(ctx context.Context, d *draft, in *monitoringArgs) error {
-	// A series and its seasons are one resource, so their items become one write.
-	groups := map[string][]string{}
-	var order []string
+func prepareMonitoring(_ context.Context, d *draft, in *monitoringArgs) error {
+	var seriesIDs []int
+	bySeries := map[int]*seriesPatch{}
+	var others []string
+
 	for _, token := range in.Items {
 		h := d.held[token]
-		subject := subjectOf(h.kind, h.id)
-		if h.kind == media.KindSeason {
-			subject = subjectOf(media.KindSeries, h.titleID)
+		if h.kind != media.KindSeries && h.kind != media.KindSeason {
+			others = append(others, token)
+			continue
 		}
-		if groups[subject] == nil {
-			order = append(order, subject)
+		if bySeries[h.titleID] == nil {
+			seriesIDs = append(seriesIDs, h.titleID)
+			bySeries[h.titleID] = &seriesPatch{}
 		}
-		groups[subject] = append(groups[subject], token)
+		d.addToPatch(bySeries[h.titleID], token, in.Monitored)
 	}
-	for _, subject := range order {
-		tokens := groups[subject]
-		h := d.held[tokens[0]]
-		err := d.takes(h, media.KindSeries, media.KindSeason, media.KindEpisode, media.KindMovie, media.KindCollection)
-		if err == nil && h.kind == media.KindEpisode {
-			err = d.monitorEpisode(ctx, tokens[0], in.Monitored)
-		} else if err == nil {
-			err = d.monitorTitle(ctx, tokens, in.Monitored)
+
+	for _, id := range seriesIDs {
+		patch := bySeries[id]
+		if patch.tokens == nil {
+			continue
 		}
+		step, err := d.planner.Edit(d.arr, media.KindSeries, id, patch.Patch)
 		if err != nil {
-			if err := refuse(d.step(subject, "monitor", tokens...), err); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
-}
-
-func (d *draft) monitorEpisode(ctx context.Context, token string, monitored bool) error {
-	episode, err := d.arr.Episode(ctx, d.held[token].id)
-	if err != nil {
-		return err
-	}
-	step := d.step(subjectOf(media.KindEpisode, episode.ID), fmt.Sprint("monitor ", monitored), token)
-	d.Depend(step.Subject, episode.Monitored)
-	d.effect(step, gate.Consequential, "%s %q.", monitorVerb(monitored), episode.Label())
-	step.Holds = func(ctx context.Context) (bool, error) {
-		now, err := d.arr.Episode(ctx, episode.ID)
-		return now.Monitored == monitored, err
-	}
-	if episode.Monitored == monitored {
-		alreadySo(step)
-		return nil
-	}
-	step.Before, step.After, step.Confirm = media.Edit{Monitored: &episode.Monitored}, media.Edit{Monitored: &monitored}, step.Holds
-	step.Undo = media.UndoEpisodeMonitoring([]media.Episode{episode}, monitored)
-	d.send(step, func(ctx context.Context) error { return d.arr.MonitorEpisode(ctx, episode.ID, monitored) }, episode.SeriesID)
-	return nil
-}
-
-// monitorTitle takes the references to one title and to its seasons.
-func (d *draft) monitorTitle(ctx context.Context, tokens []string, monitored bool) error {
-	first := *d.held[tokens[0]]
-	if first.kind == media.KindSeason {
-		first.kind, first.id = media.KindSeries, first.titleID
-	}
-	record, err := d.arr.Record(ctx, first.kind, first.id)
-	if err != nil {
-		return err
-	}
-	title, edit := record.Title, media.Edit{Seasons: map[int]bool{}}
-	var covered, summaries []string
-	for _, token := range tokens {
-		h := d.held[token]
-		if h.kind != media.KindSeason {
-			edit.Monitored = &monitored
-			d.dependOnSettings(title)
-			covered, summaries = append(covered, token), append(summaries, fmt.Sprintf("%s %q.", monitorVerb(monitored), title.Label()))
-			continue
-		}
-		subject := fmt.Sprintf("season/%d/%d", title.ID, h.id)
-		season, ok := title.Season(h.id)
-		if !ok {
-			d.step(subject, "monitor", token).Refusal = d.arr.Gone("season")
-			continue
-		}
-		edit.Seasons[h.id] = monitored
-		d.Depend(subject, season.Monitored)
-		covered = append(covered, token)
-		// The app passes a season's flag on to its episodes only when the flag changes.
-		episodes := " and its episodes."
-		if season.Monitored == monitored {
-			episodes = ". It is so already, and its episodes keep their own flags."
-		}
-		summaries = append(summaries, fmt.Sprintf("%s %q%s", monitorVerb(monitored), seasonName(title.Name, h.id), episodes))
-	}
-	if monitored && edit.Monitored == nil && !title.Monitored {
-		d.warn("%q itself is not monitored, so nothing of it is downloaded automatically.", title.Label())
-	}
-	if len(edit.Seasons) > 0 && record.BeingAdded() {
-		d.warn("%q is still being added, and %s may overwrite this when it finishes. Check the seasons in a minute.", title.Label(), d.arr.Name)
-	}
-	if covered != nil {
-		step := d.edit(record, edit, covered...)
-		for _, summary := range summaries {
-			d.effect(step, gate.Consequential, "%s", summary)
-		}
-		if step.Undo != nil && len(step.Undo.To.Seasons) > 0 {
-			episodes, err := d.arr.Episodes(ctx, title.ID, nil)
-			step.Undo.KeepEpisodes(episodes)
 			return err
 		}
+		step.References = patch.tokens
 	}
-	return nil
+
+	kinds := []media.Kind{media.KindSeries, media.KindSeason, media.KindEpisode, media.KindMovie, media.KindCollection}
+	return d.eachItem(others, kinds, func(h *handle) (*gate.Step, error) {
+		if h.kind == media.KindEpisode {
+			return d.monitorEpisode(h, in.Monitored)
+		}
+		return d.planner.Edit(d.arr, h.kind, h.id, media.Patch{Edit: media.Edit{Monitored: &in.Monitored}})
+	})
+}
+
+// addToPatch adds a series or a season. A season that the series no longer has fails alone.
+func (d *draft) addToPatch(patch *seriesPatch, token string, monitored bool) {
+	h := d.held[token]
+	if h.kind == media.KindSeries {
+		patch.Monitored = &monitored
+		patch.tokens = append(patch.tokens, token)
+		return
+	}
+
+	// If the series cannot be read, the edit says so.
+	if series, err := d.Facts.Title(d.arr, h.titleID); err == nil {
+		if _, exists := series.Season(h.id); !exists {
+			step, _ := d.planner.Refuse(d.arr, fmt.Sprintf("season/%d/%d", h.titleID, h.id), d.arr.Gone("season"))
+			step.References = []string{token}
+			return
+		}
+	}
+
+	if patch.Seasons == nil {
+		patch.Seasons = map[int]bool{}
+	}
+	patch.Seasons[h.id] = monitored
+	patch.tokens = append(patch.tokens, token)
+}
+
+func (d *draft) monitorEpisode(h *handle, monitored bool) (*gate.Step, error) {
+	episode, err := d.Facts.Episode(d.arr, h.id)
+	if err != nil {
+		return d.planner.Refuse(d.arr, ops.Subject(h.kind, h.id), err)
+	}
+	series, err := d.Facts.Title(d.arr, episode.SeriesID)
+	if err != nil {
+		return d.planner.Refuse(d.arr, ops.Subject(h.kind, h.id), err)
+	}
+	return d.planner.MonitorEpisodes(d.arr, series, []media.Episode{episode}, monitored), nil
 }

@@ -46,12 +46,12 @@ type seriesArgs struct {
 }
 
 // titleBehind reads the series or film that an argument refers to.
-func (t *task) titleBehind(ctx context.Context, argument, token string) (*media.Title, error) {
+func (t *task) titleBehind(argument, token string) (*media.Title, error) {
 	h, err := t.want(argument, token, t.arr.TitleKind())
 	if err != nil {
 		return nil, err
 	}
-	return t.arr.Title(ctx, h.id)
+	return t.Facts.Title(t.arr, h.id)
 }
 
 type seasonsArgs struct {
@@ -61,7 +61,7 @@ type seasonsArgs struct {
 
 func seasonsView(ctx context.Context, t *task, in *seasonsArgs) (view[seasonRow], error) {
 	seasons, series, err := pagedWith(t, func() ([]media.Season, *media.Title, error) {
-		series, err := t.titleBehind(ctx, "series", in.Series)
+		series, err := t.titleBehind("series", in.Series)
 		if err != nil {
 			return nil, nil, err
 		}
@@ -76,29 +76,30 @@ type episodesArgs struct {
 }
 
 func episodesView(ctx context.Context, t *task, in *episodesArgs) (view[episodeRow], error) {
-	episodes, name, err := pagedWith(t, func() ([]media.Episode, string, error) {
+	episodes, series, err := pagedWith(t, func() ([]media.Episode, *media.Title, error) {
 		// The episode list of a deleted series is merely empty.
-		series, err := t.titleBehind(ctx, "series", in.Series)
+		series, err := t.titleBehind("series", in.Series)
 		if err != nil {
-			return nil, "", err
+			return nil, nil, err
 		}
 		episodes, err := t.arr.Episodes(ctx, series.ID, in.Season)
-		return lists.Where(episodes, func(e media.Episode) bool { return is(in.Monitored, e.Monitored) }), series.Name, err
+		return lists.Where(episodes, func(e media.Episode) bool { return is(in.Monitored, e.Monitored) }), series, err
 	})
 	return viewOf(t, episodes, func(e media.Episode) episodeRow {
-		e.SeriesName = name
+		e.SeriesName = series.Name
+		e.SeriesTVDB = series.TVDB
 		return t.episodeRow(e)
 	}), err
 }
 
-func (t *task) filesOf(ctx context.Context, argument, token string, season *int) ([]media.File, string, error) {
-	return pagedWith(t, func() ([]media.File, string, error) {
-		title, err := t.titleBehind(ctx, argument, token)
+func (t *task) filesOf(ctx context.Context, argument, token string, season *int) ([]media.File, *media.Title, error) {
+	return pagedWith(t, func() ([]media.File, *media.Title, error) {
+		title, err := t.titleBehind(argument, token)
 		if err != nil {
-			return nil, "", err
+			return nil, nil, err
 		}
 		files, err := t.arr.FilesWithEpisodes(ctx, title.ID)
-		return lists.Where(files, func(f media.File) bool { return is(season, f.Season) }), title.Label(), err
+		return lists.Where(files, func(f media.File) bool { return is(season, f.Season) }), title, err
 	})
 }
 
@@ -110,7 +111,7 @@ type episodeFilesArgs struct {
 func episodeFilesView(ctx context.Context, t *task, in *episodeFilesArgs) (view[episodeFileRow], error) {
 	files, parent, err := t.filesOf(ctx, "series", in.Series, in.Season)
 	return viewOf(t, files, func(f media.File) episodeFileRow {
-		row := episodeFileRow{fileRow: t.fileRow("episode_file", f, parent)}
+		row := episodeFileRow{fileRow: t.fileRow(f, parent)}
 		row.Sonarr.SeriesID, row.Sonarr.SeasonNumber, row.Sonarr.EpisodeIDs = f.TitleID, f.Season, f.EpisodeIDs
 		return row
 	}), err
@@ -124,7 +125,7 @@ type movieArgs struct {
 func movieFilesView(ctx context.Context, t *task, in *movieArgs) (view[movieFileRow], error) {
 	files, parent, err := t.filesOf(ctx, "movie", in.Movie, nil)
 	return viewOf(t, files, func(f media.File) movieFileRow {
-		row := movieFileRow{fileRow: t.fileRow("movie_file", f, parent)}
+		row := movieFileRow{fileRow: t.fileRow(f, parent)}
 		row.Radarr.MovieID, row.Radarr.Edition = f.TitleID, f.Edition
 		return row
 	}), err

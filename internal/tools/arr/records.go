@@ -2,7 +2,6 @@ package arr
 
 import (
 	"context"
-	"fmt"
 	"time"
 
 	"bosun/internal/apps/servarr"
@@ -166,7 +165,7 @@ func detailOf(title *media.Title) recordDetail {
 }
 
 func (t *task) titleRow(title *media.Title, names servarr.Names) titleRow {
-	h := handle{kind: title.Kind, id: title.ID, titleID: title.ID}
+	h := handle{kind: title.Kind, id: title.ID, titleID: title.ID, externalID: title.ExternalID()}
 	row := titleRow{Detail: detailOf(title), titleFields: titleFields{
 		SortTitle: title.SortName, Year: title.Year, Status: title.Status, Added: title.Added,
 		Statistics: &statistics{title.FileCount, title.SizeOnDisk}, Tags: t.tagLinks(title.TagIDs, names.Tags),
@@ -210,13 +209,9 @@ func (t *task) collectionRow(title *media.Title, names servarr.Names) collection
 	return row
 }
 
-func seasonName(series string, number int) string {
-	return fmt.Sprintf("%s — Season %d", series, number)
-}
-
 func (t *task) seasonRow(series *media.Title, season media.Season) seasonRow {
-	h := handle{kind: media.KindSeason, id: season.Number, titleID: series.ID}
-	row := seasonRow{record: t.record(h, seasonName(series.Name, season.Number), season.Monitored), Statistics: statistics{season.FileCount, season.SizeOnDisk}}
+	h := handle{kind: media.KindSeason, id: season.Number, titleID: series.ID, externalID: series.ExternalID()}
+	row := seasonRow{record: t.record(h, media.SeasonName(series.Name, season.Number), season.Monitored), Statistics: statistics{season.FileCount, season.SizeOnDisk}}
 	s := &row.Sonarr
 	s.SeriesID, s.SeasonNumber, s.EpisodeCount, s.FileCount = series.ID, season.Number, season.EpisodeCount, season.FileCount
 	s.Total = season.TotalEpisodes
@@ -225,7 +220,7 @@ func (t *task) seasonRow(series *media.Title, season media.Season) seasonRow {
 
 func (t *task) episodeRow(e media.Episode) episodeRow {
 	row := episodeRow{
-		record: t.record(handle{kind: media.KindEpisode, id: e.ID, titleID: e.SeriesID}, e.Name, e.Monitored),
+		record: t.record(episodeHandle(e), e.Name, e.Monitored),
 		Sonarr: episodeFacts{e.SeriesID, e.SeriesName, e.Season, e.Number, e.AbsoluteNumber, e.AirDate, e.Airs, e.HasFile, e.FinaleType},
 	}
 	row.Detail.Overview, row.Detail.Runtime = e.Overview, e.Runtime

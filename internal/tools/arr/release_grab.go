@@ -2,13 +2,10 @@ package arr
 
 import (
 	"context"
-	"fmt"
 	"reflect"
-	"strings"
 
 	"bosun/internal/catalog"
 	"bosun/internal/gate"
-	"bosun/internal/lists"
 	"bosun/internal/media"
 )
 
@@ -38,43 +35,35 @@ func releaseGrabTool() *catalog.Tool {
 	}
 }
 
-// releaseSubject lets removing a download end the receipt of the grab that began it.
-func releaseSubject(name string) string { return "release " + name }
-
 func prepareGrab(_ context.Context, d *draft, in *grabArgs) error {
 	var rows []grabRow
+	var steps []*gate.Step
 	for _, token := range in.Releases {
-		r := d.held[token].detail.(media.Release)
-		rows = append(rows, grabRow{releaseHead: releaseHead{token, d.app, r.Name, r.Indexer, r.Protocol}})
-		// The key is recorded, so it holds a digest of the guid.
-		step := d.step(releaseSubject(r.Name), fmt.Sprintf("grab %d %s", r.Indexer.ID, gate.Digest(r.GUID)), token)
-		step.Additive = true
-		d.Depend("release/"+gate.Digest(r.GUID), r.Name, r.Indexer.ID)
-		d.effect(step, gate.Consequential, "Download %q (%s, %s) from %q.", r.Name, media.Size(r.Size), r.Protocol, r.Indexer.Name)
-		if len(r.Rejections) > 0 {
-			step.Warnings = append(step.Warnings, fmt.Sprintf("%s would not choose this release: %q", d.arr.Name, reasonsOf(r.Rejections)))
-		}
-		d.send(step, func(ctx context.Context) error { return d.arr.Grab(ctx, r.GUID, r.Indexer.ID) })
+		h := d.held[token]
+		release := h.detail.(media.Release)
+
+		step := d.planner.Grab(d.arr, release, h.titleID)
+		step.References = []string{token}
+		steps = append(steps, step)
+
+		head := releaseHead{Reference: token, Application: d.app, Title: release.Name, Indexer: release.Indexer, Protocol: release.Protocol}
+		rows = append(rows, grabRow{releaseHead: head})
 	}
-	if d.arr.App.Can(media.ManagesIndexers) {
-		d.warn("Prowlarr uses its own download client, so Sonarr and Radarr may not import this.")
-	}
+
 	d.data = func(o *gate.Outcome) any {
 		if o.Plan != "" {
 			return grabData{Stage: "planned", Releases: rows}
 		}
+
 		accepted := 0
-		for i, result := range o.Results {
-			if rows[i].Outcome = "failed"; result.State == gate.Succeeded {
+		for i, step := range steps {
+			rows[i].Outcome = "failed"
+			if o.StateOf(step) == gate.Succeeded {
 				rows[i].Outcome = "accepted"
 				accepted++
 			}
 		}
-		return grabData{"applied", new(len(rows)), &accepted, rows}
+		return grabData{Stage: "applied", Requested: new(len(rows)), Accepted: &accepted, Releases: rows}
 	}
 	return nil
-}
-
-func reasonsOf(rejections []media.Rejection) string {
-	return strings.Join(lists.Map(rejections, func(r media.Rejection) string { return r.Reason }), "; ")
 }

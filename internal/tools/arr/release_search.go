@@ -80,7 +80,11 @@ type indexerAnswer struct {
 }
 
 func (t *task) releaseRow(r media.Release) releaseRow {
-	reference := t.mint(ref.Release, handle{id: r.Indexer.ID, key: r.GUID, detail: r})
+	h := handle{id: r.Indexer.ID, key: r.GUID, detail: r}
+	if len(t.References) > 0 {
+		h.titleID = t.held[t.References[0]].titleID // What the search was for.
+	}
+	reference := t.mint(ref.Release, h)
 	row := releaseRow{
 		releaseHead: releaseHead{reference, t.app, r.Name, r.Indexer, r.Protocol},
 		Quality:     r.Quality, Languages: media.Names(r.Languages), Size: r.Size, Published: r.Published, AgeMinutes: r.AgeMinutes,
@@ -120,7 +124,7 @@ func episodeReleases(ctx context.Context, t *task, in *episodeArgs) (releasesDat
 		if err != nil {
 			return nil, nil, err
 		}
-		if _, err = t.arr.Episode(ctx, h.id); err == nil {
+		if _, err = t.Facts.Episode(t.arr, h.id); err == nil {
 			found, err = t.arr.EpisodeReleases(ctx, h.id)
 		}
 		return found, nil, err
@@ -133,8 +137,8 @@ type seasonArgs struct {
 	Season int    `json:"seasonNumber" arg:"required min=0 max=1000"`
 }
 
-func (t *task) seasonBehind(ctx context.Context, in seasonArgs) (*media.Title, media.Season, error) {
-	series, err := t.titleBehind(ctx, "series", in.Series)
+func (t *task) seasonBehind(in seasonArgs) (*media.Title, media.Season, error) {
+	series, err := t.titleBehind("series", in.Series)
 	if err != nil {
 		return nil, media.Season{}, err
 	}
@@ -153,7 +157,7 @@ type seasonQueryArgs struct {
 
 func seasonReleases(ctx context.Context, t *task, in *seasonQueryArgs) (releasesData, error) {
 	return t.releases(func() (found []media.Release, _ *completeness, err error) {
-		series, _, err := t.seasonBehind(ctx, in.seasonArgs)
+		series, _, err := t.seasonBehind(in.seasonArgs)
 		if err == nil {
 			found, err = t.arr.SeasonReleases(ctx, series.ID, in.Season)
 		}
@@ -163,7 +167,7 @@ func seasonReleases(ctx context.Context, t *task, in *seasonQueryArgs) (releases
 
 func movieReleases(ctx context.Context, t *task, in *movieArgs) (releasesData, error) {
 	return t.releases(func() (found []media.Release, _ *completeness, err error) {
-		movie, err := t.titleBehind(ctx, "movie", in.Movie)
+		movie, err := t.titleBehind("movie", in.Movie)
 		if err == nil {
 			found, err = t.arr.MovieReleases(ctx, movie.ID)
 		}

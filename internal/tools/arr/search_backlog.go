@@ -7,10 +7,10 @@ import (
 	"time"
 
 	"bosun/internal/apps/servarr"
-	"bosun/internal/catalog/ref"
 	"bosun/internal/gate"
 	"bosun/internal/lists"
 	"bosun/internal/media"
+	"bosun/internal/ops"
 )
 
 const (
@@ -48,23 +48,19 @@ func (s searcher) backlog(ctx context.Context, d *draft, in *backlogSearch) erro
 		d.searchNothing("Nothing is searched: of %d missing, none is out, not queued and unsearched for %d days.", missing, rest)
 		return nil
 	}
-	order, seek := servarr.SearchMovies, func(g servarr.Gap) *link { return d.titleLink(g.ID, g.Label) }
+
+	kind := media.KindMovie
 	if d.arr.App.Can(media.ManagesSeries) {
-		order, seek = servarr.SearchEpisodes, func(g servarr.Gap) *link {
-			return d.link(ref.Media, handle{kind: media.KindEpisode, id: g.ID, titleID: g.TitleID}, g.Label)
-		}
+		kind = media.KindEpisode
 	}
-	step := s.search(d, order(lists.Map(gaps, func(g servarr.Gap) int { return g.ID })), lists.Map(gaps, func(g servarr.Gap) sought {
-		return sought{link: seek(g), id: g.ID, titleID: g.TitleID, monitored: true}
+	s.search(d, lists.Map(gaps, func(gap servarr.Gap) ops.Sought {
+		return ops.Sought{Kind: kind, ID: gap.ID, TitleID: gap.TitleID, ExternalID: gap.ExternalID, Name: gap.Label}
 	}))
-	step.References = nil // The caller named none.
 	return nil
 }
 
 func (d *draft) searchNothing(format string, args ...any) {
 	d.warn(format, args...)
-	// No receipt should stand in for a later look.
-	d.step("backlog", "search").Holds = func(context.Context) (bool, error) { return false, nil }
 	d.data = func(*gate.Outcome) any { return searchData{Stage: "skipped", Target: d.Operation.Name} }
 }
 

@@ -2,16 +2,14 @@ package arr
 
 import (
 	"context"
-	"fmt"
 	"reflect"
-	"slices"
 
-	"bosun/internal/apps/servarr"
 	"bosun/internal/catalog"
 	"bosun/internal/catalog/ref"
 	"bosun/internal/gate"
 	"bosun/internal/lists"
 	"bosun/internal/media"
+	"bosun/internal/ops"
 )
 
 type searchData struct {
@@ -48,60 +46,69 @@ func searchStartTool(jobs *jobs) *catalog.Tool {
 	}
 }
 
-// sought is one thing that a search looks for.
-type sought struct {
-	token     string
-	link      *link
-	id        int
-	titleID   int
-	monitored bool
+// search adds the one step that looks for all the targets.
+func (s searcher) search(d *draft, targets []ops.Sought) *gate.Step {
+	links := lists.Map(targets, func(target ops.Sought) *link {
+		return d.link(ref.Media, handle{kind: target.Kind, id: target.ID, titleID: target.TitleID, externalID: target.ExternalID}, target.Name)
+	})
+	return s.follow(d, d.planner.Search(d.arr, targets), links)
 }
 
-// search adds the one step that looks for all the targets.
-func (s searcher) search(d *draft, order servarr.Order, targets []sought) *gate.Step {
-	ids := lists.Map(targets, func(t sought) string { return t.link.ID })
-	slices.Sort(ids)
-	step := d.step(fmt.Sprint(order.Name, ids), "start", lists.Map(targets, func(t sought) string { return t.token })...)
-	for _, target := range targets {
-		d.Depend(fmt.Sprintf("%s/%s", target.link.Kind, target.link.ID), target.monitored)
-		d.effect(step, gate.Consequential, "Search for %q and download what its profile accepts, upgrades included.", target.link.Name)
-		if !target.monitored {
-			d.warn("%q is not monitored.", target.link.Name)
-		}
-	}
-	d.start(step, s.jobs, order, watch{titleIDs: lists.Map(targets, func(t sought) int { return t.titleID })})
+func (s searcher) follow(d *draft, work *ops.Work, sought []*link) *gate.Step {
+	d.follow(s.jobs, work)
 	d.data = func(o *gate.Outcome) any {
 		if o.Plan != "" {
-			return searchData{"planned", d.Operation.Name, d.app, order.Name, lists.Map(targets, func(t sought) *link { return t.link }), nil}
+			return searchData{Stage: "planned", Target: d.Operation.Name, Application: d.app, Command: work.Name, Media: sought}
 		}
 		if d.started(o) == nil {
 			return nil
 		}
 		return searchData{Stage: "started", Target: d.Operation.Name, Job: new(d.jobObject(d.job))}
 	}
-	return step
+	return work.Step
 }
 
-// each reads the targets behind a list and searches for those that still exist.
-func (s searcher) each(d *draft, argument string, tokens []string, kind media.Kind, read func(id int) (sought, error), order func([]int) servarr.Order) error {
+// each searches for those of the referenced records that still exist.
+func (s searcher) each(d *draft, argument string, tokens []string, kind media.Kind) error {
 	ids, err := d.ids(argument, tokens, kind)
 	if err != nil {
 		return err
 	}
-	var targets []sought
+
+	var targets []ops.Sought
+	var found []string
 	for i, id := range ids {
-		target, err := read(id)
+		target, err := d.sought(kind, id)
 		if err == nil {
-			target.token, target.id = tokens[i], id
 			targets = append(targets, target)
-		} else if err := refuse(d.step(subjectOf(kind, id), "search", tokens[i]), err); err != nil {
+			found = append(found, tokens[i])
+			continue
+		}
+
+		refused, err := d.planner.Refuse(d.arr, ops.Subject(kind, id), err)
+		if err != nil {
 			return err
 		}
+		refused.References = []string{tokens[i]}
 	}
+
 	if targets != nil {
-		s.search(d, order(lists.Map(targets, func(t sought) int { return t.id })), targets)
+		s.search(d, targets).References = found
 	}
 	return nil
+}
+
+func (d *draft) sought(kind media.Kind, id int) (ops.Sought, error) {
+	if kind == media.KindEpisode {
+		episode, err := d.Facts.Episode(d.arr, id)
+		return ops.SoughtEpisode(episode), err
+	}
+
+	title, err := d.Facts.Title(d.arr, id)
+	if err != nil {
+		return ops.Sought{}, err
+	}
+	return ops.SoughtTitle(title), nil
 }
 
 type episodesSearch struct {
@@ -109,29 +116,8 @@ type episodesSearch struct {
 	onInstance
 }
 
-func (s searcher) episodes(ctx context.Context, d *draft, in *episodesSearch) error {
-	return s.each(d, "episodes", in.Episodes, media.KindEpisode, func(id int) (sought, error) {
-		e, err := d.arr.Episode(ctx, id)
-		if err != nil {
-			return sought{}, err
-		}
-		l := d.episodeLink(e)
-		l.Name = e.Label()
-		return sought{link: l, titleID: e.SeriesID, monitored: e.Monitored}, nil
-	}, servarr.SearchEpisodes)
-}
-
-func (d *draft) seekTitle(ctx context.Context) func(id int) (sought, error) {
-	return func(id int) (sought, error) {
-		title, err := d.arr.Title(ctx, id)
-		if err != nil {
-			return sought{}, err
-		}
-		if title.Movie != nil && !title.Movie.Available {
-			d.warn("%q is not out yet, so anything found may be a fake.", title.Label())
-		}
-		return sought{link: d.titleLink(id, title.Label()), titleID: id, monitored: title.Monitored}, nil
-	}
+func (s searcher) episodes(_ context.Context, d *draft, in *episodesSearch) error {
+	return s.each(d, "episodes", in.Episodes, media.KindEpisode)
 }
 
 type moviesSearch struct {
@@ -139,8 +125,8 @@ type moviesSearch struct {
 	onInstance
 }
 
-func (s searcher) movies(ctx context.Context, d *draft, in *moviesSearch) error {
-	return s.each(d, "movies", in.Movies, media.KindMovie, d.seekTitle(ctx), servarr.SearchMovies)
+func (s searcher) movies(_ context.Context, d *draft, in *moviesSearch) error {
+	return s.each(d, "movies", in.Movies, media.KindMovie)
 }
 
 type seriesSearch struct {
@@ -148,8 +134,8 @@ type seriesSearch struct {
 	onInstance
 }
 
-func (s searcher) series(ctx context.Context, d *draft, in *seriesSearch) error {
-	return s.each(d, "series", []string{in.Series}, media.KindSeries, d.seekTitle(ctx), func(ids []int) servarr.Order { return servarr.SearchSeries(ids[0]) })
+func (s searcher) series(_ context.Context, d *draft, in *seriesSearch) error {
+	return s.each(d, "series", []string{in.Series}, media.KindSeries)
 }
 
 type seasonSearch struct {
@@ -157,13 +143,12 @@ type seasonSearch struct {
 	onInstance
 }
 
-func (s searcher) season(ctx context.Context, d *draft, in *seasonSearch) error {
-	series, season, err := d.seasonBehind(ctx, in.seasonArgs)
+func (s searcher) season(_ context.Context, d *draft, in *seasonSearch) error {
+	series, season, err := d.seasonBehind(in.seasonArgs)
 	if err != nil {
 		return err
 	}
-	l := d.link(ref.Media, handle{kind: media.KindSeason, id: season.Number, titleID: series.ID}, seasonName(series.Name, season.Number))
-	s.search(d, servarr.SearchSeason(series.ID, season.Number), []sought{{token: in.Series, link: l, titleID: series.ID, monitored: season.Monitored}})
+	s.search(d, []ops.Sought{ops.SoughtSeason(series, season)}).References = []string{in.Series}
 	return nil
 }
 
@@ -173,15 +158,7 @@ type wantedSearch struct {
 }
 
 func (s searcher) wanted(_ context.Context, d *draft, in *wantedSearch) error {
-	cutoffUnmet, monitoredOnly := d.Operation.Name == "cutoff_unmet", is(in.MonitoredOnly, true)
-	if !monitoredOnly {
-		d.warn("The application's default scope applies, which is monitored items only.")
-	}
-	what := "that has no file"
-	if cutoffUnmet {
-		what = "whose file is below its cutoff"
-	}
-	step := s.search(d, d.arr.SearchWanted(cutoffUnmet, monitoredOnly), nil)
-	d.effect(step, gate.Consequential, "Search for everything monitored %s, and download what the profiles accept. This can use much indexer quota.", what)
+	work := d.planner.SearchWanted(d.arr, d.Operation.Name == "cutoff_unmet", is(in.MonitoredOnly, true))
+	s.follow(d, work, []*link{})
 	return nil
 }

@@ -132,7 +132,14 @@ func (t *task) attempt(ctx context.Context, work func() error) (err error) {
 		t.unavailable = true
 		return err
 	}
-	err = work()
+
+	// A later page comes from the first one's reading.
+	if t.pager == nil || !t.pager.Resumed {
+		err = t.checkReferences()
+	}
+	if err == nil {
+		err = work()
+	}
 	if fault.Is(err, fault.Unavailable) || fault.Is(err, fault.Authentication) {
 		// The check passed from memory. Ask again, so that the status does not depend on its age.
 		_, recheck := t.arr.Check(ctx, 0)

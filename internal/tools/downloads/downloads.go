@@ -34,8 +34,8 @@ func Tools() []*catalog.Tool {
 		Operations: []*catalog.Operation{
 			catalog.Change(write("pause", nil), setPaused(true)),
 			catalog.Change(write("resume", nil), setPaused(false)),
-			catalog.Change(write("recheck", torrents), nudge(media.RecheckTransfer, "Check the data of %s against its torrent.")),
-			catalog.Change(write("reannounce", torrents), nudge(media.ReannounceTransfer, "Ask the trackers of %s for peers now.")),
+			catalog.Change(write("recheck", torrents), recheck),
+			catalog.Change(write("reannounce", torrents), reannounce),
 			catalog.Change(write("set_priority", nil), setPriority),
 			catalog.Change(write("set_speed_limits", nil), setSpeedLimits),
 			catalog.Change(write("pause_usenet_queue", usenet), holdQueue(true)),

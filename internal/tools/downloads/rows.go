@@ -2,9 +2,7 @@ package downloads
 
 import (
 	"cmp"
-	"fmt"
 	"math"
-	"strings"
 
 	"bosun/internal/catalog"
 	"bosun/internal/media"
@@ -32,17 +30,10 @@ type row struct {
 	Message   string              `json:"message,omitzero"`
 }
 
-func kilobytes(bytes int64) int64 {
-	if bytes <= 0 {
-		return 0
-	}
-	return max((bytes+500)/1000, 1)
-}
-
 func rowOf(c *catalog.Call, instance string, t *media.Transfer) row {
 	r := row{
 		Reference: referenceTo(c, instance, t), Instance: instance, Name: t.Name, State: t.State, Percent: int(t.Progress * 100), Size: t.Size,
-		Category: t.Category, Down: kilobytes(t.DownSpeed), Up: kilobytes(t.UpSpeed), Left: (t.SecondsLeft + 59) / 60,
+		Category: t.Category, Down: media.Kilobytes(t.DownSpeed), Up: media.Kilobytes(t.UpSpeed), Left: (t.SecondsLeft + 59) / 60,
 		Private: t.Private, SeedHours: t.SeedSeconds / 3600, Active: t.LastActivity, Message: t.Message,
 	}
 	switch {
@@ -50,7 +41,7 @@ func rowOf(c *catalog.Call, instance string, t *media.Transfer) row {
 	case t.Complete():
 		r.Ratio = new(math.Floor(t.Ratio*100+1e-6) / 100)
 		if t.GoalUnmet() {
-			r.Goal = goal(t)
+			r.Goal = t.Goal().String()
 		}
 	default:
 		r.Seeds = &t.Seeds
@@ -59,18 +50,4 @@ func rowOf(c *catalog.Call, instance string, t *media.Transfer) row {
 		r.Tracker = cmp.Or(t.TrackerMessage, "No tracker answers.")
 	}
 	return r
-}
-
-func goal(t *media.Transfer) string {
-	var parts []string
-	if t.RatioGoal > 0 {
-		parts = append(parts, fmt.Sprintf("ratio %.3g", t.RatioGoal))
-	}
-	const hour, day = 3600, 86400
-	if t.SeedSecondsGoal >= 2*day {
-		parts = append(parts, media.Count(int(t.SeedSecondsGoal/day), "day"))
-	} else if t.SeedSecondsGoal > 0 {
-		parts = append(parts, media.Count(int((t.SeedSecondsGoal+hour-1)/hour), "hour"))
-	}
-	return strings.Join(parts, " or ")
 }

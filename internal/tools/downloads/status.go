@@ -45,8 +45,8 @@ func status(ctx context.Context, c *catalog.Call, in *instanceInput) (catalog.Re
 	for _, part := range parts {
 		if s := part.Value; part.Err == nil {
 			out.Clients = append(out.Clients, clientRow{
-				part.From.Name, part.From.Client.Protocol(), s.Connection, s.Paused, kilobytes(s.DownSpeed), kilobytes(s.UpSpeed),
-				kilobytes(s.Limits.Down), kilobytes(s.Limits.Up), s.Alternative, s.Free,
+				part.From.Name, part.From.Client.Protocol(), s.Connection, s.Paused, media.Kilobytes(s.DownSpeed), media.Kilobytes(s.UpSpeed),
+				media.Kilobytes(s.Limits.Down), media.Kilobytes(s.Limits.Up), s.Alternative, s.Free,
 			})
 		}
 	}

@@ -3,17 +3,16 @@ package mediatools
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 
 	"bosun/internal/catalog"
-	"bosun/internal/config"
 	"bosun/internal/facts"
 	"bosun/internal/fault"
 	"bosun/internal/gate"
 	"bosun/internal/lists"
 	"bosun/internal/media"
+	"bosun/internal/ops"
 	"bosun/internal/stack"
 )
 
@@ -38,18 +37,18 @@ func addTool() *catalog.Tool {
 // adding is one call of media_add.
 type adding struct {
 	*catalog.Call
-	scope  scope
-	in     *addArgs
-	change gate.Change
 	clarification
-	// shelves holds each instance's profile and folder once they are settled.
-	shelves map[string]*shelving
+	scope   scope
+	in      *addArgs
+	planner *ops.Planner
+	// placements holds each instance's profile and folder once they are settled.
+	placements map[string]placement
 	// others are the instances that were passed over because the call names none.
 	others []*stack.Arr
 }
 
 func proposeAdd(c *catalog.Call, in *addArgs) (*catalog.Proposal, error) {
-	s, err := newScope(c, in.Instance)
+	all, err := newScope(c, in.Instance)
 	if err != nil {
 		return nil, err
 	}
@@ -63,88 +62,105 @@ func proposeAdd(c *catalog.Call, in *addArgs) (*catalog.Proposal, error) {
 	if wanted == nil {
 		return nil, fault.New(fault.InvalidInput, "No title is named.").Fix("Give title, titles, tmdbId, tvdbId or imdbId.")
 	}
-	a := &adding{Call: c, scope: s, in: in, shelves: map[string]*shelving{}, others: slices.Clone(s.managers)}
+
 	// Without instance, a title goes to the unnamed instance of its app, or to the only one.
-	a.scope.managers = slices.DeleteFunc(s.managers, func(arr *stack.Arr) bool {
+	passedOver := func(arr *stack.Arr) bool {
 		return in.Instance == "" && arr.Name != arr.App.Name && c.Stack.Arr(arr.App.Name) != nil
-	})
-	a.others = slices.DeleteFunc(a.others, func(arr *stack.Arr) bool { return slices.Contains(a.scope.managers, arr) })
+	}
+	a := &adding{Call: c, scope: all, in: in, placements: map[string]placement{}}
+	a.others = lists.Where(all.managers, passedOver)
+	a.scope.managers = slices.DeleteFunc(slices.Clone(all.managers), passedOver)
+
 	return &catalog.Proposal{
 		Targets: writable(a.scope.managers),
-		Prepare: func(ctx context.Context) (*gate.Change, error) { return &a.change, a.prepare(ctx, wanted) },
+		Prepare: func(ctx context.Context) (*gate.Change, error) { return a.prepare(ctx, wanted) },
 		Present: presentAdd,
 	}, nil
 }
 
-func (a *adding) prepare(ctx context.Context, wanted []titleArgs) error {
-	a.change.Detail = a
-	how := forAdding
+// lookupsAtOnce is low because the metadata services limit bursts.
+const lookupsAtOnce = 5
+
+func (a *adding) prepare(ctx context.Context, wanted []titleArgs) (*gate.Change, error) {
+	a.planner = ops.NewPlanner(ctx, a.Facts)
+	change := a.planner.Change
+	change.Detail = &a.clarification
+
+	purpose := forAdding
 	if a.in.Seasons != nil {
-		how = forExtending
+		purpose = forExtending
 	}
+	resolve := func(name titleArgs) (resolution, error) { return a.scope.resolve(name, purpose) }
+
+	several := len(wanted) > 1
 	seen := map[facts.TitleKey]bool{}
-	const atOnce = 5 // The metadata services limit bursts.
-	for batch := range slices.Chunk(wanted, atOnce) {
-		for _, part := range stack.Gather(batch, func(n titleArgs) (resolution, error) { return a.scope.resolve(n, how) }) {
-			w := part.Value.title
-			var err error
+	for batch := range slices.Chunk(wanted, lookupsAtOnce) {
+		for _, part := range stack.Gather(batch, resolve) {
+			title := part.Value.title
+			err := part.Err
 			switch {
-			case part.Err != nil:
-				err = part.Err
-			case w == nil:
-				a.refuse(&a.change, part.From, part.Value, len(wanted) > 1)
-			case !seen[facts.KeyOf(w.Title)]:
-				seen[facts.KeyOf(w.Title)] = true
-				err = a.get(ctx, w)
+			case err != nil:
+			case title == nil:
+				a.refuse(change, part.From, part.Value, several)
+			case !seen[facts.KeyOf(title.Title)]:
+				seen[facts.KeyOf(title.Title)] = true
+				err = fault.From(a.get(title))
 			}
-			if err != nil && len(wanted) == 1 && a.Choices == nil {
-				return err
-			} else if err != nil {
-				a.change.Add(&gate.Step{Key: "refused " + part.From.String(), References: []string{part.From.term()}, Refusal: fault.From(err)})
+
+			if err == nil {
+				continue
 			}
+			if !several && a.Choices == nil {
+				return nil, err
+			}
+			change.Add(&gate.Step{Key: "refused " + part.From.String(), References: []string{part.From.term()}, Refusal: err})
 		}
 	}
-	return nil
+	return change, nil
 }
 
 // get adds the steps for one title, from its record as it is now.
-func (a *adding) get(ctx context.Context, w *facts.Title) error {
-	arrs := a.scope.managing(w.Kind)
+func (a *adding) get(title *facts.Title) error {
+	arrs := a.scope.managing(title.Kind)
 	if len(arrs) > 1 {
 		return a.ask(arrs[0].App.Name, "instance", stack.NamesOf(arrs))
 	}
 	arr := arrs[0]
 	if arr.ReadOnly {
-		return fault.New(fault.NotPermitted, "%s is read-only.", arr.Name).Fix("Its owner can remove instances.%s.read_only from %s.", arr.Name, config.FileName)
+		return gate.ReadOnly(arr.Name)
 	}
-	held, err := arr.TitleByExternalID(ctx, w.ExternalID())
+
+	held, err := a.Facts.TitleByExternalID(arr, title.ExternalID())
 	if err != nil {
 		return err
 	}
 	if held != nil {
-		return a.extend(ctx, arr, held.ID)
+		return a.extend(arr, held.ID)
 	}
-	elsewhere := a.heldElsewhere(ctx, w)
+
+	elsewhere := a.heldElsewhere(title)
 	if elsewhere != nil && a.in.Seasons != nil {
 		// Another season most likely belongs with the rest, but it may be wanted in this instance's quality.
 		return a.ask(arr.App.Name, "instance", append(elsewhere, arr.Name))
 	}
 	if elsewhere != nil {
-		a.change.Warnings = append(a.change.Warnings, fmt.Sprintf("%q is in %s too.", w.Label(), strings.Join(elsewhere, " and ")))
+		a.planner.Change.Warn("%q is in %s too.", title.Label(), strings.Join(elsewhere, " and "))
 	}
-	return a.addNew(ctx, arr, w)
+	return a.addNew(arr, title)
 }
 
-// heldElsewhere names the other instances that have a work. One that fails is not asked again.
-func (a *adding) heldElsewhere(ctx context.Context, w *facts.Title) (names []string) {
+// heldElsewhere names the other instances that have a title. One that fails is not asked again.
+func (a *adding) heldElsewhere(title *facts.Title) (names []string) {
 	a.others = slices.DeleteFunc(a.others, func(arr *stack.Arr) bool {
-		if arr.TitleKind() != w.Kind {
+		if arr.TitleKind() != title.Kind {
 			return false
 		}
-		held, err := arr.TitleByExternalID(ctx, w.ExternalID())
+
+		held, err := a.Facts.TitleByExternalID(arr, title.ExternalID())
 		if err != nil {
-			a.change.Warnings = append(a.change.Warnings, "What "+arr.Name+" has could not be read.")
-		} else if held != nil {
+			a.planner.Change.Warn("What %s has could not be read.", arr.Name)
+		}
+		if held != nil {
 			names = append(names, arr.Name)
 		}
 		return err != nil
@@ -153,33 +169,27 @@ func (a *adding) heldElsewhere(ctx context.Context, w *facts.Title) (names []str
 }
 
 func (a *adding) ask(instance, argument string, options []string) error {
-	if !slices.ContainsFunc(a.Choices, func(c choice) bool { return c.Instance == instance && c.Argument == argument }) {
-		a.Choices = append(a.Choices, choice{instance, argument, options})
+	asked := slices.ContainsFunc(a.Choices, func(c choice) bool { return c.Instance == instance && c.Argument == argument })
+	if !asked {
+		a.Choices = append(a.Choices, choice{Instance: instance, Argument: argument, Options: options})
 	}
 	return fault.New(fault.InvalidInput, "%s needs a valid %s.", instance, argument).Fix("Ask which of the choices to use.")
 }
 
 func (a *adding) searches() bool { return a.in.Search == nil || *a.in.Search }
 
-func (a *adding) step(arr *stack.Arr, t *media.Title, verb, format string, args ...any) *gate.Step {
-	subject := fmt.Sprintf("%s/%d", t.Kind, t.ID)
-	if t.ID == 0 {
-		subject = fmt.Sprintf("lookup_result/%d", t.ExternalID())
-	}
-	effect := gate.Effect{Application: arr.App.Name, Instance: arr.Name, Severity: gate.Consequential, Summary: fmt.Sprintf(format, args...)}
-	return a.change.Add(&gate.Step{Instance: arr.Name, Subject: subject, Key: subject + " " + verb, Effects: []gate.Effect{effect}})
-}
-
 // seasonsOf returns the seasons asked for, which by default are all but the specials.
-func (a *adding) seasonsOf(t *media.Title) ([]int, error) {
-	all := lists.Map(t.Series.Seasons, func(s media.Season) int { return s.Number })
+func (a *adding) seasonsOf(title *media.Title) ([]int, error) {
+	all := lists.Map(title.Series.Seasons, func(season media.Season) int { return season.Number })
+	if a.in.Seasons == nil {
+		return lists.Where(all, func(number int) bool { return number != 0 }), nil
+	}
+
 	for _, number := range a.in.Seasons {
 		if !slices.Contains(all, number) {
-			return nil, fault.New(fault.InvalidInput, "%q has no season %d.", t.Label(), number).Fix("It has %s.", cmp.Or(media.SeasonWords(all), "none yet"))
+			return nil, fault.New(fault.InvalidInput, "%q has no season %d.", title.Label(), number).
+				Fix("It has %s.", cmp.Or(media.SeasonWords(all), "none yet"))
 		}
 	}
-	if a.in.Seasons != nil {
-		return slices.Sorted(slices.Values(a.in.Seasons)), nil
-	}
-	return slices.DeleteFunc(all, func(number int) bool { return number == 0 }), nil
+	return slices.Sorted(slices.Values(a.in.Seasons)), nil
 }

@@ -19,7 +19,7 @@ func presentAdd(o *gate.Outcome, failure *fault.Error) catalog.Result {
 	if failure != nil {
 		return catalog.Failure(failure)
 	}
-	a := added{catalog.ReportOf(o), map[string]int{}, o.Change.Detail.(*adding).clarification}
+	a := added{Report: catalog.ReportOf(o), Omitted: map[string]int{}, clarification: *o.Change.Detail.(*clarification)}
 	// What went wrong is the last to give way, since the caller must act on it.
 	a.omit(func(e catalog.EffectLine) bool { return e.Error == nil })
 	for len(a.Candidates) > maxCandidates && tooLong(a) {

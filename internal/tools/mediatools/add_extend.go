@@ -1,203 +1,212 @@
 package mediatools
 
 import (
-	"context"
-	"fmt"
 	"slices"
-	"strings"
 
-	"bosun/internal/apps/servarr"
 	"bosun/internal/fault"
 	"bosun/internal/gate"
+	"bosun/internal/lists"
 	"bosun/internal/media"
+	"bosun/internal/ops"
 	"bosun/internal/stack"
 )
 
-// extension is the steps that make a title in the library want what was asked.
+// extension makes a title that is in the library want what was asked.
 type extension struct {
 	*adding
-	arr    *stack.Arr
-	record *servarr.Record
-	title  *media.Title
-	// seasons and episodes are those asked for; queue is what is already on its way.
+	arr   *stack.Arr
+	title *media.Title
+	// beingAdded is set while Sonarr has yet to fetch the episodes and apply the options of an add.
+	beingAdded bool
+	// seasons are those asked for. episodes are all the series' own, and queue is what is already on its way.
 	seasons  []int
 	episodes []media.Episode
 	queue    []media.Download
+	// monitoring is the steps without which a search would download nothing.
+	monitoring []*gate.Step
 }
 
-func (a *adding) extend(ctx context.Context, arr *stack.Arr, id int) (err error) {
-	x := &extension{adding: a, arr: arr}
-	if x.record, err = arr.Record(ctx, arr.TitleKind(), id); err != nil {
+func (a *adding) extend(arr *stack.Arr, id int) error {
+	x, err := a.readExtension(arr, id)
+	if err != nil {
 		return err
 	}
-	x.title = x.record.Title
-	if x.title.Series != nil {
-		if x.seasons, err = a.seasonsOf(x.title); err != nil {
-			return err
-		}
-		if x.episodes, err = arr.Episodes(ctx, id, nil); err != nil {
-			return err
-		}
-	}
-	if x.queue, err = arr.QueueOf(ctx, id); err != nil {
-		return err
-	}
-	first := len(a.change.Steps)
+
+	change := a.planner.Change
+	first := len(change.Steps)
 	if err := x.monitor(); err != nil {
 		return err
 	}
-	why := x.search()
-	if len(a.change.Steps) == first {
-		a.step(arr, x.title, "keep", "%q is already in %s and monitored.", x.title.Label(), arr.Name).Effects[0].Severity = gate.Informational
+	whyNoSearch := x.search()
+
+	if len(change.Steps) == first {
+		step := change.Add(gate.NewStep(arr.Instance, ops.Subject(x.title.Kind, id), "keep"))
+		step.Say(gate.Informational, "%q is already in %s and monitored.", x.title.Label(), arr.Name)
 	}
-	if step := a.change.Steps[first]; why != "" {
-		step.Effects[0].Summary += " No search: " + why + "."
-	}
-	if folder := a.in.RootFolder; folder != "" && !media.SamePath(folder, x.title.RootFolder) && !strings.EqualFold(folder, media.BaseName(x.title.RootFolder)) {
-		a.change.Warnings = append(a.change.Warnings, fmt.Sprintf("%q stays in %q: rootFolder is only for new titles.", x.title.Label(), x.title.RootFolder))
+	noteNoSearch(change.Steps[first], whyNoSearch)
+
+	folder := a.in.RootFolder
+	if folder != "" && !media.SamePath(folder, x.title.RootFolder) && !endsIn(x.title.RootFolder, folder) {
+		change.Warn("%q stays in %q: rootFolder is only for new titles.", x.title.Label(), x.title.RootFolder)
 	}
 	return nil
 }
 
-func (x *extension) asked(e media.Episode) bool { return slices.Contains(x.seasons, e.Season) }
+func (a *adding) readExtension(arr *stack.Arr, id int) (*extension, error) {
+	record, err := a.Facts.Record(arr, arr.TitleKind(), id)
+	if err != nil {
+		return nil, err
+	}
+	x := &extension{adding: a, arr: arr, title: record.Title}
 
-func (x *extension) monitor() error {
-	title, arr := x.title, x.arr
-	edit, words := media.Edit{Seasons: map[int]bool{}}, []string{}
-	var switchedOn, switchedOff []int
-	if title.Series != nil {
-		for _, season := range title.Series.Seasons {
-			switch asked := slices.Contains(x.seasons, season.Number); {
-			case asked && !season.Monitored:
-				edit.Seasons[season.Number], switchedOn = true, append(switchedOn, season.Number)
-			case !asked && season.Monitored && !title.Monitored && x.in.Seasons != nil:
-				// Dormant while the series was unmonitored, it would wake up along with the one asked for.
-				edit.Seasons[season.Number], switchedOff = false, append(switchedOff, season.Number)
-			}
+	if x.title.Series != nil {
+		x.beingAdded = record.BeingAdded()
+		if x.seasons, err = a.seasonsOf(x.title); err != nil {
+			return nil, err
+		}
+		if x.episodes, err = a.Facts.Episodes(arr, id); err != nil {
+			return nil, err
 		}
 	}
-	if !title.Monitored {
-		edit.Monitored, words = new(true), append(words, "monitor it")
+
+	x.queue, err = a.Facts.QueueOf(arr, id)
+	return x, err
+}
+
+func (x *extension) monitor() error {
+	edit, err := x.edit()
+	if err != nil {
+		return err
 	}
-	if switchedOn != nil {
-		words = append(words, "monitor "+media.SeasonWords(switchedOn))
-	}
-	if switchedOff != nil {
-		words = append(words, "keep "+media.SeasonWords(switchedOff)+" from downloading")
-	}
-	if x.in.QualityProfile != "" {
-		profile, err := x.profileOf(arr, x.in.QualityProfile)
+
+	if _, differs := edit.Overwrites(x.title); differs {
+		if x.beingAdded {
+			return fault.New(fault.Conflict, "%s is still adding %q, and would overwrite this.", x.arr.Name, x.title.Label()).Fix("Try again in a minute.")
+		}
+		step, err := x.planner.Edit(x.arr, x.title.Kind, x.title.ID, media.Patch{Edit: edit})
 		if err != nil {
 			return err
 		}
-		if profile.ID != title.ProfileID {
-			edit.ProfileID, words = &profile.ID, append(words, fmt.Sprintf("use the profile %q", profile.Name))
-		}
+		x.monitoring = append(x.monitoring, step)
 	}
-	if before, differs := edit.Overwrites(title); differs {
-		if title.Series != nil && x.record.BeingAdded() {
-			return fault.New(fault.Conflict, "%s is still adding %q, and would overwrite this.", arr.Name, title.Label()).Fix("Try again in a minute.")
-		}
-		summary := strings.Join(words, ", ")
-		step := x.step(arr, title, summary, "%q is in %s already: %s.", title.Label(), arr.Name, summary)
-		step.Before, step.After, step.Undo = before, edit, media.UndoEdit(title, before, edit)
-		step.Undo.KeepEpisodes(x.episodes)
-		x.send(step, func(ctx context.Context) error { return arr.Edit(ctx, x.record, edit, false) }, func(ctx context.Context) (bool, error) {
-			now, err := arr.Title(ctx, title.ID)
-			if err != nil {
-				return false, err
-			}
-			_, differs := edit.Overwrites(now)
-			return !differs, nil
-		})
-	}
+
 	// Sonarr passes a season's flag on to its episodes only when the flag changes.
-	x.monitorEpisodes(slices.DeleteFunc(slices.Clone(x.episodes), func(e media.Episode) bool {
-		return !x.asked(e) || e.Monitored || e.HasFile || edit.Seasons[e.Season]
-	}))
+	passedOver := lists.Where(x.episodes, func(episode media.Episode) bool {
+		return slices.Contains(x.seasons, episode.Season) && !episode.Monitored && !episode.HasFile && !edit.Seasons[episode.Season]
+	})
+	if len(passedOver) > 0 {
+		step := x.planner.MonitorEpisodes(x.arr, x.title, passedOver, true)
+		step.Requires = slices.Clone(x.monitoring)
+		x.monitoring = append(x.monitoring, step)
+	}
 	return nil
 }
 
-func (x *extension) monitorEpisodes(episodes []media.Episode) {
-	if len(episodes) == 0 {
-		return
+// edit holds only what differs from the title as it is.
+func (x *extension) edit() (media.Edit, error) {
+	edit := media.Edit{Seasons: x.seasonChanges()}
+	if !x.title.Monitored {
+		edit.Monitored = new(true)
 	}
-	ids := media.EpisodeIDs(episodes)
-	step := x.step(x.arr, x.title, fmt.Sprint("monitor episodes ", ids), "Monitor %s of %q without a file.", media.Count(len(ids), "episode"), x.title.Label())
-	step.Undo, step.Additive = media.UndoEpisodeMonitoring(episodes, true), true
-	x.send(step, func(ctx context.Context) error { return x.arr.MonitorEpisodes(ctx, ids, true) }, func(ctx context.Context) (bool, error) {
-		now, err := x.arr.Episodes(ctx, x.title.ID, nil)
-		return !slices.ContainsFunc(now, func(e media.Episode) bool { return !e.Monitored && slices.Contains(ids, e.ID) }), err
-	})
+	if x.in.QualityProfile == "" {
+		return edit, nil
+	}
+
+	profile, err := x.profileOf(x.arr, x.in.QualityProfile)
+	if profile.ID != x.title.ProfileID {
+		edit.ProfileID = &profile.ID
+	}
+	return edit, err
 }
 
-func (x *extension) send(step *gate.Step, write func(context.Context) error, holds func(context.Context) (bool, error)) {
-	step.Send, step.Holds, step.Confirm = x.arr.Touching(write, x.title.ID), holds, holds
+func (x *extension) seasonChanges() map[int]bool {
+	if x.title.Series == nil {
+		return nil
+	}
+
+	changes := map[int]bool{}
+	for _, season := range x.title.Series.Seasons {
+		asked := slices.Contains(x.seasons, season.Number)
+		switch {
+		case asked && !season.Monitored:
+			changes[season.Number] = true
+		case !asked && season.Monitored && !x.title.Monitored && x.in.Seasons != nil:
+			// Dormant while the series was unmonitored, it would wake up along with the one asked for.
+			changes[season.Number] = false
+		}
+	}
+	return changes
 }
 
 // search adds a search for whatever is out, has no file and is not on its way. If there is none, it says why.
-func (x *extension) search() (why string) {
-	title := x.title
-	early := unreleased(title, x.Now())
+func (x *extension) search() (whyNot string) {
+	early := unreleased(x.title, x.Now())
 	switch {
 	case !x.searches():
 		return ""
-	case title.Series != nil && x.record.BeingAdded():
+	case x.beingAdded:
 		return "it is still being added"
-	case title.Series != nil:
+	case x.title.Series != nil:
 		return x.searchSeasons()
-	case title.FileCount > 0:
+	case x.title.FileCount > 0:
 		return "it is on disk"
 	case len(x.queue) > 0:
 		return "it is in the queue (" + describeDownloads(x.queue) + ")"
 	case early != "":
 		return early
 	}
-	x.order(servarr.SearchMovies([]int{title.ID}), "search", "Search for %q.", title.Label())
+
+	x.searchFor(ops.SoughtTitle(x.title))
 	return ""
 }
 
-func (x *extension) searchSeasons() (why string) {
-	why = "every episode that has aired is on disk"
-	now, searched := media.At(x.Now()), false
-	for _, season := range x.seasons {
-		var lacking []int
-		count := 0
-		for _, e := range x.episodes {
-			if e.Season != season {
-				continue
-			}
-			count++
-			queued := slices.ContainsFunc(x.queue, func(d media.Download) bool { return slices.Contains(media.EpisodeIDs(d.Episodes), e.ID) })
-			switch {
-			case e.HasFile || !e.Aired(now):
-			case queued:
-				why = "what has aired is on disk or in the queue"
-			default:
-				lacking = append(lacking, e.ID)
-			}
+func (x *extension) searchSeasons() (whyNot string) {
+	now := media.At(x.Now())
+	whyNot = "every episode that has aired is on disk"
+	searched := false
+
+	for _, number := range x.seasons {
+		episodes := lists.Where(x.episodes, func(episode media.Episode) bool { return episode.Season == number })
+		missing := lists.Where(episodes, func(episode media.Episode) bool { return !episode.HasFile && episode.Aired(now) })
+		lacking := lists.Where(missing, func(episode media.Episode) bool { return !x.isQueued(episode) })
+		if len(lacking) < len(missing) {
+			whyNot = "what has aired is on disk or in the queue"
 		}
+		if len(lacking) == 0 {
+			continue
+		}
+
+		searched = true
 		// A season search may take a pack, which is right only when all of it is wanted.
-		order := servarr.SearchEpisodes(lacking)
-		if len(lacking) == count {
-			order = servarr.SearchSeason(x.title.ID, season)
-		}
-		if lacking != nil {
-			searched = true
-			x.order(order, fmt.Sprint("search ", lacking), "Search for %s of %q season %d.", media.Count(len(lacking), "episode"), x.title.Label(), season)
+		if len(lacking) == len(episodes) {
+			x.searchFor(ops.SoughtSeason(x.title, media.Season{Number: number}))
+		} else {
+			x.searchFor(lists.Map(lacking, x.soughtEpisode)...)
 		}
 	}
+
 	if searched {
 		return ""
 	}
-	return why
+	return whyNot
 }
 
-func (x *extension) order(order servarr.Order, verb, format string, args ...any) {
-	step := x.step(x.arr, x.title, verb, format, args...)
-	step.Additive = true
-	step.Send = func(ctx context.Context) error {
-		_, err := x.arr.Start(ctx, order)
-		return err
+func (x *extension) isQueued(episode media.Episode) bool {
+	return slices.ContainsFunc(x.queue, func(download media.Download) bool {
+		return slices.Contains(media.EpisodeIDs(download.Episodes), episode.ID)
+	})
+}
+
+func (x *extension) soughtEpisode(episode media.Episode) ops.Sought {
+	episode.SeriesName = x.title.Name
+	episode.SeriesTVDB = x.title.TVDB
+	return ops.SoughtEpisode(episode)
+}
+
+func (x *extension) searchFor(targets ...ops.Sought) {
+	// By the search's turn, the steps before it have had them monitored.
+	for i := range targets {
+		targets[i].Unmonitored = false
 	}
+	x.planner.Search(x.arr, targets).Step.Requires = x.monitoring
 }

@@ -6,6 +6,7 @@ import (
 
 	"bosun/internal/catalog"
 	"bosun/internal/facts"
+	"bosun/internal/gate"
 	"bosun/internal/judge/diagnose"
 	"bosun/internal/lists"
 	"bosun/internal/redact"
@@ -126,3 +127,6 @@ func requestEvidence(f finding) []string {
 	}
 	return evidence
 }
+
+// Grade implements catalog.Graded.
+func (d diagnosis) Grade() gate.Status { return catalog.PartialIf(len(d.Unchecked) > 0) }

@@ -8,6 +8,7 @@ import (
 
 	"bosun/internal/catalog"
 	"bosun/internal/facts"
+	"bosun/internal/gate"
 	"bosun/internal/stack/library"
 )
 
@@ -158,3 +159,6 @@ func (f *finder) emptyResultAdvice() []string {
 	}
 	return notes
 }
+
+// Grade implements catalog.Graded.
+func (f findResult) Grade() gate.Status { return catalog.PartialIf(len(f.Unchecked) > 0) }

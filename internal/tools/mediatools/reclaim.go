@@ -4,16 +4,14 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"slices"
-	"strings"
 
 	"bosun/internal/catalog"
-	"bosun/internal/config"
 	"bosun/internal/facts"
 	"bosun/internal/fault"
 	"bosun/internal/gate"
 	"bosun/internal/judge/reclaim"
 	"bosun/internal/media"
+	"bosun/internal/ops"
 	"bosun/internal/stack"
 )
 
@@ -41,167 +39,193 @@ func reclaimTool() *catalog.Tool {
 // reclaiming is one call of media_reclaim.
 type reclaiming struct {
 	*catalog.Call
-	scope  scope
-	in     *reclaimArgs
-	rules  reclaim.Rules
-	change gate.Change
-	answer reclaimed
+	scope scope
+	in    *reclaimArgs
+	// named is nil when freeGB chooses.
+	named []titleArgs
+	// retries is set when an earlier try at the same call was partly done.
+	retries   bool
+	rules     reclaim.Rules
+	planner   *ops.Planner
+	inventory *facts.Inventory
+	answer    reclaimed
 }
 
 func proposeReclaim(c *catalog.Call, in *reclaimArgs) (*catalog.Proposal, error) {
-	s, err := newScope(c, in.Instance)
+	scope, err := newScope(c, in.Instance)
 	if err != nil {
 		return nil, err
 	}
 	named := namedTitles(in.titleArgs, in.Titles)
-	switch {
-	case named == nil && in.goal() <= 0:
-		return nil, fault.New(fault.InvalidInput, "Nothing says what to reclaim.").Fix("Give freeGB above 0, or title, titles, tmdbId, tvdbId or imdbId.")
-	case named != nil && (in.FreeGB != 0 || in.RootFolder != ""):
-		return nil, fault.New(fault.InvalidInput, "freeGB and rootFolder choose titles, so they do not go with named ones.").Fix("Give one or the other.")
-	case named == nil && in.Year != 0:
-		return nil, fault.New(fault.InvalidInput, "year tells titles of one name apart, and does not narrow freeGB.").Fix("Leave year out.")
-	}
-	if err := s.mustManage(in.kind()); err != nil {
+	if err := in.check(named != nil); err != nil {
 		return nil, err
 	}
-	targets := writable(s.managing(in.kind()))
-	for _, m := range stack.Having[media.TorrentClient](c.Stack) {
-		if in.RemoveTorrents && !m.ReadOnly {
-			targets = append(targets, m.Instance)
+	if err := scope.mustManage(in.kind()); err != nil {
+		return nil, err
+	}
+
+	targets := writable(scope.managing(in.kind()))
+	for _, client := range stack.Having[media.TorrentClient](c.Stack) {
+		if in.RemoveTorrents && !client.ReadOnly {
+			targets = append(targets, client.Instance)
 		}
 	}
-	r := &reclaiming{Call: c, scope: s, in: in, rules: reclaim.Rules{
-		Now: c.Now(), UnwatchedDays: cmp.Or(in.UnwatchedDays, reclaim.DefaultUnwatchedDays), KeepTags: in.KeepTags, RemoveTorrents: in.RemoveTorrents,
-	}}
+
+	rules := reclaim.Rules{
+		Now:            c.Now(),
+		UnwatchedDays:  cmp.Or(in.UnwatchedDays, reclaim.DefaultUnwatchedDays),
+		KeepTags:       in.KeepTags,
+		RemoveTorrents: in.RemoveTorrents,
+	}
+	r := &reclaiming{Call: c, scope: scope, in: in, named: named, rules: rules}
 	return &catalog.Proposal{
 		Targets: targets,
-		Prepare: func(ctx context.Context) (*gate.Change, error) { return &r.change, r.prepare(ctx, named) },
+		Prepare: func(ctx context.Context) (*gate.Change, error) { return r.prepare(ctx, nil) },
+		Retry:   r.prepare,
 		Present: presentReclaim,
 	}, nil
 }
 
+func (in *reclaimArgs) check(namesTitles bool) error {
+	switch {
+	case !namesTitles && in.goal() <= 0:
+		return fault.New(fault.InvalidInput, "Nothing says what to reclaim.").Fix("Give freeGB above 0, or title, titles, tmdbId, tvdbId or imdbId.")
+	case namesTitles && (in.FreeGB != 0 || in.RootFolder != ""):
+		return fault.New(fault.InvalidInput, "freeGB and rootFolder choose titles, so they do not go with named ones.").Fix("Give one or the other.")
+	case !namesTitles && in.Year != 0:
+		return fault.New(fault.InvalidInput, "year tells titles of one name apart, and does not narrow freeGB.").Fix("Leave year out.")
+	}
+	return nil
+}
+
 func (in *reclaimArgs) goal() int64 { return int64(in.FreeGB * gigabyte) }
 
-func (r *reclaiming) prepare(ctx context.Context, named []titleArgs) error {
-	r.change.Detail = &r.answer
+// prepare works out the deletions. earlier is a try at the same call that was partly done, or nil.
+func (r *reclaiming) prepare(ctx context.Context, earlier *gate.Outcome) (*gate.Change, error) {
+	r.retries = earlier != nil
+	r.planner = ops.NewPlanner(ctx, r.Facts)
+	r.planner.Change.Detail = &r.answer
 	defer func() { r.answer.Unchecked = catalog.ProblemsOf(r.Facts.Unchecked()) }()
-	stock, err := r.Facts.Inventory(r.scope.managing(r.in.kind())...)
-	if err == nil {
-		err = r.checkKeepTags(stock)
-	}
+
+	inventory, err := r.Facts.Inventory(r.scope.managing(r.in.kind())...)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	var plan reclaim.Plan
-	if named == nil {
-		plan, err = r.forSpace(ctx, stock)
-	} else {
-		plan, err = r.byName(ctx, stock, named)
+	r.inventory = inventory
+	if err := r.checkKeepTags(); err != nil {
+		return nil, err
 	}
-	if err != nil || len(r.change.Steps) > 0 {
-		return err
+
+	titles, err := r.titles(earlier)
+	if err != nil {
+		return nil, err
 	}
-	r.addSteps(stock, plan)
-	if named != nil {
-		r.refuseKept(plan)
+	plan := r.judge(ctx, titles)
+	if ctx.Err() != nil {
+		return nil, ctx.Err()
 	}
-	r.describe(stock, plan)
-	return nil
+
+	r.addSteps(plan)
+	r.describe(plan)
+	return r.planner.Change, nil
 }
 
-// checkKeepTags catches a misspelt tag, which would protect nothing.
-func (r *reclaiming) checkKeepTags(stock *facts.Inventory) error {
-	all, complete := stock.TagNames()
-	among := "No instance"
-	if !complete {
-		among += " that could be read"
+func (r *reclaiming) titles(earlier *gate.Outcome) ([]*reclaim.Title, error) {
+	switch {
+	case earlier != nil:
+		return r.unfinished(earlier), nil
+	case r.named != nil:
+		return r.namedTitles()
 	}
-	for _, tag := range r.in.KeepTags {
-		if !slices.ContainsFunc(all, func(known string) bool { return strings.EqualFold(known, strings.TrimSpace(tag)) }) {
-			return fault.New(fault.InvalidInput, "%s has the tag %q, so it would keep nothing.", among, tag).
-				Fix("The tags are: %s.", cmp.Or(strings.Join(all, ", "), "none"))
-		}
-	}
-	return nil
+	return r.titlesInReach()
 }
 
-func (r *reclaiming) forSpace(ctx context.Context, stock *facts.Inventory) (reclaim.Plan, error) {
-	var titles []*reclaim.Title
-	var roots []string
-	for _, arr := range r.scope.managing(r.in.kind()) {
-		titles = append(titles, stock.Titles(arr)...)
-		roots = append(roots, stock.RootPaths(arr)...)
+func (r *reclaiming) judge(ctx context.Context, titles []*reclaim.Title) reclaim.Plan {
+	if len(titles) == 0 {
+		return reclaim.Plan{}
 	}
-	if folder := r.in.RootFolder; folder != "" {
-		if !slices.ContainsFunc(roots, func(root string) bool { return media.Within(root, folder) }) {
-			return reclaim.Plan{}, fault.New(fault.InvalidInput, "rootFolder is not a root folder that could be read, nor above one.").
-				Fix("Use one of: %s.", cmp.Or(strings.Join(roots, ", "), "none"))
-		}
-		titles = slices.DeleteFunc(titles, func(t *reclaim.Title) bool { return !media.Within(t.Path, folder) })
+
+	r.inventory.Describe(titles)
+	if r.named != nil {
+		r.inventory.Inspect(titles)
+		return reclaim.Named(titles, r.rules)
 	}
-	stock.Describe(titles)
-	selection := reclaim.Select(titles, r.rules, r.in.goal())
+
+	selection := reclaim.Select(titles, r.rules, r.in.goal()-r.answer.space().Least)
 	for wanted := selection.Wanted(); wanted != nil && ctx.Err() == nil; wanted = selection.Wanted() {
-		stock.Inspect(wanted)
+		r.inventory.Inspect(wanted)
 	}
-	return selection.Plan(), ctx.Err()
+	return selection.Plan()
 }
 
-// byName adds a refusal for each name that is not just one record, and then plans nothing.
-func (r *reclaiming) byName(ctx context.Context, stock *facts.Inventory, named []titleArgs) (reclaim.Plan, error) {
-	var titles []*reclaim.Title
-	for _, n := range named {
-		found, err := r.scope.resolve(n, forDeleting)
-		switch {
-		case err != nil:
-			return reclaim.Plan{}, err
-		case found.title == nil:
-			r.answer.refuse(&r.change, n, found, len(named) > 1)
-		case len(found.title.Copies) > 1:
-			if r.answer.Choices == nil {
-				r.answer.Choices = []choice{{found.title.Copies[0].Arr.App.Name, "instance", candidateOf(found.title).ManagedBy}}
-			}
-			r.change.Add(&gate.Step{Key: "unresolved " + n.String(), Refusal: fault.New(fault.InvalidInput, "%q is in several instances.", found.title.Label()).
-				Fix("Ask which copy is meant, and give instance as one of: %s.", strings.Join(candidateOf(found.title).ManagedBy, ", "))})
-		default:
-			held := found.title.Copies[0]
-			t := stock.Title(held.Arr, held.ID)
-			if t == nil || facts.KeyOf(t.Title) != facts.KeyOf(held.Title) {
-				return reclaim.Plan{}, fault.New(fault.Conflict, "The library changed while %s was looked up.", n).Fix("Try again.")
-			} else if !slices.Contains(titles, t) {
-				titles = append(titles, t)
-			}
-		}
-	}
-	if len(r.change.Steps) > 0 {
-		return reclaim.Plan{}, nil
-	}
-	stock.Describe(titles)
-	stock.Inspect(titles)
-	return reclaim.Named(titles, r.rules), ctx.Err()
-}
+const watchlistWarning = "Seerr's Plex watchlist sync ignores exclusions: a title on someone's watchlist can be requested again, unless it is blocklisted in Seerr."
 
-// refuseKept fails a step for each named title that must stay.
-func (r *reclaiming) refuseKept(plan reclaim.Plan) {
-	for _, v := range plan.Kept {
-		concern := v.Concerns[0]
-		r.change.Add(&gate.Step{
-			Instance: v.Instance, Key: fmt.Sprintf("keep %s/%d", v.Kind, v.ID),
-			Refusal: fault.New(fault.Conflict, "%q is kept: %s.", v.Label(), concern.Text).Fix("%s", remedyFor(concern.Cause)),
+// addSteps adds each title's deletion, and a refusal for each named title that must stay.
+func (r *reclaiming) addSteps(plan reclaim.Plan) {
+	for _, verdict := range plan.Delete {
+		deleted := r.try(verdict)
+		r.answer.Items = append(r.answer.Items, reclaimItem{
+			titleRow:     titleRowOf(verdict),
+			Files:        deleted.Files,
+			Reasons:      verdict.Reasons(),
+			Warnings:     deleted.Warnings,
+			step:         deleted.Step,
+			torrentSteps: deleted.Torrents,
 		})
 	}
+	if len(r.answer.Items) > 0 {
+		r.sumUp()
+	}
+
+	if r.named != nil {
+		for _, verdict := range plan.Kept {
+			r.try(verdict)
+		}
+	}
 }
 
-func remedyFor(cause reclaim.Cause) string {
-	return cmp.Or(map[reclaim.Cause]string{
-		reclaim.ReadOnly:     "Its owner can remove read_only from " + config.FileName + ".",
-		reclaim.Streaming:    "Try again when the stream has ended.",
-		reclaim.KeepTag:      "If the user wants it gone, the tag must be removed first.",
-		reclaim.Downloading:  "Let the download finish, or remove it from the queue first.",
-		reclaim.Moving:       "Wait until the move has finished.",
-		reclaim.Offline:      "Mount the folder first. If the files really are gone, have its app rescan the title.",
-		reclaim.SharedFolder: "Give it a folder of its own first, or delete just its files.",
-		reclaim.SeedsInPlace: "Move or remove that torrent first.",
-	}[cause], "See unchecked, and try again when that can be read.")
+func (r *reclaiming) try(verdict *reclaim.Verdict) ops.Deleted {
+	deleted := r.planner.Reclaim(verdict, r.rules)
+	tried := attempt{instance: verdict.Instance, id: verdict.ID, key: facts.KeyOf(verdict.Title.Title), step: deleted.Step}
+	r.answer.attempts = append(r.answer.attempts, tried)
+	return deleted
+}
+
+func (r *reclaiming) sumUp() {
+	change := r.planner.Change
+	if len(r.Facts.Seerrs()) > 0 {
+		change.Warn(watchlistWarning)
+	}
+	change.Warnings = append(change.Warnings, r.inventory.BlindSpots()...)
+
+	var files, torrents int
+	for _, item := range r.answer.Items {
+		files += item.Files
+		torrents += len(item.torrentSteps)
+	}
+
+	seeding := "Nothing known stops seeding."
+	if torrents > 0 {
+		seeding = "Seeding stops for " + media.Count(torrents, "torrent") + "."
+	} else if r.inventory.Unread().Seeding {
+		seeding = "No torrent is removed, but what is seeding could not be read."
+	}
+	change.Total = fmt.Sprintf("In all: %s and %s. %s %s",
+		media.Count(len(r.answer.Items), "title"), media.Count(files, "file"), spaceWords(r.answer.space()), seeding)
+
+	// The person who is asked sees the total only for several steps.
+	if len(change.Steps) == 1 {
+		change.Steps[0].Say(gate.Informational, "%s", change.Total)
+	}
+}
+
+func spaceWords(space reclaim.Space) string {
+	words := "This frees " + media.Size(space.Least)
+	if space.Most > space.Least {
+		words += " to " + media.Size(space.Most) + ", depending on hardlinks"
+	}
+	if space.Binned > 0 {
+		words += ", and a recycle bin holds back " + media.Size(space.Binned)
+	}
+	return words + "."
 }

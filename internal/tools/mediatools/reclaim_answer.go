@@ -1,15 +1,14 @@
 package mediatools
 
 import (
-	"fmt"
 	"math"
 	"slices"
 
 	"bosun/internal/catalog"
-	"bosun/internal/facts"
 	"bosun/internal/fault"
 	"bosun/internal/gate"
 	"bosun/internal/judge/reclaim"
+	"bosun/internal/lists"
 	"bosun/internal/media"
 	"bosun/internal/redact"
 )
@@ -34,8 +33,8 @@ type reclaimed struct {
 	KeptBy    []keptGroup       `json:"keptByReason,omitzero"`
 	Unchecked []catalog.Problem `json:"unchecked,omitzero"`
 
-	total string
-	goal  int64
+	goal     int64
+	attempts []attempt
 }
 
 type gbRange struct {
@@ -78,52 +77,78 @@ type keptGroup struct {
 func roundGB(bytes int64) float64 { return math.Round(float64(bytes)/gigabyte*100) / 100 }
 
 func titleRowOf(v *reclaim.Verdict) titleRow {
-	return titleRow{redact.Cap(v.Label(), 100), v.Instance, roundGB(v.Size()), v.Space}
+	return titleRow{Title: redact.Cap(v.Label(), 100), Instance: v.Instance, SizeGB: roundGB(v.Size()), space: v.Space}
+}
+
+// Grade implements catalog.Graded.
+func (a reclaimed) Grade() gate.Status { return catalog.PartialIf(len(a.Unchecked) > 0) }
+
+// space is what all the items free.
+func (a reclaimed) space() (space reclaim.Space) {
+	for _, item := range a.Items {
+		space = space.Plus(item.space)
+	}
+	return space
 }
 
 // describe fills in what is kept, and why a goal is out of reach.
-func (r *reclaiming) describe(stock *facts.Inventory, plan reclaim.Plan) {
-	a := &r.answer
-	a.goal = r.in.goal()
+func (r *reclaiming) describe(plan reclaim.Plan) {
+	r.answer.goal = r.in.goal()
+	r.answer.Kept = lists.Map(plan.Kept[:min(len(plan.Kept), mostKept)], keptTitleOf)
+	r.answer.KeptBy = keptGroupsOf(plan.Kept)
+	if r.answer.goal > 0 {
+		r.explainShortfall(plan)
+	}
+}
+
+func keptTitleOf(verdict *reclaim.Verdict) keptTitle {
+	return keptTitle{
+		titleRow: titleRowOf(verdict),
+		Cause:    verdict.Concerns[0].Cause,
+		Reasons:  lists.Map(verdict.Concerns, func(concern reclaim.Concern) string { return concern.Text }),
+	}
+}
+
+func keptGroupsOf(kept []*reclaim.Verdict) (groups []keptGroup) {
 	bytes := map[reclaim.Cause]int64{}
-	for i, v := range plan.Kept {
-		cause := v.Concerns[0].Cause
-		if i < mostKept {
-			row := keptTitle{titleRow: titleRowOf(v), Cause: cause}
-			for _, concern := range v.Concerns {
-				row.Reasons = append(row.Reasons, concern.Text)
-			}
-			a.Kept = append(a.Kept, row)
-		}
-		at := slices.IndexFunc(a.KeptBy, func(g keptGroup) bool { return g.Cause == cause })
+	for _, verdict := range kept {
+		cause := verdict.Concerns[0].Cause
+		at := slices.IndexFunc(groups, func(group keptGroup) bool { return group.Cause == cause })
 		if at < 0 {
-			at, a.KeptBy = len(a.KeptBy), append(a.KeptBy, keptGroup{Cause: cause})
+			at = len(groups)
+			groups = append(groups, keptGroup{Cause: cause})
 		}
-		bytes[cause] += v.Size()
-		a.KeptBy[at].Titles++
-		a.KeptBy[at].SizeGB = roundGB(bytes[cause])
+
+		bytes[cause] += verdict.Size()
+		groups[at].Titles++
+		groups[at].SizeGB = roundGB(bytes[cause])
 	}
-	slices.SortStableFunc(a.KeptBy, func(x, y keptGroup) int { return y.Titles - x.Titles })
-	if a.goal == 0 {
-		return
-	}
-	warn := func(format string, args ...any) {
-		r.change.Warnings = append(r.change.Warnings, fmt.Sprintf(format, args...))
-	}
-	switch total := reclaim.Total(plan.Delete); {
-	case total.Least >= a.goal:
-	case total.Eventual >= a.goal:
-		warn("The goal is reached only once the recycle bin has been emptied, unless the bin is on another disk.")
+
+	slices.SortStableFunc(groups, func(a, b keptGroup) int { return b.Titles - a.Titles })
+	return groups
+}
+
+func (r *reclaiming) explainShortfall(plan reclaim.Plan) {
+	change := r.planner.Change
+	total := r.answer.space()
+	switch {
+	case total.Least >= r.answer.goal:
+	case total.Eventual >= r.answer.goal:
+		change.Warn("The goal is reached only once the recycle bin has been emptied, unless the bin is on another disk.")
+	case r.retries:
+		change.Warn("A repeat tries only the titles of the earlier call. To choose others, plan again.")
 	case plan.Bounded:
-		warn("A plan holds at most %d titles and looks closely at %d, so this one stops short. %s more may qualify: plan again after applying it, or narrow it with type, instance or rootFolder.",
+		change.Warn("A plan holds at most %d titles and looks closely at %d, so this one stops short. %s more may qualify: plan again after applying it, or narrow it with type, instance or rootFolder.",
 			reclaim.MaxTitles, reclaim.MaxInspected, media.Count(plan.Spare, "title"))
-	case stock.Unread() != reclaim.Unread{} || len(r.Facts.Servers()) == 0:
-		warn("Nothing is selected, because what is unknown never counts as unwatched or unwanted. See unchecked.")
+	case r.inventory.Unread() != reclaim.Unread{} || len(r.Facts.Servers()) == 0:
+		change.Warn("Nothing is selected, because what is unknown never counts as unwatched or unwanted. See unchecked.")
 	default:
-		warn("Every other title is kept, so the goal is out of reach under these rules.")
+		change.Warn("Every other title is kept, so the goal is out of reach under these rules.")
 	}
-	if bytes[reclaim.LinkedToTorrent] > 0 && !r.in.RemoveTorrents {
-		warn("With removeTorrents, linked titles whose torrents owe nothing can go too.")
+
+	linked := slices.ContainsFunc(r.answer.KeptBy, func(group keptGroup) bool { return group.Cause == reclaim.LinkedToTorrent })
+	if linked && !r.in.RemoveTorrents {
+		change.Warn("With removeTorrents, linked titles whose torrents owe nothing can go too.")
 	}
 }
 
@@ -131,9 +156,13 @@ func presentReclaim(o *gate.Outcome, failure *fault.Error) catalog.Result {
 	if failure != nil {
 		return catalog.Failure(failure)
 	}
-	a := *o.Change.Detail.(*reclaimed) // A repeated receipt brings it back, so the original must stay whole.
-	a.Report, a.Items = catalog.ReportOf(o), slices.Clone(a.Items)
-	a.Total = a.total
+
+	// A repeated receipt brings the detail back, so the original must stay whole.
+	a := *o.Change.Detail.(*reclaimed)
+	a.Items = slices.Clone(a.Items)
+	a.Report = catalog.ReportOf(o)
+	a.Total = o.Change.Total
+
 	if a.Items != nil || a.goal > 0 {
 		a.count(o)
 	}
@@ -146,28 +175,31 @@ func presentReclaim(o *gate.Outcome, failure *fault.Error) catalog.Result {
 
 // count sums up the space: for an applied change, that of the titles that are known to be gone.
 func (a *reclaimed) count(o *gate.Outcome) {
-	undone := map[*gate.Step]gate.State{}
-	for _, result := range o.Results {
-		if result.State != gate.Succeeded {
-			undone[result.Step] = result.State
-		}
+	inDoubt := func(step *gate.Step) bool {
+		state := o.StateOf(step)
+		return state != "" && state != gate.Succeeded
 	}
+
 	var space reclaim.Space
 	for i := range a.Items {
 		item := &a.Items[i]
-		if item.State = undone[item.step]; item.State != "" {
+		if inDoubt(item.step) {
+			item.State = o.StateOf(item.step)
 			continue
 		}
+
 		own := item.space
-		if slices.ContainsFunc(item.torrentSteps, func(step *gate.Step) bool { return undone[step] != "" }) {
+		if slices.ContainsFunc(item.torrentSteps, inDoubt) {
 			own.Least = 0 // A torrent that stayed may hold all of its data.
 		}
 		space = space.Plus(own)
 	}
-	if o.Receipt != nil && a.Status != "applied" && a.Items != nil {
+
+	if o.Receipt != nil && o.Status() != gate.StatusSuccess && a.Items != nil {
 		a.Total = "Not every step was done. " + spaceWords(space)
 	}
-	a.FreedGB, a.RecycleBinGB = &gbRange{roundGB(space.Least), roundGB(space.Most)}, roundGB(space.Binned)
+	a.FreedGB = &gbRange{Min: roundGB(space.Least), Max: roundGB(space.Most)}
+	a.RecycleBinGB = roundGB(space.Binned)
 	if a.goal > 0 {
 		a.GoalReached = new(space.Least >= a.goal)
 	}
@@ -195,11 +227,14 @@ func (a *reclaimed) fit() {
 	shortened := false
 	for i := len(a.Items) - 1; i >= 0 && tooLong(a); i-- {
 		if !shortened {
-			shortened, a.Warnings = true, append(a.Warnings, "The last items are shortened to fit. The approval question has each in full.")
+			shortened = true
+			a.Warnings = append(a.Warnings, "The last items are shortened to fit. The approval question has each in full.")
 		}
-		a.Items[i].Reasons, a.Items[i].Warnings = nil, nil
+		a.Items[i].Reasons = nil
+		a.Items[i].Warnings = nil
 	}
 	for len(a.Items) > 0 && tooLong(a) {
-		a.Items, a.MoreItems = a.Items[:len(a.Items)-1], a.MoreItems+1
+		a.Items = a.Items[:len(a.Items)-1]
+		a.MoreItems++
 	}
 }

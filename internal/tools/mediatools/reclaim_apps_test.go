@@ -148,7 +148,7 @@ func TestReclaimRemovesOnlyTorrentsThatOweAndShareNothing(t *testing.T) {
 	data, _ := b.Sim.QBittorrent.Item(potemkin)
 	lost := reclaimLosses(b)
 	applied := b.Call(reclaimName, applyingPlan(b.Call(reclaimName, args)))
-	says(t, applied.Question, "qbittorrent: Stop seeding", "public, ratio 2.6", "Seeding stops for 1 torrent.", "may still owe seeding")
+	says(t, applied.Question, "qbittorrent: Remove", "stops seeding at ratio 2.6", "It is public", "Seeding stops for 1 torrent.", "may still owe seeding")
 	lost("/Броненосец Потёмкин (1925)/", "/L'Été des méduses (2016)/", data.ContentPath)
 	if _, stays := b.Sim.QBittorrent.Item(potemkin); stays || len(b.Sim.QBittorrent.Items()) != held-1 {
 		t.Error(applied.Text)

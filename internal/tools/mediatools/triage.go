@@ -1,6 +1,7 @@
 package mediatools
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -12,6 +13,7 @@ import (
 	"bosun/internal/judge/diagnose"
 	"bosun/internal/judge/triage"
 	"bosun/internal/lists"
+	"bosun/internal/ops"
 	"bosun/internal/stack"
 )
 
@@ -37,20 +39,11 @@ func proposeTriage(c *catalog.Call, in *triageArgs) (*catalog.Proposal, error) {
 	if err := checkQueueCauses(in.Causes); err != nil {
 		return nil, err
 	}
-	read := func(reader *facts.Reader) (*triaging, error) {
-		t := &triaging{Call: c, reader: reader, managers: scope.managers, causes: in.Causes}
-		return t, t.decide()
-	}
 	return &catalog.Proposal{
 		Targets: writable(scope.managers),
 		Prepare: func(ctx context.Context) (*gate.Change, error) {
-			t, err := read(c.Facts)
-			if err != nil {
-				return nil, err
-			}
-			t.plan()
-			t.untilMoreIsStuck(read)
-			return &t.change, nil
+			t := &triaging{Call: c, reader: c.Facts, managers: scope.managers, causes: in.Causes}
+			return t.prepare(ctx)
 		},
 		Present: presentTriage,
 	}, nil
@@ -75,12 +68,29 @@ type triaging struct {
 	reader   *facts.Reader
 	managers []*stack.Arr
 	causes   []string
-	groups   []triage.Group
+
+	groups []triage.Group
 	// moving counts the downloads that are not stuck.
 	moving int
-	change gate.Change
+
+	planner *ops.Planner
 	// headlines holds each step's summary without its names, which groups has already.
 	headlines map[*gate.Step]string
+}
+
+func (t *triaging) prepare(ctx context.Context) (*gate.Change, error) {
+	if err := t.decide(); err != nil {
+		return nil, err
+	}
+
+	t.planner = ops.NewPlanner(ctx, t.reader)
+	t.headlines = map[*gate.Step]string{}
+	change := t.planner.Change
+	change.Detail = t
+	change.Holds = t.nothingMoreIsStuck
+
+	t.warnOfUnlistedDownloads()
+	return change, t.plan()
 }
 
 // importsPerPlan bounds the scans, each of which makes the app probe every file, and the file names that a person must check.
@@ -91,29 +101,36 @@ func (t *triaging) decide() error {
 	if err != nil {
 		return err
 	}
-	t.warnOfUnlistedDownloads()
+
 	now := t.Now()
-	chosen := func(d triage.Decision) bool { return len(t.causes) == 0 || slices.Contains(t.causes, string(d.Cause)) }
-	t.scan(slices.DeleteFunc(triage.Decide(items, now), func(d triage.Decision) bool { return !d.NeedsScan() || !chosen(d) }))
-	t.groups = triage.Groups(slices.DeleteFunc(triage.Decide(items, now), func(d triage.Decision) bool {
-		if d.Cause == diagnose.Downloading {
+	t.scan(lists.Where(triage.Decide(items, now), func(d triage.Decision) bool { return d.NeedsScan() && t.isChosen(d) }))
+
+	var stuck []triage.Decision
+	for _, decision := range triage.Decide(items, now) {
+		if decision.Cause == diagnose.Downloading {
 			t.moving++
-			return true
+		} else if t.isChosen(decision) {
+			stuck = append(stuck, decision)
 		}
-		return !chosen(d)
-	}))
+	}
+	t.groups = triage.Groups(stuck)
 	return nil
+}
+
+func (t *triaging) isChosen(decision triage.Decision) bool {
+	return len(t.causes) == 0 || slices.Contains(t.causes, string(decision.Cause))
 }
 
 // scan looks into the downloads that might be imported, the newest first so that old puzzles do not use up every turn.
 func (t *triaging) scan(waiting []triage.Decision) {
-	slices.SortStableFunc(waiting, func(a, b triage.Decision) int { return int(b.Progress.Added - a.Progress.Added) })
+	slices.SortStableFunc(waiting, func(a, b triage.Decision) int { return cmp.Compare(b.Progress.Added, a.Progress.Added) })
 	waiting = waiting[:min(len(waiting), importsPerPlan)]
 	t.reader.ScanDownloads(lists.Map(waiting, func(d triage.Decision) *triage.Item { return d.Item }))
 }
 
 // warnOfUnlistedDownloads says what the queues leave out, so that a short one does not pass for a healthy one.
 func (t *triaging) warnOfUnlistedDownloads() {
+	change := t.planner.Change
 	for _, arr := range t.managers {
 		if _, err := t.reader.Queue(arr); err != nil {
 			continue
@@ -121,36 +138,32 @@ func (t *triaging) warnOfUnlistedDownloads() {
 
 		manager := t.reader.Manager(arr)
 		if manager.ImportsOff {
-			t.change.Warnings = append(t.change.Warnings, arr.Name+": import_disabled. Completed Download Handling is off, so finished downloads are neither listed nor imported.")
+			change.Warn("%s: import_disabled. Completed Download Handling is off, so finished downloads are neither listed nor imported.", arr.Name)
 		}
 		if warning := manager.ClientWarning(); warning != "" {
-			t.change.Warnings = append(t.change.Warnings, arr.Name+" does not list the downloads of a client that it cannot reach: "+warning)
+			change.Warn("%s does not list the downloads of a client that it cannot reach: %s", arr.Name, warning)
 		}
 	}
-	slices.Sort(t.change.Warnings)
 }
 
-// acting identifies the downloads that something is done to.
-func (t *triaging) acting() (keys []string) {
-	for _, group := range t.groups {
-		for _, d := range group {
-			if d.Action.Acts() {
-				keys = append(keys, d.Manager.Name+" "+d.Key)
-			}
-		}
-	}
-	return keys
+// acting returns the downloads that something is done to.
+func (t *triaging) acting() []*triage.Decision {
+	return lists.Where(slices.Concat(t.groups...), func(decision *triage.Decision) bool { return decision.Action.Acts() })
 }
 
-// untilMoreIsStuck ends the receipt once there is something new to fix. The arguments name no
+// nothingMoreIsStuck ends the receipt once there is something new to fix. The arguments name no
 // download, so the next triage would otherwise pass for a repeat of this one.
-func (t *triaging) untilMoreIsStuck(read func(*facts.Reader) (*triaging, error)) {
-	if len(t.change.Steps) == 0 {
-		t.change.Add(&gate.Step{Key: "nothing to triage"})
+func (t *triaging) nothingMoreIsStuck(ctx context.Context) (bool, error) {
+	again := &triaging{Call: t.Call, reader: t.reader.Again(ctx), managers: t.managers, causes: t.causes}
+	if err := again.decide(); err != nil {
+		return false, err
 	}
+
 	done := t.acting()
-	t.change.Steps[0].Holds = func(ctx context.Context) (bool, error) {
-		again, err := read(t.reader.Again(ctx))
-		return len(done) > 0 && !slices.ContainsFunc(again.acting(), func(key string) bool { return !slices.Contains(done, key) }), err
+	isNew := func(now *triage.Decision) bool {
+		return !slices.ContainsFunc(done, func(before *triage.Decision) bool {
+			return before.Manager.Name == now.Manager.Name && before.Key == now.Key
+		})
 	}
+	return !slices.ContainsFunc(again.acting(), isNew), nil
 }

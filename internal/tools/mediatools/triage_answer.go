@@ -1,7 +1,7 @@
 package mediatools
 
 import (
-	"slices"
+	"cmp"
 	"strings"
 
 	"bosun/internal/catalog"
@@ -10,6 +10,7 @@ import (
 	"bosun/internal/judge/diagnose"
 	"bosun/internal/judge/triage"
 	"bosun/internal/media"
+	"bosun/internal/ops"
 	"bosun/internal/redact"
 )
 
@@ -50,35 +51,60 @@ func presentTriage(o *gate.Outcome, failure *fault.Error) catalog.Result {
 	t := o.Change.Detail.(*triaging)
 	answer := triaged{Report: catalog.ReportOf(o), Moving: t.moving, Unchecked: catalog.ProblemsOf(t.reader.Unchecked())}
 	for i, result := range o.Results {
-		answer.Effects[i].Summary = t.headlines[result.Step]
+		// A step that an earlier try sent has only its whole summary.
+		answer.Effects[i].Summary = cmp.Or(t.headlines[result.Step], answer.Effects[i].Summary)
 	}
-	answer.Effects = slices.DeleteFunc(answer.Effects, func(line catalog.EffectLine) bool { return line.Summary == "" })
 	for _, group := range t.groups {
 		answer.Stuck += len(group)
 	}
-	// Every group is always there with its count. Rows give way first, and then words.
-	for _, fit := range []struct {
-		rows            int
-		evidence, words bool
-	}{{50, true, true}, {20, true, true}, {8, true, true}, {3, true, true}, {1, true, true}, {1, false, true}, {0, false, true}, {0, false, false}} {
-		answer.Groups, answer.Hint = nil, ""
-		for _, group := range t.groups {
-			shown := showGroup(group, fit.rows)
-			if !fit.evidence {
-				shown.Evidence = ""
-			}
-			if !fit.words {
-				shown.Summary, shown.Advice = "", ""
-			}
-			if answer.Groups = append(answer.Groups, shown); len(group) > fit.rows {
-				answer.Hint = "Each action covers its group's whole count. To list more downloads, give causes or instance."
-			}
-		}
+
+	for _, detail := range groupDetails {
+		answer.show(t.groups, detail)
 		if !tooLong(answer) {
 			break
 		}
 	}
 	return catalog.Answer(answer)
+}
+
+// Grade implements catalog.Graded.
+func (t triaged) Grade() gate.Status { return catalog.PartialIf(len(t.Unchecked) > 0) }
+
+// groupDetail is how much is told of each group, beside its count.
+type groupDetail struct {
+	rows            int
+	evidence, words bool
+}
+
+// groupDetails goes from most to least: rows give way first, and then words.
+var groupDetails = []groupDetail{
+	{rows: 50, evidence: true, words: true},
+	{rows: 20, evidence: true, words: true},
+	{rows: 8, evidence: true, words: true},
+	{rows: 3, evidence: true, words: true},
+	{rows: 1, evidence: true, words: true},
+	{rows: 1, words: true},
+	{words: true},
+	{},
+}
+
+func (t *triaged) show(groups []triage.Group, detail groupDetail) {
+	t.Groups = nil
+	for _, group := range groups {
+		shown := showGroup(group, detail.rows)
+		if !detail.evidence {
+			shown.Evidence = ""
+		}
+		if !detail.words {
+			shown.Summary = ""
+			shown.Advice = ""
+		}
+		t.Groups = append(t.Groups, shown)
+
+		if len(group) > detail.rows {
+			t.Hint = "Each action covers its group's whole count. To list more downloads, give causes or instance."
+		}
+	}
 }
 
 func showGroup(group triage.Group, rows int) stuckGroup {
@@ -97,7 +123,12 @@ func showGroup(group triage.Group, rows int) stuckGroup {
 		shown.Advice = first.Advice
 	}
 	for _, d := range group[:min(len(group), rows)] {
-		shown.Downloads = append(shown.Downloads, stuckDownload{d.Manager.Name, subjectOf(&d.Download.Download), redact.Cap(d.Name, shownNameCap), d.Until})
+		shown.Downloads = append(shown.Downloads, stuckDownload{
+			Instance: d.Manager.Name,
+			Title:    ops.DownloadPurpose(d.Download.Download),
+			Name:     redact.Cap(d.Name, shownNameCap),
+			Until:    d.Until,
+		})
 	}
 	return shown
 }

@@ -1,9 +1,10 @@
-package undo_test
+package ops_test
 
 import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"bosun/internal/gate"
 	"bosun/internal/sim"
@@ -83,7 +84,7 @@ func TestEditIsPutBackExactly(t *testing.T) {
 	if after := w.title("movies", "Nosferatu"); after.String() != before.String() {
 		t.Errorf("got  %s\nwant %s", after, before)
 	}
-	if again := w.Call("stack_undo", apply); again.Str("status") != "unchanged" || len(w.Sim.Radarr.Writes()) != writes+1 {
+	if again := w.Try("stack_undo", apply); !strings.Contains(again.Text, "no such change") || len(w.Sim.Radarr.Writes()) != writes+1 {
 		t.Errorf("a second undo did something:\n%s", again.Text)
 	}
 }
@@ -199,8 +200,10 @@ func TestAPauseOfAWholeQueueIsUndoneOnce(t *testing.T) {
 	if pause.Str("undoable") != "true" || !w.Sim.SABnzbd.State().Held {
 		t.Fatalf("not undoable, or not paused:\n%s", pause.Text)
 	}
+	undo := args{"mode": "apply", "id": w.lastChange()}
 	for _, want := range []string{"applied", "unchanged"} {
-		if got := w.Call("stack_undo", apply); got.Str("status") != want || w.Sim.SABnzbd.State().Held {
+		w.Clock.Advance(gate.RepeatWindow + time.Second)
+		if got := w.Call("stack_undo", undo); got.Str("status") != want || w.Sim.SABnzbd.State().Held {
 			t.Errorf("want %s and running:\n%s", want, got.Text)
 		}
 	}

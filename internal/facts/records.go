@@ -1,0 +1,107 @@
+package facts
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"bosun/internal/apps/servarr"
+	"bosun/internal/judge/reclaim"
+	"bosun/internal/media"
+	"bosun/internal/stack"
+)
+
+// readRecord reads one of an instance's records. A failure is not noted, because it is the answer to whoever named the record.
+func readRecord[T any](r *Reader, arr *stack.Arr, fact string, id int, read func(context.Context, int) (T, error)) (T, error) {
+	return once(r, key{fact: fmt.Sprint(fact, " ", id), instance: arr.Name}, func() (T, error) {
+		if err := r.checkVersion(arr); err != nil {
+			var none T
+			return none, err
+		}
+		return read(r.ctx, id)
+	})
+}
+
+// Record returns a series, a film or a collection by its id. It fails with stale_reference for one that is gone.
+func (r *Reader) Record(arr *stack.Arr, kind media.Kind, id int) (*servarr.Record, error) {
+	return readRecord(r, arr, string(kind), id, func(ctx context.Context, id int) (*servarr.Record, error) {
+		return arr.Record(ctx, kind, id)
+	})
+}
+
+// Title is Record for the instance's own kind of title.
+func (r *Reader) Title(arr *stack.Arr, id int) (*media.Title, error) {
+	record, err := r.Record(arr, arr.TitleKind(), id)
+	if err != nil {
+		return nil, err
+	}
+	return record.Title, nil
+}
+
+// TitleByExternalID returns the library's title with a TVDB or TMDB id, or nil.
+func (r *Reader) TitleByExternalID(arr *stack.Arr, externalID int) (*media.Title, error) {
+	return readRecord(r, arr, "title by external id", externalID, arr.TitleByExternalID)
+}
+
+// LookupRecord returns a title from the metadata service, ready to be added.
+func (r *Reader) LookupRecord(arr *stack.Arr, externalID int) (*servarr.Record, error) {
+	return readRecord(r, arr, "lookup record", externalID, arr.LookupRecord)
+}
+
+// Episodes returns all of a series' episodes.
+func (r *Reader) Episodes(arr *stack.Arr, seriesID int) ([]media.Episode, error) {
+	return readRecord(r, arr, "episodes", seriesID, func(ctx context.Context, id int) ([]media.Episode, error) {
+		return arr.Episodes(ctx, id, nil)
+	})
+}
+
+// Episode returns one episode.
+func (r *Reader) Episode(arr *stack.Arr, id int) (media.Episode, error) {
+	return readRecord(r, arr, "episode", id, arr.Episode)
+}
+
+// Files returns a title's files, each with the episodes that it holds.
+func (r *Reader) Files(arr *stack.Arr, titleID int) ([]media.File, error) {
+	return readRecord(r, arr, "files with episodes", titleID, arr.FilesWithEpisodes)
+}
+
+// File returns one file.
+func (r *Reader) File(arr *stack.Arr, id int) (media.File, error) {
+	return readRecord(r, arr, "file", id, arr.File)
+}
+
+// Present returns a title with what its own instance can come to hold against touching it
+// within seconds: its tags, its downloads and a move. AddStreams adds the rest.
+func (r *Reader) Present(arr *stack.Arr, title *media.Title) *reclaim.Title {
+	present := &reclaim.Title{Title: title, Instance: arr.Name}
+
+	if len(title.TagIDs) > 0 {
+		tags, err := r.Tags(arr)
+		present.Tags = tagNames(tags, title)
+		present.Unread.Tags = err != nil
+	}
+
+	queue, queueErr := r.QueueOf(arr, title.ID)
+	moving, movingErr := r.Moving(arr)
+	present.Downloading = len(queue) > 0
+	present.Moving = slices.Contains(moving, title.ID)
+	present.Unread.Record = present.Unread.Tags || queueErr != nil || movingErr != nil
+	return present
+}
+
+// AddStreams gives a title its streams, and returns why there may be more.
+func (r *Reader) AddStreams(title *reclaim.Title) error {
+	streams, err := r.StreamsOf(title.Title)
+	title.SetStreams(streams)
+	title.Unread.Streams = err != nil
+	return err
+}
+
+func tagNames(tags []media.Named, title *media.Title) (names []string) {
+	for _, tag := range tags {
+		if slices.Contains(title.TagIDs, tag.ID) {
+			names = append(names, tag.Name)
+		}
+	}
+	return names
+}

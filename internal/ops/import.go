@@ -1,0 +1,213 @@
+package ops
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"bosun/internal/fault"
+	"bosun/internal/gate"
+	"bosun/internal/judge/reclaim"
+	"bosun/internal/lists"
+	"bosun/internal/media"
+	"bosun/internal/stack"
+)
+
+// Importing is how files enter a library.
+type Importing struct {
+	// Mode is auto, move or copy.
+	Mode string
+	// Replace allows a file to take the place of one that the library has.
+	Replace bool
+}
+
+// destination is a title that gets files, with those that it has.
+type destination struct {
+	title *media.Title
+	files []media.File
+	// told is set if it loses a file.
+	told *protection
+}
+
+// replacedBy picks the files that an imported one takes the place of.
+func replacedBy(file media.Candidate, files []media.File) []media.File {
+	return lists.Where(files, func(held media.File) bool {
+		return len(file.Episodes) == 0 || slices.ContainsFunc(file.Episodes, func(episode media.Episode) bool {
+			return slices.Contains(held.EpisodeIDs, episode.ID)
+		})
+	})
+}
+
+func fileIDs(files []media.File) []int {
+	return lists.Map(files, func(file media.File) int { return file.ID })
+}
+
+// replacements are what protects a file from being replaced. The download that is imported is itself in the queue.
+var replacements = []reclaim.Cause{reclaim.Streaming, reclaim.StreamUnknown, reclaim.KeepTag, reclaim.RecordUnknown, reclaim.Moving}
+
+// Import brings files into a library, given as the app last judged them. It refuses
+// all of them if it refuses one, because the app's command checks nothing.
+func (p *Planner) Import(arr *stack.Arr, files []media.Candidate, how Importing) (*Work, error) {
+	if err := checkImportable(arr, files); err != nil {
+		return nil, err
+	}
+	destinations, err := p.destinations(arr, files, how)
+	if err != nil {
+		return nil, err
+	}
+
+	digests := lists.Map(files, func(file media.Candidate) string { return gate.Digest(file.Path, file.Reading()) })
+	step := p.addStep(arr, fmt.Sprint("import ", slices.Sorted(slices.Values(digests))), how.Mode)
+	step.Label = files[0].FileName
+
+	var titleIDs []int
+	for i, file := range files {
+		to := destinations[file.TitleID]
+		replaced := replacedBy(file, to.files)
+		titleIDs = lists.AppendNew(titleIDs, file.TitleID)
+		step.Depend("import/"+gate.Digest(file.Path), digests[i], fileIDs(replaced))
+		p.describeImport(step, arr, file, to.title, replaced, how.Mode)
+
+		if len(replaced) > 0 && to.told == nil {
+			to.told = new(p.protectionNow(arr, to.title, replacements...))
+			to.told.protect(step)
+		}
+	}
+
+	step.Guard = func(ctx context.Context) error { return p.recheckImport(ctx, arr, files, destinations) }
+	work := start(step, arr, arr.Import(files, how.Mode), titleIDs...)
+	work.Verify = func(ctx context.Context) (Progress, error) { return verifyImport(ctx, arr, files, destinations) }
+	return work, nil
+}
+
+func checkImportable(arr *stack.Arr, files []media.Candidate) error {
+	for i, file := range files {
+		name := file.FileName
+		earlier, collides := lists.Find(files[:i], func(other media.Candidate) bool { return collide(file, other) })
+
+		switch {
+		case file.InLibrary:
+			return fault.New(fault.InvalidInput, "%q is already in the library.", name).Fix("To correct it, use arr_library_change with update_file_metadata.")
+		case len(file.Rejections) > 0:
+			return fault.New(fault.Rejection, "%s rejects %q: %q", arr.Name, name, media.Reasons(file.Rejections)).
+				Fix("Correct its mapping with arr_import_inspect source candidate_reprocess, or leave it out.")
+		case file.TitleID == 0 || arr.TitleKind() == media.KindSeries && len(file.Episodes) == 0:
+			return fault.New(fault.InvalidInput, "%q maps to no film or episode.", name).Fix("Map it with arr_import_inspect source candidate_reprocess.")
+		case collides:
+			return fault.New(fault.Conflict, "%q and %q are the same file, or for the same film or episode.", earlier.FileName, name).Fix("Import only one of them.")
+		}
+	}
+	return nil
+}
+
+func collide(a, b media.Candidate) bool {
+	if a.Path == b.Path {
+		return true
+	}
+	sharesEpisode := slices.ContainsFunc(a.Episodes, func(episode media.Episode) bool {
+		return slices.Contains(media.EpisodeIDs(b.Episodes), episode.ID)
+	})
+	return a.TitleID == b.TitleID && (len(a.Episodes) == 0 || sharesEpisode)
+}
+
+// destinations reads the titles that the files are for, by id, and checks that they have room.
+func (p *Planner) destinations(arr *stack.Arr, files []media.Candidate, how Importing) (map[int]*destination, error) {
+	destinations := map[int]*destination{}
+	needs := map[string]int64{}
+	for _, file := range files {
+		title, err := p.titleWithFolder(arr, file.TitleID)
+		if err != nil {
+			return nil, err
+		}
+		held, err := p.facts.Files(arr, title.ID)
+		if err != nil {
+			return nil, err
+		}
+		if !how.Replace && len(replacedBy(file, held)) > 0 {
+			return nil, fault.New(fault.Conflict, "Importing %q would replace a file of %q.", file.FileName, title.Label()).
+				Fix("If that is wanted, use arr_import_inspect and arr_import_execute.")
+		}
+
+		destinations[title.ID] = &destination{title: title, files: held}
+		needs[title.Path] += file.Size
+	}
+	return destinations, p.checkRoomToImport(arr, needs)
+}
+
+func (p *Planner) describeImport(step *gate.Step, arr *stack.Arr, file media.Candidate, title *media.Title, replaced []media.File, mode string) {
+	target := strings.Join(append([]string{title.Label()}, lists.Map(file.Episodes, media.Episode.Code)...), " ")
+	loss := "It replaces no file."
+	if len(replaced) > 0 {
+		loss = fmt.Sprintf("It replaces %s, deleting what it replaces %s.", strings.Join(lists.Map(replaced, describeReplaced), " and "), p.fate(step, arr))
+	}
+	step.Say(gate.Irreversible, "Import %q (%s, %s) as %q. %s", file.FileName, media.Size(file.Size), file.Quality.Name, target, loss)
+
+	switch {
+	case file.ClientID == "":
+	case mode == "move":
+		step.Say(gate.Irreversible, "Move %q out of its download, which ends any seeding of it.", file.FileName)
+	case mode == "auto":
+		step.Say(gate.Irreversible, "Move %q out of its download, unless that must stay to seed.", file.FileName)
+	}
+}
+
+func describeReplaced(file media.File) string {
+	text := fmt.Sprintf("%q (%s, %s)", file.RelativePath, media.Size(file.Size), file.Quality.Name)
+	if len(file.EpisodeIDs) > 1 {
+		text += ", which holds " + media.Count(len(file.EpisodeIDs), "episode")
+	}
+	return text
+}
+
+// recheckImport fails if a file has arrived that the import would replace, or what it replaces has gained a protection.
+func (p *Planner) recheckImport(ctx context.Context, arr *stack.Arr, files []media.Candidate, destinations map[int]*destination) error {
+	reader := p.facts.Again(ctx)
+	for _, file := range files {
+		to := destinations[file.TitleID]
+		now, err := reader.Files(arr, file.TitleID)
+		if err != nil {
+			return err
+		}
+		if len(replacedBy(file, gained(to.files, now))) > 0 {
+			return changedMeanwhile(file.FileName, fmt.Sprintf("%q has got a file that it would replace", to.title.Label()))
+		}
+	}
+
+	for _, to := range destinations {
+		if to.told == nil {
+			continue
+		}
+		if _, err := p.recheck(ctx, *to.told); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func gained(before, now []media.File) []media.File {
+	known := fileIDs(before)
+	return lists.Where(now, func(file media.File) bool { return !slices.Contains(known, file.ID) })
+}
+
+// verifyImport looks for each file among those that the library has gained.
+func verifyImport(ctx context.Context, arr *stack.Arr, files []media.Candidate, destinations map[int]*destination) (Progress, error) {
+	var missing []string
+	for titleID, to := range destinations {
+		now, err := arr.FilesWithEpisodes(ctx, titleID)
+		if err != nil {
+			return Progress{}, err
+		}
+		for _, file := range files {
+			if file.TitleID == titleID && len(replacedBy(file, gained(to.files, now))) == 0 {
+				missing = append(missing, file.FileName)
+			}
+		}
+	}
+
+	progress := Progress{Done: len(files) - len(missing), Total: len(files)}
+	if missing != nil {
+		progress.Shortfall = fmt.Sprintf("The command ended, but these files are not in the library: %s. See %s's log.", media.Quoted(missing), arr.App.Title)
+	}
+	return progress, nil
+}

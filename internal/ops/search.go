@@ -1,0 +1,185 @@
+package ops
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"bosun/internal/apps/servarr"
+	"bosun/internal/gate"
+	"bosun/internal/lists"
+	"bosun/internal/media"
+	"bosun/internal/stack"
+)
+
+// Sought is a film, a series, a season or an episode that is searched for.
+type Sought struct {
+	Kind media.Kind
+	// ID is the record's own, or a season's number.
+	ID      int
+	TitleID int
+	// ExternalID is the title's.
+	ExternalID  int
+	Name        string
+	Unmonitored bool
+	// Early is set for a film that is not out yet.
+	Early bool
+}
+
+// SoughtTitle is a search for a film, or for a series' monitored episodes.
+func SoughtTitle(title *media.Title) Sought {
+	return Sought{
+		Kind:        title.Kind,
+		ID:          title.ID,
+		TitleID:     title.ID,
+		ExternalID:  title.ExternalID(),
+		Name:        title.Label(),
+		Unmonitored: !title.Monitored,
+		Early:       title.Movie != nil && !title.Movie.Available,
+	}
+}
+
+// SoughtSeason is a search for a season, which may take a pack.
+func SoughtSeason(series *media.Title, season media.Season) Sought {
+	return Sought{
+		Kind:        media.KindSeason,
+		ID:          season.Number,
+		TitleID:     series.ID,
+		ExternalID:  series.ExternalID(),
+		Name:        media.SeasonName(series.Name, season.Number),
+		Unmonitored: !season.Monitored,
+	}
+}
+
+// SoughtEpisode is a search for one episode.
+func SoughtEpisode(episode media.Episode) Sought {
+	return Sought{
+		Kind:        media.KindEpisode,
+		ID:          episode.ID,
+		TitleID:     episode.SeriesID,
+		ExternalID:  episode.SeriesTVDB,
+		Name:        episode.Label(),
+		Unmonitored: !episode.Monitored,
+	}
+}
+
+func (s Sought) subject() string {
+	if s.Kind == media.KindSeason {
+		return fmt.Sprintf("season/%d/%d", s.TitleID, s.ID)
+	}
+	return Subject(s.Kind, s.ID)
+}
+
+// soughtNamed is how many of a search's targets its sentence spells out.
+const soughtNamed = 10
+
+// Search has an app search for and download the best releases. The targets are films, or episodes, or one season or series.
+func (p *Planner) Search(arr *stack.Arr, targets []Sought) *Work {
+	order := orderFor(targets)
+	subjects := lists.Map(targets, Sought.subject)
+	slices.Sort(subjects)
+	step := p.addStep(arr, fmt.Sprint(order.Name, subjects), "start")
+
+	var titleIDs []int
+	var names []string
+	for _, target := range targets {
+		titleIDs = lists.AppendNew(titleIDs, target.TitleID)
+		names = append(names, fmt.Sprintf("%q", target.Name))
+		step.Depend(target.subject(), target.Unmonitored)
+
+		if target.Unmonitored {
+			p.Change.Warn("%q is not monitored.", target.Name)
+		}
+		if target.Early {
+			p.Change.Warn("%q is not out yet, so anything found may be a fake.", target.Name)
+		}
+	}
+	step.Say(gate.Consequential, "Search for %s.", strings.Join(media.Abridged(names, soughtNamed), ", "))
+	return startSearch(step, arr, order, titleIDs)
+}
+
+func orderFor(targets []Sought) servarr.Order {
+	ids := lists.Map(targets, func(target Sought) int { return target.ID })
+
+	switch first := targets[0]; first.Kind {
+	case media.KindMovie:
+		return servarr.SearchMovies(ids)
+	case media.KindSeries:
+		return servarr.SearchSeries(first.ID)
+	case media.KindSeason:
+		return servarr.SearchSeason(first.TitleID, first.ID)
+	}
+	return servarr.SearchEpisodes(ids)
+}
+
+// SearchWanted searches for everything that has no file, or whose file is below its cutoff.
+func (p *Planner) SearchWanted(arr *stack.Arr, cutoffUnmet, monitoredOnly bool) *Work {
+	what := "that has no file"
+	if cutoffUnmet {
+		what = "whose file is below its cutoff"
+	}
+	if !monitoredOnly {
+		p.Change.Warn("The application's default scope applies, which is monitored items only.")
+	}
+
+	order := arr.SearchWanted(cutoffUnmet, monitoredOnly)
+	step := p.addStep(arr, order.Name, "start")
+	step.Say(gate.Consequential, "Search for everything monitored %s, and download what the profiles accept. This can use much indexer quota.", what)
+	return startSearch(step, arr, order, nil)
+}
+
+// startSearch ends the search's receipt once one of the titles, or with none any title, has lost a file or a download.
+func startSearch(step *gate.Step, arr *stack.Arr, order servarr.Order, titleIDs []int) *Work {
+	step.Additive = true
+	work := start(step, arr, order, titleIDs...)
+
+	step.Holds = func(ctx context.Context) (bool, error) {
+		began := work.command.Queued
+		if standing, err := work.standing(ctx, arr); !standing || began == 0 {
+			return standing, err
+		}
+
+		events, err := arr.HistorySince(ctx, began)
+		lost := slices.ContainsFunc(events, func(event media.Event) bool {
+			return event.Date > began && isLoss(event) && (titleIDs == nil || slices.Contains(titleIDs, event.TitleID))
+		})
+		return !lost, err
+	}
+	return work
+}
+
+func isLoss(event media.Event) bool {
+	if strings.HasSuffix(event.Type, "_file_deleted") {
+		return !strings.EqualFold(event.Details.Reason, "Upgrade")
+	}
+	return event.Type == "download_failed" || event.Type == "download_ignored"
+}
+
+// releaseSubject lets removing a download end the receipt of the grab that began it.
+func releaseSubject(name string) string { return "release " + name }
+
+// Grab downloads a release from a recent search. titleID is 0 where that was not for a title.
+func (p *Planner) Grab(arr *stack.Arr, release media.Release, titleID int) *gate.Step {
+	// The guid can hold the indexer's key.
+	guid := gate.Digest(release.GUID)
+	step := p.addStep(arr, releaseSubject(release.Name), fmt.Sprintf("grab %d %s", release.Indexer.ID, guid))
+	step.Label = release.Name
+	step.Say(gate.Consequential, "Download %q (%s, %s) from %q.", release.Name, media.Size(release.Size), release.Protocol, release.Indexer.Name)
+	step.Depend("release/"+guid, release.Name, release.Indexer.ID)
+
+	if titleID > 0 {
+		step.Touches = []string{titleSubject(arr, titleID)}
+	}
+	if len(release.Rejections) > 0 {
+		step.Warn("%s would not choose this release: %q", arr.Name, media.Reasons(release.Rejections))
+	}
+	if !arr.App.Can(media.ManagesTitles) {
+		p.Change.Warn("%s uses its own download client, so Sonarr and Radarr may not import this.", arr.App.Title)
+	}
+
+	step.Additive = true
+	step.AnswerIsProof = true
+	step.Send = func(ctx context.Context) error { return arr.Grab(ctx, release.GUID, release.Indexer.ID) }
+	return step
+}
