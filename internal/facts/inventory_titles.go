@@ -23,32 +23,6 @@ func (inv *Inventory) Describe(titles []*reclaim.Title) {
 	}
 }
 
-func (inv *Inventory) addWatching(title *reclaim.Title) {
-	var viewers []media.Viewer
-	var streams []media.Playback
-	for _, server := range inv.servers {
-		var items []*media.Item
-		listed := false
-		if server.index != nil {
-			items, listed = itemsOf(server.index, title.Title)
-		}
-
-		streams = append(streams, streamsOf(server.streams, title.Title, items)...)
-
-		if server.log == nil {
-			continue
-		}
-		title.Listed = title.Listed || listed
-		for _, item := range items {
-			viewers = append(viewers, server.log.Viewers[item.ID]...)
-		}
-	}
-
-	slices.SortFunc(viewers, compareViewers)
-	title.Viewers = viewers
-	title.SetStreams(streams)
-}
-
 // Inspect gives titles their Detail: their files, and the torrents that those came from.
 // It costs requests for each title. A title whose instance fails is left without one.
 func (inv *Inventory) Inspect(titles []*reclaim.Title) {

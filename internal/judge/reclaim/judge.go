@@ -118,66 +118,6 @@ func (t *Title) arrival() (first, last media.Time) {
 	return first, last
 }
 
-// weighWatching protects a title for any recent or unfinished play. Only a play of the present files counts towards deleting it.
-func (v *Verdict) weighWatching(rules Rules) {
-	v.keepIf(v.Unread.Watch, WatchUnknown, "who has watched it is unknown")
-	v.keepIf(!v.Listed, WatchUnknown, "no media server lists it, so who has watched it is unknown")
-
-	first, _ := v.arrival()
-	since := rules.since(rules.UnwatchedDays)
-	for _, viewer := range v.Viewers {
-		switch {
-		case viewer.PartWatched:
-			v.keep(PartWatched, viewer.User+" is part-way through it")
-		case viewer.LastPlayed == 0:
-			v.keep(WatchUnknown, viewer.User+" watched it at an unknown time")
-		case viewer.LastPlayed >= since:
-			v.keep(RecentlyWatched, viewer.User+" watched it on "+viewer.LastPlayed.Day())
-		}
-		if viewer.LastPlayed >= first {
-			v.viewers = append(v.viewers, viewer)
-		}
-	}
-
-	if !slices.ContainsFunc(v.viewers, v.finished) {
-		v.tier = finishedByNobody
-	}
-}
-
-// finished reports whether a viewer has seen all that is there now.
-func (v *Verdict) finished(viewer media.Viewer) bool {
-	_, last := v.arrival()
-	return viewer.Finished >= max(v.FileCount, 1) && viewer.LastPlayed >= last
-}
-
-// requesterFinished reports whether a requester has finished the title. Apps share no user ids, so it goes by name.
-func (v *Verdict) requesterFinished(r media.Request) bool {
-	return slices.ContainsFunc(v.viewers, func(viewer media.Viewer) bool {
-		return strings.EqualFold(viewer.User, r.By.DisplayName) && v.finished(viewer)
-	})
-}
-
-func (v *Verdict) weighRequests(rules Rules) {
-	v.keepIf(v.Unread.Requests, RequestsUnknown, "who requested it is unknown")
-
-	since := rules.newSince()
-	for _, r := range v.Requests {
-		if r.Status.Label == media.RequestDeclined {
-			continue
-		}
-
-		switch {
-		case r.Created == 0 || r.Status.Label == media.RequestPending:
-			v.keep(RecentlyRequested, r.By.DisplayName+" has a request for it")
-		case r.Created >= since:
-			v.keep(RecentlyRequested, r.By.DisplayName+" requested it on "+r.Created.Day())
-		}
-		if !v.requesterFinished(r) {
-			v.tier = awaitedByRequester
-		}
-	}
-}
-
 func (v *Verdict) weighNewness(rules Rules) {
 	_, lastFile := v.arrival()
 	latest := max(lastFile, v.Added)
