@@ -87,8 +87,8 @@ func (inv *Inventory) addWatching(title *reclaim.Title) {
 func (inv *Inventory) BlindSpots() []string {
 	var sentences []string
 	for _, server := range inv.servers {
-		if server.log != nil && server.log.Blind != "" {
-			sentences = lists.AppendNew(sentences, server.log.Blind)
+		if server.log != nil {
+			sentences = lists.AppendNew(sentences, server.log.Notes()...)
 		}
 	}
 	return sentences

@@ -20,6 +20,8 @@ const (
 	RunsContainers
 	// MakesBackups stands for BackupMaker.
 	MakesBackups
+	// KeepsHistory stands for HistoryKeeper.
+	KeepsHistory
 
 	ManagesTitles = ManagesSeries | ManagesFilms
 	Downloads     = DownloadsTorrents | DownloadsUsenet

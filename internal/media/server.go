@@ -55,6 +55,8 @@ type ScanResult struct {
 
 // ServerInfo is what a media server says of itself.
 type ServerInfo struct {
+	// ID is what other apps know the server by: Plex's machine identifier, or Jellyfin's server id.
+	ID       string `json:"-"`
 	Name     string `json:"name,omitzero"`
 	Version  string `json:"version"`
 	Platform string `json:"platform,omitzero"`
@@ -152,6 +154,8 @@ const (
 // Playback is one current stream.
 type Playback struct {
 	User string
+	// UserID is the account's id on its server, as in Viewer.
+	UserID string
 	// Client is the player's product name, never the device's own name or address.
 	Client string
 	// Item is what is playing, and Title its film or series with the provider

@@ -1,5 +1,10 @@
 package media
 
+import (
+	"slices"
+	"strings"
+)
+
 // WatchState sums up what is known of who has watched something.
 type WatchState string
 
@@ -15,6 +20,10 @@ const (
 // Viewer is one user's record of a film, a series or an episode.
 type Viewer struct {
 	User string `json:"user"`
+	// UserID is the account's id as its server gives it. On Plex that is 1 for the owner, whatever their id on plex.tv.
+	UserID string `json:"-"`
+	// Server is the instance that has the account. Adapters leave it blank, for whoever joins servers.
+	Server string `json:"-"`
 	// Finished counts what they have seen to the end: episodes of a series, else 1 or 0.
 	Finished int `json:"finished"`
 	// PartWatched is set when they stopped in the middle of it, or of one of its episodes.
@@ -26,9 +35,20 @@ type Viewer struct {
 // Gaps is what a reading of watch state leaves out.
 type Gaps struct {
 	// Unread has a failure for each part that could not be read this time.
-	Unread []error
-	// Blind is a sentence on what this server never tells, or blank.
-	Blind string
+	Unread   []error
+	Coverage Coverage
+}
+
+// Notes words each gap in the coverage, and how to close it.
+func (g Gaps) Notes() []string {
+	var notes []string
+	for _, account := range g.Coverage {
+		note := strings.TrimSpace(account.Gap + " " + account.Fix)
+		if note != "" && !slices.Contains(notes, note) {
+			notes = append(notes, note)
+		}
+	}
+	return notes
 }
 
 // Watch is who has watched one thing, the latest viewer first.
@@ -65,6 +85,8 @@ func (w Watch) Last() (Viewer, bool) {
 type WatchLog struct {
 	// Viewers is by item id.
 	Viewers map[string][]Viewer
+	// Unplaced are the plays whose item the server has lost. They are matched to titles by provider ids or by name.
+	Unplaced []PastPlay
 	Gaps
 }
 
@@ -82,5 +104,8 @@ type Play struct {
 // Plays is a list of plays, newest first.
 type Plays struct {
 	Records []Play
-	Gaps
+	// Unread has a failure for each part that could not be read this time.
+	Unread []error
+	// Note is a sentence on what the list leaves out, or blank.
+	Note string
 }

@@ -91,14 +91,14 @@ func (c *Client) watchLog(ctx context.Context, read func(user, *mediaserver.Tall
 	for i := range tallies {
 		all.Merge(&tallies[i])
 	}
-	log := all.Log("")
+	log := all.Log(nil)
 	log.Unread = append(log.Unread, unread...)
 	return log
 }
 
 // share is a user's state of a film or an episode. A series' own record has no dependable date.
 func (b *baseItem) share(u user) media.Viewer {
-	share := media.Viewer{User: u.Name, PartWatched: b.UserData.PlaybackPositionTicks > 0, LastPlayed: b.UserData.LastPlayedDate}
+	share := media.Viewer{User: u.Name, UserID: u.ID, PartWatched: b.UserData.PlaybackPositionTicks > 0, LastPlayed: b.UserData.LastPlayedDate}
 	if b.UserData.Played {
 		share.Finished = 1 + max(b.IndexNumberEnd-b.IndexNumber, 0)
 	}
@@ -177,6 +177,7 @@ func (c *Client) RecentlyWatched(ctx context.Context, name string, limit int) (m
 	}
 	return media.Plays{
 		Records: mediaserver.Newest(slices.Concat(lists...), limit, func(p media.Play) media.Time { return p.At }),
-		Gaps:    media.Gaps{Unread: unread, Blind: "Jellyfin keeps only each user's last play of an item."},
+		Unread:  unread,
+		Note:    "Jellyfin keeps only each user's last play of an item.",
 	}, nil
 }

@@ -14,16 +14,16 @@ type Tally struct {
 	log media.WatchLog
 }
 
-// Add counts a user's share of one title, on top of what they already have.
+// Add counts a user's share of one title, on top of what they already have. A date alone is a play.
 func (t *Tally) Add(id string, share media.Viewer) {
-	if share.Finished == 0 && !share.PartWatched {
+	if share.Finished == 0 && !share.PartWatched && share.LastPlayed == 0 {
 		return
 	}
 	if t.log.Viewers == nil {
 		t.log.Viewers = map[string][]media.Viewer{}
 	}
 	viewers := t.log.Viewers[id]
-	at := slices.IndexFunc(viewers, func(v media.Viewer) bool { return v.User == share.User })
+	at := slices.IndexFunc(viewers, func(v media.Viewer) bool { return sameAccount(v, share) })
 	if at < 0 {
 		t.log.Viewers[id] = append(viewers, share)
 		return
@@ -34,11 +34,18 @@ func (t *Tally) Add(id string, share media.Viewer) {
 	viewer.LastPlayed = max(viewer.LastPlayed, share.LastPlayed)
 }
 
+func sameAccount(a, b media.Viewer) bool { return a.UserID == b.UserID && a.User == b.User }
+
+// AddUnplaced keeps a play whose item the server has lost.
+func (t *Tally) AddUnplaced(play media.PastPlay) {
+	t.log.Unplaced = append(t.log.Unplaced, play)
+}
+
 // Merge takes in a second record of the same plays, so a count is the larger of the two and not their sum.
 func (t *Tally) Merge(other *Tally) {
 	for id, viewers := range other.log.Viewers {
 		for _, share := range viewers {
-			at := slices.IndexFunc(t.log.Viewers[id], func(v media.Viewer) bool { return v.User == share.User })
+			at := slices.IndexFunc(t.log.Viewers[id], func(v media.Viewer) bool { return sameAccount(v, share) })
 			if at >= 0 {
 				known := &t.log.Viewers[id][at]
 				share.Finished, known.Finished = max(share.Finished, known.Finished), 0
@@ -46,6 +53,7 @@ func (t *Tally) Merge(other *Tally) {
 			t.Add(id, share)
 		}
 	}
+	t.log.Unplaced = append(t.log.Unplaced, other.log.Unplaced...)
 	t.log.Unread = append(t.log.Unread, other.log.Unread...)
 }
 
@@ -64,12 +72,12 @@ func Unread(part string, err error) error {
 }
 
 // Log ends the tally.
-func (t *Tally) Log(blind string) media.WatchLog {
+func (t *Tally) Log(coverage media.Coverage) media.WatchLog {
 	for _, viewers := range t.log.Viewers {
 		slices.SortFunc(viewers, func(a, b media.Viewer) int {
 			return cmp.Or(cmp.Compare(b.LastPlayed, a.LastPlayed), strings.Compare(a.User, b.User))
 		})
 	}
-	t.log.Blind = blind
+	t.log.Coverage = coverage
 	return t.log
 }

@@ -108,7 +108,7 @@ func (c *Client) Watch(ctx context.Context, id string) (media.Watch, error) {
 	plays, _, err := c.history(ctx, "metadataItemID", id)
 	tally.Missed("The play history", err)
 	tally.Merge(plays.tally(users, func(string) string { return id }))
-	return tally.Log(blindSpot).Of(id), nil
+	return tally.Log(media.Coverage{{Sees: media.FinishedPlays, Gap: blindSpot}}).Of(id), nil
 }
 
 // WatchAll implements media.Server.
@@ -129,7 +129,7 @@ func (c *Client) WatchAll(ctx context.Context) (media.WatchLog, error) {
 		tally.Missed("The play history of "+library.Name, err)
 		tally.Merge(plays.tally(users, func(id string) string { return cmp.Or(seriesOf[id], id) }))
 	}
-	return tally.Log(blindSpot), nil
+	return tally.Log(media.Coverage{{Sees: media.FinishedPlays, Gap: blindSpot}}), nil
 }
 
 // findSeries looks up the episodes whose history rows did not say.

@@ -179,8 +179,10 @@ func (f *finder) filterByWatching(s *selection) error {
 		s.note("Left out, with watch state unknown: %s.", media.Count(unknown, "title"))
 	}
 	for _, server := range f.reader.Servers() {
-		if log, err := f.reader.WatchLog(server); err == nil && log.Blind != "" {
-			s.note("%s: %s", server.Name, log.Blind)
+		if log, err := f.reader.WatchLog(server); err == nil {
+			for _, note := range log.Notes() {
+				s.note("%s: %s", server.Name, note)
+			}
 		}
 	}
 	return nil

@@ -101,7 +101,9 @@ func (n *notes) add(note string) {
 const maxUnread = 5
 
 func (n *notes) addGaps(s server, gaps media.Gaps) {
-	n.add(gaps.Blind)
+	for _, note := range gaps.Notes() {
+		n.add(note)
+	}
 	for _, err := range gaps.Unread[:min(len(gaps.Unread), maxUnread)] {
 		n.Unchecked = append(n.Unchecked, catalog.ProblemOf(s.Name, fault.From(err)))
 	}

@@ -28,7 +28,8 @@ func recentlyWatched(ctx context.Context, c *catalog.Call, in *recentlyWatchedIn
 	newest := func(a, b playRow) int { return cmp.Compare(b.At, a.At) }
 	return list(c, in.where, in.Paging, newest, func(s server, n *notes) (rows []playRow, err error) {
 		plays, err := s.Client.RecentlyWatched(ctx, in.User, recentDepth)
-		n.addGaps(s, plays.Gaps)
+		n.add(plays.Note)
+		n.addGaps(s, media.Gaps{Unread: plays.Unread})
 		n.addDepth(len(plays.Records))
 		for _, play := range plays.Records {
 			rows = append(rows, playRow{s.Name, play.At, play.User, play.Item.Label(), play.Item.ID})
