@@ -55,6 +55,7 @@ func TestAnAppDeclaresWhatItsClientCanDo(t *testing.T) {
 			{name: "media server", capability: media.ServesMedia, has: implements[media.Server](client)},
 			{name: "containers", capability: media.RunsContainers, has: implements[media.ContainerEngine](client)},
 			{name: "backups", capability: media.MakesBackups, has: implements[media.BackupMaker](client)},
+			{name: "exclusions", capability: media.KeepsExclusions, has: implements[media.ExclusionKeeper](client)},
 		} {
 			if app.Can(c.capability) != c.has {
 				t.Errorf("%s, %s: the descriptor says %t and the client %t", app.Name, c.name, app.Can(c.capability), c.has)

@@ -22,6 +22,8 @@ const (
 	MakesBackups
 	// KeepsHistory stands for HistoryKeeper.
 	KeepsHistory
+	// KeepsExclusions stands for ExclusionKeeper.
+	KeepsExclusions
 
 	ManagesTitles = ManagesSeries | ManagesFilms
 	Downloads     = DownloadsTorrents | DownloadsUsenet

@@ -1,13 +1,17 @@
 package maintainerr
 
-import "bosun/internal/config"
+import (
+	"bosun/internal/config"
+	"bosun/internal/media"
+)
 
 // App describes Maintainerr.
 var App = config.App{
-	Name:    "maintainerr",
-	Title:   "Maintainerr",
-	Subject: "clean-up rules",
-	New:     config.Constructor(New),
+	Name:         "maintainerr",
+	Title:        "Maintainerr",
+	Subject:      "clean-up rules",
+	Capabilities: media.KeepsExclusions,
+	New:          config.Constructor(New),
 
 	APIPath: "/api",
 	Open:    true,

@@ -9,8 +9,6 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/go-json-experiment/json"
-
 	"bosun/internal/apps/upstream"
 	"bosun/internal/fault"
 	"bosun/internal/media"
@@ -85,49 +83,6 @@ func (c *Client) Collection(ctx context.Context, id int) (Collection, error) {
 	return Collection{}, cmp.Or(err, error(fault.New(fault.StaleReference, "%s has no collection %d.", c.instance.Name, id).Fix("Read collections for the ids.")))
 }
 
-func kindOf(itemType string) media.Kind {
-	if itemType == "show" {
-		return media.KindSeries
-	}
-	return media.Kind(redact.Plain(itemType, 20))
-}
-
-type mediaItem struct {
-	Type             string `json:"type"`
-	Title            string `json:"title"`
-	Year             int    `json:"year"`
-	ParentTitle      string `json:"parentTitle"`
-	GrandparentTitle string `json:"grandparentTitle"`
-	Index            int    `json:"index"`
-	ParentIndex      int    `json:"parentIndex"`
-}
-
-func (m *mediaItem) label() string {
-	item := media.Item{Kind: kindOf(m.Type), Name: m.Title, Year: m.Year, SeriesName: m.GrandparentTitle, Season: m.ParentIndex, Number: m.Index}
-	if item.Kind == media.KindSeason {
-		item.SeriesName, item.Season = m.ParentTitle, m.Index
-	}
-	return redact.Plain(item.Label(), redact.TitleCap)
-}
-
-// Title names an item of the media server. For an unknown one, Maintainerr sends an empty success.
-func (c *Client) Title(ctx context.Context, mediaID string) (string, error) {
-	id, err := upstream.Segment("mediaId", mediaID)
-	if err != nil {
-		return "", err
-	}
-	var body []byte
-	if err := c.api.Get(ctx, "media-server/meta/"+id, nil, &body); err != nil {
-		return "", err
-	}
-	var item mediaItem
-	if json.Unmarshal(body, &item) != nil || item.Title == "" {
-		return "", fault.New(fault.StaleReference, "%s's media server has no item with that id, or could not be read.", c.instance.Name).
-			Fix("Give mediaId as collection_items, or a search of that server, shows it.")
-	}
-	return item.label(), nil
-}
-
 // row is a member of a collection, or an exclusion.
 type row struct {
 	ID        int           `json:"id"`
@@ -138,6 +93,8 @@ type row struct {
 	Bytes     upstream.Text `json:"sizeBytes"`
 	IsManual  bool          `json:"isManual"`
 	RuleID    int           `json:"ruleGroupId"`
+	Parent    upstream.Text `json:"parent"`
+	Type      upstream.Text `json:"type"`
 	MediaData mediaItem     `json:"mediaData"`
 }
 

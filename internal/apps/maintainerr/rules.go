@@ -71,10 +71,22 @@ type Exclusion struct {
 	Title   string `json:"title"`
 	RuleID  int    `json:"ruleId,omitzero"`
 	Global  bool   `json:"everywhere"`
+	// Kind is blank on a row from an old version.
+	Kind media.Kind `json:"-"`
+	// Origin is the item that was asked for, such as the series whose episode this is.
+	Origin string `json:"-"`
 }
 
 func (r *row) exclusion() Exclusion {
-	return Exclusion{r.ID, redact.Plain(r.MediaID, 64), r.MediaData.label(), r.RuleID, r.RuleID == 0}
+	return Exclusion{
+		ID:      r.ID,
+		MediaID: cleanID(r.MediaID),
+		Title:   r.MediaData.label(),
+		RuleID:  r.RuleID,
+		Global:  r.RuleID == 0,
+		Kind:    kindOf(string(r.Type)),
+		Origin:  cleanID(string(r.Parent)),
+	}
 }
 
 // Exclusions reads a page of those that apply to a collection.

@@ -74,6 +74,7 @@ func New(config host.Config, plex *shelf.Shelf) *App {
 	a.Server = plex.Serve("maintainerr", config, nil, a.seed, func() map[string]shelf.Handler {
 		return map[string]shelf.Handler{
 			"GET /api/app/status":                                 status,
+			"GET /api/media-server":                               mediaServerStatus,
 			"GET /api/media-server/meta/{id}":                     metadata,
 			"GET /api/collections":                                a.listCollections,
 			"GET /api/collections/media":                          a.listMembers,
@@ -161,6 +162,10 @@ func status(*world, *http.Request) (int, any) {
 	return http.StatusOK, shelf.Raw{ContentType: "text/html; charset=utf-8", Text: `{"status":1,"version":"3.24.0","commitTag":"latest","updateAvailable":false}`}
 }
 
+func mediaServerStatus(*world, *http.Request) (int, any) {
+	return http.StatusOK, object{"machineId": "simulated", "version": "1.42.1"}
+}
+
 func metadata(w *world, r *http.Request) (int, any) {
 	if item := w.Item(rest.Int(r.PathValue("id"), 0)); item != nil {
 		return http.StatusOK, mediaData(item)
@@ -174,7 +179,20 @@ func typeName(kind shelf.Kind) string {
 
 func mediaData(item *shelf.Item) object {
 	data := object{"id": strconv.Itoa(item.ID), "type": typeName(item.Kind), "title": item.Name, "year": item.Year, "guid": host.SecretGUID}
+	ids := object{"imdb": []string{}, "tmdb": []string{}, "tvdb": []string{}}
+	if item.IMDB != "" {
+		ids["imdb"] = []string{item.IMDB}
+	}
+	if item.TMDB != 0 {
+		ids["tmdb"] = []string{strconv.Itoa(item.TMDB)}
+	}
+	if item.TVDB != 0 {
+		ids["tvdb"] = []string{strconv.Itoa(item.TVDB)}
+	}
+	data["providerIds"] = ids
+
 	if item.Series != nil {
+		data["grandparentId"] = strconv.Itoa(item.Series.ID)
 		data["grandparentTitle"], data["parentIndex"], data["index"] = item.Series.Name, item.Season, item.Number
 	}
 	return data

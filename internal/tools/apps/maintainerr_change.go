@@ -25,7 +25,9 @@ type exclusionScope struct {
 
 func (in *maintainerrExclusionInput) scope(ctx context.Context, t onMaintainerr) (scope exclusionScope, err error) {
 	scope.from = "every rule"
-	if scope.title, err = t.Client.Title(ctx, in.MediaID); err != nil || in.CollectionID == 0 {
+	item, err := t.Client.Item(ctx, in.MediaID)
+	scope.title = item.Title
+	if err != nil || in.CollectionID == 0 {
 		return scope, err
 	}
 	rule, err := maintainerrRuleOf(ctx, t, in.CollectionID)
@@ -138,10 +140,11 @@ type maintainerrPostponeInput struct {
 }
 
 func maintainerrPostpone(ctx context.Context, t onMaintainerr, in *maintainerrPostponeInput) (*gate.Change, error) {
-	title, err := t.Client.Title(ctx, in.MediaID)
+	item, err := t.Client.Item(ctx, in.MediaID)
 	if err != nil {
 		return nil, err
 	}
+	title := item.Title
 	collection, err := t.Client.Collection(ctx, in.CollectionID)
 	if err != nil {
 		return nil, err

@@ -1,0 +1,135 @@
+package maintainerr
+
+import (
+	"context"
+	"strconv"
+
+	"github.com/go-json-experiment/json"
+
+	"bosun/internal/apps/upstream"
+	"bosun/internal/fault"
+	"bosun/internal/media"
+	"bosun/internal/redact"
+)
+
+// Item is a film, series, season or episode of Maintainerr's media server.
+type Item struct {
+	ID    string
+	Kind  media.Kind
+	Title string
+	// SeasonID is set for an episode, and SeriesID for a season or an episode.
+	SeasonID, SeriesID string
+	LibraryID          string
+	// IDs are the item's own, so an episode's are not those of its series.
+	IDs media.ProviderIDs
+}
+
+type mediaItem struct {
+	ID               string `json:"id"`
+	ParentID         string `json:"parentId"`
+	GrandparentID    string `json:"grandparentId"`
+	Type             string `json:"type"`
+	Title            string `json:"title"`
+	Year             int    `json:"year"`
+	ParentTitle      string `json:"parentTitle"`
+	GrandparentTitle string `json:"grandparentTitle"`
+	Index            int    `json:"index"`
+	ParentIndex      int    `json:"parentIndex"`
+	Library          struct {
+		ID string `json:"id"`
+	} `json:"library"`
+	ProviderIDs struct {
+		IMDB []string `json:"imdb"`
+		TMDB []string `json:"tmdb"`
+		TVDB []string `json:"tvdb"`
+	} `json:"providerIds"`
+}
+
+func kindOf(itemType string) media.Kind {
+	if itemType == "show" {
+		return media.KindSeries
+	}
+	return media.Kind(redact.Plain(itemType, 20))
+}
+
+func (m *mediaItem) label() string {
+	item := media.Item{Kind: kindOf(m.Type), Name: m.Title, Year: m.Year, SeriesName: m.GrandparentTitle, Season: m.ParentIndex, Number: m.Index}
+	if item.Kind == media.KindSeason {
+		item.SeriesName = m.ParentTitle
+		item.Season = m.Index
+	}
+	return redact.Plain(item.Label(), redact.TitleCap)
+}
+
+func (m *mediaItem) item() Item {
+	item := Item{ID: cleanID(m.ID), Kind: kindOf(m.Type), Title: m.label(), LibraryID: m.Library.ID}
+
+	// An id that is not a number is unknown.
+	item.IDs.TMDB, _ = strconv.Atoi(first(m.ProviderIDs.TMDB))
+	item.IDs.TVDB, _ = strconv.Atoi(first(m.ProviderIDs.TVDB))
+	item.IDs.IMDB = cleanID(first(m.ProviderIDs.IMDB))
+
+	// On Jellyfin a film or a series has a parent too, which is its folder.
+	switch item.Kind {
+	case media.KindSeason:
+		item.SeriesID = cleanID(m.ParentID)
+	case media.KindEpisode:
+		item.SeasonID = cleanID(m.ParentID)
+		item.SeriesID = cleanID(m.GrandparentID)
+	}
+	return item
+}
+
+func cleanID(id string) string { return redact.Plain(id, 64) }
+
+func first(values []string) string {
+	if len(values) == 0 {
+		return ""
+	}
+	return values[0]
+}
+
+// Item reads one item of the media server.
+func (c *Client) Item(ctx context.Context, mediaID string) (Item, error) {
+	item, found, err := c.findItem(ctx, mediaID)
+	if err == nil && !found {
+		return Item{}, fault.New(fault.StaleReference, "%s's media server has no item with that id, or could not be read.", c.instance.Name).
+			Fix("Give mediaId as collection_items, or a search of that server, shows it.")
+	}
+	return item, err
+}
+
+// findItem takes an empty success for no item. Maintainerr sends the same when its media server does not answer.
+func (c *Client) findItem(ctx context.Context, mediaID string) (item Item, found bool, err error) {
+	id, err := upstream.Segment("mediaId", mediaID)
+	if err != nil {
+		return Item{}, false, err
+	}
+
+	var body []byte
+	if err := c.api.Get(ctx, "media-server/meta/"+id, nil, &body); err != nil {
+		return Item{}, false, err
+	}
+	if len(body) == 0 {
+		return Item{}, false, nil
+	}
+
+	var answer mediaItem
+	if json.Unmarshal(body, &answer) != nil || answer.ID == "" || answer.Type == "" {
+		return Item{}, false, c.notMaintainerr()
+	}
+	return answer.item(), true, nil
+}
+
+// checkMediaServer fails unless Maintainerr can reach its media server now.
+func (c *Client) checkMediaServer(ctx context.Context) error {
+	var body []byte
+	if err := c.api.Get(ctx, "media-server", nil, &body); err != nil {
+		return err
+	}
+	if len(body) == 0 {
+		return fault.New(fault.Unexpected, "%s cannot reach its media server.", c.instance.Name).
+			Fix("Test the connection in Maintainerr's settings, then try again.")
+	}
+	return nil
+}
