@@ -53,6 +53,10 @@ func (d Removal) is(clientID string) bool {
 
 // Loss is what the rest of the stack would lose by a removal.
 type Loss struct {
+	// MarkedKeep is set if the download itself is, and KeepUnread if its client could not be asked.
+	MarkedKeep bool
+	KeepUnread bool
+
 	// Sharers are the other torrents that would lose files, and UnreadClients those that may have more.
 	Sharers       []media.Holder
 	UnreadClients []string
@@ -72,12 +76,14 @@ type Loss struct {
 	RuleUnread bool
 }
 
-// QuickLossOf reads the part of a loss that can change in seconds: who shares the files, and who waits for them.
+// QuickLossOf reads the part of a loss that can change in seconds: its keep mark, who shares the files, and who waits for them.
 func (r *Reader) QuickLossOf(removal Removal) Loss {
 	r, cancel := r.impatient()
 	defer cancel()
 
 	var loss Loss
+	loss.MarkedKeep, loss.KeepUnread = r.keepMarkOf(removal)
+
 	for _, part := range stack.Gather(r.stack.Managers(), r.Queue) {
 		awaits := slices.ContainsFunc(part.Value, func(download media.Download) bool {
 			return removal.is(download.ClientID) && download.Evidence.TrackedState != "imported"
@@ -95,6 +101,23 @@ func (r *Reader) QuickLossOf(removal Removal) Loss {
 		loss.UnreadClients = torrents.Unread
 	}
 	return loss
+}
+
+// keepMarkOf asks a torrent's client again, since removal.Transfer may have been read for an earlier plan.
+func (r *Reader) keepMarkOf(removal Removal) (marked, unread bool) {
+	switch {
+	case removal.Transfer == nil:
+		return false, removal.Torrent && removal.ClientUnread
+	case !removal.Torrent:
+		return removal.Transfer.MarkedKeep(), false
+	}
+
+	transfers, err := r.Transfers(r.DownloadClient(removal.Client))
+	now, found := lists.Find(transfers, func(transfer media.Transfer) bool { return transfer.ID == removal.Transfer.ID })
+	if !found {
+		return removal.Transfer.MarkedKeep(), err != nil
+	}
+	return now.MarkedKeep(), false
 }
 
 // LossOf reads all that a removal would cost.

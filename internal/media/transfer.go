@@ -61,8 +61,10 @@ type Transfer struct {
 	ContentPath, SavePath string
 
 	Name, Category string
-	Protocol       Protocol
-	State          TransferState
+	// Tags are qBittorrent's tags or Transmission's labels. Deluge's one label is the Category.
+	Tags     []string
+	Protocol Protocol
+	State    TransferState
 	// Message is the client's reason for a failure.
 	Message string
 	// InHistory is set on a Usenet job that has left the queue.

@@ -142,6 +142,12 @@ func (w weighedLoss) harms() (sentences []string) {
 		}
 	}
 
+	if w.loss.MarkedKeep {
+		sentences = append(sentences, "It is protected: it is marked keep in "+w.removal.Client+".")
+	} else if w.loss.KeepUnread {
+		sentences = append(sentences, "Whether it is marked keep is unknown.")
+	}
+
 	if sharers := w.sharers(w.loss); len(sharers) > 0 {
 		names := lists.Map(sharers, describeSharer)
 		slices.Sort(names)
@@ -169,6 +175,9 @@ func describeSharer(other media.Holder) string {
 	if other.Private == media.PrivateTorrent {
 		name += " (private)"
 	}
+	if other.MarkedKeep() {
+		name += " (marked keep)"
+	}
 	return name
 }
 
@@ -177,8 +186,12 @@ func (w weighedLoss) bind(step *gate.Step) {
 	loss := w.loss
 	sharers := lists.Map(w.sharers(loss), media.Holder.Key)
 	step.Depend("loss/"+gate.Digest(w.removal.Client, w.removal.ClientID),
-		w.removal.ClientUnread, sharers, loss.UnreadClients, loss.Libraries, loss.Awaiting, loss.Unread, loss.Rule, len(loss.Titles))
+		w.removal.ClientUnread, sharers, loss.UnreadClients, loss.Libraries, loss.Awaiting, loss.Unread, loss.Rule, len(loss.Titles),
+		loss.MarkedKeep, loss.KeepUnread, w.keptSharers(loss))
 
+	if step.NeedsYes == nil {
+		step.NeedsYes = w.keepRefusal()
+	}
 	for _, title := range w.titles {
 		title.bind(step)
 	}
@@ -186,6 +199,30 @@ func (w weighedLoss) bind(step *gate.Step) {
 		step.NeedsYes = fault.New(fault.Conflict, "The files of %q may be those of titles that someone is watching or keeps.", w.removal.Name).
 			Fix("Only a person's yes overrides this, and this connection's profile asks nobody.")
 	}
+}
+
+// keptSharers returns the keys of the other torrents that would lose files, and are marked keep.
+func (w weighedLoss) keptSharers(loss facts.Loss) []string {
+	kept := lists.Where(w.sharers(loss), func(other media.Holder) bool { return other.MarkedKeep() })
+	return lists.Map(kept, media.Holder.Key)
+}
+
+// keepRefusal is for a caller who asks nobody, if a keep mark speaks against the removal or cannot be ruled out.
+func (w weighedLoss) keepRefusal() *fault.Error {
+	const override = "Only a person's yes overrides this, and this connection's profile asks nobody."
+
+	switch {
+	case w.loss.MarkedKeep:
+		return fault.New(fault.Conflict, "%q is kept: it is marked keep in %s.", w.removal.Name, w.removal.Client).
+			Fix("If the user wants it gone, the mark must be removed first. %s", override)
+	case len(w.keptSharers(w.loss)) > 0:
+		return fault.New(fault.Conflict, "%q is kept: a torrent that is marked keep may use its files.", w.removal.Name).
+			Fix("Remove it without its files. %s", override)
+	case w.loss.KeepUnread:
+		return fault.New(fault.Conflict, "%q is kept: whether it is marked keep is unknown.", w.removal.Name).
+			Fix("Try again when its client can be read. %s", override)
+	}
+	return nil
 }
 
 // recheckLosses fails if a removal has come to cost something that nobody was told of.
@@ -207,8 +244,20 @@ func (p *Planner) recheckLosses(ctx context.Context, all []weighedLoss) error {
 
 // newHarm words the first harm of now that is not among those told, or is blank.
 func (w weighedLoss) newHarm(now facts.Loss) string {
+	switch {
+	case w.loss.MarkedKeep || w.loss.KeepUnread:
+	case now.MarkedKeep:
+		return "it has been marked keep"
+	case now.KeepUnread:
+		return "its client can no longer be asked whether it is marked keep"
+	}
+
 	known := lists.Map(w.loss.Sharers, media.Holder.Key)
+	knownKept := w.keptSharers(w.loss)
 	for _, other := range w.sharers(now) {
+		if other.MarkedKeep() && !slices.Contains(knownKept, other.Key()) {
+			return describeSharer(other) + " uses its files"
+		}
 		if !slices.Contains(known, other.Key()) && !slices.Contains(w.loss.UnreadClients, other.Client) {
 			return describeSharer(other) + " has come to use its files"
 		}

@@ -77,7 +77,12 @@ func Privacy(private, known bool) media.Privacy {
 
 // Clean makes a transfer's texts safe to show. Trackers echo their own address and passkey, so it is told their URLs.
 func Clean(t media.Transfer, trackers ...string) media.Transfer {
-	t.Name, t.Category = redact.Title(t.Name), redact.Label(t.Category)
+	t.Name = redact.Title(t.Name)
+	t.Category = redact.Label(t.Category)
+	for i, tag := range t.Tags {
+		t.Tags[i] = redact.Label(tag)
+	}
+
 	if t.Message == "" && t.TrackerMessage == "" {
 		return t
 	}

@@ -28,6 +28,7 @@ type torrent struct {
 	Name         string  `json:"name"`
 	State        string  `json:"state"`
 	Category     string  `json:"category"`
+	Tags         string  `json:"tags"`
 	SavePath     string  `json:"save_path"`
 	ContentPath  string  `json:"content_path"`
 	Position     int     `json:"priority"`
@@ -92,6 +93,9 @@ func (t *torrent) transfer() media.Transfer {
 		RatioGoal: max(t.RatioGoal, 0), SeedSecondsGoal: max(t.MinutesGoal, 0) * 60, Seeds: t.Seeds, Peers: t.Peers,
 	}
 	out.State, out.Message = t.state()
+	if t.Tags != "" {
+		out.Tags = strings.Split(t.Tags, ",")
+	}
 	if t.Ratio < 0 {
 		out.Ratio = download.EndlessRatio
 	}

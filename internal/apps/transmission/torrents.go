@@ -89,7 +89,7 @@ func (t *torrent) transfer(s settings) media.Transfer {
 		t.Progress = 0 // Nothing of nothing counts as all of it in some versions.
 	}
 	out := media.Transfer{
-		ID: t.Hash, DownloadID: strings.ToUpper(t.Hash), SavePath: t.Folder, Name: t.Name, Category: cmp.Or(t.Labels...),
+		ID: t.Hash, DownloadID: strings.ToUpper(t.Hash), SavePath: t.Folder, Name: t.Name, Category: cmp.Or(t.Labels...), Tags: t.Labels,
 		Protocol: media.Torrent, State: t.state(), Size: t.Size, Remaining: t.Left, Progress: t.Progress, DownSpeed: t.DownSpeed, UpSpeed: t.UpSpeed,
 		Added: media.Time(t.Added), Completed: media.Time(t.Completed), LastActivity: media.Time(t.LastActivity), ActiveSeconds: t.Active,
 		Private: download.Privacy(t.Private, described), Ratio: max(t.Ratio, 0), SeedSeconds: t.SeedSeconds, Seeds: t.Seeds, Peers: t.Peers,

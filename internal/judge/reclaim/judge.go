@@ -69,12 +69,9 @@ func (v *Verdict) keep(cause Cause, text string) {
 	}
 }
 
-// standardKeepTags protect a title whatever the rules say.
-var standardKeepTags = []string{"keep", "favourite", "favourites", "favorite", "favorites"}
-
 func (r Rules) keeps(tag string) bool {
 	is := func(name string) bool { return strings.EqualFold(strings.TrimSpace(name), tag) }
-	return slices.ContainsFunc(r.KeepTags, is) || slices.ContainsFunc(standardKeepTags, is)
+	return slices.ContainsFunc(r.KeepTags, is) || media.IsKeepTag(tag)
 }
 
 // Immediate returns the concerns that a title's record and streams give, which are those that can come within seconds.

@@ -9,6 +9,8 @@ func (t *Torrent) Stays() string {
 	atRest := t.State == media.TransferSeeding || t.State == media.TransferFinished
 
 	switch {
+	case t.MarkedKeep():
+		return "is marked keep"
 	case t.OwesSeeding(t.Rule):
 		return "may still owe seeding"
 	case t.Shared || t.InPlace || t.ContentPath == "":
@@ -47,6 +49,7 @@ func (v *Verdict) weighSeeding(rules Rules) {
 	// A client that could not be read may hold a cross-seed of any torrent.
 	mayRemove := rules.RemoveTorrents && !v.Unread.Seeding
 	for _, torrent := range detail.Torrents {
+		v.keepIf(torrent.InPlace && torrent.MarkedKeep(), KeepTag, "a torrent in "+torrent.Client+" that is marked keep has its files there")
 		v.keepIf(torrent.InPlace, SeedsInPlace, "a torrent in "+torrent.Client+" seeds from its folder")
 		v.keepIf(torrent.OwesSeeding(torrent.Rule), SeedingDuty, "a private or unknown torrent in "+torrent.Client+" has not met a seeding goal")
 

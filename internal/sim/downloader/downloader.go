@@ -55,6 +55,8 @@ type Item struct {
 	Size, Left                            int64
 	Phase                                 Phase
 	Paused                                bool
+	// Tags are qBittorrent's, and the labels that follow the Category in Transmission.
+	Tags []string
 	// Error is why it Failed.
 	Error                          string
 	Added, Completed, LastActivity time.Time

@@ -170,7 +170,7 @@ func rows(s *world, items []*item, fields []string) downloader.Rows {
 	return downloader.Rows{Items: items, Row: func(i *item) object {
 		described, works := i.Phase != downloader.NoMetadata, i.TrackerMessage == ""
 		all := object{
-			"id": i.Number, "hashString": i.ID, "name": i.Name, "status": status(i), "labels": rest.If(i.Category == "", nil, []string{i.Category}),
+			"id": i.Number, "hashString": i.ID, "name": i.Name, "status": status(i), "labels": append(rest.If(i.Category == "", nil, []string{i.Category}), i.Tags...),
 			"downloadDir": i.SavePath, "queuePosition": positions[i], "magnetLink": i.Magnet(),
 			"percentDone": i.Progress(), "metadataPercentComplete": rest.If(described, 1, 0), "sizeWhenDone": i.Size, "leftUntilDone": i.Left,
 			"rateDownload": s.DownSpeed(i), "rateUpload": s.UpSpeed(i), "eta": s.SecondsLeft(i, -1),
