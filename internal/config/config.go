@@ -103,6 +103,7 @@ type Settings struct {
 	Remote    Remote
 	Backups   Backups
 	Notify    Notify
+	People    []Person
 	// Dashboard is set unless the file turns it off.
 	Dashboard bool
 	// Files are the secrets and certificates that settings point to.

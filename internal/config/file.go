@@ -52,6 +52,7 @@ func (l *loader) readDocument(text string) {
 		"remote":    l.readRemote,
 		"backups":   l.readBackups,
 		"notify":    l.readNotify,
+		"people":    l.readPeople,
 		"instances": func(n node) { l.entries(n, l.Apps.Names(), l.readFileInstance) },
 	})
 }

@@ -99,6 +99,7 @@ func (l *loader) finish() (*Settings, error) {
 			l.missingCredential(d)
 		}
 	}
+	l.warnOfUnusedAccounts()
 	if err := errors.Join(l.problems...); err != nil {
 		return nil, err
 	}

@@ -83,6 +83,7 @@ func (r *Reader) requestIndex() *requestIndex {
 		index := &requestIndex{byTitle: map[requestKey][]media.Request{}, failure: failure}
 		for _, part := range parts {
 			for _, request := range part.Value {
+				request.By.Instance = part.From.Name
 				for _, k := range requestKeys(request.Type, request.TMDBID, request.TVDBID) {
 					index.byTitle[k] = append(index.byTitle[k], request)
 				}

@@ -56,10 +56,17 @@ func (s Stock) In(is4K bool) RequestState {
 	return s.Standard
 }
 
-// Requester is all that is ever shown of a user.
+// Requester is a user of Seerr. Only the id and the display name are ever shown.
 type Requester struct {
 	ID          int    `json:"id"`
 	DisplayName string `json:"displayName"`
+
+	// Instance is the Seerr that has the user. Adapters leave it blank, for whoever joins several.
+	Instance string `json:"-"`
+	// Accounts are theirs on the media servers. With none, nothing says what they have watched.
+	Accounts []AccountKey `json:"-"`
+	// UniqueName is their user name on plex.tv, or blank.
+	UniqueName string `json:"-"`
 }
 
 // Request is one person's request for a movie or for seasons of a show.

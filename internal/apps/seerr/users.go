@@ -5,29 +5,46 @@ import (
 	"fmt"
 	"strings"
 
+	"bosun/internal/apps/upstream"
 	"bosun/internal/media"
 	"bosun/internal/redact"
 )
 
 type user struct {
-	ID               int    `json:"id"`
-	Username         string `json:"username"`
-	JellyfinUsername string `json:"jellyfinUsername"`
-	PlexUsername     string `json:"plexUsername"`
-	DisplayName      string `json:"displayName"`
+	ID               int           `json:"id"`
+	Username         string        `json:"username"`
+	DisplayName      string        `json:"displayName"`
+	JellyfinID       string        `json:"jellyfinUserId"`
+	JellyfinUsername string        `json:"jellyfinUsername"`
+	PlexID           upstream.Text `json:"plexId"`
+	PlexUsername     string        `json:"plexUsername"`
 }
 
-// requester skips any name that could hold an email address: displayName falls back to one, and usernames can be one.
 func (u *user) requester() media.Requester {
 	if u == nil {
 		return media.Requester{DisplayName: "Unknown"}
 	}
+
+	requester := media.Requester{ID: u.ID, DisplayName: u.shownName()}
+	if u.PlexID != "" {
+		requester.Accounts = append(requester.Accounts, media.AccountKey(u.PlexID))
+		requester.UniqueName = u.PlexUsername
+	}
+	if u.JellyfinID != "" {
+		id := strings.ToLower(strings.ReplaceAll(u.JellyfinID, "-", ""))
+		requester.Accounts = append(requester.Accounts, media.AccountKey(id))
+	}
+	return requester
+}
+
+// shownName skips any name that could hold an email address: displayName falls back to one, and usernames can be one.
+func (u *user) shownName() string {
 	for _, name := range []string{u.Username, u.JellyfinUsername, u.PlexUsername, u.DisplayName} {
 		if shown := redact.Label(name); shown != "" && strings.LastIndex(name, "@") < 1 {
-			return media.Requester{ID: u.ID, DisplayName: shown}
+			return shown
 		}
 	}
-	return media.Requester{ID: u.ID, DisplayName: fmt.Sprintf("User #%d", u.ID)}
+	return fmt.Sprintf("User #%d", u.ID)
 }
 
 // The permission bits.

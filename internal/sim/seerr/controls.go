@@ -74,3 +74,6 @@ func (a *App) request(id int) *Request {
 func (a *App) remove(id int) {
 	a.requests = slices.DeleteFunc(a.requests, func(r *Request) bool { return r.ID == id })
 }
+
+// PutUser adds a user, or replaces the one with that id.
+func (a *App) PutUser(u User) { a.locked(func() { a.users[u.ID] = &u }) }

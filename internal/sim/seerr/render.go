@@ -41,6 +41,10 @@ func (a *App) renderUser(id int, withSettings bool) any {
 		"movieQuotaLimit": rest.OrNull(u.MovieQuota), "movieQuotaDays": rest.If[any](u.MovieQuota > 0, quotaDays, nil),
 		"tvQuotaLimit": rest.OrNull(u.SeasonQuota), "tvQuotaDays": rest.If[any](u.SeasonQuota > 0, quotaDays, nil),
 	}, nil, "recoveryLinkExpirationDate plexId plexUsername")
+	if u.PlexID != 0 {
+		out["plexId"] = u.PlexID
+		out["plexUsername"] = cmp.Or(u.ServerName, u.Username)
+	}
 	count := 0
 	for _, r := range a.requests {
 		count += rest.If(r.By == id, 1, 0)
@@ -48,7 +52,7 @@ func (a *App) renderUser(id int, withSettings bool) any {
 	if out["requestCount"] = count; a.settings.Flavour == Overseerr {
 		out["plexUsername"] = rest.OrNull(u.ServerName)
 	} else {
-		maps.Copy(out, object{"jellyfinUsername": rest.OrNull(u.ServerName), "jellyfinUserId": host.SecretGUID, "warnings": []string{}, "avatarETag": nil, "avatarVersion": nil})
+		maps.Copy(out, object{"jellyfinUsername": rest.OrNull(u.ServerName), "jellyfinUserId": rest.OrNull(u.JellyfinID), "warnings": []string{}, "avatarETag": nil, "avatarVersion": nil})
 	}
 	if a.settings.Flavour == Jellyseerr {
 		maps.Copy(out, object{"jellyfinAuthToken": host.SecretCookie, "jellyfinDeviceId": host.SecretGUID, "plexToken": host.SecretCookie})

@@ -35,7 +35,10 @@ type User struct {
 	ID int
 	// Username is Seerr's own name for it, and ServerName the media server's.
 	Username, ServerName string
-	Permissions          Permission
+	// PlexID and JellyfinID are those of its linked accounts. A local user has neither.
+	PlexID      int
+	JellyfinID  string
+	Permissions Permission
 	// MovieQuota and SeasonQuota are per week, and 0 for no limit.
 	MovieQuota, SeasonQuota int
 }
@@ -46,13 +49,21 @@ func email(id int) string {
 	return fmt.Sprintf("%s%d@%s.example", host.SecretUsername, id, host.SecretHost)
 }
 
+// The owner and the guest have these accounts on the simulated media servers. The Plex ids are those of plex.tv.
+const (
+	ownerOnPlex     = 7_000_001
+	guestOnPlex     = 7_000_002
+	ownerOnJellyfin = "9e11f1a0c0de4b0a8f00000300000001"
+	guestOnJellyfin = "9e11f1a0c0de4b0a8f00000300000002"
+)
+
 func seedUsers() map[int]*User {
 	return map[int]*User{
-		1: {ID: 1, ServerName: "owner", Permissions: Admin},
-		2: {ID: 2, Username: "guest", Permissions: MayRequest, MovieQuota: 2, SeasonQuota: 2},
+		1: {ID: 1, ServerName: "owner", PlexID: ownerOnPlex, JellyfinID: ownerOnJellyfin, Permissions: Admin},
+		2: {ID: 2, Username: "guest", PlexID: guestOnPlex, JellyfinID: guestOnJellyfin, Permissions: MayRequest, MovieQuota: 2, SeasonQuota: 2},
 		3: {ID: 3, Permissions: MayRequest},
 		4: {ID: 4, Username: "viewer"},
-		5: {ID: 5, ServerName: email(5), Permissions: MayRequest},
+		5: {ID: 5, ServerName: email(5), JellyfinID: host.SecretGUID, Permissions: MayRequest},
 	}
 }
 

@@ -1,0 +1,22 @@
+package media
+
+import "slices"
+
+// OwnerID is what Plex calls its owner's account, in place of their id on plex.tv.
+const OwnerID = "1"
+
+// AccountKey names a media server's account in every app that knows it.
+type AccountKey string
+
+// KeyOf returns the key of an account. Ids are unique across servers, except the owner's.
+func KeyOf(server, userID string) AccountKey {
+	if userID == OwnerID {
+		return AccountKey(server + "/" + userID)
+	}
+	return AccountKey(userID)
+}
+
+// Is reports whether the requester is that viewer. It goes by ids alone: two people can have one name.
+func (r Requester) Is(viewer Viewer) bool {
+	return slices.Contains(r.Accounts, KeyOf(viewer.Server, viewer.UserID))
+}
