@@ -16,7 +16,17 @@ import (
 func (w *world) find(name string) any {
 	w.t.Helper()
 	if client, ok := strings.CutSuffix(name, "Item"); ok && client != "leaving" && client != "excluded" {
-		return w.pick("downloads_query list", `"instance":"`+client+`"`, "downloads", "state", "downloading", "reference")
+		reference := w.pick("downloads_query list", `"instance":"`+client+`"`, "downloads", "state", "downloading", "reference")
+
+		// An only download is at the bottom of its queue already.
+		later := downloader.Item{Name: "Tide.Tables.1911.Scans", Size: 2 << 30, Left: 1 << 30}
+		switch client {
+		case "transmission":
+			w.sim.Transmission.Add(later)
+		case "deluge":
+			w.sim.Deluge.Add(later)
+		}
+		return reference
 	}
 	arr := func(call, arguments, list, field, part string) any {
 		return w.pick(call, arguments, "applications.0.data."+list, field, part, "reference")

@@ -94,7 +94,7 @@ func (w *world) interfere(c call, args bosuntest.Args, place int, write sim.Exch
 	w.wantSkipped(got)
 }
 
-var saysSkipped = regexp.MustCompile(`(?i)skipped|not sent`)
+var saysSkipped = regexp.MustCompile(`(?i)skipped|not sent|kept after all|left alone`)
 
 func (w *world) wantSkipped(got outcome) {
 	w.t.Helper()

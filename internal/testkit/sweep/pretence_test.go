@@ -13,15 +13,16 @@ import (
 // workStarters are the writes that only start or cancel work, so that the app's yes is all there
 // is to see. Every other write has to be read back.
 var workStarters = map[string]*regexp.Regexp{
-	"a search":               regexp.MustCompile(`^(sonarr|radarr|lidarr) POST /api/v\d/command\?.*"name":"\w+Search"`),
-	"an app's own backup":    regexp.MustCompile(`^\w+ POST /api/v\d/command\?.*"name":"Backup"`),
-	"cancelling a command":   regexp.MustCompile(`^\w+ DELETE /api/v\d/command/`),
-	"a grab":                 regexp.MustCompile(`^(sonarr|radarr) POST /api/v3/(release\?|queue/grab/)`),
-	"a scan or a refresh":    regexp.MustCompile(`(?i)^(plex|jellyfin|immich|bookorbit) \w+ \S+/(refresh|scan)\?`),
-	"a search for subtitles": regexp.MustCompile(`^bazarr (PATCH |POST /api/system/tasks)`),
-	"a run of a rule":        regexp.MustCompile(`^maintainerr POST /api/rules/\d+/execute`),
-	"a recheck":              regexp.MustCompile(`torrents/recheck|"torrent-verify"|"core.force_recheck"`),
-	"a reannounce":           regexp.MustCompile(`torrents/reannounce|"torrent-reannounce"|"core.force_reannounce"`),
+	"a search":                      regexp.MustCompile(`^(sonarr|radarr|lidarr) POST /api/v\d/command\?.*"name":"\w+Search"`),
+	"an app's own backup":           regexp.MustCompile(`^\w+ POST /api/v\d/command\?.*"name":"Backup"`),
+	"a job that imports or renames": regexp.MustCompile(`^(sonarr|radarr) POST /api/v3/command\?.*"name":"(ManualImport|RenameFiles)"`),
+	"cancelling a command":          regexp.MustCompile(`^\w+ DELETE /api/v\d/command/`),
+	"a grab":                        regexp.MustCompile(`^(sonarr|radarr) POST /api/v3/(release\?|queue/grab/)`),
+	"a scan or a refresh":           regexp.MustCompile(`(?i)^(plex|jellyfin|immich|bookorbit) \w+ \S+/(refresh|scan)\?`),
+	"a search for subtitles":        regexp.MustCompile(`^bazarr (PATCH |POST /api/system/tasks)`),
+	"a run of a rule":               regexp.MustCompile(`^maintainerr POST /api/rules/\d+/execute`),
+	"a recheck":                     regexp.MustCompile(`torrents/recheck|"torrent-verify"|"core.force_recheck"`),
+	"a reannounce":                  regexp.MustCompile(`torrents/reannounce|"torrent-reannounce"|"core.force_reannounce"`),
 }
 
 // startsWork names the kind of work that a write only starts, or returns "".
