@@ -7,61 +7,10 @@ import (
 	"time"
 
 	"bosun/internal/gate"
+	"bosun/internal/lists"
 	"bosun/internal/sim"
 	"bosun/internal/testkit/bosuntest"
 )
-
-type args = bosuntest.Args
-
-const items = "applications.0.data.items"
-
-var apply = args{"mode": "apply"}
-
-type world struct{ *bosuntest.Bosun }
-
-func start(t *testing.T) world {
-	b := bosuntest.Start(t, bosuntest.Options{})
-	b.Person = bosuntest.Yes
-	return world{b}
-}
-
-func (w world) title(view, name string) bosuntest.Value {
-	return w.Call("arr_library_query", args{"view": view, "query": name, "fresh": true, "detail": "full"}).Get(items + ".0")
-}
-
-func (w world) setting(domain, name string) string {
-	for _, row := range w.Call("arr_config_observe", args{"domain": domain, "instance": "radarr"}).List("applications.0.data.records") {
-		if strings.Contains(row.String(), name) {
-			return row.Str("reference")
-		}
-	}
-	w.T.Fatalf("no %s %s", domain, name)
-	return ""
-}
-
-func (w world) change(intent string, a args) bosuntest.Result {
-	w.T.Helper()
-	a["intent"], a["mode"] = intent, "plan"
-	plan := w.Call("arr_library_change", a)
-	w.Call("arr_library_change", args{"mode": "apply", "plan": plan.Str("mutation.plan")})
-	return plan
-}
-
-func (w world) unmonitor(reference string) {
-	w.change("set_monitoring", args{"items": reference, "monitored": false})
-}
-
-func (w world) lastChange() string {
-	return w.Call("stack_activity", args{"changesOnly": true}).Str("entries.0.id")
-}
-
-func (w world) add(term string) {
-	found := w.Call("arr_library_query", args{"view": "lookup", "term": term, "instance": "radarr"}).Str(items + ".0.reference")
-	w.change("add_media", args{
-		"lookup": found, "monitor": "all", "searchOnAdd": false,
-		"rootFolder": w.setting("root_folders", "/media/movies"), "qualityProfile": w.setting("quality_profiles", "HD-1080p"),
-	})
-}
 
 func TestEditIsPutBackExactly(t *testing.T) {
 	w := start(t)
@@ -206,5 +155,19 @@ func TestAPauseOfAWholeQueueIsUndoneOnce(t *testing.T) {
 		if got := w.Call("stack_undo", undo); got.Str("status") != want || w.Sim.SABnzbd.State().Held {
 			t.Errorf("want %s and running:\n%s", want, got.Text)
 		}
+	}
+}
+
+func TestUndoWalksBack(t *testing.T) {
+	w := start(t)
+	monitored := func() []string {
+		return lists.Map([]film{sintel, cinder}, func(f film) string { return w.title("movies", f.name).Str("monitoring.monitored") })
+	}
+	w.unmonitor(w.reference(sintel))
+	w.unmonitor(w.reference(cinder))
+
+	for _, want := range []string{"[false true]", "[true true]"} {
+		w.Call("stack_undo", apply)
+		w.same("monitored", monitored(), want)
 	}
 }
