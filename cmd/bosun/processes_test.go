@@ -112,16 +112,16 @@ func TestAKillInFlightShowsAsUnknown(t *testing.T) {
 	})
 	cmd := command(t, env, "mcp", "serve", "--profile", "unrestricted")
 	h := overStdio(t, cmd, bosuntest.OldEra)
-	deletion, ended := bosuntest.Deletion(h, "nosferatu"), make(chan bosuntest.Result)
+	deletion, ended := bosuntest.Deletion(h, "sintel"), make(chan bosuntest.Result)
 	go func() { ended <- h.Try("arr_library_change", deletion) }()
 	<-arrived
-	wantText(t, rows(t, terminalOf(env), "activity")[0].String(), `"status":"started"`, "Nosferatu")
+	wantText(t, rows(t, terminalOf(env), "activity")[0].String(), `"status":"started"`, "Sintel")
 	if err := cmd.Process.Kill(); err != nil {
 		t.Fatal(err)
 	}
 	<-ended
 	_ = h.Close() // It waits for the process to be gone.
-	wantText(t, fmt.Sprint(rows(t, terminalOf(env), "activity", "--status", "outcome_unknown")), "delete_media", "Nosferatu", "Check the app")
+	wantText(t, fmt.Sprint(rows(t, terminalOf(env), "activity", "--status", "outcome_unknown")), "delete_media", "Sintel", "Check the app")
 }
 
 func TestChangedSettingsReachConnectedHosts(t *testing.T) {

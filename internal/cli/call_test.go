@@ -64,7 +64,7 @@ func TestOnlyAYesAtATerminalApproves(t *testing.T) {
 			if got := len(m.sim.Radarr.Writes()); got != c.writes {
 				t.Errorf("Radarr got %d writes, want %d", got, c.writes)
 			}
-			if shown := d.stderr.String(); regexp.MustCompile(`Nosferatu.*\nApprove\?`).MatchString(shown) != c.terminal {
+			if shown := d.stderr.String(); regexp.MustCompile(`(?s)Nosferatu.*\nApprove\?`).MatchString(shown) != c.terminal {
 				t.Errorf("the person saw:\n%s", shown)
 			}
 		})

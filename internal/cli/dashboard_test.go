@@ -105,7 +105,7 @@ func TestTheDemoCarriesOutAnApprovalAndStoresNothing(t *testing.T) {
 	}
 	page := o.visit("/approvals", nil)
 	o.visit(o.find(`(/approvals/apr_\w+)`, page), url.Values{"csrf": {o.find(`name="csrf" value="(\w+)"`, page)}, "answer": {"approve"}})
-	o.await(`Remove "Nosferatu`, func() string { return o.visit("/activity?caller=claude&status=success&changesOnly=on", nil) })
+	o.await(`Delete "Nosferatu`, func() string { return o.visit("/activity?caller=claude&status=success&changesOnly=on", nil) })
 	o.find(`(stop it and start it again)`, o.visit("/signout", url.Values{"csrf": {o.find(`name="csrf" value="(\w+)"`, page)}}))
 	if stored, _ := os.ReadDir(m.home); len(stored) > 0 {
 		t.Errorf("the demo stored %v", stored)

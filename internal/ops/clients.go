@@ -66,8 +66,18 @@ func (p *Planner) SetSpeedLimits(client facts.DownloadClient, down, up *int64) e
 		return sameLimit(status.Limits.Down, limits.Down) && sameLimit(status.Limits.Up, limits.Up)
 	}
 	setStatus(step, client, now, inForce, func(ctx context.Context) error { return client.Client.SetSpeedLimits(ctx, limits) })
-	// A client may take the two limits one by one, so not finding both does not show that neither was set.
-	step.SafeToRepeat = down == nil || up == nil
+
+	// A client may take the two limits one by one.
+	step.Confirm = func(ctx context.Context) (bool, error) {
+		after, err := client.Client.ClientStatus(ctx)
+		if err != nil || inForce(after) || after.Limits == now.Limits {
+			return err == nil && inForce(after), err
+		}
+		return false, &gate.Partly{
+			Failure: fault.New(fault.PartialFailure, "%s took only part of this: its download speed is %s and its upload speed %s.", client.Name, speed(after.Limits.Down), speed(after.Limits.Up)).
+				Fix("Set the other limit by itself."),
+		}
+	}
 	return nil
 }
 

@@ -3,7 +3,6 @@ package ops
 import (
 	"context"
 	"fmt"
-	"net/http"
 	"slices"
 	"strings"
 
@@ -109,11 +108,13 @@ func (p *Planner) deleteFile(step *gate.Step, told protection, file media.File) 
 	step.Holds = func(ctx context.Context) (bool, error) { return fault.Gone(arr.File(ctx, file.ID)) }
 }
 
+const serverError = 500
+
 // sendFileDeletion takes a 500 for a plain failure if the file is still on record.
 // The apps delete a file before they answer, and answer so when they may not.
 func sendFileDeletion(ctx context.Context, arr *stack.Arr, file media.File) error {
 	err := arr.DeleteFile(ctx, file.ID)
-	if !fault.HasStatus(err, http.StatusInternalServerError) {
+	if !fault.HasStatus(err, serverError) {
 		return err
 	}
 	if _, readErr := arr.File(ctx, file.ID); readErr != nil {

@@ -141,7 +141,7 @@ func (p *Planner) describeImport(step *gate.Step, arr *stack.Arr, file media.Can
 	if len(replaced) > 0 {
 		loss = fmt.Sprintf("It replaces %s, deleting what it replaces %s.", strings.Join(lists.Map(replaced, describeReplaced), " and "), p.fate(step, arr))
 	}
-	step.Say(gate.Irreversible, "Import %q (%s, %s) as %q. %s", file.FileName, media.Size(file.Size), file.Quality.Name, target, loss)
+	step.Say(gate.Irreversible, "Start importing %q (%s, %s) as %q. %s", file.FileName, media.Size(file.Size), file.Quality.Name, target, loss)
 
 	switch {
 	case file.ClientID == "":

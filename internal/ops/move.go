@@ -75,7 +75,7 @@ func (p *Planner) Rename(arr *stack.Arr, titleID int, season *int) (*Work, error
 
 func (p *Planner) describeRenames(step *gate.Step, renames []media.Rename) {
 	previews := lists.Map(renames, func(rename media.Rename) string { return fmt.Sprintf("%q to %q", rename.From, rename.To) })
-	step.Say(gate.Irreversible, "Rename %s of %q: %s.", media.Count(len(renames), "file"), step.Label, strings.Join(media.Abridged(previews, renamesQuoted), "; "))
+	step.Say(gate.Irreversible, "Start renaming %s of %q: %s.", media.Count(len(renames), "file"), step.Label, strings.Join(media.Abridged(previews, renamesQuoted), "; "))
 
 	if len(previews) > renamesQuoted {
 		step.Covers = previews

@@ -66,7 +66,7 @@ func (g protection) protect(step *gate.Step) {
 func (g protection) bind(step *gate.Step) {
 	causes := lists.Map(g.concerns, func(concern reclaim.Concern) reclaim.Cause { return concern.Cause })
 	if len(causes) > 0 {
-		step.Depend(titleSubject(g.arr, g.title.ID)+"/protections", causes, g.title.Watchers)
+		step.Depend(titleSubject(g.arr, g.title.ID)+"/protections", causes, g.title.Watchers, lists.Where(g.title.Tags, g.rules.Keeps))
 	}
 
 	concern, found := lists.Find(g.concerns, g.needsYes)
@@ -125,6 +125,8 @@ func (g protection) covers(concern reclaim.Concern, now *reclaim.Title) bool {
 	switch concern.Cause {
 	case reclaim.Streaming:
 		return !slices.ContainsFunc(now.Watchers, func(user string) bool { return !slices.Contains(g.title.Watchers, user) })
+	case reclaim.KeepTag:
+		return !slices.ContainsFunc(now.Tags, func(tag string) bool { return g.rules.Keeps(tag) && !slices.Contains(g.title.Tags, tag) })
 	case reclaim.RecordUnknown:
 		return g.has(concern.Cause) && (g.title.Unread.Tags || !now.Unread.Tags)
 	}

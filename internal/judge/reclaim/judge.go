@@ -72,7 +72,8 @@ func (v *Verdict) keep(cause Cause, text string) {
 // standardKeepTags protect a title whatever the rules say.
 var standardKeepTags = []string{"keep", "favourite", "favourites", "favorite", "favorites"}
 
-func (r Rules) keeps(tag string) bool {
+// Keeps reports whether a tag protects a title.
+func (r Rules) Keeps(tag string) bool {
 	is := func(name string) bool { return strings.EqualFold(strings.TrimSpace(name), tag) }
 	return slices.ContainsFunc(r.KeepTags, is) || slices.ContainsFunc(standardKeepTags, is)
 }
@@ -87,9 +88,8 @@ func Immediate(t *Title, rules Rules) []Concern {
 func (v *Verdict) weighRecord(rules Rules) {
 	v.keepIf(v.ReadOnly, ReadOnly, "its instance is read-only")
 	v.keepIf(len(v.Streams) > 0, Streaming, strings.Join(v.Streams, ", "))
-	if at := slices.IndexFunc(v.Tags, rules.keeps); at >= 0 {
-		v.keep(KeepTag, "tagged "+v.Tags[at])
-	}
+	keepTags := slices.DeleteFunc(slices.Clone(v.Tags), func(tag string) bool { return !rules.Keeps(tag) })
+	v.keepIf(len(keepTags) > 0, KeepTag, "tagged "+strings.Join(keepTags, " and "))
 
 	v.keepIf(v.Downloading, Downloading, "it has a download in the queue")
 	v.keepIf(v.Moving, Moving, "its files are being moved")

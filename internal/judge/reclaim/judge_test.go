@@ -138,12 +138,12 @@ func TestRulesNarrowButCannotLiftTheStandingProtections(t *testing.T) {
 func TestReasonsClaimOnlyWhatIsKnown(t *testing.T) {
 	asked := requested("Guest", 300, media.RequestCompleted)
 	for want, apply := range map[string]func(*Title){
-		"no play since it arrived on 2025-05-07":                                     func(t *Title) { t.Viewers = played("owner", 500) },
-		"last played by guest on 2025-11-22; requested by Guest, who has watched it": func(t *Title) { t.Viewers, t.Requests = played("guest", 200), asked },
-		"no play since it arrived on 2025-05-07; requested by Guest, who has not finished it under that name": func(t *Title) {
+		"no play since it arrived on 2025-05-07":                                         func(t *Title) { t.Viewers = played("owner", 500) },
+		`last played by "guest" on 2025-11-22; requested by "Guest", who has watched it`: func(t *Title) { t.Viewers, t.Requests = played("guest", 200), asked },
+		`no play since it arrived on 2025-05-07; requested by "Guest", who has not finished it under that name`: func(t *Title) {
 			t.Viewers, t.Requests = played("guest", 500), asked
 		},
-		"requested by Guest, whose viewing is unknown": func(t *Title) { t.Unread.Watch, t.Requests = true, asked },
+		`requested by "Guest", whose viewing is unknown`: func(t *Title) { t.Unread.Watch, t.Requests = true, asked },
 		"": func(t *Title) { t.Listed = false },
 	} {
 		title := film(1, gb)

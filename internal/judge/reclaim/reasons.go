@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strconv"
 
 	"bosun/internal/media"
 )
@@ -35,7 +36,7 @@ func (v *Verdict) playReason() string {
 	}
 
 	latest := slices.MaxFunc(v.viewers, func(a, b media.Viewer) int { return cmp.Compare(a.LastPlayed, b.LastPlayed) })
-	reason := "last played by " + latest.User
+	reason := "last played by " + strconv.Quote(latest.User)
 	if latest.LastPlayed != 0 {
 		reason += " on " + latest.LastPlayed.Day()
 	}
@@ -60,7 +61,7 @@ func (v *Verdict) requestReasons() []string {
 			viewing = "who has not finished it under that name"
 		}
 
-		reason := "requested by " + request.By.DisplayName + ", " + viewing
+		reason := "requested by " + strconv.Quote(request.By.DisplayName) + ", " + viewing
 		if !slices.Contains(reasons, reason) {
 			reasons = append(reasons, reason)
 		}

@@ -2,6 +2,7 @@ package reclaim
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"bosun/internal/media"
@@ -17,11 +18,11 @@ func (v *Verdict) weighWatching(rules Rules) {
 	for _, viewer := range v.Viewers {
 		switch {
 		case viewer.PartWatched:
-			v.keep(PartWatched, viewer.User+" is part-way through it")
+			v.keep(PartWatched, strconv.Quote(viewer.User)+" is part-way through it")
 		case viewer.LastPlayed == 0:
-			v.keep(WatchUnknown, viewer.User+" watched it at an unknown time")
+			v.keep(WatchUnknown, strconv.Quote(viewer.User)+" watched it at an unknown time")
 		case viewer.LastPlayed >= since:
-			v.keep(RecentlyWatched, viewer.User+" watched it on "+viewer.LastPlayed.Day())
+			v.keep(RecentlyWatched, strconv.Quote(viewer.User)+" watched it on "+viewer.LastPlayed.Day())
 		}
 		if viewer.LastPlayed >= first {
 			v.viewers = append(v.viewers, viewer)
@@ -57,9 +58,9 @@ func (v *Verdict) weighRequests(rules Rules) {
 
 		switch {
 		case r.Created == 0 || r.Status.Label == media.RequestPending:
-			v.keep(RecentlyRequested, r.By.DisplayName+" has a request for it")
+			v.keep(RecentlyRequested, strconv.Quote(r.By.DisplayName)+" has a request for it")
 		case r.Created >= since:
-			v.keep(RecentlyRequested, r.By.DisplayName+" requested it on "+r.Created.Day())
+			v.keep(RecentlyRequested, strconv.Quote(r.By.DisplayName)+" requested it on "+r.Created.Day())
 		}
 		if !v.requesterFinished(r) {
 			v.tier = awaitedByRequester

@@ -24,8 +24,8 @@ func TestMarkupInTitlesAndNamesStaysText(t *testing.T) {
 	s.signIn()
 	assistant := s.As(queued(markup))
 	reference := film(assistant, "img").Str("reference")
-	assistant.Fails("arr_library_change", deletion(reference), "approval_pending")
 	assistant.Call("arr_library_change", args{"intent": "set_monitoring", "mode": "apply", "items": []string{reference}, "monitored": false})
+	assistant.Fails("arr_library_change", deletion(reference), "approval_pending")
 	entry := s.get("/activity").find(`(/activity/\d+)/undo`)
 	creating := s.post("/connect/policy", "name", markup)
 	for _, p := range []page{

@@ -47,7 +47,7 @@ func changeCases() []changeCase {
 		{
 			name: "rename", write: "POST command", unreadable: true,
 			call:     func(w changeWorld) changeCall { return libraryChange("rename", "media", w.series(2)) },
-			question: []string{`Rename 3 files of "Copper & Tide`},
+			question: []string{`Start renaming 3 files of "Copper & Tide`},
 		},
 		{
 			name: "move_media", write: "PUT movie/1?moveFiles=true",

@@ -120,9 +120,9 @@ func TestReclaimNamesRequestersAndKeepsRecentRequests(t *testing.T) {
 	b.Sim.Plex.Watch("guest", "Sintel", b.Clock.Now().AddDate(0, 0, -200))
 	plan := b.Call(reclaimName, bosuntest.Args{"freeGB": 500})
 	items := plan.List("items")
-	says(t, items[0].String(), "Sintel", "requested by guest, who has watched it")
-	says(t, items[len(items)-1].String(), "Cinder", "requested by guest, who has not finished it")
-	says(t, plan.Row("kept", "title", "Ebb/Flow (2014)").String(), "recently_requested", "guest requested it on 2026-05-31")
+	says(t, items[0].String(), "Sintel", `requested by \"guest\", who has watched it`)
+	says(t, items[len(items)-1].String(), "Cinder", `requested by \"guest\", who has not finished it`)
+	says(t, plan.Row("kept", "title", "Ebb/Flow (2014)").String(), "recently_requested", `\"guest\" requested it on 2026-05-31`)
 
 	b.Caller.SeerrUser = guest
 	if plan = b.Call(reclaimName, bosuntest.Args{"freeGB": 500}); len(plan.List("items")) > 0 || !strings.Contains(plan.Text, "only their own requests") {

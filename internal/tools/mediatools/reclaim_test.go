@@ -138,7 +138,7 @@ func TestReclaimTellsWhatANameOverrides(t *testing.T) {
 	b.Person = bosuntest.Yes
 	lost := reclaimLosses(b)
 	applied := b.Call(reclaimName, bosuntest.Args{"titles": []string{"Metropolis", "tvdb:810008", "tmdb:19", "Nosferatu", "Big Buck Bunny", "Fjørd Patrol"}, "mode": "apply"})
-	says(t, applied.Question, "guest is part-way through it", "3 files, 7.7 GB", "has not met a seeding goal", "3.5 GB to 11.2 GB")
+	says(t, applied.Question, `"guest" is part-way through it`, "3 files, 7.7 GB", "has not met a seeding goal", "3.5 GB to 11.2 GB")
 	if got := applied.Column("kept", "cause"); applied.Str("status") != "partial" || !slices.Equal(got, []string{"keep_tag", "streaming", "downloading"}) {
 		t.Error(applied.Text)
 	}
