@@ -101,7 +101,11 @@ func TestTheDocumentedRecoveryWorksWhileServing(t *testing.T) {
 
 			output(t, command(t, env, "backup", "run", "--skip-apps"))
 			output(t, command(t, env, "backup", "restore", archive, "--yes"))
+			if status := statusWith(t, url, kept); status != http.StatusUnauthorized {
+				t.Errorf("before it was switched on, a restored token got %d", status)
+			}
 			output(t, command(t, env, "connections", "revoke", "lost"))
+			output(t, command(t, env, "connections", "enable"))
 			output(t, command(t, env, "doctor"))
 
 			if result := thief.Try("arr_library_change", theft); !result.Failed || len(stack.Radarr.Writes()) != 0 {

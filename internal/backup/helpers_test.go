@@ -192,3 +192,12 @@ func (h *home) files() (names []string) {
 	}
 	return names
 }
+
+// switchOn does what the owner does after a restore onto a new home.
+func (h *home) switchOn() {
+	for _, c := range must(h.Connections.List(h.t.Context())) {
+		if c.Enabled {
+			check(h.t, h.Connections.SwitchOn(h.t.Context(), c.ID))
+		}
+	}
+}

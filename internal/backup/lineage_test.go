@@ -42,13 +42,13 @@ func TestNeitherDamageNorAFreshStartCostsAnArchive(t *testing.T) {
 	}
 
 	h.mustRestore(good)
+	h.switchOn()
 	if _, works := h.admits(token); !works {
 		t.Error("the connection did not come back")
 	}
 
-	// The database holds it all again, so the old archive is an ordinary one.
-	if pruned := must(h.tryRun()).Pruned; !slices.Contains(pruned, filepath.Base(good)) {
-		t.Errorf("after the restore, a backup deleted %v", pruned)
+	if result := must(h.tryRun()); len(result.Pruned) != 1 || result.Pruned[0] == filepath.Base(good) || strings.Contains(strings.Join(result.Warnings, " "), "another database") {
+		t.Errorf("after the restore, a backup gave %+v, want only the fresh start's archive deleted", result)
 	}
 }
 
@@ -70,6 +70,7 @@ func TestARestoreCarriesMakersAndEveryNewColumn(t *testing.T) {
 
 	next := h.successor()
 	next.mustRestore(h.run())
+	next.switchOn()
 
 	if got := next.column(`SELECT process FROM activity WHERE outcome = 'a read'`); !slices.Equal(got, []string{"first"}) {
 		t.Errorf("the entry's process is %q", got)
@@ -104,6 +105,7 @@ func TestARestoreLetsNoConnectionOutliveItsMaker(t *testing.T) {
 		}
 
 		next.mustRestore(late)
+		next.switchOn()
 		if _, works := next.admits(child); works {
 			t.Error("child works")
 		}

@@ -12,6 +12,7 @@ import (
 	"bosun/internal/fault"
 	"bosun/internal/media"
 	"bosun/internal/redact"
+	"bosun/internal/store"
 )
 
 // Archive is one file of the backup folder, as its contents describe it.
@@ -95,9 +96,14 @@ func (s *Service) Warnings(schedulerRunning func() bool) (warnings []string) {
 	return append(warnings, s.lineageWarnings(context.Background())...)
 }
 
-// overdue allows a scheduled run the time that it may take.
+// overdue allows a scheduled run the time that it may take. One that was due before a restore is not made up for.
 func (s *Service) overdue() bool {
 	due := media.At(s.settings().Backups.Schedule.Last(s.Now().Add(-2*appPatience), s.settings().Zone))
+	restores, _ := store.Rows(context.Background(), s.Store, store.Column[string], `SELECT id FROM restores WHERE at BETWEEN ? AND ?`, due, s.Now().Unix())
+	if len(restores) > 0 {
+		return false
+	}
+
 	archives, _ := s.List() // A folder that cannot be read has no archive to rely on.
 	return !slices.ContainsFunc(archives, func(a Archive) bool { return a.Created >= due && a.Reason != BeforeRestore })
 }

@@ -48,7 +48,38 @@ func copyRows(tx *sql.Tx, table, condition string) error {
 	return err
 }
 
+// offNow is true of an archived routine, a, that is switched off at present. One that was deleted and saved again has another id.
+const offNow = `EXISTS (SELECT 1 FROM main.routines AS p WHERE NOT p.enabled AND (p.id = a.id OR (p.owner, p.name) = (a.owner, a.name)))`
+
 func merge(tx *sql.Tx) error {
+	stayOff, err := texts(tx, `SELECT id FROM other.routines AS a WHERE `+offNow)
+	if err != nil {
+		return err
+	}
+	if err := replaceTables(tx); err != nil {
+		return err
+	}
+	for _, id := range stayOff {
+		if _, err := tx.Exec(`UPDATE main.routines SET enabled = FALSE WHERE id = ?`, id); err != nil {
+			return err
+		}
+	}
+
+	// Both sides' claims count, so that nothing scheduled runs twice.
+	if err := copyRows(tx, "schedule_claims", "TRUE ON CONFLICT DO NOTHING"); err != nil {
+		return err
+	}
+	// A server that was running through a fresh start has not said again where it is, and `bosun dashboard link` needs that.
+	if err := copyRows(tx, "dashboard_values", "name = 'address' ON CONFLICT DO NOTHING"); err != nil {
+		return err
+	}
+	if _, err := mergeConnections(tx); err != nil {
+		return err
+	}
+	return mergeActivity(tx)
+}
+
+func replaceTables(tx *sql.Tx) error {
 	tables, err := replacedTables(tx)
 	if err != nil {
 		return err
@@ -67,21 +98,7 @@ func merge(tx *sql.Tx) error {
 			return err
 		}
 	}
-	// Both sides' claims count, so that nothing scheduled runs twice.
-	if err := copyRows(tx, "schedule_claims", "TRUE ON CONFLICT DO NOTHING"); err != nil {
-		return err
-	}
-	if _, err := tx.Exec(`INSERT INTO main.lineage SELECT id, FALSE FROM other.lineage WHERE TRUE ON CONFLICT DO NOTHING`); err != nil {
-		return err
-	}
-	// A server that was running through a fresh start has not said again where it is, and `bosun dashboard link` needs that.
-	if err := copyRows(tx, "dashboard_values", "name = 'address' ON CONFLICT DO NOTHING"); err != nil {
-		return err
-	}
-	if _, err := mergeConnections(tx); err != nil {
-		return err
-	}
-	return mergeActivity(tx)
+	return nil
 }
 
 // mergeActivity adds the entries that are missing, under their own ids. Entries are told apart by

@@ -8,6 +8,7 @@ import (
 
 	"bosun/internal/gate/connections"
 	"bosun/internal/lists"
+	"bosun/internal/media"
 )
 
 // mergeConnections merges the two sides' connections, and says which were then revoked or narrowed with one that they depend on.
@@ -43,6 +44,7 @@ func mergeConnections(tx *sql.Tx) (followed []string, err error) {
 
 // mergeConnectionRows brings back a connection's terms, but of its two tokens the newer, and of its two
 // ends the earlier. No connection is deleted: its row is what keeps a later restore from reviving it.
+// So one that only the archive has may have been revoked or rotated since, and comes back switched off.
 func mergeConnectionRows(tx *sql.Tx) error {
 	_, err := tx.Exec(`
 		UPDATE main.policies AS p SET
@@ -55,6 +57,7 @@ func mergeConnectionRows(tx *sql.Tx) error {
 		FROM other.policies AS a WHERE a.id = p.id;
 
 		CREATE TEMP TABLE returning_policies AS SELECT * FROM other.policies WHERE id NOT IN (SELECT id FROM main.policies);
+		UPDATE returning_policies SET switched_off = TRUE;
 		UPDATE returning_policies SET name = name || ' (' || id || ')', enabled = FALSE
 			WHERE name COLLATE NOCASE IN (SELECT name FROM main.policies)`)
 	if err != nil {
@@ -91,6 +94,18 @@ func followGrantors(merged, side, otherSide []connections.Connection) (lines []s
 		}
 	}
 	return lines
+}
+
+// switchedOffNote gives the way to switch on the connections that restores have brought back, or is blank.
+func switchedOffNote(all []connections.Connection) string {
+	waiting := lists.Where(all, func(c connections.Connection) bool { return c.Enabled && c.SwitchedOff })
+	if len(waiting) == 0 {
+		return ""
+	}
+
+	names := lists.Map(waiting, func(c connections.Connection) string { return c.Name })
+	return fmt.Sprintf(" Switched off, since the archive cannot know of later revocations: %s. "+
+		"Revoke or rotate again any that you did after it was made, then switch on the rest with `bosun connections enable`.", media.Quoted(names))
 }
 
 func indexOf(all []connections.Connection, id string) int {

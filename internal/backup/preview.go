@@ -72,7 +72,10 @@ func (s *Service) preview(ctx context.Context, from Source) (*Preview, error) {
 	effects := slices.Concat(
 		[]string{fmt.Sprintf("Restore bosun from %s, made %s. What it replaces is kept in an archive of its own.", from.name, made)},
 		files, s.settingChanges(staged), connections, routines, tables,
-		[]string{"Activity and connections that are newer than the archive stay, and no approval comes back."}, notHeld(r.LeftOut),
+		[]string{
+			"Activity and connections that are newer than the archive stay, and no approval comes back.",
+			"Nothing runs before its next due time, and no archive that exists now is deleted any sooner for it.",
+		}, notHeld(r.LeftOut),
 	)
 	if apps := r.instances(); apps != nil {
 		effects = append(effects, "No app is changed. `bosun backup extract` gives the backups of "+strings.Join(apps, ", ")+", to restore in each app.")

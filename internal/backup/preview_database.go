@@ -37,7 +37,7 @@ func connectionRowChanges(tx *sql.Tx) ([]string, error) {
 			SELECT a.name, CASE
 				WHEN p.id IS NULL AND a.name COLLATE NOCASE IN (SELECT name FROM main.policies) THEN 'comes back revoked and renamed, since another now has its name'
 				WHEN p.id IS NULL AND NOT a.enabled THEN 'comes back, revoked'
-				WHEN p.id IS NULL THEN 'comes back (' || `+terms("a")+` || ') with the token that it had then. Revoke or rotate it again if you have done so since'
+				WHEN p.id IS NULL THEN 'comes back (' || `+terms("a")+` || ') switched off, with the token that it had then'
 				ELSE concat_ws(', and ',
 					iif(`+terms("a")+` != `+terms("p")+`, 'changes from (' || `+terms("p")+` || ') to (' || `+terms("a")+` || ')', NULL),
 					iif(NOT p.enabled AND a.enabled, 'stays revoked', NULL),
@@ -51,12 +51,14 @@ func connectionRowChanges(tx *sql.Tx) ([]string, error) {
 // routineChanges names the routines that a restore deletes, brings back or alters. Its facts are all of the present ones.
 func routineChanges(tx *sql.Tx) (lines, facts []string, err error) {
 	const terms = "id, name, enabled, schedule, notify, steps"
+	const restored = `(SELECT id, name, enabled AND NOT ` + offNow + ` AS enabled, schedule, notify, steps FROM other.routines AS a)`
 	const label = `'"' || name || '"' || iif(enabled AND schedule != '', ' (runs ' || schedule || ')', '')`
 	for _, kind := range []struct{ lead, query string }{
 		{"Delete the routines", `SELECT ` + label + ` FROM main.routines WHERE id NOT IN (SELECT id FROM other.routines)`},
-		{"Bring back the routines", `SELECT ` + label + ` FROM other.routines WHERE id NOT IN (SELECT id FROM main.routines)`},
+		{"Bring back the routines", `SELECT ` + label + ` FROM ` + restored + ` WHERE id NOT IN (SELECT id FROM main.routines)`},
 		{"Put back the archived steps, schedule and state of the routines", `SELECT ` + label + ` FROM
-			(SELECT ` + terms + ` FROM other.routines EXCEPT SELECT ` + terms + ` FROM main.routines) WHERE id IN (SELECT id FROM main.routines)`},
+			(SELECT ` + terms + ` FROM ` + restored + ` EXCEPT SELECT ` + terms + ` FROM main.routines) WHERE id IN (SELECT id FROM main.routines)`},
+		{"These routines were on in the archive, and stay off", `SELECT '"' || name || '"' FROM other.routines AS a WHERE enabled AND ` + offNow},
 	} {
 		names, err := texts(tx, kind.query+` ORDER BY name`)
 		if err != nil {

@@ -6,6 +6,7 @@ import (
 
 	"bosun/internal/fault"
 	"bosun/internal/gate"
+	"bosun/internal/gate/connections"
 )
 
 // Restore is one restore on its way through the gate.
@@ -110,6 +111,13 @@ func (s *Service) restore(ctx context.Context, progress *meter, p *Preview, resu
 		return err
 	}
 	result.Summary = "Restored " + p.from.name + ". What it replaced is in " + result.Kept + "."
+	registry := connections.Registry{Store: s.Store, Now: s.Now}
+	restored, err := registry.List(context.WithoutCancel(ctx))
+	if err != nil {
+		result.Warnings = append(result.Warnings, "The connections could not be read. Switch on those that came back with `bosun connections enable`.")
+	}
+	result.Summary += switchedOffNote(restored)
+
 	folder := s.settings().Backups.Folder
 	if err := s.Reload(); err != nil {
 		result.Warnings = append(result.Warnings, "The restored settings do not load here. Mend this before bosun is started again: "+err.Error())

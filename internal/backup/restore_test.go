@@ -46,6 +46,7 @@ func TestABackupTakenWhileCallsAreLoggedRestoresOnAnEmptyHome(t *testing.T) {
 
 	next := h.successor()
 	next.mustRestore(archive)
+	next.switchOn()
 	if next.state() != stateOf("old") || next.read("config.yaml") != h.read("config.yaml") {
 		t.Errorf("restored %s", next.state())
 	}
@@ -145,6 +146,7 @@ func TestANewHomeEndsWithTheNewestTokenAndItsOwnNames(t *testing.T) {
 	_, newTablet := next.connect("Tablet", gate.Observe)
 	for _, path := range []string{older, newer, older} {
 		next.mustRestore(path)
+		next.switchOn()
 	}
 	for token, want := range map[string]bool{first: false, second: true, oldTablet: false, newTablet: true} {
 		if _, ok := next.admits(token); ok != want {
@@ -186,16 +188,17 @@ func TestRestoreNamesTheRoutinesThatItChangesAndLosesNoneUnnamed(t *testing.T) {
 	save := func(name string) {
 		h.exec(`INSERT INTO routines VALUES ('` + name + `', 'owner', '` + name + `', '{}', TRUE, 'daily 03:30', 0, 'never', '[]')`)
 	}
-	for _, name := range []string{"same", "deleted", "disabled"} {
+	for _, name := range []string{"same", "deleted", "disabled", "moved"} {
 		save(name)
 	}
 	h.write("config.yaml", "notify: {ntfy_url: 'https://ntfy.example/old'}")
 	archive := h.run()
 	h.write("config.yaml", "")
 	h.exec(`DELETE FROM routines WHERE id = 'deleted'; UPDATE routines SET enabled = FALSE WHERE id = 'disabled'`)
+	h.exec(`UPDATE routines SET schedule = 'daily 04:00' WHERE id = 'moved'`)
 	save("newer")
 	effects := h.effects(archive)
-	for _, want := range []string{`Delete the routines: "newer"`, `Bring back the routines: "deleted" (runs daily 03:30).`, `state of the routines: "disabled" (runs daily 03:30).`, "summaries are sent"} {
+	for _, want := range []string{`Delete the routines: "newer"`, `Bring back the routines: "deleted" (runs daily 03:30).`, `stay off: "disabled".`, `state of the routines: "moved" (runs daily 03:30).`, "summaries are sent"} {
 		if !strings.Contains(effects, want) || strings.Contains(effects, `"same"`) {
 			t.Errorf("want %q in the preview:\n%s", want, effects)
 		}
@@ -204,7 +207,7 @@ func TestRestoreNamesTheRoutinesThatItChangesAndLosesNoneUnnamed(t *testing.T) {
 	preview := must(h.Backups.Preview(t.Context(), backup.AtPath(archive)))
 	save("newest")
 	_, err := h.Backups.Restore(t.Context(), owner, preview, func(*backup.Job) {})
-	if left := h.column(`SELECT name FROM routines`); !fault.Is(err, fault.StalePlan) || len(left) != 4 {
+	if left := h.column(`SELECT name FROM routines`); !fault.Is(err, fault.StalePlan) || len(left) != 5 {
 		t.Errorf("got %v and %v", err, left)
 	}
 }

@@ -137,7 +137,7 @@ func (r *Run) work(ctx context.Context, result *Result) error {
 	if failed != nil {
 		result.Summary += " It lacks the backup of " + strings.Join(failed, ", ") + "."
 	}
-	if result.Pruned, err = s.prune(ctx, archive, s.settings().Backups.Keep); err != nil {
+	if result.Pruned, err = s.prune(ctx, archive); err != nil {
 		result.Warnings = append(result.Warnings, "Old archives could not be deleted ("+cause(err)+"). Check the backup folder's permissions.")
 	}
 	if result.Pruned != nil {

@@ -60,7 +60,10 @@ func (s *Service) replace(ctx context.Context, progress *meter, work string, nam
 		if err := merge(tx); err != nil {
 			return err
 		}
-		_, err = tx.Exec(`INSERT INTO main.restores (id) VALUES (?)`, id)
+		if err := mergeLineage(tx, s.settings().Backups); err != nil {
+			return err
+		}
+		_, err = tx.Exec(`INSERT INTO main.restores (id, at) VALUES (?, ?)`, id, s.Now().Unix())
 		s.reach("merged")
 		return err
 	})

@@ -221,5 +221,16 @@ func TestAnArchiveOfTheFirstReleaseRestoresWhole(t *testing.T) {
 	}
 	// The last entry is the end of the backup itself.
 	wantOldRows(t, b, "activity", "id < 25", 24)
+
+	restored, err := b.Core.Connections.List(t.Context())
+	check(t, err)
+	for _, c := range restored {
+		if c.Live(b.Clock.Now()) {
+			t.Errorf("%s works before it is switched on", c.Name)
+		}
+		if c.Enabled {
+			check(t, b.Core.Connections.SwitchOn(t.Context(), c.ID))
+		}
+	}
 	wantOldDataToWork(t, b)
 }

@@ -31,6 +31,7 @@ func TestBackupAndRestoreOnAnEmptyHomeWithoutATerminal(t *testing.T) {
 	old.run("backup", "validate").want(1, "no archive")
 	old.writeSettings("timezone: Europe/Berlin\n")
 	old.run("connections", "create", "phone").want(0)
+	old.run("connections", "create", "tablet").want(0)
 	if ran := old.run("backup", "run").want(0, "Wrote bosun-", "has not been exported"); strings.Contains(ran.stderr, "\r") {
 		t.Error("a bar was drawn with no terminal")
 	}
@@ -50,9 +51,13 @@ func TestBackupAndRestoreOnAnEmptyHomeWithoutATerminal(t *testing.T) {
 	m.pipe(key, "backup", "key", "import").want(0)
 	m.pipe("yes\n", "backup", "restore", archive).want(1, "Create config.yaml.", `"phone" comes back`, "--yes")
 	m.wantSettings("")
-	m.run("backup", "restore", archive, "--yes").want(0, "Restored")
+	m.run("backup", "restore", archive, "--yes").want(0, "Restored", "`bosun connections enable`")
 	m.wantSettings("timezone: Europe/Berlin\n")
-	m.run("connections", "list").want(0, "phone")
+	m.run("connections", "list").want(0, "phone   off", "tablet  off")
+	m.run("connections", "revoke", "tablet").want(0)
+	m.run("connections", "enable").want(0, `Switch on the connection "phone"`)
+	m.run("connections", "list").want(0, "phone   active", "tablet  revoked")
+	m.run("connections", "enable").want(0, "No connection is switched off")
 	m.run("activity").want(0, "connections_manage", "restore")
 }
 
@@ -122,7 +127,7 @@ func TestAnyCommandSettlesAKilledRestore(t *testing.T) {
 	m.writeSettings("# old")
 	database := store.In(m.home)
 	defer database.Close()
-	if _, err := database.Exec(t.Context(), `INSERT INTO restores VALUES ('committed')`); err != nil {
+	if _, err := database.Exec(t.Context(), `INSERT INTO restores (id) VALUES ('committed')`); err != nil {
 		t.Fatal(err)
 	}
 	pending := filepath.Join(m.home, "restoring")

@@ -12,6 +12,7 @@ import (
 	"bosun/internal/config"
 	"bosun/internal/gate"
 	"bosun/internal/gate/connections"
+	"bosun/internal/lists"
 )
 
 const connectionsTool = "connections_manage"
@@ -23,6 +24,7 @@ func connectionsCommand(p *Process) *cobra.Command {
 		connectionCommand(p, "update", "Change a connection's authority"),
 		connectionCommand(p, "rotate", "End a connection's token and show a new one"),
 		connectionCommand(p, "revoke", "End a connection at once"),
+		enableConnectionsCommand(p),
 	)
 }
 
@@ -103,9 +105,36 @@ func connectionCommand(p *Process, intent, summary string) *cobra.Command {
 		cmd.Flags().IntVar(&flags.seerrUser, "seerr-user", 0, seerrUserUsage)
 	}
 	if intent == "update" {
-		cmd.Flags().BoolVar(&flags.enable, "enable", false, "undo a revocation")
+		cmd.Flags().BoolVar(&flags.enable, "enable", false, "undo a revocation, or switch on a restored connection")
 	}
 	return addJSONFlag(cmd, &asJSON)
+}
+
+func enableConnectionsCommand(p *Process) *cobra.Command {
+	return &cobra.Command{
+		Use: "enable", Short: "Switch on the connections that a restore brought back", Args: cobra.NoArgs,
+		RunE: ownedDespiteSettings(p, func(cmd *cobra.Command, r *running, _ []string) error {
+			all, err := r.Connections.List(cmd.Context())
+			if err != nil {
+				return err
+			}
+
+			waiting := lists.Where(all, func(c connections.Connection) bool { return c.Enabled && c.SwitchedOff })
+			if len(waiting) == 0 {
+				fmt.Fprintln(p.Stdout, "No connection is switched off. To undo a revocation, run `bosun connections update NAME --enable`.")
+			}
+
+			for _, c := range waiting {
+				var report catalog.Report
+				arguments := map[string]any{"intent": "update", "mode": "apply", "name": c.Name, "enable": true}
+				if _, err := r.use(cmd, connectionsTool, arguments, &report); err != nil {
+					return err
+				}
+				fmt.Fprintln(p.Stdout, "Done:", report.Effects[0].Summary)
+			}
+			return nil
+		}),
+	}
 }
 
 func listConnectionsCommand(p *Process) *cobra.Command {

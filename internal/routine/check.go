@@ -94,7 +94,7 @@ func (rs *Routines) authority(ctx context.Context, r *Routine) (gate.Caller, err
 	}
 	p, live, err := rs.Connections.Live(ctx, r.author.Connection)
 	if err == nil && !live {
-		err = fault.New(fault.NotPermitted, "The connection of its author, %q, is revoked or has expired.", r.author.Name).
+		err = fault.New(fault.NotPermitted, "The connection of its author, %q, is revoked, switched off or has expired.", r.author.Name).
 			Fix("Restore the connection, or delete the routine and save it anew.")
 	}
 	// An author who has lost this could neither run the routine nor stop it.

@@ -117,6 +117,11 @@ ALTER TABLE approvals ADD COLUMN subjects TEXT NOT NULL DEFAULT '';
 ALTER TABLE policies ADD COLUMN maker TEXT NOT NULL DEFAULT '';
 -- The ids of the other connections that have rotated or widened it, with spaces between them.
 ALTER TABLE policies ADD COLUMN grantors TEXT NOT NULL DEFAULT '';
+-- Set on one that a restore brought back, until the owner switches it on.
+ALTER TABLE policies ADD COLUMN switched_off INTEGER NOT NULL DEFAULT FALSE;
+
+-- Nothing that was due before a restore runs after it.
+ALTER TABLE restores ADD COLUMN at INTEGER NOT NULL DEFAULT 0;
 
 -- A question and its yes are for the connection as it was. A no stays.
 CREATE TRIGGER approvals_end_with_their_terms AFTER UPDATE ON policies
@@ -131,11 +136,17 @@ DELETE FROM approvals WHERE state != 'denied' AND EXISTS (
 UPDATE approvals SET expires = p.expires FROM policies AS p
 	WHERE p.id = approvals.owner AND p.expires != 0 AND p.expires < approvals.expires;
 
--- This database's own id, and the ids of those whose archives were restored into it.
--- Format 1 had none, and the blank id stands for it.
-CREATE TABLE lineage (id TEXT PRIMARY KEY, own INTEGER NOT NULL);
-INSERT INTO lineage VALUES (lower(hex(randomblob(16))), TRUE);
-INSERT INTO lineage SELECT '', FALSE FROM pragma_user_version WHERE user_version = 1;
+-- This database's own id, those that it had before each restore, and the ids of those whose
+-- archives were restored into it. Format 1 had none, and the blank id stands for it.
+CREATE TABLE lineage (
+	id     TEXT PRIMARY KEY,
+	own    INTEGER NOT NULL,
+	-- The backup settings that its archives were under before a restore. keep is NULL until then, and 0 for all.
+	keep   INTEGER,
+	folder TEXT NOT NULL DEFAULT ''
+);
+INSERT INTO lineage (id, own) VALUES (lower(hex(randomblob(16))), TRUE);
+INSERT INTO lineage (id, own) SELECT '', FALSE FROM pragma_user_version WHERE user_version = 1;
 `}
 
 // Version is the database format that this bosun writes.

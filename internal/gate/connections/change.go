@@ -61,7 +61,7 @@ func (r *Registry) Update(ctx context.Context, by gate.Caller, old, wanted Conne
 		if err != nil {
 			return err
 		}
-		if current.Enabled != old.Enabled || current.Exceeds(old) || old.Exceeds(current) {
+		if current.Enabled != old.Enabled || current.SwitchedOff != old.SwitchedOff || current.Exceeds(old) || old.Exceeds(current) {
 			return changedMeanwhile()
 		}
 
@@ -71,6 +71,16 @@ func (r *Registry) Update(ctx context.Context, by gate.Caller, old, wanted Conne
 		}
 		return Save(tx, r.Now(), append(NarrowedWith(all, current, wanted), wanted)...)
 	})
+}
+
+// SwitchOn makes the token of a connection that a restore brought back work again. It leaves the
+// updated time alone, so that a later archive's token still counts as the newer.
+func (r *Registry) SwitchOn(ctx context.Context, id string) error {
+	changed, err := r.Store.Exec(ctx, `UPDATE policies SET switched_off = FALSE WHERE id = ? AND enabled`, id)
+	if err == nil && changed == 0 {
+		return changedMeanwhile()
+	}
+	return err
 }
 
 // Rotate ends a connection's token and returns a new one. A revoked connection stays revoked.
@@ -134,9 +144,10 @@ func changedMeanwhile() error {
 func Save(tx *sql.Tx, now time.Time, changed ...Connection) error {
 	for _, c := range changed {
 		_, err := tx.Exec(`
-			UPDATE policies SET profile = ?, tool_groups = ?, approvals = ?, seerr_user = ?, enabled = ?, expires = ?, grantors = ?, updated = max(updated, ?)
+			UPDATE policies SET profile = ?, tool_groups = ?, approvals = ?, seerr_user = ?, enabled = ?, expires = ?, grantors = ?,
+				switched_off = ?, updated = max(updated, ?)
 			WHERE id = ?`,
-			c.Profile, groupsText(c.Groups), c.Approvals, c.SeerrUser, c.Enabled, c.Expires, strings.Join(c.Grantors, " "), now.Unix(), c.ID)
+			c.Profile, groupsText(c.Groups), c.Approvals, c.SeerrUser, c.Enabled, c.Expires, strings.Join(c.Grantors, " "), c.SwitchedOff, now.Unix(), c.ID)
 		if err != nil {
 			return err
 		}

@@ -32,6 +32,8 @@ type Connection struct {
 	Maker string `json:"maker,omitzero"`
 	// Grantors are the ids of the other connections that have rotated or widened this one since it was last rotated on bosun's own machine.
 	Grantors []string `json:"grantors,omitempty"`
+	// SwitchedOff is set on one that a restore brought back, until the owner says that it was not revoked after the backup.
+	SwitchedOff bool `json:"switchedOff,omitzero"`
 }
 
 // Caller is the connection as the gate sees it.
@@ -39,13 +41,15 @@ func (c Connection) Caller() gate.Caller {
 	return gate.Caller{Name: c.Name, Profile: c.Profile, Groups: c.Groups, Connection: c.ID, SeerrUser: c.SeerrUser, Approvals: c.Approvals}
 }
 
-// State is active, revoked or expired.
+// State is active, revoked, expired or off.
 func (c Connection) State(now time.Time) string {
 	switch {
 	case !c.Enabled:
 		return "revoked"
 	case c.Expires != 0 && media.At(now) >= c.Expires:
 		return "expired"
+	case c.SwitchedOff:
+		return "off"
 	}
 	return "active"
 }

@@ -29,7 +29,7 @@ type row struct {
 }
 
 func selectFrom(schema, condition string) string {
-	return `SELECT id, name, profile, tool_groups, approvals, seerr_user, enabled, expires, token_prefix, created, updated, last_used, maker, grantors
+	return `SELECT id, name, profile, tool_groups, approvals, seerr_user, enabled, expires, token_prefix, created, updated, last_used, maker, grantors, switched_off
 		FROM ` + schema + `.policies WHERE ` + condition + ` ORDER BY name`
 }
 
@@ -37,7 +37,7 @@ func (r *row) columns() []any {
 	c := &r.connection
 	return []any{
 		&c.ID, &c.Name, &c.Profile, &r.groups, &c.Approvals, &c.SeerrUser, &c.Enabled, &c.Expires,
-		&c.TokenPrefix, &c.Created, &c.Updated, &c.LastUsed, &c.Maker, &r.grantors,
+		&c.TokenPrefix, &c.Created, &c.Updated, &c.LastUsed, &c.Maker, &r.grantors, &c.SwitchedOff,
 	}
 }
 
@@ -81,7 +81,7 @@ func (r *Registry) Named(ctx context.Context, name string) (Connection, bool, er
 	return r.first(ctx, "name = ?", name)
 }
 
-// Live returns the connection with that id, unless it is revoked or has expired.
+// Live returns the connection with that id, unless it is revoked, switched off or has expired.
 func (r *Registry) Live(ctx context.Context, id string) (Connection, bool, error) {
 	c, found, err := r.first(ctx, "id = ?", id)
 	return c, found && c.Live(r.Now()), err

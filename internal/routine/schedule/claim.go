@@ -9,7 +9,7 @@ import (
 // keptClaims is how many of a job's due times are remembered.
 const keptClaims = 60
 
-// overtakenWithin is how far ahead a claim rules out earlier due times, which
+// overtakenWithin is how far ahead a claim or a restore rules out earlier due times, which
 // come round again when the clock is set back. One further ahead was made by a
 // clock that was wrong, and must not stop the job until then.
 const overtakenWithin = 8 * 24 * time.Hour
@@ -22,14 +22,23 @@ func (s *Scheduler) claim(ctx context.Context, job Job) (claimed bool, err error
 	}
 	zone := s.Zone()
 	due := job.Schedule.lastReading(s.Now(), zone)
-	if !instant(due, zone).After(job.Since) {
+	dueAt := instant(due, zone)
+	if !dueAt.After(job.Since) {
 		return false, nil
 	}
 	err = s.Store.Transact(ctx, func(tx *sql.Tx) error {
+		// A restore brings back schedules that were not in force at their last due time.
+		var restored bool
+		err := tx.QueryRowContext(ctx, `SELECT EXISTS (SELECT 1 FROM restores WHERE at BETWEEN ? AND ?)`,
+			dueAt.Unix(), dueAt.Add(overtakenWithin).Unix()).Scan(&restored)
+		if err != nil || restored {
+			return err
+		}
+
 		// A claim on a later hour of the same day was made under another schedule.
 		nextDay := due.Truncate(24*time.Hour).AddDate(0, 0, 1)
 		var taken bool
-		err := tx.QueryRowContext(ctx, `SELECT EXISTS (SELECT 1 FROM schedule_claims WHERE job = ? AND (due = ? OR due BETWEEN ? AND ?))`,
+		err = tx.QueryRowContext(ctx, `SELECT EXISTS (SELECT 1 FROM schedule_claims WHERE job = ? AND (due = ? OR due BETWEEN ? AND ?))`,
 			job.ID, due.Unix(), nextDay.Unix(), due.Add(overtakenWithin).Unix()).Scan(&taken)
 		if claimed = !taken; err != nil || taken {
 			return err

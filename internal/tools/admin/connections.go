@@ -146,7 +146,7 @@ func (p Plane) existing(ctx context.Context, name string) (connections.Connectio
 }
 
 func (g *grant) dependOn(c connections.Connection) {
-	g.change.Depend("connection", c.ID, terms(c), c.Enabled, c.TokenPrefix)
+	g.change.Depend("connection", c.ID, terms(c), c.Enabled, c.SwitchedOff, c.TokenPrefix)
 }
 
 func (p Plane) create(ctx context.Context, g *grant, in *connectionArgs) error {
@@ -194,14 +194,15 @@ func (p Plane) update(ctx context.Context, g *grant, in *updateArgs) error {
 	if err != nil {
 		return err
 	}
-	if in.Enable && !old.Enabled && !g.call.Caller.ByOwner {
-		return fault.New(fault.NotPermitted, "Only bosun's owner can undo a revocation.").
+	if in.Enable && (!old.Enabled || old.SwitchedOff) && !g.call.Caller.ByOwner {
+		return fault.New(fault.NotPermitted, "Only bosun's owner can undo a revocation, or switch on a restored connection.").
 			Fix("The owner runs `bosun connections update NAME --enable` in a terminal, or edits the connection in the dashboard.")
 	}
 	g.dependOn(old)
 
 	wanted := old
 	wanted.Enabled = old.Enabled || in.Enable
+	wanted.SwitchedOff = old.SwitchedOff && !in.Enable
 	if in.ClearSeerrUser {
 		wanted.SeerrUser = 0
 	}
@@ -211,6 +212,12 @@ func (p Plane) update(ctx context.Context, g *grant, in *updateArgs) error {
 	}
 
 	if wanted.Enabled == old.Enabled && terms(wanted) == terms(old) {
+		if wanted.SwitchedOff != old.SwitchedOff {
+			summary := fmt.Sprintf("Switch on the connection %q (%s). Whoever has its token %s.", old.Name, terms(old), old.Profile.Meaning())
+			g.step(old.Name, summary, summary, func(ctx context.Context) error { return p.Connections.SwitchOn(ctx, old.ID) })
+			return nil
+		}
+
 		summary := fmt.Sprintf("The connection %q already has %s.", old.Name, terms(old))
 		g.step(old.Name, summary, summary, nil)
 		return nil
@@ -231,6 +238,8 @@ func revival(old, wanted connections.Connection, now time.Time) string {
 	switch {
 	case wanted.Live(now) && !old.Enabled:
 		return " Its revoked token works again."
+	case wanted.Live(now) && old.SwitchedOff:
+		return " It is switched on."
 	case wanted.Live(now) && !old.Live(now):
 		return " Its expired token works again."
 	case wanted.Enabled != old.Enabled:
@@ -264,7 +273,7 @@ func (p Plane) rotate(ctx context.Context, g *grant, in *connectionName) error {
 	g.dependOn(old)
 
 	if !old.Live(g.call.Now()) {
-		g.change.Warnings = append(g.change.Warnings, "The connection is revoked or has expired, and stays so. Update it to make the new token work.")
+		g.change.Warnings = append(g.change.Warnings, "The connection is revoked, switched off or has expired, and stays so. Update it to make the new token work.")
 	}
 	summary := fmt.Sprintf("End the token of the connection %q (%s) and show a new one.", old.Name, terms(old))
 	summary += g.dependence(old)

@@ -168,3 +168,20 @@ func TestNothingIsGrantedJustAfterARevocation(t *testing.T) {
 	}
 	wantLive(owner, "tablet")
 }
+
+func TestOnlyTheOwnerSwitchesOnARestoredConnection(t *testing.T) {
+	owner := family(t)
+	owner.Call(manage, apply("create", "root", args{"profile": "unrestricted"}))
+	if _, err := owner.Core.Store.Exec(t.Context(), `UPDATE policies SET switched_off = name != 'root'`); err != nil {
+		t.Fatal(err)
+	}
+	enable := apply("update", "tablet", args{"enable": true})
+
+	through(owner, "root").Fails(manage, enable, "not_permitted", "Only bosun's owner")
+	through(owner, "root").Call(manage, apply("rotate", "tablet", nil))
+	through(owner, "root").Call(manage, apply("update", "tablet", args{"approvals": "queue"}))
+	wantLive(owner, "root")
+
+	owner.Call(manage, enable)
+	wantLive(owner, "root", "tablet")
+}
