@@ -13,6 +13,7 @@ import (
 	"bosun/internal/apps/upstream"
 	"bosun/internal/config"
 	"bosun/internal/fault"
+	"bosun/internal/lists"
 	"bosun/internal/media"
 	"bosun/internal/redact"
 )
@@ -57,12 +58,15 @@ func (c *Client) notJellyfin() error {
 
 // About implements media.Server.
 func (c *Client) About(ctx context.Context) (media.ServerInfo, error) {
-	var info struct{ ServerName, Version string }
+	var info struct {
+		ID                  string `json:"Id"`
+		ServerName, Version string
+	}
 	err := c.api.Get(ctx, "System/Info", nil, &info)
 	if err == nil && info.Version == "" {
 		err = c.notJellyfin()
 	}
-	return media.ServerInfo{Name: redact.Label(info.ServerName), Version: redact.Plain(info.Version, 40)}, err
+	return media.ServerInfo{ID: info.ID, Name: redact.Label(info.ServerName), Version: redact.Plain(info.Version, 40)}, err
 }
 
 // LastScan implements media.ScanKeeper. A task's name is translated, and its key is not.
@@ -105,6 +109,12 @@ func (c *Client) Libraries(ctx context.Context) (libraries []media.ServerLibrary
 		})
 	}
 	return libraries, nil
+}
+
+// titleLibraries lists those that are for films or series.
+func (c *Client) titleLibraries(ctx context.Context) ([]media.ServerLibrary, error) {
+	libraries, err := c.Libraries(ctx)
+	return lists.Where(libraries, media.ServerLibrary.HasTitles), err
 }
 
 // Scan implements media.Server. A folder is reported as changed, which Jellyfin acts on after its monitor's delay.

@@ -1,6 +1,7 @@
 package jellyfin
 
 import (
+	"cmp"
 	"context"
 	"net/url"
 	"slices"
@@ -15,6 +16,9 @@ import (
 // idsPerRequest keeps an address under the 2,000 characters that any proxy takes.
 const idsPerRequest = 40
 
+// kindVideo is what Jellyfin calls a film's second version, a further part, an extra or a home video.
+const kindVideo media.Kind = "video"
+
 type baseItem struct {
 	ID               string `json:"Id"`
 	Name, Type, Path string
@@ -27,6 +31,12 @@ type baseItem struct {
 	SeriesName                                     string
 	ParentIndexNumber, IndexNumber, IndexNumberEnd int
 
+	// MediaSourceCount is left out when it is 1. MediaSources has each version, the item's own among them.
+	MediaSourceCount int
+	MediaSources     []struct {
+		ID string `json:"Id"`
+	}
+
 	// UserData is there only when a user was named.
 	UserData struct {
 		Played                bool
@@ -34,6 +44,9 @@ type baseItem struct {
 		LastPlayedDate        media.Time
 	}
 }
+
+// titleID is the id of the film or series that the item is or belongs to.
+func (b *baseItem) titleID() string { return cmp.Or(b.SeriesID, b.ID) }
 
 func (b *baseItem) item() *media.Item {
 	item := &media.Item{ID: b.ID, Kind: kindOf(b.Type), Name: mediaserver.Name(b.Name), Year: b.ProductionYear, Added: b.DateCreated}
@@ -46,7 +59,7 @@ func (b *baseItem) item() *media.Item {
 		item.Season, item.Number, item.LastNumber = b.ParentIndexNumber, b.IndexNumber, b.IndexNumberEnd
 	case media.KindSeason:
 		item.SeriesID, item.SeriesName, item.Season = b.SeriesID, mediaserver.Name(b.SeriesName), b.IndexNumber
-	case media.KindMovie, media.KindSeries:
+	case media.KindMovie, media.KindSeries, kindVideo:
 		for provider, id := range b.ProviderIDs {
 			switch { // Plug-ins and NFO files spell the names in any case.
 			case strings.EqualFold(provider, "tmdb"):
@@ -81,13 +94,17 @@ func query(types string, pairs ...string) url.Values {
 }
 
 func (c *Client) page(ctx context.Context, q url.Values, start, limit int) (items []baseItem, total int, err error) {
+	return c.pageAt(ctx, "Items", q, start, limit)
+}
+
+func (c *Client) pageAt(ctx context.Context, path string, q url.Values, start, limit int) (items []baseItem, total int, err error) {
 	q.Set("startIndex", strconv.Itoa(start))
 	q.Set("limit", strconv.Itoa(limit))
 	var page struct {
 		Items            []baseItem
 		TotalRecordCount *int
 	}
-	if err := c.api.Get(ctx, "Items", q, &page); err != nil {
+	if err := c.api.Get(ctx, path, q, &page); err != nil {
 		return nil, 0, err
 	}
 	if page.TotalRecordCount == nil {
@@ -106,6 +123,65 @@ func (c *Client) each(ctx context.Context, q url.Values, visit func(*baseItem)) 
 		}
 		return len(items), total, err
 	})
+}
+
+// eachShown is each for a user's list, and returns how many items Jellyfin counted.
+// That can be more than it shows, because it takes what the user may not see out of a page that is already cut.
+func (c *Client) eachShown(ctx context.Context, q url.Values, visit func(*baseItem)) (counted int, err error) {
+	q["sortBy"] = []string{"DateCreated", "SortName"}
+	err = mediaserver.Pages(c.instance.Name, func(start int) (int, int, error) {
+		items, total, err := c.page(ctx, q, start, mediaserver.PageSize)
+		for i := range items {
+			visit(&items[i])
+		}
+		counted = total
+		return mediaserver.PageSize, total, err
+	})
+	return counted, err
+}
+
+// eachByID visits those of the ids that Jellyfin has, whatever their type.
+func (c *Client) eachByID(ctx context.Context, ids []string, q url.Values, visit func(*baseItem)) error {
+	q.Set("enableImages", "false")
+	for some := range slices.Chunk(ids, idsPerRequest) {
+		q["ids"] = some
+		items, _, err := c.page(ctx, q, 0, len(some))
+		if err != nil {
+			return err
+		}
+
+		for i := range items {
+			if slices.Contains(some, items[i].ID) {
+				visit(&items[i])
+			}
+		}
+	}
+	return nil
+}
+
+// titleOfVideo returns the film or series that a second version, a part or an extra belongs to.
+// Any other item, and a video that belongs to none, is returned as it is.
+func (c *Client) titleOfVideo(ctx context.Context, item *media.Item) (*media.Item, error) {
+	if item.Kind != kindVideo {
+		return item, nil
+	}
+	index, err := c.Index(ctx, false)
+	if err != nil {
+		return nil, err
+	}
+
+	for _, path := range item.Paths {
+		// An extra can lie one folder further down.
+		for _, folder := range []string{media.FolderOf(path), media.FolderOf(media.FolderOf(path))} {
+			if found, exact := index.AtPath(folder); exact && len(found) == 1 {
+				return found[0], nil
+			}
+		}
+	}
+	if found := index.Find(media.KindMovie, item.ProviderIDs); found != nil {
+		return found[0], nil
+	}
+	return item, nil
 }
 
 func (c *Client) first(ctx context.Context, q url.Values, limit int) (items []*media.Item, err error) {

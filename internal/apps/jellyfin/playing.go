@@ -3,13 +3,16 @@ package jellyfin
 import (
 	"context"
 	"math"
+	"net/http"
 
 	"bosun/internal/apps/mediaserver"
+	"bosun/internal/fault"
 	"bosun/internal/media"
 	"bosun/internal/redact"
 )
 
 type session struct {
+	UserID           string `json:"UserId"`
 	UserName, Client string
 	// NowPlayingItem is absent from a session that is only signed in.
 	NowPlayingItem *struct {
@@ -38,17 +41,41 @@ type track struct {
 }
 
 // Playing implements media.Player.
-func (c *Client) Playing(ctx context.Context) (streams []media.Playback, err error) {
+func (c *Client) Playing(ctx context.Context) ([]media.Playback, error) {
 	var sessions []session
 	if err := c.api.Get(ctx, "Sessions", nil, &sessions); err != nil {
 		return nil, err
 	}
+	if err := c.mustBeAdministrator(ctx); err != nil {
+		return nil, err
+	}
+
+	var streams []media.Playback
 	for i := range sessions {
-		if sessions[i].NowPlayingItem != nil {
-			streams = append(streams, sessions[i].playback())
+		if sessions[i].NowPlayingItem == nil {
+			continue
 		}
+
+		stream := sessions[i].playback()
+		item, err := c.titleOfVideo(ctx, stream.Item)
+		if err != nil {
+			return nil, err
+		}
+		stream.Item = item
+		streams = append(streams, stream)
 	}
 	return streams, mediaserver.Join(ctx, streams, c.items)
+}
+
+// mustBeAdministrator fails for an ordinary user's token, which is shown only its own sessions, with no sign of that.
+// Only an administrator or an API key may list the libraries' folders.
+func (c *Client) mustBeAdministrator(ctx context.Context) error {
+	_, err := c.Libraries(ctx)
+	if fault.HasStatus(err, http.StatusForbidden) {
+		return fault.New(fault.Authentication, "%s does not show other people's streams to this token, which is not an administrator's.", c.instance.Name).
+			Fix("Set %s to a key from Dashboard > API Keys.", c.instance.Setting("API_KEY"))
+	}
+	return err
 }
 
 // track returns the one with that index, or else the first of its kind.
@@ -64,7 +91,7 @@ func (s *session) track(kind string, index *int) track {
 func (s *session) playback() media.Playback {
 	item, state, t := &s.NowPlayingItem.Record, s.PlayState, s.TranscodingInfo
 	p := media.Playback{
-		User: mediaserver.UserName(s.UserName), Client: redact.Label(s.Client), Item: item.item(),
+		User: mediaserver.UserName(s.UserName), UserID: s.UserID, Client: redact.Label(s.Client), Item: item.item(),
 		Paused: state.IsPaused, Percent: mediaserver.Percent(state.PositionTicks, item.RunTimeTicks), Delivery: media.DirectPlay,
 	}
 	if state.PlayMethod != "Transcode" && state.PlayMethod != "DirectStream" {

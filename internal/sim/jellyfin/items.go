@@ -15,8 +15,11 @@ import (
 // collected is the film that a collection stands in for, unless a listing says otherwise.
 const collected = "Sintel"
 
-func typeName(kind shelf.Kind) string {
-	return [...]string{shelf.Movie: "Movie", shelf.Series: "Series", shelf.Episode: "Episode"}[kind]
+func typeName(item *shelf.Item) string {
+	if isVersion(item) {
+		return "Video"
+	}
+	return [...]string{shelf.Movie: "Movie", shelf.Series: "Series", shelf.Episode: "Episode"}[item.Kind]
 }
 
 // values reads a list, which is either repeated or one value with commas.
@@ -37,10 +40,11 @@ func run(item *shelf.Item) []*shelf.Item {
 }
 
 // scope returns the items that ids or parentId select, and false for a parent that is not there.
-func scope(w *world, r *http.Request, user *shelf.User) (items []*shelf.Item, ok bool) {
+func (s *state) scope(w *world, r *http.Request, user *shelf.User) (items []*shelf.Item, ok bool) {
 	if ids := slices.DeleteFunc(values(r, "ids"), func(id string) bool { return !isGUID(id) }); len(ids) > 0 {
 		for _, id := range ids {
-			if item := w.Item(numberOf(itemIDs, id)); item != nil {
+			number := numberOf(itemIDs, id)
+			if item := cmp.Or(w.Item(number), s.versions[number-versionIDs]); item != nil {
 				items = append(items, item)
 			}
 		}
@@ -63,67 +67,114 @@ func scope(w *world, r *http.Request, user *shelf.User) (items []*shelf.Item, ok
 	return items, parent == "" || libraryOf(w, parent) != nil
 }
 
-func listItems(w *world, r *http.Request) (int, any) {
+var processingError = shelf.Raw{ContentType: "text/plain", Text: "Error processing request."}
+
+func userOf(w *world, id string) *shelf.User {
+	return rest.Find(w.Users, func(u *shelf.User) bool { return guid(userIDs, u.ID) == id })
+}
+
+func (s *state) listItems(w *world, r *http.Request) (int, any) {
 	query := r.URL.Query()
-	var user *shelf.User
-	if query.Has("userId") {
-		at := slices.IndexFunc(w.Users, func(u *shelf.User) bool { return guid(userIDs, u.ID) == query.Get("userId") })
-		if at < 0 {
-			return notFound()
-		}
-		if user = w.Users[at]; w.HistoryBroken {
-			return http.StatusInternalServerError, shelf.Raw{ContentType: "text/plain", Text: "Error processing request."}
-		}
+	user := userOf(w, query.Get("userId"))
+	switch {
+	case user == nil && query.Has("userId"):
+		return notFound()
+	case user != nil && w.HistoryBroken:
+		return http.StatusInternalServerError, processingError
 	}
-	items, ok := scope(w, r, user)
+
+	types := values(r, "includeItemTypes")
+	if slices.Equal(types, []string{"Playlist"}) {
+		return s.listPlaylists(user)
+	}
+	items, ok := s.scope(w, r, user)
 	if !ok {
 		return http.StatusBadRequest, nil
 	}
-	mark := func(item *shelf.Item) shelf.Mark {
-		if user == nil {
-			return shelf.Mark{}
-		}
-		return w.Mark(user, item)
-	}
-	types, filters, term := values(r, "includeItemTypes"), values(r, "filters"), strings.ToLower(query.Get("searchTerm"))
+
+	filters := values(r, "filters")
+	term := strings.ToLower(query.Get("searchTerm"))
 	items = slices.DeleteFunc(items, func(item *shelf.Item) bool {
-		return types != nil && !slices.Contains(types, typeName(item.Kind)) ||
-			slices.Contains(filters, "IsPlayed") && mark(item).Plays == 0 ||
-			slices.Contains(filters, "IsResumable") && mark(item).Percent == 0 ||
+		return types != nil && !slices.Contains(types, typeName(item)) ||
+			s.hides(user, item) ||
+			!s.record(w, user, item).passes(filters) ||
 			term != "" && !strings.Contains(strings.ToLower(item.Name), term) ||
 			item.Kind == shelf.Episode && item.Path != "" && run(item)[0] != item
 	})
-	sortItems(items, r, mark)
-	fields, start := values(r, "fields"), rest.Int(query.Get("startIndex"), 0)
+	sortItems(items, r, func(item *shelf.Item) time.Time { return s.record(w, user, item).at })
+
+	fields := values(r, "fields")
+	start := rest.Int(query.Get("startIndex"), 0)
 	return http.StatusOK, object{
 		"StartIndex": start, "TotalRecordCount": len(items),
 		"Items": rest.Page(items, start, rest.Int(query.Get("limit"), len(items)), func(item *shelf.Item) object {
 			if item.Name == collected && query.Get("collapseBoxSetItems") != "false" && !query.Has("ids") {
 				return object{"Id": guid(otherIDs, 1), "Name": "Open Movie Collection", "Type": "BoxSet", "IsFolder": true}
 			}
+
 			record := describe(item, fields)
+			s.describeVersions(record, item, fields)
 			if user != nil {
-				record["UserData"] = userData(item, mark(item))
+				record["UserData"] = s.userData(w, user, item)
 			}
 			return record
 		}),
 	}
 }
 
-func sortItems(items []*shelf.Item, r *http.Request, mark func(*shelf.Item) shelf.Mark) {
-	order := func(a, b *shelf.Item) int { return strings.Compare(a.Name, b.Name) }
-	switch by := append(values(r, "sortBy"), "")[0]; {
-	case by == "DateCreated":
-		order = func(a, b *shelf.Item) int { return a.Added.Compare(b.Added) }
-	case by == "DatePlayed":
-		order = func(a, b *shelf.Item) int { return mark(a).At.Compare(mark(b).At) }
-	case r.URL.Query().Has("searchTerm"):
-		order = func(a, b *shelf.Item) int { return len(a.Name) - len(b.Name) }
+func (s *state) describeVersions(record object, item *shelf.Item, fields []string) {
+	sources := []object{{"Id": guid(itemIDs, item.ID), "Path": item.Path}}
+	if version := s.versions[item.ID]; version != nil {
+		sources = append(sources, object{"Id": guid(itemIDs, version.ID), "Path": version.Path})
 	}
-	slices.SortFunc(items, func(a, b *shelf.Item) int { return cmp.Or(order(a, b), a.ID-b.ID) })
-	if r.URL.Query().Get("sortOrder") == "Descending" {
-		slices.Reverse(items)
+
+	if slices.Contains(fields, "MediaSources") {
+		record["MediaSources"] = sources
 	}
+	if slices.Contains(fields, "MediaSourceCount") && len(sources) > 1 {
+		record["MediaSourceCount"] = len(sources)
+	}
+}
+
+// sortItems gives each key its own order, or else the first key's.
+func sortItems(items []*shelf.Item, r *http.Request, playedAt func(*shelf.Item) time.Time) {
+	keys := values(r, "sortBy")
+	orders := values(r, "sortOrder")
+	searches := r.URL.Query().Has("searchTerm")
+
+	compare := func(key string, a, b *shelf.Item) int {
+		switch {
+		case key == "DateCreated":
+			return a.Added.Compare(b.Added)
+		case key == "DatePlayed":
+			return playedAt(a).Compare(playedAt(b))
+		case key == "Id":
+			return a.ID - b.ID
+		case searches:
+			return len(a.Name) - len(b.Name)
+		}
+		return strings.Compare(a.Name, b.Name)
+	}
+	if keys == nil {
+		keys = []string{"SortName"}
+	}
+	keys = append(keys, "Id")
+
+	slices.SortFunc(items, func(a, b *shelf.Item) int {
+		for i, key := range keys {
+			order := compare(key, a, b)
+			if i >= len(orders) {
+				i = 0
+			}
+			if len(orders) > 0 && orders[i] == "Descending" {
+				order = -order
+			}
+			if order != 0 {
+				return order
+			}
+		}
+		return 0
+	})
 }
 
 func date(t time.Time) string { return t.UTC().Format("2006-01-02T15:04:05.0000000Z") }
@@ -135,7 +186,7 @@ func ticks(item *shelf.Item, percent int) int64 {
 // describe leaves out the optional fields that were not asked for.
 func describe(item *shelf.Item, fields []string) object {
 	record := object{
-		"Id": guid(itemIDs, item.ID), "ServerId": otherIDs, "Name": item.Name, "Type": typeName(item.Kind), "IsFolder": item.Kind == shelf.Series,
+		"Id": guid(itemIDs, item.ID), "ServerId": otherIDs, "Name": item.Name, "Type": typeName(item), "IsFolder": item.Kind == shelf.Series,
 		"ProductionYear": item.Year, "RunTimeTicks": ticks(item, 100), "ChannelId": nil, "LocationType": "FileSystem",
 	}
 	ids := object{}
@@ -161,12 +212,4 @@ func describe(item *shelf.Item, fields []string) object {
 		delete(record, "Path")
 	}
 	return record
-}
-
-func userData(item *shelf.Item, mark shelf.Mark) object {
-	data := object{"Key": strconv.Itoa(item.ID), "Played": mark.Plays > 0, "PlayCount": mark.Plays, "PlaybackPositionTicks": ticks(item, mark.Percent)}
-	if !mark.At.IsZero() {
-		data["LastPlayedDate"] = date(mark.At)
-	}
-	return data
 }

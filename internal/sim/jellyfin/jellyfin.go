@@ -3,6 +3,7 @@
 // send a key, ids that are dropped when they do not parse, watch state only for a
 // named user, a collection that hides its films, episodes without a file, one
 // item for a file of two episodes, idle sessions, and a remux called Transcode.
+// Its own controls add those of watch state: restarts, second versions, hidden and blank records.
 package jellyfin
 
 import (
@@ -30,17 +31,19 @@ type (
 type App struct {
 	*host.Server
 	*shelf.Shelf
+	state *state
 }
 
 // New returns an app that is not listening yet.
 func New(config host.Config, s *shelf.Shelf) *App {
-	return &App{s.Serve("jellyfin", config, nil, guard, routes), s}
+	own := newState()
+	return &App{Server: s.Serve("jellyfin", config, nil, guard, own.routes), Shelf: s, state: own}
 }
 
 // Env returns the settings that point bosun at it.
 func (a *App) Env() []string { return []string{"JELLYFIN_URL=" + a.URL, "JELLYFIN_API_KEY=" + Key} }
 
-func routes() map[string]shelf.Handler {
+func (s *state) routes() map[string]shelf.Handler {
 	info := func(*world, *http.Request) (int, any) {
 		return http.StatusOK, object{
 			"Id": host.SecretGUID, "ServerName": "Den", "Version": "10.11.11", "ProductName": "Jellyfin Server",
@@ -50,11 +53,12 @@ func routes() map[string]shelf.Handler {
 	return map[string]shelf.Handler{
 		"GET /System/Info":            info,
 		"GET /System/Info/Public":     info,
-		"GET /Users":                  users,
-		"GET /Library/VirtualFolders": libraries,
-		"GET /Items":                  listItems,
+		"GET /Users":                  s.users,
+		"GET /Library/VirtualFolders": s.libraries,
+		"GET /Items":                  s.listItems,
+		"GET /Playlists/{id}/Items":   s.playlistItems,
 		"GET /ScheduledTasks":         tasks,
-		"GET /Sessions":               sessions,
+		"GET /Sessions":               s.sessions,
 		"POST /Items/{id}/Refresh":    refresh,
 		"POST /Library/Media/Updated": mediaUpdated,
 	}
@@ -71,10 +75,11 @@ func guard(_ *world, r *http.Request) (int, any) {
 
 // Each kind of thing has its own range of ids.
 const (
-	itemIDs    = "9e11f1a0c0de4b0a8f000001"
-	libraryIDs = "9e11f1a0c0de4b0a8f000002"
-	userIDs    = "9e11f1a0c0de4b0a8f000003"
-	otherIDs   = "9e11f1a0c0de4b0a8f000004"
+	itemIDs     = "9e11f1a0c0de4b0a8f000001"
+	libraryIDs  = "9e11f1a0c0de4b0a8f000002"
+	userIDs     = "9e11f1a0c0de4b0a8f000003"
+	otherIDs    = "9e11f1a0c0de4b0a8f000004"
+	playlistIDs = "9e11f1a0c0de4b0a8f000005"
 )
 
 func guid(kind string, id int) string { return fmt.Sprintf("%s%08x", kind, id) }
@@ -93,7 +98,7 @@ func libraryOf(w *world, id string) *shelf.Library {
 	return rest.Find(w.Libraries, func(l *shelf.Library) bool { return guid(libraryIDs, l.ID) == id })
 }
 
-func users(w *world, _ *http.Request) (int, any) {
+func (s *state) users(w *world, _ *http.Request) (int, any) {
 	return http.StatusOK, rest.Render(w.Users, nil, func(user *shelf.User) object {
 		enabled := []string{}
 		for _, library := range w.Libraries {
@@ -103,12 +108,15 @@ func users(w *world, _ *http.Request) (int, any) {
 		}
 		return object{"Id": guid(userIDs, user.ID), "Name": user.Name, "Policy": object{
 			"IsAdministrator": user.ID == 1, "IsDisabled": false, "EnableAllFolders": user.Hidden == nil, "EnabledFolders": enabled,
-			"BlockedMediaFolders": []string{}, "AuthenticationProviderId": "Default", "PasswordResetProviderId": "Default",
+			"BlockedTags": s.blockedTags(user), "BlockedMediaFolders": []string{}, "AuthenticationProviderId": "Default", "PasswordResetProviderId": "Default",
 		}}
 	})
 }
 
-func libraries(w *world, _ *http.Request) (int, any) {
+func (s *state) libraries(w *world, _ *http.Request) (int, any) {
+	if s.tokenOwner != nil {
+		return http.StatusForbidden, nil
+	}
 	return http.StatusOK, rest.Render(w.Libraries, nil, func(l *shelf.Library) object {
 		status := "Idle"
 		if l.Scanning {
@@ -164,13 +172,18 @@ func mediaUpdated(w *world, r *http.Request) (int, any) {
 	return http.StatusNoContent, nil
 }
 
-func sessions(w *world, _ *http.Request) (int, any) {
+func (s *state) sessions(w *world, _ *http.Request) (int, any) {
+	if s.tokenOwner != nil {
+		others := func(stream *shelf.Stream) bool { return stream.User != s.tokenOwner }
+		return http.StatusOK, rest.Render(slices.DeleteFunc(slices.Clone(w.Streams), others), nil, session)
+	}
+
 	idle := object{"Id": "idle", "UserName": shelf.Owner, "Client": "Jellyfin Web", "RemoteEndPoint": host.SecretHost, "PlayState": object{"IsPaused": false}}
 	return http.StatusOK, append(rest.Render(w.Streams, nil, session), idle)
 }
 
 func session(s *shelf.Stream) object {
-	item := describe(s.Item, []string{"Path", "DateCreated"})
+	item := describe(s.Item, []string{"Path", "DateCreated", "ProviderIds"})
 	item["MediaStreams"] = []object{{"Type": "Video", "Codec": "hevc", "Index": 0, "RealFrameRate": 24}, {"Type": "Audio", "Codec": "eac3", "Index": 1}}
 	state := object{"PositionTicks": ticks(s.Item, s.Percent), "IsPaused": s.Paused, "PlayMethod": "DirectPlay", "AudioStreamIndex": 1}
 	record := object{
