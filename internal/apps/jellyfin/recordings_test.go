@@ -22,9 +22,15 @@ const (
 	libraries = `[{"Name":"Both","ItemId":"` + libraryID + `"},{"Name":"Other","ItemId":"` + otherID + `","CollectionType":"music"},{"Name":"Not scanned yet"}]`
 )
 
-// serve returns a client of a server that has these bodies, by path.
+// serve returns a client of a server that has these bodies, by path. The filters for played and resumable items find nothing.
 func serve(t *testing.T, bodies map[string]string) *jellyfin.Client {
-	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { fmt.Fprint(w, bodies[r.URL.Path]) }))
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if filter := r.URL.Query().Get("filters"); filter == "IsPlayed" || filter == "IsResumable" {
+			fmt.Fprint(w, `{"Items":[],"TotalRecordCount":0}`)
+			return
+		}
+		fmt.Fprint(w, bodies[r.URL.Path])
+	}))
 	t.Cleanup(server.Close)
 	settings, err := config.Load(apps.All, []string{"BOSUN_HOME=" + t.TempDir(), "JELLYFIN_URL=" + server.URL, "JELLYFIN_API_KEY=key-of-a-test"})
 	if err != nil {
@@ -51,7 +57,7 @@ func TestEveryRecordingIsReplayed(t *testing.T) {
 
 func TestRecordedStatus(t *testing.T) {
 	client := serve(t, map[string]string{"/System/Info": recorded(t, "system-info"), "/ScheduledTasks": recorded(t, "scheduled-tasks")})
-	if about, err := client.About(t.Context()); err != nil || about != (media.ServerInfo{Name: "homelab", Version: "10.11.11"}) {
+	if about, err := client.About(t.Context()); err != nil || about != (media.ServerInfo{ID: "03b5e7fd4c8a4de8b4164d4d21b72608", Name: "homelab", Version: "10.11.11"}) {
 		t.Errorf("%+v, %v", about, err)
 	}
 	want := media.ScanResult{Ended: media.At(time.Date(2026, 8, 5, 9, 7, 11, 0, time.UTC)), Outcome: "completed"}
@@ -67,7 +73,7 @@ func TestRecordedSearch(t *testing.T) {
 	}
 }
 
-// The libraries and the user are authored, and the recorded page is sent for every page.
+// The libraries and the user are authored, and the recorded page is sent for every other list.
 func TestRecordedLibrary(t *testing.T) {
 	client := serve(t, map[string]string{
 		"/Items": recorded(t, "items-library"), "/Library/VirtualFolders": libraries, "/Users": `[{"Id":"` + otherID + `","Name":"owner"}]`,
