@@ -47,7 +47,9 @@ func (c *Core) swap(next func(*config.Settings) (*config.Settings, error)) error
 	if err != nil {
 		return err
 	}
-	c.Catalog.Swap(c.Catalog.Tools(), stack.New(settings, c.Now))
+	connected := stack.New(settings, c.Now)
+	connected.Redactor.Inherit(old.Redactor)
+	c.Catalog.Swap(c.Catalog.Tools(), connected)
 	c.mistake.Store(nil)
 	old.Close()
 	return nil

@@ -58,6 +58,8 @@ type App struct {
 	FixMatch string
 	// Links is how set-up asks it for the other apps that it reaches.
 	Links LinkAPI
+	// Accounts is nil unless its users are kept by a service on the internet.
+	Accounts *AccountService
 }
 
 // Adapter is what every app's client can do.

@@ -45,6 +45,9 @@ type Instance struct {
 	UserID int
 	// Containers are those that Docker shows besides the linked and the labelled.
 	Containers []string
+	// UseAccounts lets bosun contact the app's AccountService, which is at AccountsURL.
+	UseAccounts bool
+	AccountsURL *url.URL
 
 	// InFile is set when config.yaml alone says where the instance is and how to sign in.
 	InFile bool

@@ -70,6 +70,7 @@ func (l *loader) readEnvironment(env environment) {
 		if timeout, ok := timeouts[d.App.TimeoutVariable]; ok {
 			d.Timeout = timeout
 		}
+		l.readAccountVariables(env, d)
 	}
 }
 

@@ -87,8 +87,12 @@ func (l *loader) readFileInstance(key string, n node) {
 	if l.fields(n, readers); l.walked > maxValues {
 		return
 	}
+	preferences := []string{"enabled", "quality_profile", "root_folder"}
+	if app.Accounts != nil {
+		preferences = append(preferences, app.Accounts.Setting)
+	}
 	d.onlyPreferences = !slices.ContainsFunc((&loader{}).pairs(n, 0), func(pair []*yaml.Node) bool {
-		return !slices.Contains([]string{"enabled", "quality_profile", "root_folder"}, pair[0].Value)
+		return !slices.Contains(preferences, pair[0].Value)
 	})
 	d.InFile = d.address && d.signsIn()
 	if d.SkipVerify && d.RootCAs != nil {
@@ -125,6 +129,9 @@ func (l *loader) addAppSettings(d *draft, readers map[string]func(node)) {
 	}
 	if d.App.Takes(UserOption) {
 		readers["user_id"] = func(n node) { d.UserID = l.userID(n.setting(), l.text(n)) }
+	}
+	if d.App.Accounts != nil {
+		readers[d.App.Accounts.Setting] = l.switchInto(&d.UseAccounts)
 	}
 	if d.App.Takes(ContainersOption) {
 		readers["containers"] = func(n node) { d.Containers = l.list(n) }

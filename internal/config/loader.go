@@ -59,7 +59,7 @@ type draft struct {
 	Instance
 	// These record that one was given, even a wrong one, so that a mistake is reported once.
 	address, key, password bool
-	// onlyPreferences marks an entry that holds no more than a tool can save. It may be
+	// onlyPreferences marks an entry that holds no address or credential, only choices. It may be
 	// for an instance in one host's environment, and must not stop a bosun outside that host.
 	onlyPreferences bool
 }

@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync/atomic"
 	"unicode"
 	"unicode/utf8"
 
@@ -36,6 +37,8 @@ type Redactor struct {
 	// anywhere is replaced wherever it stands, words only between separators,
 	// and short only as a word inside a sentence.
 	anywhere, words, short []string
+	// learned has the secrets that apps have handed out since, in the forms of anywhere.
+	learned atomic.Pointer[[]string]
 }
 
 // New returns a Redactor for the instances, disabled ones included, and for other secrets.
@@ -64,11 +67,49 @@ func New(instances []config.Instance, others ...config.Secret) *Redactor {
 			r.addAddress(&lower)
 		}
 	}
-	for _, list := range []*[]string{&r.anywhere, &r.words} {
-		slices.SortFunc(*list, func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) })
-		*list = slices.Compact(*list)
-	}
+	r.anywhere = longestFirst(r.anywhere)
+	r.words = longestFirst(r.words)
 	return r
+}
+
+// Learn adds a token that is in no setting. It may be called while the Redactor is in use.
+func (r *Redactor) Learn(secret config.Secret) {
+	forms := &Redactor{}
+	forms.addSecret(secret.Reveal())
+	r.learn(forms.anywhere)
+}
+
+// Inherit adds what an earlier Redactor has learned, since new settings do not end a token.
+func (r *Redactor) Inherit(earlier *Redactor) {
+	r.learn(earlier.learnedForms())
+}
+
+func (r *Redactor) learn(forms []string) {
+	for {
+		known := r.learned.Load()
+		all := slices.Clone(forms)
+		if known != nil {
+			all = append(all, *known...)
+		}
+
+		all = longestFirst(all)
+		if r.learned.CompareAndSwap(known, &all) {
+			return
+		}
+	}
+}
+
+func (r *Redactor) learnedForms() []string {
+	if forms := r.learned.Load(); forms != nil {
+		return *forms
+	}
+	return nil
+}
+
+// longestFirst keeps a text that holds another from being replaced by halves.
+func longestFirst(texts []string) []string {
+	slices.SortFunc(texts, func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) })
+	return slices.Compact(texts)
 }
 
 func (r *Redactor) addSecret(secret string) {
@@ -106,6 +147,9 @@ func (r *Redactor) addAddress(u *url.URL) {
 func (r *Redactor) Line(text string) string {
 	text = visible(text)
 	// Secrets go first, since a pattern could take one end of a secret and leave the other.
+	for _, secret := range r.learnedForms() {
+		text = strings.ReplaceAll(text, secret, wasSecret)
+	}
 	for _, secret := range r.anywhere {
 		text = strings.ReplaceAll(text, secret, wasSecret)
 	}

@@ -26,5 +26,5 @@ func (s *Stack) buildMediaServers(config host.Config) []Member {
 	s.Plex = plex.New(config, shelf.New(s.series, s.movies, config.Now))
 	s.Jellyfin = jellyfin.New(config, shelf.New(s.series, s.movies, config.Now))
 	s.Tracearr, s.Maintainerr = tracearr.New(config, s.Plex.Shelf), maintainerr.New(config, s.Plex.Shelf)
-	return []Member{s.Plex, s.Jellyfin, s.Tracearr, s.Maintainerr}
+	return []Member{s.Plex, s.Plex.TV, s.Jellyfin, s.Tracearr, s.Maintainerr}
 }

@@ -43,6 +43,10 @@ func New(settings *config.Settings, now func() time.Time) *Stack {
 		adapter := instance.App.New(instance, now)
 		s.Members = append(s.Members, Member[Adapter]{Instance: instance, Client: adapter})
 
+		if user, ok := adapter.(config.AccountUser); ok {
+			user.OnSecret(s.Redactor.Learn)
+		}
+
 		if client, ok := adapter.(*servarr.Client); ok {
 			arr := &Arr{Instance: instance, Client: client}
 			if instance.App.Can(media.ManagesTitles) {

@@ -23,4 +23,14 @@ var App = config.App{
 	PastedEndings: []string{"/web/index.html", "/web"},
 	Images:        []string{"pms-docker"},
 	FixMatch:      "Fix Match",
+
+	Accounts: &config.AccountService{
+		Name:          serviceName,
+		Setting:       serviceSetting,
+		StandInSuffix: "TV_ADDRESS",
+		Purpose: "Only through plex.tv can bosun see what friends and Home members are part-way through, and their playlists. " +
+			"Without that it cannot tell which titles nobody wants.",
+		Warning:     "Plex shows a security alert if your browser's public address is not bosun's. Go on only if you have just asked for this link.",
+		BeginSignIn: beginSignIn,
+	},
 }

@@ -1,4 +1,4 @@
-// Package plex is the adapter for Plex Media Server. It talks to the server alone, never to plex.tv.
+// Package plex is the adapter for Plex Media Server. It contacts plex.tv only where the owner has turned that on.
 package plex
 
 import (
@@ -11,40 +11,100 @@ import (
 
 	"bosun/internal/apps/mediaserver"
 	"bosun/internal/apps/upstream"
+	"bosun/internal/cache"
 	"bosun/internal/config"
 	"bosun/internal/fault"
 	"bosun/internal/media"
 	"bosun/internal/redact"
 )
 
-// Client is one Plex server. It implements media.Server.
+const (
+	product     = "bosun"
+	tokenHeader = "X-Plex-Token"
+)
+
+// Client is one Plex server.
 type Client struct {
 	upstream.Link
 	*mediaserver.Indexer
 	instance config.Instance
 	api      *upstream.Client
+	now      func() time.Time
+
+	// token decides whose watch state and playlists the server shows.
+	token config.Secret
+	// directory is nil while plex.tv is off.
+	directory *directory
+	lostPlays *cache.Value[[]historyRow]
 }
 
-var _ media.Server = (*Client)(nil)
+var (
+	_ media.Server       = (*Client)(nil)
+	_ media.ListKeeper   = (*Client)(nil)
+	_ config.AccountUser = (*Client)(nil)
+)
 
 // New returns a client. It does no I/O.
 func New(instance config.Instance, now func() time.Time) *Client {
-	c := &Client{instance: instance}
+	c := &Client{instance: instance, now: now, token: instance.APIKey}
 	c.api = upstream.New(instance, upstream.Dialect{Marked: marked, Authorize: func(r *http.Request) {
-		r.Header.Set("X-Plex-Token", instance.APIKey.Reveal())
-		r.Header.Set("X-Plex-Client-Identifier", "bosun")
-		r.Header.Set("X-Plex-Product", "bosun")
+		if instance.APIKey.IsSet() {
+			r.Header.Set(tokenHeader, instance.APIKey.Reveal())
+		}
+		r.Header.Set("X-Plex-Client-Identifier", product)
+		r.Header.Set("X-Plex-Product", product)
 	}})
 	c.Link = upstream.NewLink(c.api, now, func(ctx context.Context) (string, error) {
 		about, err := c.About(ctx)
 		return about.Version, err
 	})
 	c.Indexer = mediaserver.NewIndexer(now, c.Libraries, c.titles)
+	c.lostPlays = cache.NewValue(now, c.readLostPlays)
+
+	if instance.UseAccounts {
+		c.directory = newDirectory(c)
+	}
 	return c
+}
+
+// Close drops idle connections.
+func (c *Client) Close() {
+	c.Link.Close()
+	if c.directory != nil {
+		c.directory.tv.api.Close()
+	}
+}
+
+// as returns a client whose reads are another user's. Plex has no other way to ask for their state.
+func (c *Client) as(token config.Secret) *Client {
+	return &Client{instance: c.instance, api: c.api, now: c.now, token: token}
+}
+
+// machineID is the id that plex.tv knows the server by. It takes no token.
+func (c *Client) machineID(ctx context.Context) (string, error) {
+	identity, err := get[struct {
+		ID string `json:"machineIdentifier"`
+	}](ctx, c, upstream.Request{Path: "identity"})
+	if err != nil {
+		return "", err
+	}
+
+	id, err := upstream.Segment("The server's id", identity.ID)
+	if err != nil {
+		return "", c.notPlex()
+	}
+	return id, nil
 }
 
 // get reads an answer's MediaContainer. An empty list is left out of it, so without this check any JSON would pass for one.
 func get[T any](ctx context.Context, c *Client, r upstream.Request) (container T, err error) {
+	if r.Header == nil {
+		r.Header = http.Header{}
+	}
+	if c.token.IsSet() {
+		r.Header.Set(tokenHeader, c.token.Reveal())
+	}
+
 	var answer struct{ MediaContainer *T }
 	if err := c.api.Do(ctx, r, &answer); err != nil {
 		return container, err
@@ -62,6 +122,7 @@ func (c *Client) notPlex() error {
 // About reads the root, because /identity answers without a token and so proves nothing.
 func (c *Client) About(ctx context.Context) (media.ServerInfo, error) {
 	root, err := get[struct {
+		ID       string `json:"machineIdentifier"`
 		Name     string `json:"friendlyName"`
 		Version  string `json:"version"`
 		Platform string `json:"platform"`
@@ -69,7 +130,7 @@ func (c *Client) About(ctx context.Context) (media.ServerInfo, error) {
 	if err == nil && root.Version == "" {
 		err = c.notPlex()
 	}
-	return media.ServerInfo{Name: redact.Label(root.Name), Version: redact.Plain(root.Version, 40), Platform: redact.Plain(root.Platform, 40)}, err
+	return media.ServerInfo{ID: root.ID, Name: redact.Label(root.Name), Version: redact.Plain(root.Version, 40), Platform: redact.Plain(root.Platform, 40)}, err
 }
 
 // Libraries implements media.Server.

@@ -13,7 +13,8 @@ import (
 type session struct {
 	Record metadata `json:",embed"`
 	User   struct {
-		Title string `json:"title"`
+		ID    upstream.Text `json:"id"`
+		Title string        `json:"title"`
 	}
 	Player struct {
 		Product string `json:"product"`
@@ -53,7 +54,7 @@ func (c *Client) Playing(ctx context.Context) (streams []media.Playback, err err
 
 func (s *session) playback() media.Playback {
 	p := media.Playback{
-		User: mediaserver.UserName(s.User.Title), Client: redact.Label(s.Player.Product), Item: s.Record.item(),
+		User: mediaserver.UserName(s.User.Title), UserID: string(s.User.ID), Client: redact.Label(s.Player.Product), Item: s.Record.item(),
 		Paused: s.Player.State == "paused", Percent: mediaserver.Percent(s.Record.ViewOffset.Int(), s.Record.Duration.Int()),
 		Remote: s.Session.Location == "wan" || s.Session.Location == "cellular", Delivery: media.DirectPlay,
 	}

@@ -1,114 +1,69 @@
 package plex
 
 import (
-	"cmp"
 	"context"
-	"maps"
+	"net/http"
 	"net/url"
 	"slices"
-	"strings"
+	"time"
 
 	"bosun/internal/apps/mediaserver"
-	"bosun/internal/apps/upstream"
 	"bosun/internal/fault"
 	"bosun/internal/media"
 )
 
-const (
-	historyPath = "status/sessions/history/all"
-	ownerID     = "1"
-	blindSpot   = "For accounts other than its owner's, Plex tells only finished plays: not what they are part-way through or have marked by hand."
-)
+// maxLostPlaysAge spares each question about one title a reading of the whole history.
+const maxLostPlaysAge = 10 * time.Minute
 
-// accounts is names by account id.
-type accounts map[upstream.Text]string
-
-func (a accounts) name(id upstream.Text) string {
-	return cmp.Or(a[id], "account "+string(id))
+// watchReading is one reading of who has watched what.
+type watchReading struct {
+	client *Client
+	record *watchRecord
+	// self is the user of the token in the settings, who is the owner if isOwner is set.
+	self    user
+	isOwner bool
 }
 
-// accounts is refused to anyone but the owner. Their history would be their own alone, with no sign of that.
-func (c *Client) accounts(ctx context.Context) (accounts, error) {
-	found, err := get[struct {
-		Account []struct {
-			ID   upstream.Text `json:"id"`
-			Name string        `json:"name"`
+func (c *Client) beginReading(ctx context.Context) *watchReading {
+	known, err := c.accounts(ctx)
+	w := &watchReading{client: c, record: newWatchRecord(known), isOwner: err == nil}
+	w.record.tally.Missed("The list of accounts", err)
+
+	if w.isOwner {
+		w.self = user{id: ownerID, name: known.name(ownerID)}
+		w.record.coverage = media.Coverage{{UserID: ownerID, User: w.self.name, Sees: media.AllPlays}}
+		return w
+	}
+
+	w.self = user{name: "the token's user"}
+	w.record.coverage = media.Coverage{{
+		User: "other users",
+		Sees: media.NoPlays,
+		Gap:  "Plex did not list its accounts, which it does only for its owner, so what others have watched is unknown.",
+		Fix:  c.ownerTokenAdvice(),
+	}}
+	return w
+}
+
+// finish adds the other users' own state, and then the history, which goes by the names that they bring.
+func (w *watchReading) finish(ctx context.Context, history []historyRow, read func(*Client, user) (userState, error)) media.WatchLog {
+	if w.isOwner {
+		// Without plex.tv there is no telling whether someone whom only the history knows has left.
+		if w.client.directory == nil {
+			for _, row := range history {
+				w.record.accounts.note(row.play.UserID)
+			}
 		}
-	}](ctx, c, upstream.Request{Path: "accounts"})
-	names := accounts{}
-	for _, account := range found.Account {
-		if account.Name != "" {
-			names[account.ID] = mediaserver.UserName(account.Name)
+
+		readings, err := readUsers(ctx, w.client, w.record.accounts, read)
+		w.record.tally.Missed("What other users are part-way through", err)
+		for _, reading := range readings {
+			w.record.addUser(reading)
 		}
 	}
-	if fault.Is(err, fault.Authentication) {
-		err = fault.From(err).Fix("Set %s to the token of the server's owner: no other sees everyone's plays.", c.instance.Setting("TOKEN"))
-	}
-	return names, err
-}
 
-// share is the token's owner's state of a film, an episode or a series.
-func (m *metadata) share(user string) media.Viewer {
-	finished := min(m.ViewCount.Int(), 1)
-	if m.Type == "show" {
-		finished = m.ViewedLeafCount.Int()
-	}
-	return media.Viewer{User: user, Finished: int(finished), PartWatched: m.ViewOffset.Int() > 0, LastPlayed: media.Time(m.LastViewedAt.Int())}
-}
-
-// viewing is one account's plays of one film or episode.
-type viewing struct{ account, item upstream.Text }
-
-// viewings has the time of each one's last play.
-type viewings map[viewing]media.Time
-
-// tally counts each viewing for the id that under gives its item.
-func (v viewings) tally(users accounts, under func(item string) string) *mediaserver.Tally {
-	tally := new(mediaserver.Tally)
-	for key, at := range v {
-		tally.Add(under(string(key.item)), media.Viewer{User: users.name(key.account), Finished: 1, LastPlayed: at})
-	}
-	return tally
-}
-
-// history reads the plays that a filter selects. seriesOf has every episode among them, with its series if the row said.
-func (c *Client) history(ctx context.Context, filter, value string) (plays viewings, seriesOf map[string]string, err error) {
-	plays, seriesOf = viewings{}, map[string]string{}
-	// Oldest first, so that a play that ends meanwhile shifts no page.
-	err = c.each(ctx, historyPath, url.Values{filter: {value}, "sort": {"viewedAt:asc"}}, func(row *metadata) {
-		if row.RatingKey == "" { // The file has since been removed.
-			return
-		}
-		key := viewing{row.AccountID, row.RatingKey}
-		plays[key] = max(plays[key], media.Time(row.ViewedAt.Int()))
-		if row.Type == "episode" {
-			seriesOf[string(row.RatingKey)] = row.seriesID()
-		}
-	})
-	return plays, seriesOf, err
-}
-
-// Watch implements media.Server.
-func (c *Client) Watch(ctx context.Context, id string) (media.Watch, error) {
-	record, err := c.record(ctx, id)
-	if err == nil {
-		err = mediaserver.Expect(record.item(), media.KindMovie, media.KindSeries, media.KindEpisode)
-	}
-	if err != nil {
-		return media.Watch{}, err
-	}
-	var tally mediaserver.Tally
-	users, err := c.accounts(ctx)
-	tally.Missed("The list of accounts", err)
-	if owner := users.name(ownerID); record.Type == "show" {
-		tally.Missed("The owner's progress", c.each(ctx, leaves(id), slim(), func(m *metadata) { tally.Add(id, m.share(owner)) }))
-	} else {
-		tally.Add(id, record.share(owner))
-	}
-	plays, _, err := c.history(ctx, "metadataItemID", id)
-	tally.Missed("The play history", err)
-	tally.Merge(plays.tally(users, func(string) string { return id }))
-	return tally.Log(media.Coverage{{Sees: media.FinishedPlays, Gap: blindSpot}}).Of(id), nil
+	w.record.addHistory(history)
+	return w.record.tally.Log(w.record.coverage)
 }
 
 // WatchAll implements media.Server.
@@ -117,81 +72,138 @@ func (c *Client) WatchAll(ctx context.Context) (media.WatchLog, error) {
 	if err != nil {
 		return media.WatchLog{}, err
 	}
-	var tally mediaserver.Tally
-	users, err := c.accounts(ctx)
-	tally.Missed("The list of accounts", err)
+	w := c.beginReading(ctx)
+
+	own := progress{}
+	titleIDs := map[string][]string{}
 	for _, library := range libraries {
-		tally.Missed("The owner's progress in "+library.Name, c.ownProgress(ctx, library, users.name(ownerID), &tally))
-		plays, seriesOf, err := c.history(ctx, "librarySectionID", library.ID)
+		query := stateQuery("type", titleType(library))
+		query.Set("includeGuids", "1")
+		err := c.each(ctx, contents(library), query, func(m *metadata) {
+			titleIDs[library.ID] = append(titleIDs[library.ID], string(m.RatingKey))
+			w.record.addTitle(m)
+			own.addTitle(m)
+		})
 		if err == nil {
-			err = c.findSeries(ctx, seriesOf)
+			err = c.readEpisodes(ctx, library, own)
 		}
-		tally.Missed("The play history of "+library.Name, err)
-		tally.Merge(plays.tally(users, func(id string) string { return cmp.Or(seriesOf[id], id) }))
+		w.record.tally.Missed("The owner's progress in "+library.Name, err)
 	}
-	return tally.Log(media.Coverage{{Sees: media.FinishedPlays, Gap: blindSpot}}), nil
-}
+	w.record.addProgress(w.self, own)
 
-// findSeries looks up the episodes whose history rows did not say.
-func (c *Client) findSeries(ctx context.Context, seriesOf map[string]string) error {
-	var unplaced []string
-	for episode, series := range seriesOf {
-		if series == "" {
-			unplaced = append(unplaced, episode)
-		}
-	}
-	return c.records(ctx, unplaced, func(m *metadata) { seriesOf[string(m.RatingKey)] = m.seriesID() })
-}
+	history, err := c.wholeHistory(ctx)
+	w.record.tally.Missed("The play history", err)
 
-// ownProgress reads what the history lacks: marks made by hand, and plays left unfinished.
-func (c *Client) ownProgress(ctx context.Context, library media.ServerLibrary, owner string, tally *mediaserver.Tally) error {
-	count := func(m *metadata) { tally.Add(string(m.RatingKey), m.share(owner)) }
-	if library.Holds == media.KindMovie {
-		return c.each(ctx, contents(library), slim("type", typeMovie), count)
-	}
-	if err := c.each(ctx, contents(library), slim("type", typeShow), count); err != nil {
-		return err
-	}
-	return c.each(ctx, contents(library), slim("type", typeEpisode, "inProgress", "1"), func(m *metadata) {
-		share := m.share(owner)
-		share.Finished = 0 // The series has counted it.
-		tally.Add(m.seriesID(), share)
-	})
-}
-
-// RecentlyWatched implements media.Server.
-func (c *Client) RecentlyWatched(ctx context.Context, user string, limit int) (plays media.Plays, err error) {
-	libraries, err := c.videoLibraries(ctx)
-	if err != nil {
-		return plays, err
-	}
-	users, err := c.accounts(ctx)
-	if err != nil && user != "" {
-		return plays, err
-	} else if err != nil {
-		plays.Unread = append(plays.Unread, mediaserver.Unread("The list of accounts", err))
-	}
-	query := url.Values{"sort": {"viewedAt:desc"}}
-	for id, name := range users {
-		if strings.EqualFold(name, user) {
-			query.Set("accountID", string(id))
-		}
-	}
-	if user != "" && !query.Has("accountID") {
-		return plays, mediaserver.NoSuchUser(c.instance.Name, slices.Collect(maps.Values(users)))
-	}
-	// By library, or an evening of music would fill the page.
-	for _, library := range libraries {
-		query.Set("librarySectionID", library.ID)
-		page, err := c.page(ctx, historyPath, query, 0, limit)
+	return w.finish(ctx, history, func(as *Client, u user) (userState, error) {
+		state, shared, err := c.beginUserState(ctx, as, u, libraries)
 		if err != nil {
-			return plays, err
+			return state, err
 		}
-		for i := range page.Metadata {
-			row := &page.Metadata[i]
-			plays.Records = append(plays.Records, media.Play{User: users.name(row.AccountID), Item: row.item(), At: media.Time(row.ViewedAt.Int())})
+
+		for _, library := range shared {
+			hidden, err := as.readLibrary(ctx, library, titleIDs[library.ID], state.progress)
+			if err != nil {
+				return state, err
+			}
+			for _, id := range hidden {
+				state.hiddenTitles[id] = true
+			}
+		}
+		return state, nil
+	}), nil
+}
+
+// beginUserState returns those of the libraries that are shared with a user. One that is not is a gap
+// only if they have played something in it: otherwise it is a library that was never theirs.
+func (c *Client) beginUserState(ctx context.Context, as *Client, u user, libraries []media.ServerLibrary) (userState, []media.ServerLibrary, error) {
+	state := userState{progress: progress{}, hiddenTitles: map[string]bool{}}
+	theirs, err := as.Libraries(ctx)
+	if err != nil {
+		return state, nil, err
+	}
+
+	var shared []media.ServerLibrary
+	for _, library := range libraries {
+		if slices.ContainsFunc(theirs, func(l media.ServerLibrary) bool { return l.ID == library.ID }) {
+			shared = append(shared, library)
+			continue
+		}
+
+		played, err := c.hasPlayedIn(ctx, u.id, library.ID)
+		if err != nil {
+			return state, nil, err
+		}
+		if played {
+			state.hiddenLibraries = append(state.hiddenLibraries, library.ID)
 		}
 	}
-	plays.Records = mediaserver.Newest(plays.Records, limit, func(p media.Play) media.Time { return p.At })
-	return plays, nil
+	return state, shared, nil
+}
+
+// Watch implements media.Server.
+func (c *Client) Watch(ctx context.Context, id string) (media.Watch, error) {
+	found, err := c.record(ctx, id)
+	if err != nil {
+		return media.Watch{}, err
+	}
+	item := found.item()
+	if err := mediaserver.Expect(item, media.KindMovie, media.KindSeries, media.KindEpisode); err != nil {
+		return media.Watch{}, err
+	}
+
+	w := c.beginReading(ctx)
+	found.DeletedAt = "" // It was asked for, so its plays stay with it even in the trash.
+	w.record.addTitle(found)
+
+	own, err := c.readItem(ctx, found)
+	w.record.tally.Missed("The owner's progress", err)
+	w.record.addProgress(w.self, own)
+
+	history, err := c.historyOf(ctx, item)
+	w.record.tally.Missed("The play history", err)
+
+	log := w.finish(ctx, history, func(as *Client, u user) (userState, error) {
+		state, shared, err := c.beginUserState(ctx, as, u, []media.ServerLibrary{{ID: item.LibraryID}})
+		if err != nil || shared == nil && item.LibraryID != "" {
+			return state, err
+		}
+
+		theirs, err := as.record(ctx, id)
+		if fault.Is(err, fault.StaleReference) || fault.HasStatus(err, http.StatusForbidden) {
+			state.hiddenTitles[item.TitleID()] = true
+			return state, nil
+		}
+		if err == nil {
+			state.progress, err = as.readItem(ctx, theirs)
+		}
+		return state, err
+	})
+	return log.Of(id), nil
+}
+
+// historyOf reads the plays of one item, and the plays of removed items that may have been it.
+func (c *Client) historyOf(ctx context.Context, item *media.Item) ([]historyRow, error) {
+	rows, err := c.history(ctx, url.Values{"metadataItemID": {item.ID}})
+	for i := range rows {
+		rows[i].play.TitleID = item.ID
+	}
+	if err != nil {
+		return rows, err
+	}
+
+	// Only a reading from after the item was added can have the plays of the one that it replaced.
+	sinceAdded := c.now().Sub(time.Unix(int64(item.Added), 0))
+	lost, err := c.lostPlays.Get(ctx, min(maxLostPlaysAge, max(sinceAdded, 0)))
+	for _, row := range lost {
+		play := row.play
+		if item.Kind == media.KindEpisode {
+			sameSeries := play.Kind == media.KindSeries && media.NameKey(play.Name) == media.NameKey(item.SeriesName)
+			if !sameSeries || play.Season != item.Season || play.Episode != item.Number {
+				continue
+			}
+			row.play.TitleID = item.ID
+		}
+		rows = append(rows, row)
+	}
+	return rows, err
 }

@@ -57,7 +57,7 @@ type metadata struct {
 		}
 	}
 
-	// These are the token's owner's alone.
+	// These are the token's user's alone.
 	ViewCount       upstream.Text `json:"viewCount"`
 	ViewedLeafCount upstream.Text `json:"viewedLeafCount"`
 	ViewOffset      upstream.Text `json:"viewOffset"`
@@ -65,6 +65,8 @@ type metadata struct {
 
 	AccountID upstream.Text `json:"accountID"`
 	ViewedAt  upstream.Text `json:"viewedAt"`
+	// Released is a history row's only sign of a film's year.
+	Released string `json:"originallyAvailableAt"`
 }
 
 type listing struct {

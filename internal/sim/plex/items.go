@@ -18,38 +18,54 @@ func typeName(kind shelf.Kind) string {
 
 func key(item *shelf.Item) string { return "/library/metadata/" + strconv.Itoa(item.ID) }
 
-// items returns those of the path's ids that exist.
-func items(w *world, r *http.Request) (found []*shelf.Item) {
+// items returns those of the path's ids that exist for the token's user.
+func (a *App) items(w *world, r *http.Request) (found []*shelf.Item) {
 	for id := range strings.SplitSeq(r.PathValue("ids"), ",") {
-		if item := w.Item(rest.Int(id, 0)); item != nil {
+		if item := w.Item(rest.Int(id, 0)); item != nil && a.shows(a.viewer(w, r), item) {
 			found = append(found, item)
 		}
 	}
 	return found
 }
 
-func contents(w *world, r *http.Request) (int, any) {
+func (a *App) contents(w *world, r *http.Request) (int, any) {
 	found, query := libraries(w, r), r.URL.Query()
 	if len(found) != 1 {
 		return refusal(http.StatusNotFound)
 	}
+	user := a.viewer(w, r)
+	if slices.Contains(user.Hidden, found[0]) {
+		return refusal(http.StatusForbidden)
+	}
+
 	all := found[0].Items(map[string]shelf.Kind{"": found[0].Holds, "1": shelf.Movie, "2": shelf.Series, "4": shelf.Episode}[query.Get("type")])
+	all = slices.DeleteFunc(all, func(i *shelf.Item) bool { return !a.shows(user, i) })
+	if query.Get("unwatched") == "0" {
+		all = slices.DeleteFunc(all, func(i *shelf.Item) bool { return watchingOf(w, user, i).finished == 0 })
+	}
 	if query.Get("inProgress") == "1" {
-		user := viewer(w, r)
 		all = slices.DeleteFunc(all, func(i *shelf.Item) bool { return w.Mark(user, i).Percent == 0 })
 	}
-	if query.Get("sort") == "addedAt:desc" {
+
+	switch query.Get("sort") {
+	case "addedAt:desc":
 		slices.SortStableFunc(all, func(a, b *shelf.Item) int { return b.Added.Compare(a.Added) })
+	case "lastViewedAt:desc":
+		last := make(map[*shelf.Item]time.Time, len(all))
+		for _, item := range all {
+			last[item] = watchingOf(w, user, item).last
+		}
+		slices.SortStableFunc(all, func(a, b *shelf.Item) int { return last[b].Compare(last[a]) })
 	}
-	return paged(r, all, listed(w, r))
+	return paged(r, all, a.listed(w, r))
 }
 
-func records(w *world, r *http.Request) (int, any) {
-	found := items(w, r)
+func (a *App) records(w *world, r *http.Request) (int, any) {
+	found := a.items(w, r)
 	if len(found) == 0 {
 		return refusal(http.StatusNotFound)
 	}
-	render := listed(w, r)
+	render := a.listed(w, r)
 	return paged(r, found, func(item *shelf.Item) object {
 		record := render(item)
 		record["librarySectionID"] = item.Library.ID
@@ -60,16 +76,16 @@ func records(w *world, r *http.Request) (int, any) {
 	})
 }
 
-func leaves(w *world, r *http.Request) (int, any) {
-	found := items(w, r)
+func (a *App) leaves(w *world, r *http.Request) (int, any) {
+	found := a.items(w, r)
 	if len(found) == 0 {
 		return refusal(http.StatusNotFound)
 	}
-	return paged(r, found[0].Episodes, listed(w, r))
+	return paged(r, found[0].Episodes, a.listed(w, r))
 }
 
-func search(w *world, r *http.Request) (int, any) {
-	text, render := strings.ToLower(r.URL.Query().Get("query")), listed(w, r)
+func (a *App) search(w *world, r *http.Request) (int, any) {
+	text, render := strings.ToLower(r.URL.Query().Get("query")), a.listed(w, r)
 	if text == "" {
 		return refusal(http.StatusBadRequest)
 	}
@@ -93,8 +109,8 @@ func search(w *world, r *http.Request) (int, any) {
 }
 
 // listed renders items as a listing has them.
-func listed(w *world, r *http.Request) func(*shelf.Item) object {
-	user, query := viewer(w, r), r.URL.Query()
+func (a *App) listed(w *world, r *http.Request) func(*shelf.Item) object {
+	user, query := a.viewer(w, r), r.URL.Query()
 	guids, excluded := query.Get("includeGuids") == "1", strings.Split(query.Get("excludeFields")+","+query.Get("excludeElements"), ",")
 	return func(item *shelf.Item) object {
 		record := describe(item)
@@ -102,6 +118,9 @@ func listed(w *world, r *http.Request) func(*shelf.Item) object {
 			record["Guid"] = ids
 		}
 		addWatching(record, w, user, item)
+		if a.trash[item.ID] {
+			record["deletedAt"] = item.Added.Unix() + 1
+		}
 		for _, name := range excluded {
 			delete(record, name)
 		}
@@ -152,25 +171,36 @@ func providerIDs(item *shelf.Item) (ids []object) {
 	return ids
 }
 
-// addWatching leaves out what is zero, except a series' count.
-func addWatching(record object, w *world, user *shelf.User, item *shelf.Item) {
-	var plays, finished int
-	var last time.Time
+// watching is a user's state of an item, summed over its episodes.
+type watching struct {
+	plays, finished int
+	last            time.Time
+}
+
+func watchingOf(w *world, user *shelf.User, item *shelf.Item) watching {
+	var sum watching
 	for _, leaf := range item.Leaves() {
 		mark := w.Mark(user, leaf)
-		plays, finished = plays+mark.Plays, finished+min(mark.Plays, 1)
-		if mark.At.After(last) {
-			last = mark.At
+		sum.plays += mark.Plays
+		sum.finished += min(mark.Plays, 1)
+		if mark.At.After(sum.last) {
+			sum.last = mark.At
 		}
 	}
-	if plays > 0 {
-		record["viewCount"] = plays
+	return sum
+}
+
+// addWatching leaves out what is zero, except a series' count.
+func addWatching(record object, w *world, user *shelf.User, item *shelf.Item) {
+	sum := watchingOf(w, user, item)
+	if sum.plays > 0 {
+		record["viewCount"] = sum.plays
 	}
-	if !last.IsZero() {
-		record["lastViewedAt"] = last.Unix()
+	if !sum.last.IsZero() {
+		record["lastViewedAt"] = sum.last.Unix()
 	}
 	if item.Kind == shelf.Series {
-		record["viewedLeafCount"] = finished
+		record["viewedLeafCount"] = sum.finished
 	} else if percent := w.Mark(user, item).Percent; percent > 0 {
 		record["viewOffset"] = offset(item, percent)
 	}

@@ -1,8 +1,9 @@
 // Package plex simulates Plex Media Server on a [shelf.Shelf], which has the
 // seeded data and the controls. It keeps Plex's traps: XML unless JSON is asked
 // for, no key for an empty list, guid beside Guid, older agents' ids on films
-// from before 1925, no folders in a listing of series, watch fields that are the
-// owner's alone, history rows that may not name their series, and a scan by GET.
+// from before 1925, no folders in a listing of series, watch fields and playlists
+// that are the token's user's alone, history rows that may not name their series
+// or have no key, and a scan by GET. [TV] stands in for plex.tv.
 package plex
 
 import (
@@ -34,16 +35,35 @@ type (
 type App struct {
 	*host.Server
 	*shelf.Shelf
+	TV *TV
+
+	// These are guarded by the shelf. access is by the user's name, and trash by the item's id.
+	access    map[string]Access
+	renewals  int
+	playlists []playlist
+	trash     map[int]bool
 }
 
 // New returns an app that is not listening yet.
 func New(config host.Config, s *shelf.Shelf) *App {
 	header := http.Header{"X-Plex-Protocol": {"1.0"}}
-	return &App{Server: s.Serve("plex", config, header, guard, routes), Shelf: s}
+	a := &App{Shelf: s, access: map[string]Access{shelf.Kids: {Home: true}}, trash: map[int]bool{}}
+	a.Server = s.Serve("plex", config, header, a.guard, a.routes)
+
+	// A proxy, a URL base and an observer are for the apps at home.
+	a.TV = newTV(host.Config{Now: config.Now}, a)
+	return a
 }
 
-// Env returns the settings that point bosun at it.
-func (a *App) Env() []string { return []string{"PLEX_URL=" + a.URL, "PLEX_TOKEN=" + Token} }
+// Env returns the settings that point bosun at it, with plex.tv turned on and its stand-in in its place.
+func (a *App) Env() []string {
+	return []string{"PLEX_URL=" + a.URL, "PLEX_TOKEN=" + Token, "PLEX_USE_PLEX_TV=true", "PLEX_TV_ADDRESS=" + a.TV.URL}
+}
+
+// Trash marks a film or a series as one whose files have gone. Plex lists it until the trash is emptied.
+func (a *App) Trash(title string) {
+	a.Locked(func(w *world) { a.trash[w.Named(title).ID] = true })
+}
 
 // Scans lists the scans that were asked for, which Writes misses because they are GETs.
 func (a *App) Scans() []host.Exchange {
@@ -52,7 +72,7 @@ func (a *App) Scans() []host.Exchange {
 	})
 }
 
-func routes() map[string]shelf.Handler {
+func (a *App) routes() map[string]shelf.Handler {
 	return map[string]shelf.Handler{
 		"GET /identity": func(*world, *http.Request) (int, any) {
 			return container(object{"machineIdentifier": host.SecretGUID, "version": version})
@@ -63,17 +83,19 @@ func routes() map[string]shelf.Handler {
 				"machineIdentifier": host.SecretGUID, "myPlexUsername": shelf.ByEmail,
 			})
 		},
-		"GET /accounts":                         ownerOnly(accounts),
-		"GET /status/sessions":                  ownerOnly(sessions),
-		"GET /status/sessions/history/all":      history,
-		"GET /library/sections":                 sections,
-		"GET /library/sections/{id}/all":        contents,
-		"GET /library/sections/{id}/refresh":    ownerOnly(scan),
-		"POST /library/sections/{id}/refresh":   ownerOnly(scan),
-		"GET /library/metadata/{ids}":           records,
-		"GET /library/metadata/{ids}/allLeaves": leaves,
-		"PUT /library/metadata/{ids}/refresh":   ownerOnly(refresh),
-		"GET /hubs/search":                      search,
+		"GET /accounts":                         a.ownerOnly(a.accounts),
+		"GET /status/sessions":                  a.ownerOnly(sessions),
+		"GET /status/sessions/history/all":      a.history,
+		"GET /library/sections":                 a.sections,
+		"GET /library/sections/{id}/all":        a.contents,
+		"GET /library/sections/{id}/refresh":    a.ownerOnly(scan),
+		"POST /library/sections/{id}/refresh":   a.ownerOnly(scan),
+		"GET /library/metadata/{ids}":           a.records,
+		"GET /library/metadata/{ids}/allLeaves": a.leaves,
+		"PUT /library/metadata/{ids}/refresh":   a.ownerOnly(a.refresh),
+		"GET /playlists":                        a.listPlaylists,
+		"GET /playlists/{id}/items":             a.playlistItems,
+		"GET /hubs/search":                      a.search,
 	}
 }
 
@@ -82,8 +104,8 @@ func setting(r *http.Request, name string) string {
 	return cmp.Or(r.Header.Get(name), r.URL.Query().Get(name))
 }
 
-func guard(_ *world, r *http.Request) (int, any) {
-	if token := setting(r, "X-Plex-Token"); token != Token && token != GuestToken && r.URL.Path != "/identity" {
+func (a *App) guard(w *world, r *http.Request) (int, any) {
+	if a.viewer(w, r) == nil && r.URL.Path != "/identity" {
 		return refusal(http.StatusUnauthorized)
 	}
 	if !strings.Contains(r.Header.Get("Accept"), "application/json") {
@@ -92,16 +114,9 @@ func guard(_ *world, r *http.Request) (int, any) {
 	return 0, nil
 }
 
-func viewer(w *world, r *http.Request) *shelf.User {
-	if setting(r, "X-Plex-Token") == GuestToken {
-		return w.Users[1]
-	}
-	return w.Users[0]
-}
-
-func ownerOnly(handler shelf.Handler) shelf.Handler {
+func (a *App) ownerOnly(handler shelf.Handler) shelf.Handler {
 	return func(w *world, r *http.Request) (int, any) {
-		if viewer(w, r) != w.Users[0] {
+		if a.viewer(w, r) != w.Users[0] {
 			return refusal(http.StatusForbidden)
 		}
 		return handler(w, r)
@@ -134,8 +149,10 @@ func paged[T any](r *http.Request, records []T, render func(T) object) (int, any
 	return container(fields)
 }
 
-func sections(w *world, _ *http.Request) (int, any) {
-	return container(list("Directory", rest.Render(w.Libraries, nil, func(l *shelf.Library) object {
+func (a *App) sections(w *world, r *http.Request) (int, any) {
+	hidden := a.viewer(w, r).Hidden
+	shared := slices.DeleteFunc(slices.Clone(w.Libraries), func(l *shelf.Library) bool { return slices.Contains(hidden, l) })
+	return container(list("Directory", rest.Render(shared, nil, func(l *shelf.Library) object {
 		var locations []object
 		for i, folder := range l.Folders {
 			locations = append(locations, object{"id": l.ID*10 + i, "path": folder})
@@ -168,8 +185,8 @@ func scan(w *world, r *http.Request) (int, any) {
 	return http.StatusOK, nil
 }
 
-func refresh(w *world, r *http.Request) (int, any) {
-	found := items(w, r)
+func (a *App) refresh(w *world, r *http.Request) (int, any) {
+	found := a.items(w, r)
 	if len(found) == 0 {
 		return refusal(http.StatusNotFound)
 	}

@@ -18,9 +18,12 @@ func accountID(user *shelf.User) int {
 	return 7_000_000 + user.ID
 }
 
-func accounts(w *world, _ *http.Request) (int, any) {
+func (a *App) accounts(w *world, _ *http.Request) (int, any) {
 	all := []object{{"id": 0, "key": "/accounts/0", "name": ""}}
 	for _, user := range w.Users {
+		if a.access[user.Name].Pending {
+			continue
+		}
 		all = append(all, object{"id": accountID(user), "key": "/accounts/" + strconv.Itoa(accountID(user)), "name": user.Name, "thumb": avatar})
 	}
 	return container(list("Account", all))
@@ -63,11 +66,11 @@ func transcodeSession(s *shelf.Stream) object {
 	return session
 }
 
-func history(w *world, r *http.Request) (int, any) {
+func (a *App) history(w *world, r *http.Request) (int, any) {
 	if w.HistoryBroken {
 		return refusal(http.StatusInternalServerError)
 	}
-	query, user := r.URL.Query(), viewer(w, r)
+	query, user := r.URL.Query(), a.viewer(w, r)
 	excludes := func(filter string, ids ...int) bool {
 		return query.Has(filter) && !slices.Contains(ids, rest.Int(query.Get(filter), 0))
 	}
@@ -91,6 +94,9 @@ func historyRow(w *world, p shelf.Play) object {
 	row := object{
 		"historyKey": "/status/sessions/history/" + strconv.Itoa(item.ID+p.User.ID), "librarySectionID": strconv.Itoa(item.Library.ID),
 		"title": item.Name, "type": typeName(item.Kind), "viewedAt": p.At.Unix(), "accountID": accountID(p.User), "deviceID": p.User.ID,
+	}
+	if item.Year != 0 {
+		row["originallyAvailableAt"] = strconv.Itoa(item.Year) + "-06-01"
 	}
 	if item.Series != nil {
 		row["grandparentTitle"], row["parentIndex"], row["index"] = item.Series.Name, item.Season, item.Number

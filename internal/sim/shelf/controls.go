@@ -68,7 +68,7 @@ func (s *Shelf) Mismatch(title, name string, externalID int) {
 	})
 }
 
-// Hide keeps a user out of "Movies", "TV Shows" or "Music". Plex gives no sign of it.
+// Hide keeps a user out of "Movies", "TV Shows" or "Music". Plex shows that only to their own token.
 func (s *Shelf) Hide(library, user string) {
 	s.Locked(func(w *World) {
 		u := w.user(user)

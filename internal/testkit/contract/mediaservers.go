@@ -21,7 +21,8 @@ var plexCorrections = map[string]func(*openapi3.T){
 	},
 	"a media query's fields are parameters of their own, not one object": func(d *openapi3.T) {
 		addParameters(d.Paths.Value(plexContents).Get, map[string]*openapi3.Schema{
-			"type": openapi3.NewIntegerSchema(), "sort": openapi3.NewStringSchema(), "inProgress": openapi3.NewIntegerSchema(),
+			"type": openapi3.NewIntegerSchema(), "sort": openapi3.NewStringSchema(),
+			"inProgress": openapi3.NewIntegerSchema(), "unwatched": openapi3.NewIntegerSchema(),
 		})
 	},
 	"every route with items takes the options that trim them, and a record's takes includeGuids": func(d *openapi3.T) {

@@ -2,7 +2,6 @@ package servers_test
 
 import (
 	"reflect"
-	"strings"
 	"testing"
 	"time"
 
@@ -24,11 +23,7 @@ func TestWatchStateOfOneTitle(t *testing.T) {
 		s.shelf.Watch(shelf.Guest, "Copper & Tide", s.Clock.Now())
 		equal(t, "a file of two episodes counts twice", state("Copper & Tide").Str("viewers.0.finished"), "5")
 
-		if half := state("Metropolis"); s.app == "jellyfin" {
-			equal(t, "another user's progress", fields(half, "state lastBy"), "part_watched guest")
-		} else if !strings.Contains(half.Str("notes"), "part-way") {
-			t.Errorf("Plex's blind spot is not named: %s", half)
-		}
+		equal(t, "another user's progress", fields(state("Metropolis"), "state lastBy"), "part_watched guest")
 	})
 }
 
@@ -53,7 +48,7 @@ func TestWatchStateOfAllTitles(t *testing.T) {
 			t.Fatal(len(index.Items), err)
 		}
 		for _, item := range index.Items {
-			if one, err := server.Watch(t.Context(), item.ID); err != nil || !reflect.DeepEqual(one, log.Of(item.ID)) {
+			if one, err := server.Watch(t.Context(), item.ID); err != nil || !reflect.DeepEqual(one.Viewers, log.Of(item.ID).Viewers) {
 				t.Errorf("%s alone is %+v (%v), and among all %+v", item.Name, one, err, log.Of(item.ID))
 			}
 		}
@@ -63,7 +58,7 @@ func TestWatchStateOfAllTitles(t *testing.T) {
 func TestUnreadableIsNotUnwatched(t *testing.T) {
 	suite(t, bosuntest.Options{}, func(t *testing.T, s subject) {
 		s.shelf.BreakHistory(true)
-		one := s.do("watch_state", args{"id": s.id("Big Buck Bunny")})
+		one := s.do("watch_state", args{"id": s.id("Sintel")})
 		equal(t, "state", one.Str("state"), "unknown")
 		says(t, one, "could not be read")
 		all := s.do("watch_state", args{"state": "unwatched"})

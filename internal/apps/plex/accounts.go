@@ -1,0 +1,73 @@
+package plex
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+
+	"bosun/internal/apps/mediaserver"
+	"bosun/internal/apps/upstream"
+	"bosun/internal/fault"
+)
+
+// ownerID is the owner's on the server. Everyone else has their id on plex.tv.
+const ownerID = "1"
+
+// accounts is the server's own list of those who use it or once did: names by id. A name may be blank.
+type accounts map[string]string
+
+func (a accounts) name(id string) string {
+	return cmp.Or(a[id], "account "+id)
+}
+
+func (a accounts) names() []string {
+	return slices.DeleteFunc(slices.Collect(maps.Values(a)), func(name string) bool { return name == "" })
+}
+
+// others lists the ids of all but the owner.
+func (a accounts) others() []string {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(a)), func(id string) bool { return id == ownerID })
+}
+
+// note adds an account that only the history knows.
+func (a accounts) note(id string) {
+	if _, known := a[id]; !known && isID(id) {
+		a[id] = ""
+	}
+}
+
+// accounts is refused to anyone but the owner. Their history would be their own alone, with no sign of that.
+func (c *Client) accounts(ctx context.Context) (accounts, error) {
+	found, err := get[struct {
+		Account []struct {
+			ID   upstream.Text `json:"id"`
+			Name string        `json:"name"`
+		}
+	}](ctx, c, upstream.Request{Path: "accounts"})
+	if fault.Is(err, fault.Authentication) {
+		return accounts{}, fault.From(err).Fix("%s", c.ownerTokenAdvice())
+	}
+	if err != nil {
+		return accounts{}, err
+	}
+
+	all := accounts{}
+	for _, account := range found.Account {
+		// Account 0 is nobody.
+		all.note(string(account.ID))
+		if account.Name != "" {
+			all[string(account.ID)] = mediaserver.UserName(account.Name)
+		}
+	}
+
+	// A list that lacks the owner would pass for a server that nobody else uses.
+	if _, listed := all[ownerID]; !listed {
+		return all, fault.New(fault.Unexpected, "%s's list of accounts lacks its owner.", c.instance.Name).Fix("%s", c.ownerTokenAdvice())
+	}
+	return all, nil
+}
+
+func (c *Client) ownerTokenAdvice() string {
+	return "Set " + c.instance.Setting("TOKEN") + " to the token of the server's owner: no other sees everyone's plays."
+}
