@@ -48,6 +48,19 @@ func (r *Reader) Disks(arr *stack.Arr) ([]media.Disk, error) {
 	return readArr(r, arr, "disks", "its free space", arr.Disks)
 }
 
+// DiskOf returns the disk that holds one of an instance's paths.
+func (r *Reader) DiskOf(arr *stack.Arr, path string) (media.Disk, error) {
+	mounts, err := r.Disks(arr)
+	if err != nil {
+		return media.Disk{}, err
+	}
+	roots, err := r.RootFolders(arr)
+	if err != nil {
+		return media.Disk{}, err
+	}
+	return media.DiskOf(mounts, roots, path), nil
+}
+
 // Health returns an instance's own warnings.
 func (r *Reader) Health(arr *stack.Arr) ([]media.Health, error) {
 	return readArr(r, arr, "health", "its health", arr.Health)

@@ -17,10 +17,12 @@ import (
 type Inventory struct {
 	reader *Reader
 	// libraries is by instance, and lacks those that could not be read.
-	libraries map[string]*libraryFacts
-	folders   *reclaim.Folders
-	servers   []serverFacts
-	torrents  reclaim.TorrentIndex
+	libraries  map[string]*libraryFacts
+	folders    *reclaim.Folders
+	servers    []serverFacts
+	torrents   reclaim.TorrentIndex
+	exclusions marks
+	watchlists marks
 	// unread holds for every title.
 	unread reclaim.Unread
 	// failure tells of the libraries that could not be read.
@@ -34,6 +36,8 @@ type libraryFacts struct {
 	tags      []media.Named
 	roots     []media.RootFolder
 	seedRules map[string]media.SeedRule
+	// knowsDisks is set if the free space of every root folder that can be reached was read.
+	knowsDisks bool
 	// incomplete is set once any read of the instance has failed.
 	incomplete bool
 	// checkedMounts is the folders that checkMount has looked into.
@@ -57,7 +61,10 @@ func (r *Reader) Inventory(needed ...*stack.Arr) (*Inventory, error) {
 func (r *Reader) readInventory() (*Inventory, error) {
 	inventory := &Inventory{reader: r, libraries: map[string]*libraryFacts{}}
 
-	reads := []func(){inventory.readLibraries, inventory.readServers, inventory.readRequests, inventory.readTorrents}
+	reads := []func(){
+		inventory.readLibraries, inventory.readServers, inventory.readRequests, inventory.readTorrents,
+		inventory.readExclusions, inventory.readWatchlists,
+	}
 	_, panicked := fromEach(reads, func(read func()) (struct{}, error) {
 		read()
 		return struct{}{}, nil
@@ -111,7 +118,9 @@ func (r *Reader) readLibraryFacts(arr *stack.Arr) (*libraryFacts, error) {
 		into(&disposal, r.Disposal, arr),
 	)
 	lib.incomplete = !complete
-	_, tagsErr := r.Tags(arr)
+
+	places := r.placesOf(arr)
+	lib.knowsDisks = places.complete
 
 	downloading := map[int]bool{}
 	for _, download := range queue {
@@ -119,16 +128,18 @@ func (r *Reader) readLibraryFacts(arr *stack.Arr) (*libraryFacts, error) {
 	}
 
 	for _, title := range snapshot.Find(library.Query{}) {
+		tags, allNamed := r.tagNamesOf(arr, title)
 		lib.titles = append(lib.titles, &reclaim.Title{
 			Title:       title,
 			Instance:    arr.Name,
-			Tags:        tagNames(lib.tags, title),
+			Tags:        tags,
+			Place:       places.of(title),
 			Disposal:    disposal,
 			Downloading: downloading[title.ID],
 			Moving:      slices.Contains(moving, title.ID),
 			Offline:     lib.isOffline(title),
 			ReadOnly:    arr.ReadOnly,
-			Unread:      reclaim.Unread{Record: lib.incomplete, Tags: tagsErr != nil && len(title.TagIDs) > 0},
+			Unread:      reclaim.Unread{Record: lib.incomplete || !allNamed, Tags: !allNamed},
 		})
 	}
 	return lib, nil
@@ -186,6 +197,11 @@ func (inv *Inventory) RootPaths(arr *stack.Arr) []string {
 		return nil
 	}
 	return media.RootPaths(inv.libraries[arr.Name].roots)
+}
+
+// KnowsDisks reports whether the free space of all of an instance's root folders is known, but for those that are offline.
+func (inv *Inventory) KnowsDisks(arr *stack.Arr) bool {
+	return inv.Has(arr) && inv.libraries[arr.Name].knowsDisks
 }
 
 // TagNames returns the tags of all instances, sorted. complete is false if an instance could not be read in full.

@@ -20,6 +20,7 @@ func (inv *Inventory) Describe(titles []*reclaim.Title) {
 		title.SharedWith = inv.folders.SharedWith(title)
 		title.Requests, _ = inv.reader.RequestsOf(title.Title) // Unread.Requests tells of a failure.
 		inv.addWatching(title)
+		inv.addMarks(title)
 	}
 }
 

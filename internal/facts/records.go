@@ -6,7 +6,9 @@ import (
 	"slices"
 
 	"bosun/internal/apps/servarr"
+	"bosun/internal/fault"
 	"bosun/internal/judge/reclaim"
+	"bosun/internal/lists"
 	"bosun/internal/media"
 	"bosun/internal/stack"
 )
@@ -75,11 +77,9 @@ func (r *Reader) File(arr *stack.Arr, id int) (media.File, error) {
 func (r *Reader) Present(arr *stack.Arr, title *media.Title) *reclaim.Title {
 	present := &reclaim.Title{Title: title, Instance: arr.Name}
 
-	if len(title.TagIDs) > 0 {
-		tags, err := r.Tags(arr)
-		present.Tags = tagNames(tags, title)
-		present.Unread.Tags = err != nil
-	}
+	tags, allNamed := r.tagNamesOf(arr, title)
+	present.Tags = tags
+	present.Unread.Tags = !allNamed
 
 	queue, queueErr := r.QueueOf(arr, title.ID)
 	moving, movingErr := r.Moving(arr)
@@ -97,11 +97,27 @@ func (r *Reader) AddStreams(title *reclaim.Title) error {
 	return err
 }
 
-func tagNames(tags []media.Named, title *media.Title) (names []string) {
-	for _, tag := range tags {
-		if slices.Contains(title.TagIDs, tag.ID) {
+// tagNamesOf names a title's tags. One that the instance's list lacks, as when that comes back empty, is noted as unknown.
+func (r *Reader) tagNamesOf(arr *stack.Arr, title *media.Title) (names []string, allNamed bool) {
+	if len(title.TagIDs) == 0 {
+		return nil, true
+	}
+	tags, err := r.Tags(arr)
+	if err != nil {
+		return nil, false
+	}
+
+	for _, id := range title.TagIDs {
+		tag, _ := lists.Find(tags, func(tag media.Named) bool { return tag.ID == id })
+		if tag.Name != "" {
 			names = append(names, tag.Name)
 		}
 	}
-	return names
+	if len(names) == len(title.TagIDs) {
+		return names, true
+	}
+
+	r.Note(arr.Name, "the names of some tags", fault.New(fault.Unexpected, "%s's list of tags lacks one that a title has.", arr.Name).
+		Fix("Try again. If it stays so, edit the title in %s and save its tags.", arr.App.Title))
+	return names, false
 }

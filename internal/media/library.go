@@ -233,6 +233,8 @@ type RootFolder struct {
 	ID         int
 	Path       string
 	Accessible bool
+	// Free is the space left on its disk, or nil if the app cannot say.
+	Free *int64
 }
 
 // RootPaths lists the paths of root folders.

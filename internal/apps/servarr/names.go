@@ -45,8 +45,9 @@ func (c *Client) RootFolders(ctx context.Context) ([]media.RootFolder, error) {
 		ID         int    `json:"id"`
 		Path       string `json:"path"`
 		Accessible *bool  `json:"accessible"`
+		Free       *int64 `json:"freeSpace"`
 	}
 	return list(ctx, c, get("rootfolder", nil), func(row *rootJSON) media.RootFolder {
-		return media.RootFolder{ID: row.ID, Path: row.Path, Accessible: row.Accessible == nil || *row.Accessible}
+		return media.RootFolder{ID: row.ID, Path: row.Path, Accessible: row.Accessible == nil || *row.Accessible, Free: row.Free}
 	})
 }

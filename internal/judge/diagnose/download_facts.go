@@ -142,16 +142,9 @@ func (m *Manager) cannotReach(client string) string {
 	return ""
 }
 
-// freeAt returns the space left on the mount that holds a place, or nil.
-func (m *Manager) freeAt(place string) (free *int64) {
-	longest := -1
-	for _, disk := range m.Disks {
-		if media.Within(place, disk.Path) && len(disk.Path) > longest {
-			free = disk.Free
-			longest = len(disk.Path)
-		}
-	}
-	return free
+// freeAt returns the space left on the disk that holds a place, or nil.
+func (m *Manager) freeAt(place string) *int64 {
+	return media.DiskOf(m.Disks, m.Roots, place).Free
 }
 
 func (m *Manager) rootOffline(place string) bool {

@@ -45,16 +45,25 @@ type diskSpace struct {
 	instance *Instance
 	// name begins a sentence.
 	name string
-	free int64
-	// total is 0 for a download client, which does not know it.
-	total      int64
+	// disk has its Free. A download client and a share that the app does not list give no Total.
+	disk       media.Disk
 	holdsMedia bool
+}
+
+func (d diskSpace) free() int64 { return *d.disk.Free }
+
+// total is 0 if it is unknown.
+func (d diskSpace) total() int64 {
+	if d.disk.Total == nil {
+		return 0
+	}
+	return *d.disk.Total
 }
 
 // space finds full disks, each once however many apps see it.
 func (f *Facts) space() []Finding {
 	var findings []Finding
-	var reported []diskSpace // The disk of each finding.
+	var reported []media.Disk // The disk of each finding.
 
 	for _, disk := range f.diskSpaces() {
 		severity, short := disk.shortage()
@@ -62,20 +71,20 @@ func (f *Facts) space() []Finding {
 			continue
 		}
 
-		at := slices.IndexFunc(reported, disk.sameAs)
+		at := slices.IndexFunc(reported, disk.disk.Resembles)
 		if at >= 0 && findings[at].Severity.compare(severity) <= 0 {
 			findings[at].Instances = lists.AppendNew(findings[at].Instances, disk.instance.Name)
 			continue
 		}
 
-		reported = append(reported, disk)
+		reported = append(reported, disk.disk)
 		findings = append(findings, disk.finding(severity))
 	}
 
 	return findings
 }
 
-// diskSpaces lists the disks that matter, those whose size is known first.
+// diskSpaces lists the disks that matter, the download clients' last.
 func (f *Facts) diskSpaces() []diskSpace {
 	var disks []diskSpace
 	for _, instance := range f.managers() {
@@ -84,7 +93,7 @@ func (f *Facts) diskSpaces() []diskSpace {
 
 	for _, instance := range f.Instances {
 		if free := instance.Status.Value.Free; free != nil {
-			disks = append(disks, diskSpace{instance: instance, name: "The disk for downloads", free: *free, holdsMedia: true})
+			disks = append(disks, diskSpace{instance: instance, name: "The disk for downloads", disk: media.Disk{Free: free}, holdsMedia: true})
 		}
 	}
 
@@ -93,25 +102,21 @@ func (f *Facts) diskSpaces() []diskSpace {
 
 // disksInUse leaves out other mounts, such as read-only images, which are full by design.
 func (i *Instance) disksInUse() []diskSpace {
-	points := i.mountPoints()
-	folders := slices.Concat(media.RootPaths(i.Roots.Value), i.DownloadPaths, i.TorrentPaths)
-	mediaMounts := lists.Map(folders, func(folder string) string { return mountPointOf(points, folder) })
-
 	var disks []diskSpace
-	for _, disk := range i.Disks.Value {
-		if disk.Free == nil || disk.Total == nil || *disk.Total <= 0 {
-			continue
+	add := func(disk media.Disk, holdsMedia bool) {
+		listed := slices.ContainsFunc(disks, func(other diskSpace) bool { return other.disk.Path == disk.Path })
+		hasNoSize := disk.Total != nil && *disk.Total <= 0
+		if disk.Free != nil && !hasNoSize && !listed {
+			disks = append(disks, diskSpace{instance: i, name: "The disk at " + disk.Path, disk: disk, holdsMedia: holdsMedia})
 		}
+	}
 
-		holdsMedia := slices.Contains(mediaMounts, disk.Path)
-		if holdsMedia || disk.Path == "/" || disk.Path == "/config" {
-			disks = append(disks, diskSpace{
-				instance:   i,
-				name:       "The disk at " + disk.Path,
-				free:       *disk.Free,
-				total:      *disk.Total,
-				holdsMedia: holdsMedia,
-			})
+	for _, folder := range slices.Concat(media.RootPaths(i.Roots.Value), i.DownloadPaths, i.TorrentPaths) {
+		add(media.DiskOf(i.Disks.Value, i.Roots.Value, folder), true)
+	}
+	for _, disk := range i.Disks.Value {
+		if disk.Path == "/" || disk.Path == "/config" {
+			add(disk, false)
 		}
 	}
 
@@ -124,22 +129,14 @@ func (d diskSpace) shortage() (severity Severity, short bool) {
 	nearlyFull := int64(gigabyte)
 	if d.holdsMedia {
 		full = 2 * gigabyte
-		nearlyFull = min(max(d.total/20, 10*gigabyte), 100*gigabyte)
+		nearlyFull = min(max(d.total()/20, 10*gigabyte), 100*gigabyte)
 	}
 
-	if d.free < full {
+	if d.free() < full {
 		return Error, true
 	}
 
-	return Warning, d.free < nearlyFull
-}
-
-// sameAs allows for apps that read a busy disk moments apart.
-func (d diskSpace) sameAs(other diskSpace) bool {
-	sameSize := d.total == 0 || d.total == other.total
-	difference := max(d.free-other.free, other.free-d.free)
-
-	return sameSize && difference < gigabyte/10
+	return Warning, d.free() < nearlyFull
 }
 
 func (d diskSpace) finding(severity Severity) Finding {
@@ -147,15 +144,15 @@ func (d diskSpace) finding(severity Severity) Finding {
 		Severity: severity,
 		Area:     Storage,
 		Problem:  d.name + " is nearly full.",
-		Cause:    media.Size(d.free) + " is free.",
+		Cause:    media.Size(d.free()) + " is free.",
 		Fix:      "Free space: remove finished downloads, or see what can go with media_reclaim.",
 	}
 
 	if severity == Error {
 		finding.Problem = d.name + " is full."
 	}
-	if d.total > 0 {
-		finding.Cause = fmt.Sprintf("%s is free of %s.", media.Size(d.free), media.Size(d.total))
+	if d.total() > 0 {
+		finding.Cause = fmt.Sprintf("%s is free of %s.", media.Size(d.free()), media.Size(d.total()))
 	}
 	if !d.holdsMedia {
 		finding.Fix = "Free space on the host, as in old images, logs and backups, before the app's database is damaged."

@@ -25,6 +25,11 @@ type Title struct {
 	// Watchers are the users of those streams.
 	Watchers []string
 	Requests []media.Request
+	// ExcludedIn names the clean-up apps in which it is excluded, and Watchlisted the users who mean to watch it.
+	ExcludedIn  []string
+	Watchlisted []string
+	// Place is nil if its disk is unknown.
+	Place *Place
 	// SharedWith names what else lives in its folder, or holds it.
 	SharedWith  string
 	Downloading bool
@@ -62,6 +67,9 @@ type Unread struct {
 	Watch    bool
 	Requests bool
 	Seeding  bool
+
+	Exclusions bool
+	Watchlists bool
 }
 
 // Detail is a title's files and their torrents.
@@ -145,6 +153,10 @@ const (
 	SeedingUnknown    Cause = "seeding_unknown"
 	SeedingDuty       Cause = "seeding_duty"
 	LinkedToTorrent   Cause = "linked_to_torrent"
+	Excluded          Cause = "excluded"
+	ExclusionsUnknown Cause = "exclusions_unknown"
+	OnWatchlist       Cause = "on_watchlist"
+	WatchlistsUnknown Cause = "watchlists_unknown"
 )
 
 // Firm reports whether the cause holds even for a title that the user named.
@@ -152,6 +164,8 @@ func (c Cause) Firm() bool {
 	switch c {
 	case WatchUnknown, PartWatched, RecentlyWatched, RequestsUnknown, RecentlyRequested,
 		RecentlyAdded, StillAiring, SeedingUnknown, SeedingDuty, LinkedToTorrent:
+		return false
+	case Excluded, ExclusionsUnknown, OnWatchlist, WatchlistsUnknown:
 		return false
 	}
 	return true

@@ -41,6 +41,7 @@ func Judge(t *Title, rules Rules) *Verdict {
 	v.weighRequests(rules)
 	v.weighNewness(rules)
 	v.weighSeeding(rules)
+	v.weighMarks()
 
 	slices.SortStableFunc(v.Concerns, firmFirst)
 	return v
@@ -94,6 +95,7 @@ func (v *Verdict) weighRecord(rules Rules) {
 	v.keepIf(v.Detail != nil && v.Detail.Absent, Offline, "its folder is empty or cannot be reached")
 	v.keepIf(v.SharedWith != "", SharedFolder, "it shares its folder with "+v.SharedWith)
 
+	v.keepIf(v.Unread.Tags, RecordUnknown, "it has a tag whose name could not be read, which may be a keep tag")
 	v.keepIf(v.Unread.Record, RecordUnknown, "part of its record could not be read")
 	v.keepIf(v.Unread.Streams, StreamUnknown, "whether anyone is watching it now is unknown")
 }

@@ -28,9 +28,12 @@ func (a *App) routeSettings() {
 		{Path: "/", FreeSpace: 140 * gib, TotalSpace: 228 * gib},
 		{Path: "/downloads", FreeSpace: 410 * gib, TotalSpace: 931 * gib},
 		{Path: "/media", FreeSpace: 2300 * gib, TotalSpace: 7452 * gib},
-		{Path: "/archive", Label: "Archive", FreeSpace: 900 * gib, TotalSpace: 3726 * gib},
+		// A second mount of the same disk, until SetFreeSpace sets them apart.
+		{Path: "/archive", Label: "Archive", FreeSpace: 2300 * gib, TotalSpace: 7452 * gib},
 	}
-	a.Route("GET diskspace", func(*request) reply { return servarr.OK(a.Disk().Mounts) })
+	a.Route("GET diskspace", func(*request) reply {
+		return servarr.OK(slices.DeleteFunc(slices.Clone(a.Disk().Mounts), func(m servarr.Mount) bool { return m.Unlisted }))
+	})
 	for _, root := range a.roots {
 		a.Disk().MakeFolder(root)
 	}

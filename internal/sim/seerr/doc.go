@@ -27,6 +27,7 @@
 //
 //	Put(Request)              a request in any state, handed to nobody: approved, it is unrouted
 //	Approve, Retry            as a manager does in Seerr, hand-off included
+//	Watchlist, PlexWatchlist  put titles on a user's watchlist
 //	Filed, Delete             every request; remove one
 //	Pin(Title, Status)        a status that scans leave alone, and so can be stale
 //	Blocklist, DropTVDB, Report

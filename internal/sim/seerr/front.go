@@ -68,6 +68,8 @@ func (a *App) route() *http.ServeMux {
 		{"GET /settings/public", a.publicSettings, none, true},
 		{"GET /auth/me", func(c *call) reply { return ok(a.renderUser(c.user.ID, true)) }, none, false},
 		{"GET /user/{userId}/quota", a.getQuota, none, false},
+		{"GET /user", a.listUsers, names("take skip"), false},
+		{"GET /user/{userId}/watchlist", a.getWatchlist, names("page"), false},
 		{"GET /search", a.search, names("query page language"), false},
 		{"GET /movie/{movieId}", a.getMovie, language, false},
 		{"GET /tv/{tvId}", a.getShow, language, false},

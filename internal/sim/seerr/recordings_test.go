@@ -100,7 +100,7 @@ func TestAgreesWithTheRecordings(t *testing.T) {
 		"173": func() { app.Configure(func(s *seerr.Settings) { s.PartialRequests, s.Specials = false, true }) },
 		"902": func() { app.Configure(func(s *seerr.Settings) { s.CSRF = true }) },
 	}
-	leftOut := regexp.MustCompile(`^(GET /api/v1/(settings/about|discover/.*|user|request/count|.*/recommendations|.*/approve)|POST /api/v1/blocklist)$`)
+	leftOut := regexp.MustCompile(`^(GET /api/v1/(settings/about|discover/.*|request/count|.*/recommendations|.*/approve)|POST /api/v1/blocklist)$`)
 	replayed := 0
 	for _, file := range files {
 		name := filepath.Base(file)

@@ -143,18 +143,20 @@ type App struct {
 	movies, shows Library
 	routes        func() *http.ServeMux
 
-	mu       sync.Mutex
-	settings Settings
-	users    map[int]*User
-	records  map[Title]*record
-	requests []*Request
-	noTVDB   map[int]bool
-	last     struct{ request, record, issue int }
+	mu         sync.Mutex
+	settings   Settings
+	users      map[int]*User
+	records    map[Title]*record
+	requests   []*Request
+	noTVDB     map[int]bool
+	watchlists watchlists
+	last       struct{ request, record, issue int }
 }
 
 // New returns a server with its users and servers and no requests. It is not listening yet.
 func New(config host.Config, movies, shows Library) *App {
 	a := &App{movies: movies, shows: shows, users: seedUsers(), records: map[Title]*record{}, noTVDB: map[int]bool{}}
+	a.watchlists = newWatchlists()
 	a.settings = Settings{
 		PartialRequests: true,
 		Radarr: []Server{

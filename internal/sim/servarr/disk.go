@@ -20,6 +20,8 @@ type Mount struct {
 	Label      string `json:"label"`
 	FreeSpace  int64  `json:"freeSpace"`
 	TotalSpace int64  `json:"totalSpace"`
+	// Unlisted leaves it out of diskspace, as the apps leave out NFS, SMB and tmpfs.
+	Unlisted bool `json:"-"`
 }
 
 // Inside reports whether path is below folder.

@@ -38,7 +38,7 @@ func TestActivityViews(t *testing.T) {
 		{`activity "view":"health","applications":["prowlarr","radarr"]`, "application severity source",
 			"radarr|warning|IndexerStatusCheck; radarr|error|DownloadClientCheck; prowlarr|warning|IndexerStatusCheck; prowlarr|notice|IndexerProxyCheck"},
 		{`activity "view":"commands","instance":"prowlarr"`, "id name status trigger ended", "1|ApplicationIndexerSync|completed|scheduled|2026-06-10T11:59:02Z"},
-		{`activity "view":"disk_space","instance":"sonarr"`, "label freeBytes", "/|150323855360; downloads|440234147840; media|2469606195200; Archive|966367641600"},
+		{`activity "view":"disk_space","instance":"sonarr"`, "label freeBytes", "/|150323855360; downloads|440234147840; media|2469606195200; Archive|2469606195200"},
 		{`activity "view":"indexer_status"`, "indexer disabledUntil", `{"application":"prowlarr","indexerId":4,"name":"Night Owl"}|2026-06-10T18:00:00Z`},
 		{`activity "view":"indexer_statistics"`, "indexer.indexerId queries grabs failedQueries", "1|1|1|0; 2|1|0|0; 3|1|0|0; 4|1|0|1"},
 		{`activity "view":"indexer_statistics","since":"2026-06-10T10:30:00Z"`, "indexer.name queries failedRssQueries", "Night Owl|0|1"},

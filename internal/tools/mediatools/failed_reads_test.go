@@ -95,7 +95,7 @@ func TestNoFailedReadMakesTriageRemoveMore(t *testing.T) {
 
 func TestNoFailedReadMakesReclaimRemoveMore(t *testing.T) {
 	t.Parallel()
-	b := bosuntest.Start(t, bosuntest.Options{Sim: sim.Options{Observe: func(sim.Exchange) {}}})
+	b := reclaimStart(t, bosuntest.Options{Sim: sim.Options{Observe: func(sim.Exchange) {}}})
 	b.Sim.Plex.Watch("guest", "Sintel", b.Clock.Now())
 	b.Sim.Jellyfin.PartWatch("kids", "Ebb/Flow", 30, b.Clock.Now().AddDate(0, 0, -200))
 	removesNoMore(b, reclaimName, bosuntest.Args{"freeGB": 500, "removeTorrents": true}, func(r bosuntest.Result) []string { return r.Column("items", "title") })

@@ -76,6 +76,7 @@ func hostsOf(b *bosuntest.Bosun) map[string]*host.Server {
 		"sonarr": s.Sonarr.Server, "radarr": s.Radarr.Server, "prowlarr": s.Prowlarr.Server, "seerr": s.Seerr.Server,
 		"plex": s.Plex.Server, "jellyfin": s.Jellyfin.Server, "qbittorrent": s.QBittorrent.Server,
 		"transmission": s.Transmission.Server, "deluge": s.Deluge.Server, "sabnzbd": s.SABnzbd.Server, "nzbget": s.NZBGet.Server, "docker": s.Docker.Server,
+		"maintainerr": s.Maintainerr.Server,
 	}
 }
 

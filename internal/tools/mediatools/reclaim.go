@@ -24,7 +24,7 @@ type reclaimArgs struct {
 	UnwatchedDays  int      `json:"unwatchedDays" arg:"min=1 max=36500" doc:"default 90"`
 	KeepTags       []string `json:"keepTags" arg:"len=120" doc:"besides keep and favourites"`
 	RemoveTorrents bool     `json:"removeTorrents" doc:"with their data, if they owe no seeding"`
-	RootFolder     string   `json:"rootFolder" doc:"with freeGB: only titles under this path"`
+	RootFolder     string   `json:"rootFolder" doc:"where freeGB frees; default: fullest disk"`
 	Instance       string   `json:"instance" arg:"len=64"`
 }
 
@@ -158,7 +158,8 @@ func (r *reclaiming) judge(ctx context.Context, titles []*reclaim.Title) reclaim
 	return selection.Plan()
 }
 
-const watchlistWarning = "Seerr's Plex watchlist sync ignores exclusions: a title on someone's watchlist can be requested again, unless it is blocklisted in Seerr."
+const watchlistWarning = "Only the watchlists that Seerr shows were read. Its Plex watchlist sync ignores exclusions: " +
+	"a title on someone's watchlist can be requested again, unless it is blocklisted in Seerr."
 
 // addSteps adds each title's deletion, and a refusal for each named title that must stay.
 func (r *reclaiming) addSteps(plan reclaim.Plan) {
@@ -210,8 +211,8 @@ func (r *reclaiming) sumUp() {
 	} else if r.inventory.Unread().Seeding {
 		seeding = "No torrent is removed, but what is seeding could not be read."
 	}
-	change.Total = fmt.Sprintf("In all: %s and %s. %s %s",
-		media.Count(len(r.answer.Items), "title"), media.Count(files, "file"), spaceWords(r.answer.space()), seeding)
+	change.Total = fmt.Sprintf("In all: %s and %s. %s%s %s",
+		media.Count(len(r.answer.Items), "title"), media.Count(files, "file"), spaceWords(r.answer.space()), r.answer.diskWords(), seeding)
 
 	// The person who is asked sees the total only for several steps.
 	if len(change.Steps) == 1 {

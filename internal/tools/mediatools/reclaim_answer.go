@@ -23,10 +23,13 @@ type reclaimed struct {
 	catalog.Report
 	clarification
 	// GoalReached is true only if the least that is freed at once meets freeGB.
-	GoalReached  *bool         `json:"goalReached,omitzero"`
-	FreedGB      *gbRange      `json:"freedGB,omitzero"`
-	RecycleBinGB float64       `json:"recycleBinGB,omitzero"`
-	Items        []reclaimItem `json:"items"`
+	GoalReached  *bool    `json:"goalReached,omitzero"`
+	FreedGB      *gbRange `json:"freedGB,omitzero"`
+	RecycleBinGB float64  `json:"recycleBinGB,omitzero"`
+	// Disk is the one that freeGB frees space on.
+	Disk       *diskRow      `json:"disk,omitzero"`
+	OtherDisks []diskRow     `json:"otherDisks,omitzero"`
+	Items      []reclaimItem `json:"items"`
 	// MoreItems counts those that did not fit. The question lists every one.
 	MoreItems int               `json:"moreItems,omitzero"`
 	Kept      []keptTitle       `json:"kept"`
@@ -137,11 +140,15 @@ func (r *reclaiming) explainShortfall(plan reclaim.Plan) {
 		change.Warn("The goal is reached only once the recycle bin has been emptied, unless the bin is on another disk.")
 	case r.retries:
 		change.Warn("A repeat tries only the titles of the earlier call. To choose others, plan again.")
+	case r.answer.Disk == nil && r.answer.OtherDisks != nil:
+		// onOneDisk has said why.
 	case plan.Bounded:
 		change.Warn("A plan holds at most %d titles and looks closely at %d, so this one stops short. %s more may qualify: plan again after applying it, or narrow it with type, instance or rootFolder.",
 			reclaim.MaxTitles, reclaim.MaxInspected, media.Count(plan.Spare, "title"))
 	case r.inventory.Unread() != reclaim.Unread{} || len(r.Facts.Servers()) == 0:
 		change.Warn("Nothing is selected, because what is unknown never counts as unwatched or unwanted. See unchecked.")
+	case r.answer.OtherDisks != nil:
+		change.Warn("Every other title on this disk is kept, so the goal is out of reach under these rules. To free space on another disk, give one of its folders as rootFolder.")
 	default:
 		change.Warn("Every other title is kept, so the goal is out of reach under these rules.")
 	}

@@ -41,15 +41,13 @@ func reclaimSeedOn(t *testing.T, b *bosuntest.Bosun, id string, ratio float64) {
 }
 
 func TestReclaimClaimsNothingAcrossAnAppThatIsDown(t *testing.T) {
-	films := []string{"Salt & Cinder", "Mała Latarnia", "Ebb+Flow", "Sintel", "Die Straße", "Alice in Wonderland"}
 	for name, c := range map[string]struct {
 		stop func(*sim.Stack)
 		// forSpace is what goes for freeGB, and named whether Sintel then goes by name.
 		forSpace []string
 		named    bool
 	}{
-		"sonarr":          {func(s *sim.Stack) { s.Sonarr.Stop() }, films, false},
-		"radarr":          {func(s *sim.Stack) { s.Radarr.Stop() }, []string{"Straße der Uhren"}, false},
+		"radarr":          {func(s *sim.Stack) { s.Radarr.Stop() }, nil, false},
 		"plex":            {func(s *sim.Stack) { s.Plex.Stop() }, nil, false},
 		"jellyfin":        {func(s *sim.Stack) { s.Jellyfin.Stop() }, nil, false},
 		"seerr":           {func(s *sim.Stack) { s.Seerr.Stop() }, nil, true},
@@ -58,6 +56,7 @@ func TestReclaimClaimsNothingAcrossAnAppThatIsDown(t *testing.T) {
 		"deluge":          {func(s *sim.Stack) { s.Deluge.Stop() }, nil, true},
 		"plex history":    {func(s *sim.Stack) { s.Plex.BreakHistory(true) }, nil, true},
 		"jellyfin users":  {func(s *sim.Stack) { s.Jellyfin.BreakHistory(true) }, nil, true},
+		"maintainerr":     {func(s *sim.Stack) { s.Maintainerr.Stop() }, nil, true},
 		"radarr tags":     {func(s *sim.Stack) { refuse(s.Radarr, "", "/tag") }, []string{"Straße der Uhren"}, false},
 		"radarr queue":    {func(s *sim.Stack) { refuse(s.Radarr, "", "/queue") }, []string{"Straße der Uhren"}, false},
 		"radarr commands": {func(s *sim.Stack) { refuse(s.Radarr, "", "/command") }, []string{"Straße der Uhren"}, false},
@@ -65,7 +64,7 @@ func TestReclaimClaimsNothingAcrossAnAppThatIsDown(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			b := bosuntest.Start(t, bosuntest.Options{})
+			b := reclaimStart(t, bosuntest.Options{})
 			b.Person = bosuntest.Yes
 			lost := reclaimLosses(b)
 			c.stop(b.Sim)
@@ -85,7 +84,7 @@ func TestReclaimClaimsNothingAcrossAnAppThatIsDown(t *testing.T) {
 }
 
 func TestReclaimWithRadarrAloneDeletesOnlyByName(t *testing.T) {
-	b := bosuntest.Start(t, bosuntest.Options{Apps: []string{"radarr"}})
+	b := reclaimStart(t, bosuntest.Options{Apps: []string{"radarr"}})
 	b.Person = bosuntest.Yes
 	lost := reclaimLosses(b)
 	says(t, b.Call(reclaimName, bosuntest.Args{"freeGB": 5, "mode": "apply"}).Text, "status=unchanged", "No media server is configured", "watch_unknown")
@@ -99,7 +98,7 @@ func TestReclaimWithRadarrAloneDeletesOnlyByName(t *testing.T) {
 }
 
 func TestReclaimCountsPlaysUnderAWrongMatchAndKeepsWhatNoServerLists(t *testing.T) {
-	b := bosuntest.Start(t, bosuntest.Options{})
+	b := reclaimStart(t, bosuntest.Options{})
 	b.Sim.Jellyfin.Watch("kids", "Sintel", b.Clock.Now())
 	b.Sim.Jellyfin.Mismatch("Sintel", "Another Film", 77)
 	for _, shelf := range b.Sim.Shelves() {
@@ -112,7 +111,7 @@ func TestReclaimCountsPlaysUnderAWrongMatchAndKeepsWhatNoServerLists(t *testing.
 }
 
 func TestReclaimNamesRequestersAndKeepsRecentRequests(t *testing.T) {
-	b := bosuntest.Start(t, bosuntest.Options{})
+	b := reclaimStart(t, bosuntest.Options{})
 	const guest = 2
 	for tmdb, days := range map[int]int{45745: 300, 900019: 150, 900020: 10} {
 		b.Sim.Seerr.Put(seerr.Request{Title: seerr.Movie(tmdb), Status: seerr.Completed, By: guest, Created: b.Clock.Now().AddDate(0, 0, -days)})
@@ -131,7 +130,7 @@ func TestReclaimNamesRequestersAndKeepsRecentRequests(t *testing.T) {
 }
 
 func TestReclaimRemovesOnlyTorrentsThatOweAndShareNothing(t *testing.T) {
-	b := bosuntest.Start(t, bosuntest.Options{})
+	b := reclaimStart(t, bosuntest.Options{})
 	b.Person = bosuntest.Yes
 	potemkin := reclaimPotemkin(t, b)
 	private := reclaimTorrent(t, b, func(i downloader.Item) bool {
@@ -156,7 +155,7 @@ func TestReclaimRemovesOnlyTorrentsThatOweAndShareNothing(t *testing.T) {
 }
 
 func TestReclaimKeepsATorrentWhoseTitleWasNotDeleted(t *testing.T) {
-	b := bosuntest.Start(t, bosuntest.Options{Profile: gate.Unrestricted})
+	b := reclaimStart(t, bosuntest.Options{Profile: gate.Unrestricted})
 	reclaimUncross(t, b)
 	refuse(b.Sim.Radarr, http.MethodDelete, "/movie/21")
 	lost := reclaimLosses(b)
@@ -169,7 +168,7 @@ func TestReclaimKeepsATorrentWhoseTitleWasNotDeleted(t *testing.T) {
 }
 
 func TestReclaimSaysWhatABinHoldsAndWhatCouldComeBack(t *testing.T) {
-	b := bosuntest.Start(t, bosuntest.Options{})
+	b := reclaimStart(t, bosuntest.Options{})
 	b.Person = bosuntest.Yes
 	editAsOwner(t, b.Sim.Radarr, "config/mediamanagement", "/1", bosuntest.Args{"recycleBin": "/archive/bin"})
 	editAsOwner(t, b.Sim.Radarr, "collection/1", "", bosuntest.Args{"monitored": true})
@@ -184,7 +183,7 @@ func TestReclaimSaysWhatABinHoldsAndWhatCouldComeBack(t *testing.T) {
 }
 
 func TestReclaimNeverDeletesAFolderThatIsInOtherUse(t *testing.T) {
-	b := bosuntest.Start(t, bosuntest.Options{Profile: gate.Unrestricted})
+	b := reclaimStart(t, bosuntest.Options{Profile: gate.Unrestricted})
 	editAsOwner(t, b.Sim.Radarr, "movie/14", "", bosuntest.Args{"path": "/archive/tv/Straße der Uhren/Film"})
 	b.Sim.Deluge.Add(downloader.Item{Name: "Sintel.mkv", SavePath: "/archive/movies/Sintel (2010)", Size: 1e9})
 	lost := reclaimLosses(b)
@@ -205,21 +204,23 @@ func TestReclaimLooksAtEveryInstance(t *testing.T) {
 }
 
 func TestReclaimCatchesAMisspeltKeepTagWhileAnotherAppIsUnread(t *testing.T) {
-	b := bosuntest.Start(t, bosuntest.Options{})
+	b := reclaimStart(t, bosuntest.Options{})
 	refuse(b.Sim.Sonarr, "", "/queue")
 	b.Fails(reclaimName, bosuntest.Args{"freeGB": 500, "keepTags": "kidz"}, "No instance that could be read has the tag")
 }
 
 func TestReclaimKeepsTheRecordsOfADiskThatHasGone(t *testing.T) {
 	t.Parallel()
-	b := bosuntest.Start(t, bosuntest.Options{Sim: sim.Options{Movies: 600, Observe: func(sim.Exchange) {}}})
+	b := reclaimStart(t, bosuntest.Options{Sim: sim.Options{Movies: 600, Observe: func(sim.Exchange) {}}})
 	b.Person = bosuntest.Yes
 	b.Sim.Films().Unmount("/media/movies")
 	b.Sim.Films().Unmount("/archive/movies")
 	says(t, b.Try(reclaimName, bosuntest.Args{"title": "Sintel", "mode": "apply"}).Text, "is kept", "Mount the folder")
 	before := len(b.Sim.Radarr.Requests())
-	got := b.Call(reclaimName, bosuntest.Args{"freeGB": 5000, "mode": "apply"})
-	if asked := len(b.Sim.Radarr.Requests()) - before; asked > reclaim.MaxInspected || len(b.Sim.Radarr.Writes()) > 0 {
+	plan := b.Call(reclaimName, bosuntest.Args{"freeGB": 5000})
+	asked := len(b.Sim.Radarr.Requests()) - before
+	got := b.Call(reclaimName, applyingPlan(plan))
+	if asked > reclaim.MaxInspected || len(b.Sim.Radarr.Writes()) > 0 {
 		t.Errorf("Radarr got %d requests, and these changes:\n%s", asked, sentTo(b.Sim.Radarr))
 	}
 	if !slices.Equal(got.Column("items", "instance"), []string{"sonarr"}) || !strings.Contains(got.Text, "folder_offline") {
@@ -229,7 +230,7 @@ func TestReclaimKeepsTheRecordsOfADiskThatHasGone(t *testing.T) {
 
 func TestReclaimCountsNoSpaceInAFolderThatIsEmpty(t *testing.T) {
 	t.Parallel()
-	b := bosuntest.Start(t, bosuntest.Options{})
+	b := reclaimStart(t, bosuntest.Options{})
 	b.Sim.Films().Unmount("/archive/movies/Sintel (2010)")
 	plan := b.Call(reclaimName, bosuntest.Args{"freeGB": 500})
 	if plan.Row("kept", "title", "Sintel (2010)").Str("cause") != "folder_offline" || !slices.Contains(plan.Column("items", "title"), "Ebb/Flow (2014)") {

@@ -42,13 +42,16 @@ func (r *reclaiming) titlesInReach() ([]*reclaim.Title, error) {
 
 	folder := r.in.RootFolder
 	if folder == "" {
-		return titles, nil
+		return r.onOneDisk(titles), nil
 	}
-	if !slices.ContainsFunc(roots, func(root string) bool { return media.Within(root, folder) }) {
+	holdsMount := slices.ContainsFunc(titles, func(title *reclaim.Title) bool {
+		return title.Place != nil && title.Place.Folder == media.CleanPath(folder)
+	})
+	if !holdsMount && !slices.ContainsFunc(roots, func(root string) bool { return media.Within(root, folder) }) {
 		return nil, fault.New(fault.InvalidInput, "rootFolder is not a root folder that could be read, nor above one.").
 			Fix("Use one of: %s.", cmp.Or(strings.Join(roots, ", "), "none"))
 	}
-	return lists.Where(titles, func(title *reclaim.Title) bool { return media.Within(title.Path, folder) }), nil
+	return r.onOneDisk(lists.Where(titles, func(title *reclaim.Title) bool { return media.Within(title.Path, folder) })), nil
 }
 
 // namedTitles adds a refusal for each name that is not just one record, and then returns no title at all.
@@ -102,6 +105,8 @@ type attempt struct {
 // Choosing afresh would delete other titles on top of those that are gone.
 func (r *reclaiming) unfinished(earlier *gate.Outcome) []*reclaim.Title {
 	before := earlier.Change.Detail.(*reclaimed)
+	r.answer.Disk = before.Disk
+	r.answer.OtherDisks = before.OtherDisks
 
 	var titles []*reclaim.Title
 	for _, tried := range before.attempts {

@@ -46,7 +46,7 @@ func reclaimLosses(b *bosuntest.Bosun) func(words ...string) {
 }
 
 func TestReclaimDeletesOnlyAfterAYesAndOnlyWhatItListed(t *testing.T) {
-	b := bosuntest.Start(t, bosuntest.Options{})
+	b := reclaimStart(t, bosuntest.Options{})
 	lost := reclaimLosses(b)
 	plan := b.Call(reclaimName, bosuntest.Args{"freeGB": 12})
 	if got := plan.Column("items", "title"); !slices.Equal(got, []string{"Salt & Cinder (2021)", "Mała Latarnia (2018)"}) || plan.Str("goalReached") != "true" || plan.Str("undoable") != "false" {
@@ -95,7 +95,7 @@ func TestReclaimYesIsStaleOnceTheFactsChange(t *testing.T) {
 		"a server goes down": func(b *bosuntest.Bosun) { b.Sim.Plex.BreakHistory(true) },
 	} {
 		for _, args := range []bosuntest.Args{{"freeGB": 6.8, "mode": "apply"}, {"title": "Salt & Cinder", "mode": "apply"}} {
-			b := bosuntest.Start(t, bosuntest.Options{})
+			b := reclaimStart(t, bosuntest.Options{})
 			b.Person = func(question string) bool {
 				says(t, question, "Salt & Cinder")
 				meanwhile(b)
@@ -111,7 +111,7 @@ func TestReclaimYesIsStaleOnceTheFactsChange(t *testing.T) {
 }
 
 func TestReclaimApprovalFromTheQueueOutlastsWhatTicks(t *testing.T) {
-	b := bosuntest.Start(t, bosuntest.Options{})
+	b := reclaimStart(t, bosuntest.Options{})
 	b.Caller.Approvals = gate.ByQueue
 	reclaimUncross(t, b)
 	lost := reclaimLosses(b)
@@ -134,7 +134,7 @@ func TestReclaimApprovalFromTheQueueOutlastsWhatTicks(t *testing.T) {
 }
 
 func TestReclaimTellsWhatANameOverrides(t *testing.T) {
-	b := bosuntest.Start(t, bosuntest.Options{})
+	b := reclaimStart(t, bosuntest.Options{})
 	b.Person = bosuntest.Yes
 	lost := reclaimLosses(b)
 	applied := b.Call(reclaimName, bosuntest.Args{"titles": []string{"Metropolis", "tvdb:810008", "tmdb:19", "Nosferatu", "Big Buck Bunny", "Fjørd Patrol"}, "mode": "apply"})
@@ -149,7 +149,7 @@ func TestReclaimTellsWhatANameOverrides(t *testing.T) {
 }
 
 func TestReclaimChangesNothingForAnUnclearCall(t *testing.T) {
-	b := bosuntest.Start(t, bosuntest.Options{Profile: gate.Unrestricted})
+	b := reclaimStart(t, bosuntest.Options{Profile: gate.Unrestricted})
 	lost := reclaimLosses(b)
 	ambiguous := b.Fails(reclaimName, bosuntest.Args{"titles": []string{"Sintel", "Alice in Wonderland"}, "mode": "apply"})
 	if got := ambiguous.Column("candidates", "year"); !slices.Equal(got, []string{"1903", "1915"}) {
@@ -177,7 +177,7 @@ func TestReclaimChangesNothingForAnUnclearCall(t *testing.T) {
 }
 
 func TestReclaimRulesNarrowTheChoice(t *testing.T) {
-	b := bosuntest.Start(t, bosuntest.Options{})
+	b := reclaimStart(t, bosuntest.Options{})
 	for want, args := range map[string]bosuntest.Args{
 		"Straße der Uhren (2015)":                                  {"instance": "sonarr"},
 		"Sintel (2010)":                                            {"unwatchedDays": 330},
@@ -193,7 +193,7 @@ func TestReclaimRulesNarrowTheChoice(t *testing.T) {
 }
 
 func TestObserveAndRoutinesPlanAReclaimAndNeverApplyIt(t *testing.T) {
-	b := bosuntest.Start(t, bosuntest.Options{Profile: gate.Observe})
+	b := reclaimStart(t, bosuntest.Options{Profile: gate.Observe})
 	b.Person = bosuntest.Yes
 	lost := reclaimLosses(b)
 	plan := b.Call(reclaimName, bosuntest.Args{"freeGB": 12})
@@ -218,7 +218,7 @@ func TestReclaimStaysSmallOnALargeLibrary(t *testing.T) {
 	if testing.Short() {
 		t.Skip("it is about size alone")
 	}
-	b := bosuntest.Start(t, bosuntest.Options{Sim: sim.Options{Movies: 1500, Series: 300}})
+	b := reclaimStart(t, bosuntest.Options{Sim: sim.Options{Movies: 1500, Series: 300}})
 	for goal, reached := range map[int]string{500: "true", 50000: "false"} {
 		asked := len(b.Sim.Radarr.Requests()) + len(b.Sim.Sonarr.Requests())
 		plan := b.Call(reclaimName, bosuntest.Args{"freeGB": goal})
@@ -239,7 +239,7 @@ func TestReclaimStaysSmallOnALargeLibrary(t *testing.T) {
 }
 
 func TestReclaimShortensItsAnswerAndNeverItsQuestion(t *testing.T) {
-	b := bosuntest.Start(t, bosuntest.Options{Sim: sim.Options{Movies: 30}})
+	b := reclaimStart(t, bosuntest.Options{Sim: sim.Options{Movies: 30}})
 	b.Person = bosuntest.No
 	b.Sim.Deluge.Stop()
 	b.Sim.Jellyfin.BreakHistory(true)
