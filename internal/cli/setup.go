@@ -23,6 +23,7 @@ import (
 const setupExamples = `  bosun setup
   bosun setup sonarr --url http://localhost:8989 --api-key-file - < sonarr.key
   bosun setup radarr-4k --config-xml /srv/radarr4k/config.xml --quality-profile Ultra-HD
+  bosun setup plex --url http://localhost:32400 --sign-in
   bosun setup --from-environment --client claude
   bosun setup sonarr --remove`
 

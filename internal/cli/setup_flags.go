@@ -28,6 +28,7 @@ type setupFlags struct {
 	headerFiles                                 []string
 	client, profile                             string
 	remove, fromEnvironment, links, noTest      bool
+	signIn                                      bool
 }
 
 func (f *setupFlags) add(cmd *cobra.Command) {
@@ -49,6 +50,8 @@ func (f *setupFlags) add(cmd *cobra.Command) {
 	app.String("ca-file", "", "a PEM `FILE` of certificates to trust")
 	app.Bool("skip-tls-verify", false, "accept any certificate")
 	app.Bool("allow-unsupported-version", false, "use an app older than the minimum")
+	app.Bool("use-plex-tv", false, "let bosun contact plex.tv, to see what each Plex user is part-way through")
+	app.BoolVar(&f.signIn, "sign-in", false, "get Plex's token by signing in at a link, and turn plex.tv on")
 	app.Bool("read-only", false, "refuse every change to this app")
 	app.Bool("enabled", true, "--enabled=false switches the app off")
 	all := cmd.Flags()
@@ -96,6 +99,10 @@ func (f *setupFlags) check(name string) error {
 		return errors.New("--remove, --from-environment, --links and an app's own flags each do one job. Give one at a time.")
 	case several(f.configXML != "", f.linked != ""):
 		return errors.New("--config-xml and --linked both say where the app is. Keep one.")
+	case f.signIn && (f.given.Changed("api-key") || f.given.Changed("api-key-file")):
+		return errors.New("--sign-in gets the token, so leave the token out.")
+	case f.signIn && (f.noTest || f.given.Changed("use-plex-tv") && !*f.toggle("use-plex-tv")):
+		return errors.New("--sign-in contacts the app and turns plex.tv on, so it goes with neither --no-test nor --use-plex-tv=false.")
 	case name == "" && (f.remove || f.describesApp() && f.configXML == ""):
 		return errors.New("Name the app, as in `bosun setup sonarr --url …`.")
 	case f.profile != "" && f.client == "":
@@ -148,12 +155,18 @@ func (s *setupRun) saveFromFlags(ctx context.Context, name string, f *setupFlags
 	entry.Address, entry.Username, entry.ProxyUser = cmp.Or(setup.TypedAddress(f.url), entry.Address), cmp.Or(f.username, entry.Username), f.proxyUser
 	entry.SkipVerify, entry.AllowUnsupportedVersion = f.toggle("skip-tls-verify"), f.toggle("allow-unsupported-version")
 	entry.ReadOnly, entry.Enabled = f.toggle("read-only"), f.toggle("enabled")
+	entry.UseAccounts = f.toggle("use-plex-tv")
 	entry.QualityProfile, entry.RootFolder = f.text("quality-profile"), f.text("root-folder")
 	if path := f.text("ca-file"); path != nil {
 		entry.CAFile = new(typedPath(*path))
 	}
 	if i, _ := s.Settings().Instance(entry.Name); i.URL == nil && entry.Address == "" {
 		return fmt.Errorf("%s is not set up yet. Give its address with --url.", entry.Name)
+	}
+	if f.signIn {
+		if entry, err = s.signIn(ctx, entry); err != nil {
+			return err
+		}
 	}
 	if err := setup.Validate(s.Core, entry); err != nil {
 		return err

@@ -25,6 +25,7 @@ func (w *wizard) open(name string) {
 	menu.add(!i.InEnvironment, "Change its address or credential", func() { w.enter(name, i.URL.String()) })
 	menu.add(i.InEnvironment && !i.InFile, "Copy it from the environment to "+config.FileName, func() { w.copyFromEnvironment(i) })
 	menu.add(setup.HasDefaults(i.App), "Choose its default profile and root folder", func() { w.offerDefaults(name, true) })
+	w.addAccountActions(&menu, i)
 	menu.add(!i.ReadOnly, "Make it read-only", flip(setup.Entry{ReadOnly: new(true)}))
 	menu.add(i.ReadOnly, "Allow changes to it", flip(setup.Entry{ReadOnly: new(false)}))
 	menu.add(i.Enabled, "Switch it off", flip(setup.Entry{Enabled: new(false)}))
@@ -101,6 +102,9 @@ func (w *wizard) askCredential(entry *setup.Entry, app config.App) {
 		return
 	}
 	entry.Key, entry.Password = config.Secret{}, config.Secret{}
+	if app.Accounts != nil && w.offerAccounts(entry, app.Accounts) {
+		return
+	}
 	w.say("See %s's %s.", app.Title, app.KeyPlace)
 	address, _ := app.ParseAddress(entry.Address)
 	if i, _ := w.Settings().Instance(entry.Name); i.URL != nil && address != nil && *i.URL == *address {

@@ -27,7 +27,7 @@ func TestWizardConnectsEveryApp(t *testing.T) {
 		switch {
 		case i.Username != "":
 			answers = append(answers, i.Username, i.Password.Reveal())
-		case i.Name == "romm":
+		case i.Name == "plex", i.Name == "romm":
 			answers = append(answers, "", i.APIKey.Reveal())
 		case !i.App.Open:
 			answers = append(answers, i.APIKey.Reveal()+i.Password.Reveal())

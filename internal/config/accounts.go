@@ -41,10 +41,9 @@ type AccountUser interface {
 	OnSecret(hide func(Secret))
 }
 
-// AccountsURL is where the account service of an instance is, even of one that has not been saved yet.
-func (s *Settings) AccountsURL(app App, name string) *url.URL {
-	_, address := s.source().env.accountsURL(app, name)
-	return address
+// AccountsVariable is the name of the variable that turns the instance's account service on or off.
+func (i Instance) AccountsVariable() string {
+	return i.Variable(strings.ToUpper(i.App.Accounts.Setting))
 }
 
 // accountsURL returns nil for a stand-in that is not on this machine, since it would be sent the owner's token.
@@ -81,7 +80,7 @@ func (l *loader) readAccountVariables(env environment, d *draft) {
 	}
 	d.AccountsURL = address
 
-	variable = d.Variable(strings.ToUpper(service.Setting))
+	variable = d.AccountsVariable()
 	if env[variable] == "" {
 		return
 	}

@@ -46,6 +46,9 @@ func prepare(settings *config.Settings, entry Entry) (*edit, error) {
 	if err := cmp.Or(e.address(), e.credentials()); err != nil {
 		return nil, err
 	}
+	if e.UseAccounts != nil && e.app.Accounts == nil {
+		return nil, invalid("%s has no account service to turn on or off.", e.app.Title).Fix("Leave that out.")
+	}
 	e.options()
 	e.settings, err = settings.Preview(e.changes...)
 	if err != nil {
@@ -189,6 +192,9 @@ func (e *edit) options() {
 	flip("read_only", e.ReadOnly, e.before.ReadOnly, false)
 	flip("skip_tls_verify", e.SkipVerify, e.before.SkipVerify, false)
 	flip("allow_unsupported_version", e.AllowUnsupportedVersion, e.before.AllowUnsupportedVersion, false)
+	if e.app.Accounts != nil {
+		flip(e.app.Accounts.Setting, e.UseAccounts, e.before.UseAccounts, false)
+	}
 	text := func(setting string, wanted *string) {
 		if wanted != nil {
 			e.set(strings.TrimSpace(*wanted), setting)
@@ -205,6 +211,10 @@ func (e *edit) tookEffect() error {
 		if err := e.mayMove(e.after); err != nil {
 			return err
 		}
+	}
+	if e.UseAccounts != nil && *e.UseAccounts != e.after.UseAccounts {
+		return fault.New(fault.NotPermitted, "Whether %s uses %s is set in the environment.", e.Name, e.app.Accounts.Name).
+			Fix("Change %s there and restart bosun.", e.after.AccountsVariable())
 	}
 	overruled := func(given, inForce string) bool {
 		return given != "" && strings.TrimSpace(given) != strings.TrimSpace(inForce)

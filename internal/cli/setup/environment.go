@@ -41,6 +41,10 @@ func TakeOver(ctx context.Context, c *bosun.Core, owner gate.Caller, i config.In
 	if i.UserID != 0 { // Without it the copy would act as Seerr's admin.
 		e.set(strconv.Itoa(i.UserID), "user_id")
 	}
+	// Without the variable that names a stand-in, the copy would contact the service itself.
+	if i.UseAccounts && i.AccountsURL.Host == i.App.Accounts.Name {
+		e.set("true", i.App.Accounts.Setting)
+	}
 	summary := fmt.Sprintf("Copy the address and %s of %s from the environment to bosun's settings.", cmp.Or(SecretName(i.App), "options"), i.Name)
 	return record(ctx, c, owner, "take_over", i.Name, summary, e.changes...)
 }

@@ -13,6 +13,7 @@ import (
 	"bosun/internal/config"
 	"bosun/internal/fault"
 	"bosun/internal/gate"
+	"bosun/internal/redact"
 	"bosun/internal/stack"
 )
 
@@ -31,6 +32,8 @@ type Entry struct {
 	CAFile                        *string
 	SkipVerify, ReadOnly, Enabled *bool
 	AllowUnsupportedVersion       *bool
+	// UseAccounts lets bosun contact the app's account service.
+	UseAccounts *bool
 	// QualityProfile and RootFolder are the defaults for adding a title. Each is removed by pointing at a blank.
 	QualityProfile, RootFolder *string
 }
@@ -46,14 +49,25 @@ func Test(ctx context.Context, c *bosun.Core, entry Entry) (version string, err 
 	alone.Instances = []config.Instance{e.after}
 	trial := stack.New(&alone, c.Now)
 	defer trial.Close()
-	version, err = trial.Members[0].Client.Check(ctx, 0)
+
+	client := trial.Members[0].Client
+	version, err = client.Check(ctx, 0)
+	if user, ok := client.(config.AccountUser); ok && err == nil {
+		err = user.CheckAccounts(ctx)
+	}
 	if err != nil {
-		failure := reword(*fault.From(err), e.after)
-		failure.Message = trial.Redactor.Line(failure.Message)
-		failure.Remedy = trial.Redactor.Line(failure.Remedy)
-		return "", &failure
+		return "", typedFailure(err, e.after)
 	}
 	return trial.Redactor.Line(version), nil
+}
+
+// typedFailure is a failure of an instance that has not been saved, safe to show.
+func typedFailure(err error, i config.Instance) error {
+	redactor := redact.New([]config.Instance{i})
+	failure := reword(*fault.From(err), i)
+	failure.Message = redactor.Line(failure.Message)
+	failure.Remedy = redactor.Line(failure.Remedy)
+	return &failure
 }
 
 // reword turns a failure that names settings into one for a person who has just typed the values.

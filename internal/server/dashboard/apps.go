@@ -23,6 +23,7 @@ type appView struct {
 	Exists, Enabled, ReadOnly    bool
 	SkipVerify, HasCA, HasProxy  bool
 	InEnvironment, SecretInFile  bool
+	UseAccounts                  bool
 	Headers                      []string
 	TakesUserName, TakesPassword bool
 	Example                      own
@@ -33,7 +34,7 @@ func viewOf(i config.Instance) appView {
 		Name: i.Name, App: i.App, Secret: setup.SecretName(i.App), Exists: i.Name != "", Enabled: i.Enabled, ReadOnly: i.ReadOnly,
 		SkipVerify: i.SkipVerify, HasCA: i.RootCAs != nil, HasProxy: i.ProxyUser != "", InEnvironment: i.InEnvironment, SecretInFile: i.SecretInFile,
 		Headers: slices.Sorted(maps.Keys(i.Headers)), TakesUserName: i.App.Login == config.UserAndPassword, TakesPassword: i.App.Login != config.NoLogin,
-		Example: own(setup.UsualAddress(i.App)),
+		Example: own(setup.UsualAddress(i.App)), UseAccounts: i.UseAccounts,
 	}
 }
 
@@ -105,6 +106,9 @@ func (v *visit) appEntry() (setup.Entry, error) {
 	if file := v.field("caFile"); file != "" || *ticked("dropCA") {
 		entry.CAFile = &file
 	}
+	if app, _ := apps.All.Of(entry.Name); app.Accounts != nil {
+		entry.UseAccounts = ticked("useAccounts")
+	}
 	adding := v.field("app")
 	if _, taken := v.Core.Settings().Instance(entry.Name); adding != "" && taken {
 		return entry, fault.New(fault.Conflict, "An app has that name already.").Fix("Add a suffix, as in %s-2, or edit that one.", adding)
@@ -122,6 +126,9 @@ func (v *visit) saveApp() error {
 		return err
 	}
 	do, answered := v.field("do"), ""
+	if do == "signin" {
+		return v.beginAppSignIn(entry)
+	}
 	if do == "test" || do != "untested" && *entry.Enabled {
 		version, err := setup.Test(v.ctx, v.Core, entry)
 		if err != nil {

@@ -11,6 +11,7 @@ import (
 
 	"bosun/internal/bosun"
 	"bosun/internal/cache"
+	"bosun/internal/cli/setup"
 	"bosun/internal/fault"
 	"bosun/internal/gate"
 	"bosun/internal/server/signin"
@@ -47,6 +48,8 @@ type Dashboard struct {
 	notices   *cache.Map[*notice]
 	proposals *cache.Map[*proposal]
 	checks    checks
+	// appSignIns wait, one a session, for the owner to sign in by link.
+	appSignIns *cache.Map[*setup.SignIn]
 }
 
 // New does no I/O and parses no template.
@@ -56,6 +59,7 @@ func New(options Options) *Dashboard {
 		Options: options, owner: bosun.Owner(Caller), keeper: signin.Keeper{Store: c.Store, Now: c.Now}, routes: http.NewServeMux(),
 		passwordTries: signin.NewLimit(c.Now), linkTries: signin.NewLimit(c.Now),
 		notices: cache.NewMap[*notice](64, time.Minute, c.Now), proposals: cache.NewMap[*proposal](64, gate.QuestionLifetime, c.Now),
+		appSignIns: cache.NewMap[*setup.SignIn](64, appSignInLifetime, c.Now),
 	}
 	d.pages = sync.OnceValue(d.parsePages)
 	d.route(anyone, map[string]handler{
@@ -70,6 +74,8 @@ func New(options Options) *Dashboard {
 
 		"GET /apps":                (*visit).appsPage,
 		"GET /apps/new":            (*visit).newAppPage,
+		"GET /apps/signin":         (*visit).appSignInPage,
+		"POST /apps/signin":        sentFrom((*visit).appSignInPage, (*visit).finishAppSignIn),
 		"GET /apps/{name}":         (*visit).appPage,
 		"POST /apps":               sentFrom((*visit).appForm, (*visit).saveApp),
 		"POST /apps/{name}/remove": (*visit).removeApp,
