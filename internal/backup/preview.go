@@ -133,6 +133,9 @@ func (s *Service) settingChanges(staged string) (lines []string) {
 		note(known && old.UserID != restored.UserID, restored.Name, "is used as another user")
 		note(known && !slices.Equal(old.Containers, restored.Containers), restored.Name, "shows other containers")
 		note(!old.SkipVerify && restored.SkipVerify, restored.Name+"'s certificate is not verified")
+		if !old.UseAccounts && restored.UseAccounts {
+			lines = append(lines, restored.Name+" contacts "+restored.App.Accounts.Name+" again.")
+		}
 	}
 	note(!now.Remote.Enabled && then.Remote.Enabled, "Remote access is switched on")
 	note(now.Profile.Value != then.Profile.Value || now.Groups.Value != then.Groups.Value, "The default profile or groups change")

@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"bosun/internal/apps/mediaserver"
+	"bosun/internal/lists"
 	"bosun/internal/media"
 )
 
@@ -13,14 +14,21 @@ type watchRecord struct {
 	tally    mediaserver.Tally
 	coverage media.Coverage
 
-	// titles has the trashed ones too, and byName does not.
+	// titles has the trashed ones too, and byName and byIDs do not.
 	titles  map[string]*media.Item
 	trashed map[string]bool
 	byName  map[string][]*media.Item
+	byIDs   map[media.ProviderIDs][]*media.Item
 }
 
 func newWatchRecord(known accounts) *watchRecord {
-	return &watchRecord{accounts: known, titles: map[string]*media.Item{}, trashed: map[string]bool{}, byName: map[string][]*media.Item{}}
+	return &watchRecord{
+		accounts: known,
+		titles:   map[string]*media.Item{},
+		trashed:  map[string]bool{},
+		byName:   map[string][]*media.Item{},
+		byIDs:    map[media.ProviderIDs][]*media.Item{},
+	}
 }
 
 func (r *watchRecord) addTitle(m *metadata) {
@@ -34,18 +42,21 @@ func (r *watchRecord) addTitle(m *metadata) {
 	}
 	name := media.NameKey(item.Name)
 	r.byName[name] = append(r.byName[name], item)
+	if item.ProviderIDs != (media.ProviderIDs{}) {
+		r.byIDs[item.ProviderIDs] = append(r.byIDs[item.ProviderIDs], item)
+	}
 }
 
 func (r *watchRecord) isPresent(id string) bool { return r.titles[id] != nil && !r.trashed[id] }
 
 // successors are the titles that a removed one may have been added again as.
 func (r *watchRecord) successors(play media.PastPlay) []*media.Item {
-	var found []*media.Item
+	found := lists.Where(r.byIDs[play.ProviderIDs], func(title *media.Item) bool { return title.Kind == play.Kind })
 	for _, title := range r.byName[media.NameKey(play.Name)] {
 		// A film's date of release can fall in the year before or after its own.
 		sameYear := play.Year == 0 || title.Year == 0 || max(play.Year-title.Year, title.Year-play.Year) <= 1
 		if title.Kind == play.Kind && sameYear {
-			found = append(found, title)
+			found = lists.AppendNew(found, title)
 		}
 	}
 	return found
@@ -64,7 +75,7 @@ func (r *watchRecord) addLost(tally *mediaserver.Tally, play media.PastPlay, sta
 	for _, title := range successors {
 		tally.Add(title.ID, state)
 	}
-	if successors == nil && play.Name != "" {
+	if len(successors) == 0 && play.Name != "" {
 		tally.AddUnplaced(play)
 	}
 }
