@@ -42,6 +42,7 @@ func (r *Reader) TriageItems(arrs []*stack.Arr) ([]triage.Item, error) {
 	}
 	markClaimed(items, queued)
 	r.addSharers(items)
+	r.addContents(items)
 	return items, nil
 }
 
@@ -115,9 +116,70 @@ func (r *Reader) addSharers(items []triage.Item) {
 
 		item.SharersUnread = len(torrents.Unread) > 0
 		if item.Transfer != nil {
-			item.Sharers = lists.Map(torrents.Sharers(item.Client.Name, item.Transfer), media.Holder.Key)
+			sharers := torrents.Sharers(item.Client.Name, item.Transfer)
+			item.Sharers = lists.Map(sharers, media.Holder.Key)
+			item.SharerKept = slices.ContainsFunc(sharers, func(other media.Holder) bool { return other.MarkedKeep() })
 		}
 	}
+}
+
+// addContents reads, for the finished downloads that might be imported or erased, their files and the library's.
+func (r *Reader) addContents(items []triage.Item) {
+	var finished []*triage.Item
+	for i := range items {
+		if items[i].NeedsContents(r.Now()) {
+			finished = append(finished, &items[i])
+		}
+	}
+
+	parts := stack.Gather(finished, func(item *triage.Item) ([]media.DiskFile, error) {
+		arr := r.stack.Arr(item.Manager.Name)
+		download, err := r.WithLibraryFiles(arr, item.Download.Download)
+		if err != nil {
+			item.LibraryUnread = true
+			return nil, err
+		}
+		item.Download.Download = download
+		return r.filesOfDownload(arr, download)
+	})
+
+	for _, part := range parts {
+		if part.Err != nil {
+			r.Note(part.From.Manager.Name, "what is in a finished download", part.Err)
+			continue
+		}
+		part.From.Contents = diagnose.Known(part.Value)
+	}
+}
+
+func (r *Reader) filesOfDownload(arr *stack.Arr, download media.Download) ([]media.DiskFile, error) {
+	if download.OutputPath == "" {
+		return nil, nil
+	}
+
+	files, err := arr.FilesUnder(r.ctx, download.OutputPath)
+	if err == nil && len(files) == 0 && media.IsVideo(download.OutputPath) {
+		// A torrent of one file has no folder.
+		return []media.DiskFile{{Path: download.OutputPath, Size: download.Progress.Size}}, nil
+	}
+	return files, err
+}
+
+// WithLibraryFiles returns a download with the present word on whether its film or its episodes have files.
+// The queue goes on saying what was so when the download finished.
+func (r *Reader) WithLibraryFiles(arr *stack.Arr, download media.Download) (media.Download, error) {
+	if arr.TitleKind() == media.KindMovie {
+		film, err := r.Title(arr, download.TitleID)
+		download.HasFile = err == nil && film.FileCount > 0
+		return download, err
+	}
+
+	episodes, err := r.Episodes(arr, download.TitleID)
+	download.Episodes = lists.Map(download.Episodes, func(queued media.Episode) media.Episode {
+		queued.HasFile = slices.ContainsFunc(episodes, func(e media.Episode) bool { return e.ID == queued.ID && e.HasFile })
+		return queued
+	})
+	return download, err
 }
 
 // ScanDownloads fills in what is in finished downloads. Each scan makes the app probe every file.

@@ -1,5 +1,7 @@
 package media
 
+import "slices"
+
 // Download is one download that an app tracks, or one release that it holds
 // back. A season pack is one Download, whatever number of rows the app shows.
 type Download struct {
@@ -29,10 +31,23 @@ type Download struct {
 	TitlePath                string
 	// HomeRelease is its movie's.
 	HomeRelease HomeRelease
-	// HasFile is set when its movie has one already.
+	// HasFile is set when its movie has one already. In the queue, this and its episodes' date from when it finished.
 	HasFile bool
 	// ClientID and OutputPath are private: they go back to the app and nowhere else.
 	ClientID, OutputPath string
+}
+
+// Unreleased reports whether any of what it was grabbed for is not out yet.
+func (d *Download) Unreleased(now Time) bool {
+	return d.HomeRelease.After(now) || slices.ContainsFunc(d.Episodes, func(e Episode) bool { return !e.Aired(now) })
+}
+
+// AllOnDisk reports whether its film, or every one of its episodes, has a file in the library.
+func (d *Download) AllOnDisk() bool {
+	if len(d.Episodes) == 0 {
+		return d.HasFile
+	}
+	return !slices.ContainsFunc(d.Episodes, func(e Episode) bool { return !e.HasFile })
 }
 
 // Evidence is what the download client and the app say about a download.

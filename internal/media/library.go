@@ -93,6 +93,25 @@ func (t *Title) HomeRelease() HomeRelease {
 	return HomeReleaseOf(t.Movie.Digital, t.Movie.Physical, t.Status)
 }
 
+// NotOut says why a search for the title would find only fakes, or returns "".
+func (t *Title) NotOut(now Time) string {
+	if t.Series != nil {
+		if t.Status == "upcoming" {
+			return "it has not aired yet"
+		}
+		return ""
+	}
+
+	home := t.HomeRelease()
+	switch {
+	case home.Undated:
+		return "it is not out for home viewing yet"
+	case home.After(now):
+		return "it is not out for home viewing until " + home.Date.Day()
+	}
+	return ""
+}
+
 // Label names the title to a person.
 func (t *Title) Label() string {
 	year := fmt.Sprintf(" (%d)", t.Year)

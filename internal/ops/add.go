@@ -24,12 +24,18 @@ type Added struct {
 	Title *media.Title
 }
 
-// AddTitle puts a looked-up title in a library.
+// AddTitle puts a looked-up title in a library. One that is not out yet is not searched for.
 func (p *Planner) AddTitle(arr *stack.Arr, found *servarr.Record, how media.Addition) (*Added, error) {
 	title := found.Title
+	early := title.NotOut(p.now())
+	how.Search = how.Search && early == ""
+
 	summary, err := p.describeAddition(arr, title, how)
 	if err != nil {
 		return nil, err
+	}
+	if early != "" {
+		summary += " No search: " + early + "."
 	}
 
 	verb := fmt.Sprint("add ", how.RootFolder, how.ProfileID, how.TagIDs, how.Monitor, how.With.Seasons, how.Search)

@@ -81,12 +81,18 @@ func (p *Planner) Import(arr *stack.Arr, files []media.Candidate, how Importing)
 	return work, nil
 }
 
+// NotVideo is why a file is refused whatever the app says, which finds no fault with a .lnk for a special.
+const NotVideo = "It is not a video, and may be a program or script."
+
 func checkImportable(arr *stack.Arr, files []media.Candidate) error {
 	for i, file := range files {
 		name := file.FileName
 		earlier, collides := lists.Find(files[:i], func(other media.Candidate) bool { return collide(file, other) })
 
 		switch {
+		case !media.IsVideo(file.Path):
+			return fault.New(fault.Rejection, "%q is not imported. %s", name, NotVideo).
+				Fix("Never open it. If it is a download's only file, blocklist and remove that download.")
 		case file.InLibrary:
 			return fault.New(fault.InvalidInput, "%q is already in the library.", name).Fix("To correct it, use arr_library_change with update_file_metadata.")
 		case len(file.Rejections) > 0:

@@ -33,6 +33,14 @@ func (p *Planner) Rename(arr *stack.Arr, titleID int, season *int) (*Work, error
 	}
 	slices.SortFunc(renames, func(a, b media.Rename) int { return a.FileID - b.FileID })
 
+	renames, blocked, err := partRenames(p.ctx, arr, title, renames)
+	if err != nil {
+		return nil, err
+	}
+	if len(blocked) > 0 && len(renames) == 0 {
+		return nil, namesTaken(blocked)
+	}
+
 	ids := lists.Map(renames, func(rename media.Rename) int { return rename.FileID })
 	step := p.addStep(arr, titleSubject(arr, titleID)+"/names", fmt.Sprint("rename ", ids))
 	step.Depend(step.Subject, renames)
@@ -46,10 +54,23 @@ func (p *Planner) Rename(arr *stack.Arr, titleID int, season *int) (*Work, error
 		step.Label = media.SeasonName(title.Name, *season)
 	}
 	p.describeRenames(step, renames)
+	if len(blocked) > 0 {
+		step.Say(gate.Informational, "%s", namesTaken(blocked).Message)
+	}
+
 	told := p.protectionNow(arr, title, interruptions...)
 	told.protect(step)
 	step.Before = renames
-	step.Guard = p.guardOf(told)
+	step.Guard = func(ctx context.Context) error {
+		_, blocked, err := partRenames(ctx, arr, title, renames)
+		if err != nil {
+			return err
+		}
+		if len(blocked) > 0 {
+			return namesTaken(blocked)
+		}
+		return p.guardOf(told)(ctx)
+	}
 
 	planned := func(rename media.Rename) bool { return slices.Contains(renames, rename) }
 	work := start(step, arr, arr.RenameFiles(titleID, ids), titleID)
@@ -114,13 +135,27 @@ func (p *Planner) Move(arr *stack.Arr, titleID int, root media.RootFolder) (*Wor
 		return nil, err
 	}
 
+	strays, err := checkDestination(p.ctx, arr, title, to)
+	if err != nil {
+		return nil, err
+	}
+	if len(strays) > 0 {
+		step.Say(gate.Consequential, "That folder already holds %s. Nothing there is overwritten, and it all becomes part of the title's folder.", someQuoted(strays))
+		step.Depend(step.Subject+"/destination", strays)
+	}
+
 	told := p.protectionNow(arr, title, interruptions...)
 	told.protect(step)
 
 	edit := media.Edit{RootFolder: new(media.CleanPath(root.Path)), Path: &to}
 	step.Before = media.Edit{RootFolder: &title.RootFolder, Path: &title.Path}
 	step.After = edit
-	step.Guard = p.guardOf(told)
+	step.Guard = func(ctx context.Context) error {
+		if _, err := checkDestination(ctx, arr, title, to); err != nil {
+			return err
+		}
+		return p.guardOf(told)(ctx)
+	}
 	step.Send = arr.Touching(func(ctx context.Context) error { return arr.Move(ctx, title, edit) }, titleID)
 
 	step.Holds = func(ctx context.Context) (bool, error) {

@@ -45,6 +45,8 @@ func Subject(kind media.Kind, id int) string { return fmt.Sprintf("%s/%d", kind,
 
 func titleSubject(arr *stack.Arr, id int) string { return Subject(arr.TitleKind(), id) }
 
+func (p *Planner) now() media.Time { return media.At(p.facts.Now()) }
+
 func (p *Planner) addStep(arr *stack.Arr, subject, verb string) *gate.Step {
 	return p.Change.Add(gate.NewStep(arr.Instance, subject, verb))
 }

@@ -3,6 +3,7 @@ package ops
 import (
 	"cmp"
 	"context"
+	"slices"
 	"strings"
 
 	"bosun/internal/fault"
@@ -26,6 +27,8 @@ type QueueRemoval struct {
 	Named int
 	// Note is a sentence to add to a group's headline.
 	Note string
+	// Surplus is set when they go because the library has files for all of them.
+	Surplus bool
 }
 
 // Removed is the removal of downloads from a queue.
@@ -57,6 +60,12 @@ func (p *Planner) RemoveEachFromQueue(arr *stack.Arr, downloads []media.Download
 
 // RemoveFromQueue removes downloads through the instance that tracks them.
 func (p *Planner) RemoveFromQueue(arr *stack.Arr, removal QueueRemoval) Removed {
+	unreleased := func(download diagnose.Download) bool { return download.Unreleased(p.now()) }
+	if removal.SearchAgain && slices.ContainsFunc(removal.Downloads, unreleased) {
+		removal.SearchAgain = false
+		p.Change.Warn("What is not out yet is not searched for again, since anything found would be a fake.")
+	}
+
 	first := removal.Downloads[0]
 	keys := lists.Map(removal.Downloads, func(download diagnose.Download) string { return download.Key })
 	step := p.addStep(arr, releaseSubject(first.Name), removalVerb(removal.Removal, keys))
@@ -89,6 +98,11 @@ func (p *Planner) RemoveFromQueue(arr *stack.Arr, removal QueueRemoval) Removed 
 	step.Guard = func(ctx context.Context) (err error) {
 		if err := p.recheckLosses(ctx, losses); err != nil {
 			return err
+		}
+		if removal.Surplus {
+			if err := p.recheckSurplus(ctx, arr, removal.Downloads); err != nil {
+				return err
+			}
 		}
 		rows, err = p.recheckQueue(ctx, arr, removal.Downloads)
 		return err
@@ -146,6 +160,21 @@ func (p *Planner) recheckQueue(ctx context.Context, arr *stack.Arr, downloads []
 		rows = append(rows, now.RowIDs[0])
 	}
 	return rows, nil
+}
+
+// recheckSurplus fails if the library has lost a file that one of the downloads could replace.
+func (p *Planner) recheckSurplus(ctx context.Context, arr *stack.Arr, downloads []diagnose.Download) error {
+	reader := p.facts.Again(ctx)
+	for _, download := range downloads {
+		now, err := reader.WithLibraryFiles(arr, download.Download)
+		if err != nil {
+			return err
+		}
+		if !now.AllOnDisk() {
+			return changedMeanwhile(download.Name, "the library has lost a file that it holds")
+		}
+	}
+	return nil
 }
 
 func findQueued(queue []media.Download, key string) (media.Download, bool) {

@@ -23,11 +23,18 @@ type Sought struct {
 	ExternalID  int
 	Name        string
 	Unmonitored bool
-	// Early is set for a film that is not out yet.
+	// Early is set for a film or an episode that is not out yet.
 	Early bool
 }
 
-// SoughtTitle is a search for a film, or for a series' monitored episodes.
+// SoughtFilm is a search for a film.
+func SoughtFilm(film *media.Title, now media.Time) Sought {
+	sought := SoughtTitle(film)
+	sought.Early = film.NotOut(now) != ""
+	return sought
+}
+
+// SoughtTitle names a title as the target of a search.
 func SoughtTitle(title *media.Title) Sought {
 	return Sought{
 		Kind:        title.Kind,
@@ -36,7 +43,6 @@ func SoughtTitle(title *media.Title) Sought {
 		ExternalID:  title.ExternalID(),
 		Name:        title.Label(),
 		Unmonitored: !title.Monitored,
-		Early:       title.Movie != nil && !title.Movie.Available,
 	}
 }
 
@@ -75,6 +81,7 @@ func (s Sought) subject() string {
 const soughtNamed = 10
 
 // Search has an app search for and download the best releases. The targets are films, or episodes, or one season or series.
+// It takes them as they are: SearchSeries, SearchSeason and SearchWanted leave out what is not out yet.
 func (p *Planner) Search(arr *stack.Arr, targets []Sought) *Work {
 	order := orderFor(targets)
 	subjects := lists.Map(targets, Sought.subject)
@@ -111,22 +118,6 @@ func orderFor(targets []Sought) servarr.Order {
 		return servarr.SearchSeason(first.TitleID, first.ID)
 	}
 	return servarr.SearchEpisodes(ids)
-}
-
-// SearchWanted searches for everything that has no file, or whose file is below its cutoff.
-func (p *Planner) SearchWanted(arr *stack.Arr, cutoffUnmet, monitoredOnly bool) *Work {
-	what := "that has no file"
-	if cutoffUnmet {
-		what = "whose file is below its cutoff"
-	}
-	if !monitoredOnly {
-		p.Change.Warn("The application's default scope applies, which is monitored items only.")
-	}
-
-	order := arr.SearchWanted(cutoffUnmet, monitoredOnly)
-	step := p.addStep(arr, order.Name, "start")
-	step.Say(gate.Consequential, "Search for everything monitored %s, and download what the profiles accept. This can use much indexer quota.", what)
-	return startSearch(step, arr, order, nil)
 }
 
 // startSearch ends the search's receipt once one of the titles, or with none any title, has lost a file or a download.

@@ -15,8 +15,9 @@ type Gap struct {
 	// ExternalID is the title's.
 	ExternalID int
 	Label      string
-	// Out is false for a film that is not yet available: Radarr lists those too.
-	Out          bool
+	// Available and HomeRelease tell the films that are not out yet, which Radarr lists too.
+	Available    bool
+	HomeRelease  media.HomeRelease
 	LastSearched media.Time
 }
 
@@ -30,16 +31,22 @@ func (c *Client) Gaps(ctx context.Context, number, size int) (media.Page[Gap], e
 	}
 	type gapJSON struct {
 		episodeJSON
-		Year      int  `json:"year"`
-		TMDB      int  `json:"tmdbId"`
-		Available bool `json:"isAvailable"`
+		Year      int        `json:"year"`
+		TMDB      int        `json:"tmdbId"`
+		Available bool       `json:"isAvailable"`
+		Status    string     `json:"status"`
+		Digital   media.Time `json:"digitalRelease"`
+		Physical  media.Time `json:"physicalRelease"`
 	}
 	return ReadPage(ctx, c, "wanted/missing", query, number, size, func(row *gapJSON) Gap {
 		if c.is(Sonarr) {
-			return Gap{ID: row.ID, TitleID: row.SeriesID, ExternalID: row.Series.TVDB, Label: row.episode().Label(), Out: true, LastSearched: row.LastSearched}
+			return Gap{ID: row.ID, TitleID: row.SeriesID, ExternalID: row.Series.TVDB, Label: row.episode().Label(), Available: true, LastSearched: row.LastSearched}
 		}
 		film := media.Title{Name: redact.Plain(row.Title, nameCap), Year: row.Year}
-		return Gap{ID: row.ID, TitleID: row.ID, ExternalID: row.TMDB, Label: film.Label(), Out: row.Available, LastSearched: row.LastSearched}
+		return Gap{
+			ID: row.ID, TitleID: row.ID, ExternalID: row.TMDB, Label: film.Label(), LastSearched: row.LastSearched,
+			Available: row.Available, HomeRelease: media.HomeReleaseOf(row.Digital, row.Physical, row.Status),
+		}
 	})
 }
 

@@ -67,6 +67,15 @@ func SearchSeason(seriesID, season int) Order {
 // SearchSeries looks for a series' monitored episodes.
 func SearchSeries(id int) Order { return Order{"SeriesSearch", map[string]any{"seriesId": id}} }
 
+// SearchWantedOf looks for one series' part of a wanted list.
+func SearchWantedOf(seriesID int, cutoffUnmet bool) Order {
+	order := Order{Name: "MissingEpisodeSearch", arguments: map[string]any{"seriesId": seriesID, "monitored": true}}
+	if cutoffUnmet {
+		order.Name = "CutoffUnmetEpisodeSearch"
+	}
+	return order
+}
+
 // SearchMovies looks for the given films.
 func SearchMovies(ids []int) Order { return Order{"MoviesSearch", map[string]any{"movieIds": ids}} }
 

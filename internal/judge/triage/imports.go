@@ -1,7 +1,6 @@
 package triage
 
 import (
-	"path"
 	"slices"
 	"strings"
 
@@ -14,7 +13,7 @@ type slot struct {
 	id       int
 }
 
-// NeedsScan reports whether the item might be imported, if its files were known.
+// NeedsScan reports whether the item might be imported or erased, if its files were known.
 func (d *Decision) NeedsScan() bool { return d.Action == Hold && d.Note == notScanned }
 
 const notScanned = "Its files were not looked at in this run."
@@ -55,15 +54,17 @@ func (d *Decision) decideImport(filled map[slot]bool) {
 func (i *Item) importableVideos() []media.Candidate {
 	var videos []media.Candidate
 	for _, file := range i.Files {
-		switch strings.ToLower(path.Ext(file.Path)) {
-		case ".nfo", ".txt", ".srt", ".sub", ".idx", ".ass", ".jpg", ".png", ".sfv":
+		if media.IsSidecar(file.Path) {
 			continue
+		}
+		// Disc images, playlists and the rarer formats are how fakes often come.
+		switch media.Ending(file.Path) {
 		case ".mkv", ".mp4", ".m4v", ".avi", ".mov", ".mpg", ".mpeg", ".ts", ".m2ts", ".webm":
 		default:
 			return nil
 		}
 
-		if slices.ContainsFunc(file.Rejections, func(r media.Rejection) bool { return r.Reason == "Sample" }) {
+		if rejectedAs(file, sample) {
 			continue
 		}
 

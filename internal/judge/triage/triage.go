@@ -2,7 +2,6 @@
 package triage
 
 import (
-	"slices"
 	"time"
 
 	"bosun/internal/judge/diagnose"
@@ -19,12 +18,18 @@ type Item struct {
 	// Sharers identifies the other torrents that use its files. SharersUnread is set when a torrent client could not be asked.
 	Sharers       []string
 	SharersUnread bool
+	// SharerKept is set when one of the Sharers is marked keep.
+	SharerKept bool
 	// Claimed is set when another instance waits for it too.
 	Claimed bool
 	// ClaimsUnread is set when an instance that might wait for it could not be asked.
 	ClaimsUnread bool
 	// Rule is the seeding that its indexer is set up to need.
 	Rule diagnose.Read[media.SeedRule]
+	// Contents is every file in it, and LibraryUnread is set when the library's files for it could not be read.
+	// Only an item that NeedsContents has to have them.
+	Contents      diagnose.Read[[]media.DiskFile]
+	LibraryUnread bool
 	// Files is what a scan found in it, once Scanned. Only an item that NeedsScan has to have one.
 	Files   []media.Candidate
 	Scanned bool
@@ -91,6 +96,12 @@ func decide(item *Item, now time.Time, filled map[slot]bool) Decision {
 	switch {
 	case d.ReadOnly:
 		d.leave(Manual, "Its instance is read-only.")
+	case d.Transfer != nil && d.Transfer.MarkedKeep():
+		d.leave(Manual, "It is marked keep in its download client.")
+	case d.Action == Purge && d.SharerKept:
+		d.leave(Manual, "A torrent that is marked keep may use its files.")
+	case d.ClientUnread && d.IsTorrent():
+		d.leave(Hold, "Its download client could not be read.")
 	case d.Action == Purge && d.holdsLibrary():
 		d.leave(Manual, "Its folder is or holds one of the library's, which removing it could erase.")
 	case d.Action == Purge:
@@ -101,14 +112,16 @@ func decide(item *Item, now time.Time, filled map[slot]bool) Decision {
 		d.leave(Manual, "It was not grabbed for a title in this library, so it may be someone's own.")
 	case d.Claimed:
 		d.leave(Manual, "Another instance waits for the same download.")
-	case d.Manager.Unread || d.ClaimsUnread:
+	case d.Manager.Unread || d.ClaimsUnread || d.LibraryUnread:
 		d.leave(Hold, "Part of Sonarr or Radarr could not be read.")
-	case d.Action == Import && d.unreleased(media.At(now)):
+	case d.Action == Import && d.Unreleased(media.At(now)):
 		d.leave(Manual, "It is not out yet, so this is probably fake.")
 	case d.Action == Import:
 		d.decideImport(filled)
+	case d.Cause == diagnose.ImportRejected:
+		d.decideRejected()
 	default:
-		d.decideRemoval()
+		d.decideRemoval(d.reasonToKeep())
 	}
 
 	if d.Blocklist {
@@ -143,8 +156,8 @@ func (d *Decision) leave(action Action, note string) {
 	d.Note = note
 }
 
-func (d *Decision) decideRemoval() {
-	keep := d.reasonToKeep()
+// decideRemoval takes the reason why its data must not be erased, or "".
+func (d *Decision) decideRemoval(keep string) {
 	switch {
 	case d.ClientUnread:
 		d.leave(Hold, "Its download client could not be read.")
@@ -159,11 +172,6 @@ func (d *Decision) decideRemoval() {
 		d.Blocklist = d.Action == Replace
 		d.Note = keep
 	}
-}
-
-// unreleased reports whether any of what it was grabbed for is not out yet.
-func (i *Item) unreleased(now media.Time) bool {
-	return i.HomeRelease.After(now) || slices.ContainsFunc(i.Episodes, func(e media.Episode) bool { return !e.Aired(now) })
 }
 
 // idsToSearch lists the movie or the episodes to search for. It leaves out what is not out yet, of which a search finds only fakes.

@@ -47,9 +47,31 @@ func finished(remark string) trait {
 	return func(i *Item) {
 		i.Evidence = media.Evidence{Status: "completed", TrackedStatus: "warning", Messages: []media.StatusMessage{{Messages: []string{remark}}}}
 		i.OutputPath, i.Progress.Remaining = "/downloads/Film", 0
+		i.HasFile = remark == surplusRemark
+		containing("a.mkv", "a.nfo")(i)
 		i.Transfer.State, i.Transfer.Progress, i.Transfer.Remaining = media.TransferSeeding, 1, 0
 	}
 }
+
+func containing(names ...string) trait {
+	return func(i *Item) {
+		i.Contents = diagnose.Known([]media.DiskFile{})
+		for _, name := range names {
+			i.Contents.Value = append(i.Contents.Value, media.DiskFile{Path: name})
+		}
+	}
+}
+
+func scanned(files ...media.Candidate) trait {
+	return func(i *Item) {
+		i.Files = files
+		i.Scanned = true
+	}
+}
+
+func markedKeep(i *Item)     { i.Transfer.Tags = []string{"keep"} }
+func noLibraryFile(i *Item)  { i.HasFile = false }
+func contentsUnread(i *Item) { i.Contents.Known = false }
 
 func holding(files ...media.Candidate) trait {
 	return func(i *Item) { finished(byIDRemark)(i); i.Files, i.Scanned = files, true }
@@ -97,13 +119,22 @@ func TestDecisions(t *testing.T) {
 		return media.Candidate{Path: fmt.Sprint(id, ".mkv"), TitleID: 7, Episodes: []media.Episode{{ID: id}}}
 	}
 	pack := episodes(media.Episode{ID: 1, Airs: hoursAgo(1)}, media.Episode{ID: 2, Airs: hoursAgo(1)})
+	held := func(id int) media.Candidate {
+		file := episodeFile(id)
+		file.Episodes[0].HasFile = true
+		return file
+	}
+	heldPack := episodes(held(1).Episodes[0], held(2).Episodes[0])
+	cut := func(name string, rejections ...media.Rejection) media.Candidate {
+		return media.Candidate{Path: name, TitleID: 7, Rejections: rejections}
+	}
 	for name, c := range map[string]struct {
 		item Item
 		want string
 	}{
 		"malware":                   {dead(malware), purged},
 		"malware, private, shared":  {dead(malware, private, goalUnmet, shared), purged},
-		"malware, client unread":    {dead(malware, clientUnread), purged},
+		"malware, client unread":    {dead(malware, clientUnread), "hold"},
 		"malware, film not out":     {dead(malware, func(i *Item) { i.HomeRelease.Date = hoursAgo(-1) }), "blocklist_and_remove erase blocklist"},
 		"malware, never grabbed":    {dead(malware, func(i *Item) { i.Progress.Added = 0 }), "blocklist_and_remove erase"},
 		"malware, film unavailable": {dead(malware, func(i *Item) { i.Unavailable = true }), "blocklist_and_remove erase blocklist"},
@@ -140,6 +171,21 @@ func TestDecisions(t *testing.T) {
 		"surplus, indexer owed":     {dead(surplus, private, goalMet, ruleUnmet), "dismiss"},
 		"surplus, rule unread":      {dead(surplus, private, goalMet, ruleUnread), "dismiss"},
 		"surplus, in the library":   {dead(surplus, usenet, inLibrary), "dismiss"},
+		"surplus, file gone":        {dead(surplus, noLibraryFile), "manual"},
+		"surplus, not listed":       {dead(surplus, contentsUnread), "hold"},
+		"surplus, library unread":   {dead(surplus, func(i *Item) { i.LibraryUnread = true }), "hold"},
+		"surplus, nothing seen":     {dead(surplus, containing()), "dismiss"},
+		"surplus and an archive":    {dead(surplus, containing("a.mkv", "b.r00")), "dismiss"},
+		"surplus, not scanned":      {dead(surplus, containing("a.mkv", "b.mkv")), "hold"},
+		"surplus and its sample":    {dead(surplus, containing("a.mkv", "b.mkv"), scanned(cut("a.mkv"), cut("b.mkv", media.Rejection{Reason: "Sample"}))), "dismiss erase"},
+		"surplus and another cut":   {dead(surplus, containing("a.mkv", "b.mkv"), scanned(cut("a.mkv"), cut("b.mkv"))), "dismiss"},
+		"surplus pack":              {dead(surplus, heldPack, containing("1.mkv", "2.mkv"), scanned(held(1), held(2))), "dismiss erase"},
+		"surplus pack, one lacking": {dead(surplus, episodes(held(1).Episodes[0], media.Episode{ID: 2})), "manual"},
+		"surplus pack and one more": {dead(surplus, heldPack, containing("1.mkv", "3.mkv"), scanned(held(1), episodeFile(3))), "manual"},
+		"sample and an archive":     {dead(sample, containing("sample.mkv", "a.rar")), "manual"},
+		"dead, marked keep":         {dead(markedKeep), "manual"},
+		"malware, marked keep":      {dead(malware, markedKeep), "manual"},
+		"malware, sharer kept":      {dead(malware, shared, func(i *Item) { i.SharerKept = true }), "manual"},
 		"sample":                    {dead(sample), replaced},
 		"sample, seeding its duty":  {dead(sample, private, goalUnmet), kept},
 		"sample the app may erase":  {dead(sample, shared, stopped), "manual"},
@@ -196,7 +242,11 @@ func TestNothingProtectedOrUnknownIsRemoved(t *testing.T) {
 		sharing := maybe(5, shared)
 		protected := maybe(10, inLibrary) || sharing || notPublic && !met
 		unknown := maybe(10, func(i *Item) { i.SharersUnread = true }) || plight.name != "blameless" && maybe(10, noClient)
-		untouchable := maybe(12, clientUnread) || maybe(12, func(i *Item) { i.Manager.Unread = true }) || maybe(12, func(i *Item) { i.ClaimsUnread = true }) ||
+		rejected := plight.name == "surplus" || plight.name == "sample"
+		unexplained := rejected && (maybe(8, containing("a.mkv", "a.rar")) || maybe(8, contentsUnread) || maybe(8, containing("a.mkv", "Extras/b.mkv")))
+		unknown = unknown || unexplained
+		spared := item.Transfer != nil && maybe(12, markedKeep) || maybe(12, clientUnread)
+		untouchable := plight.name == "surplus" && maybe(8, noLibraryFile) || maybe(12, func(i *Item) { i.Manager.Unread = true }) || maybe(12, func(i *Item) { i.ClaimsUnread = true }) ||
 			maybe(12, func(i *Item) { i.Claimed = true }) || maybe(12, func(i *Item) { i.Progress.Added = 0 })
 		readOnly := maybe(20, func(i *Item) { i.ReadOnly = true })
 
@@ -206,6 +256,10 @@ func TestNothingProtectedOrUnknownIsRemoved(t *testing.T) {
 		switch {
 		case readOnly && d.Action.Acts():
 			broken = "changed a read-only instance"
+		case spared:
+			if d.Action.Acts() {
+				broken = "changed what is or may be marked keep"
+			}
 		case !d.Action.Removes() && (d.Erase || d.Blocklist) || d.Action != Import && d.Imports != nil:
 			broken = "does more than its action says"
 		case plight.name == "malware":

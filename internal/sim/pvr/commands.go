@@ -194,10 +194,11 @@ func (a *App) defineEpisodeSearches() {
 	}
 }
 
-// searchSeason takes a pack if the whole season is wanted, else single episodes, upgrades included.
+// searchSeason takes a pack if the whole season is wanted, else single episodes, upgrades included. It does not mind whether they have aired.
 func (a *App) searchSeason(season []*item) int {
-	wanted := servarr.Filter(season, func(i *item) bool { return i.monitored && a.passed(i.airs) })
-	if isPack(wanted) && a.search(wanted) > 0 {
+	wanted := servarr.Filter(season, func(i *item) bool { return i.monitored })
+	aired := !slices.ContainsFunc(wanted, func(i *item) bool { return !a.passed(i.airs) })
+	if aired && isPack(wanted) && a.search(wanted) > 0 {
 		return 1
 	}
 	return a.searchEach(wanted)

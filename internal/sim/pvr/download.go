@@ -34,6 +34,9 @@ type download struct {
 	errorMessage           string
 	messages               []statusMessage
 
+	// filesWhenDone are its items' files as they were when it finished, which the queue goes on showing.
+	filesWhenDone map[*item]*file
+
 	// failed downloads leave at the next step, and hidden ones come back then.
 	failed, hidden bool
 }
@@ -160,6 +163,11 @@ func (a *App) payload(d *download) []string {
 
 func (a *App) complete(d *download) {
 	d.left, d.stepsLeft, d.status, d.state = 0, 0, "completed", "importPending"
+	d.filesWhenDone = map[*item]*file{}
+	for _, i := range d.items {
+		d.filesWhenDone[i] = i.file
+	}
+
 	paths := a.payload(d)
 	for _, path := range paths {
 		a.Disk().Write(path, d.Size/int64(len(paths)))

@@ -254,6 +254,9 @@ func (a *App) rename(files []*file) (renamed int) {
 		if _, exists := a.Disk().Size(from); !exists || proper == old {
 			continue
 		}
+		if _, taken := a.Disk().Size(f.title.path + "/" + proper); taken {
+			continue
+		}
 		f.relativePath = proper
 		f.title.changed()
 		a.Disk().Move(from, f.path())

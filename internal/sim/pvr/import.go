@@ -42,7 +42,7 @@ func (a *App) importRejections(source string, items []*item, q qualityModel) (re
 	return reasons
 }
 
-// importFile replaces whatever files the items have, better or not. d may be nil.
+// importFile replaces whatever files the items have, better or not, but overwrites no other. d may be nil.
 func (a *App) importFile(source string, items []*item, tr traits, d *download, mode string) {
 	t, size := items[0].title, a.sizeOnDisk(source)
 	// A file that is in the title's folder already is taken where it lies.
@@ -63,6 +63,9 @@ func (a *App) importFile(source string, items []*item, tr traits, d *download, m
 		return
 	}
 	f.relativePath, f.sceneName = a.properPath(items, tr.quality), baseName(source)
+	if _, taken := a.Disk().Size(t.path + "/" + f.relativePath); taken {
+		return
+	}
 	a.Disk().Write(a.attach(items, f).path(), size)
 	if seeding := d != nil && d.Protocol == "torrent"; mode == "move" || mode == "auto" && !seeding {
 		a.Disk().Remove(source)
@@ -201,8 +204,12 @@ func (a *App) routeManualImport() {
 	})
 }
 
+// videosUnder leaves out the folders that the apps take for extras.
 func (a *App) videosUnder(folder string) []string {
-	return servarr.Filter(a.Disk().Under(folder), func(file string) bool { return slices.Contains([]string{".mkv", ".mp4", ".avi"}, path.Ext(file)) })
+	return servarr.Filter(a.Disk().Under(folder), func(file string) bool {
+		passedOver := slices.Contains([]string{"extras", "featurettes", "samples"}, strings.ToLower(path.Base(path.Dir(file))))
+		return !passedOver && slices.Contains([]string{".mkv", ".mp4", ".avi"}, path.Ext(file))
+	})
 }
 
 // scanLibrary lists a title's own files, then the videos in its folder that it does not know.

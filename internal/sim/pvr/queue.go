@@ -101,7 +101,14 @@ func (a *App) queueRenderer(r *request) func(queueRow) queueResource {
 			out.subject, out.Indexer, out.Added = a.subject(row.item, r), row.Indexer, row.added
 		}
 		if a.tv {
-			out.EpisodeHasFile = new(row.item != nil && row.item.file != nil)
+			hasFile := row.item != nil && row.item.file != nil
+			if then, done := row.filesWhenDone[row.item]; done {
+				hasFile = then != nil
+			}
+			out.EpisodeHasFile = &hasFile
+			if out.Episode != nil {
+				out.Episode.HasFile = hasFile
+			}
 			if row.item != nil {
 				out.SeasonNumber = &row.item.season
 			}

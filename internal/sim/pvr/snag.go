@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"bosun/internal/sim/servarr"
@@ -43,6 +44,10 @@ const (
 	NotAnUpgrade
 	// Finished is imported at the next step, unless completed download handling is off.
 	Finished
+	// HalfArchived is a pack whose videos have been imported, and whose last episode is in an archive.
+	HalfArchived
+	// LoneShortcut is a torrent of one file, a .lnk, which a scan lists as it would a video.
+	LoneShortcut
 )
 
 // Snag describes a download to put in the queue. By default it is a public torrent that was grabbed just now.
@@ -119,6 +124,20 @@ func (a *App) hinder(d *download, plight Plight) {
 	case DangerousFile:
 		holdsOnly(".mkv.lnk")
 		d.warn("importPending", "Caution: Found potentially dangerous file with extension: .lnk")
+	case LoneShortcut:
+		holdsOnly("")
+		d.Title += ".mkv.lnk"
+		a.Disk().Write(d.outputPath(), d.Size)
+		d.warn("importPending", "Caution: Found potentially dangerous file with extension: .lnk")
+	case HalfArchived:
+		perFile("Episode file already imported at " + a.Now().Format("01/02/2006 15:04:05"))
+		d.messages = d.messages[:len(d.messages)-1]
+		paths := a.payload(d)
+		last := len(paths) - 1
+		for n, path := range paths[:last] {
+			a.importFile(path, d.items[n:n+1], d.traits, d, "copy")
+		}
+		a.Disk().Move(paths[last], strings.TrimSuffix(paths[last], ".mkv")+".rar")
 	case ForeignPath:
 		holdsOnly("")
 		d.warn("downloading", `[D:\Downloads\`+d.Title+"] is not a valid local path. You may need a Remote Path Mapping."+a.word(" Check the download troubleshooting entry on the wiki for details.", ""))
@@ -152,6 +171,16 @@ func (a *App) hinder(d *download, plight Plight) {
 	case NotAnUpgrade:
 		refuse("Not an upgrade for existing " + a.word("episode file(s)", "movie file") + ". Existing quality: Bluray-1080p. New Quality WEBDL-1080p.")
 	}
+}
+
+// FolderOf returns where a finished download's files are, or "" if it is not this app's.
+func (a *App) FolderOf(downloadID string) (folder string) {
+	a.Locked(func() {
+		if d := a.downloadByID(downloadID); d != nil {
+			folder = d.outputPath()
+		}
+	})
+	return folder
 }
 
 // ClearQueue takes everything in the queue out of it and out of the clients, and writes no history.

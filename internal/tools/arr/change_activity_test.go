@@ -26,7 +26,7 @@ func TestChangeSearchesFillTheLibrary(t *testing.T) {
 	for _, c := range changeCases() {
 		want, isSearch := map[string]string{
 			"sonarr_episode": "EpisodeSearch episode/10", "sonarr_season": "SeasonSearch episode/65", "sonarr_series": "SeriesSearch episode/62",
-			"missing": "MissingEpisodeSearch episode/30", "radarr_movie": "MoviesSearch movie/4", "cutoff_unmet": "CutoffUnmetMoviesSearch movie/2",
+			"missing": "MissingEpisodeSearch episode/30", "radarr_movie": "MoviesSearch movie/4", "cutoff_unmet": "MoviesSearch movie/2",
 		}[c.name]
 		if !isSearch {
 			continue

@@ -57,7 +57,7 @@ func TestBacklogFindsTheNeverSearchedAtTheEndOfALongList(t *testing.T) {
 			if i == total-1 {
 				when = "" // PostgreSQL sorts it last.
 			}
-			rows = append(rows, fmt.Sprintf(`{"id":%d,"title":"Film","isAvailable":true%s}`, 1000+i, when))
+			rows = append(rows, fmt.Sprintf(`{"id":%d,"title":"Film","status":"released","isAvailable":true%s}`, 1000+i, when))
 		}
 		fmt.Fprintf(out, `{"totalRecords":%d,"records":[%s]}`, total, strings.Join(rows, ","))
 	})

@@ -11,6 +11,7 @@ import (
 	"bosun/internal/fault"
 	"bosun/internal/lists"
 	"bosun/internal/media"
+	"bosun/internal/ops"
 	"bosun/internal/redact"
 )
 
@@ -140,7 +141,13 @@ func (t *task) candidateRow(c *candidate) candidateRow {
 		Quality: f.Quality, Languages: media.Names(f.Languages), ReleaseGroup: redact.Reason(f.ReleaseGroup), ReleaseType: f.ReleaseType,
 		Formats: f.Formats, IndexerFlags: f.IndexerFlags, InLibrary: f.InLibrary, SourceKind: "library_context",
 	}
-	row.Decision.Importable, row.Decision.Rejections = len(f.Rejections) == 0, f.Rejections
+
+	row.Decision.Rejections = f.Rejections
+	if !media.IsVideo(f.Path) {
+		row.Decision.Rejections = append([]media.Rejection{{Reason: ops.NotVideo, Type: "permanent"}}, f.Rejections...)
+	}
+	row.Decision.Importable = len(row.Decision.Rejections) == 0
+
 	if c.download != nil {
 		row.SourceKind = "tracked_download"
 	}

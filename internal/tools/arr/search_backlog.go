@@ -90,10 +90,15 @@ func (d *draft) longestWaiting(ctx context.Context, limit int, rested media.Time
 			return nil, 0, err
 		}
 		for _, gap := range page.Records {
-			if gap.Out && !passed[gap.ID] && gap.LastSearched <= rested {
-				if gaps, passed[gap.ID] = append(gaps, gap), true; gap.LastSearched == 0 {
-					never++
-				}
+			out := gap.Available && !gap.HomeRelease.After(media.At(d.Now()))
+			if !out || passed[gap.ID] || gap.LastSearched > rested {
+				continue
+			}
+
+			gaps = append(gaps, gap)
+			passed[gap.ID] = true
+			if gap.LastSearched == 0 {
+				never++
 			}
 		}
 		if missing = page.Total; number*backlogPageSize >= missing {

@@ -6,6 +6,7 @@ import (
 
 	"bosun/internal/catalog"
 	"bosun/internal/catalog/ref"
+	"bosun/internal/fault"
 	"bosun/internal/gate"
 	"bosun/internal/lists"
 	"bosun/internal/media"
@@ -48,17 +49,23 @@ func searchStartTool(jobs *jobs) *catalog.Tool {
 
 // search adds the one step that looks for all the targets.
 func (s searcher) search(d *draft, targets []ops.Sought) *gate.Step {
-	links := lists.Map(targets, func(target ops.Sought) *link {
-		return d.link(ref.Media, handle{kind: target.Kind, id: target.ID, titleID: target.TitleID, externalID: target.ExternalID}, target.Name)
-	})
-	return s.follow(d, d.planner.Search(d.arr, targets), links)
+	return s.follow(d, d.planner.Search(d.arr, targets), targets...)
 }
 
-func (s searcher) follow(d *draft, work *ops.Work, sought []*link) *gate.Step {
+func (s searcher) follow(d *draft, work *ops.Work, targets ...ops.Sought) *gate.Step {
+	if !work.Step.Sends() {
+		d.searchNothing("%s", work.Step.Summary())
+		return work.Step
+	}
+
+	sought := lists.Map(targets, func(target ops.Sought) *link {
+		return d.link(ref.Media, handle{kind: target.Kind, id: target.ID, titleID: target.TitleID, externalID: target.ExternalID}, target.Name)
+	})
+
 	d.follow(s.jobs, work)
 	d.data = func(o *gate.Outcome) any {
 		if o.Plan != "" {
-			return searchData{Stage: "planned", Target: d.Operation.Name, Application: d.app, Command: work.Name, Media: sought}
+			return searchData{Stage: "planned", Target: d.Operation.Name, Application: d.app, Command: work.Name, Media: append([]*link{}, sought...)}
 		}
 		if d.started(o) == nil {
 			return nil
@@ -68,7 +75,7 @@ func (s searcher) follow(d *draft, work *ops.Work, sought []*link) *gate.Step {
 	return work.Step
 }
 
-// each searches for those of the referenced records that still exist.
+// each searches for those of the referenced records that still exist. What is not out yet is searched for only when named alone.
 func (s searcher) each(d *draft, argument string, tokens []string, kind media.Kind) error {
 	ids, err := d.ids(argument, tokens, kind)
 	if err != nil {
@@ -79,6 +86,10 @@ func (s searcher) each(d *draft, argument string, tokens []string, kind media.Ki
 	var found []string
 	for i, id := range ids {
 		target, err := d.sought(kind, id)
+		if err == nil && target.Early && len(ids) > 1 {
+			err = fault.New(fault.Conflict, "%q is not out yet, so anything found would be a fake.", target.Name).
+				Fix("Wait for its release, or search for it alone if it is known to be out.")
+		}
 		if err == nil {
 			targets = append(targets, target)
 			found = append(found, tokens[i])
@@ -99,16 +110,19 @@ func (s searcher) each(d *draft, argument string, tokens []string, kind media.Ki
 }
 
 func (d *draft) sought(kind media.Kind, id int) (ops.Sought, error) {
+	now := media.At(d.Now())
 	if kind == media.KindEpisode {
 		episode, err := d.Facts.Episode(d.arr, id)
-		return ops.SoughtEpisode(episode), err
+		sought := ops.SoughtEpisode(episode)
+		sought.Early = episode.Airs > now
+		return sought, err
 	}
 
 	title, err := d.Facts.Title(d.arr, id)
 	if err != nil {
 		return ops.Sought{}, err
 	}
-	return ops.SoughtTitle(title), nil
+	return ops.SoughtFilm(title, now), nil
 }
 
 type episodesSearch struct {
@@ -135,7 +149,21 @@ type seriesSearch struct {
 }
 
 func (s searcher) series(_ context.Context, d *draft, in *seriesSearch) error {
-	return s.each(d, "series", []string{in.Series}, media.KindSeries)
+	h, err := d.want("series", in.Series, media.KindSeries)
+	if err != nil {
+		return err
+	}
+	series, err := d.Facts.Title(d.arr, h.id)
+	if err != nil {
+		return err
+	}
+
+	work, err := d.planner.SearchSeries(d.arr, series)
+	if err != nil {
+		return err
+	}
+	s.follow(d, work, ops.SoughtTitle(series)).References = []string{in.Series}
+	return nil
 }
 
 type seasonSearch struct {
@@ -148,7 +176,12 @@ func (s searcher) season(_ context.Context, d *draft, in *seasonSearch) error {
 	if err != nil {
 		return err
 	}
-	s.search(d, []ops.Sought{ops.SoughtSeason(series, season)}).References = []string{in.Series}
+
+	work, err := d.planner.SearchSeason(d.arr, series, season)
+	if err != nil {
+		return err
+	}
+	s.follow(d, work, ops.SoughtSeason(series, season)).References = []string{in.Series}
 	return nil
 }
 
@@ -158,7 +191,10 @@ type wantedSearch struct {
 }
 
 func (s searcher) wanted(_ context.Context, d *draft, in *wantedSearch) error {
-	work := d.planner.SearchWanted(d.arr, d.Operation.Name == "cutoff_unmet", is(in.MonitoredOnly, true))
-	s.follow(d, work, []*link{})
+	work, err := d.planner.SearchWanted(d.arr, d.Operation.Name == "cutoff_unmet", is(in.MonitoredOnly, true))
+	if err != nil {
+		return err
+	}
+	s.follow(d, work)
 	return nil
 }

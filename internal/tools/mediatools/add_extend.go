@@ -140,7 +140,7 @@ func (x *extension) seasonChanges() map[int]bool {
 
 // search adds a search for whatever is out, has no file and is not on its way. If there is none, it says why.
 func (x *extension) search() (whyNot string) {
-	early := unreleased(x.title, x.Now())
+	early := x.title.NotOut(media.At(x.Now()))
 	switch {
 	case !x.searches():
 		return ""
@@ -156,7 +156,7 @@ func (x *extension) search() (whyNot string) {
 		return early
 	}
 
-	x.searchFor(ops.SoughtTitle(x.title))
+	x.searchFor(ops.SoughtFilm(x.title, media.At(x.Now())))
 	return ""
 }
 

@@ -2,7 +2,6 @@ package mediatools
 
 import (
 	"slices"
-	"time"
 
 	"bosun/internal/facts"
 	"bosun/internal/gate"
@@ -24,17 +23,12 @@ func (a *adding) addNew(arr *stack.Arr, wanted *facts.Title) error {
 		return place.err
 	}
 
-	early := unreleased(found.Title, a.Now())
 	how.RootFolder = place.folder
 	how.ProfileID = place.profile.ID
-	how.Search = a.searches() && early == ""
+	how.Search = a.searches()
 
-	added, err := a.planner.AddTitle(arr, found, how)
-	if err != nil {
-		return err
-	}
-	noteNoSearch(added.Step, early)
-	return nil
+	_, err = a.planner.AddTitle(arr, found, how)
+	return err
 }
 
 // monitoringOf returns an addition that monitors just what is asked for.
@@ -58,23 +52,4 @@ func noteNoSearch(step *gate.Step, why string) {
 	if why != "" {
 		step.Effects[0].Summary += " No search: " + why + "."
 	}
-}
-
-// unreleased says why a search for a title would find only fakes, or returns "".
-func unreleased(title *media.Title, now time.Time) string {
-	if title.Series != nil {
-		if title.Status == "upcoming" {
-			return "it has not aired yet"
-		}
-		return ""
-	}
-
-	home := title.HomeRelease()
-	switch {
-	case home.Undated:
-		return "it is not out for home viewing yet"
-	case home.After(media.At(now)):
-		return "it is not out for home viewing until " + home.Date.Day()
-	}
-	return ""
 }

@@ -93,8 +93,8 @@ func (t *triaging) prepare(ctx context.Context) (*gate.Change, error) {
 	return change, t.plan()
 }
 
-// importsPerPlan bounds the scans, each of which makes the app probe every file, and the file names that a person must check.
-const importsPerPlan = 5
+// scansPerPlan bounds the scans, each of which makes the app probe every file, and the file names that a person must check.
+const scansPerPlan = 5
 
 func (t *triaging) decide() error {
 	items, err := t.reader.TriageItems(t.managers)
@@ -121,10 +121,10 @@ func (t *triaging) isChosen(decision triage.Decision) bool {
 	return len(t.causes) == 0 || slices.Contains(t.causes, string(decision.Cause))
 }
 
-// scan looks into the downloads that might be imported, the newest first so that old puzzles do not use up every turn.
+// scan looks into the downloads that might be imported or erased, the newest first so that old puzzles do not use up every turn.
 func (t *triaging) scan(waiting []triage.Decision) {
 	slices.SortStableFunc(waiting, func(a, b triage.Decision) int { return cmp.Compare(b.Progress.Added, a.Progress.Added) })
-	waiting = waiting[:min(len(waiting), importsPerPlan)]
+	waiting = waiting[:min(len(waiting), scansPerPlan)]
 	t.reader.ScanDownloads(lists.Map(waiting, func(d triage.Decision) *triage.Item { return d.Item }))
 }
 

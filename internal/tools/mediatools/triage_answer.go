@@ -116,7 +116,7 @@ func showGroup(group triage.Group, rows int) stuckGroup {
 	}
 	switch {
 	case first.Action == triage.Hold:
-		shown.Advice = "Run this again once what is unchecked can be read, or the other imports are done."
+		shown.Advice = "Run this again once what is unchecked can be read, or the other downloads have been dealt with."
 	case first.Action == triage.Manual && first.Note != "":
 		shown.Advice = "If a person finds that safe: " + first.Advice
 	case first.Action == triage.Manual:

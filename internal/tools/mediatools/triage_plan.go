@@ -127,6 +127,7 @@ func (t *triaging) addRemoval(b *batch, named int) {
 		Group:     b.group(),
 		Note:      b.note(),
 		Named:     named,
+		Surplus:   b.decisions[0].Action == triage.Dismiss,
 	})
 	t.headlines[removed.Step] = removed.Headline
 	for _, decision := range b.decisions {
