@@ -139,7 +139,12 @@ func dependOnQueued(step *gate.Step, download media.Download) {
 
 // phaseOf is how far a download has come, leaving out what ticks.
 func phaseOf(download media.Download) string {
-	return download.Evidence.Status + " " + download.Evidence.TrackedState
+	state := download.Evidence.TrackedState
+	// The app tries a blocked download again at each look at its clients, and calls it pending meanwhile.
+	if state == "import_blocked" {
+		state = "import_pending"
+	}
+	return download.Evidence.Status + " " + state
 }
 
 // recheckQueue returns a row of each download, unless one has left the queue or moved on, as a stalled torrent that revives does.

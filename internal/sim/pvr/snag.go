@@ -183,6 +183,11 @@ func (a *App) FolderOf(downloadID string) (folder string) {
 	return folder
 }
 
+// SetTrackedState puts a finished download in one of the states that it passes through whenever the app tries it again.
+func (a *App) SetTrackedState(downloadID, state string) {
+	a.Locked(func() { a.downloadByID(downloadID).state = state })
+}
+
 // ClearQueue takes everything in the queue out of it and out of the clients, and writes no history.
 func (a *App) ClearQueue() {
 	a.Locked(func() {

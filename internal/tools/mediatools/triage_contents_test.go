@@ -109,3 +109,22 @@ func TestTriageSparesATorrentThatIsMarkedKeep(t *testing.T) {
 		t.Errorf("Radarr was sent %v, want the one removal", writes)
 	}
 }
+
+func TestTriageOutlastsTheAppsRetryOfABlockedPack(t *testing.T) {
+	for state, stays := range map[string]bool{"importPending": false, "importing": true} {
+		t.Run(state, func(t *testing.T) {
+			b := triageStart(t, bosuntest.Options{})
+			id := b.Sim.SnagEpisodes(pvr.Snag{Plight: pvr.NotAnUpgrade}, 39, 40)
+			b.Person = func(string) bool {
+				b.Sim.Shows().SetTrackedState(id, state)
+				return true
+			}
+
+			got := b.Try("media_triage", bosuntest.Args{"mode": "apply"})
+
+			if _, inClient := b.Sim.QBittorrent.Item(id); inClient != stays {
+				t.Errorf("in the client: %t\n%s", inClient, got.Text)
+			}
+		})
+	}
+}
