@@ -144,8 +144,11 @@ func ReportOf(o *gate.Outcome) Report {
 		}
 	}
 
+	if r.Total != "" && o.Receipt != nil && o.Status() != gate.StatusSuccess {
+		r.Total = "Not every step was done. This was planned: " + r.Total
+	}
 	if o.Repeated {
-		r.Warnings = append(r.Warnings, "This change was already applied a moment ago. Nothing was sent again; this is its receipt.")
+		r.Warnings = append(r.Warnings, o.RepeatNote())
 	}
 	return r
 }

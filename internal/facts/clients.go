@@ -104,3 +104,8 @@ func (r *Reader) networkOf(client DownloadClient) (*media.Container, error) {
 	}
 	return &network, failure
 }
+
+// TorrentsIn returns the torrents whose data lies in a title's folder.
+func (r *Reader) TorrentsIn(title *media.Title) []media.Holder {
+	return lists.Where(r.Torrents().All, func(torrent media.Holder) bool { return media.Within(torrent.ContentPath, title.Path) })
+}

@@ -70,6 +70,18 @@ func (r *Reader) File(arr *stack.Arr, id int) (media.File, error) {
 	return readRecord(r, arr, "file", id, arr.File)
 }
 
+// Entries returns the names of what an instance sees in a folder, which is given with its closing separator.
+func (r *Reader) Entries(arr *stack.Arr, folder string) (map[string]bool, error) {
+	return once(r, key{fact: "entries " + folder, instance: arr.Name}, func() (map[string]bool, error) {
+		return arr.Entries(r.ctx, folder)
+	})
+}
+
+// GiveUpOnStreams has the reader take a server's streams for unreadable, without waiting for it again.
+func (r *Reader) GiveUpOnStreams(server string, why error) {
+	_, _ = once(r, key{fact: "streams", instance: server}, func() ([]media.Playback, error) { return nil, why })
+}
+
 // Present returns a title with what its own instance can come to hold against touching it
 // within seconds: its tags, its downloads and a move. AddStreams adds the rest.
 func (r *Reader) Present(arr *stack.Arr, title *media.Title) *reclaim.Title {
@@ -89,12 +101,11 @@ func (r *Reader) Present(arr *stack.Arr, title *media.Title) *reclaim.Title {
 	return present
 }
 
-// AddStreams gives a title its streams, and returns why there may be more.
-func (r *Reader) AddStreams(title *reclaim.Title) error {
+// AddStreams gives a title its streams.
+func (r *Reader) AddStreams(title *reclaim.Title) {
 	streams, err := r.StreamsOf(title.Title)
 	title.SetStreams(streams)
 	title.Unread.Streams = err != nil
-	return err
 }
 
 func tagNames(tags []media.Named, title *media.Title) (names []string) {

@@ -48,10 +48,13 @@ func approve(ctx context.Context, r Request, change *Change, sending []*Step) er
 	if r.Approver == nil {
 		return CannotAsk{}.Approve(ctx, Question{})
 	}
+	// The question leaves out the steps that a receipt answers, so a yes must not outlast that receipt.
+	asked := slices.Sorted(slices.Values(lists.Map(sending, (*Step).id)))
+
 	return r.Approver.Approve(ctx, Question{
 		Caller:    r.Caller,
 		Operation: r.Operation,
-		Key:       Digest(r.Caller.Key(), r.Operation.Tool, r.Operation.Name, r.Options, change.terms()),
+		Key:       Digest(r.Caller.Key(), r.Operation.Tool, r.Operation.Name, r.Options, change.terms(), asked),
 		Text:      consequences(change, sending, false),
 		Whole:     consequences(change, sending, true),
 		Intent:    r.intent(change),

@@ -196,15 +196,6 @@ func (g *Gate) Apply(ctx context.Context, r Request) (*Outcome, error) {
 		return earlier, nil
 	}
 
-	// A change to one instance has its turn while it reads too, since its write may send back what it read.
-	turn := &turn{gate: g}
-	defer turn.release()
-	if only, ok := r.onlyTarget(); ok {
-		if err := turn.take(ctx, only); err != nil {
-			return nil, err
-		}
-	}
-
 	outcome, err := g.workOut(ctx, r, earlier)
 	if err != nil {
 		return nil, err
@@ -217,7 +208,7 @@ func (g *Gate) Apply(ctx context.Context, r Request) (*Outcome, error) {
 		}
 	}
 
-	if err := g.run(ctx, r, outcome, turn); err != nil {
+	if err := g.run(ctx, r, outcome); err != nil {
 		return nil, err
 	}
 
@@ -228,14 +219,6 @@ func (g *Gate) Apply(ctx context.Context, r Request) (*Outcome, error) {
 	g.receipts.noteCall(r, outcome)
 	g.withdrawQuestions(ctx, r, outcome)
 	return outcome, nil
-}
-
-func (r *Request) onlyTarget() (config.Instance, bool) {
-	if len(r.Targets) == 0 {
-		return config.Instance{}, false
-	}
-	first := r.Targets[0]
-	return first, !slices.ContainsFunc(r.Targets, func(target config.Instance) bool { return target.Name != first.Name })
 }
 
 // workOut prepares the change, holds it to its plan, and settles the steps that have a receipt.

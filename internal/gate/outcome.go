@@ -68,6 +68,8 @@ type Result struct {
 	sent bool
 	// undo reverses what a step did in part.
 	undo *media.Undo
+	// lasting is its Partly.Lasting.
+	lasting bool
 	// tick orders the steps that were sent and the plans that were made.
 	tick int64
 }
@@ -146,6 +148,14 @@ func (o *Outcome) StateOf(step *Step) State {
 		return ""
 	}
 	return o.Results[at].State
+}
+
+// RepeatNote tells the caller of a repeat that nothing was sent.
+func (o *Outcome) RepeatNote() string {
+	if o.Status() == StatusSuccess {
+		return "This change was already applied a moment ago. Nothing was sent again; this is its receipt."
+	}
+	return "This was tried a moment ago. Nothing was sent again; this is how that ended. To try afresh, make a new plan."
 }
 
 func (o *Outcome) receiptState() State {

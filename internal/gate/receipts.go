@@ -109,8 +109,10 @@ func (m *receipts) stands(ctx context.Context, result *Result) bool {
 		}
 		if done, err := ask(ctx, step.Confirm); done && err == nil {
 			*result = Result{Step: step, State: Succeeded, Warnings: result.Warnings, sent: true, tick: result.tick}
+			return true
 		}
-		return true
+		// The part that was done may since have been undone.
+		return !result.Partly || stillHolds(ctx, step.Holds)
 	}
 
 	if step.Holds == nil && !step.AnswerIsProof {

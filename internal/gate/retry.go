@@ -11,7 +11,12 @@ func (o *Outcome) finished() bool {
 	if o.Change.SentOnce && o.acted() {
 		return true
 	}
-	return !slices.ContainsFunc(o.Results, func(result Result) bool { return result.undone() && !result.Partly })
+	if slices.ContainsFunc(o.Results, func(result Result) bool { return result.lasting }) {
+		return true
+	}
+
+	// What was already as asked, and so has no receipt of its own, may not be so any more.
+	return !slices.ContainsFunc(o.Results, func(result Result) bool { return !result.acted() })
 }
 
 // acted reports whether the call changed something, or may have.

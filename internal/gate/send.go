@@ -30,7 +30,7 @@ type sender struct {
 }
 
 // run records the change and then sends each step once, in order.
-func (g *Gate) run(ctx context.Context, r Request, outcome *Outcome, turn *turn) error {
+func (g *Gate) run(ctx context.Context, r Request, outcome *Outcome) error {
 	recorded := recordedResults(outcome)
 	recording, err := g.begin(ctx, r, lists.Map(recorded, (*Result).record))
 	if err != nil {
@@ -38,6 +38,8 @@ func (g *Gate) run(ctx context.Context, r Request, outcome *Outcome, turn *turn)
 	}
 
 	outcome.tick = g.receipts.clock.Add(1)
+	turn := &turn{gate: g}
+	defer turn.release()
 	s := &sender{gate: g, request: r, outcome: outcome, turn: turn, recording: recording, down: map[string]*fault.Error{}}
 	for place, result := range recorded {
 		if result.State != "" {
@@ -186,6 +188,7 @@ func (r *Result) conclude(lost *fault.Error, done bool, readErr error) {
 		r.Err = partly.Failure
 		r.Partly = true
 		r.undo = partly.Undo
+		r.lasting = partly.Lasting
 
 	case lost == nil && readErr == nil:
 		r.State = Failed

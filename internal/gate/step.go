@@ -23,6 +23,8 @@ type Step struct {
 	Subject string
 	// Touches lists further subjects, such as the title that a file belongs to.
 	Touches []string
+	// Elsewhere lists, by instance, subjects of other instances that it changes, as removing a torrent does an *arr's queue.
+	Elsewhere map[string][]string
 	// Additive marks a step that undoes nothing, such as a grab, and so ends no receipt.
 	Additive bool
 	// References are the caller's names for what the step covers.
@@ -111,7 +113,14 @@ func (s *Step) subjects() []string {
 		own = s.Key
 	}
 	all := append([]string{own}, s.Touches...)
-	return lists.Map(all, func(subject string) string { return s.Instance + " " + subject })
+	subjects := lists.Map(all, func(subject string) string { return s.Instance + " " + subject })
+
+	for instance, others := range s.Elsewhere {
+		for _, subject := range others {
+			subjects = append(subjects, instance+" "+subject)
+		}
+	}
+	return subjects
 }
 
 // fingerprint differs whenever sending the step would mean something else.
@@ -129,6 +138,8 @@ type Partly struct {
 	Undo *media.Undo
 	// Open is set when the rest may yet come, or cannot be seen, so that the outcome is unknown.
 	Open bool
+	// Lasting is set when the steps after it would fail alike, each doing its own harm. A blind repeat then tries none of them.
+	Lasting bool
 }
 
 func (p *Partly) Error() string { return p.Failure.Error() }

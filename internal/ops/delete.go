@@ -174,7 +174,10 @@ func (p *Planner) deleteWithFiles(step *gate.Step, arr *stack.Arr, verdict *recl
 	told.bind(step)
 	dependOnVerdict(step, verdict)
 
-	proof := &folderProof{planner: p, arr: arr, title: title, how: how, recycled: verdict.Disposal.Bin}
+	proof := &folderProof{planner: p, arr: arr, title: title, how: how, recycled: verdict.Disposal.Bin, unseen: told.has(reclaim.Offline)}
+	if proof.unseen {
+		step.Warn("%s does not see its files, so only the record goes. If they are merely out of reach, they stay.", arr.Name)
+	}
 	step.Before = media.AdditionLike(title)
 	step.Guard = func(ctx context.Context) error {
 		if err := proof.lookBefore(ctx); err != nil {

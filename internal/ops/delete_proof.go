@@ -13,9 +13,11 @@ import (
 const (
 	// deletionPatience is how long a folder may take to go. The apps answer before they delete.
 	deletionPatience = 10 * time.Second
-	// A recycle bin on another disk takes a copy, at about binBytesPerSecond. maxBinPatience keeps within a host's minute.
+	// Each file adds filePatience, and a recycle bin on another disk takes a copy at about binBytesPerSecond.
+	filePatience      = 100 * time.Millisecond
 	binBytesPerSecond = 100e6
-	maxBinPatience    = 30 * time.Second
+	// maxPatience keeps within a host's minute.
+	maxPatience = 40 * time.Second
 )
 
 // folderProof shows whether a deleted title's folder has gone. The apps remove the record and
@@ -27,18 +29,27 @@ type folderProof struct {
 	how     Deletion
 	// recycled is set when the files go to a recycle bin.
 	recycled bool
+	// unseen is set when the person was told that the app does not see the files.
+	unseen bool
 
 	// before is how the folder stood just before the deletion, and alone whether nothing else lay beside it.
 	before media.Presence
 	alone  bool
+	// held is how many entries it had then.
+	held int
 }
 
 func (f *folderProof) patience() time.Duration {
-	if !f.recycled {
-		return deletionPatience
+	patience := deletionPatience + time.Duration(f.title.FileCount)*filePatience
+	if f.recycled {
+		patience += time.Duration(f.title.SizeOnDisk/binBytesPerSecond) * time.Second
 	}
-	copying := time.Duration(f.title.SizeOnDisk/binBytesPerSecond) * time.Second
-	return deletionPatience + min(copying, maxBinPatience)
+	return min(patience, maxPatience)
+}
+
+func (f *folderProof) entries(ctx context.Context) (int, error) {
+	names, err := f.arr.Entries(ctx, media.JoinPath(f.title.Path, ""))
+	return len(names), err
 }
 
 func (f *folderProof) parent() string { return media.ParentPath(f.title.Path) }
@@ -55,6 +66,15 @@ func (f *folderProof) lookBefore(ctx context.Context) error {
 		f.before = media.Absent
 		return nil
 	}
+
+	held, err := f.entries(ctx)
+	if err != nil {
+		return err
+	}
+	if held == 0 && f.title.FileCount > 0 && !f.unseen {
+		return changedMeanwhile(f.title.Label(), "its folder has become empty or cannot be reached")
+	}
+	f.held = held
 
 	before, err := f.arr.Presence(ctx, f.title.Path)
 	f.before = before
@@ -82,7 +102,11 @@ func (f *folderProof) confirm(ctx context.Context) (bool, error) {
 	if err != nil {
 		return false, err
 	}
-	return false, f.shortfall(presence)
+	left, err := f.entries(ctx)
+	if err != nil {
+		return false, err
+	}
+	return false, f.shortfall(presence, left)
 }
 
 // presence also decides an empty listing, which the app gives for an emptied folder and for a lost mount alike.
@@ -99,10 +123,10 @@ func (f *folderProof) presence(ctx context.Context) (media.Presence, error) {
 	return presence, err
 }
 
-func (f *folderProof) shortfall(presence media.Presence) *gate.Partly {
+func (f *folderProof) shortfall(presence media.Presence, left int) *gate.Partly {
 	const putBack = "stack_undo puts the record back."
 	name := f.title.Label()
-	partly := &gate.Partly{Undo: media.UndoRemoval(f.title, f.how.Exclude)}
+	partly := &gate.Partly{Undo: media.UndoRemoval(f.title, f.how.Exclude), Lasting: true}
 
 	switch {
 	case presence == media.PresenceUnknown:
@@ -113,8 +137,12 @@ func (f *folderProof) shortfall(presence media.Presence) *gate.Partly {
 		partly.Open = true
 		partly.Failure = fault.New(fault.PartialFailure, "%s removed its record of %q, but the files are still in %q. They may yet be on their way to the recycle bin.", f.arr.Name, name, f.title.Path).
 			Fix("If they stay, check that %s may write to that folder and to its recycle bin. %s", f.arr.App.Title, putBack)
+	case left < f.held:
+		partly.Open = true
+		partly.Failure = fault.New(fault.PartialFailure, "%s removed its record of %q and part of %q, and may still be deleting the rest.", f.arr.Name, name, f.title.Path).
+			Fix("If it stays, check that %s may write to all of that folder. %s", f.arr.App.Title, putBack)
 	default:
-		partly.Failure = fault.New(fault.PartialFailure, "%s removed its record of %q, but the files are still in %q, so no space was freed.", f.arr.Name, name, f.title.Path).
+		partly.Failure = fault.New(fault.PartialFailure, "%s removed its record of %q, but after %.0f seconds the files are still in %q, so no space was freed.", f.arr.Name, name, f.patience().Seconds(), f.title.Path).
 			Fix("Check that %s may write to that folder: its log has the cause. %s", f.arr.App.Title, putBack)
 	}
 	return partly

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"bosun/internal/facts"
 	"bosun/internal/fault"
 	"bosun/internal/gate"
 	"bosun/internal/lists"
@@ -72,14 +73,16 @@ func (p *Planner) DeleteFiles(arr *stack.Arr, ids []int) (DeletedFiles, error) {
 		if known, ok := lists.Find(owned, func(other media.File) bool { return other.ID == file.ID }); ok {
 			file.EpisodeIDs = known.EpisodeIDs
 		}
-		p.deleteFile(step, told, file)
+		if err := p.deleteFile(step, told, file); err != nil {
+			return deleted, err
+		}
 		deleted.Count++
 		deleted.Size += file.Size
 	}
 
-	// They are the title's, and are said once.
+	// They are the title's, and are said once, whichever of the steps the question has.
 	if notes := strings.TrimSpace(strings.Join(deletionWarnings(verdict), " ") + viewingNote(verdict)); notes != "" {
-		first.Say(gate.Consequential, "%s", notes)
+		p.Change.Warn("Of %q: %s", title.Label(), notes)
 	}
 	if title.Monitored {
 		p.Change.Warn("%q is monitored, so what is deleted may be downloaded again.", title.Label())
@@ -87,8 +90,13 @@ func (p *Planner) DeleteFiles(arr *stack.Arr, ids []int) (DeletedFiles, error) {
 	return deleted, nil
 }
 
-func (p *Planner) deleteFile(step *gate.Step, told protection, file media.File) {
+func (p *Planner) deleteFile(step *gate.Step, told protection, file media.File) error {
 	arr := told.arr
+	seen, err := seesFile(p.facts, arr, file)
+	if err != nil {
+		return err
+	}
+
 	holds := ""
 	if len(file.EpisodeIDs) > 1 {
 		holds = ", holding " + media.Count(len(file.EpisodeIDs), "episode")
@@ -97,15 +105,37 @@ func (p *Planner) deleteFile(step *gate.Step, told protection, file media.File) 
 	step.Label = media.BaseName(file.RelativePath)
 	step.Touches = []string{titleSubject(arr, file.TitleID)}
 	step.Say(gate.Irreversible, "Delete 1 file of %q %s: %q (%s%s).", told.title.Label(), p.fate(step, arr), file.RelativePath, media.Size(file.Size), holds)
-	step.Depend(step.Subject, file.Path, file.Size)
+	if !seen {
+		step.Warn("%s does not see that file, so only its record goes. If it is merely out of reach, it stays.", arr.Name)
+	}
+	step.Depend(step.Subject, file.Path, file.Size, seen)
 	told.bind(step)
 
 	step.Before = file
-	step.Guard = p.guardOf(told)
+	step.Guard = func(ctx context.Context) error {
+		seenNow, err := seesFile(p.facts.Again(ctx), arr, file)
+		if err != nil {
+			return err
+		}
+		if seen && !seenNow {
+			return changedMeanwhile(step.Label, "it has gone or cannot be reached")
+		}
+		_, err = p.recheck(ctx, told)
+		return err
+	}
 	step.Send = arr.Touching(func(ctx context.Context) error { return sendFileDeletion(ctx, arr, file) }, file.TitleID)
 	step.Confirm = func(ctx context.Context) (bool, error) { return fileIsGone(ctx, arr, file) }
 	// Another file may come to have its name.
 	step.Holds = func(ctx context.Context) (bool, error) { return fault.Gone(arr.File(ctx, file.ID)) }
+	return nil
+}
+
+func seesFile(reader *facts.Reader, arr *stack.Arr, file media.File) (bool, error) {
+	if file.Path == "" {
+		return false, nil
+	}
+	names, err := reader.Entries(arr, media.ParentPath(file.Path))
+	return names[media.BaseName(file.Path)], err
 }
 
 const serverError = 500

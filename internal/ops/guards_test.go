@@ -1,10 +1,15 @@
 package ops_test
 
 import (
+	"net/http"
+	"strings"
 	"testing"
 
 	"bosun/internal/gate"
 	"bosun/internal/lists"
+	"bosun/internal/sim"
+	"bosun/internal/sim/downloader"
+	"bosun/internal/testkit/bosuntest"
 )
 
 func TestATitleThatComesToBeWantedDuringAReclaimIsSkipped(t *testing.T) {
@@ -72,4 +77,69 @@ func TestRenumberingAfterTheYesDeletesNothing(t *testing.T) {
 			w.same("destructions", w.destructions(), 0)
 		})
 	}
+}
+
+func TestFilesThatGoOutOfReachAfterTheYesKeepTheirRecord(t *testing.T) {
+	for _, route := range titleRoutes[:3] {
+		t.Run(route.name, func(t *testing.T) {
+			t.Parallel()
+			w := start(t)
+			change := route.call(w, cinder)
+			w.Meanwhile(w.Sim.Radarr.Server, func() { w.Sim.Films().Unmount("/archive/movies/Salt & Cinder (2021)") })
+
+			w.ended(w.apply(change), gate.StatusError, "cannot be reached")
+			w.same("destructions", w.destructions(), 0)
+		})
+	}
+}
+
+func TestNoRouteErasesATorrentThatHasGotAnotherGoal(t *testing.T) {
+	for _, route := range downloadRoutes {
+		t.Run(route.name, func(t *testing.T) {
+			t.Parallel()
+			w := start(t)
+			download := w.snagMalware()
+			change := route.call(w, download.Name)
+			w.Meanwhile(w.Sim.QBittorrent.Server, func() {
+				w.Sim.QBittorrent.Update(download.ID, func(item *downloader.Item) { item.RatioGoal = 5 })
+			})
+
+			w.ended(w.apply(change), gate.StatusError, "another seeding goal")
+			w.same("destructions", w.destructions(), 0)
+		})
+	}
+}
+
+func TestATorrentStaysIfOneThatSharesItsFilesDoesNotGoAfterAll(t *testing.T) {
+	w := start(t)
+	download := w.snagMalware()
+	w.crossSeed(download)
+	change := w.removingTransfer(download.Name)
+	change.args["downloads"] = []any{change.args["downloads"], w.removingTransfer("Cross.Seed").args["downloads"]}
+	w.Meanwhile(w.Sim.QBittorrent.Server, func() {
+		w.Sim.QBittorrent.Update("Cross.Seed", func(item *downloader.Item) { item.RatioGoal = 5 })
+	})
+
+	w.ended(w.apply(change), gate.StatusError, "Not every step was done")
+	w.same("destructions", w.destructions(), 0)
+}
+
+func TestAServerThatHangsHidesNoStreamOnAnother(t *testing.T) {
+	b := bosuntest.Start(t, bosuntest.Options{Env: []string{"ARR_UPSTREAM_TIMEOUT_MS=3000"}, Sim: sim.Options{Observe: bosuntest.CheckLater(t)}})
+	b.Person = bosuntest.Yes
+	w := world{b}
+	w.Sim.Plex.Intercept(func(out http.ResponseWriter, r *http.Request, next http.Handler) {
+		switch {
+		case !strings.HasSuffix(r.URL.Path, "/status/sessions"):
+			next.ServeHTTP(out, r)
+		case w.ChangeInFlight():
+			<-r.Context().Done()
+		default:
+			http.Error(out, "no", http.StatusBadRequest)
+		}
+	})
+	w.afterDeletions(1, func() { w.Sim.StreamTitle(w.Sim.Films(), cinder.id) })
+
+	w.ended(w.apply(w.deleting(sintel, cinder)), gate.StatusPartial, "is watching")
+	w.same("on disk", w.onDisk(cinder), true)
 }

@@ -7,7 +7,6 @@ import (
 
 	"bosun/internal/fault"
 	"bosun/internal/gate"
-	"bosun/internal/judge/diagnose"
 	"bosun/internal/lists"
 	"bosun/internal/media"
 	"bosun/internal/stack"
@@ -45,16 +44,8 @@ func (p *Planner) MarkFailed(arr *stack.Arr, recordID, titleID int) (*gate.Step,
 	}
 
 	origin := media.Origin{Protocol: grab.Details.Protocol, Indexer: grab.Details.Indexer}
-	located := []diagnose.Download{{Download: media.Download{Name: grab.Name, ClientID: grab.ClientID, Origin: origin}}}
-	p.facts.FindInClients(located)
-	if download := located[0]; download.Transfer != nil || download.ClientUnread {
-		told := p.weigh(queuedRemoval(arr, download), nil)
-		if words := told.words(); words != "" {
-			step.Say(gate.Consequential, "%s", words)
-		}
-		told.bind(step)
-		step.Guard = func(ctx context.Context) error { return p.recheckLosses(ctx, []weighedLoss{told}) }
-	}
+	told := p.weighDownload(step, arr, media.Download{Name: grab.Name, ClientID: grab.ClientID, Origin: origin})
+	step.Guard = func(ctx context.Context) error { return p.recheckLosses(ctx, []weighedLoss{told}) }
 
 	step.Send = func(ctx context.Context) error { return arr.MarkFailed(ctx, grab.ID) }
 	step.Confirm = func(ctx context.Context) (bool, error) {

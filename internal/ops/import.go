@@ -75,7 +75,13 @@ func (p *Planner) Import(arr *stack.Arr, files []media.Candidate, how Importing)
 		}
 	}
 
-	step.Guard = func(ctx context.Context) error { return p.recheckImport(ctx, arr, files, destinations) }
+	losses := p.weighEmptied(step, arr, files, how.Mode)
+	step.Guard = func(ctx context.Context) error {
+		if err := p.recheckLosses(ctx, losses); err != nil {
+			return err
+		}
+		return p.recheckImport(ctx, arr, files, destinations)
+	}
 	work := start(step, arr, arr.Import(files, how.Mode), titleIDs...)
 	work.Verify = func(ctx context.Context) (Progress, error) { return verifyImport(ctx, arr, files, destinations) }
 	return work, nil

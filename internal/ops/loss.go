@@ -182,6 +182,9 @@ func (w weighedLoss) bind(step *gate.Step) {
 	for _, title := range w.titles {
 		title.bind(step)
 	}
+	if transfer := w.removal.Transfer; transfer != nil {
+		step.Depend("transfer/"+gate.Digest(w.removal.Client, transfer.ID), termsOf(transfer))
+	}
 	if step.NeedsYes == nil && (len(loss.Titles) > titlesNamed || loss.TitlesUnread) {
 		step.NeedsYes = fault.New(fault.Conflict, "The files of %q may be those of titles that someone is watching or keeps.", w.removal.Name).
 			Fix("Only a person's yes overrides this, and this connection's profile asks nobody.")
@@ -190,6 +193,10 @@ func (w weighedLoss) bind(step *gate.Step) {
 
 // recheckLosses fails if a removal has come to cost something that nobody was told of.
 func (p *Planner) recheckLosses(ctx context.Context, all []weighedLoss) error {
+	if err := p.recheckTerms(ctx, all); err != nil {
+		return err
+	}
+
 	reader := p.facts.Again(ctx)
 	for _, told := range all {
 		if how := told.newHarm(reader.QuickLossOf(told.removal)); how != "" {

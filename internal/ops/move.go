@@ -48,6 +48,7 @@ func (p *Planner) Rename(arr *stack.Arr, titleID int, season *int) (*Work, error
 	p.describeRenames(step, renames)
 	told := p.protectionNow(arr, title, interruptions...)
 	told.protect(step)
+	p.warnOfSeeding(step, arr, title)
 	step.Before = renames
 	step.Guard = p.guardOf(told)
 
@@ -116,6 +117,7 @@ func (p *Planner) Move(arr *stack.Arr, titleID int, root media.RootFolder) (*Wor
 
 	told := p.protectionNow(arr, title, interruptions...)
 	told.protect(step)
+	p.warnOfSeeding(step, arr, title)
 
 	edit := media.Edit{RootFolder: new(media.CleanPath(root.Path)), Path: &to}
 	step.Before = media.Edit{RootFolder: &title.RootFolder, Path: &title.Path}

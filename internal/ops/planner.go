@@ -29,15 +29,15 @@ type Planner struct {
 
 	// The rest is learnt while the steps are sent, one at a time.
 
-	// serversHang is set once a media server has not answered a guard, so that no other guard waits for it.
-	serversHang bool
+	// hungServers holds the time-out of each media server that has not answered a guard.
+	hungServers map[string]error
 	// stuckFolders names the title whose files did not go, by the instance and folder that hold it.
 	stuckFolders map[string]string
 }
 
 // NewPlanner returns a planner with no steps yet.
 func NewPlanner(ctx context.Context, reader *facts.Reader) *Planner {
-	return &Planner{Change: &gate.Change{}, ctx: ctx, facts: reader, stuckFolders: map[string]string{}}
+	return &Planner{Change: &gate.Change{}, ctx: ctx, facts: reader, hungServers: map[string]error{}, stuckFolders: map[string]string{}}
 }
 
 // Subject names one of an instance's records.

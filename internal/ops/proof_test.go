@@ -1,12 +1,17 @@
 package ops_test
 
 import (
+	"encoding/json"
+	"fmt"
+	"io"
 	"net/http"
+	"strings"
 	"sync/atomic"
 	"testing"
 
 	"bosun/internal/gate"
 	"bosun/internal/sim/downloader"
+	"bosun/internal/sim/pvr"
 )
 
 func TestADeletionOnAReadOnlyLibraryHasFailed(t *testing.T) {
@@ -90,4 +95,21 @@ func TestAProxysAnswersProveNothingAndTheTorrentStays(t *testing.T) {
 	w.same("states", result.Column("effects", "state"), "[outcome_unknown skipped]")
 	w.same("freed", result.Str("freedGB.max"), "0")
 	w.same("erased", w.Sim.QBittorrent.State().Erased, "[]")
+}
+
+func TestARemovalOfSeveralThatIsDoneInPartSaysSo(t *testing.T) {
+	w := start(t)
+	w.snagMalware()
+	w.Sim.SnagMovie(pvr.Snag{Plight: pvr.Executable, Private: true}, 17)
+	w.Sim.Radarr.Intercept(func(out http.ResponseWriter, r *http.Request, next http.Handler) {
+		if r.Method == http.MethodDelete {
+			var body map[string][]int
+			_ = json.NewDecoder(r.Body).Decode(&body)
+			r.Body = io.NopCloser(strings.NewReader(fmt.Sprintf(`{"ids":[%d]}`, body["ids"][0])))
+		}
+		next.ServeHTTP(out, r)
+	})
+
+	w.says(w.apply(call{"media_triage", args{}}).Text, "removed 1 of the 2", "Not every step was done")
+	w.same("erased", len(w.Sim.QBittorrent.State().Erased), 1)
 }

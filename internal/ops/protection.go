@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"bosun/internal/config"
+	"bosun/internal/facts"
 	"bosun/internal/fault"
 	"bosun/internal/gate"
 	"bosun/internal/judge/reclaim"
@@ -106,11 +107,7 @@ func (p *Planner) recheck(ctx context.Context, told protection) (*media.Title, e
 
 	// Streams come last: they are the quickest to change.
 	now := reader.Present(told.arr, title)
-	if p.serversHang {
-		now.Unread.Streams = true
-	} else if err := reader.AddStreams(now); fault.Is(err, fault.Timeout) {
-		p.serversHang = true
-	}
+	p.addStreams(reader, now)
 
 	for _, concern := range told.immediate(now) {
 		if !told.covers(concern, now) {
@@ -118,6 +115,20 @@ func (p *Planner) recheck(ctx context.Context, told protection) (*media.Title, e
 		}
 	}
 	return title, nil
+}
+
+// addStreams waits only once a change for a server that hangs.
+func (p *Planner) addStreams(reader *facts.Reader, title *reclaim.Title) {
+	for server, why := range p.hungServers {
+		reader.GiveUpOnStreams(server, why)
+	}
+	reader.AddStreams(title)
+
+	for _, server := range reader.Servers() {
+		if _, err := reader.Streams(server); fault.Is(err, fault.Timeout) {
+			p.hungServers[server.Name] = err
+		}
+	}
 }
 
 // covers reports whether a concern of now is one that the person was told of.

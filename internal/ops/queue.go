@@ -102,8 +102,12 @@ func (p *Planner) RemoveFromQueue(arr *stack.Arr, removal QueueRemoval) Removed 
 	// A torrent that is grabbed again comes back under the same id.
 	step.Holds = func(ctx context.Context) (bool, error) { return p.leftQueue(ctx, arr, removal.Downloads) }
 	step.Confirm = func(ctx context.Context) (bool, error) {
-		if left, err := step.Holds(ctx); !left || err != nil {
+		staying, err := p.stillQueued(ctx, arr, removal.Downloads)
+		if err != nil || len(staying) == len(removal.Downloads) {
 			return false, err
+		}
+		if len(staying) > 0 {
+			return false, partlyRemoved(arr, len(removal.Downloads), staying)
 		}
 		return p.leftClients(ctx, arr, losses)
 	}
@@ -152,11 +156,16 @@ func findQueued(queue []media.Download, key string) (media.Download, bool) {
 	return lists.Find(queue, func(download media.Download) bool { return download.Key == key })
 }
 
-// leftQueue reads whether each download is gone, or has changed and history tells why.
 func (p *Planner) leftQueue(ctx context.Context, arr *stack.Arr, downloads []diagnose.Download) (bool, error) {
+	staying, err := p.stillQueued(ctx, arr, downloads)
+	return err == nil && len(staying) == 0, err
+}
+
+// stillQueued names the downloads that are not gone, apart from those that have changed where history tells why.
+func (p *Planner) stillQueued(ctx context.Context, arr *stack.Arr, downloads []diagnose.Download) (names []string, err error) {
 	queue, err := p.facts.Again(ctx).Queue(arr)
 	if err != nil {
-		return false, err
+		return nil, err
 	}
 
 	for _, before := range downloads {
@@ -165,40 +174,41 @@ func (p *Planner) leftQueue(ctx context.Context, arr *stack.Arr, downloads []dia
 			continue
 		}
 		if now.Evidence.TrackedState == before.Evidence.TrackedState || before.TitleID == 0 {
-			return false, nil
+			names = append(names, before.Name)
+			continue
 		}
 
 		events, err := arr.HistoryOf(ctx, before.TitleID)
+		if err != nil {
+			return nil, err
+		}
 		latest, _ := lists.Find(events, func(event media.Event) bool { return event.Identity == before.Origin.Identity })
 		if latest.Type != "download_failed" && latest.Type != "download_ignored" {
-			return false, err
+			names = append(names, before.Name)
 		}
 	}
-	return true, nil
+	return names, nil
+}
+
+func partlyRemoved(arr *stack.Arr, all int, staying []string) *gate.Partly {
+	return &gate.Partly{
+		Failure: fault.New(fault.PartialFailure, "%s removed %d of the %d. These are still in its queue: %s.", arr.Name, all-len(staying), all, media.Quoted(staying)).
+			Fix("See %s's log for the cause, then try again.", arr.App.Title),
+	}
 }
 
 // leftClients reads whether the clients that bosun sees have let the downloads go.
 func (p *Planner) leftClients(ctx context.Context, arr *stack.Arr, losses []weighedLoss) (bool, error) {
-	byClient := map[string][]*media.Transfer{}
-	for _, told := range losses {
-		if transfer := told.removal.Transfer; transfer != nil {
-			byClient[told.removal.Client] = append(byClient[told.removal.Client], transfer)
-		}
+	now, err := p.findAgain(ctx, losses)
+	if err != nil {
+		return false, err
 	}
 
-	for name, transfers := range byClient {
-		ids := lists.Map(transfers, func(transfer *media.Transfer) string { return transfer.ID })
-		found, err := p.facts.DownloadClient(name).Client.FindTransfers(ctx, ids)
-		if err != nil {
-			return false, err
-		}
-
-		for _, before := range transfers {
-			if now := findTransfer(found, before.ID); !isRemoved(before, now) {
-				return false, &gate.Partly{
-					Failure: fault.New(fault.PartialFailure, "%s has dropped %q from its queue, but it is still in %s.", arr.Name, before.Name, name).
-						Fix("Remove it with downloads_change, and see %s's log for the cause.", arr.App.Title),
-				}
+	for i, told := range losses {
+		if before := told.removal.Transfer; before != nil && !isRemoved(before, now[i]) {
+			return false, &gate.Partly{
+				Failure: fault.New(fault.PartialFailure, "%s has dropped %q from its queue, but it is still in %s.", arr.Name, before.Name, told.removal.Client).
+					Fix("Remove it with downloads_change, and see %s's log for the cause.", arr.App.Title),
 			}
 		}
 	}

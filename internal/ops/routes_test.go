@@ -237,3 +237,23 @@ func TestMovingAndRenamingDoNotCutAStreamUnasked(t *testing.T) {
 		})
 	}
 }
+
+func TestMovingFilesFromUnderATorrentNamesIt(t *testing.T) {
+	t.Run("move_media", func(t *testing.T) {
+		w := start(t)
+		w.erasingInPlace(cinder)
+
+		moving := call{"arr_library_change", args{"intent": "move_media", "media": w.reference(cinder), "rootFolder": w.setting("root_folders", "/media/movies")}}
+		w.says(w.apply(moving).Question, `"In.Place" in qbittorrent`)
+	})
+
+	t.Run("arr_import_execute", func(t *testing.T) {
+		w := start(t)
+		download, _ := w.Sim.QBittorrent.Item(w.Sim.SnagMovie(pvr.Snag{Plight: pvr.MatchedByID, Private: true}, 4))
+		w.crossSeed(download)
+		scan := w.Call("arr_import_inspect", args{"source": "queue_item", "queue": w.queued(download.Name)})
+
+		importing := call{"arr_import_execute", args{"candidates": scan.Str("applications.0.data.candidates.0.reference"), "importMode": "move"}}
+		w.says(w.apply(importing).Question, "hit and run", `"Cross.Seed" in qbittorrent (private)`)
+	})
+}

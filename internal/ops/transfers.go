@@ -191,12 +191,15 @@ type RemovedTransfers struct {
 // RemoveTransfers removes transfers from their clients, with their files if withData is set.
 func (p *Planner) RemoveTransfers(transfers []Transfer, withData bool) RemovedTransfers {
 	var removed RemovedTransfers
+	var removals []removalStep
 	var erasedPaths []string
 	going := lists.Map(transfers, Transfer.key)
 
 	for _, t := range transfers {
 		erases := t.Client.Client.RemovalErases(*t.Transfer, withData)
-		step := p.removeTransfer(t, withData, erases, going)
+		removal := p.removeTransfer(t, withData, erases, going)
+		removals = append(removals, removal)
+		step := removal.step
 		removed.Steps = append(removed.Steps, step)
 		if step.Refusal != nil {
 			continue
@@ -210,10 +213,14 @@ func (p *Planner) RemoveTransfers(transfers []Transfer, withData bool) RemovedTr
 			removed.Size += t.Size
 		}
 	}
+
+	for _, removal := range removals {
+		p.tieToSharers(removal, removals)
+	}
 	return removed
 }
 
-func (p *Planner) removeTransfer(t Transfer, withData, erases bool, going []string) *gate.Step {
+func (p *Planner) removeTransfer(t Transfer, withData, erases bool, going []string) removalStep {
 	told := p.weigh(facts.Removal{
 		Name:     t.Name,
 		ClientID: t.ID,
@@ -228,27 +235,26 @@ func (p *Planner) removeTransfer(t Transfer, withData, erases bool, going []stri
 	step.Refusal = cannotRemove(t, erases && !withData)
 
 	told.bind(step)
-	step.Depend("transfer/"+gate.Digest(t.key()), termsOf(t.Transfer))
+	step.Elsewhere = p.queuedAs(t)
 
-	step.Guard = func(ctx context.Context) error {
-		if err := p.recheckLosses(ctx, []weighedLoss{told}); err != nil {
-			return err
-		}
-		same, err := t.reads(func(now *media.Transfer) bool { return now != nil && termsOf(now) == termsOf(t.Transfer) })(ctx)
-		if err == nil && !same {
-			return changedMeanwhile(t.Name, "it has finished, moved, gone or got another seeding goal")
-		}
-		return err
-	}
 	step.Send = func(ctx context.Context) error { return t.Client.Client.RemoveTransfer(ctx, *t.Transfer, withData) }
 	step.Confirm = t.reads(func(now *media.Transfer) bool { return isRemoved(t.Transfer, now) })
 	step.Holds = t.reads(func(now *media.Transfer) bool { return now == nil || now.InHistory != t.InHistory })
-	return step
+	return removalStep{step: step, told: told}
 }
 
-// termsOf is what a yes to a removal is for. It has the goals and not the ratio or the seed time, which only ever move towards them.
-func termsOf(t *media.Transfer) string {
-	return gate.Digest(t.ContentPath, t.Size, t.Complete(), t.Private, t.Complete() && t.Stopped(), t.Goal(), t.InHistory, t.State == media.TransferProcessing)
+// queuedAs returns, by instance, the releases and titles that a transfer is queued for.
+func (p *Planner) queuedAs(t Transfer) map[string][]string {
+	subjects := map[string][]string{}
+	for _, arr := range p.facts.Stack().Managers() {
+		queue, _ := p.facts.Queue(arr) // The question says so if it could not be read.
+		for _, download := range queue {
+			if t.Is(download.ClientID) {
+				subjects[arr.Name] = append(subjects[arr.Name], releaseSubject(download.Name), titleSubject(arr, download.TitleID))
+			}
+		}
+	}
+	return subjects
 }
 
 // isRemoved allows for the row that NZBGet keeps in its history of a job that was removed from its queue.

@@ -29,9 +29,7 @@ func (l *Log) LastChange(ctx context.Context, caller gate.Caller) (last Entry, f
 		return !refused && slices.ContainsFunc(e.Steps(), Step.MayHaveHappened)
 	})
 
-	undone, err := store.Rows(ctx, l.Store, store.Column[int], `
-		SELECT coalesce(input ->> '$.id', 0) FROM activity WHERE steps IS NOT NULL AND tool = ? AND status = ? AND json_valid(input)`,
-		UndoTool, gate.StatusSuccess)
+	undone, err := l.undone(ctx)
 	if err != nil {
 		return Entry{}, false, err
 	}
@@ -42,4 +40,20 @@ func (l *Log) LastChange(ctx context.Context, caller gate.Caller) (last Entry, f
 		return !slices.Contains(undone, e.ID) && (isOwn(e) || !hasOwn && l.hasEnded(e.process))
 	})
 	return last, found, nil
+}
+
+// undone returns the ids of the entries that stand reversed. An undo that was itself undone reverses nothing.
+func (l *Log) undone(ctx context.Context) (ids []int, err error) {
+	type undo struct{ id, target int }
+	undos, err := store.Rows(ctx, l.Store, func(u *undo) []any { return []any{&u.id, &u.target} }, `
+		SELECT id, coalesce(input ->> '$.id', 0) FROM activity
+		WHERE steps IS NOT NULL AND tool = ? AND status = ? AND json_valid(input) ORDER BY id DESC`,
+		UndoTool, gate.StatusSuccess)
+
+	for _, undo := range undos {
+		if !slices.Contains(ids, undo.id) {
+			ids = append(ids, undo.target)
+		}
+	}
+	return ids, err
 }

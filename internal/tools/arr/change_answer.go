@@ -26,7 +26,7 @@ func (t *task) present(o *gate.Outcome, failure *fault.Error) catalog.Result {
 		m.Job = t.jobReference(j)
 	}
 	if o.Repeated {
-		out.Warnings = append(out.Warnings, "This change was already applied a moment ago. Nothing was sent again; this is its receipt.")
+		out.Warnings = append(out.Warnings, o.RepeatNote())
 	} else {
 		m.list(o, d.unpredictable)
 		if d.data != nil {

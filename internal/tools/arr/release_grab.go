@@ -57,10 +57,14 @@ func prepareGrab(_ context.Context, d *draft, in *grabArgs) error {
 
 		accepted := 0
 		for i, step := range steps {
-			rows[i].Outcome = "failed"
-			if o.StateOf(step) == gate.Succeeded {
+			switch o.StateOf(step) {
+			case gate.Succeeded:
 				rows[i].Outcome = "accepted"
 				accepted++
+			case gate.Unknown:
+				// Neither word would be true. Its item has the error.
+			default:
+				rows[i].Outcome = "failed"
 			}
 		}
 		return grabData{Stage: "applied", Requested: new(len(rows)), Accepted: &accepted, Releases: rows}

@@ -161,7 +161,6 @@ func presentReclaim(o *gate.Outcome, failure *fault.Error) catalog.Result {
 	a := *o.Change.Detail.(*reclaimed)
 	a.Items = slices.Clone(a.Items)
 	a.Report = catalog.ReportOf(o)
-	a.Total = o.Change.Total
 
 	if a.Items != nil || a.goal > 0 {
 		a.count(o)

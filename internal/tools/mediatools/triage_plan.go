@@ -69,8 +69,8 @@ func (t *triaging) total() string {
 	if removed+kept+imported == 0 {
 		return ""
 	}
-	return fmt.Sprintf("In all: %d removed with up to %s erased, %d taken off the queue but kept in the client, %d of these blocklisted; %d imported. No library file is deleted or replaced.",
-		removed, media.Size(erased), kept, blocklisted, imported)
+	return fmt.Sprintf("In all: %d removed with up to %s erased, %d taken off the queue but kept in the client, %d of these blocklisted; %s started. No library file is deleted or replaced.",
+		removed, media.Size(erased), kept, blocklisted, media.Count(imported, "import"))
 }
 
 // dependOn notes what a person agrees to. Speeds, peers, ratios and times tick, and count only through the decision.
