@@ -4,7 +4,9 @@ package maintainerr
 
 import (
 	"context"
+	"fmt"
 	"net/http"
+	"slices"
 	"time"
 
 	"github.com/go-json-experiment/json"
@@ -55,6 +57,18 @@ func (c *Client) busy(_ upstream.Request, status int, body []byte) *fault.Error 
 type About struct {
 	Version         string `json:"version"`
 	UpdateAvailable bool   `json:"updateAvailable"`
+}
+
+// FirstSparingVersion is the first that leaves an excluded item alone while it is still in a collection.
+const FirstSparingVersion = "3.22.1"
+
+// SparesExcluded is false for an older version, and for a build without a version number.
+func (a About) SparesExcluded() bool {
+	version := make([]int, 3)
+	if _, err := fmt.Sscanf(a.Version, "%d.%d.%d", &version[0], &version[1], &version[2]); err != nil {
+		return false
+	}
+	return slices.Compare(version, []int{3, 22, 1}) >= 0
 }
 
 // About reads JSON that is labelled as HTML.

@@ -19,21 +19,36 @@ const secondsInDay = 24 * 60 * 60
 
 // Collection is a set of items that meet their Action some days after they join it.
 type Collection struct {
-	ID     int    `json:"id"`
-	Title  string `json:"title"`
-	Kind   string `json:"kind"`
-	Active bool   `json:"active"`
-	Action string `json:"action"`
+	ID     int        `json:"id"`
+	Title  string     `json:"title"`
+	Kind   media.Kind `json:"kind"`
+	Active bool       `json:"active"`
+	Action string     `json:"action"`
 	// AfterDays is 0 where none is set, as Maintainerr's worker takes it.
 	AfterDays int   `json:"afterDays"`
 	Items     int   `json:"itemCount"`
 	Bytes     int64 `json:"sizeBytes,omitzero"`
 }
 
-const noAction = "do nothing"
+// The actions that leave the files where they are.
+const (
+	noAction      = "do nothing"
+	unmonitor     = "unmonitor"
+	changeProfile = "change quality profile"
+)
 
 // Acts reports whether anything happens to an item whose time is up.
 func (c Collection) Acts() bool { return c.Active && c.Action != noAction }
+
+// Deletes reports whether its action can remove files, now or once it is active. An unknown action can.
+func (c Collection) Deletes() bool {
+	return c.Action != noAction && c.Action != unmonitor && c.Action != changeProfile
+}
+
+// Affects reports whether it can hold an item of that kind, a part of one, or what one is part of.
+func (c Collection) Affects(kind media.Kind) bool {
+	return (c.Kind == media.KindMovie) == (kind == media.KindMovie)
+}
 
 // Due is when an item that joined at added meets the action, or zero for never.
 func (c Collection) Due(added media.Time) media.Time {
@@ -45,8 +60,8 @@ func (c Collection) Due(added media.Time) media.Time {
 
 func actionName(code int) string {
 	names := [...]string{
-		"delete", "unmonitor and delete all", "unmonitor and delete existing", "unmonitor", noAction,
-		"delete, and the series if empty", "delete, and unmonitor the series if empty", "change quality profile",
+		"delete", "unmonitor and delete all", "unmonitor and delete existing", unmonitor, noAction,
+		"delete, and the series if empty", "delete, and unmonitor the series if empty", changeProfile,
 	}
 	if code < 0 || code >= len(names) {
 		return fmt.Sprintf("unknown action %d", code)
@@ -68,7 +83,14 @@ func (c *Client) Collections(ctx context.Context) (collections []Collection, err
 	err = c.api.Get(ctx, "collections", nil, &all)
 	for _, w := range all {
 		collections = append(collections, Collection{
-			w.ID, redact.Plain(w.Title, redact.LabelCap), string(kindOf(string(w.Type))), w.IsActive, actionName(w.ArrAction), w.AfterDays, w.Count, w.Bytes.Int(),
+			ID:        w.ID,
+			Title:     redact.Plain(w.Title, redact.LabelCap),
+			Kind:      kindOf(string(w.Type)),
+			Active:    w.IsActive,
+			Action:    actionName(w.ArrAction),
+			AfterDays: w.AfterDays,
+			Items:     w.Count,
+			Bytes:     w.Bytes.Int(),
 		})
 	}
 	return collections, err
@@ -125,8 +147,12 @@ type Member struct {
 	Due     media.Time        `json:"due,omitzero"`
 	Bytes   int64             `json:"sizeBytes,omitzero"`
 	ByHand  bool              `json:"addedByHand,omitzero"`
-	// Excluded is set on an item that is still listed, and safe.
+	// Excluded is set on an item that is still listed. It is safe only if it has no Due.
 	Excluded bool `json:"excluded,omitzero"`
+	// DeletedWith names the season or series that is due for deletion no later than the item itself.
+	DeletedWith string `json:"deletedWith,omitzero"`
+
+	Item Item `json:"-"`
 }
 
 // Members reads a page of a collection, the soonest due first.
@@ -134,29 +160,60 @@ func (c *Client) Members(ctx context.Context, collection Collection, page, size 
 	query := url.Values{"size": {strconv.Itoa(size)}, "sort": {"deleteSoonest"}, "sortOrder": {"asc"}}
 	return content(ctx, c, "media", collection.ID, page, query, func(r *row) Member {
 		return Member{
-			MediaID: redact.Plain(r.MediaID, 64), Title: r.MediaData.label(), IDs: media.ProviderIDs{TMDB: r.TMDB, TVDB: r.TVDB},
-			Due: collection.Due(r.AddDate), Bytes: r.Bytes.Int(), ByHand: r.IsManual,
+			MediaID: cleanID(r.MediaID),
+			Title:   r.MediaData.label(),
+			IDs:     media.ProviderIDs{TMDB: r.TMDB, TVDB: r.TVDB},
+			Due:     collection.Due(r.AddDate),
+			Bytes:   r.Bytes.Int(),
+			ByHand:  r.IsManual,
+			Item:    r.MediaData.item(),
 		}
 	})
 }
 
-// Joined returns when an item's countdown in a collection began, or zero if it is not in it.
-func (c *Client) Joined(ctx context.Context, collectionID int, mediaID string) (joined media.Time, err error) {
+// Joined returns when each countdown in a collection began, by the item's id.
+func (c *Client) Joined(ctx context.Context, collectionID int) (map[string]media.Time, error) {
+	joined := map[string]media.Time{}
 	request := upstream.Request{Path: "collections/media", Query: url.Values{"collectionId": {strconv.Itoa(collectionID)}}}
-	err = upstream.Stream(ctx, c.api, request, func(r *row) {
-		if r.MediaID == mediaID {
-			joined = r.AddDate
-		}
-	})
+	err := upstream.Stream(ctx, c.api, request, func(r *row) { joined[r.MediaID] = r.AddDate })
 	return joined, err
 }
 
-// Postpone adds days to an item's countdown, or to today if it has run out.
-func (c *Client) Postpone(ctx context.Context, collectionID int, mediaID string, days int) error {
-	body := map[string]any{"collectionId": collectionID, "mediaId": mediaID, "days": days}
-	err := c.api.Do(ctx, upstream.Request{Method: http.MethodPost, Path: "collections/media/postpone", Body: body, Patience: lockWait}, nil)
-	if fault.HasStatus(err, http.StatusNotFound) {
-		return fault.New(fault.Rejection, "The item has left the collection, or %s is too old to postpone.", c.instance.Name).Fix("Read collection_items again, or exclude it.")
+// RemoveMember takes an item out of one collection, which ends its countdown there. No file is touched.
+func (c *Client) RemoveMember(ctx context.Context, collectionID int, mediaID string) error {
+	// Without a collection, Maintainerr would take it out of all of them.
+	if collectionID <= 0 || mediaID == "" {
+		return fault.New(fault.InvalidInput, "There is no item or collection to work on.").Fix("Name them again.")
 	}
-	return err
+
+	query := url.Values{"mediaId": {mediaID}, "collectionId": {strconv.Itoa(collectionID)}}
+	return c.api.Do(ctx, upstream.Request{Method: http.MethodDelete, Path: "collections/media", Query: query}, nil)
+}
+
+// Handling reports whether Maintainerr is acting on what is due. It chose those items when it began.
+func (c *Client) Handling(ctx context.Context) (bool, error) {
+	var task struct {
+		Running *bool `json:"running"`
+	}
+	if err := c.api.Get(ctx, "tasks/Collection Handler/status", nil, &task); err != nil {
+		return false, err
+	}
+	if task.Running == nil {
+		return false, c.notMaintainerr()
+	}
+	return *task.Running, nil
+}
+
+// Postpone adds days to an item's countdown, or to today if it has run out.
+// It returns the new end, which is a midnight in Maintainerr's time zone.
+func (c *Client) Postpone(ctx context.Context, collectionID int, mediaID string, days int) (media.Time, error) {
+	var answer struct {
+		Due media.Time `json:"deletionDate"`
+	}
+	body := map[string]any{"collectionId": collectionID, "mediaId": mediaID, "days": days}
+	err := c.api.Do(ctx, upstream.Request{Method: http.MethodPost, Path: "collections/media/postpone", Body: body, Patience: lockWait}, &answer)
+	if fault.HasStatus(err, http.StatusNotFound) {
+		return 0, fault.New(fault.Rejection, "The item has left the collection, or %s is too old to postpone.", c.instance.Name).Fix("Read collection_items again, or exclude it.")
+	}
+	return answer.Due, err
 }

@@ -94,7 +94,7 @@ func (c *Client) titlesOf(ctx context.Context, ids []string) ([]Item, error) {
 	}
 
 	if slices.ContainsFunc(titles, func(title Item) bool { return title.Kind == "" }) {
-		return titles, c.checkMediaServer(ctx)
+		return titles, c.CheckMediaServer(ctx)
 	}
 	return titles, nil
 }

@@ -2,6 +2,7 @@ package maintainerr
 
 import (
 	"context"
+	"slices"
 	"strconv"
 
 	"github.com/go-json-experiment/json"
@@ -19,7 +20,6 @@ type Item struct {
 	Title string
 	// SeasonID is set for an episode, and SeriesID for a season or an episode.
 	SeasonID, SeriesID string
-	LibraryID          string
 	// IDs are the item's own, so an episode's are not those of its series.
 	IDs media.ProviderIDs
 }
@@ -35,10 +35,7 @@ type mediaItem struct {
 	GrandparentTitle string `json:"grandparentTitle"`
 	Index            int    `json:"index"`
 	ParentIndex      int    `json:"parentIndex"`
-	Library          struct {
-		ID string `json:"id"`
-	} `json:"library"`
-	ProviderIDs struct {
+	ProviderIDs      struct {
 		IMDB []string `json:"imdb"`
 		TMDB []string `json:"tmdb"`
 		TVDB []string `json:"tvdb"`
@@ -62,7 +59,7 @@ func (m *mediaItem) label() string {
 }
 
 func (m *mediaItem) item() Item {
-	item := Item{ID: cleanID(m.ID), Kind: kindOf(m.Type), Title: m.label(), LibraryID: m.Library.ID}
+	item := Item{ID: cleanID(m.ID), Kind: kindOf(m.Type), Title: m.label()}
 
 	// An id that is not a number is unknown.
 	item.IDs.TMDB, _ = strconv.Atoi(first(m.ProviderIDs.TMDB))
@@ -121,8 +118,8 @@ func (c *Client) findItem(ctx context.Context, mediaID string) (item Item, found
 	return answer.item(), true, nil
 }
 
-// checkMediaServer fails unless Maintainerr can reach its media server now.
-func (c *Client) checkMediaServer(ctx context.Context) error {
+// CheckMediaServer fails unless Maintainerr can reach its media server now.
+func (c *Client) CheckMediaServer(ctx context.Context) error {
 	var body []byte
 	if err := c.api.Get(ctx, "media-server", nil, &body); err != nil {
 		return err
@@ -132,4 +129,92 @@ func (c *Client) checkMediaServer(ctx context.Context) error {
 			Fix("Test the connection in Maintainerr's settings, then try again.")
 	}
 	return nil
+}
+
+// Family is an item with all that contains it and all that it contains.
+type Family struct {
+	Item Item
+	// Parents are its season and its series, and Children its seasons and episodes.
+	Parents, Children []Item
+}
+
+// All lists the item and its relatives.
+func (f Family) All() []Item { return slices.Concat([]Item{f.Item}, f.Parents, f.Children) }
+
+// Family reads an item and its relatives.
+func (c *Client) Family(ctx context.Context, mediaID string) (Family, error) {
+	item, err := c.Item(ctx, mediaID)
+	if err != nil {
+		return Family{}, err
+	}
+
+	family := Family{Item: item}
+	for _, known := range item.Parents() {
+		parent, err := c.Item(ctx, known.ID)
+		if err != nil {
+			return Family{}, err
+		}
+		family.Parents = append(family.Parents, parent)
+	}
+
+	family.Children, err = c.descendants(ctx, item)
+	return family, err
+}
+
+// Parents returns the item's season and series, without their titles.
+func (i Item) Parents() []Item {
+	var parents []Item
+	if i.SeasonID != "" {
+		parents = append(parents, Item{ID: i.SeasonID, Kind: media.KindSeason, SeriesID: i.SeriesID})
+	}
+	if i.SeriesID != "" {
+		parents = append(parents, Item{ID: i.SeriesID, Kind: media.KindSeries})
+	}
+	return parents
+}
+
+// Contains reports whether items of one kind are made of items of another, as a season is of episodes.
+func Contains(whole, part media.Kind) bool {
+	switch whole {
+	case media.KindSeries:
+		return part == media.KindSeason || part == media.KindEpisode
+	case media.KindSeason:
+		return part == media.KindEpisode
+	}
+	return false
+}
+
+func (c *Client) descendants(ctx context.Context, parent Item) ([]Item, error) {
+	if !Contains(parent.Kind, media.KindEpisode) {
+		return nil, nil
+	}
+
+	id, err := upstream.Segment("mediaId", parent.ID)
+	if err != nil {
+		return nil, err
+	}
+	children, err := upstream.List(ctx, c.api, upstream.Request{Path: "media-server/meta/" + id + "/children"}, (*mediaItem).item)
+	if err != nil {
+		return nil, err
+	}
+
+	// An empty list is also Maintainerr's answer when its media server gives none.
+	if len(children) == 0 {
+		return nil, c.CheckMediaServer(ctx)
+	}
+
+	var all []Item
+	for _, child := range children {
+		if !Contains(parent.Kind, child.Kind) {
+			continue
+		}
+
+		below, err := c.descendants(ctx, child)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, child)
+		all = append(all, below...)
+	}
+	return all, nil
 }

@@ -7,10 +7,10 @@ import (
 	"bosun/internal/apps/upstream"
 )
 
-// marked knows the result of a change and a refusal. "Cannot GET /path" is about a route, not a record.
+// marked knows the result of a change, a collection and a refusal. "Cannot GET /path" is about a route, not a record.
 func marked(reply upstream.Reply) bool {
 	if reply.Succeeded() {
-		return reply.Has("code", "deletionDate")
+		return reply.Has("code", "deletionDate", "arrAction")
 	}
 	return reply.Has("statusCode") && !strings.HasPrefix(reply.Text("message"), "Cannot ")
 }

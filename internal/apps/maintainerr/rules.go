@@ -8,6 +8,7 @@ import (
 	"strconv"
 
 	"bosun/internal/apps/upstream"
+	"bosun/internal/lists"
 	"bosun/internal/media"
 	"bosun/internal/redact"
 )
@@ -20,6 +21,8 @@ type Rule struct {
 	Active       bool   `json:"active"`
 	CollectionID int    `json:"collectionId"`
 	Conditions   int    `json:"conditions"`
+	// Kind is what it works on.
+	Kind media.Kind `json:"-"`
 	// Definition differs whenever the conditions or the library do.
 	Definition string `json:"-"`
 }
@@ -33,6 +36,7 @@ func (c *Client) Rules(ctx context.Context) (rules []Rule, err error) {
 		IsActive     bool          `json:"isActive"`
 		LibraryID    upstream.Text `json:"libraryId"`
 		CollectionID int           `json:"collectionId"`
+		DataType     upstream.Text `json:"dataType"`
 		Rules        []struct {
 			JSON string `json:"ruleJson"`
 		} `json:"rules"`
@@ -40,7 +44,14 @@ func (c *Client) Rules(ctx context.Context) (rules []Rule, err error) {
 	err = c.api.Get(ctx, "rules", nil, &all)
 	for _, w := range all {
 		rules = append(rules, Rule{
-			w.ID, redact.Plain(w.Name, redact.LabelCap), redact.Label(w.Description), w.IsActive, w.CollectionID, len(w.Rules), fmt.Sprint(w.LibraryID, w.Rules),
+			ID:           w.ID,
+			Name:         redact.Plain(w.Name, redact.LabelCap),
+			Description:  redact.Label(w.Description),
+			Active:       w.IsActive,
+			CollectionID: w.CollectionID,
+			Conditions:   len(w.Rules),
+			Kind:         kindOf(string(w.DataType)),
+			Definition:   fmt.Sprint(w.LibraryID, w.Rules),
 		})
 	}
 	return rules, err
@@ -54,9 +65,16 @@ type Runs struct {
 }
 
 // Runs reads the rule handler's state.
-func (c *Client) Runs(ctx context.Context) (runs Runs, err error) {
-	err = c.api.Get(ctx, "rules/execute/status", nil, &runs)
-	return runs, err
+func (c *Client) Runs(ctx context.Context) (Runs, error) {
+	var status struct {
+		Busy    bool  `json:"processingQueue"`
+		Running int   `json:"executingRuleGroupId"`
+		Pending []int `json:"pendingRuleGroupIds"`
+		// Queue has the rules that wait for another, which Pending leaves out.
+		Queue []int `json:"queue"`
+	}
+	err := c.api.Get(ctx, "rules/execute/status", nil, &status)
+	return Runs{Busy: status.Busy, Running: status.Running, Waiting: lists.AppendNew(status.Pending, status.Queue...)}, err
 }
 
 // Run queues a rule, which adds to its collection what matches and takes out what no longer does.
@@ -76,6 +94,9 @@ type Exclusion struct {
 	// Origin is the item that was asked for, such as the series whose episode this is.
 	Origin string `json:"-"`
 }
+
+// AppliesTo reports whether it keeps its item from a rule.
+func (e Exclusion) AppliesTo(ruleID int) bool { return e.Global || e.RuleID == ruleID }
 
 func (r *row) exclusion() Exclusion {
 	return Exclusion{
@@ -108,12 +129,23 @@ func (c *Client) exclusions(ctx context.Context, filter, value string) ([]Exclus
 	return upstream.List(ctx, c.api, upstream.Request{Path: "rules/exclusion", Query: url.Values{filter: {value}}}, (*row).exclusion)
 }
 
-// Exclude keeps an item from one collection's rule, or with 0 from all.
-func (c *Client) Exclude(ctx context.Context, mediaID string, collectionID int) error {
-	return c.act(ctx, http.MethodPost, "rules/exclusion", struct {
-		MediaID      string `json:"mediaId"`
-		CollectionID int    `json:"collectionId,omitzero"`
-	}{mediaID, collectionID})
+type exclusionRequest struct {
+	MediaID      string `json:"mediaId"`
+	CollectionID int    `json:"collectionId,omitzero"`
+	RuleID       int    `json:"ruleGroupId,omitzero"`
+}
+
+// Exclude keeps an item from one rule, or with the zero rule from all. The rule works on
+// the item's kind or on its parts: for any other, Maintainerr reports success and stores nothing.
+func (c *Client) Exclude(ctx context.Context, item Item, rule Rule) error {
+	request := exclusionRequest{MediaID: item.ID, CollectionID: rule.CollectionID}
+
+	// Given the collection, Maintainerr would store today's episodes and no later one.
+	// Given the rule, it stores the series or the season too, which covers them all.
+	if Contains(item.Kind, rule.Kind) {
+		request = exclusionRequest{MediaID: item.ID, RuleID: rule.ID}
+	}
+	return c.act(ctx, http.MethodPost, "rules/exclusion", request)
 }
 
 // RemoveExclusion deletes one by its own id.

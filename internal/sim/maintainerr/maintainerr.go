@@ -6,13 +6,15 @@
 //	                       which has since been excluded from every rule. Sintel is excluded from this one.
 //	collection 2, rule 12  "Stale series": inactive, would unmonitor after 60 days; has Biały Młyn.
 //
-// A rule runs at the next step. Nothing is ever deleted. It keeps Maintainerr's
-// traps: JSON labelled as HTML, a failure that is a success with code 0, an empty
-// success for an unknown item, and excluded items that stay listed until a run.
+// A rule runs at the next step, and only Handle deletes. It keeps Maintainerr's traps: JSON labelled
+// as HTML, a failure that is a success with code 0, a success that stores nothing, an empty success
+// for an unknown item, excluded items that stay listed until a run, and a season that is deleted
+// with the episodes that are excluded in it.
 package maintainerr
 
 import (
 	"cmp"
+	"fmt"
 	"net/http"
 	"slices"
 	"strconv"
@@ -26,7 +28,12 @@ import (
 	"bosun/internal/sim/shelf"
 )
 
-const day = 24 * time.Hour
+const (
+	day = 24 * time.Hour
+
+	currentVersion = "3.24.0"
+	oldVersion     = "3.22.0"
+)
 
 type (
 	object = shelf.Object
@@ -38,8 +45,13 @@ type App struct {
 	*host.Server
 	plex    *shelf.Shelf
 	started time.Time
-	// queued is the id of the rule that runs at the next step.
-	queued atomic.Int64
+	// pending lets Step know, without the shelf, that no rule is queued.
+	pending atomic.Bool
+
+	version            string
+	handling, plexDown bool
+	// queue holds the ids of the rule that is running and of those that wait.
+	queue []int
 
 	collections   []*collection
 	exclusions    []exclusion
@@ -49,7 +61,7 @@ type App struct {
 // collection stands for its rule too, whose id is ten more.
 type collection struct {
 	id, action, afterDays int
-	title, rule           string
+	title, rule, kind     string
 	library               *shelf.Library
 	active                bool
 	members               []*member
@@ -58,24 +70,25 @@ type collection struct {
 func (c *collection) ruleID() int { return c.id + 10 }
 
 type member struct {
-	item   *shelf.Item
+	item   item
 	joined time.Time
 }
 
-// exclusion with rule 0 is global.
-type exclusion struct {
-	id, rule int
-	item     *shelf.Item
+func (c *collection) join(i item, at time.Time) {
+	c.members = append(c.members, &member{item: i, joined: at.Truncate(day)})
 }
 
 // New returns an app that is not listening yet.
 func New(config host.Config, plex *shelf.Shelf) *App {
-	a := &App{plex: plex}
+	a := &App{plex: plex, version: currentVersion}
 	a.Server = plex.Serve("maintainerr", config, nil, a.seed, func() map[string]shelf.Handler {
 		return map[string]shelf.Handler{
-			"GET /api/app/status":                                 status,
-			"GET /api/media-server":                               mediaServerStatus,
-			"GET /api/media-server/meta/{id}":                     metadata,
+			"GET /api/app/status":                                 a.status,
+			"GET /api/tasks/Collection%20Handler/status":          a.handlerStatus,
+			"GET /api/media-server":                               a.mediaServerStatus,
+			"GET /api/media-server/meta/{id}":                     a.metadata,
+			"GET /api/media-server/meta/{id}/children":            a.listChildren,
+			"DELETE /api/collections/media":                       a.removeMember,
 			"GET /api/collections":                                a.listCollections,
 			"GET /api/collections/media":                          a.listMembers,
 			"GET /api/collections/media/{id}/content/{page}":      a.pageMembers,
@@ -101,12 +114,12 @@ func (a *App) seed(w *world, _ *http.Request) (int, any) {
 	if a.collections != nil {
 		return 0, nil
 	}
-	films := &collection{id: 1, afterDays: 30, title: "Leaving soon", rule: "Films nobody has played", library: w.Libraries[0], active: true}
-	series := &collection{id: 2, action: 3, afterDays: 60, title: "Stale series", rule: "Series nobody has played", library: w.Libraries[1]}
+	films := &collection{id: 1, kind: Movie, afterDays: 30, title: "Leaving soon", rule: "Films nobody has played", library: w.Libraries[0], active: true}
+	series := &collection{id: 2, kind: Show, action: Unmonitor, afterDays: 60, title: "Stale series", rule: "Series nobody has played", library: w.Libraries[1]}
 	a.collections = []*collection{films, series}
 	join := func(c *collection, name string, days time.Duration) {
 		if item := w.Named(name); item != nil {
-			c.members = append(c.members, &member{item, a.started.Add(-days * day).Truncate(day)})
+			c.join(itemOf(item), a.started.Add(-days*day))
 		}
 	}
 	join(films, "Ebb/Flow", 25)
@@ -115,34 +128,12 @@ func (a *App) seed(w *world, _ *http.Request) (int, any) {
 	join(series, "Biały Młyn", 5)
 	exclude := func(name string, rule int) {
 		if item := w.Named(name); item != nil {
-			a.addExclusion(item, rule)
+			a.addExclusions(itemOf(item), "", rule)
 		}
 	}
 	exclude("Alice in Wonderland", 0)
 	exclude("Sintel", films.ruleID())
 	return 0, nil
-}
-
-// Step runs the queued rule: its collection becomes the titles that nobody has played and that are not excluded.
-func (a *App) Step() (moved bool) {
-	rule := int(a.queued.Swap(0))
-	if rule == 0 {
-		return false
-	}
-	a.plex.Locked(func(w *world) {
-		c := a.collection(rule - 10)
-		matches := func(title *shelf.Item) bool {
-			return !slices.ContainsFunc(a.exclusionsFrom(rule), func(e exclusion) bool { return e.item.ID == title.ID }) &&
-				!slices.ContainsFunc(w.History, func(p shelf.Play) bool { return slices.Contains(title.Leaves(), p.Item) })
-		}
-		c.members = slices.DeleteFunc(c.members, func(m *member) bool { return !matches(m.item) })
-		for _, title := range c.library.Titles {
-			if c.member(strconv.Itoa(title.ID)) == nil && matches(title) {
-				c.members = append(c.members, &member{title, a.Now().Truncate(day)})
-			}
-		}
-	})
-	return true
 }
 
 // collection returns an empty one for an unknown id.
@@ -151,82 +142,57 @@ func (a *App) collection(id int) *collection {
 }
 
 func (c *collection) member(mediaID string) *member {
-	return rest.Find(c.members, func(m *member) bool { return strconv.Itoa(m.item.ID) == mediaID })
+	return rest.Find(c.members, func(m *member) bool { return m.item.id() == mediaID })
 }
 
 func refusal(status int, message string) (int, any) {
 	return status, object{"statusCode": status, "error": http.StatusText(status), "message": message}
 }
 
-func status(*world, *http.Request) (int, any) {
-	return http.StatusOK, shelf.Raw{ContentType: "text/html; charset=utf-8", Text: `{"status":1,"version":"3.24.0","commitTag":"latest","updateAvailable":false}`}
-}
-
-func mediaServerStatus(*world, *http.Request) (int, any) {
-	return http.StatusOK, object{"machineId": "simulated", "version": "1.42.1"}
-}
-
-func metadata(w *world, r *http.Request) (int, any) {
-	if item := w.Item(rest.Int(r.PathValue("id"), 0)); item != nil {
-		return http.StatusOK, mediaData(item)
-	}
-	return http.StatusOK, nil
-}
-
-func typeName(kind shelf.Kind) string {
-	return [...]string{shelf.Movie: "movie", shelf.Series: "show", shelf.Episode: "episode"}[kind]
-}
-
-func mediaData(item *shelf.Item) object {
-	data := object{"id": strconv.Itoa(item.ID), "type": typeName(item.Kind), "title": item.Name, "year": item.Year, "guid": host.SecretGUID}
-	ids := object{"imdb": []string{}, "tmdb": []string{}, "tvdb": []string{}}
-	if item.IMDB != "" {
-		ids["imdb"] = []string{item.IMDB}
-	}
-	if item.TMDB != 0 {
-		ids["tmdb"] = []string{strconv.Itoa(item.TMDB)}
-	}
-	if item.TVDB != 0 {
-		ids["tvdb"] = []string{strconv.Itoa(item.TVDB)}
-	}
-	data["providerIds"] = ids
-
-	if item.Series != nil {
-		data["grandparentId"] = strconv.Itoa(item.Series.ID)
-		data["grandparentTitle"], data["parentIndex"], data["index"] = item.Series.Name, item.Season, item.Number
-	}
-	return data
+func (a *App) status(*world, *http.Request) (int, any) {
+	text := fmt.Sprintf(`{"status":1,"version":%q,"commitTag":"latest","updateAvailable":false}`, a.version)
+	return http.StatusOK, shelf.Raw{ContentType: "text/html; charset=utf-8", Text: text}
 }
 
 func (a *App) listCollections(*world, *http.Request) (int, any) {
-	return http.StatusOK, rest.Render(a.collections, nil, func(c *collection) object {
-		var size int64
-		for _, m := range c.members {
-			size += sizeOf(m.item)
-		}
-		return object{
-			"id": c.id, "title": c.title, "type": typeName(c.library.Holds), "libraryId": strconv.Itoa(c.library.ID), "isActive": c.active,
-			"arrAction": c.action, "deleteAfterDays": c.afterDays, "mediaCount": len(c.members), "totalSizeBytes": size,
-			"media": rest.Page(c.members, 0, 2, memberRow),
-		}
-	})
+	return http.StatusOK, rest.Render(a.collections, nil, collectionRow)
 }
 
-func sizeOf(item *shelf.Item) (size int64) {
-	for _, leaf := range item.Leaves() {
-		size += leaf.Size
+func collectionRow(c *collection) object {
+	var size int64
+	for _, m := range c.members {
+		size += m.item.size()
 	}
-	return size
+
+	return object{
+		"id": c.id, "title": c.title, "type": c.kind, "libraryId": strconv.Itoa(c.library.ID), "isActive": c.active,
+		"arrAction": c.action, "deleteAfterDays": c.afterDays, "mediaCount": len(c.members), "totalSizeBytes": size,
+		"media": rest.Page(c.members, 0, 2, memberRow),
+	}
 }
 
 func memberRow(m *member) object {
-	row := object{"id": m.item.ID % 1000, "mediaServerId": strconv.Itoa(m.item.ID), "tmdbId": nil, "tvdbId": nil, "addDate": m.joined, "isManual": false, "sizeBytes": sizeOf(m.item)}
-	if m.item.Kind == shelf.Movie {
+	row := object{"id": m.item.ID % 1000, "mediaServerId": m.item.id(), "tmdbId": nil, "tvdbId": nil, "addDate": m.joined, "isManual": false, "sizeBytes": m.item.size()}
+	switch m.item.kind {
+	case Movie:
 		row["tmdbId"] = m.item.TMDB
-	} else {
+	case Episode:
+		row["tvdbId"] = m.item.Series.TVDB
+	default:
 		row["tvdbId"] = m.item.TVDB
 	}
 	return row
+}
+
+func (a *App) removeMember(_ *world, r *http.Request) (int, any) {
+	query := r.URL.Query()
+	c := a.collection(rest.Int(query.Get("collectionId"), 0))
+	if c.id == 0 {
+		return http.StatusOK, nil
+	}
+
+	c.members = slices.DeleteFunc(c.members, func(m *member) bool { return m.item.id() == query.Get("mediaId") })
+	return http.StatusOK, collectionRow(c)
 }
 
 func (a *App) listMembers(_ *world, r *http.Request) (int, any) {
@@ -238,16 +204,20 @@ func (a *App) listMembers(_ *world, r *http.Request) (int, any) {
 func hydrated[T any](w *world, r *http.Request, records []T, render func(T) object) (int, any) {
 	size := rest.Int(r.URL.Query().Get("size"), 25)
 	rows := slices.DeleteFunc(rest.Page(records, (rest.Int(r.PathValue("page"), 1)-1)*size, size, render), func(row object) bool {
-		item := w.Item(rest.Int(row["mediaServerId"].(string), 0))
-		if item != nil {
-			row["mediaData"] = mediaData(item)
+		i, found := find(w, row["mediaServerId"].(string))
+		if found {
+			row["mediaData"] = mediaData(i)
 		}
-		return item == nil
+		return !found
 	})
 	return http.StatusOK, object{"totalSize": len(records), "items": rows}
 }
 
 func (a *App) pageMembers(w *world, r *http.Request) (int, any) {
+	if a.plexDown {
+		return http.StatusOK, nil
+	}
+
 	members := slices.Clone(a.collection(rest.Int(r.PathValue("id"), 0)).members)
 	slices.SortStableFunc(members, func(a, b *member) int { return b.joined.Compare(a.joined) })
 	if query := r.URL.Query(); query.Get("sort") == "deleteSoonest" && query.Get("sortOrder") == "asc" {
@@ -259,6 +229,7 @@ func (a *App) pageMembers(w *world, r *http.Request) (int, any) {
 type mediaBody struct {
 	CollectionID int    `json:"collectionId"`
 	MediaID      string `json:"mediaId"`
+	RuleID       int    `json:"ruleGroupId"`
 	Days         *int   `json:"days"`
 }
 
@@ -267,7 +238,7 @@ func (a *App) postpone(_ *world, r *http.Request) (int, any) {
 	if json.UnmarshalRead(r.Body, &body) != nil || body.Days != nil && (*body.Days < 1 || *body.Days > 3650) {
 		return refusal(http.StatusBadRequest, "Validation failed")
 	}
-	if a.queued.Load() != 0 {
+	if a.locked() {
 		return busy()
 	}
 	c := a.collection(body.CollectionID)

@@ -2,7 +2,7 @@ package apps
 
 import (
 	"context"
-	"slices"
+	"fmt"
 
 	"bosun/internal/apps/maintainerr"
 	"bosun/internal/catalog"
@@ -47,7 +47,11 @@ type maintainerrCollectionInput struct {
 type maintainerrContent[T any] struct {
 	Collection maintainerr.Collection `json:"collection"`
 	Listing    listing[T]             `json:",embed"`
+	Warning    string                 `json:"warning,omitzero"`
 }
+
+const excludedAtRisk = "Before version " + maintainerr.FirstSparingVersion +
+	", Maintainerr acts on an excluded item that is still in its collection. Update it, or use exclude, which takes the item out."
 
 func maintainerrItems(ctx context.Context, t onMaintainerr, in *maintainerrCollectionInput) (out maintainerrContent[maintainerr.Member], err error) {
 	if out.Collection, err = t.Client.Collection(ctx, in.CollectionID); err != nil {
@@ -59,26 +63,34 @@ func maintainerrItems(ctx context.Context, t onMaintainerr, in *maintainerrColle
 	if err != nil {
 		return out, err
 	}
-	// An excluded item stays listed until its rule next runs, though nothing will happen to it.
-	rule, err := maintainerrRuleOf(ctx, t, in.CollectionID)
+
+	schedule, err := t.Client.Schedule(ctx, out.Collection.Kind)
 	if err != nil {
 		return out, err
 	}
-	excluded, err := t.Client.ExclusionsFrom(ctx, rule.ID)
+
+	ruleID := schedule.RuleOf(in.CollectionID).ID
 	for i := range out.Listing.Items {
-		if item := &out.Listing.Items[i]; slices.ContainsFunc(excluded, func(e maintainerr.Exclusion) bool { return e.MediaID == item.MediaID }) {
-			item.Excluded, item.Due = true, 0
+		member := &out.Listing.Items[i]
+
+		// An excluded item stays listed until its rule next runs.
+		member.Excluded = schedule.Excludes(member.Item, ruleID)
+		if member.Excluded && schedule.SparesExcluded {
+			member.Due = 0
+		} else if member.Excluded {
+			out.Warning = excludedAtRisk
+		}
+
+		parent, found := lists.Find(schedule.Countdowns(member.Item.Parents()...), deletes)
+		if found && (member.Due == 0 || parent.Due <= member.Due) {
+			member.Due = parent.Due
+			member.DeletedWith = fmt.Sprintf("its %s, in %q", parent.Item.Kind, parent.Collection.Title)
 		}
 	}
-	return out, err
+	return out, nil
 }
 
-// maintainerrRuleOf returns the zero rule for a collection that has none.
-func maintainerrRuleOf(ctx context.Context, t onMaintainerr, collectionID int) (maintainerr.Rule, error) {
-	rules, err := t.Client.Rules(ctx)
-	rule, _ := lists.Find(rules, func(r maintainerr.Rule) bool { return r.CollectionID == collectionID })
-	return rule, err
-}
+func deletes(countdown maintainerr.Countdown) bool { return countdown.Collection.Deletes() }
 
 func maintainerrExclusions(ctx context.Context, t onMaintainerr, in *maintainerrCollectionInput) (out maintainerrContent[maintainerr.Exclusion], err error) {
 	if out.Collection, err = t.Client.Collection(ctx, in.CollectionID); err != nil {
@@ -87,5 +99,13 @@ func maintainerrExclusions(ctx context.Context, t onMaintainerr, in *maintainerr
 	out.Listing, err = pageOf(ctx, t, in.Paging, func(ctx context.Context, page, size int) (media.Page[maintainerr.Exclusion], error) {
 		return t.Client.Exclusions(ctx, in.CollectionID, page, size)
 	})
+	if err != nil {
+		return out, err
+	}
+
+	about, err := t.Client.About(ctx)
+	if !about.SparesExcluded() {
+		out.Warning = excludedAtRisk
+	}
 	return out, err
 }

@@ -3,6 +3,7 @@ package apps
 import (
 	"context"
 	"fmt"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -94,9 +95,20 @@ func change[Client, In any](name, doc string, risk gate.Risk, prepare func(conte
 		return &catalog.Proposal{
 			Targets: []config.Instance{on.Instance},
 			Prepare: func(ctx context.Context) (*gate.Change, error) { return prepare(ctx, on, &in.Own) },
-			Present: catalog.Reported,
+			Present: report,
 		}, err
 	})
+}
+
+// report gives one line for a run of steps that read alike and ended alike, such as a scan for each of many titles.
+func report(outcome *gate.Outcome, failure *fault.Error) catalog.Result {
+	if failure != nil {
+		return catalog.Failure(failure)
+	}
+
+	report := catalog.ReportOf(outcome)
+	report.Effects = slices.CompactFunc(report.Effects, func(a, b catalog.EffectLine) bool { return reflect.DeepEqual(a, b) })
+	return catalog.Answer(report)
 }
 
 // already is the step for something that is as asked.
