@@ -1,5 +1,7 @@
 package media
 
+import "cmp"
+
 // Subtitle is one kind of subtitle: a language, perhaps forced or for the hard of hearing.
 type Subtitle struct {
 	Language, Code          string
@@ -42,6 +44,19 @@ type SubtitledVideo struct {
 	Missing  []Subtitle `json:"missing,omitempty"`
 
 	EpisodeID int `json:"-"`
+	// Path is the same for episodes that share a file, and so share its subtitles.
+	Path  string         `json:"-"`
+	Files []SubtitleFile `json:"-"`
+}
+
+// TitleID is the id of its film or series.
+func (v SubtitledVideo) TitleID() int { return cmp.Or(v.RadarrID, v.SonarrID) }
+
+// SubtitleFile is a subtitle in a file of its own, beside the video.
+type SubtitleFile struct {
+	Subtitle Subtitle
+	// NamesLanguage is set for "Film.en.srt", and not for "Film.srt".
+	NamesLanguage bool
 }
 
 // SubtitleProvider is a source of subtitles. One that is throttled says why, and for how long.

@@ -1,5 +1,5 @@
 // Package bazarr is the adapter for Bazarr. Its ids are Sonarr's and Radarr's.
-// Paths and artwork addresses are in its answers, and are never decoded.
+// Paths and artwork addresses are in its answers, and are never shown.
 package bazarr
 
 import (

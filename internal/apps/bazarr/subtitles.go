@@ -19,6 +19,9 @@ import (
 // searchPatience allows for versions that answer only once every provider has.
 const searchPatience = 2 * time.Minute
 
+// maxIDsInQuery keeps an address short enough for any proxy.
+const maxIDsInQuery = 100
+
 // dialect is the words in which series and films differ.
 type dialect struct{ titles, videos, id string }
 
@@ -34,6 +37,7 @@ type subtitleJSON struct {
 	Code   string `json:"code2"`
 	Forced bool   `json:"forced"`
 	HI     bool   `json:"hi"`
+	Path   string `json:"path"`
 }
 
 func (row *subtitleJSON) subtitle() media.Subtitle {
@@ -56,6 +60,7 @@ type videoJSON struct {
 	EpisodeID int            `json:"sonarrEpisodeId"`
 	Season    *int           `json:"season"`
 	Episode   int            `json:"episode"`
+	Path      string         `json:"path"`
 	Has       []subtitleJSON `json:"subtitles"`
 	Missing   []subtitleJSON `json:"missing_subtitles"`
 	// The wanted episodes have these in place of title, season and episode.
@@ -68,6 +73,7 @@ func (row *videoJSON) video() media.SubtitledVideo {
 	v := media.SubtitledVideo{
 		RadarrID: row.RadarrID, SonarrID: row.SonarrID, EpisodeID: row.EpisodeID, Season: row.Season, Episode: row.Episode,
 		Has: subtitlesOf(row.Has), Missing: subtitlesOf(row.Missing),
+		Path: row.Path, Files: filesOf(row.Path, row.Has),
 	}
 	if v.EpisodeID == 0 {
 		v.Title = redact.Name(row.Title)
@@ -83,6 +89,12 @@ func (row *videoJSON) video() media.SubtitledVideo {
 // Wanted reads one page of the episodes or films that lack subtitles.
 func (c *Client) Wanted(ctx context.Context, kind media.Kind, number, size int) (media.Page[media.SubtitledVideo], error) {
 	return read(ctx, c, dialectOf(kind).videos+"/wanted", paging(number, size), (*videoJSON).video)
+}
+
+// AllWanted reads the whole list.
+func (c *Client) AllWanted(ctx context.Context, kind media.Kind) ([]media.SubtitledVideo, error) {
+	page, err := read(ctx, c, dialectOf(kind).videos+"/wanted", nil, (*videoJSON).video)
+	return page.Records, err
 }
 
 // Titles lists the series or the films: the one with that id, or with zero all of them.
@@ -107,12 +119,21 @@ func (c *Client) Titles(ctx context.Context, kind media.Kind, id int) ([]media.S
 	return page.Records, err
 }
 
-// Videos lists a title's files in order: a film's one, or a series' episodes.
-func (c *Client) Videos(ctx context.Context, title media.SubtitledTitle) ([]media.SubtitledVideo, error) {
-	d := dialectOf(title.Kind)
-	page, err := read(ctx, c, d.videos, url.Values{d.id + "[]": {strconv.Itoa(title.ID)}}, (*videoJSON).video)
-	slices.Reverse(page.Records) // Bazarr puts the last episode first.
-	return page.Records, err
+// Videos lists the files of some titles: a film's one, or a series' episodes in order.
+func (c *Client) Videos(ctx context.Context, kind media.Kind, titleIDs ...int) ([]media.SubtitledVideo, error) {
+	d := dialectOf(kind)
+
+	var videos []media.SubtitledVideo
+	for ids := range slices.Chunk(titleIDs, maxIDsInQuery) {
+		page, err := read(ctx, c, d.videos, url.Values{d.id + "[]": lists.Map(ids, strconv.Itoa)}, (*videoJSON).video)
+		if err != nil {
+			return nil, err
+		}
+
+		slices.Reverse(page.Records) // Bazarr puts the last episode first.
+		videos = append(videos, page.Records...)
+	}
+	return videos, nil
 }
 
 // Languages lists every language that Bazarr knows.
@@ -125,6 +146,12 @@ func (c *Client) patch(ctx context.Context, path string, id int, form url.Values
 		return fault.New(fault.InvalidInput, "There is no title to search for.").Fix("Name it again.")
 	}
 	return c.api.Do(ctx, upstream.Request{Method: http.MethodPatch, Path: path, Form: form, Patience: searchPatience}, nil)
+}
+
+// Scan reads which subtitles are beside a title's files now. What Bazarr calls missing is as of its last scan.
+func (c *Client) Scan(ctx context.Context, kind media.Kind, titleID int) error {
+	d := dialectOf(kind)
+	return c.patch(ctx, d.titles, titleID, url.Values{d.id: {strconv.Itoa(titleID)}, "action": {"scan-disk"}})
 }
 
 // SearchMissing looks for all that a title's profile wants. It succeeds whether or not anything is found.

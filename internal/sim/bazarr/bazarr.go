@@ -6,6 +6,8 @@
 // "Nosferatu", "Charade" and the second season of "The Lighthouse Ledger".
 // Providers have everything but French for "Nosferatu", and Bazarr cannot
 // see the file of "Charade". One of the two providers is throttled.
+//
+// What is missing is as of the last scan, and a search writes over any file with the name that it saves.
 package bazarr
 
 import (
@@ -25,8 +27,9 @@ type object = rest.Object
 // App is a simulated Bazarr.
 type App struct {
 	*rest.App
-	series, movies *side
-	throttled      []string
+	series, movies          *side
+	throttled               []string
+	singleLanguage, wantsHI bool
 }
 
 var providers = []string{"gestdown", "opensubtitlescom"}
@@ -35,11 +38,15 @@ type language struct{ code2, code3, name string }
 
 var languages = []language{{"nl", "nld", "Dutch"}, {"en", "eng", "English"}, {"fr", "fra", "French"}, {"de", "deu", "German"}, {"es", "spa", "Spanish"}}
 
+func languageOf(code string) language {
+	return languages[slices.IndexFunc(languages, func(l language) bool { return l.code2 == code })]
+}
+
 // New returns the app, linked to a Sonarr and a Radarr.
 func New(config host.Config, sonarr, radarr *pvr.App) *App {
 	a := &App{App: rest.New("bazarr", config), throttled: providers[1:]}
-	a.series = &side{app: a, source: sonarr, tv: true, id: "seriesid", downloaded: map[int][]string{}}
-	a.movies = &side{app: a, source: radarr, id: "radarrid", downloaded: map[int][]string{}}
+	a.series = &side{app: a, source: sonarr, tv: true, id: "seriesid", folders: map[string]*folder{}}
+	a.movies = &side{app: a, source: radarr, id: "radarrid", folders: map[string]*folder{}}
 	a.guard("GET /api/system/status", func(*http.Request) (int, any) {
 		return http.StatusOK, object{"data": object{"bazarr_version": "1.5.2", "bazarr_config_directory": "/" + host.SecretFolder}}
 	})
@@ -48,6 +55,13 @@ func New(config host.Config, sonarr, radarr *pvr.App) *App {
 		return http.StatusOK, rest.Render(languages, nil, func(l language) object {
 			return object{"name": l.name, "code2": l.code2, "code3": l.code3, "enabled": slices.Contains(profile, l.code2)}
 		})
+	})
+	a.guard("GET /api/system/settings", func(*http.Request) (int, any) {
+		return http.StatusOK, object{
+			"general":          object{"single_language": a.singleLanguage},
+			"auth":             object{"apikey": Key},
+			"opensubtitlescom": object{"username": host.SecretUsername, "password": host.SecretPassword},
+		}
 	})
 	a.guard("POST /api/system/tasks", a.startTask)
 	a.guard("GET /api/badges", func(*http.Request) (int, any) {
@@ -64,8 +78,8 @@ func New(config host.Config, sonarr, radarr *pvr.App) *App {
 	a.guard("GET /api/series", a.series.listTitles)
 	a.guard("GET /api/movies", a.movies.listTitles)
 	a.guard("GET /api/episodes", a.series.listEpisodes)
-	a.guard("PATCH /api/series", a.series.searchMissing)
-	a.guard("PATCH /api/movies", a.movies.searchMissing)
+	a.guard("PATCH /api/series", a.series.act)
+	a.guard("PATCH /api/movies", a.movies.act)
 	for videos, s := range map[string]*side{"episodes": a.series, "movies": a.movies} {
 		a.guard("GET /api/"+videos+"/wanted", func(r *http.Request) (int, any) { return paged(r, rest.Render(s.wanted(), nil, s.renderWanted)) })
 		a.guard("GET /api/"+videos+"/history", func(r *http.Request) (int, any) { return paged(r, append([]object{}, s.history...)) })

@@ -20,10 +20,10 @@ type side struct {
 	tv     bool
 	// id is the name of a title's id in a request.
 	id string
-	// downloaded holds language codes by video.
-	downloaded map[int][]string
-	history    []object
-	tasked     bool
+	// folders is keyed by the video's path, so episodes that share a file share its subtitles.
+	folders map[string]*folder
+	history []object
+	tasked  bool
 }
 
 type video struct {
@@ -47,34 +47,12 @@ func (s *side) videos(titleID int) (videos []video) {
 	return videos
 }
 
-func (s *side) has(v video) []string {
-	seeded := profile
-	if name := v.title.Name; slices.Contains([]string{"Metropolis", "Nosferatu", "Charade"}, name) || name == "The Lighthouse Ledger" && v.Season == 2 {
-		seeded = profile[:1]
-	}
-	return slices.Concat(seeded, s.downloaded[v.ID])
-}
-
-func (s *side) missing(v video) []string {
-	return slices.DeleteFunc(slices.Clone(profile), func(code string) bool { return !profiled(v.title) || slices.Contains(s.has(v), code) })
-}
-
 func (s *side) wanted() []video {
 	return slices.DeleteFunc(s.videos(0), func(v video) bool { return len(s.missing(v)) == 0 })
 }
 
-func renderLanguages(codes []string, path string) []object {
-	return rest.Render(languages, func(l language) bool { return slices.Contains(codes, l.code2) }, func(l language) object {
-		o := object{"name": l.name, "code2": l.code2, "code3": l.code3, "forced": false, "hi": false}
-		if path != "" {
-			o["path"], o["file_size"] = "/"+host.SecretFolder+path+"."+l.code2+".srt", 40_000
-		}
-		return o
-	})
-}
-
 func (s *side) renderWanted(v video) object {
-	o := object{"missing_subtitles": renderLanguages(s.missing(v), ""), "sceneName": nil, "tags": []string{}}
+	o := object{"missing_subtitles": renderSubtitles(v, s.missing(v)), "sceneName": nil, "tags": []string{}}
 	if !s.tv {
 		o["title"], o["radarrId"] = v.title.Name, v.title.ID
 		return o
@@ -85,14 +63,18 @@ func (s *side) renderWanted(v video) object {
 }
 
 func (s *side) withFile(o object, v video) object {
-	o["path"], o["subtitles"], o["missing_subtitles"] = "/"+host.SecretFolder+v.Path, renderLanguages(s.has(v), v.Path), renderLanguages(s.missing(v), "")
+	o["path"] = "/" + host.SecretFolder + v.Path
+	o["subtitles"] = renderSubtitles(v, s.folder(v).indexed)
+	o["missing_subtitles"] = renderSubtitles(v, s.missing(v))
 	return o
 }
 
 // listTitles leaves out the films that have no file. A year is a string.
 func (s *side) listTitles(r *http.Request) (int, any) {
-	id := rest.Int(r.FormValue(s.id+"[]"), 0)
-	listed := func(t pvr.Synced) bool { return (id == 0 || t.ID == id) && (s.tv || len(t.Videos) > 0) }
+	ids := r.URL.Query()[s.id+"[]"]
+	listed := func(t pvr.Synced) bool {
+		return (ids == nil || slices.Contains(ids, strconv.Itoa(t.ID))) && (s.tv || len(t.Videos) > 0)
+	}
 	return paged(r, rest.Render(s.source.Sync(), listed, func(t pvr.Synced) object {
 		o := object{
 			"title": t.Name, "year": strconv.Itoa(t.Year), "alternativeTitles": append([]string{}, t.Alternates...), "profileId": nil,
@@ -109,38 +91,51 @@ func (s *side) listTitles(r *http.Request) (int, any) {
 }
 
 func (s *side) listEpisodes(r *http.Request) (int, any) {
-	id := rest.Int(r.FormValue("seriesid[]"), 0)
-	if id == 0 {
+	ids := r.URL.Query()["seriesid[]"]
+	if ids == nil {
 		return http.StatusNotFound, "Series or Episode ID not provided"
 	}
-	videos := s.videos(id)
+	videos := slices.DeleteFunc(s.videos(0), func(v video) bool { return !slices.Contains(ids, strconv.Itoa(v.title.ID)) })
 	slices.SortFunc(videos, func(a, b video) int { return slices.Compare([]int{b.Season, b.Number}, []int{a.Season, a.Number}) })
 	return http.StatusOK, object{"data": rest.Render(videos, nil, func(v video) object {
-		return s.withFile(object{"title": fmt.Sprint("Episode ", v.Number), "season": v.Season, "episode": v.Number, "sonarrSeriesId": id, "sonarrEpisodeId": v.ID}, v)
+		return s.withFile(object{"title": fmt.Sprint("Episode ", v.Number), "season": v.Season, "episode": v.Number, "sonarrSeriesId": v.title.ID, "sonarrEpisodeId": v.ID}, v)
 	})}
 }
 
-// download saves what the providers have, over any subtitle of that language.
-func (s *side) download(v video, codes ...string) {
-	for _, l := range languages {
-		if !slices.Contains(codes, l.code2) || v.unreachable() || len(s.app.throttled) == len(providers) || v.title.Name == "Nosferatu" && l.code2 == "fr" {
+// download saves what the providers have.
+func (s *side) download(v video, wanted ...subtitle) {
+	for _, want := range wanted {
+		if v.unreachable() || len(s.app.throttled) == len(providers) || v.title.Name == "Nosferatu" && want.code == "fr" {
 			continue
 		}
-		s.downloaded[v.ID] = append(s.downloaded[v.ID], l.code2)
+		s.save(v, want.code)
+
 		event := s.renderWanted(v)
 		delete(event, "missing_subtitles")
 		event["action"], event["timestamp"], event["subtitles_path"] = 1, "just now", "/"+host.SecretFolder+v.Path
-		event["description"] = l.name + " subtitles downloaded from gestdown with a score of 94.17%."
+		event["description"] = languageOf(want.code).name + " subtitles downloaded from gestdown with a score of 94.17%."
 		s.history = slices.Insert(s.history, 0, event)
 	}
 }
 
-// searchMissing answers 204 for an unknown title, and when nothing is found.
-func (s *side) searchMissing(r *http.Request) (int, any) {
-	if r.FormValue("action") != "search-missing" {
-		return http.StatusBadRequest, "Unknown action"
+// act answers 204 for an unknown title, and when nothing is found.
+func (s *side) act(r *http.Request) (int, any) {
+	videos := s.videos(rest.Int(r.FormValue(s.id), -1))
+
+	switch r.FormValue("action") {
+	case "search-missing":
+		return s.searchMissing(videos)
+	case "scan-disk":
+		for _, v := range videos {
+			s.folder(v).scan()
+		}
+		return http.StatusNoContent, nil
 	}
-	for _, v := range s.videos(rest.Int(r.FormValue(s.id), -1)) {
+	return http.StatusBadRequest, "Unknown action"
+}
+
+func (s *side) searchMissing(videos []video) (int, any) {
+	for _, v := range videos {
 		if v.unreachable() {
 			return http.StatusInternalServerError, "Movie file not found. Path mapping issue?"
 		}
@@ -162,6 +157,6 @@ func (s *side) searchOne(r *http.Request) (int, any) {
 	case !profiled(videos[0].title):
 		return http.StatusInternalServerError, object{"message": "Internal Server Error"}
 	}
-	s.download(videos[0], r.FormValue("language"))
+	s.download(videos[0], subtitle{code: r.FormValue("language")})
 	return http.StatusNoContent, nil
 }

@@ -46,7 +46,8 @@ var privateFields = map[string]string{
 }
 
 // privateRoutes answer with credentials, and bosun has no need of them.
-var privateRoutes = regexp.MustCompile(`/config/host|/log(/file)?\?|bazarr .*/system/settings|seerr .*/settings/[^p]|/:/prefs|/myplex/account|/Auth/Keys|` +
+// Bazarr's settings are read, for Single Language, and the simulator fills them with secrets.
+var privateRoutes = regexp.MustCompile(`/config/host|/log(/file)?\?|seerr .*/settings/[^p]|/:/prefs|/myplex/account|/Auth/Keys|` +
 	`/system-config|/shared-links|maintainerr .*/settings|nzbget .*"config"|sabnzbd .*mode=get_config&output=json$`)
 
 // prose names the fields where an app's own words can quote an address.

@@ -123,7 +123,7 @@ func (s *subtitleScope) title(ctx context.Context, t onBazarr) (title media.Subt
 
 // videos lists the title's files that are within the scope.
 func (s *subtitleScope) videos(ctx context.Context, t onBazarr, title media.SubtitledTitle) ([]media.SubtitledVideo, error) {
-	videos, err := t.Client.Videos(ctx, title)
+	videos, err := t.Client.Videos(ctx, title.Kind, title.ID)
 	videos = slices.DeleteFunc(videos, func(v media.SubtitledVideo) bool {
 		return s.Season != nil && (v.Season == nil || *v.Season != *s.Season) || s.Episode > 0 && v.Episode != s.Episode
 	})

@@ -83,21 +83,43 @@ func bazarrSearch(ctx context.Context, t onBazarr, in *bazarrSearchInput) (*gate
 	if err != nil {
 		return nil, err
 	}
-	change := &gate.Change{}
-	for _, video := range videos {
-		for _, subtitle := range lacking(video, language) {
-			change.Steps = append(change.Steps, singleSearch(t, title, video, subtitle))
+	naming, err := t.Client.Naming(ctx)
+	if err != nil {
+		return nil, err
+	}
+
+	planned := planSearches(naming, videos, language)
+	if len(planned) == 0 {
+		return steps(t.already(subject, fmt.Sprintf("As of Bazarr's last scan, %q lacks none of those subtitles.", name))), nil
+	}
+
+	var searches, refused []*gate.Step
+	for _, search := range planned {
+		step := singleSearch(t, title, search.video, search.subtitle)
+		step.Refusal = search.refusal
+		if step.Refusal == nil {
+			searches = append(searches, step)
+		} else {
+			refused = append(refused, step)
 		}
 	}
-	switch count := len(change.Steps); {
-	case count == 0:
-		return steps(t.already(subject, fmt.Sprintf("%q lacks none of those subtitles.", name))), nil
-	case language == nil && in.Season == nil:
-		change.Steps = []*gate.Step{wholeSearch(t, title, subject, videos)}
-	case count > maxSubtitleSearches:
-		return nil, fault.New(fault.InvalidInput, "That is %d searches, and one call makes at most %d.", count, maxSubtitleSearches).
-			Fix("Narrow it with season, episode or language, or give only the title to leave it to Bazarr.")
+
+	switch {
+	case len(searches) == 0:
+		return nil, refused[0].Refusal
+	case language == nil && in.Season == nil && len(refused) == 0:
+		searches = []*gate.Step{wholeSearch(t, title, subject, videos)}
+	case len(searches) > maxSubtitleSearches:
+		return nil, fault.New(fault.InvalidInput, "That is %d searches, and one call makes at most %d.", len(searches), maxSubtitleSearches).
+			Fix("Narrow it with season, episode or language.")
 	}
+
+	scan := scanStep(t, title.Kind, title.ID)
+	scan.Say(gate.Informational, "Have Bazarr look for subtitles added to %q since its last scan, so that none is replaced.", name)
+	scan.Label = name
+	requireScans(searches, scan)
+
+	change := steps(slices.Concat([]*gate.Step{scan}, searches, refused)...)
 	change.Warnings, err = providerWarnings(ctx, t)
 	return change, err
 }
@@ -120,8 +142,29 @@ func singleSearch(t onBazarr, title media.SubtitledTitle, video media.SubtitledV
 	step.Label = name
 	step.Additive = true
 	step.AnswerIsProof = true
+
+	step.Guard = func(ctx context.Context) error {
+		naming, videos, err := readSubtitleFiles(ctx, t, title.Kind, title.ID)
+		if err != nil {
+			return err
+		}
+
+		now, found := lists.Find(videos, func(v media.SubtitledVideo) bool { return v.EpisodeID == video.EpisodeID })
+		if !found {
+			return changedMeanwhile("Bazarr no longer has %q", name)
+		}
+		video = now
+
+		if !slices.ContainsFunc(lacking(now, &subtitle), func(s media.Subtitle) bool { return s.Forced == subtitle.Forced }) {
+			return fault.New(fault.Conflict, "No search was made, because %q has that subtitle by now.", name).Fix("Read subtitles to see what it has.")
+		}
+		if refusal := replacementRefusal(naming, now, now.Files, subtitle); refusal != nil {
+			return refusal
+		}
+		return nil
+	}
 	step.Confirm = func(ctx context.Context) (bool, error) {
-		now, err := t.Client.Videos(ctx, title)
+		now, err := t.Client.Videos(ctx, title.Kind, title.ID)
 		return slices.ContainsFunc(now, func(v media.SubtitledVideo) bool {
 			// What is found may be marked for the hard of hearing, whatever was asked for.
 			return v.EpisodeID == video.EpisodeID && slices.ContainsFunc(v.Has, func(s media.Subtitle) bool {
@@ -165,8 +208,19 @@ func wholeSearch(t onBazarr, title media.SubtitledTitle, subject string, videos 
 	step.Say(gate.Consequential, "Search for %s for %s: %s.", media.Count(count, "missing subtitle"), subtitledName(title), languages)
 	step.Additive = true
 	step.AnswerIsProof = true
+
+	step.Guard = func(ctx context.Context) error {
+		naming, now, err := readSubtitleFiles(ctx, t, title.Kind, title.ID)
+		if err != nil {
+			return err
+		}
+
+		// What the scan has found was not found by the search.
+		count, _ = missingSubtitles(now)
+		return checkNothingIsReplaced(naming, now)
+	}
 	step.Confirm = func(ctx context.Context) (bool, error) {
-		now, err := t.Client.Videos(ctx, title)
+		now, err := t.Client.Videos(ctx, title.Kind, title.ID)
 		left, _ := missingSubtitles(now)
 		return left < count, err
 	}
@@ -175,7 +229,7 @@ func wholeSearch(t onBazarr, title media.SubtitledTitle, subject string, videos 
 		if err := t.Client.SearchMissing(ctx, title); err != nil {
 			return err
 		}
-		now, err := t.Client.Videos(ctx, title)
+		now, err := t.Client.Videos(ctx, title.Kind, title.ID)
 		switch left, languages := missingSubtitles(now); {
 		case err != nil:
 			noteResult(step, unreadSearch)
@@ -189,22 +243,69 @@ func wholeSearch(t onBazarr, title media.SubtitledTitle, subject string, videos 
 	return step
 }
 
+// wantedTitles lists the ids of the titles on a wanted list, and counts its films or episodes.
+func wantedTitles(ctx context.Context, t onBazarr, kind media.Kind) (ids []int, count int, err error) {
+	wanted, err := t.Client.AllWanted(ctx, kind)
+
+	ids = lists.Map(wanted, media.SubtitledVideo.TitleID)
+	slices.Sort(ids)
+	return slices.Compact(ids), len(wanted), err
+}
+
 func bazarrSearchWanted(ctx context.Context, t onBazarr, in *bazarrKind) (*gate.Change, error) {
-	wanted, err := t.Client.Wanted(ctx, in.Kind, 1, 1)
+	ids, count, err := wantedTitles(ctx, t, in.Kind)
 	if err != nil {
 		return nil, err
 	}
-	subject, noun := fmt.Sprint("wanted ", in.Kind), map[media.Kind]string{media.KindSeries: "episode", media.KindMovie: "film"}[in.Kind]
-	if wanted.Total == 0 {
-		return steps(t.already(subject, fmt.Sprintf("No %s lacks subtitles.", noun))), nil
+
+	subject := fmt.Sprint("wanted ", in.Kind)
+	noun := "episode"
+	if in.Kind == media.KindMovie {
+		noun = "film"
+	}
+	if count == 0 {
+		return steps(t.already(subject, fmt.Sprintf("As of Bazarr's last scan, no %s lacks subtitles.", noun))), nil
+	}
+
+	// Bazarr's task cannot be told to leave a video out.
+	check := func(ctx context.Context) error {
+		naming, videos, err := readSubtitleFiles(ctx, t, in.Kind, ids...)
+		if err != nil {
+			return err
+		}
+		return checkNothingIsReplaced(naming, videos)
+	}
+	if err := check(ctx); err != nil {
+		return nil, err
+	}
+
+	change := &gate.Change{}
+	for _, id := range ids {
+		scan := change.Add(scanStep(t, in.Kind, id))
+		scan.Say(gate.Informational, "Have Bazarr look for subtitles added to %s since its last scan, so that none is replaced.", media.Count(len(ids), "title"))
+		scan.Label = fmt.Sprint(in.Kind, " ", id)
 	}
 
 	step := gate.NewStep(t.Instance, subject, "search")
-	step.Say(gate.Consequential, "Start a search for the subtitles of %s. It runs in the background and spends the providers' quota.", media.Count(wanted.Total, noun))
+	step.Say(gate.Consequential, "Start a search for the subtitles of %s. It runs in the background and spends the providers' quota.", media.Count(count, noun))
 	step.Additive = true
 	step.AnswerIsProof = true
+
+	step.Guard = func(ctx context.Context) error {
+		now, _, err := wantedTitles(ctx, t, in.Kind)
+		if err != nil {
+			return err
+		}
+		if slices.ContainsFunc(now, func(id int) bool { return !slices.Contains(ids, id) }) {
+			return changedMeanwhile("a title that has not been scanned has joined the wanted list")
+		}
+		return check(ctx)
+	}
 	step.Send = func(ctx context.Context) error { return t.Client.SearchWanted(ctx, in.Kind) }
-	change := steps(step)
+
+	requireScans([]*gate.Step{step}, change.Steps...)
+	change.Add(step)
+
 	change.Warnings, err = providerWarnings(ctx, t)
 	return change, err
 }

@@ -39,7 +39,7 @@ func TestBazarrSearchSaysWhatItFound(t *testing.T) {
 	c.lists(c.read("wanted", "kind", "series"), "episode", "1")
 	c.lists(c.read("history", "kind", "movie"), "title", "Nosferatu, Metropolis")
 	c.says(c.run("search", "title", "The Lighthouse Ledger"), "None is missing now.")
-	c.runFails("Path mapping issue", "search", "title", "Charade")
+	c.says(c.run("search", "title", "Charade"), "status=partial", "state=failed", "Path mapping issue")
 }
 
 func TestBazarrReplacesNoSubtitle(t *testing.T) {
