@@ -45,19 +45,13 @@ type SubtitledVideo struct {
 
 	EpisodeID int `json:"-"`
 	// Path is the same for episodes that share a file, and so share its subtitles.
-	Path  string         `json:"-"`
-	Files []SubtitleFile `json:"-"`
+	Path string `json:"-"`
+	// Files are those of Has that are files with their language in the name, as "Film.en.srt" is.
+	Files []Subtitle `json:"-"`
 }
 
 // TitleID is the id of its film or series.
 func (v SubtitledVideo) TitleID() int { return cmp.Or(v.RadarrID, v.SonarrID) }
-
-// SubtitleFile is a subtitle in a file of its own, beside the video.
-type SubtitleFile struct {
-	Subtitle Subtitle
-	// NamesLanguage is set for "Film.en.srt", and not for "Film.srt".
-	NamesLanguage bool
-}
 
 // SubtitleProvider is a source of subtitles. One that is throttled says why, and for how long.
 type SubtitleProvider struct {

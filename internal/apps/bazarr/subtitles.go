@@ -19,6 +19,9 @@ import (
 // searchPatience allows for versions that answer only once every provider has.
 const searchPatience = 2 * time.Minute
 
+// scanPatience allows for a long series on a slow disk, since a scan opens every video.
+const scanPatience = 10 * time.Minute
+
 // maxIDsInQuery keeps an address short enough for any proxy.
 const maxIDsInQuery = 100
 
@@ -141,23 +144,23 @@ func (c *Client) Languages(ctx context.Context) ([]media.Subtitle, error) {
 	return upstream.List(ctx, c.api, upstream.Request{Path: "system/languages"}, (*subtitleJSON).subtitle)
 }
 
-func (c *Client) patch(ctx context.Context, path string, id int, form url.Values) error {
+func (c *Client) patch(ctx context.Context, path string, id int, form url.Values, patience time.Duration) error {
 	if id <= 0 {
 		return fault.New(fault.InvalidInput, "There is no title to search for.").Fix("Name it again.")
 	}
-	return c.api.Do(ctx, upstream.Request{Method: http.MethodPatch, Path: path, Form: form, Patience: searchPatience}, nil)
+	return c.api.Do(ctx, upstream.Request{Method: http.MethodPatch, Path: path, Form: form, Patience: patience}, nil)
 }
 
 // Scan reads which subtitles are beside a title's files now. What Bazarr calls missing is as of its last scan.
 func (c *Client) Scan(ctx context.Context, kind media.Kind, titleID int) error {
 	d := dialectOf(kind)
-	return c.patch(ctx, d.titles, titleID, url.Values{d.id: {strconv.Itoa(titleID)}, "action": {"scan-disk"}})
+	return c.patch(ctx, d.titles, titleID, url.Values{d.id: {strconv.Itoa(titleID)}, "action": {"scan-disk"}}, scanPatience)
 }
 
 // SearchMissing looks for all that a title's profile wants. It succeeds whether or not anything is found.
 func (c *Client) SearchMissing(ctx context.Context, title media.SubtitledTitle) error {
 	d := dialectOf(title.Kind)
-	return c.patch(ctx, d.titles, title.ID, url.Values{d.id: {strconv.Itoa(title.ID)}, "action": {"search-missing"}})
+	return c.patch(ctx, d.titles, title.ID, url.Values{d.id: {strconv.Itoa(title.ID)}, "action": {"search-missing"}}, searchPatience)
 }
 
 // Search looks for one subtitle, and would overwrite one of that kind. It succeeds whether or not one is found.
@@ -166,11 +169,11 @@ func (c *Client) Search(ctx context.Context, video media.SubtitledVideo, s media
 	form := url.Values{"language": {s.Code}, "forced": {flag[s.Forced]}, "hi": {flag[s.HearingImpaired]}}
 	if video.EpisodeID == 0 {
 		form.Set("radarrid", strconv.Itoa(video.RadarrID))
-		return c.patch(ctx, "movies/subtitles", video.RadarrID, form)
+		return c.patch(ctx, "movies/subtitles", video.RadarrID, form, searchPatience)
 	}
 	form.Set("seriesid", strconv.Itoa(video.SonarrID))
 	form.Set("episodeid", strconv.Itoa(video.EpisodeID))
-	return c.patch(ctx, "episodes/subtitles", video.SonarrID, form)
+	return c.patch(ctx, "episodes/subtitles", video.SonarrID, form, searchPatience)
 }
 
 // SearchWanted starts Bazarr's own task that goes through a whole wanted list.

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"net/http"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/go-json-experiment/json"
@@ -30,7 +31,7 @@ type Client struct {
 // New returns a client. It does no I/O.
 func New(instance config.Instance, now func() time.Time) *Client {
 	c := &Client{instance: instance}
-	c.api = upstream.New(instance, upstream.Dialect{Marked: marked, Bare: bare, Explain: explain, Refusal: c.busy})
+	c.api = upstream.New(instance, upstream.Dialect{Marked: marked, Bare: bare, Explain: explain, Refusal: c.refusal})
 	c.Link = upstream.NewLink(c.api, now, func(ctx context.Context) (string, error) {
 		about, err := c.About(ctx)
 		return about.Version, err
@@ -46,11 +47,14 @@ func explain(body []byte) string {
 	return redact.Message(refusal.Message)
 }
 
-func (c *Client) busy(_ upstream.Request, status int, body []byte) *fault.Error {
-	if status != http.StatusConflict {
-		return nil
+func (c *Client) refusal(request upstream.Request, status int, body []byte) *fault.Error {
+	switch {
+	case status == http.StatusConflict:
+		return fault.New(fault.Conflict, "%s refused (409). It said: %s", c.instance.Name, explain(body)).Fix("Read status, and try again when nothing is running.")
+	case status == http.StatusForbidden && strings.HasPrefix(request.Path, "media-server") && explain(body) != "":
+		return fault.New(fault.Conflict, "%s has no media server set up (403).", c.instance.Name).Fix("Connect one in Maintainerr's settings.")
 	}
-	return fault.New(fault.Conflict, "%s refused (409). It said: %s", c.instance.Name, explain(body)).Fix("Read status, and try again when nothing is running.")
+	return nil
 }
 
 // About is Maintainerr's version.

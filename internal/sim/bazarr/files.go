@@ -50,10 +50,11 @@ func (f *folder) put(file subtitle) {
 	f.onDisk = append(f.onDisk, file)
 }
 
-// scan goes on listing a file that has been written over as the language that it had.
+// scan leaves out a file whose language it cannot tell.
+// It goes on listing a file that has been written over as the language that it had.
 func (f *folder) scan() {
 	before := f.indexed
-	f.indexed = slices.Clone(f.onDisk)
+	f.indexed = slices.DeleteFunc(slices.Clone(f.onDisk), func(file subtitle) bool { return file.code == "" })
 	for i, file := range f.indexed {
 		if at := slices.IndexFunc(before, func(old subtitle) bool { return old.ending == file.ending }); at >= 0 {
 			f.indexed[i] = before[at]
@@ -121,6 +122,7 @@ func (a *App) inFolder(name string, f func(*folder)) {
 }
 
 // PutSubtitle puts a file beside a video by hand. Bazarr does not know of it before a scan.
+// With no code, its language cannot be told.
 func (a *App) PutSubtitle(video, ending, code string) {
 	a.inFolder(video, func(f *folder) { f.put(subtitle{ending: ending, code: code, origin: "by hand"}) })
 }

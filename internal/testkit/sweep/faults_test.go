@@ -254,7 +254,8 @@ func (w *world) tryChange(c call, args bosuntest.Args, tr trial, want outcome) (
 	// A model tries again, and by then the apps are well.
 	again := w.attempt(c, args, "a repeat after "+tr.String(), 0, nil)
 	for _, write := range writes(again.passed) {
-		if slices.Contains(sent, write) {
+		// A search for subtitles that is still to be made must follow a scan of its own.
+		if slices.Contains(sent, write) && !strings.Contains(write, "action=scan-disk") {
 			w.t.Errorf("a repeat after %s wrote %.200q again:\n%.400s\n%.400s", tr, write, got.Text, again.Text)
 		}
 	}

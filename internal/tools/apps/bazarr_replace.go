@@ -21,7 +21,7 @@ type plannedSearch struct {
 }
 
 // planSearches lists what the videos lack, once for each file.
-func planSearches(naming bazarr.Naming, videos []media.SubtitledVideo, language *media.Subtitle) []plannedSearch {
+func planSearches(videos []media.SubtitledVideo, language *media.Subtitle) []plannedSearch {
 	var planned []plannedSearch
 	seen := map[string]bool{}
 	for _, video := range videos {
@@ -32,12 +32,12 @@ func planSearches(naming bazarr.Naming, videos []media.SubtitledVideo, language 
 
 		files := slices.Clone(video.Files)
 		for _, subtitle := range lacking(video, language) {
-			refusal := replacementRefusal(naming, video, files, subtitle)
+			refusal := replacementRefusal(video, files, subtitle)
 			planned = append(planned, plannedSearch{video: video, subtitle: subtitle, refusal: refusal})
 
 			// A later search must not replace this one's subtitle either.
 			if refusal == nil {
-				files = append(files, naming.Saved(subtitle))
+				files = append(files, subtitle)
 			}
 		}
 	}
@@ -45,8 +45,8 @@ func planSearches(naming bazarr.Naming, videos []media.SubtitledVideo, language 
 }
 
 // replacementRefusal is nil if a search for the subtitle can write over none of the files.
-func replacementRefusal(naming bazarr.Naming, video media.SubtitledVideo, files []media.SubtitleFile, wanted media.Subtitle) *fault.Error {
-	file, replaces := naming.Replaces(files, wanted)
+func replacementRefusal(video media.SubtitledVideo, files []media.Subtitle, wanted media.Subtitle) *fault.Error {
+	file, replaces := bazarr.Replaces(files, wanted)
 	if !replaces {
 		return nil
 	}
@@ -56,17 +56,13 @@ func replacementRefusal(naming bazarr.Naming, video media.SubtitledVideo, files 
 		name = fmt.Sprintf("S%02dE%02d of sonarrId %d", *video.Season, video.Episode, video.SonarrID)
 	}
 
-	if naming.SingleLanguage {
-		return fault.New(fault.Conflict, "Bazarr saves every language under one name (Single Language), so %q would replace the %q subtitles of %s.", wanted, file.Subtitle, name).
-			Fix("Turn off Single Language under Settings > Languages in Bazarr. Until then, search can fill the videos that have no subtitle file.")
-	}
-	return fault.New(fault.Conflict, "Bazarr could save the %q subtitles of %s over the %q ones, since providers do not always tell the two apart.", wanted, name, file.Subtitle).
+	return fault.New(fault.Conflict, "Bazarr could save the %q subtitles of %s over the %q ones, since providers do not always tell the two apart.", wanted, name, file).
 		Fix("Pick that one by hand in Bazarr. search can still fetch the rest.")
 }
 
 // checkNothingIsReplaced is for a search that Bazarr makes for all that the videos lack.
-func checkNothingIsReplaced(naming bazarr.Naming, videos []media.SubtitledVideo) error {
-	for _, search := range planSearches(naming, videos, nil) {
+func checkNothingIsReplaced(videos []media.SubtitledVideo) error {
+	for _, search := range planSearches(videos, nil) {
 		if search.refusal != nil {
 			return search.refusal
 		}
@@ -74,15 +70,23 @@ func checkNothingIsReplaced(naming bazarr.Naming, videos []media.SubtitledVideo)
 	return nil
 }
 
-// readSubtitleFiles reads what decides whether a search for some titles replaces a file.
-func readSubtitleFiles(ctx context.Context, t onBazarr, kind media.Kind, titleIDs ...int) (bazarr.Naming, []media.SubtitledVideo, error) {
-	naming, err := t.Client.Naming(ctx)
-	if err != nil {
-		return naming, nil, err
+// checkSingleLanguage fails if it is on. A search then saves over the file that has the video's own name,
+// and Bazarr does not list that file unless it can guess its language, so no video is known to be safe.
+func checkSingleLanguage(ctx context.Context, t onBazarr) error {
+	on, err := t.Client.SingleLanguage(ctx)
+	if err == nil && on {
+		return fault.New(fault.Conflict, "%s has Single Language on, so it saves every language under one name, over any subtitle that has that name.", t.Name).
+			Fix("Turn off Single Language under Settings > Languages in Bazarr, or search in Bazarr itself.")
 	}
+	return err
+}
 
-	videos, err := t.Client.Videos(ctx, kind, titleIDs...)
-	return naming, videos, err
+// videosToSearch reads some titles' files as they are just before a search.
+func videosToSearch(ctx context.Context, t onBazarr, kind media.Kind, titleIDs ...int) ([]media.SubtitledVideo, error) {
+	if err := checkSingleLanguage(ctx, t); err != nil {
+		return nil, err
+	}
+	return t.Client.Videos(ctx, kind, titleIDs...)
 }
 
 // scanStep has Bazarr read which subtitles a title has on disk. Bazarr answers when it has done so.

@@ -109,18 +109,33 @@ func TestBazarrUnderSingleLanguageKeepsTheOneSubtitle(t *testing.T) {
 	}
 }
 
-func TestBazarrUnderSingleLanguageFillsAFreeName(t *testing.T) {
+func TestBazarrUnderSingleLanguageKeepsASubtitleThatItDoesNotList(t *testing.T) {
 	c := clientOf(t, "bazarr")
 	c.Sim.Bazarr.UseSingleLanguage()
-	c.Sim.Bazarr.RemoveSubtitles(s02e01)
+	c.Sim.Bazarr.PutSubtitle("Metropolis", ".srt", "")
 
-	// The first episode lacks two languages, and has room for one.
-	c.says(c.try("search", "title", ledger), "status=partial", "Single Language")
-	c.hasSubtitles(s02e01, ".srt: en downloaded")
-	c.hasSubtitles(s02e02, ".en.srt: en seeded", ".srt: fr downloaded")
+	c.runFails("Turn off Single Language", "search", "title", "Metropolis", "language", "es")
 
-	c.runFails("Turn off Single Language", "search", "title", ledger, "season", 2, "episode", 1, "language", "es")
-	c.hasSubtitles(s02e01, ".srt: en downloaded")
+	c.hasSubtitles("Metropolis", ".en.srt: en seeded", ".srt:  by hand")
+}
+
+func TestBazarrDoesNotSearchIfSingleLanguageIsTurnedOnMeanwhile(t *testing.T) {
+	for name, search := range episodeSearches {
+		t.Run(name, func(t *testing.T) {
+			c := clientOf(t, "bazarr")
+			c.Sim.Bazarr.PutSubtitle(s02e01, ".srt", "en")
+			c.Sim.Bazarr.Intercept(func(w http.ResponseWriter, r *http.Request, next http.Handler) {
+				if r.Method == http.MethodPatch {
+					c.Sim.Bazarr.UseSingleLanguage()
+				}
+				next.ServeHTTP(w, r)
+			})
+
+			c.says(search(c), "Single Language")
+
+			c.hasSubtitles(s02e01, ".en.srt: en seeded", ".srt: en by hand")
+		})
+	}
 }
 
 func TestBazarrSearchesBesideASubtitleThatNamesNoLanguage(t *testing.T) {

@@ -83,14 +83,14 @@ func bazarrSearch(ctx context.Context, t onBazarr, in *bazarrSearchInput) (*gate
 	if err != nil {
 		return nil, err
 	}
-	naming, err := t.Client.Naming(ctx)
-	if err != nil {
-		return nil, err
-	}
 
-	planned := planSearches(naming, videos, language)
+	planned := planSearches(videos, language)
 	if len(planned) == 0 {
 		return steps(t.already(subject, fmt.Sprintf("As of Bazarr's last scan, %q lacks none of those subtitles.", name))), nil
+	}
+
+	if err := checkSingleLanguage(ctx, t); err != nil {
+		return nil, err
 	}
 
 	var searches, refused []*gate.Step
@@ -144,7 +144,7 @@ func singleSearch(t onBazarr, title media.SubtitledTitle, video media.SubtitledV
 	step.AnswerIsProof = true
 
 	step.Guard = func(ctx context.Context) error {
-		naming, videos, err := readSubtitleFiles(ctx, t, title.Kind, title.ID)
+		videos, err := videosToSearch(ctx, t, title.Kind, title.ID)
 		if err != nil {
 			return err
 		}
@@ -158,7 +158,7 @@ func singleSearch(t onBazarr, title media.SubtitledTitle, video media.SubtitledV
 		if !slices.ContainsFunc(lacking(now, &subtitle), func(s media.Subtitle) bool { return s.Forced == subtitle.Forced }) {
 			return fault.New(fault.Conflict, "No search was made, because %q has that subtitle by now.", name).Fix("Read subtitles to see what it has.")
 		}
-		if refusal := replacementRefusal(naming, now, now.Files, subtitle); refusal != nil {
+		if refusal := replacementRefusal(now, now.Files, subtitle); refusal != nil {
 			return refusal
 		}
 		return nil
@@ -210,14 +210,14 @@ func wholeSearch(t onBazarr, title media.SubtitledTitle, subject string, videos 
 	step.AnswerIsProof = true
 
 	step.Guard = func(ctx context.Context) error {
-		naming, now, err := readSubtitleFiles(ctx, t, title.Kind, title.ID)
+		now, err := videosToSearch(ctx, t, title.Kind, title.ID)
 		if err != nil {
 			return err
 		}
 
 		// What the scan has found was not found by the search.
 		count, _ = missingSubtitles(now)
-		return checkNothingIsReplaced(naming, now)
+		return checkNothingIsReplaced(now)
 	}
 	step.Confirm = func(ctx context.Context) (bool, error) {
 		now, err := t.Client.Videos(ctx, title.Kind, title.ID)
@@ -269,11 +269,11 @@ func bazarrSearchWanted(ctx context.Context, t onBazarr, in *bazarrKind) (*gate.
 
 	// Bazarr's task cannot be told to leave a video out.
 	check := func(ctx context.Context) error {
-		naming, videos, err := readSubtitleFiles(ctx, t, in.Kind, ids...)
+		videos, err := videosToSearch(ctx, t, in.Kind, ids...)
 		if err != nil {
 			return err
 		}
-		return checkNothingIsReplaced(naming, videos)
+		return checkNothingIsReplaced(videos)
 	}
 	if err := check(ctx); err != nil {
 		return nil, err
