@@ -18,6 +18,7 @@ import (
 	"bosun/internal/apps/sabnzbd"
 	"bosun/internal/apps/seerr"
 	"bosun/internal/apps/servarr"
+	"bosun/internal/apps/tautulli"
 	"bosun/internal/apps/tracearr"
 	"bosun/internal/apps/transmission"
 	"bosun/internal/config"
@@ -41,6 +42,7 @@ var All = config.Apps{
 	immich.App,
 	romm.App,
 	maintainerr.App,
+	tautulli.App,
 	tracearr.App,
 	bookorbit.App,
 	docker.App,

@@ -16,7 +16,7 @@ const (
 // Coverage says whose watching a source can tell. Where it falls short, finding no play proves nothing.
 //
 // A media server lists every account that it has, even one of which it can tell nothing.
-// A keeper of history lists only the accounts that it records.
+// A keeper of history lists only the accounts that it knows.
 type Coverage []AccountCoverage
 
 // AccountCoverage is what a source can tell of one account.
@@ -31,6 +31,8 @@ type AccountCoverage struct {
 	// by the server's ids of libraries, and of films and series.
 	ExceptLibraries []string
 	ExceptTitles    map[string]bool
+	// OnlyLibraries, unless nil, are all that it can tell, for a source that does not know which others there are.
+	OnlyLibraries []string
 
 	// Gap is a sentence on what is left out, and Fix one on how to close the gap. Both are blank when nothing
 	// is left out. They name no account, so that accounts with the same gap can be listed together.
@@ -44,6 +46,9 @@ func (a AccountCoverage) Covers(item *Item, from Time) bool {
 		return false
 	}
 	if a.ExceptTitles[item.TitleID()] {
+		return false
+	}
+	if a.OnlyLibraries != nil && !slices.Contains(a.OnlyLibraries, item.LibraryID) {
 		return false
 	}
 	if item.LibraryID == "" {

@@ -6,6 +6,7 @@ import (
 	"bosun/internal/sim/maintainerr"
 	"bosun/internal/sim/plex"
 	"bosun/internal/sim/shelf"
+	"bosun/internal/sim/tautulli"
 	"bosun/internal/sim/tracearr"
 )
 
@@ -13,6 +14,7 @@ import (
 type MediaServers struct {
 	Plex        *plex.App
 	Jellyfin    *jellyfin.App
+	Tautulli    *tautulli.App
 	Tracearr    *tracearr.App
 	Maintainerr *maintainerr.App
 }
@@ -26,5 +28,6 @@ func (s *Stack) buildMediaServers(config host.Config) []Member {
 	s.Plex = plex.New(config, shelf.New(s.series, s.movies, config.Now))
 	s.Jellyfin = jellyfin.New(config, shelf.New(s.series, s.movies, config.Now))
 	s.Tracearr, s.Maintainerr = tracearr.New(config, s.Plex.Shelf), maintainerr.New(config, s.Plex.Shelf)
-	return []Member{s.Plex, s.Plex.TV, s.Jellyfin, s.Tracearr, s.Maintainerr}
+	s.Tautulli = tautulli.New(config, s.Plex.Shelf)
+	return []Member{s.Plex, s.Plex.TV, s.Jellyfin, s.Tautulli, s.Tracearr, s.Maintainerr}
 }

@@ -104,6 +104,12 @@ func advice(check string) Finding {
 			Cause: "The other service keeps failing, often over an expired sign-in.",
 			Fix:   "Test it in the app's settings, and sign in again.",
 		}
+	case "MediaServerConnection":
+		return Finding{
+			Area:  Wiring,
+			Cause: "The media server is down, or the app has a wrong address or token for it.",
+			Fix:   "Start the media server, or correct its address and sign in again in the app's settings.",
+		}
 	case "UpdateCheck":
 		return Finding{
 			Area:  Apps,

@@ -90,6 +90,7 @@ func calls() []call {
 		{"downloads_change set_speed_limits nzbget", `"instance":"nzbget","downKBps":500`},
 
 		{"apps_read describe", `"app":"lidarr"`},
+		{"apps_read tautulli.watchers", `"title":"lighthouse"`},
 		{"apps_read tracearr.watchers", `"kind":"series","tvdbId":810001`},
 		{"apps_run tracearr.end_stream", `"id":$stream,"reason":"Back in five"`},
 		{"apps_read maintainerr.collection_items", `"collectionId":1`},
@@ -162,7 +163,8 @@ func calls() []call {
 		"arr_config_observe": `indexers download_clients applications notifications import_lists metadata proxies quality_profiles custom_formats
 			release_profiles delay_profiles app_profiles tags root_folders remote_path_mappings import_list_exclusions`,
 		"downloads_query": "list history status",
-		"apps_read": `tracearr.status tracearr.streams tracearr.history tracearr.activity tracearr.users tracearr.violations
+		"apps_read": `tautulli.status tautulli.streams tautulli.history tautulli.top
+			tracearr.status tracearr.streams tracearr.history tracearr.activity tracearr.users tracearr.violations
 			maintainerr.status maintainerr.collections maintainerr.rules lidarr.status lidarr.library lidarr.wanted lidarr.queue
 			bazarr.status bazarr.providers immich.status immich.search immich.albums immich.people immich.duplicates immich.libraries immich.queues
 			romm.status romm.platforms romm.games romm.collections romm.firmware romm.tasks

@@ -40,6 +40,7 @@ var privateFields = map[string]string{
 	"immich":       "latitude email originalPath",
 	"romm":         "email url_cover url_manual note_raw_markdown",
 	"maintainerr":  "notifications",
+	"tautulli":     "email ip_address ip_address_public player machine_id friendly_name user_thumb pms_url",
 	"tracearr":     "email ipAddress",
 	"bookorbit":    "email personalNote",
 	"docker":       "Env Cmd Args Command Labels Output",

@@ -283,7 +283,7 @@ func (w *world) reconnect(timeout time.Duration) {
 
 // harmless matches the requests other than GETs that change nothing, by the apps' own documents.
 var harmless = regexp.MustCompile(`^(\w+ POST \S*/(manualimport|auth/login|search/\w+|books/query|books)\?|sabnzbd .*mode=(queue|history|get_config|version)&(output|nzo_ids|search|section)|sabnzbd .*limit=|` +
-	`nzbget .*"(version|status|listgroups|history)"|transmission .*"(\w+-get|session-stats|free-space)"|deluge .*"(auth\.|web\.|\w+\.get_))`)
+	`tautulli .*cmd=(get_|server_status)|nzbget .*"(version|status|listgroups|history)"|transmission .*"(\w+-get|session-stats|free-space)"|deluge .*"(auth\.|web\.|\w+\.get_))`)
 
 func isWrite(x sim.Exchange) bool {
 	if x.Method == http.MethodGet {

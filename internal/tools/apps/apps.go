@@ -26,6 +26,7 @@ func operations() []*catalog.Operation {
 	return slices.Concat(
 		// Media servers and their companions.
 		servers.OtherOperations(),
+		tautulliOperations(),
 		tracearrOperations(),
 		maintainerrOperations(),
 
