@@ -1,8 +1,6 @@
 package facts
 
 import (
-	"slices"
-
 	"bosun/internal/fault"
 	"bosun/internal/judge/reclaim"
 	"bosun/internal/lists"
@@ -12,8 +10,10 @@ import (
 
 // serverFacts is one media server's part of an inventory. What could not be read is zero.
 type serverFacts struct {
+	server  Server
 	index   *media.ItemIndex
 	log     *media.WatchLog
+	saved   media.SavedTitles
 	streams []media.Playback
 }
 
@@ -26,13 +26,25 @@ func (inv *Inventory) readServers() {
 	}
 
 	for _, part := range stack.Gather(servers, r.readWatching) {
+		part.Value.server = part.From
 		inv.servers = append(inv.servers, part.Value)
 		if part.Err != nil || len(part.Value.log.Unread) > 0 {
 			inv.unread.Watch = true
 		}
 	}
 
-	// Streams come second: they are the quickest to change.
+	if len(r.histories().unread) > 0 {
+		inv.unread.Watch = true
+	}
+
+	for i, part := range stack.Gather(inv.servers, r.readSaved) {
+		inv.servers[i].saved = part.Value
+		if part.Err != nil || len(part.Value.Unread) > 0 {
+			inv.unread.Saved = true
+		}
+	}
+
+	// Streams come last: they are the quickest to change.
 	for i, part := range stack.Gather(servers, r.Streams) {
 		inv.servers[i].streams = part.Value
 		// Without the index, a stream under a wrong match would pass for another title's.
@@ -57,38 +69,97 @@ func (r *Reader) readWatching(server Server) (serverFacts, error) {
 	return serverFacts{index: index, log: &log}, nil
 }
 
+// readSaved is empty for a server that keeps no lists. One whose titles could not be read is not asked.
+func (r *Reader) readSaved(part serverFacts) (media.SavedTitles, error) {
+	server := part.server
+	keeper, keepsLists := server.Client.(media.ListKeeper)
+	if !keepsLists || part.index == nil {
+		return media.SavedTitles{}, nil
+	}
+
+	saved, err := readOnce(r, key{fact: "saved", instance: server.Name}, whatSaved, keeper.Saved)
+	for _, unread := range saved.Unread {
+		r.Note(server.Name, whatSaved, unread)
+	}
+	return saved, err
+}
+
+// addWatching needs the title's requests.
 func (inv *Inventory) addWatching(title *reclaim.Title) {
-	var viewers []media.Viewer
+	r := inv.reader
+
+	var listings []listing
+	var unplaced []playIndex
 	var streams []media.Playback
-	for _, server := range inv.servers {
+	title.Saved = nil
+	for _, part := range inv.servers {
 		var items []*media.Item
 		listed := false
-		if server.index != nil {
-			items, listed = itemsOf(server.index, title.Title)
+		if part.index != nil {
+			items, listed = itemsOf(part.index, title.Title)
 		}
 
-		streams = append(streams, streamsOf(server.streams, title.Title, items)...)
+		streams = append(streams, streamsOf(part.streams, title.Title, items)...)
+		for _, item := range items {
+			title.Saved = lists.AppendNew(title.Saved, part.saved.ByTitle[item.ID]...)
+		}
 
-		if server.log == nil {
+		if part.log == nil {
 			continue
 		}
 		title.Listed = title.Listed || listed
+		unplaced = append(unplaced, r.unplacedPlays(part.server, *part.log))
 		for _, item := range items {
-			viewers = append(viewers, server.log.Viewers[item.ID]...)
+			listings = append(listings, listing{server: part.server, item: item, watch: part.log.Of(item.ID)})
 		}
 	}
 
-	slices.SortFunc(viewers, compareViewers)
-	title.Viewers = viewers
+	watch := joinWatch(watchedRecord(title.Title), listings, unplaced, r.histories())
+	title.Viewers = watch.Viewers
+	title.Uncovered = watch.Uncovered
 	title.SetStreams(streams)
+	title.Requests = inv.identifyRequesters(title.Requests)
 }
 
-// BlindSpots says, a sentence each, what the servers never tell about watching.
-func (inv *Inventory) BlindSpots() []string {
+// identifyRequesters leaves each requester their accounts on the servers that were read.
+func (inv *Inventory) identifyRequesters(requests []media.Request) []media.Request {
+	if len(requests) == 0 {
+		return requests
+	}
+
+	type household struct {
+		people   *People
+		accounts map[media.AccountKey]bool
+	}
+	known := joinOnce(inv.reader, key{fact: "household"}, func() household {
+		coverage := map[string]media.Coverage{}
+		accounts := map[media.AccountKey]bool{}
+		for _, part := range inv.servers {
+			if part.log == nil {
+				continue
+			}
+			coverage[part.server.Name] = part.log.Coverage
+			for _, account := range part.log.Coverage {
+				accounts[media.KeyOf(part.server.Name, account.UserID)] = true
+			}
+		}
+		return household{people: inv.reader.JoinPeople(coverage), accounts: accounts}
+	})
+
+	identified := known.people.Identify(requests)
+	for i := range identified {
+		requester := &identified[i].By
+		requester.Accounts = lists.Where(requester.Accounts, func(k media.AccountKey) bool { return known.accounts[k] })
+	}
+	return identified
+}
+
+// UnseenLists says, a sentence each, which favourites and playlists the servers never show.
+func (inv *Inventory) UnseenLists() []string {
 	var sentences []string
-	for _, server := range inv.servers {
-		if server.log != nil {
-			sentences = lists.AppendNew(sentences, server.log.Notes()...)
+	for _, part := range inv.servers {
+		if part.saved.Note != "" {
+			sentences = lists.AppendNew(sentences, part.saved.Note)
 		}
 	}
 	return sentences

@@ -12,6 +12,7 @@ import (
 const (
 	whatWatched       = "what has been watched"
 	whatPartlyWatched = "part of what has been watched"
+	whatSaved         = "favourites and playlists"
 )
 
 // Server is one of the media servers.
@@ -83,12 +84,13 @@ func (r *Reader) streamsOn(server Server, title *media.Title) ([]media.Playback,
 	return streamsOf(all, title, items), nil
 }
 
-// streamsOf picks the streams that have one of a title's provider ids, or play one of its items.
+// streamsOf picks the streams that have one of a title's provider ids, or play one of its items or a file in its folder.
 func streamsOf(all []media.Playback, title *media.Title, items []*media.Item) []media.Playback {
 	var streams []media.Playback
 	for _, stream := range all {
 		playsItem := slices.ContainsFunc(items, func(item *media.Item) bool { return item.ID == stream.Item.TitleID() })
-		if playsItem || sharesProviderID(stream.Title, title) {
+		inFolder := slices.ContainsFunc(stream.Item.Paths, func(path string) bool { return title.Path != "" && media.Within(path, title.Path) })
+		if playsItem || inFolder || sharesProviderID(stream.Title, title) {
 			streams = append(streams, stream)
 		}
 	}

@@ -4,9 +4,8 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"slices"
-	"strings"
 
+	"bosun/internal/lists"
 	"bosun/internal/media"
 )
 
@@ -22,19 +21,28 @@ const (
 
 var errNotListed = errors.New("no server surely lists the title")
 
-// WatchOf joins every server's record of who has watched a title.
+// WatchOf joins every server's record of who has watched a title, and the kept histories.
 func (r *Reader) WatchOf(title *Title, freshness Freshness, breadth Breadth) media.Watch {
 	records := []*media.Title{title.Title}
 	for _, held := range title.Copies {
 		records = append(records, held.Title)
 	}
 
-	var watch media.Watch
+	watched := watchedRecord(title.Title)
+	for _, record := range records {
+		if record.Added != 0 {
+			watched.added = min(cmp.Or(watched.added, record.Added), record.Added)
+		}
+	}
+
+	var listings []listing
+	var unplaced []playIndex
+	var unread []error
 	listed := false
 	for _, server := range r.Servers() {
 		index, err := r.Index(server, freshness)
 		if err != nil {
-			watch.Unread = append(watch.Unread, err)
+			unread = append(unread, err)
 			continue
 		}
 
@@ -43,20 +51,61 @@ func (r *Reader) WatchOf(title *Title, freshness Freshness, breadth Breadth) med
 		for _, item := range items {
 			own, err := r.watchOfItem(server, item, breadth)
 			if err != nil {
-				watch.Unread = append(watch.Unread, err)
+				unread = append(unread, err)
 				continue
 			}
-			watch.Viewers = append(watch.Viewers, own.Viewers...)
-			watch.Unread = append(watch.Unread, own.Unread...)
+			listings = append(listings, listing{server: server, item: item, watch: own})
+		}
+
+		if breadth == WholeLists {
+			log, _ := r.WatchLog(server) // A failure counts above, for the titles that the server lists.
+			unplaced = append(unplaced, r.unplacedPlays(server, log))
 		}
 	}
 
 	// It may be there under a wrong match, and have been watched as that.
 	if !listed {
-		watch.Unread = append(watch.Unread, errNotListed)
+		unread = append(unread, errNotListed)
 	}
-	slices.SortFunc(watch.Viewers, compareViewers)
+
+	watch := r.joinHistories(watched, listings, unplaced, breadth)
+	watch.Unread = append(watch.Unread, unread...)
 	return watch
+}
+
+// WatchOn returns who has watched one of a server's items, by its own record and by the kept histories.
+func (r *Reader) WatchOn(server Server, item *media.Item, breadth Breadth) (media.Watch, error) {
+	own, err := r.watchOfItem(server, item, breadth)
+	if err != nil {
+		return media.Watch{}, err
+	}
+
+	var unplaced []playIndex
+	if breadth == WholeLists {
+		log, _ := r.WatchLog(server) // It has just been read.
+		unplaced = append(unplaced, r.unplacedPlays(server, log))
+	}
+
+	// Histories are joined title by title, so an episode has only its server's word.
+	listings := []listing{{server: server, item: item, watch: own}}
+	if item.Kind == media.KindEpisode {
+		return joinWatch(watchedItem(item), listings, nil, &histories{}), nil
+	}
+
+	watch := r.joinHistories(watchedItem(item), listings, unplaced, breadth)
+	watch.Viewers = lists.Where(watch.Viewers, func(viewer media.Viewer) bool { return viewer.Server == server.Name })
+	return watch, nil
+}
+
+// joinHistories spares a question about one title the reading of whole histories, if the servers cover everyone.
+func (r *Reader) joinHistories(title watchedTitle, listings []listing, unplaced []playIndex, breadth Breadth) media.Watch {
+	if breadth == OneTitle {
+		watch := joinWatch(title, listings, unplaced, &histories{})
+		if len(watch.Uncovered) == 0 {
+			return watch
+		}
+	}
+	return joinWatch(title, listings, unplaced, r.histories())
 }
 
 func (r *Reader) watchOfItem(server Server, item *media.Item, breadth Breadth) (media.Watch, error) {
@@ -72,13 +121,4 @@ func (r *Reader) watchOfItem(server Server, item *media.Item, breadth Breadth) (
 		r.Note(server.Name, whatPartlyWatched, unread)
 	}
 	return watch, err
-}
-
-// compareViewers puts the latest first, in an order that is the same for every reading.
-func compareViewers(a, b media.Viewer) int {
-	return cmp.Or(
-		cmp.Compare(b.LastPlayed, a.LastPlayed),
-		strings.Compare(a.User, b.User),
-		cmp.Compare(b.Finished, a.Finished),
-	)
 }

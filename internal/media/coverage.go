@@ -1,6 +1,11 @@
 package media
 
-import "slices"
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+)
 
 // PlaysSeen is which of an account's plays a source can tell.
 type PlaysSeen int
@@ -55,4 +60,54 @@ func (a AccountCoverage) Covers(item *Item, from Time) bool {
 		return len(a.ExceptLibraries) == 0
 	}
 	return !slices.Contains(a.ExceptLibraries, item.LibraryID)
+}
+
+// WatchGap is some accounts of one server whose plays of a title no source can tell in full.
+type WatchGap struct {
+	Server string
+	// User is the first of the accounts, and Others counts the rest.
+	User   string
+	Others int
+	// Gap and Fix are the server's words, and HistoryGap those of a keeper of history that falls short too.
+	Gap, Fix, HistoryGap string
+}
+
+// Who names the accounts: "guest" and 2 more.
+func (g WatchGap) Who() string {
+	if g.Others == 0 {
+		return strconv.Quote(g.User)
+	}
+	return fmt.Sprintf("%q and %d more", g.User, g.Others)
+}
+
+// Advice says why the gap is there and how to close it. It is the same for every title.
+func (g WatchGap) Advice() string {
+	return strings.Join(strings.Fields(g.Server+": "+g.Gap+" "+g.HistoryGap+" "+g.Fix), " ")
+}
+
+// Gaps returns the server's accounts that neither it nor any keeper of its history covers for a title, from a time on.
+// kept is what the keepers cover, by account id.
+func (c Coverage) Gaps(server string, item *Item, from Time, kept map[string][]AccountCoverage) []WatchGap {
+	covers := func(account AccountCoverage) bool { return account.Covers(item, from) }
+
+	var gaps []WatchGap
+	for _, account := range c {
+		others := kept[account.UserID]
+		if covers(account) || slices.ContainsFunc(others, covers) {
+			continue
+		}
+
+		gap := WatchGap{Server: server, User: account.User, Gap: account.Gap, Fix: account.Fix}
+		if len(others) > 0 {
+			gap.HistoryGap = others[0].Gap
+		}
+
+		at := slices.IndexFunc(gaps, func(g WatchGap) bool { return g.Gap == gap.Gap && g.HistoryGap == gap.HistoryGap })
+		if at < 0 {
+			gaps = append(gaps, gap)
+		} else {
+			gaps[at].Others++
+		}
+	}
+	return gaps
 }

@@ -2,7 +2,6 @@ package media
 
 import (
 	"slices"
-	"strings"
 )
 
 // WatchState sums up what is known of who has watched something.
@@ -13,7 +12,7 @@ const (
 	Watched     WatchState = "watched"
 	PartWatched WatchState = "part_watched"
 	Unwatched   WatchState = "unwatched"
-	// WatchUnknown is no play found, with some of the record unread.
+	// WatchUnknown is no play found, with some of the record unread, or someone whom no source covers.
 	WatchUnknown WatchState = "unknown"
 )
 
@@ -28,6 +27,8 @@ type Viewer struct {
 	Finished int `json:"finished"`
 	// PartWatched is set when they stopped in the middle of it, or of one of its episodes.
 	PartWatched bool `json:"partWatched,omitzero"`
+	// Uncertain is set for plays that only a name ties to the title. They protect it, and prove nothing.
+	Uncertain bool `json:"uncertain,omitzero"`
 	// LastPlayed is zero when the server kept no date.
 	LastPlayed Time `json:"lastPlayed,omitzero"`
 }
@@ -39,35 +40,27 @@ type Gaps struct {
 	Coverage Coverage
 }
 
-// Notes words each gap in the coverage, and how to close it.
-func (g Gaps) Notes() []string {
-	var notes []string
-	for _, account := range g.Coverage {
-		note := strings.TrimSpace(account.Gap + " " + account.Fix)
-		if note != "" && !slices.Contains(notes, note) {
-			notes = append(notes, note)
-		}
-	}
-	return notes
-}
-
 // Watch is who has watched one thing, the latest viewer first.
 type Watch struct {
 	Viewers []Viewer
 	Gaps
+	// Uncovered is whose plays of it nothing can tell. Adapters leave it empty, for whoever joins sources.
+	Uncovered []WatchGap
 }
 
-// State is part_watched while anyone is in the middle, whoever else has finished.
+// State is part_watched while anyone is in the middle, whoever else has finished, and for what was only ever begun.
 func (w Watch) State() WatchState {
-	for _, viewer := range w.Viewers {
-		if viewer.PartWatched {
-			return PartWatched
-		}
-	}
+	inTheMiddle := func(v Viewer) bool { return v.PartWatched }
+	finishedSome := func(v Viewer) bool { return v.Finished > 0 }
+
 	switch {
-	case len(w.Viewers) > 0:
+	case slices.ContainsFunc(w.Viewers, inTheMiddle):
+		return PartWatched
+	case slices.ContainsFunc(w.Viewers, finishedSome):
 		return Watched
-	case len(w.Unread) > 0:
+	case len(w.Viewers) > 0:
+		return PartWatched
+	case len(w.Unread) > 0 || len(w.Uncovered) > 0:
 		return WatchUnknown
 	}
 	return Unwatched
@@ -91,7 +84,7 @@ type WatchLog struct {
 }
 
 // Of returns one title's share of the log.
-func (l WatchLog) Of(id string) Watch { return Watch{l.Viewers[id], l.Gaps} }
+func (l WatchLog) Of(id string) Watch { return Watch{Viewers: l.Viewers[id], Gaps: l.Gaps} }
 
 // Play is one user's finished play of a film or an episode.
 type Play struct {

@@ -20,6 +20,10 @@ type Title struct {
 	// Viewers is everyone's plays on every server. Listed is set when a server has the title.
 	Viewers []media.Viewer
 	Listed  bool
+	// Uncovered is whose plays of it no source can tell.
+	Uncovered []media.WatchGap
+	// Saved is the favourites and playlists that it is in.
+	Saved []media.Saved
 	// Streams words each stream of it that is playing or paused.
 	Streams []string
 	// Watchers are the users of those streams.
@@ -65,6 +69,7 @@ type Unread struct {
 	Tags     bool
 	Streams  bool
 	Watch    bool
+	Saved    bool
 	Requests bool
 	Seeding  bool
 
@@ -146,6 +151,9 @@ const (
 	WatchUnknown      Cause = "watch_unknown"
 	PartWatched       Cause = "part_watched"
 	RecentlyWatched   Cause = "recently_watched"
+	Favourite         Cause = "favourite"
+	InPlaylist        Cause = "in_playlist"
+	FavouritesUnknown Cause = "favourites_unknown"
 	RequestsUnknown   Cause = "requests_unknown"
 	RecentlyRequested Cause = "recently_requested"
 	RecentlyAdded     Cause = "recently_added"
@@ -162,6 +170,8 @@ const (
 // Firm reports whether the cause holds even for a title that the user named.
 func (c Cause) Firm() bool {
 	switch c {
+	case Favourite, InPlaylist, FavouritesUnknown:
+		return false
 	case WatchUnknown, PartWatched, RecentlyWatched, RequestsUnknown, RecentlyRequested,
 		RecentlyAdded, StillAiring, SeedingUnknown, SeedingDuty, LinkedToTorrent:
 		return false

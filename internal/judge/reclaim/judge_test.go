@@ -35,11 +35,12 @@ func torrent(private media.Privacy, ratio, goal float64) Torrent {
 }
 
 func played(user string, days int) []media.Viewer {
-	return []media.Viewer{{User: user, Finished: 1, LastPlayed: ago(days)}}
+	return []media.Viewer{{User: user, UserID: user, Finished: 1, LastPlayed: ago(days)}}
 }
 
 func requested(user string, days int, state media.RequestLabel) []media.Request {
-	return []media.Request{{By: media.Requester{DisplayName: user}, Created: ago(days), Status: media.RequestState{Label: state}}}
+	by := media.Requester{DisplayName: user, Accounts: []media.AccountKey{media.KeyOf("", strings.ToLower(user))}}
+	return []media.Request{{By: by, Created: ago(days), Status: media.RequestState{Label: state}}}
 }
 
 // hazards are the ways to protect a title, each with its cause and whether naming the title overrides it.
@@ -64,6 +65,11 @@ var hazards = []struct {
 	}},
 	{"watching unread", WatchUnknown, true, func(t *Title) { t.Unread.Watch = true }},
 	{"on no server", WatchUnknown, true, func(t *Title) { t.Listed = false }},
+	{"an account not covered", WatchUnknown, true, func(t *Title) { t.Uncovered = []media.WatchGap{{Server: "plex", User: "guest"}} }},
+	{"begun lately", RecentlyWatched, true, func(t *Title) { t.Viewers = append(t.Viewers, media.Viewer{User: "kids", LastPlayed: ago(1)}) }},
+	{"favourite", Favourite, true, func(t *Title) { t.Saved = append(t.Saved, media.Saved{User: "kids"}) }},
+	{"in a playlist", InPlaylist, true, func(t *Title) { t.Saved = append(t.Saved, media.Saved{Playlist: "Friday"}) }},
+	{"favourites unread", FavouritesUnknown, true, func(t *Title) { t.Unread.Saved = true }},
 	{"undated play", WatchUnknown, true, func(t *Title) { t.Viewers = append(t.Viewers, media.Viewer{User: "owner", Finished: 1}) }},
 	{"left half-way long ago", PartWatched, true, func(t *Title) {
 		t.Viewers = append(t.Viewers, media.Viewer{User: "kids", PartWatched: true, LastPlayed: ago(900)})
@@ -140,8 +146,13 @@ func TestReasonsClaimOnlyWhatIsKnown(t *testing.T) {
 	for want, apply := range map[string]func(*Title){
 		"no play since it arrived on 2025-05-07":                                         func(t *Title) { t.Viewers = played("owner", 500) },
 		`last played by "guest" on 2025-11-22; requested by "Guest", who has watched it`: func(t *Title) { t.Viewers, t.Requests = played("guest", 200), asked },
-		`no play since it arrived on 2025-05-07; requested by "Guest", who has not finished it under that name`: func(t *Title) {
+		`no play since it arrived on 2025-05-07; requested by "Guest", who has not finished it`: func(t *Title) {
 			t.Viewers, t.Requests = played("guest", 500), asked
+		},
+		`last played by "guest" on 2025-11-22; requested by "Guest", whose viewing is unknown`: func(t *Title) {
+			t.Viewers = played("guest", 200)
+			t.Viewers[0].UserID = "a namesake"
+			t.Requests = asked
 		},
 		`requested by "Guest", whose viewing is unknown`: func(t *Title) { t.Unread.Watch, t.Requests = true, asked },
 		"": func(t *Title) { t.Listed = false },

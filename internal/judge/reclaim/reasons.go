@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	"bosun/internal/media"
 )
@@ -23,7 +24,7 @@ func (v *Verdict) Reasons() []string {
 // playsKnown reports whether every play of the title has been seen, with its date.
 func (v *Verdict) playsKnown() bool {
 	undated := slices.ContainsFunc(v.Viewers, func(viewer media.Viewer) bool { return viewer.LastPlayed == 0 })
-	return v.Listed && !v.Unread.Watch && !undated
+	return v.Listed && !v.Unread.Watch && len(v.Uncovered) == 0 && !undated
 }
 
 func (v *Verdict) playReason() string {
@@ -37,6 +38,9 @@ func (v *Verdict) playReason() string {
 
 	latest := slices.MaxFunc(v.viewers, func(a, b media.Viewer) int { return cmp.Compare(a.LastPlayed, b.LastPlayed) })
 	reason := "last played by " + strconv.Quote(latest.User)
+	if latest.Uncertain {
+		reason = "probably " + reason
+	}
 	if latest.LastPlayed != 0 {
 		reason += " on " + latest.LastPlayed.Day()
 	}
@@ -44,6 +48,13 @@ func (v *Verdict) playReason() string {
 		reason += " (" + media.Count(latest.Finished, "episode") + ")"
 	}
 	return reason
+}
+
+// namesakeFinished reports whether a viewer who may be the requester, under an account that nothing joins to theirs, has seen it.
+func (v *Verdict) namesakeFinished(request media.Request) bool {
+	return slices.ContainsFunc(v.viewers, func(viewer media.Viewer) bool {
+		return strings.EqualFold(viewer.User, request.By.DisplayName) && viewer.Finished >= max(v.FileCount, 1)
+	})
 }
 
 func (v *Verdict) requestReasons() []string {
@@ -57,8 +68,8 @@ func (v *Verdict) requestReasons() []string {
 		switch {
 		case v.requesterFinished(request):
 			viewing = "who has watched it"
-		case v.playsKnown():
-			viewing = "who has not finished it under that name"
+		case v.playsKnown() && len(request.By.Accounts) > 0 && !v.namesakeFinished(request):
+			viewing = "who has not finished it"
 		}
 
 		reason := "requested by " + strconv.Quote(request.By.DisplayName) + ", " + viewing

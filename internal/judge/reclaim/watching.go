@@ -3,7 +3,6 @@ package reclaim
 import (
 	"slices"
 	"strconv"
-	"strings"
 
 	"bosun/internal/media"
 )
@@ -20,13 +19,19 @@ func (v *Verdict) weighWatching(rules Rules) {
 		case viewer.PartWatched:
 			v.keep(PartWatched, strconv.Quote(viewer.User)+" is part-way through it")
 		case viewer.LastPlayed == 0:
-			v.keep(WatchUnknown, strconv.Quote(viewer.User)+" watched it at an unknown time")
+			v.keep(WatchUnknown, strconv.Quote(viewer.User)+" "+playedWords(viewer)+" at an unknown time")
 		case viewer.LastPlayed >= since:
-			v.keep(RecentlyWatched, strconv.Quote(viewer.User)+" watched it on "+viewer.LastPlayed.Day())
+			v.keep(RecentlyWatched, strconv.Quote(viewer.User)+" "+playedWords(viewer)+" on "+viewer.LastPlayed.Day())
 		}
 		if viewer.LastPlayed >= first {
 			v.viewers = append(v.viewers, viewer)
 		}
+	}
+
+	v.weighSaved()
+	if len(v.Uncovered) > 0 {
+		gap := v.Uncovered[0]
+		v.keep(WatchUnknown, gap.Server+" does not tell whether "+gap.Who()+" began it")
 	}
 
 	if !slices.ContainsFunc(v.viewers, v.finished) {
@@ -34,16 +39,41 @@ func (v *Verdict) weighWatching(rules Rules) {
 	}
 }
 
+func playedWords(viewer media.Viewer) string {
+	switch {
+	case viewer.Uncertain:
+		return "played a title of this name"
+	case viewer.Finished == 0:
+		return "started it"
+	}
+	return "watched it"
+}
+
+func (v *Verdict) weighSaved() {
+	for _, saved := range v.Saved {
+		switch {
+		case saved.Playlist == "":
+			v.keep(Favourite, "it is a favourite of "+strconv.Quote(saved.User))
+		case saved.User == "":
+			v.keep(InPlaylist, "it is in the playlist "+strconv.Quote(saved.Playlist))
+		default:
+			v.keep(InPlaylist, strconv.Quote(saved.User)+" has it in the playlist "+strconv.Quote(saved.Playlist))
+		}
+	}
+
+	v.keepIf(v.Unread.Saved, FavouritesUnknown, "whether it is a favourite or in a playlist is unknown")
+}
+
 // finished reports whether a viewer has seen all that is there now.
 func (v *Verdict) finished(viewer media.Viewer) bool {
 	_, last := v.arrival()
-	return viewer.Finished >= max(v.FileCount, 1) && viewer.LastPlayed >= last
+	return !viewer.Uncertain && viewer.Finished >= max(v.FileCount, 1) && viewer.LastPlayed >= last
 }
 
-// requesterFinished reports whether a requester has finished the title. Apps share no user ids, so it goes by name.
+// requesterFinished reports whether a requester has finished the title. It goes by ids, since two people can have one name.
 func (v *Verdict) requesterFinished(r media.Request) bool {
 	return slices.ContainsFunc(v.viewers, func(viewer media.Viewer) bool {
-		return strings.EqualFold(viewer.User, r.By.DisplayName) && v.finished(viewer)
+		return r.By.Is(viewer) && v.finished(viewer)
 	})
 }
 

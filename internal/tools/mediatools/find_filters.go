@@ -164,13 +164,16 @@ func (f *finder) filterByWatching(s *selection) error {
 	f.reader.Parallel(slices.Concat(f.indexReads(), f.watchLogReads())...)
 
 	unknown := 0
+	var gaps []media.WatchGap
 	s.keep(func(title *facts.Title) bool {
-		state := f.reader.WatchOf(title, f.freshness, facts.WholeLists).State()
+		watch := f.reader.WatchOf(title, f.freshness, facts.WholeLists)
+		state := watch.State()
 		if !title.OnDisk() && state != media.Watched {
 			return false
 		}
 		if state == media.WatchUnknown {
 			unknown++
+			gaps = lists.AppendNew(gaps, watch.Uncovered...)
 		}
 		return state == wanted
 	})
@@ -178,12 +181,8 @@ func (f *finder) filterByWatching(s *selection) error {
 	if unknown > 0 {
 		s.note("Left out, with watch state unknown: %s.", media.Count(unknown, "title"))
 	}
-	for _, server := range f.reader.Servers() {
-		if log, err := f.reader.WatchLog(server); err == nil {
-			for _, note := range log.Notes() {
-				s.note("%s: %s", server.Name, note)
-			}
-		}
+	for _, advice := range lists.AppendNew(nil, lists.Map(gaps, media.WatchGap.Advice)...) {
+		s.note("%s", advice)
 	}
 	return nil
 }

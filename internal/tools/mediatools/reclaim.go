@@ -197,7 +197,7 @@ func (r *reclaiming) sumUp() {
 	if len(r.Facts.Seerrs()) > 0 {
 		change.Warn(watchlistWarning)
 	}
-	change.Warnings = append(change.Warnings, r.inventory.BlindSpots()...)
+	change.Warnings = append(change.Warnings, r.inventory.UnseenLists()...)
 
 	var files, torrents int
 	for _, item := range r.answer.Items {

@@ -102,6 +102,18 @@ func (r *reclaiming) describe(plan reclaim.Plan) {
 	if r.answer.goal > 0 {
 		r.explainShortfall(plan)
 	}
+	r.explainWatchGaps(plan)
+}
+
+// explainWatchGaps says, once for each, how to close the gaps that leave titles' watching unknown.
+func (r *reclaiming) explainWatchGaps(plan reclaim.Plan) {
+	var gaps []media.WatchGap
+	for _, verdict := range slices.Concat(plan.Delete, plan.Kept) {
+		gaps = lists.AppendNew(gaps, verdict.Uncovered...)
+	}
+
+	change := r.planner.Change
+	change.Warnings = lists.AppendNew(change.Warnings, lists.Map(gaps, media.WatchGap.Advice)...)
 }
 
 func keptTitleOf(verdict *reclaim.Verdict) keptTitle {

@@ -100,14 +100,18 @@ func (n *notes) add(note string) {
 // maxUnread keeps a server with a hundred unreadable users from filling the answer.
 const maxUnread = 5
 
-func (n *notes) addGaps(s server, gaps media.Gaps) {
-	for _, note := range gaps.Notes() {
-		n.add(note)
+// addUncovered says how to close each gap in what is known of watching.
+func (n *notes) addUncovered(gaps []media.WatchGap) {
+	for _, gap := range gaps {
+		n.add(gap.Advice())
 	}
-	for _, err := range gaps.Unread[:min(len(gaps.Unread), maxUnread)] {
+}
+
+func (n *notes) addUnread(s server, unread []error) {
+	for _, err := range unread[:min(len(unread), maxUnread)] {
 		n.Unchecked = append(n.Unchecked, catalog.ProblemOf(s.Name, fault.From(err)))
 	}
-	if more := len(gaps.Unread) - maxUnread; more > 0 {
+	if more := len(unread) - maxUnread; more > 0 {
 		n.add(media.Count(more, "more part") + " of " + s.Name + " could not be read.")
 	}
 }

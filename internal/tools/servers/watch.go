@@ -3,10 +3,13 @@ package servers
 import (
 	"cmp"
 	"context"
+	"slices"
 
 	"bosun/internal/catalog"
+	"bosun/internal/facts"
 	"bosun/internal/fault"
 	"bosun/internal/gate"
+	"bosun/internal/lists"
 	"bosun/internal/media"
 )
 
@@ -29,7 +32,7 @@ func recentlyWatched(ctx context.Context, c *catalog.Call, in *recentlyWatchedIn
 	return list(c, in.where, in.Paging, newest, func(s server, n *notes) (rows []playRow, err error) {
 		plays, err := s.Client.RecentlyWatched(ctx, in.User, recentDepth)
 		n.add(plays.Note)
-		n.addGaps(s, media.Gaps{Unread: plays.Unread})
+		n.addUnread(s, plays.Unread)
 		n.addDepth(len(plays.Records))
 		for _, play := range plays.Records {
 			rows = append(rows, playRow{s.Name, play.At, play.User, play.Item.Label(), play.Item.ID})
@@ -84,21 +87,34 @@ func watchState(ctx context.Context, c *catalog.Call, in *watchStateInput) (cata
 		if err != nil {
 			return nil, err
 		}
-		log, err := s.Client.WatchAll(ctx)
+		log, err := c.Facts.WatchLog(s)
 		if err != nil {
 			return nil, err
 		}
-		n.addGaps(s, log.Gaps)
-		rows, unknown := make([]watchRow, 0, len(index.Items)), 0
+		n.addUnread(s, slices.Concat(log.Unread, c.Facts.UnreadHistories()))
+
+		rows := make([]watchRow, 0, len(index.Items))
+		unknown := 0
+		var gaps []media.WatchGap
 		for _, item := range index.Items {
-			switch row := watchRowOf(s, item, log.Of(item.ID)); {
-			case library != "" && item.LibraryID != library:
+			if library != "" && item.LibraryID != library {
+				continue
+			}
+			watch, err := c.Facts.WatchOn(s, item, facts.WholeLists)
+			if err != nil {
+				return nil, err
+			}
+			gaps = lists.AppendNew(gaps, watch.Uncovered...)
+
+			switch row := watchRowOf(s, item, watch); {
 			case in.State == "" || string(row.State) == in.State:
 				rows = append(rows, row)
 			case row.State == media.WatchUnknown:
 				unknown++
 			}
 		}
+
+		n.addUncovered(gaps)
 		if unknown > 0 {
 			n.add("Left out because their state is unknown: " + media.Count(unknown, "title") + " of " + s.Name + ".")
 		}
@@ -130,9 +146,10 @@ func watchOne(ctx context.Context, c *catalog.Call, in *watchStateInput) (catalo
 		if err != nil {
 			return all, err
 		}
-		watch, err := s.Client.Watch(ctx, in.ID)
+		watch, err := c.Facts.WatchOn(s, item, facts.OneTitle)
 		all.Records, all.Note.Row = watch.Viewers, watchRowOf(s, item, watch)
-		all.Note.Notes.addGaps(s, watch.Gaps)
+		all.Note.Notes.addUnread(s, watch.Unread)
+		all.Note.Notes.addUncovered(watch.Uncovered)
 		return all, err
 	})
 	page.Note.Page, page.Note.Viewers = next, page.Records
