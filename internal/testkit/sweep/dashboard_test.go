@@ -197,7 +197,10 @@ func TestTheDashboardLeaksNothingAndShowsNamesAsText(t *testing.T) {
 	}
 
 	b.post(b.first(`(/approvals/apr_\w+)`, b.get("/approvals")), "answer", "deny")
-	b.submit("/apps/romm/remove") // Refused, since the environment gives it.
+	b.submit("/apps/romm/remove")                     // Refused, since the environment gives it.
+	b.submit("/apps", "name", "plex", "do", "signin") // The same for its token, so no sign-in is under way.
+	b.send(http.MethodGet, "/apps/signin", nil)
+	b.submit("/apps/signin")
 	b.submit("/account/password", "password", host.SecretPassword+" of the owner", "again", host.SecretPassword+" of the owner")
 	b.post("/account/end", "id", "others")
 	b.post("/backups/restore", "archive", archive)
