@@ -1,13 +1,17 @@
 package tracearr
 
-import "bosun/internal/config"
+import (
+	"bosun/internal/config"
+	"bosun/internal/media"
+)
 
 // App describes Tracearr.
 var App = config.App{
-	Name:    "tracearr",
-	Title:   "Tracearr",
-	Subject: "viewing history",
-	New:     config.Constructor(New),
+	Name:         "tracearr",
+	Title:        "Tracearr",
+	Subject:      "viewing history",
+	Capabilities: media.KeepsHistory,
+	New:          config.Constructor(New),
 
 	APIPath:  "/api",
 	Key:      config.APIKey,

@@ -1,5 +1,5 @@
 // Package tracearr is the adapter for Tracearr's public API. It uses version 1,
-// which every release has, for all but a title's watchers. Its exported types
+// which every release has, for all but a title's watchers and the whole history. Its exported types
 // are shown to callers as they are.
 package tracearr
 
@@ -24,13 +24,19 @@ type Client struct {
 	upstream.Link
 	instance config.Instance
 	api      *upstream.Client
+	now      func() time.Time
+
+	// archiveLock is a channel, so that a call can stop waiting for it.
+	archiveLock chan struct{}
+	archive     archive
 }
 
 // New returns a client. It does no I/O.
 func New(instance config.Instance, now func() time.Time) *Client {
-	c := &Client{instance: instance, api: upstream.New(instance, upstream.Dialect{Marked: marked, Authorize: func(r *http.Request) {
+	c := &Client{instance: instance, now: now, archiveLock: make(chan struct{}, 1)}
+	c.api = upstream.New(instance, upstream.Dialect{Marked: marked, Authorize: func(r *http.Request) {
 		r.Header.Set("Authorization", "Bearer "+instance.APIKey.Reveal())
-	}})}
+	}})
 	c.Link = upstream.NewLink(c.api, now, func(ctx context.Context) (string, error) {
 		health, err := c.readHealth(ctx)
 		return health.Version, err
@@ -53,6 +59,7 @@ type Status struct {
 
 // Server is a media server that Tracearr watches.
 type Server struct {
+	ID      string `json:"-"`
 	Name    string `json:"name"`
 	Type    string `json:"type"`
 	Online  bool   `json:"online"`
@@ -61,9 +68,15 @@ type Server struct {
 
 func (c *Client) readHealth(ctx context.Context) (Status, error) {
 	var health struct {
-		Status  string   `json:"status"`
-		Version string   `json:"version"`
-		Servers []Server `json:"servers"`
+		Status  string `json:"status"`
+		Version string `json:"version"`
+		Servers []struct {
+			ID      string `json:"id"`
+			Name    string `json:"name"`
+			Type    string `json:"type"`
+			Online  bool   `json:"online"`
+			Streams int    `json:"activeStreams"`
+		} `json:"servers"`
 	}
 	if err := c.api.Get(ctx, v1+"health", nil, &health); err != nil {
 		return Status{}, err
@@ -71,11 +84,12 @@ func (c *Client) readHealth(ctx context.Context) (Status, error) {
 	if health.Status == "" {
 		return Status{}, c.notTracearr()
 	}
-	for i := range health.Servers {
-		server := &health.Servers[i]
-		server.Name, server.Type = redact.Label(server.Name), word(server.Type)
+
+	status := Status{Version: word(health.Version)}
+	for _, s := range health.Servers {
+		status.Servers = append(status.Servers, Server{ID: s.ID, Name: redact.Label(s.Name), Type: word(s.Type), Online: s.Online, Streams: s.Streams})
 	}
-	return Status{Version: word(health.Version), Servers: health.Servers}, nil
+	return status, nil
 }
 
 // Status reads the state and the totals.

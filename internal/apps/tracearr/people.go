@@ -93,7 +93,7 @@ func (c *Client) Watchers(ctx context.Context, kind media.Kind, provider, id str
 			LastDay  string        `json:"last_watched_day"`
 		} `json:"watchers"`
 	}
-	switch err := c.api.Get(ctx, "v2/public/media/"+ref+"/watchers", nil, &answer); {
+	switch err := c.api.Get(ctx, v2+"media/"+ref+"/watchers", nil, &answer); {
 	case fault.HasStatus(err, http.StatusNotFound):
 		return nil, fault.New(fault.Rejection, "%s does not know that title, or is older than version 2. That does not make it unwatched.", c.instance.Name).
 			Fix("Check kind and the id, or read history.")

@@ -45,6 +45,7 @@ type session struct {
 	Year          upstream.Text `json:"year"`
 	State         string        `json:"state"`
 	StartedAt     media.Time    `json:"startedAt"`
+	StoppedAt     media.Time    `json:"stoppedAt"`
 	Progress      upstream.Text `json:"progressMs"`
 	Duration      upstream.Text `json:"durationMs"`
 	TotalDuration upstream.Text `json:"totalDurationMs"`

@@ -70,21 +70,22 @@ func terminate(w *world, r *http.Request) (int, any) {
 	return http.StatusOK, object{"success": true, "terminationLogId": uuid(otherIDs, 1), "message": "Stream termination command sent successfully"}
 }
 
-func history(w *world, r *http.Request) (int, any) {
+func (a *App) history(w *world, r *http.Request) (int, any) {
 	query := r.URL.Query()
 	start, _ := time.Parse(time.RFC3339, query.Get("startDate"))
 	end, err := time.Parse(time.RFC3339, query.Get("endDate"))
 	kind := map[string]shelf.Kind{"movie": shelf.Movie, "episode": shelf.Episode}[query.Get("mediaType")]
-	plays := slices.DeleteFunc(playsSince(w, start), func(p shelf.Play) bool {
-		return err == nil && !p.At.Before(end.Truncate(day).Add(day)) || query.Has("mediaType") && p.Item.Kind != kind
+	sittings := slices.DeleteFunc(a.sittings(w), func(s shelf.Sitting) bool {
+		tooLate := err == nil && !s.Stopped.Before(end.Truncate(day).Add(day))
+		return s.Stopped.Before(start) || tooLate || query.Has("mediaType") && s.Item.Kind != kind
 	})
-	slices.SortStableFunc(plays, func(a, b shelf.Play) int { return b.At.Compare(a.At) })
-	return paged(r, plays, func(p shelf.Play) object {
+
+	return paged(r, sittings, func(s shelf.Sitting) object {
 		// durationMs is the time spent watching, which skipping makes shorter than the item.
-		length := p.Item.Runtime.Milliseconds()
-		return session(uuid(otherIDs, p.Item.ID), p.Item, shelf.Playback{Percent: 95}, object{
-			"user": person(p.User), "state": "stopped", "startedAt": p.At.Add(-p.Item.Runtime), "stoppedAt": p.At,
-			"watched": true, "segmentCount": 1, "durationMs": length * 8 / 10, "totalDurationMs": length,
+		length := s.Item.Runtime.Milliseconds()
+		return session(uuid(otherIDs, max(s.Item.ID, 0)), s.Item, shelf.Playback{Percent: percentOf(s)}, object{
+			"user": person(s.User), "state": "stopped", "startedAt": startOf(s), "stoppedAt": s.Stopped,
+			"watched": s.Percent == 0, "segmentCount": 1, "durationMs": length * 8 / 10, "totalDurationMs": length,
 		})
 	})
 }

@@ -1,8 +1,8 @@
 // Package tracearr simulates Tracearr watching the simulated Plex: its streams,
 // history and users are those of that [shelf.Shelf], and ending a stream here
 // ends it there. The guest has two violations, a high one that is open and a low
-// one that is acknowledged. Of version 2 of the API it has a title's watchers.
-// All of its data is authored.
+// one that is acknowledged. Of version 2 of the API it has a title's watchers,
+// the history and the users. All of its data is authored.
 package tracearr
 
 import (
@@ -31,11 +31,17 @@ type (
 )
 
 // App is a simulated Tracearr.
-type App struct{ *host.Server }
+type App struct {
+	*host.Server
+
+	// plex guards the settings too.
+	plex     *shelf.Shelf
+	settings Settings
+}
 
 // New returns an app that is not listening yet.
 func New(config host.Config, plex *shelf.Shelf) *App {
-	a := &App{}
+	a := &App{plex: plex, settings: Settings{ServerName: serverName}}
 	a.Server = plex.Serve("tracearr", config, nil, guard, func() map[string]shelf.Handler {
 		return map[string]shelf.Handler{
 			"GET /api/v1/public/health":                  a.health,
@@ -43,10 +49,12 @@ func New(config host.Config, plex *shelf.Shelf) *App {
 			"GET /api/v1/public/activity":                a.activity,
 			"GET /api/v1/public/streams":                 streams,
 			"POST /api/v1/public/streams/{id}/terminate": terminate,
-			"GET /api/v1/public/history":                 history,
+			"GET /api/v1/public/history":                 a.history,
 			"GET /api/v1/public/users":                   a.users,
 			"GET /api/v1/public/violations":              a.violations,
-			"GET /api/v2/public/media/{ref}/watchers":    watchers,
+			"GET /api/v2/public/media/{ref}/watchers":    a.inVersion2(watchers),
+			"GET /api/v2/public/history":                 a.inVersion2(a.plays),
+			"GET /api/v2/public/users":                   a.inVersion2(identities),
 		}
 	})
 	return a
@@ -86,7 +94,7 @@ func paged[T any](r *http.Request, records []T, render func(T) object) (int, any
 
 func (a *App) health(w *world, _ *http.Request) (int, any) {
 	return http.StatusOK, object{"status": "ok", "version": "2.0.0", "timestamp": a.Now(), "servers": []object{
-		{"id": uuid(serverIDs, 1), "name": serverName, "type": "plex", "online": true, "activeStreams": len(w.Streams)},
+		{"id": uuid(serverIDs, 1), "name": a.settings.ServerName, "type": "plex", "online": !a.settings.Offline, "activeStreams": len(w.Streams)},
 	}}
 }
 

@@ -43,7 +43,19 @@ var jellyfinCorrections = map[string]func(*openapi3.T){
 }
 
 var tracearrCorrections = map[string]func(*openapi3.T){
-	"it is of version 1 alone; this route is from Tracearr's source": func(d *openapi3.T) {
+	"it is of version 1 alone; these routes are from Tracearr's source": func(d *openapi3.T) {
+		history := answering(http.StatusOK)
+		addParameters(history, map[string]*openapi3.Schema{
+			"cursor": openapi3.NewStringSchema(), "pageSize": openapi3.NewIntegerSchema().WithMax(100), "since": openapi3.NewDateTimeSchema(),
+		})
+		d.Paths.Set("/api/v2/public/history", &openapi3.PathItem{Get: history})
+
+		users := answering(http.StatusOK)
+		addParameters(users, map[string]*openapi3.Schema{
+			"cursor": openapi3.NewStringSchema(), "pageSize": openapi3.NewIntegerSchema().WithMax(100), "include_removed": openapi3.NewBoolSchema(),
+		})
+		d.Paths.Set("/api/v2/public/users", &openapi3.PathItem{Get: users})
+
 		d.Paths.Set("/api/v2/public/media/{ref}/watchers", &openapi3.PathItem{Get: answering(http.StatusOK)})
 	},
 }

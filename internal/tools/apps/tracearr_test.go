@@ -94,8 +94,8 @@ func TestTracearrReads(t *testing.T) {
 	c.expect(c.read("violations", bosuntest.Args{"severity": "high"}), "items.*.user items.*.rule", "guest Impossible travel")
 
 	first := c.read("history", bosuntest.Args{"kind": "movie", "pageSize": 2})
-	c.expect(first, "page.total items.*.user items.*.percent", "5 kids;guest 95;95")
-	c.expect(c.read("history", bosuntest.Args{"kind": "movie", "pageSize": 2, "cursor": first.Str("page.cursor")}), "items.*.title", "Big Buck Bunny (2008);Charade (1963)")
+	c.expect(first, "page.total items.*.user items.*.percent", "6 kids;guest 95;40")
+	c.expect(c.read("history", bosuntest.Args{"kind": "movie", "pageSize": 2, "cursor": first.Str("page.cursor")}), "items.*.title", "Nosferatu (1922);Big Buck Bunny (2008)")
 	c.expect(c.read("history", bosuntest.Args{"since": "2026-05-31", "until": "2026-06-05"}), "items.*.user", "guest;guest;guest")
 	c.Fails("apps_read", c.named("history", bosuntest.Args{"since": "2026-06-05", "until": "2026-05-31"}), "until is before since")
 }
