@@ -53,11 +53,20 @@ func (r *Reader) addHistory(all *histories, history media.History) {
 	index, _ := r.Index(server, Cached) // Without it, more plays are matched by name.
 	all.plays.add(server.Name, index, history.Plays)
 
+	// A history covers nobody until it has been held against the server's own record.
+	if index == nil || len(history.Coverage) == 0 {
+		return
+	}
+	log, err := r.WatchLog(server)
+	if err != nil {
+		return
+	}
+
 	if all.coverage[server.Name] == nil {
 		all.coverage[server.Name] = map[string][]media.AccountCoverage{}
 	}
 	accounts := all.coverage[server.Name]
-	for _, account := range history.Coverage {
+	for _, account := range provenCoverage(history, log, index) {
 		accounts[account.UserID] = append(accounts[account.UserID], account)
 	}
 }

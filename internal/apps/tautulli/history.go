@@ -158,10 +158,8 @@ func (s server) coverage(since media.Time) media.Coverage {
 		switch {
 		case !s.connected:
 			account.Gap = "Tautulli is not connected to Plex, so it is missing plays."
-			account.Fix = "Check Settings > Plex Media Server in Tautulli."
 		case !user.isRecorded():
-			account.Gap = "Tautulli keeps no history for some users."
-			account.Fix = "Turn on Keep History on Tautulli's Users page."
+			account.Gap = "Keep History is off for them in Tautulli."
 		case since == 0:
 			account.Gap = "Tautulli has not recorded a play yet."
 		default:
@@ -170,8 +168,7 @@ func (s server) coverage(since media.Time) media.Coverage {
 			account.OnlyLibraries = recorded
 			account.Gap = "Tautulli's history begins on " + since.Day() + "."
 			if len(recorded) < len(s.libraries) {
-				account.Gap += " It keeps none for some libraries."
-				account.Fix = "Turn on Keep History on Tautulli's Libraries page."
+				account.Gap += " Keep History is off for some libraries."
 			}
 		}
 		coverage = append(coverage, account)

@@ -88,7 +88,6 @@ func coverageOf(account account, server Server, since media.Time) media.AccountC
 	switch {
 	case !server.Online:
 		coverage.Gap = "Tracearr is not connected to the server, so it is missing plays."
-		coverage.Fix = "Check the server in Tracearr's settings."
 	case since == 0:
 		coverage.Gap = "Tracearr has not recorded a play yet."
 	default:
