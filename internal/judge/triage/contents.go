@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"bosun/internal/judge/diagnose"
-	"bosun/internal/lists"
 	"bosun/internal/media"
 )
 
@@ -45,7 +44,7 @@ func (d *Decision) decideRejected() {
 	}
 
 	// With one video, the remarks are about that one.
-	files := lists.Where(d.Contents.Value, func(file media.DiskFile) bool { return !media.IsSidecar(file.Path) })
+	files := slices.DeleteFunc(slices.Clone(d.Contents.Value), func(file media.DiskFile) bool { return media.IsSidecar(file.Path) })
 	onlyVideos := len(files) > 0 && !slices.ContainsFunc(files, func(file media.DiskFile) bool { return !media.IsVideo(file.Path) })
 	several := onlyVideos && len(files) > 1
 
@@ -85,10 +84,12 @@ func (i *Item) fillsGap() bool {
 func (i *Item) scanExplains(videos []media.DiskFile) bool {
 	filmCopies := 0
 	for _, video := range videos {
-		file, scanned := lists.Find(i.Files, func(file media.Candidate) bool { return media.SamePath(file.Path, video.Path) })
-		switch {
-		case !scanned:
+		at := slices.IndexFunc(i.Files, func(file media.Candidate) bool { return media.SamePath(file.Path, video.Path) })
+		if at < 0 {
 			return false
+		}
+
+		switch file := i.Files[at]; {
 		case worthless(file):
 		case file.TitleID != i.TitleID || i.Series && len(file.Episodes) == 0:
 			return false
