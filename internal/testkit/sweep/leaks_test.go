@@ -57,7 +57,7 @@ var prose = strings.Fields(`message errorMessage reason msg errorString lastAnno
 // unsent are the private fields that the simulator leaves out of the answers that bosun asks for.
 var unsent = map[string]string{
 	"sonarr": "exception", "radarr": "exception", "lidarr": releaseFields, "prowlarr": "nzbInfoUrl exception",
-	"seerr": `plexId plexToken jellyfinAuthToken jellyfinDeviceId recoveryLinkExpirationDate telegramMessageThreadId plexUrl iOSPlexUrl
+	"seerr": `plexId plexToken jellyfinUserId jellyfinAuthToken jellyfinDeviceId recoveryLinkExpirationDate telegramMessageThreadId plexUrl iOSPlexUrl
 		tautulliUrl ratingKey serviceUrl4k mediaUrl4k plexUrl4k iOSPlexUrl4k tautulliUrl4k ratingKey4k jellyfinMediaId4k
 		externalServiceSlug4k downloadStatus4k appDataPath plexClientIdentifier`,
 	"qbittorrent":  "url comment proxy_password dyndns_password mail_notification_password web_ui_api_key",
