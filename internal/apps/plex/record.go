@@ -73,6 +73,8 @@ func (r *watchRecord) addLost(tally *mediaserver.Tally, play media.PastPlay, sta
 
 	successors := r.successors(play)
 	for _, title := range successors {
+		sameIDs := play.ProviderIDs != media.ProviderIDs{} && play.ProviderIDs == title.ProviderIDs
+		state.Uncertain = !sameIDs
 		tally.Add(title.ID, state)
 	}
 	if len(successors) == 0 && play.Name != "" {
