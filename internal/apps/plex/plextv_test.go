@@ -95,6 +95,17 @@ func TestUsersTokensAreHiddenAndNeverStored(t *testing.T) {
 	}
 }
 
+func TestARestoreThatTurnsPlexTVOnSaysSo(t *testing.T) {
+	file := "instances:\n  plex: {use_plex_tv: true}\n"
+	b := bosuntest.Start(t, bosuntest.Options{Profile: gate.Admin, Apps: []string{"plex"}, Env: []string{plexTVOff}, File: file})
+	archive := b.Call("backups_manage", args{"intent": "run", "mode": "apply", "skipApps": true}).Str("archive.name")
+	if err := b.Core.Save(config.SetInstance("plex", "use_plex_tv", "")); err != nil {
+		t.Fatal(err)
+	}
+
+	wantWords(t, b.Call("backups_manage", args{"intent": "restore", "archive": archive}), "plex contacts plex.tv again.")
+}
+
 func (h household) saved() media.SavedTitles {
 	saved, err := h.server().(media.ListKeeper).Saved(h.T.Context())
 	if err != nil {

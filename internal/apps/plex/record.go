@@ -90,12 +90,13 @@ func (r *watchRecord) addHistory(rows []historyRow) {
 		play.User = r.accounts.name(play.UserID)
 		state := media.Viewer{UserID: play.UserID, User: play.User, Finished: 1, LastPlayed: play.At}
 
-		if r.isPresent(play.TitleID) && row.itemID != "" {
-			kept.Add(play.TitleID, state)
-		} else if r.isPresent(play.TitleID) {
-			lost.Add(play.TitleID, state)
-		} else {
+		switch {
+		case !r.isPresent(play.TitleID):
 			r.addLost(&lost, play, state)
+		case row.itemID == "":
+			lost.Add(play.TitleID, state)
+		default:
+			kept.Add(play.TitleID, state)
 		}
 	}
 

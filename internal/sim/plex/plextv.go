@@ -175,9 +175,9 @@ func bit(set bool) int {
 
 // users lists an account's friends and Home members, whether or not they have a share.
 func (tv *TV) users(w *world, r *http.Request) (int, any) {
-	var rows string
+	var rows []string
 	if account(w, r) != w.Users[0] {
-		return document(http.StatusOK, element("MediaContainer", rows))
+		return document(http.StatusOK, element("MediaContainer", ""))
 	}
 
 	for _, user := range w.Users[1:] {
@@ -186,10 +186,10 @@ func (tv *TV) users(w *world, r *http.Request) (int, any) {
 		if !access.Unshared {
 			servers += element("Server", "", "machineIdentifier", host.SecretGUID, "pending", bit(access.Pending))
 		}
-		rows += element("User", servers, "id", accountID(user), "title", user.Name, "email", shelf.ByEmail, "thumb", avatar,
-			"home", bit(access.Home), "protected", bit(access.PIN))
+		rows = append(rows, element("User", servers, "id", accountID(user), "title", user.Name, "email", shelf.ByEmail, "thumb", avatar,
+			"home", bit(access.Home), "protected", bit(access.PIN)))
 	}
-	return document(http.StatusOK, element("MediaContainer", rows, "friendlyName", "myPlex"))
+	return document(http.StatusOK, element("MediaContainer", strings.Join(rows, ""), "friendlyName", "myPlex"))
 }
 
 func (tv *TV) shares(w *world, r *http.Request) (int, any) {
@@ -197,7 +197,7 @@ func (tv *TV) shares(w *world, r *http.Request) (int, any) {
 		return failure(http.StatusNotFound, 1002, "The requested resource could not be found")
 	}
 
-	var rows string
+	var rows []string
 	for _, user := range w.Users[1:] {
 		access := tv.app.access[user.Name]
 		if access.Unshared {
@@ -208,13 +208,13 @@ func (tv *TV) shares(w *world, r *http.Request) (int, any) {
 		if access.NoToken {
 			token = ""
 		}
-		var sections string
+		var sections []string
 		for _, library := range w.Libraries {
-			sections += element("Section", "", "key", library.ID, "title", library.Name, "shared", bit(!slices.Contains(user.Hidden, library)))
+			sections = append(sections, element("Section", "", "key", library.ID, "title", library.Name, "shared", bit(!slices.Contains(user.Hidden, library))))
 		}
-		rows += element("SharedServer", sections, "id", user.ID, "userID", accountID(user), "username", user.Name, "accessToken", token)
+		rows = append(rows, element("SharedServer", strings.Join(sections, ""), "id", user.ID, "userID", accountID(user), "username", user.Name, "accessToken", token))
 	}
-	return document(http.StatusOK, element("MediaContainer", rows, "friendlyName", "myPlex", "machineIdentifier", host.SecretGUID))
+	return document(http.StatusOK, element("MediaContainer", strings.Join(rows, ""), "friendlyName", "myPlex", "machineIdentifier", host.SecretGUID))
 }
 
 func (tv *TV) switchUser(w *world, r *http.Request) (int, any) {
