@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"bosun/internal/facts"
+	"bosun/internal/lists"
 	"bosun/internal/media"
 	"bosun/internal/sim/seerr"
 	"bosun/internal/testkit/bosuntest"
@@ -100,10 +101,7 @@ func TestRequestersAreJoinedToTheirAccounts(t *testing.T) {
 				t.Errorf("the requester is %q, want %q", got, test.want)
 			}
 
-			var unchecked string
-			for _, row := range reader.Unchecked() {
-				unchecked += row.Message()
-			}
+			unchecked := strings.Join(lists.Map(reader.Unchecked(), facts.Unchecked.Message), " ")
 			if !strings.Contains(unchecked, test.unchecked) || test.unchecked == "" && unchecked != "" {
 				t.Errorf("unchecked = %q, want %q", unchecked, test.unchecked)
 			}

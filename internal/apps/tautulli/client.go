@@ -82,9 +82,7 @@ func send[T any](ctx context.Context, c *Client, request upstream.Request, answe
 // refusal tells the causes apart by the message, which is never translated. They all have status 400.
 func (c *Client) refusal(_ upstream.Request, status int, body []byte) *fault.Error {
 	var answer envelope[any]
-	if json.Unmarshal(body, &answer) != nil {
-		return nil
-	}
+	_ = json.Unmarshal(body, &answer) // A proxy's answer has no message, and gets the usual wording.
 
 	message := answer.Response.Message
 	switch {
