@@ -69,7 +69,7 @@ func TestUnreadableIsNotUnwatched(t *testing.T) {
 }
 
 func TestAGuestsPlexTokenProvesNothingUnwatched(t *testing.T) {
-	s := start(t, "plex", bosuntest.Options{Env: []string{"PLEX_TOKEN=" + plex.GuestToken}})
+	s := start(t, "plex", bosuntest.Options{Apps: []string{"plex"}, Env: []string{"PLEX_TOKEN=" + plex.GuestToken}})
 	bunny := s.do("watch_state", args{"id": s.id("Big Buck Bunny")})
 	equal(t, "state", bunny.Str("state"), "unknown")
 	says(t, bunny, "token of the server's owner")
