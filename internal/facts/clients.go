@@ -4,6 +4,7 @@ import (
 	"slices"
 	"sync"
 
+	"bosun/internal/fault"
 	"bosun/internal/lists"
 	"bosun/internal/media"
 	"bosun/internal/stack"
@@ -46,7 +47,7 @@ func (r *Reader) ClientStatus(client DownloadClient) (media.ClientStatus, error)
 // Torrents is every torrent in the clients that could be read.
 type Torrents struct {
 	All []media.Holder
-	// Unread names the clients that could not be read. Any torrent may share files with one of theirs.
+	// Unread names the clients that could not be read, or have a torrent of unknown place. Any torrent may share files with one of theirs.
 	Unread []string
 
 	indexed sync.Once
@@ -56,9 +57,10 @@ type Torrents struct {
 // Torrents reads every torrent client.
 func (r *Reader) Torrents() *Torrents {
 	return joinOnce(r, key{fact: "torrents"}, func() *Torrents {
-		torrents := &Torrents{}
+		paths := r.Paths()
+		torrents := &Torrents{sharing: media.Sharing{Paths: paths.PathMap}}
 		for _, part := range stack.Gather(r.torrentClients(), r.Transfers) {
-			if part.Err != nil {
+			if part.Err != nil || !r.allPlaced(part.From, part.Value) {
 				torrents.Unread = append(torrents.Unread, part.From.Name)
 			}
 			for i := range part.Value {
@@ -67,6 +69,16 @@ func (r *Reader) Torrents() *Torrents {
 		}
 		return torrents
 	})
+}
+
+// allPlaced reports whether a client says where each of its torrents has its files, and notes it as unknown if not.
+func (r *Reader) allPlaced(client DownloadClient, torrents []media.Transfer) bool {
+	unplaced, found := lists.Find(torrents, func(t media.Transfer) bool { return t.Progress > 0 && t.ContentPath == "" && t.SavePath == "" })
+	if found {
+		r.Note(client.Name, "where a torrent's files are", fault.New(fault.Unexpected, "%s gives no folder for %q.", client.Name, unplaced.Name).
+			Fix("Set that torrent's location in %s, or remove it.", client.App.Title))
+	}
+	return !found
 }
 
 // Sharers returns the other torrents that could lose files if those of a client's torrent were erased.

@@ -23,6 +23,7 @@ type Inventory struct {
 	torrents   reclaim.TorrentIndex
 	exclusions marks
 	watchlists marks
+	paths      Paths
 	// unread holds for every title.
 	unread reclaim.Unread
 	// failure tells of the libraries that could not be read.
@@ -119,7 +120,7 @@ func (r *Reader) readLibraryFacts(arr *stack.Arr) (*libraryFacts, error) {
 	)
 	lib.incomplete = !complete
 
-	places := r.placesOf(arr)
+	places := r.titlePlaces(arr)
 	lib.knowsDisks = places.complete
 
 	downloading := map[int]bool{}
@@ -163,12 +164,20 @@ func (inv *Inventory) readTorrents() {
 			r.Note(client.Name, "what is seeding", part.Err)
 			inv.unread.Seeding = true
 		}
+		if !r.allPlaced(client, part.Value) {
+			inv.unread.Seeding = true
+		}
 
 		inv.torrents.Apps = append(inv.torrents.Apps, client.App.Name)
 		for _, transfer := range part.Value {
 			torrent := reclaim.Torrent{Transfer: transfer, Client: client.Name, ReadOnly: client.ReadOnly}
 			inv.torrents.Torrents = append(inv.torrents.Torrents, torrent)
 		}
+	}
+
+	if len(inv.torrents.Torrents) > 0 {
+		inv.paths = r.Paths()
+		inv.torrents.Paths = inv.paths.PathMap
 	}
 }
 

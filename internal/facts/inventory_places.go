@@ -18,7 +18,7 @@ type places struct {
 	byFolder map[string]*reclaim.Place
 }
 
-func (r *Reader) placesOf(arr *stack.Arr) *places {
+func (r *Reader) titlePlaces(arr *stack.Arr) *places {
 	p := &places{byFolder: map[string]*reclaim.Place{}}
 	if !allSucceed(into(&p.mounts, r.Disks, arr), into(&p.roots, r.RootFolders, arr)) {
 		p.roots = nil

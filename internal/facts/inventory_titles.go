@@ -15,6 +15,7 @@ func (inv *Inventory) Describe(titles []*reclaim.Title) {
 		unread := inv.unread
 		unread.Record = title.Unread.Record
 		unread.Tags = title.Unread.Tags
+		unread.Seeding = unread.Seeding || slices.Contains(inv.paths.Unread, title.Instance)
 		title.Unread = unread
 
 		title.SharedWith = inv.folders.SharedWith(title)
@@ -65,16 +66,17 @@ func (inv *Inventory) readDetail(title *reclaim.Title) (*reclaim.Detail, error) 
 	}
 
 	detail := inv.torrents.Detail(title, files, imports, lib.seedRules, inv.folders)
-	if len(files) == 0 {
+	if title.Path == "" {
 		return detail, nil
 	}
 
-	// The apps go on listing the files of a disk that has gone, so they are asked to look.
-	names, err := lib.arr.Entries(ctx, media.JoinPath(title.Path, ""))
+	onDisk, err := lib.arr.FilesUnder(ctx, title.Path)
 	if err != nil {
 		return nil, err
 	}
-	detail.Absent = len(names) == 0
+	// The apps go on listing the files of a disk that has gone.
+	detail.Absent = len(files) > 0 && len(onDisk) == 0
+	detail.Untracked = reclaim.Untracked(title.Path, onDisk, files)
 	return detail, nil
 }
 

@@ -35,13 +35,15 @@ type Removal struct {
 	Indexer string
 }
 
-// overlaps reports whether the download's files lie in a folder, or the folder among them.
-func (d Removal) overlaps(folder string) bool {
-	paths := []string{d.Path}
-	if d.Transfer != nil {
-		paths = append(paths, d.Transfer.ContentPath)
+// placesOf returns where a download's files may lie, as the apps and its client see it.
+func (r *Reader) placesOf(removal Removal) (places []string) {
+	if removal.Path != "" {
+		places = append(places, removal.Path)
 	}
-	return slices.ContainsFunc(paths, func(path string) bool { return media.Within(path, folder) || media.Within(folder, path) })
+	if removal.Transfer != nil {
+		places = append(places, r.Paths().Places(removal.Transfer)...)
+	}
+	return places
 }
 
 func (d Removal) is(clientID string) bool {
@@ -68,6 +70,8 @@ type Loss struct {
 	// Titles are those whose own folders it would erase from. TitlesUnread is set if there may be more.
 	Titles       []Copy
 	TitlesUnread bool
+	// Unplaced is set when its files may be a title's own under another mount, or its client does not say where they are.
+	Unplaced bool
 	// Unread names the instances that could not be asked.
 	Unread []string
 
@@ -132,21 +136,37 @@ func (r *Reader) LossOf(removal Removal) Loss {
 		return loss
 	}
 
+	places := r.placesOf(removal)
+	hasFiles := removal.Transfer != nil && removal.Torrent && removal.Transfer.Progress > 0
+	loss.Unplaced = hasFiles && len(places) == 0
+	loss.Unread = lists.AppendNew(loss.Unread, r.Paths().Unread...)
+
 	for _, part := range r.libraryFolders() {
 		name := part.From.Name
 		if part.Err != nil {
 			loss.Unread = lists.AppendNew(loss.Unread, name)
 			continue
 		}
-		if !slices.ContainsFunc(part.Value, removal.overlaps) {
-			continue
+
+		inLibrary := slices.ContainsFunc(part.Value, func(folder string) bool { return media.Overlaps(places, folder) })
+		if inLibrary {
+			loss.Libraries = append(loss.Libraries, name)
 		}
 
-		loss.Libraries = append(loss.Libraries, name)
-		if arr := r.stack.Arr(name); arr != nil {
-			titles, err := r.titlesAt(arr, removal)
+		arr := r.stack.Arr(name)
+		switch {
+		case arr == nil || !arr.App.Can(media.ManagesTitles):
+		case inLibrary:
+			titles, err := r.titlesWhere(arr, Fresh, func(folder string) bool { return media.Overlaps(places, folder) })
 			loss.Titles = append(loss.Titles, titles...)
 			loss.TitlesUnread = loss.TitlesUnread || err != nil
+		case hasFiles:
+			titles, err := r.titlesWhere(arr, Cached, media.NamedAlong(places))
+			loss.Titles = append(loss.Titles, titles...)
+			loss.Unplaced = loss.Unplaced || len(titles) > 0
+			if err != nil {
+				loss.Unread = lists.AppendNew(loss.Unread, name)
+			}
 		}
 	}
 	return loss
@@ -218,13 +238,13 @@ func (r *Reader) foldersOf(member stack.Member[stack.Adapter]) (folders []string
 	return nil, nil
 }
 
-func (r *Reader) titlesAt(arr *stack.Arr, removal Removal) (titles []Copy, err error) {
-	snapshot, err := r.Library(arr, Fresh)
+func (r *Reader) titlesWhere(arr *stack.Arr, freshness Freshness, hasFolder func(string) bool) (titles []Copy, err error) {
+	snapshot, err := r.Library(arr, freshness)
 	if err != nil {
 		return nil, err
 	}
 	for _, title := range snapshot.Find(library.Query{}) {
-		if removal.overlaps(title.Path) {
+		if hasFolder(title.Path) {
 			titles = append(titles, Copy{Title: title, Arr: arr})
 		}
 	}

@@ -114,7 +114,9 @@ func (r *Reader) addSharers(items []triage.Item) {
 			continue
 		}
 
-		item.SharersUnread = len(torrents.Unread) > 0
+		inLibrary, known := r.liesInLibrary(&item.Download)
+		item.InLibrary = inLibrary
+		item.SharersUnread = len(torrents.Unread) > 0 || !known
 		if item.Transfer != nil {
 			sharers := torrents.Sharers(item.Client.Name, item.Transfer)
 			item.Sharers = lists.Map(sharers, media.Holder.Key)

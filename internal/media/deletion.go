@@ -22,12 +22,19 @@ type TorrentImport struct {
 	FileID int
 	// ClientApp is the download client's kind in lower case. It and Indexer may be blank.
 	ClientApp, Indexer string
+	// Names are those of its release, and of the file and the folder that it was imported from. They are private.
+	Names []string
 }
+
+// MayBe reports whether the import became that file, or history does not say.
+func (i TorrentImport) MayBe(file File) bool { return i.FileID == file.ID || i.FileID == 0 }
 
 // SeedRule is the seeding that an indexer is set up to need. A zero field asks for nothing.
 type SeedRule struct {
 	Ratio   float64
 	Seconds int64
+	// Both is set when reaching one of the two is not enough.
+	Both bool
 }
 
 // String words the rule, as "ratio 1 or 3 days". It is blank for one that asks for nothing.
@@ -42,6 +49,10 @@ func (r SeedRule) String() string {
 		parts = append(parts, Count(int(r.Seconds/day), "day"))
 	} else if r.Seconds > 0 {
 		parts = append(parts, Count(int((r.Seconds+hour-1)/hour), "hour"))
+	}
+
+	if r.Both {
+		return strings.Join(parts, " and ")
 	}
 	return strings.Join(parts, " or ")
 }

@@ -10,6 +10,8 @@ import (
 // Sharing finds, among the torrents of every client, those that may use the same files as another, as
 // cross-seeds do. It errs towards yes, which only keeps a file that could have gone. The zero value is empty.
 type Sharing struct {
+	// Paths is set before the first Add.
+	Paths   PathMap
 	holders map[trait][]Holder
 }
 
@@ -40,28 +42,35 @@ const (
 	hasContent
 )
 
-// traits returns what a torrent has in common with a copy of itself, and where its files lie, if that is known.
-func traits(t *Transfer) (own []trait, at string) {
+// traits returns what a torrent has in common with a copy of itself, and the places where its files may lie.
+func (s *Sharing) traits(t *Transfer) (own []trait, places []string) {
 	if t.State == TransferMetadata {
-		return nil, ""
+		return nil, nil
 	}
 	own = append(own, trait{kind: hasHash, text: t.ID})
 	if t.Name != "" {
 		own = append(own, trait{kind: hasName, text: t.Name})
 	}
-	if t.ContentPath == "" {
-		return own, ""
+
+	for _, place := range s.Paths.Places(t) {
+		// Clients on two systems may differ in case and in the kind of slash.
+		at := path.Clean("/" + strings.ToLower(strings.ReplaceAll(place, `\`, "/")))
+		places = append(places, at)
+		own = append(own, trait{kind: liesAt, text: at})
 	}
-	// Clients on two systems may differ in case and in the kind of slash.
-	at = path.Clean("/" + strings.ToLower(strings.ReplaceAll(t.ContentPath, `\`, "/")))
-	return append(own, trait{hasContent, path.Base(at), t.Size}, trait{kind: liesAt, text: at}), at
+	if len(places) > 0 {
+		own = append(own, trait{kind: hasContent, text: path.Base(places[0]), size: t.Size})
+	}
+	return own, places
 }
 
-// withFolders adds a trait for each folder above a place.
-func withFolders(all []trait, kind traitKind, at string) []trait {
-	for at != "" && at != "/" {
-		at = path.Dir(at)
-		all = append(all, trait{kind: kind, text: at})
+// withFolders adds a trait for each folder above the places.
+func withFolders(all []trait, kind traitKind, places []string) []trait {
+	for _, at := range places {
+		for at != "/" {
+			at = path.Dir(at)
+			all = append(all, trait{kind: kind, text: at})
+		}
 	}
 	return all
 }
@@ -71,18 +80,22 @@ func (s *Sharing) Add(client string, t *Transfer) {
 	if s.holders == nil {
 		s.holders = map[trait][]Holder{}
 	}
-	own, at := traits(t)
-	for _, one := range withFolders(own, liesBelow, at) {
+	own, places := s.traits(t)
+	for _, one := range withFolders(own, liesBelow, places) {
 		s.holders[one] = append(s.holders[one], Holder{client, t})
 	}
 }
 
 // Sharers returns, in a steady order, the other torrents that could lose files if this one's were erased.
 func (s *Sharing) Sharers(client string, t *Transfer) (others []Holder) {
-	own, at := traits(t)
-	for _, one := range append(withFolders(own, liesAt, at), trait{kind: liesBelow, text: at}) {
+	own, places := s.traits(t)
+	for _, one := range withFolders(own, liesAt, places) {
 		others = append(others, s.holders[one]...)
 	}
+	for _, at := range places {
+		others = append(others, s.holders[trait{kind: liesBelow, text: at}]...)
+	}
+
 	slices.SortFunc(others, func(a, b Holder) int { return cmp.Or(strings.Compare(a.Client, b.Client), strings.Compare(a.ID, b.ID)) })
 	return slices.DeleteFunc(slices.Compact(others), func(h Holder) bool { return h.Client == client && h.ID == t.ID })
 }

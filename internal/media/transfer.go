@@ -89,6 +89,10 @@ type Transfer struct {
 	// RatioGoal and SeedSecondsGoal are where the client will stop seeding it, or 0 if that is not known.
 	RatioGoal       float64
 	SeedSecondsGoal int64
+	// NeedsBothGoals is set when reaching one of the two is not enough.
+	NeedsBothGoals bool
+	// Unlimited is set when it has been told to seed past any goal, as by a forced start.
+	Unlimited bool
 	// Seeds and Peers are the connected ones.
 	Seeds, Peers int
 	// TrackerFailing is set when it has trackers and none of them works. TrackerMessage is their reason.
@@ -113,10 +117,19 @@ func (t *Transfer) Stopped() bool {
 }
 
 // Goal is where its client will stop seeding it.
-func (t *Transfer) Goal() SeedRule { return SeedRule{Ratio: t.RatioGoal, Seconds: t.SeedSecondsGoal} }
+func (t *Transfer) Goal() SeedRule {
+	return SeedRule{Ratio: t.RatioGoal, Seconds: t.SeedSecondsGoal, Both: t.NeedsBothGoals}
+}
 
-// ShortOf reports whether a rule asks for seeding and it has reached neither part. Clients stop at the first that is reached.
+// SeedsOn reports whether it is seeding, and set to go on whatever it has reached.
+func (t *Transfer) SeedsOn() bool { return t.Unlimited && t.Complete() && !t.Stopped() }
+
+// ShortOf reports whether a rule asks for more seeding than it has done.
 func (t *Transfer) ShortOf(rule SeedRule) bool {
+	if rule.Both {
+		return t.Ratio < rule.Ratio || t.SeedSeconds < rule.Seconds
+	}
+
 	reached := rule.Ratio > 0 && t.Ratio >= rule.Ratio || rule.Seconds > 0 && t.SeedSeconds >= rule.Seconds
 	return rule.asksForSeeding() && !reached
 }
@@ -124,7 +137,7 @@ func (t *Transfer) ShortOf(rule SeedRule) bool {
 func (r SeedRule) asksForSeeding() bool { return r.Ratio > 0 || r.Seconds > 0 }
 
 // GoalUnmet reports whether it is short of its client's goal.
-func (t *Transfer) GoalUnmet() bool { return t.ShortOf(t.Goal()) }
+func (t *Transfer) GoalUnmet() bool { return t.SeedsOn() || t.ShortOf(t.Goal()) }
 
 // OwesSeeding reports whether stopping a torrent could be a hit-and-run. Unless it is known
 // to be public it needs a goal, and must have met both its client's and its indexer's.

@@ -164,8 +164,15 @@ func (p *Planner) deleteWithFiles(step *gate.Step, arr *stack.Arr, verdict *recl
 	}
 
 	step.Label = title.Label()
-	step.Say(gate.Irreversible, "Delete %q, %s, %s, and all else in %q, %s. %s%s",
-		title.Label(), media.Count(deleted.Files, "file"), media.Size(deleted.Size), title.Path, p.fate(step, arr), exclusionWords(how), viewingNote(verdict))
+	contents := media.Count(deleted.Files, "file") + ", " + media.Size(deleted.Size)
+	untracked, untrackedSize := verdict.Untracked()
+	if len(untracked) > 0 {
+		contents += ", " + media.Count(len(untracked), "untracked file") + ", " + media.Size(untrackedSize)
+		deleted.Files += len(untracked)
+		deleted.Size += untrackedSize
+	}
+	step.Say(gate.Irreversible, "Delete %q, %s, and all else in %q, %s. %s%s",
+		title.Label(), contents, title.Path, p.fate(step, arr), exclusionWords(how), viewingNote(verdict))
 	if deleted.Warnings != nil {
 		step.Say(gate.Consequential, "%s", strings.Join(deleted.Warnings, " "))
 	}
@@ -183,6 +190,9 @@ func (p *Planner) deleteWithFiles(step *gate.Step, arr *stack.Arr, verdict *recl
 		if err := proof.lookBefore(ctx); err != nil {
 			return err
 		}
+		if err := checkNothingArrived(ctx, arr, verdict.Title); err != nil {
+			return err
+		}
 		now, err := p.recheck(ctx, told)
 		if err == nil && (now.FileCount != title.FileCount || now.SizeOnDisk != title.SizeOnDisk) {
 			return changedMeanwhile(title.Label(), "its files have changed")
@@ -198,6 +208,27 @@ func (p *Planner) deleteWithFiles(step *gate.Step, arr *stack.Arr, verdict *recl
 		return again == nil, err
 	}
 	return deleted
+}
+
+// checkNothingArrived fails if the title's folder has come to hold an untracked file that nobody was told of.
+func checkNothingArrived(ctx context.Context, arr *stack.Arr, told *reclaim.Title) error {
+	// Without a Detail the question has said that its files were not read.
+	if told.Detail == nil || told.Path == "" {
+		return nil
+	}
+
+	onDisk, err := arr.FilesUnder(ctx, told.Path)
+	if err != nil {
+		return err
+	}
+
+	arrived := lists.Where(reclaim.Untracked(told.Path, onDisk, told.Detail.Files), func(file media.DiskFile) bool {
+		return !slices.Contains(told.Detail.Untracked, file)
+	})
+	if len(arrived) > 0 {
+		return changedMeanwhile(told.Label(), "its files have changed: its folder has come to hold "+reclaim.DescribeFiles(arrived))
+	}
+	return nil
 }
 
 func (p *Planner) inMonitoredCollection(arr *stack.Arr, title *media.Title) bool {
@@ -235,7 +266,7 @@ func deletionWarnings(verdict *reclaim.Verdict) (warnings []string) {
 		warnings = append(warnings, "Seeding stops for "+media.Count(len(verdict.Remove), "torrent")+".")
 	}
 
-	left := lists.Where(verdict.Leave, func(torrent reclaim.Torrent) bool { return !torrent.InPlace })
+	left := lists.Where(verdict.Leave, func(torrent reclaim.Torrent) bool { return !torrent.InPlace && !torrent.Unplaced })
 	if len(left) == 0 {
 		return warnings
 	}
@@ -266,6 +297,9 @@ func dependOnVerdict(step *gate.Step, verdict *reclaim.Verdict) {
 	if detail := verdict.Detail; detail != nil {
 		for _, file := range detail.Files {
 			note("file", file.ID, file.Size)
+		}
+		for _, file := range detail.Untracked {
+			note("untracked", file.Path, file.Size)
 		}
 		for _, torrent := range detail.Torrents {
 			note("torrent", torrent.Client, torrent.ID, torrent.ContentPath)

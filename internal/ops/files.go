@@ -9,6 +9,7 @@ import (
 	"bosun/internal/facts"
 	"bosun/internal/fault"
 	"bosun/internal/gate"
+	"bosun/internal/judge/reclaim"
 	"bosun/internal/lists"
 	"bosun/internal/media"
 	"bosun/internal/stack"
@@ -63,6 +64,8 @@ func (p *Planner) DeleteFiles(arr *stack.Arr, ids []int) (DeletedFiles, error) {
 	if err != nil {
 		return deleted, err
 	}
+	// The folder stays, with whatever else it holds.
+	verdict.Concerns = lists.Where(verdict.Concerns, func(concern reclaim.Concern) bool { return concern.Cause != reclaim.UntrackedFiles })
 	told := protection{arr: arr, title: verdict.Title, rules: rules, concerns: verdict.Concerns}
 
 	for _, step := range deleted.Steps {

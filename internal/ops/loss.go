@@ -126,7 +126,9 @@ func (w weighedLoss) seededWords() string {
 
 	// Rounded down, so that it never seems to have met a goal that it is short of.
 	text := fmt.Sprintf("%s at ratio %.1f after %s", lead, math.Floor(transfer.Ratio*10+1e-6)/10, seeded)
-	if transfer.GoalUnmet() {
+	if transfer.SeedsOn() {
+		text += ", though its client is set to go on seeding it"
+	} else if transfer.GoalUnmet() {
 		text += ", short of its goal of " + transfer.Goal().String()
 	} else if transfer.ShortOf(w.loss.Rule) {
 		text += ", short of its indexer's goal of " + w.loss.Rule.String()
@@ -156,9 +158,14 @@ func (w weighedLoss) harms() (sentences []string) {
 	say("%s could not be read, so torrents there may use the same files.", w.loss.UnreadClients)
 	say("Its files are inside a library folder of %s, so the library's own copy may be what is erased.", w.loss.Libraries)
 
+	there := "has its folder there"
+	if w.loss.Unplaced {
+		there = "may have its folder there"
+		sentences = append(sentences, "Where its files lie is not certain, so the library's own copy may be what is erased.")
+	}
 	for _, title := range w.titles {
 		if len(title.concerns) > 0 {
-			sentences = append(sentences, fmt.Sprintf("%q has its folder there, and is protected: %s.", title.title.Label(), title.words()))
+			sentences = append(sentences, fmt.Sprintf("%q %s, and is protected: %s.", title.title.Label(), there, title.words()))
 		}
 	}
 	if len(w.loss.Titles) > titlesNamed {
@@ -187,7 +194,7 @@ func (w weighedLoss) bind(step *gate.Step) {
 	sharers := lists.Map(w.sharers(loss), media.Holder.Key)
 	step.Depend("loss/"+gate.Digest(w.removal.Client, w.removal.ClientID),
 		w.removal.ClientUnread, sharers, loss.UnreadClients, loss.Libraries, loss.Awaiting, loss.Unread, loss.Rule, len(loss.Titles),
-		loss.MarkedKeep, loss.KeepUnread, w.keptSharers(loss))
+		loss.Unplaced, loss.MarkedKeep, loss.KeepUnread, w.keptSharers(loss))
 
 	if step.NeedsYes == nil {
 		step.NeedsYes = w.keepRefusal()

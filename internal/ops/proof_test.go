@@ -63,6 +63,7 @@ func (w world) reclaimingWithTorrent() call {
 		if item.Category == "cross-seed" {
 			w.Sim.QBittorrent.Update(item.ID, func(other *downloader.Item) {
 				other.Name = "Other"
+				other.Size++
 				other.ContentPath += ".other"
 				other.Size++
 			})

@@ -15,7 +15,7 @@ import (
 
 // termsOf is what a yes to a removal is for. It has the goals and not the ratio or the seed time, which only ever move towards them.
 func termsOf(t *media.Transfer) string {
-	return gate.Digest(t.ContentPath, t.Size, t.Complete(), t.Private, t.Complete() && t.Stopped(), t.Goal(), t.InHistory, t.State == media.TransferProcessing)
+	return gate.Digest(t.ContentPath, t.Size, t.Complete(), t.Private, t.Complete() && t.Stopped(), t.Goal(), t.SeedsOn(), t.InHistory, t.State == media.TransferProcessing)
 }
 
 // findAgain reads the downloads from their clients, in one request to each. It has nil for one that is gone, or that bosun never saw.

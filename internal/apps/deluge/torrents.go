@@ -12,7 +12,7 @@ import (
 )
 
 const keys = "name state message label download_location queue total_wanted total_done download_payload_rate upload_payload_rate eta " +
-	"time_added active_time completed_time time_since_transfer private ratio seeding_time stop_at_ratio stop_ratio num_seeds num_peers tracker_status trackers"
+	"time_added active_time completed_time time_since_transfer private ratio seeding_time stop_at_ratio stop_ratio is_auto_managed num_seeds num_peers tracker_status trackers"
 
 type torrent struct {
 	Name          string  `json:"name"`
@@ -35,6 +35,7 @@ type torrent struct {
 	SeedSeconds   float64 `json:"seeding_time"`
 	StopsAtRatio  bool    `json:"stop_at_ratio"`
 	RatioGoal     float64 `json:"stop_ratio"`
+	Managed       *bool   `json:"is_auto_managed"`
 	Seeds         int     `json:"num_seeds"`
 	Peers         int     `json:"num_peers"`
 	TrackerStatus string  `json:"tracker_status"`
@@ -98,6 +99,8 @@ func (t *torrent) transfer(hash string, now media.Time) media.Transfer {
 	if t.StopsAtRatio {
 		out.RatioGoal = t.RatioGoal
 	}
+	// Taking a torrent out of the queue's hands is Deluge's forced start. Only its own ratio still stops it.
+	out.Unlimited = t.Managed != nil && !*t.Managed && !t.StopsAtRatio
 	if reason, failing := strings.CutPrefix(t.TrackerStatus, "Error: "); failing {
 		out.TrackerFailing, out.TrackerMessage = true, reason
 	}

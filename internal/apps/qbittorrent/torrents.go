@@ -44,8 +44,6 @@ type torrent struct {
 	Active       *int64  `json:"time_active"`
 	Ratio        float64 `json:"ratio"`
 	SeedSeconds  int64   `json:"seeding_time"`
-	RatioGoal    float64 `json:"max_ratio"`
-	MinutesGoal  int64   `json:"max_seeding_time"`
 	Seeds        int     `json:"num_seeds"`
 	Peers        int     `json:"num_leechs"`
 	// Tracker is the one that works, if any.
@@ -53,6 +51,7 @@ type torrent struct {
 	Trackers int    `json:"trackers_count"`
 	// Private is absent before 5.0, and null without metadata.
 	Private *bool `json:"private"`
+	shareLimits
 }
 
 func (t *torrent) state() (_ media.TransferState, message string) {
@@ -90,9 +89,10 @@ func (t *torrent) transfer() media.Transfer {
 		Size: max(t.Size, 0), Remaining: t.Left, Progress: t.Progress, DownSpeed: t.DownSpeed, UpSpeed: t.UpSpeed,
 		Added: media.Time(max(t.Added, 0)), LastActivity: media.Time(max(t.LastActivity, 0)), ActiveSeconds: t.Active,
 		Private: download.Privacy(t.Private != nil && *t.Private, t.Private != nil), Ratio: t.Ratio, SeedSeconds: t.SeedSeconds,
-		RatioGoal: max(t.RatioGoal, 0), SeedSecondsGoal: max(t.MinutesGoal, 0) * 60, Seeds: t.Seeds, Peers: t.Peers,
+		Seeds: t.Seeds, Peers: t.Peers,
 	}
 	out.State, out.Message = t.state()
+	t.apply(&out)
 	if t.Tags != "" {
 		out.Tags = strings.Split(t.Tags, ",")
 	}
@@ -111,10 +111,29 @@ func (t *torrent) transfer() media.Transfer {
 }
 
 func (c *Client) list(ctx context.Context, query url.Values) (all []media.Transfer, _ error) {
+	// inheriting has, by their places in all, the torrents whose goals depend on their categories.
+	inheriting := map[int]torrent{}
 	err := c.signedIn(ctx, upstream.Request{Path: "torrents/info", Query: query}, func(r upstream.Request) error {
-		return upstream.Stream(ctx, c.api, r, func(t *torrent) { all = append(all, t.transfer()) })
+		return upstream.Stream(ctx, c.api, r, func(t *torrent) {
+			if t.inheritsMode() {
+				inheriting[len(all)] = torrent{Category: t.Category, shareLimits: t.shareLimits}
+			}
+			all = append(all, t.transfer())
+		})
 	})
-	return all, err
+	if err != nil || len(inheriting) == 0 {
+		return all, err
+	}
+
+	modes, err := c.limitModes(ctx)
+	if err != nil {
+		return nil, err
+	}
+	for i, t := range inheriting {
+		t.Mode = modes.of(t.Category)
+		t.apply(&all[i])
+	}
+	return all, nil
 }
 
 func (c *Client) listed(ctx context.Context, hashes []string) (found []media.Transfer, _ error) {

@@ -24,7 +24,13 @@ func (c *Client) TorrentImports(ctx context.Context, titleID int) (imports []med
 			indexers[hash] = redact.Label(data.text("indexer"))
 		case row.EventType == "downloadFolderImported":
 			fileID, _ := strconv.Atoi(data.text("fileId"))
-			imports = append(imports, media.TorrentImport{Hash: hash, FileID: fileID, ClientApp: strings.ToLower(data.text("downloadClient"))})
+			dropped := data.text("droppedPath")
+			imports = append(imports, media.TorrentImport{
+				Hash:      hash,
+				FileID:    fileID,
+				ClientApp: strings.ToLower(data.text("downloadClient")),
+				Names:     []string{row.SourceTitle, media.BaseName(dropped), media.BaseName(media.FolderOf(dropped))},
+			})
 		}
 	})
 	for i := range imports {

@@ -107,3 +107,14 @@ func (c *Client) LastTorrentImport(ctx context.Context) (string, error) {
 	})
 	return cmp.Or(imports.Records...), err
 }
+
+// PathMappings lists the app's remote path mappings.
+func (c *Client) PathMappings(ctx context.Context) ([]media.PathMapping, error) {
+	type mappingJSON struct {
+		Remote string `json:"remotePath"`
+		Local  string `json:"localPath"`
+	}
+	return list(ctx, c, get("remotepathmapping", nil), func(row *mappingJSON) media.PathMapping {
+		return media.PathMapping{Remote: row.Remote, Local: row.Local}
+	})
+}

@@ -54,9 +54,9 @@ type torrent struct {
 const (
 	stopped, checkQueued, checking, downloadQueued, downloading, seedQueued, seeding = 0, 1, 2, 3, 4, 5, 6
 
-	localError            = 3
-	globalRatio, ownRatio = 0, 1
-	infiniteRatio         = -2
+	localError                     = 3
+	globalRatio, ownRatio, noRatio = 0, 1, 2
+	infiniteRatio                  = -2
 )
 
 func (t *torrent) state() media.TransferState {
@@ -106,6 +106,7 @@ func (t *torrent) transfer(s settings) media.Transfer {
 	if t.Ratio == infiniteRatio {
 		out.Ratio = download.EndlessRatio
 	}
+	out.Unlimited = t.RatioMode == noRatio
 	if t.RatioMode == ownRatio {
 		out.RatioGoal = t.RatioGoal
 	} else if t.RatioMode == globalRatio && s.RatioLimited {

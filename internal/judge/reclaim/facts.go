@@ -81,6 +81,8 @@ type Unread struct {
 type Detail struct {
 	Files    []media.File
 	Torrents []Torrent
+	// Untracked is what else of worth its folder holds.
+	Untracked []media.DiskFile
 	// Unseen is how many bytes came from torrents in a client that bosun is not connected to.
 	Unseen int64
 	// Absent is set when the app has files on record, and sees nothing in the title's folder.
@@ -98,6 +100,10 @@ type Torrent struct {
 	Rule media.SeedRule
 	// InPlace is set when its data is in the title's folder.
 	InPlace bool
+	// Unplaced is set when it may be there under another mount, going by the names in its path.
+	Unplaced bool
+	// CrossSeeded is how many of the title's bytes it seems to hold, though they did not come from it.
+	CrossSeeded int64
 	// Shared is set when another torrent or title may use its data.
 	Shared bool
 }
@@ -163,6 +169,7 @@ const (
 	LinkedToTorrent   Cause = "linked_to_torrent"
 	Excluded          Cause = "excluded"
 	ExclusionsUnknown Cause = "exclusions_unknown"
+	UntrackedFiles    Cause = "untracked_files"
 	OnWatchlist       Cause = "on_watchlist"
 	WatchlistsUnknown Cause = "watchlists_unknown"
 )
@@ -175,7 +182,7 @@ func (c Cause) Firm() bool {
 	case WatchUnknown, PartWatched, RecentlyWatched, RequestsUnknown, RecentlyRequested,
 		RecentlyAdded, StillAiring, SeedingUnknown, SeedingDuty, LinkedToTorrent:
 		return false
-	case Excluded, ExclusionsUnknown, OnWatchlist, WatchlistsUnknown:
+	case Excluded, ExclusionsUnknown, OnWatchlist, WatchlistsUnknown, UntrackedFiles:
 		return false
 	}
 	return true

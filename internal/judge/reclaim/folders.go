@@ -3,6 +3,7 @@ package reclaim
 import (
 	"cmp"
 	"iter"
+	"slices"
 	"strings"
 
 	"bosun/internal/media"
@@ -18,6 +19,8 @@ type Folders struct {
 	// roots has the root folders and the folders that hold them.
 	roots     map[string]bool
 	byContent map[contentKey][]*Title
+	// names has the name of each title's folder, in lower case.
+	names map[string]bool
 }
 
 // contentKey is the same for two records of the very same files, wherever each app mounts them.
@@ -50,12 +53,14 @@ func NewFolders(titles []*Title, roots []string) *Folders {
 		at:        make(map[string][]*Title, len(titles)),
 		below:     map[string][]*Title{},
 		roots:     map[string]bool{},
+		names:     make(map[string]bool, len(titles)),
 		byContent: make(map[contentKey][]*Title, len(titles)),
 	}
 
 	for _, t := range titles {
 		key := media.PathKey(t.Path)
 		f.at[key] = append(f.at[key], t)
+		f.names[strings.ToLower(media.BaseName(t.Path))] = true
 		for folder := range parents(key) {
 			if len(f.below[folder]) < 2 {
 				f.below[folder] = append(f.below[folder], t)
@@ -100,6 +105,17 @@ func (f *Folders) Occupant(path string, own *Title) string {
 		name = cmp.Or(name, nameOther(f.at[folder], own))
 	}
 	return name
+}
+
+// mayHold reports whether erasing a torrent at these places could take files from a library, also under another mount.
+func (f *Folders) mayHold(places []string, own *Title) bool {
+	for _, place := range places {
+		namesTitle := slices.ContainsFunc(media.FolderNames(place), func(name string) bool { return f.names[name] })
+		if namesTitle || f.Occupant(place, own) != "" {
+			return true
+		}
+	}
+	return len(places) == 0
 }
 
 // SharedWith names what else deleting the title's folder would harm, or is blank.

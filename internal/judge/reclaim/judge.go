@@ -41,6 +41,7 @@ func Judge(t *Title, rules Rules) *Verdict {
 	v.weighRequests(rules)
 	v.weighNewness(rules)
 	v.weighSeeding(rules)
+	v.weighUntracked()
 	v.weighMarks()
 
 	slices.SortStableFunc(v.Concerns, firmFirst)

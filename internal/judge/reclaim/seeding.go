@@ -13,7 +13,9 @@ func (t *Torrent) Stays() string {
 		return "is marked keep"
 	case t.OwesSeeding(t.Rule):
 		return "may still owe seeding"
-	case t.Shared || t.InPlace || t.ContentPath == "":
+	case t.SeedsOn():
+		return "is set to go on seeding"
+	case t.Shared || t.InPlace || t.Unplaced || t.CrossSeeded > 0 || t.ContentPath == "":
 		return "may share its data"
 	case t.Size > largestOwnSize:
 		return "holds more than this title"
@@ -51,6 +53,7 @@ func (v *Verdict) weighSeeding(rules Rules) {
 	for _, torrent := range detail.Torrents {
 		v.keepIf(torrent.InPlace && torrent.MarkedKeep(), KeepTag, "a torrent in "+torrent.Client+" that is marked keep has its files there")
 		v.keepIf(torrent.InPlace, SeedsInPlace, "a torrent in "+torrent.Client+" seeds from its folder")
+		v.keepIf(torrent.Unplaced, SeedingUnknown, "a torrent in "+torrent.Client+" may seed from its folder, under a path that no remote path mapping explains")
 		v.keepIf(torrent.OwesSeeding(torrent.Rule), SeedingDuty, "a private or unknown torrent in "+torrent.Client+" has not met a seeding goal")
 
 		if mayRemove && torrent.Stays() == "" {
@@ -67,18 +70,20 @@ func (v *Verdict) weighSeeding(rules Rules) {
 
 // linkedBytes is how much of the title may stay on disk, through hard links to a torrent that is not removed.
 func (v *Verdict) linkedBytes(unseen int64) int64 {
+	// A cross-seed may be linked to the library's file, however the app imports.
+	var crossSeeded, imported int64
+	for _, torrent := range v.Leave {
+		crossSeeded += torrent.CrossSeeded
+		imported += torrent.Imported
+	}
+
 	switch {
 	case !v.Disposal.Hardlinks:
-		return 0
+		return min(crossSeeded, v.Size())
 	case v.Unread.Seeding:
 		return v.Size()
 	}
-
-	linked := unseen
-	for _, torrent := range v.Leave {
-		linked += torrent.Imported
-	}
-	return min(linked, v.Size())
+	return min(crossSeeded+imported+unseen, v.Size())
 }
 
 func (v *Verdict) space(linked int64) Space {

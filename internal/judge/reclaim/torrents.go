@@ -3,8 +3,10 @@ package reclaim
 import (
 	"maps"
 	"slices"
+	"strings"
 	"sync"
 
+	"bosun/internal/lists"
 	"bosun/internal/media"
 )
 
@@ -12,15 +14,48 @@ import (
 type TorrentIndex struct {
 	Torrents []Torrent
 	// Apps is the kinds of torrent client that bosun is connected to.
-	Apps []string
+	Apps  []string
+	Paths media.PathMap
+
+	located   sync.Once
+	locations []location
 
 	indexed sync.Once
 	sharing media.Sharing
 }
 
+// location is what a torrent is compared by, worked out once for all titles.
+type location struct {
+	// keys are the media.PathKey of each of its places.
+	keys []string
+	// folders are the names along its client's path, and name is its release's.
+	folders []string
+	name    string
+}
+
+func (x *TorrentIndex) locate() {
+	x.locations = make([]location, len(x.Torrents))
+	for i := range x.Torrents {
+		torrent := &x.Torrents[i]
+		places := x.Paths.Places(&torrent.Transfer)
+
+		x.locations[i] = location{keys: lists.Map(places, media.PathKey), name: releaseName(torrent.Name)}
+		if len(places) > 0 {
+			x.locations[i].folders = media.FolderNames(places[0])
+		}
+	}
+}
+
+func (l location) overlaps(folderKey string) bool {
+	return slices.ContainsFunc(l.keys, func(key string) bool {
+		return strings.HasPrefix(key, folderKey) || strings.HasPrefix(folderKey, key)
+	})
+}
+
 // sharers builds its index on first use, since most titles have no torrent left.
 func (x *TorrentIndex) sharers(torrent *Torrent) []media.Holder {
 	x.indexed.Do(func() {
+		x.sharing.Paths = x.Paths
 		for i := range x.Torrents {
 			x.sharing.Add(x.Torrents[i].Client, &x.Torrents[i].Transfer)
 		}
@@ -42,8 +77,7 @@ func sourcesOf(files []media.File, imports []media.TorrentImport) map[string]sou
 		counted := map[string]bool{}
 
 		for _, origin := range imports {
-			mayBeThisFile := origin.FileID == file.ID || origin.FileID == 0
-			if !mayBeThisFile || counted[origin.Hash] {
+			if !origin.MayBe(file) || counted[origin.Hash] {
 				continue
 			}
 			counted[origin.Hash] = true
@@ -53,42 +87,62 @@ func sourcesOf(files []media.File, imports []media.TorrentImport) map[string]sou
 	return sources
 }
 
-// Detail joins a title's files to their torrents, by the download ids in its history, and adds the cross-seeds of those.
-func (x *TorrentIndex) Detail(t *Title, files []media.File, imports []media.TorrentImport, rules map[string]media.SeedRule, folders *Folders) *Detail {
-	sources := sourcesOf(files, imports)
-
-	// absent is the sources that no client has.
-	absent := maps.Clone(sources)
+// sharedBy finds the sources whose data something else may use, and the torrents that use it.
+func (x *TorrentIndex) sharedBy(t *Title, sources map[string]source, folders *Folders) map[*media.Transfer]bool {
 	shared := map[*media.Transfer]bool{}
 	for i := range x.Torrents {
 		torrent := &x.Torrents[i]
 		if _, isSource := sources[torrent.ID]; !isSource {
 			continue
 		}
-		delete(absent, torrent.ID)
 
 		sharers := x.sharers(torrent)
-		if len(sharers) > 0 || folders.Occupant(torrent.ContentPath, t) != "" {
+		if len(sharers) > 0 || folders.mayHold(x.Paths.Places(&torrent.Transfer), t) {
 			shared[&torrent.Transfer] = true
 		}
 		for _, other := range sharers {
 			shared[other.Transfer] = true
 		}
 	}
+	return shared
+}
 
+// Detail joins a title's files to their torrents: by the download ids in its history, by where they lie, and by likeness.
+func (x *TorrentIndex) Detail(t *Title, files []media.File, imports []media.TorrentImport, rules map[string]media.SeedRule, folders *Folders) *Detail {
+	x.located.Do(x.locate)
+
+	sources := sourcesOf(files, imports)
+	shared := x.sharedBy(t, sources, folders)
+	alike := likenessOf(files, imports)
+	folderKey := media.PathKey(t.Path)
+	folderName := strings.ToLower(media.BaseName(t.Path))
+
+	// absent is the sources that no client has.
+	absent := maps.Clone(sources)
 	detail := &Detail{Files: files}
 	for i := range x.Torrents {
 		torrent := &x.Torrents[i]
+		at := x.locations[i]
 		from, isSource := sources[torrent.ID]
-		inPlace := media.Within(torrent.ContentPath, t.Path) || media.Within(t.Path, torrent.ContentPath)
-		if !isSource && !inPlace && !shared[&torrent.Transfer] {
+		isShared := shared[&torrent.Transfer]
+		inPlace := t.Path != "" && at.overlaps(folderKey)
+		unplaced := !inPlace && slices.Contains(at.folders, folderName)
+
+		var crossSeeded int64
+		if !isSource && !isShared && torrent.Progress > 0 {
+			crossSeeded = max(alike.bySize[torrent.Size], alike.byName[at.name])
+		}
+		if !isSource && !isShared && !inPlace && !unplaced && crossSeeded == 0 {
 			continue
 		}
 
 		joined := *torrent
 		joined.InPlace = inPlace
-		joined.Shared = shared[&torrent.Transfer]
+		joined.Unplaced = unplaced
+		joined.Shared = isShared
+		joined.CrossSeeded = crossSeeded
 		if isSource {
+			delete(absent, torrent.ID)
 			joined.Imported = from.bytes
 			joined.Rule = rules[from.origin.Indexer]
 		}

@@ -23,6 +23,8 @@ func (i *Item) reasonToKeep() string {
 		return "It is from a private tracker, and may still owe seeding."
 	case i.OwesSeeding():
 		return "It may be from a private tracker, and still owe seeding."
+	case t.SeedsOn():
+		return "Its client is set to go on seeding it."
 	}
 	return ""
 }
@@ -48,7 +50,7 @@ func (i *Item) hasNoFiles() bool {
 }
 
 func (i *Item) inLibrary() bool {
-	return i.holdsLibrary() || media.Within(i.OutputPath, i.TitlePath) ||
+	return i.InLibrary || i.holdsLibrary() || media.Within(i.OutputPath, i.TitlePath) ||
 		slices.ContainsFunc(i.Manager.Roots, func(root media.RootFolder) bool { return media.Within(i.OutputPath, root.Path) })
 }
 

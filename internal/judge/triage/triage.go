@@ -20,6 +20,8 @@ type Item struct {
 	SharersUnread bool
 	// SharerKept is set when one of the Sharers is marked keep.
 	SharerKept bool
+	// InLibrary is set when its client has its files where any instance's library may be.
+	InLibrary bool
 	// Claimed is set when another instance waits for it too.
 	Claimed bool
 	// ClaimsUnread is set when an instance that might wait for it could not be asked.

@@ -224,7 +224,7 @@ func (a *App) rows(s *world, items []*item, keys []string) downloader.Rows {
 			"download_payload_rate": s.DownSpeed(i), "upload_payload_rate": s.UpSpeed(i), "eta": s.SecondsLeft(i, 0),
 			"time_added": i.Added.Unix(), "completed_time": downloader.Unix(i.Completed, 0), "time_since_transfer": s.Now.Sub(i.LastActivity).Seconds(),
 			"private": i.Private && i.Phase != downloader.NoMetadata, "ratio": rest.If(i.Left == i.Size, -1, i.Ratio), "seeding_time": i.SeedTime.Seconds(),
-			"stop_at_ratio": i.RatioGoal > 0, "stop_ratio": rest.If(i.RatioGoal > 0, i.RatioGoal, 2),
+			"is_auto_managed": !i.Forced, "stop_at_ratio": i.RatioGoal > 0, "stop_ratio": rest.If(i.RatioGoal > 0, i.RatioGoal, 2),
 			"num_seeds": rest.If(s.DownSpeed(i) > 0, 12, 0), "num_peers": rest.If(s.UpSpeed(i) > 0, 1, 0),
 			"tracker_status": rest.If(i.TrackerMessage == "", "Announce OK", "Error: "+i.TrackerMessage),
 			"tracker":        downloader.Tracker, "trackers": []object{{"url": downloader.Tracker, "tier": 0}},

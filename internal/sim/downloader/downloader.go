@@ -66,6 +66,13 @@ type Item struct {
 	Private            bool
 	Ratio, RatioGoal   float64
 	SeedTime, SeedGoal time.Duration
+	// Forced is qBittorrent's forced start, and a Deluge torrent that is not auto-managed.
+	Forced bool
+	// NoLimits is a torrent of qBittorrent or Transmission that is set to seed without any.
+	NoLimits bool
+	// IdleGoal and LimitsMode are qBittorrent's. A blank mode is Default.
+	IdleGoal   time.Duration
+	LimitsMode string
 	// TrackerMessage, if set, is why its tracker fails.
 	TrackerMessage string
 	// Rechecks and Reannounces count what it was asked to do.
@@ -99,6 +106,8 @@ type State struct {
 	Held bool
 	// Unordered turns qBittorrent's queueing off.
 	Unordered bool
+	// LimitsModes, if set, makes qBittorrent one that has share limit modes. They are by category, with the global one under "".
+	LimitsModes map[string]string
 	// Erased lists the content paths that were deleted.
 	Erased []string
 	// FailedLogins counts wrong passwords, and Epoch restarts, which end every session.

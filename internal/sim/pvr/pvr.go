@@ -33,6 +33,7 @@ type App struct {
 	languages       []language
 	profiles        []profile
 	roots           []string
+	pathMappings    []object
 	downloadConfig  object
 	mediaManagement object
 

@@ -145,9 +145,8 @@ func (a *App) routeRules() {
 			"bypassIfHighestQuality": true, "bypassIfAboveCustomFormatScore": false, "minimumCustomFormatScore": 0, "order": 2147483647, "tags": []int{},
 		}}
 	})
-	a.ServeList("remotepathmapping", func() []object {
-		return []object{{"id": 1, "host": host.SecretHost, "remotePath": "/data/", "localPath": "/downloads/"}}
-	})
+	a.addPathMapping("/data/", "/downloads/")
+	a.ServeList("remotepathmapping", func() []object { return a.pathMappings })
 
 	route := a.word("importlistexclusion", "exclusions")
 	a.ServeList(route, func() []object { return a.exclusions })

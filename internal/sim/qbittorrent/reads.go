@@ -15,6 +15,10 @@ func (a *App) read(s *world, route string, w http.ResponseWriter, r *http.Reques
 		downloader.Say(w, http.StatusOK, "v"+s.Version)
 	case "app/defaultSavePath":
 		downloader.Say(w, http.StatusOK, downloader.Folder)
+	case "app/preferences":
+		downloader.Send(w, preferences(s))
+	case "torrents/categories":
+		downloader.Send(w, categories(s))
 	case "torrents/info":
 		items := s.Items
 		if hashes := r.FormValue("hashes"); hashes != "" { // Blank is every torrent.
@@ -77,6 +81,8 @@ func state(s *world, i *item) string {
 		return "metaDL"
 	case i.Phase == downloader.Waiting:
 		return "queued" + direction
+	case i.Forced:
+		return "forced" + direction
 	case s.DownSpeed(i) > 0:
 		return "downloading"
 	case s.UpSpeed(i) > 0:
@@ -104,6 +110,7 @@ func (a *App) rows(s *world, items []*item) downloader.Rows {
 			"num_seeds":        rest.If(s.DownSpeed(i) > 0, 12, 0), "num_leechs": rest.If(s.UpSpeed(i) > 0, 1, 0),
 			"tracker": rest.If(i.TrackerMessage == "" && !i.Paused, downloader.Tracker, ""), "trackers_count": 1,
 		}
+		addLimits(row, s, i)
 		if s.Version >= "5" {
 			row["private"] = rest.If[any](i.Phase == downloader.NoMetadata, nil, i.Private)
 		}

@@ -176,7 +176,7 @@ func rows(s *world, items []*item, fields []string) downloader.Rows {
 			"rateDownload": s.DownSpeed(i), "rateUpload": s.UpSpeed(i), "eta": s.SecondsLeft(i, -1),
 			"addedDate": i.Added.Unix(), "doneDate": downloader.Unix(i.Completed, 0), "activityDate": i.LastActivity.Unix(),
 			"isPrivate": i.Private && described, "uploadRatio": rest.If(i.Left == i.Size, -1, i.Ratio), "secondsSeeding": int64(i.SeedTime.Seconds()),
-			"seedRatioMode": rest.If(i.RatioGoal > 0, 1, 0), "seedRatioLimit": rest.If(i.RatioGoal > 0, i.RatioGoal, 2),
+			"seedRatioMode": rest.If(i.NoLimits, 2, rest.If(i.RatioGoal > 0, 1, 0)), "seedRatioLimit": rest.If(i.RatioGoal > 0, i.RatioGoal, 2),
 			"peersSendingToUs": rest.If(s.DownSpeed(i) > 0, 12, 0), "peersGettingFromUs": rest.If(s.UpSpeed(i) > 0, 1, 0),
 			"error": rest.If(works, 0, 2), "errorString": i.TrackerMessage,
 			"trackerStats": []object{{

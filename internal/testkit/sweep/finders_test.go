@@ -102,7 +102,11 @@ func (w *world) find(name string) any {
 	case "seedingTitle":
 		for _, item := range w.sim.QBittorrent.Items() {
 			if item.Category == "cross-seed" { // It would keep the title's torrent.
-				w.sim.QBittorrent.Update(item.ID, func(i *downloader.Item) { i.Name, i.ContentPath = "Other", "/downloads/Other" })
+				w.sim.QBittorrent.Update(item.ID, func(i *downloader.Item) {
+					i.Name = "Other"
+					i.ContentPath = "/downloads/Other"
+					i.Size++
+				})
 			}
 		}
 		return "tmdb:643"

@@ -40,7 +40,9 @@ func rowOf(c *catalog.Call, instance string, t *media.Transfer) row {
 	case t.Protocol != media.Torrent:
 	case t.Complete():
 		r.Ratio = new(math.Floor(t.Ratio*100+1e-6) / 100)
-		if t.GoalUnmet() {
+		if t.SeedsOn() {
+			r.Goal = "set to seed on"
+		} else if t.GoalUnmet() {
 			r.Goal = t.Goal().String()
 		}
 	default:

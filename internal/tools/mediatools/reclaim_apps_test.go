@@ -31,7 +31,11 @@ func reclaimPotemkin(t *testing.T, b *bosuntest.Bosun) string {
 // reclaimUncross gives the seeded cross-seed files of its own.
 func reclaimUncross(t *testing.T, b *bosuntest.Bosun) {
 	id := reclaimTorrent(t, b, func(i downloader.Item) bool { return i.Category == "cross-seed" })
-	b.Sim.QBittorrent.Update(id, func(i *downloader.Item) { i.Name, i.ContentPath = "Other", "/downloads/Other" })
+	b.Sim.QBittorrent.Update(id, func(i *downloader.Item) {
+		i.Name = "Other"
+		i.ContentPath = "/downloads/Other"
+		i.Size++
+	})
 }
 
 func reclaimSeedOn(t *testing.T, b *bosuntest.Bosun, id string, ratio float64) {

@@ -1,0 +1,76 @@
+package reclaim
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"bosun/internal/lists"
+	"bosun/internal/media"
+	"bosun/internal/redact"
+)
+
+const (
+	// largeFile is more than any subtitle or artwork, so such a file counts whatever its name.
+	largeFile      = 100e6
+	untrackedNamed = 3
+)
+
+// Untracked returns the video and the large files in a title's folder that its app has no record of, the largest first.
+func Untracked(folder string, onDisk []media.DiskFile, tracked []media.File) []media.DiskFile {
+	known := map[string]bool{}
+	for _, file := range tracked {
+		known[media.PathKey(media.JoinPath(folder, file.RelativePath))] = true
+	}
+
+	untracked := lists.Where(onDisk, func(file media.DiskFile) bool {
+		matters := file.Size >= largeFile || media.IsVideo(file.Path) && !isResourceFork(file.Path)
+		return matters && !known[media.PathKey(file.Path)]
+	})
+	slices.SortFunc(untracked, func(a, b media.DiskFile) int {
+		return cmp.Or(cmp.Compare(b.Size, a.Size), strings.Compare(a.Path, b.Path))
+	})
+	return untracked
+}
+
+// isResourceFork knows the few bytes that macOS leaves beside a file on a share, under that file's name.
+func isResourceFork(path string) bool {
+	return strings.HasPrefix(media.BaseName(path), "._")
+}
+
+// Untracked returns the files that would go with its folder, besides its own, and their size.
+func (t *Title) Untracked() (files []media.DiskFile, size int64) {
+	if t.Detail == nil {
+		return nil, 0
+	}
+
+	for _, file := range t.Detail.Untracked {
+		size += file.Size
+	}
+	return t.Detail.Untracked, size
+}
+
+// DescribeFiles names the first few files with their sizes.
+func DescribeFiles(files []media.DiskFile) string {
+	names := lists.Map(files, func(file media.DiskFile) string {
+		return fmt.Sprintf("%q (%s)", redact.Title(media.BaseName(file.Path)), media.Size(file.Size))
+	})
+	return strings.Join(media.Abridged(names, untrackedNamed), ", ")
+}
+
+// weighUntracked comes after the space of the title's own files is known.
+func (v *Verdict) weighUntracked() {
+	files, size := v.Untracked()
+	if len(files) == 0 {
+		return
+	}
+	v.keep(UntrackedFiles, "its folder also holds what its app does not track: "+DescribeFiles(files))
+
+	// They may be links too, so they add nothing to the least that is freed.
+	if v.Disposal.Bin {
+		v.Space.Binned += size
+	} else {
+		v.Space.Most += size
+	}
+}
