@@ -55,7 +55,9 @@ func (b browser) doubleTap(first, next string) {
 		b.t.Fatal(err)
 	}
 
-	// The page's clock is held, so that a slow machine cannot make the second tap a late one.
+	// The page's clock is wound back and held, so that a slow machine cannot make the second tap a late one.
+	const restart = `document.querySelectorAll("button").forEach(b => { b.style.animation = "none"; b.offsetWidth; b.style.animation = "" }), true`
+	read(b, chromedp.Evaluate[bool](restart))
 	read(b, chromedp.Evaluate[bool]("document.getAnimations().forEach(a => { a.pause(); a.currentTime = 250 }), true"))
 	time.Sleep(time.Until(began.Add(225 * time.Millisecond)))
 	b.do(tap(b.middleOf(next)))
