@@ -22,7 +22,7 @@ func TestATitleThatComesToBeWantedDuringAReclaimIsSkipped(t *testing.T) {
 		t.Run(words, func(t *testing.T) {
 			t.Parallel()
 			w := start(t)
-			w.afterDeletions(1, func() { happen(w) })
+			w.afterFirstDeletion(func() { happen(w) })
 
 			result := w.apply(w.reclaiming(sintel, strasse, cinder))
 			w.ended(result, gate.StatusPartial, words)
@@ -45,7 +45,7 @@ func TestAConnectionThatIsRevokedDuringAChangeSendsNoMore(t *testing.T) {
 	}
 
 	w := world{owner.As(all[0].Caller())}
-	w.afterDeletions(1, func() { owner.Call("connections_manage", args{"intent": "revoke", "name": "phone", "mode": "apply"}) })
+	w.afterFirstDeletion(func() { owner.Call("connections_manage", args{"intent": "revoke", "name": "phone", "mode": "apply"}) })
 
 	w.ended(w.apply(w.reclaiming(sintel, strasse, cinder)), gate.StatusPartial, "not_permitted")
 	w.same("on disk", lists.Map([]film{sintel, strasse, cinder}, w.onDisk), "[false true true]")
@@ -138,7 +138,7 @@ func TestAServerThatHangsHidesNoStreamOnAnother(t *testing.T) {
 			http.Error(out, "no", http.StatusBadRequest)
 		}
 	})
-	w.afterDeletions(1, func() { w.Sim.StreamTitle(w.Sim.Films(), cinder.id) })
+	w.afterFirstDeletion(func() { w.Sim.StreamTitle(w.Sim.Films(), cinder.id) })
 
 	w.ended(w.apply(w.deleting(sintel, cinder)), gate.StatusPartial, "is watching")
 	w.same("on disk", w.onDisk(cinder), true)

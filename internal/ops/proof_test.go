@@ -52,7 +52,7 @@ func TestASlowDeletionIsWaitedFor(t *testing.T) {
 
 func TestADeletionOnALostMountIsNotCalledDone(t *testing.T) {
 	w := start(t)
-	w.afterDeletions(1, func() { w.Sim.Films().Unmount("/archive/movies") })
+	w.afterFirstDeletion(func() { w.Sim.Films().Unmount("/archive/movies") })
 
 	w.ended(w.apply(w.deleting(cinder)), gate.StatusUnknown, "may still exist")
 }

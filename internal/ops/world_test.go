@@ -137,12 +137,11 @@ func (w world) sent(method, ending string) int {
 	}))
 }
 
-// afterDeletions lets something happen once Radarr has taken so many deletions.
-func (w world) afterDeletions(count int32, happen func()) {
-	var seen atomic.Int32
+func (w world) afterFirstDeletion(happen func()) {
+	var seen atomic.Bool
 	w.Sim.Radarr.Intercept(func(out http.ResponseWriter, r *http.Request, next http.Handler) {
 		next.ServeHTTP(out, r)
-		if r.Method == http.MethodDelete && seen.Add(1) == count {
+		if r.Method == http.MethodDelete && !seen.Swap(true) {
 			happen()
 		}
 	})
