@@ -117,7 +117,11 @@ func (r *Reader) networkOf(client DownloadClient) (*media.Container, error) {
 	return &network, failure
 }
 
-// TorrentsIn returns the torrents whose data lies in a title's folder.
+// TorrentsIn returns the torrents whose data lies, or may lie, in a title's folder.
 func (r *Reader) TorrentsIn(title *media.Title) []media.Holder {
-	return lists.Where(r.Torrents().All, func(torrent media.Holder) bool { return media.Within(torrent.ContentPath, title.Path) })
+	paths := r.Paths()
+	return lists.Where(r.Torrents().All, func(torrent media.Holder) bool {
+		places := paths.Places(torrent.Transfer)
+		return media.Overlaps(places, title.Path) || media.NamedAlong(places)(title.Path)
+	})
 }

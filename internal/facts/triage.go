@@ -136,6 +136,10 @@ func (r *Reader) addContents(items []triage.Item) {
 
 	parts := stack.Gather(finished, func(item *triage.Item) ([]media.DiskFile, error) {
 		arr := r.stack.Arr(item.Manager.Name)
+		if item.TitleID == 0 {
+			return r.filesOfDownload(arr, item.Download.Download)
+		}
+
 		download, err := r.WithLibraryFiles(arr, item.Download.Download)
 		if err != nil {
 			item.LibraryUnread = true

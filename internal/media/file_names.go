@@ -27,3 +27,8 @@ func IsVideo(file string) bool { return slices.Contains(videoEndings, Ending(fil
 
 // IsSidecar reports whether a file is named as a subtitle, a picture, a note or a checksum.
 func IsSidecar(file string) bool { return slices.Contains(sidecarEndings, Ending(file)) }
+
+// IsArchive reports whether a file is named as an archive, or the first part of one.
+func IsArchive(file string) bool {
+	return slices.Contains([]string{".rar", ".r00", ".001", ".zip", ".7z", ".tar", ".gz", ".bz2", ".tgz"}, Ending(file))
+}

@@ -142,7 +142,7 @@ func (p *Planner) warnOfSeeding(step *gate.Step, arr *stack.Arr, title *media.Ti
 
 	if len(inPlace) > 0 {
 		names := media.Abridged(lists.Map(inPlace, describeSharer), sharersNamed)
-		step.Say(gate.Consequential, "Torrents seed from its folder, and may lose their files and stop: %s.", strings.Join(names, ", "))
+		step.Say(gate.Consequential, "These torrents may seed from its folder, and would lose their files: %s.", strings.Join(names, ", "))
 	}
 	if len(torrents.Unread) > 0 {
 		step.Say(gate.Consequential, "%s could not be read, so torrents there may seed from its folder.", strings.Join(torrents.Unread, ", "))

@@ -1,6 +1,10 @@
 package reclaim
 
-import "bosun/internal/media"
+import (
+	"slices"
+
+	"bosun/internal/media"
+)
 
 // Stays says why the torrent may not be removed with its data, or is blank if it may.
 func (t *Torrent) Stays() string {
@@ -52,6 +56,7 @@ func (v *Verdict) weighSeeding(rules Rules) {
 	mayRemove := rules.RemoveTorrents && !v.Unread.Seeding
 	for _, torrent := range detail.Torrents {
 		v.keepIf(torrent.InPlace && torrent.MarkedKeep(), KeepTag, "a torrent in "+torrent.Client+" that is marked keep has its files there")
+		v.keepIf(torrent.Unplaced && torrent.MarkedKeep(), KeepTag, "a torrent in "+torrent.Client+" that is marked keep may have its files there")
 		v.keepIf(torrent.InPlace, SeedsInPlace, "a torrent in "+torrent.Client+" seeds from its folder")
 		v.keepIf(torrent.Unplaced, SeedingUnknown, "a torrent in "+torrent.Client+" may seed from its folder, under a path that no remote path mapping explains")
 		v.keepIf(torrent.OwesSeeding(torrent.Rule), SeedingDuty, "a private or unknown torrent in "+torrent.Client+" has not met a seeding goal")
@@ -66,6 +71,11 @@ func (v *Verdict) weighSeeding(rules Rules) {
 	linked := v.linkedBytes(detail.Unseen)
 	v.keepIf(linked > 0 && len(v.Leave) > 0, LinkedToTorrent, "a torrent that stays may hold the same data, which deleting would not free")
 	v.Space = v.space(linked)
+}
+
+// MaySeedInPlace reports whether a torrent of unknown place may have its files in the title's folder.
+func (v *Verdict) MaySeedInPlace() bool {
+	return slices.ContainsFunc(v.Leave, func(torrent Torrent) bool { return torrent.Unplaced })
 }
 
 // linkedBytes is how much of the title may stay on disk, through hard links to a torrent that is not removed.

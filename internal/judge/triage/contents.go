@@ -25,7 +25,7 @@ func rejectedAs(file media.Candidate, reason string) bool {
 func (i *Item) NeedsContents(now time.Time) bool {
 	verdict := diagnose.Classify(&i.Download, now)
 	action := usualAction(verdict)
-	return i.TitleID != 0 && (action == Import || action.Removes() && verdict.Cause == diagnose.ImportRejected)
+	return action == Purge || i.TitleID != 0 && (action == Import || action.Removes() && verdict.Cause == diagnose.ImportRejected)
 }
 
 // decideRejected is for a finished download whose videos the app does not want.

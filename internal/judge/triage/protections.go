@@ -25,8 +25,16 @@ func (i *Item) reasonToKeep() string {
 		return "It may be from a private tracker, and still owe seeding."
 	case t.SeedsOn():
 		return "Its client is set to go on seeding it."
+	case i.mayHoldWholeEpisodes():
+		return "Some of its episodes may be complete, and the library lacks some."
 	}
 	return ""
+}
+
+// mayHoldWholeEpisodes is true of an unfinished pack with at least an episode's share of its data.
+func (i *Item) mayHoldWholeEpisodes() bool {
+	progress := i.Transfer.Progress
+	return progress < 1 && progress*float64(len(i.Episodes)) >= 1 && !i.AllOnDisk()
 }
 
 // OwesSeeding reports whether removing it might count as a hit and run. A torrent with no seeding goal is taken to owe some.

@@ -2,6 +2,7 @@
 package triage
 
 import (
+	"slices"
 	"time"
 
 	"bosun/internal/judge/diagnose"
@@ -100,16 +101,10 @@ func decide(item *Item, now time.Time, filled map[slot]bool) Decision {
 		d.leave(Manual, "Its instance is read-only.")
 	case d.Transfer != nil && d.Transfer.MarkedKeep():
 		d.leave(Manual, "It is marked keep in its download client.")
-	case d.Action == Purge && d.SharerKept:
-		d.leave(Manual, "A torrent that is marked keep may use its files.")
 	case d.ClientUnread && d.IsTorrent():
 		d.leave(Hold, "Its download client could not be read.")
-	case d.Action == Purge && d.holdsLibrary():
-		d.leave(Manual, "Its folder is or holds one of the library's, which removing it could erase.")
 	case d.Action == Purge:
-		d.Erase = true
-		// Without a grab in the history, the app has nothing to put on its blocklist.
-		d.Blocklist = d.Grabbed()
+		d.decidePurge()
 	case !d.Grabbed() || d.TitleID == 0:
 		d.leave(Manual, "It was not grabbed for a title in this library, so it may be someone's own.")
 	case d.Claimed:
@@ -156,6 +151,28 @@ func usualAction(v diagnose.Verdict) Action {
 func (d *Decision) leave(action Action, note string) {
 	d.Action = action
 	d.Note = note
+}
+
+// decidePurge erases malware whatever it owes its tracker, but nothing else along with it.
+func (d *Decision) decidePurge() {
+	mayBeWanted := func(file media.DiskFile) bool { return media.IsArchive(file.Path) || media.IsVideo(file.Path) }
+
+	switch {
+	case d.SharerKept:
+		d.leave(Manual, "A torrent that is marked keep may use its files.")
+	case d.holdsLibrary() || d.InLibrary:
+		d.leave(Manual, "It is or holds part of a library's folder, which removing it could erase.")
+	case d.IsTorrent() && d.SharersUnread:
+		d.leave(Hold, "A torrent client that may share its files could not be read.")
+	case !d.Contents.Known:
+		d.leave(Hold, "The files in it could not be listed.")
+	case slices.ContainsFunc(d.Contents.Value, mayBeWanted):
+		d.leave(Manual, "It also holds an archive or a video, which may be the real thing.")
+	default:
+		d.Erase = true
+		// Without a grab in the history, the app has nothing to put on its blocklist.
+		d.Blocklist = d.Grabbed()
+	}
 }
 
 // decideRemoval takes the reason why its data must not be erased, or "".

@@ -49,6 +49,9 @@ func finished(remark string) trait {
 		i.OutputPath, i.Progress.Remaining = "/downloads/Film", 0
 		i.HasFile = remark == surplusRemark
 		containing("a.mkv", "a.nfo")(i)
+		if remark == malwareRemark {
+			containing("a.mkv.lnk", "a.nfo")(i)
+		}
 		i.Transfer.State, i.Transfer.Progress, i.Transfer.Remaining = media.TransferSeeding, 1, 0
 	}
 }
@@ -159,7 +162,7 @@ func TestDecisions(t *testing.T) {
 		"dead, someone's own":       {dead(func(i *Item) { i.Progress.Added = 0 }), "manual"},
 		"dead pack, part aired": {dead(episodes(
 			media.Episode{ID: 1, Monitored: true, Airs: hoursAgo(1)}, media.Episode{ID: 2, Airs: hoursAgo(1)}, media.Episode{ID: 3, Monitored: true, Airs: hoursAgo(-1)},
-		)), "replace erase blocklist search[1]"},
+		)), "replace blocklist search[1]"},
 		"a moment's stall":          {dead(func(i *Item) { i.Transfer.LastActivity = hoursAgo(1) }), "wait"},
 		"outage":                    {dead(func(i *Item) { i.Swarm.Stalled = 3 }), "manual"},
 		"full disk":                 {dead(finished("Not enough free space")), "manual"},
@@ -241,7 +244,8 @@ func TestNothingProtectedOrUnknownIsRemoved(t *testing.T) {
 		halted := complete && maybe(3, stopped)
 		sharing := maybe(5, shared)
 		protected := maybe(10, inLibrary) || sharing || notPublic && !met
-		unknown := maybe(10, func(i *Item) { i.SharersUnread = true }) || plight.name != "blameless" && maybe(10, noClient)
+		sharersUnread := maybe(10, func(i *Item) { i.SharersUnread = true })
+		unknown := sharersUnread || plight.name != "blameless" && maybe(10, noClient)
 		rejected := plight.name == "surplus" || plight.name == "sample"
 		unexplained := rejected && (maybe(8, containing("a.mkv", "a.rar")) || maybe(8, contentsUnread) || maybe(8, containing("a.mkv", "Extras/b.mkv")))
 		unknown = unknown || unexplained
@@ -262,6 +266,10 @@ func TestNothingProtectedOrUnknownIsRemoved(t *testing.T) {
 			}
 		case !d.Action.Removes() && (d.Erase || d.Blocklist) || d.Action != Import && d.Imports != nil:
 			broken = "does more than its action says"
+		case plight.name == "malware" && sharersUnread:
+			if d.Action.Acts() {
+				broken = "erased what a torrent that is marked keep may share"
+			}
 		case plight.name == "malware":
 			if !readOnly && (d.Action != Purge || !d.Erase || d.Blocklist != (item.Progress.Added != 0)) {
 				broken = "spared malware"

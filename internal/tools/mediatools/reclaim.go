@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 
 	"bosun/internal/catalog"
 	"bosun/internal/facts"
@@ -175,7 +176,7 @@ func (r *reclaiming) addSteps(plan reclaim.Plan) {
 		})
 	}
 	if len(r.answer.Items) > 0 {
-		r.sumUp()
+		r.sumUp(plan)
 	}
 
 	if r.named != nil {
@@ -192,7 +193,7 @@ func (r *reclaiming) try(verdict *reclaim.Verdict) ops.Deleted {
 	return deleted
 }
 
-func (r *reclaiming) sumUp() {
+func (r *reclaiming) sumUp(plan reclaim.Plan) {
 	change := r.planner.Change
 	if len(r.Facts.Seerrs()) > 0 {
 		change.Warn(watchlistWarning)
@@ -210,6 +211,8 @@ func (r *reclaiming) sumUp() {
 		seeding = "Seeding stops for " + media.Count(torrents, "torrent") + "."
 	} else if r.inventory.Unread().Seeding {
 		seeding = "No torrent is removed, but what is seeding could not be read."
+	} else if slices.ContainsFunc(plan.Delete, (*reclaim.Verdict).MaySeedInPlace) {
+		seeding = "No torrent is removed, but one may seed from a folder that goes."
 	}
 	change.Total = fmt.Sprintf("In all: %s and %s. %s%s %s",
 		media.Count(len(r.answer.Items), "title"), media.Count(files, "file"), spaceWords(r.answer.space()), r.answer.diskWords(), seeding)

@@ -38,6 +38,8 @@ type reclaimed struct {
 
 	goal     int64
 	attempts []attempt
+	// onFullest is set when no library is on a fuller disk than Disk.
+	onFullest bool
 }
 
 type gbRange struct {

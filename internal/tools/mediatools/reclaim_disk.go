@@ -1,6 +1,7 @@
 package mediatools
 
 import (
+	"slices"
 	"strings"
 
 	"bosun/internal/judge/reclaim"
@@ -47,7 +48,24 @@ func (r *reclaiming) onOneDisk(titles []*reclaim.Title) []*reclaim.Title {
 	if len(disks) > 1 {
 		r.answer.OtherDisks = lists.Map(disks[1:min(len(disks), mostDisks)], diskRowOf)
 	}
+	r.warnOfFullerDisk(disks[0])
 	return disks[0].Titles
+}
+
+// warnOfFullerDisk speaks up when type or instance leaves out the disk that is really short of space.
+func (r *reclaiming) warnOfFullerDisk(chosen *reclaim.Disk) {
+	var everything []*reclaim.Title
+	for _, arr := range r.Stack.Managers() {
+		everything = append(everything, r.inventory.Titles(arr)...)
+	}
+
+	disks, _ := reclaim.ByDisk(everything)
+	fullest := disks[0]
+	r.answer.onFullest = slices.Contains(fullest.Titles, chosen.Titles[0])
+	if !r.answer.onFullest && r.in.RootFolder == "" {
+		r.planner.Change.Warn("The disk of %s is fuller, with %s free, and gains nothing: type or instance leaves its titles out.",
+			strings.Join(diskRowOf(fullest).RootFolders, ", "), media.Size(fullest.Free))
+	}
 }
 
 // disksUnread names the instances in scope whose disks are not all known.
@@ -67,7 +85,7 @@ func (a *reclaimed) diskWords() string {
 	}
 
 	words := " All of it is on the disk of " + strings.Join(a.Disk.RootFolders, ", ")
-	if len(a.OtherDisks) > 0 {
+	if a.onFullest && len(a.OtherDisks) > 0 {
 		words += ", which has the least free space"
 	}
 	return words + "."
