@@ -126,11 +126,12 @@ func (w weighedLoss) seededWords() string {
 
 	// Rounded down, so that it never seems to have met a goal that it is short of.
 	text := fmt.Sprintf("%s at ratio %.1f after %s", lead, math.Floor(transfer.Ratio*10+1e-6)/10, seeded)
-	if transfer.SeedsOn() {
+	switch {
+	case transfer.SeedsOn():
 		text += ", though its client is set to go on seeding it"
-	} else if transfer.GoalUnmet() {
+	case transfer.GoalUnmet():
 		text += ", short of its goal of " + transfer.Goal().String()
-	} else if transfer.ShortOf(w.loss.Rule) {
+	case transfer.ShortOf(w.loss.Rule):
 		text += ", short of its indexer's goal of " + w.loss.Rule.String()
 	}
 	return text + "."

@@ -2,6 +2,7 @@ package mediatools_test
 
 import (
 	"slices"
+	"strings"
 	"testing"
 
 	"bosun/internal/sim"
@@ -91,4 +92,24 @@ func TestReclaimTakesATitleOutsideTheRootFoldersOnlyByName(t *testing.T) {
 	}
 	says(t, plan.Text, "The disk of 1 title is unknown")
 	says(t, b.Call(reclaimName, bosuntest.Args{"title": "Salt & Cinder"}).Text, "frees 6.9 GB")
+}
+
+func TestOtherToolsSeeAFullShareThatNoAppLists(t *testing.T) {
+	for free, full := range map[int64]bool{1e9: true, 900e9: false} {
+		b := bosuntest.Start(t, bosuntest.Options{})
+		mountEverywhere(b, servarr.Mount{Path: "/media", FreeSpace: free, TotalSpace: terabyte, Unlisted: true})
+
+		health := b.Call("health_check", nil).Text
+		if strings.Contains(health, "The disk at /media/") != full {
+			t.Errorf("with %d bytes free:\n%s", free, health)
+		}
+
+		film := b.Call("arr_library_query", bosuntest.Args{"view": "movies", "query": "Sintel"}).Str("applications.0.data.items.0.reference")
+		roots := b.Call("arr_config_observe", bosuntest.Args{"domain": "root_folders", "instance": "radarr"})
+		root := roots.Row("applications.0.data.records", "name", "/media/movies").Str("reference")
+		move := b.Try("arr_library_change", bosuntest.Args{"intent": "move_media", "mode": "plan", "media": film, "rootFolder": root})
+		if move.Failed != full || strings.Contains(move.Text, "1.0 GB free") != full {
+			t.Errorf("with %d bytes free:\n%s", free, move.Text)
+		}
+	}
 }
