@@ -1,9 +1,9 @@
 package reclaim
 
 import (
+	"slices"
 	"strings"
 
-	"bosun/internal/lists"
 	"bosun/internal/media"
 )
 
@@ -41,11 +41,16 @@ func likenessOf(files []media.File, imports []media.TorrentImport) likeness {
 func namesOf(file media.File, imports []media.TorrentImport) []string {
 	names := []string{releaseName(media.BaseName(file.RelativePath))}
 	for _, origin := range imports {
-		if origin.MayBe(file) {
-			names = lists.AppendNew(names, lists.Map(origin.Names, releaseName)...)
+		if !origin.MayBe(file) {
+			continue
+		}
+		for _, name := range origin.Names {
+			names = append(names, releaseName(name))
 		}
 	}
-	return lists.Where(names, func(name string) bool { return name != "" })
+
+	slices.Sort(names)
+	return slices.DeleteFunc(slices.Compact(names), func(name string) bool { return name == "" })
 }
 
 // releaseName is the same for a release's folder and its file, with dots or with spaces.

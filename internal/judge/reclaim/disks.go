@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 
-	"bosun/internal/lists"
 	"bosun/internal/media"
 )
 
@@ -58,13 +57,19 @@ func ByDisk(titles []*Title) (disks []*Disk, unplaced []*Title) {
 		}
 
 		mount := title.Place.Disk
-		disk, found := lists.Find(disks, func(disk *Disk) bool { return disk.holds(mount) })
-		if !found {
-			disk = &Disk{Free: *mount.Free}
-			disks = append(disks, disk)
+		at := slices.IndexFunc(disks, func(disk *Disk) bool { return disk.holds(mount) })
+		if at < 0 {
+			at = len(disks)
+			disks = append(disks, &Disk{Free: *mount.Free})
 		}
-		disk.mounts = lists.AppendNew(disk.mounts, mount)
-		disk.Folders = lists.AppendNew(disk.Folders, title.Place.Folder)
+
+		disk := disks[at]
+		if !slices.Contains(disk.mounts, mount) {
+			disk.mounts = append(disk.mounts, mount)
+		}
+		if !slices.Contains(disk.Folders, title.Place.Folder) {
+			disk.Folders = append(disk.Folders, title.Place.Folder)
+		}
 		disk.Titles = append(disk.Titles, title)
 	}
 

@@ -6,7 +6,6 @@ import (
 	"strings"
 	"sync"
 
-	"bosun/internal/lists"
 	"bosun/internal/media"
 )
 
@@ -39,7 +38,10 @@ func (x *TorrentIndex) locate() {
 		torrent := &x.Torrents[i]
 		places := x.Paths.Places(&torrent.Transfer)
 
-		x.locations[i] = location{keys: lists.Map(places, media.PathKey), name: releaseName(torrent.Name)}
+		x.locations[i] = location{name: releaseName(torrent.Name)}
+		for _, place := range places {
+			x.locations[i].keys = append(x.locations[i].keys, media.PathKey(place))
+		}
 		if len(places) > 0 {
 			x.locations[i].folders = media.FolderNames(places[0])
 		}

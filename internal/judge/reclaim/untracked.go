@@ -6,9 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"bosun/internal/lists"
 	"bosun/internal/media"
-	"bosun/internal/redact"
 )
 
 const (
@@ -24,10 +22,14 @@ func Untracked(folder string, onDisk []media.DiskFile, tracked []media.File) []m
 		known[media.PathKey(media.JoinPath(folder, file.RelativePath))] = true
 	}
 
-	untracked := lists.Where(onDisk, func(file media.DiskFile) bool {
+	var untracked []media.DiskFile
+	for _, file := range onDisk {
 		matters := file.Size >= largeFile || media.IsVideo(file.Path) && !isResourceFork(file.Path)
-		return matters && !known[media.PathKey(file.Path)]
-	})
+		if matters && !known[media.PathKey(file.Path)] {
+			untracked = append(untracked, file)
+		}
+	}
+
 	slices.SortFunc(untracked, func(a, b media.DiskFile) int {
 		return cmp.Or(cmp.Compare(b.Size, a.Size), strings.Compare(a.Path, b.Path))
 	})
@@ -53,9 +55,10 @@ func (t *Title) Untracked() (files []media.DiskFile, size int64) {
 
 // DescribeFiles names the first few files with their sizes.
 func DescribeFiles(files []media.DiskFile) string {
-	names := lists.Map(files, func(file media.DiskFile) string {
-		return fmt.Sprintf("%q (%s)", redact.Title(media.BaseName(file.Path)), media.Size(file.Size))
-	})
+	var names []string
+	for _, file := range files {
+		names = append(names, fmt.Sprintf("%q (%s)", media.BaseName(file.Path), media.Size(file.Size)))
+	}
 	return strings.Join(media.Abridged(names, untrackedNamed), ", ")
 }
 
