@@ -117,6 +117,7 @@ func (inv *Inventory) addWatching(title *reclaim.Title) {
 	watch := joinWatch(watchedRecord(title.Title), listings, unplaced, r.histories())
 	title.Viewers = watch.Viewers
 	title.Uncovered = watch.Uncovered
+	title.Relisted = watch.Relisted
 	title.SetStreams(streams)
 	title.Requests = inv.identifyRequesters(title.Requests)
 }

@@ -6,6 +6,9 @@ import (
 	"bosun/internal/media"
 )
 
+// shortPlay is how long a play is taken to have run before it stopped.
+const shortPlay = media.Time(60 * 60)
+
 // provenCoverage holds what a history claims to cover against its server's own record of finished plays.
 // A keeper does not know when it was down, or when an account's history was switched on or purged,
 // but a finished play that it lacks shows that it may lack unfinished ones from then too.
@@ -17,54 +20,64 @@ func provenCoverage(history media.History, log media.WatchLog, index *media.Item
 		claims[account.UserID] = account
 	}
 
-	// Where the server tells more, its dates include marks made by hand, which no keeper sees.
-	for _, account := range log.Coverage {
-		if account.Sees == media.AllPlays {
-			delete(claims, account.UserID)
-		}
-	}
-
+	var everyone recordedPlays
 	for _, play := range history.Plays {
+		everyone.times = append(everyone.times, play.At)
 		if plays := recorded[play.UserID]; plays != nil {
 			plays.times = append(plays.times, play.At)
 			plays.latestByTitle[play.TitleID] = max(plays.latestByTitle[play.TitleID], play.At)
 		}
 	}
+	slices.Sort(everyone.times)
 	for _, plays := range recorded {
 		slices.Sort(plays.times)
 	}
 
 	lastMissed := map[string]media.Time{}
-	for id, viewers := range log.Viewers {
-		item := index.ByID(id)
-		for _, viewer := range viewers {
-			claimed := item != nil && claims[viewer.UserID].Covers(item, viewer.LastPlayed)
-			if claimed && !recorded[viewer.UserID].has(id, viewer.LastPlayed) {
-				lastMissed[viewer.UserID] = max(lastMissed[viewer.UserID], viewer.LastPlayed)
-			}
+	var lastOutage media.Time
+	for _, play := range finishedPlays(log) {
+		item := index.ByID(play.TitleID)
+		claimed := item != nil && claims[play.UserID].Covers(item, play.At)
+		if !claimed || recorded[play.UserID].has(play.TitleID, play.At) {
+			continue
+		}
+
+		lastMissed[play.UserID] = max(lastMissed[play.UserID], play.At)
+		if !everyone.runningAt(play.At) {
+			lastOutage = max(lastOutage, play.At)
 		}
 	}
 
 	coverage := slices.Clone(history.Coverage)
 	for i := range coverage {
 		account := &coverage[i]
-		missed, anyMissed := lastMissed[account.UserID]
-		if !anyMissed {
-			continue
-		}
-
-		// Only the account's next recorded play shows that recording began again.
-		next, resumed := recorded[account.UserID].firstFrom(missed)
-		account.Gap = "The kept history lacks a play of " + missed.Day() + ", so it may lack others."
-		account.Since = next
-		if !resumed {
-			account.Sees = media.NoPlays
-		}
+		// Anyone's next play shows that the keeper was back, but only their own that an account was recorded again.
+		everyone.resumeAfter(lastOutage, account)
+		recorded[account.UserID].resumeAfter(lastMissed[account.UserID], account)
 	}
 	return coverage
 }
 
-// recordedPlays is when one account's plays in a history stopped.
+// finishedPlays returns the plays in a server's record that a keeper should have seen.
+func finishedPlays(log media.WatchLog) []media.PastPlay {
+	// Where the server tells more, its viewers' dates include marks made by hand, which no keeper sees.
+	hasMarks := map[string]bool{}
+	for _, account := range log.Coverage {
+		hasMarks[account.UserID] = account.Sees == media.AllPlays
+	}
+
+	plays := slices.Clone(log.Logged)
+	for id, viewers := range log.Viewers {
+		for _, viewer := range viewers {
+			if !hasMarks[viewer.UserID] {
+				plays = append(plays, media.PastPlay{UserID: viewer.UserID, TitleID: id, At: viewer.LastPlayed})
+			}
+		}
+	}
+	return plays
+}
+
+// recordedPlays is when the plays in a history stopped, of one account or of all.
 type recordedPlays struct {
 	// times is in order.
 	times         []media.Time
@@ -80,6 +93,30 @@ func (p *recordedPlays) has(titleID string, at media.Time) bool {
 
 	nearest, found := p.firstFrom(at - longestPlay)
 	return found && nearest <= at+longestPlay
+}
+
+// runningAt reports whether one of the plays was being recorded at a time.
+func (p *recordedPlays) runningAt(at media.Time) bool {
+	stopped, found := p.firstFrom(at)
+	return found && stopped <= at+shortPlay
+}
+
+// resumeAfter starts an account's coverage at the first of the plays after a missed one. Zero is none missed.
+func (p *recordedPlays) resumeAfter(missed media.Time, account *media.AccountCoverage) {
+	if missed == 0 || account.Sees != media.AllPlays {
+		return
+	}
+
+	next, resumed := p.firstFrom(missed)
+	if resumed && next < account.Since {
+		return
+	}
+
+	account.Gap = "The kept history lacks a play of " + missed.Day() + ", so it may lack others."
+	account.Since = next
+	if !resumed {
+		account.Sees = media.NoPlays
+	}
 }
 
 func (p *recordedPlays) firstFrom(at media.Time) (media.Time, bool) {

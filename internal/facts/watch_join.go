@@ -54,6 +54,7 @@ func joinWatch(title watchedTitle, listings []listing, unplaced []playIndex, kep
 		// A server dates an item anew when it is upgraded or added again, so the earlier date counts.
 		from := min(title.added, listed.item.Added)
 		watch.Uncovered = lists.AppendNew(watch.Uncovered, listed.watch.Coverage.Gaps(name, listed.item, from, kept.coverage[name])...)
+		watch.Relisted = append(watch.Relisted, listed.watch.Coverage.GapsBefore(name, listed.item, from, kept.coverage[name])...)
 	}
 
 	plays := kept.plays.of(title, listings)

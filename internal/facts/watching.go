@@ -97,11 +97,12 @@ func (r *Reader) WatchOn(server Server, item *media.Item, breadth Breadth) (medi
 	return watch, nil
 }
 
-// joinHistories spares a question about one title the reading of whole histories, if the servers cover everyone.
+// joinHistories spares a question about one title the reading of whole histories,
+// if the servers cover everyone and know of a viewer. A history may hold a play that they have lost.
 func (r *Reader) joinHistories(title watchedTitle, listings []listing, unplaced []playIndex, breadth Breadth) media.Watch {
 	if breadth == OneTitle {
 		watch := joinWatch(title, listings, unplaced, &histories{})
-		if len(watch.Uncovered) == 0 {
+		if len(watch.Viewers) > 0 && len(watch.Uncovered) == 0 {
 			return watch
 		}
 	}

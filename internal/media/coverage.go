@@ -70,6 +70,17 @@ type WatchGap struct {
 	Others int
 	// Gap and Fix are the server's words, and HistoryGap those of a keeper of history that falls short too.
 	Gap, Fix, HistoryGap string
+	// Until is when the server added its item, for a gap that ends there.
+	Until Time
+}
+
+// scanDelay is how long a server may take to find new files.
+const scanDelay = Time(24 * 60 * 60)
+
+// Hides reports whether a gap that ends with the server's adding of an item may hide a play from a time on.
+// An item that was added well after the files arrived may have replaced another, whose state went with it.
+func (g WatchGap) Hides(arrived, since Time) bool {
+	return g.Until > arrived+scanDelay && g.Until >= since
 }
 
 // Who names the accounts: "guest" and 2 more.
@@ -108,6 +119,33 @@ func (c Coverage) Gaps(server string, item *Item, from Time, kept map[string][]A
 		} else {
 			gaps[at].Others++
 		}
+	}
+	return gaps
+}
+
+// GapsBefore returns the accounts that only the server covers for a title, and so only since it added the item.
+func (c Coverage) GapsBefore(server string, item *Item, from Time, kept map[string][]AccountCoverage) []WatchGap {
+	if item.Added <= from+scanDelay {
+		return nil
+	}
+
+	var sinceAdded Coverage
+	for _, account := range c {
+		if account.Covers(item, from) {
+			sinceAdded = append(sinceAdded, AccountCoverage{
+				UserID: account.UserID,
+				User:   account.User,
+				Sees:   AllPlays,
+				Since:  item.Added,
+				Gap:    "It added some titles well after their files arrived, so it may have lost unfinished plays of them.",
+				Fix:    "Name those titles to delete them.",
+			})
+		}
+	}
+
+	gaps := sinceAdded.Gaps(server, item, from, kept)
+	for i := range gaps {
+		gaps[i].Until = item.Added
 	}
 	return gaps
 }

@@ -46,6 +46,8 @@ type Watch struct {
 	Gaps
 	// Uncovered is whose plays of it nothing can tell. Adapters leave it empty, for whoever joins sources.
 	Uncovered []WatchGap
+	// Relisted is whose unfinished plays a server has lost if it made its item anew. See WatchGap.Hides.
+	Relisted []WatchGap
 }
 
 // State is part_watched while anyone is in the middle, whoever else has finished, and for what was only ever begun.
@@ -80,6 +82,8 @@ type WatchLog struct {
 	Viewers map[string][]Viewer
 	// Unplaced are the plays whose item the server has lost. They are matched to titles by provider ids or by name.
 	Unplaced []PastPlay
+	// Logged are the finished plays in the server's own history, if it keeps one. Marks made by hand are not among them.
+	Logged []PastPlay
 	Gaps
 }
 

@@ -63,7 +63,13 @@ func (w *watchReading) finish(ctx context.Context, history []historyRow, read fu
 	}
 
 	w.record.addHistory(history)
-	return w.record.tally.Log(w.record.coverage)
+
+	log := w.record.tally.Log(w.record.coverage)
+	log.Logged = make([]media.PastPlay, len(history))
+	for i, row := range history {
+		log.Logged[i] = row.play
+	}
+	return log
 }
 
 // WatchAll implements media.Server.

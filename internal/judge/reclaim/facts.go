@@ -22,6 +22,8 @@ type Title struct {
 	Listed  bool
 	// Uncovered is whose plays of it no source can tell.
 	Uncovered []media.WatchGap
+	// Relisted is whose unfinished plays a server has lost if it made its item anew.
+	Relisted []media.WatchGap
 	// Saved is the favourites and playlists that it is in.
 	Saved []media.Saved
 	// Streams words each stream of it that is playing or paused.

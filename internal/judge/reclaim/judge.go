@@ -10,6 +10,8 @@ import (
 // Verdict is what deleting one title would mean.
 type Verdict struct {
 	*Title
+	// WatchGaps is whose plays of it, among those that would keep it, no source can tell.
+	WatchGaps []media.WatchGap
 	// Concerns are the reasons to keep it, the firm ones first.
 	Concerns []Concern
 	Space    Space

@@ -24,7 +24,7 @@ func (v *Verdict) Reasons() []string {
 // playsKnown reports whether every play of the title has been seen, with its date.
 func (v *Verdict) playsKnown() bool {
 	undated := slices.ContainsFunc(v.Viewers, func(viewer media.Viewer) bool { return viewer.LastPlayed == 0 })
-	return v.Listed && !v.Unread.Watch && len(v.Uncovered) == 0 && !undated
+	return v.Listed && !v.Unread.Watch && len(v.WatchGaps) == 0 && !undated
 }
 
 func (v *Verdict) playReason() string {

@@ -29,8 +29,15 @@ func (v *Verdict) weighWatching(rules Rules) {
 	}
 
 	v.weighSaved()
-	if len(v.Uncovered) > 0 {
-		gap := v.Uncovered[0]
+	v.WatchGaps = slices.Clone(v.Uncovered)
+	for _, gap := range v.Relisted {
+		// Only its files tell when a title arrived: it may have been wanted for long before.
+		if v.Detail != nil && gap.Hides(first, since) {
+			v.WatchGaps = append(v.WatchGaps, gap)
+		}
+	}
+	if len(v.WatchGaps) > 0 {
+		gap := v.WatchGaps[0]
 		v.keep(WatchUnknown, gap.Server+" does not tell whether "+gap.Who()+" began it")
 	}
 

@@ -3,20 +3,37 @@ package shelf
 import (
 	"path"
 	"slices"
+	"time"
 )
 
-// AddAgain is the server removing a film or a series and finding its files anew.
+// AddAgain is the server removing a film or a series and finding its files anew, as of now.
 // Everyone's state of it is gone, and its plays are left in the history as those of an item that is no more.
 func (s *Shelf) AddAgain(title string) {
+	var now time.Time
+	s.Locked(func(w *World) { now = w.now() })
+	s.AddAgainAt(title, now)
+}
+
+// AddAgainAt is AddAgain at another time.
+func (s *Shelf) AddAgainAt(title string, at time.Time) {
 	s.Locked(func(w *World) {
-		leaves := w.named(title).Leaves()
+		item := w.named(title)
+		leaves := item.Leaves()
+		for _, sitting := range w.Sittings() {
+			if sitting.Percent > 0 && slices.Contains(leaves, sitting.Item) {
+				sitting.Item = removed(sitting.Item)
+				w.forgotten = append(w.forgotten, sitting)
+			}
+		}
 		for i, play := range w.History {
 			if slices.Contains(leaves, play.Item) {
 				w.History[i].Item = removed(play.Item)
 			}
 		}
 
+		item.Added = at
 		for _, leaf := range leaves {
+			leaf.Added = at
 			for _, user := range w.Users {
 				delete(w.marks, markKey{user.ID, leaf.ID})
 			}

@@ -151,7 +151,9 @@ type World struct {
 	// HistoryBroken makes every reading of plays across users fail.
 	HistoryBroken bool
 
-	now        func() time.Time
+	now func() time.Time
+	// forgotten are the unfinished plays of removed items, which only an app that watches the server still has.
+	forgotten  []Sitting
 	byID       map[int]*Item
 	marks      map[markKey]Mark
 	matches    map[int]func(*Item)

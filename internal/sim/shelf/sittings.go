@@ -18,7 +18,7 @@ type Sitting struct {
 
 // Sittings lists the finished plays and those left unfinished, oldest first. A mark made by hand is neither.
 func (w *World) Sittings() []Sitting {
-	var sittings []Sitting
+	sittings := slices.Clone(w.forgotten)
 	for _, play := range w.History {
 		sittings = append(sittings, Sitting{User: play.User, Item: play.Item, Stopped: play.At})
 	}

@@ -111,7 +111,7 @@ func (r *reclaiming) describe(plan reclaim.Plan) {
 func (r *reclaiming) explainWatchGaps(plan reclaim.Plan) {
 	var gaps []media.WatchGap
 	for _, verdict := range slices.Concat(plan.Delete, plan.Kept) {
-		gaps = lists.AppendNew(gaps, verdict.Uncovered...)
+		gaps = lists.AppendNew(gaps, verdict.WatchGaps...)
 	}
 
 	change := r.planner.Change

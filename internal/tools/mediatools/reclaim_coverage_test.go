@@ -66,7 +66,7 @@ func TestPlaysOfAFilmThatWasAddedAgainProtectIt(t *testing.T) {
 	b.Sim.Plex.Watch(shelf.Guest, wantedFilm, daysAgo(b, 3))
 	b.Sim.Plex.AddAgain(wantedFilm)
 	b.Sim.Plex.Watch(shelf.Guest, otherFilm, daysAgo(b, 150))
-	b.Sim.Plex.AddAgain(otherFilm)
+	b.Sim.Plex.AddAgainAt(otherFilm, daysAgo(b, 140))
 
 	keepsOnlyTheWantedFilm(t, b, "recently_watched")
 }
@@ -78,7 +78,9 @@ type household struct {
 	plexTV bool
 	// blind is set when someone's watching of any film cannot be known.
 	blind bool
-	story []string
+	// recorded is set when Tautulli has every play on Plex.
+	recorded bool
+	story    []string
 }
 
 func newHousehold(t *testing.T, seed uint64) *household {
@@ -126,6 +128,7 @@ func newHousehold(t *testing.T, seed uint64) *household {
 	}
 
 	h.blind = h.blind || !byPlexTV && !byTautulli
+	h.recorded = byTautulli
 	h.tell("mishap %d", mishap)
 	return h
 }
@@ -173,7 +176,7 @@ func (h *household) live(film string) (wanted bool) {
 	case 8:
 		stack.Plex.Watch(user, film, at)
 		stack.Plex.AddAgain(film)
-		return recent
+		return recent || !h.recorded
 	}
 	return false
 }
