@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 
+	"bosun/internal/judge/reclaim"
 	"bosun/internal/lists"
 	"bosun/internal/media"
 )
@@ -70,7 +71,25 @@ func (r *Reader) WatchOf(title *Title, freshness Freshness, breadth Breadth) med
 
 	watch := r.joinHistories(watched, listings, unplaced, breadth)
 	watch.Unread = append(watch.Unread, unread...)
+	watch.Uncovered = lists.AppendNew(watch.Uncovered, r.recentlyRelisted(title.Title, watch.Relisted)...)
 	return watch
+}
+
+// recentlyRelisted returns the gaps that may hide a recent play of a film. A series' record does not date its files.
+func (r *Reader) recentlyRelisted(title *media.Title, relisted []media.WatchGap) []media.WatchGap {
+	if title.Movie == nil || title.Movie.FileAdded == 0 {
+		return nil
+	}
+
+	since := media.At(r.Now().AddDate(0, 0, -reclaim.DefaultUnwatchedDays))
+	var gaps []media.WatchGap
+	for _, gap := range relisted {
+		if gap.Hides(title.Movie.FileAdded, since) {
+			gap.Until = 0 // So that many titles' gaps are listed as one.
+			gaps = append(gaps, gap)
+		}
+	}
+	return gaps
 }
 
 // WatchOn returns who has watched one of a server's items, by its own record and by the kept histories.

@@ -59,6 +59,8 @@ type MovieFacts struct {
 	Studio              string
 	// Quality is the name of its file's.
 	Quality string
+	// FileAdded is when its file arrived, or zero.
+	FileAdded Time
 	// Available is Radarr's verdict on whether it may look for the film yet.
 	Available                 bool
 	Cinema, Physical, Digital Time

@@ -72,7 +72,8 @@ type titleJSON struct {
 	DigitalRelease      media.Time `json:"digitalRelease"`
 	LastSearched        media.Time `json:"lastSearchTime"`
 	MovieFile           struct {
-		Quality qualityJSON `json:"quality"`
+		Quality   qualityJSON `json:"quality"`
+		DateAdded media.Time  `json:"dateAdded"`
 	} `json:"movieFile"`
 	Collection struct {
 		Title string `json:"title"`
@@ -125,6 +126,7 @@ func (row *titleJSON) title(kind media.Kind) *media.Title {
 		Cinema:  row.InCinemas, Physical: row.PhysicalRelease, Digital: row.DigitalRelease,
 		CollectionTMDB: row.Collection.TMDB, CollectionName: row.Collection.Title,
 		MovieCount: len(row.Movies), SearchOnAdd: row.SearchOnAdd, LastSearched: row.LastSearched,
+		FileAdded: row.MovieFile.DateAdded,
 	}
 	return t
 }

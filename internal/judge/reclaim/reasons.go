@@ -33,6 +33,11 @@ func (v *Verdict) playReason() string {
 		if !v.playsKnown() || arrived == 0 {
 			return ""
 		}
+		for _, gap := range v.Relisted {
+			if v.Detail != nil && gap.Hides(arrived, 0) {
+				return "no play since " + gap.Server + " added it on " + gap.Until.Day()
+			}
+		}
 		return "no play since it arrived on " + arrived.Day()
 	}
 

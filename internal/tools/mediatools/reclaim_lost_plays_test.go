@@ -70,7 +70,12 @@ func TestAServerCoversATitleOnlySinceItAddedItAgain(t *testing.T) {
 		server.AddAgain(wantedFilm)
 		server.AddAgainAt(otherFilm, daysAgo(b, 100))
 
-		keepsOnlyTheWantedFilm(t, b, "watch_unknown", "well after their files arrived")
+		for title, want := range map[string]string{wantedFilm: "unknown", otherFilm: "unwatched"} {
+			if got := b.Call("media_find", bosuntest.Args{"title": title}).Str("titles.0.watched"); got != want {
+				t.Errorf("%s is %q, want %s", title, got, want)
+			}
+		}
+		keepsOnlyTheWantedFilm(t, b, "watch_unknown", "well after their files arrived", "added it on 2026-03-02")
 	}
 }
 
