@@ -13,7 +13,7 @@ var plexCorrections = map[string]func(*openapi3.T){
 		d.Paths.Set("/library/sections", &openapi3.PathItem{Get: d.Paths.Value("/library/sections/all").Get})
 	},
 	"it omits /accounts, which python-plexapi reads": func(d *openapi3.T) {
-		d.Paths.Set("/accounts", &openapi3.PathItem{Get: answering(http.StatusOK)})
+		d.Paths.Set("/accounts", &openapi3.PathItem{Get: answeringOK()})
 	},
 	"a scan is also a GET, as python-plexapi sends it": func(d *openapi3.T) {
 		route := d.Paths.Value("/library/sections/{sectionId}/refresh")
@@ -44,25 +44,25 @@ var jellyfinCorrections = map[string]func(*openapi3.T){
 
 var tracearrCorrections = map[string]func(*openapi3.T){
 	"it is of version 1 alone; these routes are from Tracearr's source": func(d *openapi3.T) {
-		history := answering(http.StatusOK)
+		history := answeringOK()
 		addParameters(history, map[string]*openapi3.Schema{
 			"cursor": openapi3.NewStringSchema(), "pageSize": openapi3.NewIntegerSchema().WithMax(100), "since": openapi3.NewDateTimeSchema(),
 		})
 		d.Paths.Set("/api/v2/public/history", &openapi3.PathItem{Get: history})
 
-		users := answering(http.StatusOK)
+		users := answeringOK()
 		addParameters(users, map[string]*openapi3.Schema{
 			"cursor": openapi3.NewStringSchema(), "pageSize": openapi3.NewIntegerSchema().WithMax(100), "include_removed": openapi3.NewBoolSchema(),
 		})
 		d.Paths.Set("/api/v2/public/users", &openapi3.PathItem{Get: users})
 
-		d.Paths.Set("/api/v2/public/media/{ref}/watchers", &openapi3.PathItem{Get: answering(http.StatusOK)})
+		d.Paths.Set("/api/v2/public/media/{ref}/watchers", &openapi3.PathItem{Get: answeringOK()})
 	},
 }
 
-// answering is an operation with that status and any body.
-func answering(status int) *openapi3.Operation {
-	return &openapi3.Operation{Responses: openapi3.NewResponses(openapi3.WithStatus(status, &openapi3.ResponseRef{Value: openapi3.NewResponse()}))}
+// answeringOK is an operation that answers 200 with any body.
+func answeringOK() *openapi3.Operation {
+	return &openapi3.Operation{Responses: openapi3.NewResponses(openapi3.WithStatus(http.StatusOK, &openapi3.ResponseRef{Value: openapi3.NewResponse()}))}
 }
 
 func addParameters(operation *openapi3.Operation, schemas map[string]*openapi3.Schema) {

@@ -30,13 +30,14 @@ var askedFor = []string{"HD-1080p", "Any", "Demos", "Beach", "NEW"}
 
 func rename(x sim.Exchange, object map[string]any) { extendNames(x, object, hostile) }
 
-// extendNames adds to each name, but for the apps' own words for things and Docker's names, which are one plain word.
+// extendNames adds to each name, but for the apps' own words for things, Docker's names, which are one plain word,
+// and those in a folder's listing, which must agree with the paths of the files on record.
 func extendNames(x sim.Exchange, object map[string]any, ending string) {
 	_, isCommand := object["commandName"]
 	_, isSetting := object["privacy"]
 	_, isQuality := object["resolution"]
 	_, isParameter := object["Value"]
-	if isCommand || isSetting || isQuality || isParameter || x.App == "docker" {
+	if isCommand || isSetting || isQuality || isParameter || x.App == "docker" || strings.HasSuffix(x.Path, "/filesystem") {
 		return
 	}
 	for _, name := range nameFields {

@@ -60,7 +60,7 @@ func (m *mutation) list(o *gate.Outcome, unpredictable bool) {
 	}
 }
 
-// items gives each reference its step's result, in the order of the arguments.
+// items gives each reference its step's result, in the order of the arguments. Of several steps, the first that failed speaks for it.
 func (t *task) items(o *gate.Outcome, d *draft) []item {
 	items := []item{}
 	for _, result := range o.Results {
@@ -69,7 +69,13 @@ func (t *task) items(o *gate.Outcome, d *draft) []item {
 			if result.Err != nil {
 				i.Status = statusError
 			}
-			items = append(items, i)
+
+			at := slices.IndexFunc(items, func(other item) bool { return other.Reference == reference })
+			if at < 0 {
+				items = append(items, i)
+			} else if items[at].Status == statusOK && result.Err != nil {
+				items[at] = i
+			}
 		}
 	}
 	slices.SortStableFunc(items, func(a, b item) int {

@@ -162,7 +162,10 @@ func (s searcher) series(_ context.Context, d *draft, in *seriesSearch) error {
 	if err != nil {
 		return err
 	}
-	s.follow(d, work, ops.SoughtTitle(series)).References = []string{in.Series}
+	s.follow(d, work, ops.SoughtTitle(series))
+	for _, step := range d.planner.Change.Steps {
+		step.References = []string{in.Series}
+	}
 	return nil
 }
 

@@ -207,11 +207,12 @@ func (r *reclaiming) sumUp(plan reclaim.Plan) {
 	}
 
 	seeding := "Nothing known stops seeding."
-	if torrents > 0 {
+	switch {
+	case torrents > 0:
 		seeding = "Seeding stops for " + media.Count(torrents, "torrent") + "."
-	} else if r.inventory.Unread().Seeding {
+	case r.inventory.Unread().Seeding:
 		seeding = "No torrent is removed, but what is seeding could not be read."
-	} else if slices.ContainsFunc(plan.Delete, (*reclaim.Verdict).MaySeedInPlace) {
+	case slices.ContainsFunc(plan.Delete, (*reclaim.Verdict).MaySeedInPlace):
 		seeding = "No torrent is removed, but one may seed from a folder that goes."
 	}
 	change.Total = fmt.Sprintf("In all: %s and %s. %s%s %s",
