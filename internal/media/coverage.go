@@ -32,6 +32,8 @@ type AccountCoverage struct {
 	Sees   PlaysSeen
 	// Since is when the record begins. Zero is from the start.
 	Since Time
+	// ForgetsRemoved is set when unfinished plays may go with an item that the server removes.
+	ForgetsRemoved bool
 	// ExceptLibraries and ExceptTitles are what the source cannot tell for this account,
 	// by the server's ids of libraries, and of films and series.
 	ExceptLibraries []string
@@ -131,7 +133,7 @@ func (c Coverage) GapsBefore(server string, item *Item, from Time, kept map[stri
 
 	var sinceAdded Coverage
 	for _, account := range c {
-		if account.Covers(item, from) {
+		if account.ForgetsRemoved && account.Covers(item, from) {
 			sinceAdded = append(sinceAdded, AccountCoverage{
 				UserID: account.UserID,
 				User:   account.User,

@@ -139,7 +139,7 @@ func (r *watchRecord) addUser(read reading[userState]) {
 		return
 	}
 
-	account := media.AccountCoverage{UserID: u.id, User: u.name, Sees: media.AllPlays}
+	account := media.AccountCoverage{UserID: u.id, User: u.name, Sees: media.AllPlays, ForgetsRemoved: true}
 	if len(read.value.hiddenLibraries)+len(read.value.hiddenTitles) > 0 {
 		account.ExceptLibraries = read.value.hiddenLibraries
 		account.ExceptTitles = read.value.hiddenTitles

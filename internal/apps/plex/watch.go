@@ -31,7 +31,7 @@ func (c *Client) beginReading(ctx context.Context) *watchReading {
 
 	if w.isOwner {
 		w.self = user{id: ownerID, name: known.name(ownerID)}
-		w.record.coverage = media.Coverage{{UserID: ownerID, User: w.self.name, Sees: media.AllPlays}}
+		w.record.coverage = media.Coverage{{UserID: ownerID, User: w.self.name, Sees: media.AllPlays, ForgetsRemoved: true}}
 		return w
 	}
 

@@ -61,21 +61,27 @@ func TestALookupFindsAPlayThatOnlyAHistoryHolds(t *testing.T) {
 	}
 }
 
-func TestAServerCoversATitleOnlySinceItAddedItAgain(t *testing.T) {
-	onPlex := startWithPlex(t, true)
-	onJellyfin := startWithJellyfin(t)
+func TestPlexCoversATitleOnlySinceItAddedItAgain(t *testing.T) {
+	b := startWithPlex(t, true)
+	b.Sim.Plex.PartWatch(shelf.Guest, wantedFilm, 50, daysAgo(b, 2))
+	b.Sim.Plex.AddAgain(wantedFilm)
+	b.Sim.Plex.AddAgainAt(otherFilm, daysAgo(b, 100))
 
-	for b, server := range map[*bosuntest.Bosun]*shelf.Shelf{onPlex: onPlex.Sim.Plex.Shelf, onJellyfin: onJellyfin.Sim.Jellyfin.Shelf} {
-		server.PartWatch(shelf.Guest, wantedFilm, 50, daysAgo(b, 2))
-		server.AddAgain(wantedFilm)
-		server.AddAgainAt(otherFilm, daysAgo(b, 100))
-
-		for title, want := range map[string]string{wantedFilm: "unknown", otherFilm: "unwatched"} {
-			if got := b.Call("media_find", bosuntest.Args{"title": title}).Str("titles.0.watched"); got != want {
-				t.Errorf("%s is %q, want %s", title, got, want)
-			}
+	for title, want := range map[string]string{wantedFilm: "unknown", otherFilm: "unwatched"} {
+		if got := b.Call("media_find", bosuntest.Args{"title": title}).Str("titles.0.watched"); got != want {
+			t.Errorf("%s is %q, want %s", title, got, want)
 		}
-		keepsOnlyTheWantedFilm(t, b, "watch_unknown", "well after their files arrived", "added it on 2026-03-02")
+	}
+	keepsOnlyTheWantedFilm(t, b, "watch_unknown", "well after their files arrived", "added it on 2026-03-02")
+}
+
+// Jellyfin dates an item by its file, and gives a removed item's records to the one that takes its place.
+func TestALateDateOnJellyfinHidesNothing(t *testing.T) {
+	b := startWithJellyfin(t)
+	b.Sim.Jellyfin.AddAgain(otherFilm)
+
+	if got := b.Call("media_find", bosuntest.Args{"title": otherFilm}).Str("titles.0.watched"); got != "unwatched" {
+		t.Errorf("%s is %q", otherFilm, got)
 	}
 }
 
