@@ -178,6 +178,7 @@ func TestGoInstallServes(t *testing.T) {
 	folder, err := cloned()
 	must(t, err)
 	bin := t.TempDir()
-	output(t, command(folder, append(os.Environ(), "GOBIN="+bin), "go", "install", "./cmd/bosun"))
+	// The version comes from the tag, unless a machine's own Go settings turn that default off.
+	output(t, command(folder, append(os.Environ(), "GOBIN="+bin), "go", "install", "-buildvcs=auto", "./cmd/bosun"))
 	wantServer(t, household(t), filepath.Join(bin, "bosun"))
 }
