@@ -166,3 +166,25 @@ func TestTheAPI(t *testing.T) {
 	s.post("/account/end", "id", s.get("/account").find(`name="id" value="(\w{12})"`))
 	script.get("/api/status", "Authorization", key).want(401)
 }
+
+func TestAConnectionThatARestoreSwitchedOffIsSwitchedOnFromItsPage(t *testing.T) {
+	s := serve(t, bosuntest.Options{}).signIn()
+	token := s.yes(s.post("/connect/policy", "name", "tablet")).find(`(bsn_mcp_[\w-]{40,})`)
+	id := s.get("/connect").find(`/connect/policy/([^/"]+)/revoke`)
+	if _, err := s.Core.Store.Exec(t.Context(), `UPDATE policies SET switched_off = TRUE`); err != nil {
+		t.Fatal(err)
+	}
+	works := func() bool {
+		_, works, _ := s.Core.Connections.Authenticate(t.Context(), token)
+		return works
+	}
+
+	s.get("/connect/policy?id="+id).want(200, "Switch it on")
+	if works() {
+		t.Fatal("it works while it is switched off")
+	}
+	s.yes(s.post("/connect/policy", "id", id, "profile", "manage", "enable", "on"))
+	if !works() {
+		t.Error("it was not switched on")
+	}
+}
