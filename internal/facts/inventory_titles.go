@@ -88,7 +88,7 @@ func (inv *Inventory) checkMount(lib *libraryFacts, folder string) {
 	}
 	lib.checkedMounts = append(lib.checkedMounts, folder)
 
-	names, err := lib.arr.Entries(inv.reader.ctx, folder)
+	names, err := inv.reader.Entries(lib.arr, folder)
 	if err != nil {
 		inv.reader.Note(lib.arr.Name, "whether a root folder is empty", err)
 		return

@@ -79,11 +79,6 @@ func (r *Reader) Entries(arr *stack.Arr, folder string) (map[string]bool, error)
 	})
 }
 
-// GiveUpOnStreams has the reader take a server's streams for unreadable, without waiting for it again.
-func (r *Reader) GiveUpOnStreams(server string, why error) {
-	_, _ = once(r, key{fact: "streams", instance: server}, func() ([]media.Playback, error) { return nil, why })
-}
-
 // Present returns a title with what its own instance can come to hold against touching it
 // within seconds: its tags, its downloads and a move. AddStreams adds the rest.
 func (r *Reader) Present(arr *stack.Arr, title *media.Title) *reclaim.Title {

@@ -25,7 +25,14 @@ func (r *Reader) Servers() []Server {
 
 // Streams returns what is playing or paused on a server.
 func (r *Reader) Streams(server Server) ([]media.Playback, error) {
-	return readOnce(r, key{fact: "streams", instance: server.Name}, "what is playing", server.Client.Playing)
+	return readOnce(r, streamsKey(server.Name), "what is playing", server.Client.Playing)
+}
+
+func streamsKey(server string) key { return key{fact: "streams", instance: server} }
+
+// GiveUpOnStreams has the reader take a server's streams for unreadable, without waiting for it again.
+func (r *Reader) GiveUpOnStreams(server string, why error) {
+	_, _ = once(r, streamsKey(server), func() ([]media.Playback, error) { return nil, why })
 }
 
 // Index returns a server's films and series.

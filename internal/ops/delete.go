@@ -260,7 +260,7 @@ func viewingNote(verdict *reclaim.Verdict) string {
 // deletionWarnings tells the protections that naming a title overrides, and what becomes of its torrents.
 func deletionWarnings(verdict *reclaim.Verdict) (warnings []string) {
 	if len(verdict.Concerns) > 0 {
-		warnings = append(warnings, "It is protected: "+protection{concerns: verdict.Concerns}.words()+".")
+		warnings = append(warnings, "It is protected: "+concernWords(verdict.Concerns)+".")
 	}
 	if len(verdict.Remove) > 0 {
 		warnings = append(warnings, "Seeding stops for "+media.Count(len(verdict.Remove), "torrent")+".")

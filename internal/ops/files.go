@@ -127,7 +127,7 @@ func (p *Planner) deleteFile(step *gate.Step, told protection, file media.File) 
 		return err
 	}
 	step.Send = arr.Touching(func(ctx context.Context) error { return sendFileDeletion(ctx, arr, file) }, file.TitleID)
-	step.Confirm = func(ctx context.Context) (bool, error) { return fileIsGone(ctx, arr, file) }
+	step.Confirm = func(ctx context.Context) (bool, error) { return p.fileIsGone(ctx, arr, file) }
 	// Another file may come to have its name.
 	step.Holds = func(ctx context.Context) (bool, error) { return fault.Gone(arr.File(ctx, file.ID)) }
 	return nil
@@ -157,14 +157,14 @@ func sendFileDeletion(ctx context.Context, arr *stack.Arr, file media.File) erro
 		Fix("Check that %s may write to the title's folder and to its recycle bin.", arr.App.Title)
 }
 
-func fileIsGone(ctx context.Context, arr *stack.Arr, file media.File) (bool, error) {
+func (p *Planner) fileIsGone(ctx context.Context, arr *stack.Arr, file media.File) (bool, error) {
 	recordGone, err := fault.Gone(arr.File(ctx, file.ID))
-	if !recordGone || file.Path == "" {
-		return recordGone, err
+	if !recordGone {
+		return false, err
 	}
 
-	names, err := arr.Entries(ctx, media.ParentPath(file.Path))
-	if err != nil || !names[media.BaseName(file.Path)] {
+	seen, err := seesFile(p.facts.Again(ctx), arr, file)
+	if err != nil || !seen {
 		return err == nil, err
 	}
 	return false, &gate.Partly{

@@ -166,7 +166,7 @@ func (w weighedLoss) harms() (sentences []string) {
 	}
 	for _, title := range w.titles {
 		if len(title.concerns) > 0 {
-			sentences = append(sentences, fmt.Sprintf("%q %s, and is protected: %s.", title.title.Label(), there, title.words()))
+			sentences = append(sentences, fmt.Sprintf("%q %s, and is protected: %s.", title.title.Label(), there, concernWords(title.concerns)))
 		}
 	}
 	if len(w.loss.Titles) > titlesNamed {
@@ -208,7 +208,7 @@ func (w weighedLoss) bind(step *gate.Step) {
 	}
 	if step.NeedsYes == nil && (len(loss.Titles) > titlesNamed || loss.TitlesUnread) {
 		step.NeedsYes = fault.New(fault.Conflict, "The files of %q may be those of titles that someone is watching or keeps.", w.removal.Name).
-			Fix("Only a person's yes overrides this, and this connection's profile asks nobody.")
+			Fix(onlyAYes)
 	}
 }
 
@@ -220,18 +220,16 @@ func (w weighedLoss) keptSharers(loss facts.Loss) []string {
 
 // keepRefusal is for a caller who asks nobody, if a keep mark speaks against the removal or cannot be ruled out.
 func (w weighedLoss) keepRefusal() *fault.Error {
-	const override = "Only a person's yes overrides this, and this connection's profile asks nobody."
-
 	switch {
 	case w.loss.MarkedKeep:
 		return fault.New(fault.Conflict, "%q is kept: it is marked keep in %s.", w.removal.Name, w.removal.Client).
-			Fix("If the user wants it gone, the mark must be removed first. %s", override)
+			Fix("If the user wants it gone, the mark must be removed first. %s", onlyAYes)
 	case len(w.keptSharers(w.loss)) > 0:
 		return fault.New(fault.Conflict, "%q is kept: a torrent that is marked keep may use its files.", w.removal.Name).
-			Fix("Remove it without its files. %s", override)
+			Fix("Remove it without its files. %s", onlyAYes)
 	case w.loss.KeepUnread:
 		return fault.New(fault.Conflict, "%q is kept: whether it is marked keep is unknown.", w.removal.Name).
-			Fix("Try again when its client can be read. %s", override)
+			Fix("Try again when its client can be read. %s", onlyAYes)
 	}
 	return nil
 }

@@ -45,9 +45,12 @@ func (g protection) immediate(title *reclaim.Title) []reclaim.Concern {
 	})
 }
 
-// words lists the concerns, or is blank.
-func (g protection) words() string {
-	return strings.Join(lists.Map(g.concerns, func(concern reclaim.Concern) string { return concern.Text }), "; ")
+// onlyAYes ends the remedy of whatever is refused because nobody is asked.
+const onlyAYes = "Only a person's yes overrides this, and this connection's profile asks nobody."
+
+// concernWords lists the concerns, or is blank.
+func concernWords(concerns []reclaim.Concern) string {
+	return strings.Join(lists.Map(concerns, func(concern reclaim.Concern) string { return concern.Text }), "; ")
 }
 
 func (g protection) has(cause reclaim.Cause) bool {
@@ -57,7 +60,7 @@ func (g protection) has(cause reclaim.Cause) bool {
 // protect names the title's protections in a step and binds the step to them.
 func (g protection) protect(step *gate.Step) {
 	if len(g.concerns) > 0 {
-		step.Say(gate.Consequential, "%q is protected: %s.", g.title.Label(), g.words())
+		step.Say(gate.Consequential, "%q is protected: %s.", g.title.Label(), concernWords(g.concerns))
 	}
 	g.bind(step)
 }
@@ -73,7 +76,7 @@ func (g protection) bind(step *gate.Step) {
 	concern, found := lists.Find(g.concerns, g.needsYes)
 	if found && step.NeedsYes == nil {
 		step.NeedsYes = fault.New(fault.Conflict, "%q is kept: %s.", g.title.Label(), concern.Text).
-			Fix("%s Only a person's yes overrides this, and this connection's profile asks nobody.", remedyFor(concern.Cause))
+			Fix("%s %s", remedyFor(concern.Cause), onlyAYes)
 	}
 }
 

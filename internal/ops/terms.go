@@ -78,10 +78,12 @@ type removalStep struct {
 // tieToSharers has a removal stand or fall with those of the torrents that share its files.
 // Its question leaves them out because they go too, so it must not erase the files of one that stays.
 func (p *Planner) tieToSharers(own removalStep, all []removalStep) {
+	sharerKeys := lists.Map(own.told.loss.Sharers, media.Holder.Key)
+
 	var sharers []weighedLoss
 	for _, other := range all {
 		key := media.Holder{Client: other.told.removal.Client, Transfer: other.told.removal.Transfer}.Key()
-		if slices.Contains(lists.Map(own.told.loss.Sharers, media.Holder.Key), key) {
+		if slices.Contains(sharerKeys, key) {
 			sharers = append(sharers, other.told)
 			own.step.NeedsYes = cmp.Or(own.step.NeedsYes, other.step.NeedsYes)
 		}
