@@ -61,7 +61,7 @@ func Start(t testing.TB, options Options) *Bosun {
 	options.Sim.Now = b.Clock.Now
 	if options.Sim.Observe == nil && contract.HasShared() {
 		options.Sim.Observe = func(x sim.Exchange) {
-			if err := contract.CheckSent(x); err != nil {
+			if err := checkSent(x); err != nil {
 				t.Error(err)
 			}
 		}

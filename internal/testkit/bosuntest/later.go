@@ -1,12 +1,19 @@
 package bosuntest
 
 import (
+	"errors"
 	"sync"
 	"testing"
 
 	"bosun/internal/sim"
 	"bosun/internal/testkit/contract"
+	"bosun/internal/testkit/replay"
 )
+
+// checkSent holds a request to the app's document, and to the routes that the replay leaves out.
+func checkSent(x sim.Exchange) error {
+	return errors.Join(contract.CheckSent(x), replay.CheckSent(x))
+}
 
 // CheckLater is an Observe for tests of a call with a time limit of its own. It checks the
 // requests when the test ends, since loading a document can hold an answer up for seconds.
@@ -17,7 +24,7 @@ func CheckLater(t testing.TB) func(sim.Exchange) {
 		mu.Lock()
 		defer mu.Unlock()
 		for _, x := range sent {
-			if err := contract.CheckSent(x); err != nil {
+			if err := checkSent(x); err != nil {
 				t.Error(err)
 			}
 		}

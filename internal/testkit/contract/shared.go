@@ -9,17 +9,30 @@ import (
 	"testing"
 )
 
-// sharedDir is found once, as tests may change directory later. It is "" outside the module.
-var sharedDir = findShared()
+// These are found once, as tests may change directory later. They are "" outside the module.
+var (
+	moduleRoot = findModuleRoot()
+	sharedDir  = findShared()
+)
+
+// ModuleRoot is the folder that holds go.mod.
+func ModuleRoot() string { return moduleRoot }
 
 func findShared() string {
+	if moduleRoot == "" {
+		return ""
+	}
+	return filepath.Join(filepath.Dir(moduleRoot), "shared")
+}
+
+func findModuleRoot() string {
 	dir, err := os.Getwd()
 	if err != nil {
 		return ""
 	}
 	for ; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
 		if _, err := os.Stat(filepath.Join(dir, "go.mod")); err == nil {
-			return filepath.Join(filepath.Dir(dir), "shared")
+			return dir
 		}
 	}
 	return ""

@@ -1,0 +1,149 @@
+package replay
+
+import (
+	"encoding/json"
+	"net/http"
+	"net/http/httptest"
+	"slices"
+	"sync"
+	"testing"
+)
+
+// Player is a server that gives an adapter recorded answers.
+type Player struct {
+	URL string
+	// Fallback, if set, answers the requests that no cued recording does. Otherwise they fail the test.
+	Fallback http.Handler
+
+	t          testing.TB
+	uncalled   []string
+	recordings []Recording
+
+	mu     sync.Mutex
+	cued   []Recording
+	played map[int]bool
+}
+
+// NewPlayer starts one for an app, or skips the test. The folders are passed to Load.
+func NewPlayer(t testing.TB, app string, folders ...string) *Player {
+	t.Helper()
+	return newPlayer(t, app, Load(t, app, folders...))
+}
+
+func newPlayer(t testing.TB, app string, recordings []Recording) *Player {
+	p := &Player{t: t, uncalled: Uncalled(app), recordings: recordings, played: map[int]bool{}}
+
+	server := httptest.NewServer(http.HandlerFunc(p.answer))
+	t.Cleanup(server.Close)
+	p.URL = server.URL
+	return p
+}
+
+// Recording returns the one with that number.
+func (p *Player) Recording(number int) Recording {
+	p.t.Helper()
+
+	index := slices.IndexFunc(p.recordings, func(r Recording) bool { return r.Number == number })
+	if index < 0 {
+		p.t.Fatalf("there is no recording %03d", number)
+	}
+	return p.recordings[index]
+}
+
+// Cue chooses the recordings that answer from now on. A request gets one with its method and path:
+// of several, the one whose query is most like its own, and then the first that is still unplayed.
+func (p *Player) Cue(numbers ...int) {
+	p.t.Helper()
+
+	var cued []Recording
+	for _, number := range numbers {
+		cued = append(cued, p.Recording(number))
+	}
+
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.cued = cued
+}
+
+// Finish fails the test for each recording on a route that bosun calls which the adapter never got.
+func (p *Player) Finish() {
+	p.t.Helper()
+	p.mu.Lock()
+	defer p.mu.Unlock()
+
+	for _, recording := range p.recordings {
+		if !p.played[recording.Number] && !recording.isOnAny(p.uncalled) {
+			p.t.Errorf("%s did not go through the adapter", recording.Name)
+		}
+	}
+}
+
+func (p *Player) answer(w http.ResponseWriter, r *http.Request) {
+	recording, found := p.choose(r)
+
+	switch {
+	case found:
+		recording.ServeHTTP(w, r)
+	case p.Fallback != nil:
+		p.Fallback.ServeHTTP(w, r)
+	default:
+		p.t.Errorf("no cued recording answers %s %s", r.Method, r.URL)
+		w.WriteHeader(http.StatusNotImplemented)
+	}
+}
+
+func (p *Player) choose(r *http.Request) (best Recording, found bool) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+
+	bestScore := -1
+	for _, recording := range p.cued {
+		path, query := recording.target()
+		if recording.Method != r.Method || path != r.URL.EscapedPath() {
+			continue
+		}
+
+		score := 0
+		for name, values := range r.URL.Query() {
+			if slices.Equal(values, query[name]) {
+				score += 2
+			}
+		}
+		if !p.played[recording.Number] {
+			score++
+		}
+
+		if score > bestScore {
+			best = recording
+			bestScore = score
+		}
+	}
+
+	if bestScore < 0 {
+		return best, false
+	}
+	p.played[best.Number] = true
+	return best, true
+}
+
+// ServeHTTP gives the recorded answer to any request. Where there was none, it drops the connection.
+func (r Recording) ServeHTTP(w http.ResponseWriter, _ *http.Request) {
+	if r.Status == 0 {
+		panic(http.ErrAbortHandler)
+	}
+
+	// A body that was not JSON is recorded as a string, and none at all as null.
+	body := []byte(r.Body)
+	var text string
+	if json.Unmarshal(r.Body, &text) == nil {
+		body = []byte(text)
+	} else {
+		w.Header().Set("Content-Type", "application/json")
+	}
+
+	for name, value := range r.ResponseHeaders {
+		w.Header().Set(name, value)
+	}
+	w.WriteHeader(r.Status)
+	_, _ = w.Write(body)
+}

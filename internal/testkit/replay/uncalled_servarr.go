@@ -1,0 +1,5 @@
+package replay
+
+var uncalledPVR = []string{}
+
+var uncalledProwlarr = []string{}
