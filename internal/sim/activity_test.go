@@ -24,19 +24,19 @@ func TestSettleLeavesWhatIsStuck(t *testing.T) {
 
 func TestReleases(t *testing.T) {
 	w := start(t, sim.Options{})
-	found := w.radarr.get("release?movieId=4").is("#", 38, "0.approved", true, "0.protocol", "usenet", "0.seeders", nil, "0.indexerFlags.#", 0, "0.id", nil)
+	found := w.radarr.get("release?movieId=4").is("#", 38, "0.approved", false, "8.approved", true, "0.protocol", "usenet", "0.seeders", nil, "0.indexerFlags.#", 0, "0.id", nil)
 	found.where("rejections.0", "Release is blocklisted").is("#", 2)
 	w.radarr.call(409, "POST release", grabOf(found.at("36")))
 	w.radarr.call(404, "POST release", grabOf(found.at("37"))).mentions("message", "Unable to find matching movie")
 	for range 2 {
-		w.radarr.call(200, "POST release", grabOf(found.at("0"))).is("approved", false)
+		w.radarr.call(200, "POST release", grabOf(found.at("8"))).is("approved", false)
 	}
 	w.radarr.call(200, "POST release", grabOf(found.where("rejected", true).at("0")))
 	w.radarr.get("queue/details?movieId=4").is("#", 3)
 	w.wait(31 * time.Minute)
 	w.radarr.call(404, "POST release", grabOf(found.at("0"))).mentions("message", "in cache")
 
-	pack := w.sonarr.get("release?seriesId=8&seasonNumber=2").at("0").is("fullSeason", true, "indexerFlags", 0)
+	pack := w.sonarr.get("release?seriesId=8&seasonNumber=2").where("approved", true).at("0").is("fullSeason", true, "indexerFlags", 0)
 	w.sonarr.call(200, "POST release", grabOf(pack))
 	for range 4 {
 		w.sonarr.get("queue/details?seriesId=8").is("#", 4)

@@ -124,10 +124,16 @@
 //
 // # Releases
 //
-// A search returns 38 rows, approved ones first: nine qualities from four groups, judged against
+// A search returns 38 rows, by quality and so with rejected ones first: nine qualities from four groups, judged against
 // the profile, the file, the queue and the blocklist. All are rejected for an item whose file or
 // download meets the cutoff, or that is not out yet. The last two are always rejected and cannot be
 // grabbed: "…-DEADLINK" gives 409 and "Unrelated.Home.Video…" 404.
+//
+// On [Stack.Films] and [Stack.Shows]:
+//
+//	BreakIndexers    searches lack their rows and still succeed; health says so a little later
+//	SetClientsDown   a grab is a 500, and a search completes without queueing anything
+//	OfferNumbered    an anime or a daily show, whose releases a standard series rejects
 //
 // # Prowlarr
 //

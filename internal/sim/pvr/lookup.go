@@ -30,6 +30,9 @@ func (a *App) Offer(externalID int, name string, year int, episodes ...int) {
 // candidate is a title that is not in the library, with the defaults a search result shows.
 func (a *App) candidate(m *metadata) *title {
 	t := &title{metadata: m, monitored: a.tv, minimumAvailability: "tba", seriesType: "standard", monitorNewItems: "all"}
+	if m.numbering == daily {
+		t.seriesType = daily
+	}
 	if a.tv {
 		t.seasonMonitored = map[int]bool{}
 		for _, s := range m.seasons {

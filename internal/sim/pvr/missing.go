@@ -16,7 +16,7 @@ func (a *App) Delist(titleID int) {
 }
 
 // OfferOnly leaves the indexers with one release of a title for each list of rejections.
-// An empty list is an approved release, and should come first.
+// An empty list is an approved release.
 func (a *App) OfferOnly(titleID int, rejections ...[]string) {
 	a.Locked(func() { a.titles[titleID].offers = append([][]string{}, rejections...) })
 }

@@ -51,6 +51,7 @@ type App struct {
 	// handed is what the download clients hold, in the queue or not.
 	handed  []*download
 	storage storage
+	outages outages
 
 	last struct{ title, item, file, event, blocked, download int }
 }
@@ -76,8 +77,10 @@ type metadata struct {
 	inCinemas, digital, physical time.Time
 	collection                   *collection
 
-	ended   bool
-	seasons []season
+	// numbering is anime or daily for a series whose releases are not named by season.
+	numbering string
+	ended     bool
+	seasons   []season
 }
 
 // season is a run of weekly episodes.

@@ -32,7 +32,7 @@ func (a *App) newRelease(items []*item, qualityID int, group string, ix servarr.
 	if ix.ID == 2 {
 		r.indexerFlags = 1 // freeleech
 	}
-	r.Listing = ix.List(a.releaseName(items, r.traits), a.typicalSize(t, qualityID)*int64(len(items))+int64(len(group))<<20, a.Now(), age, seeders)
+	r.Listing = ix.List(renumber(a.releaseName(items, r.traits), items), a.typicalSize(t, qualityID)*int64(len(items))+int64(len(group))<<20, a.Now(), age, seeders)
 	return r
 }
 
@@ -41,7 +41,7 @@ func (a *App) typicalSize(t *title, qualityID int) int64 {
 	return int64(t.runtime) * height * height * int64(30+a.weight(qualityID))
 }
 
-// findReleases asks the indexers for the items and judges what comes back, best first.
+// findReleases judges all that the indexers have of the items. The best quality comes first, rejected or not.
 func (a *App) findReleases(items []*item) []*release {
 	t, sources := items[0].title, indexers()
 	if t.offers != nil {
@@ -64,7 +64,6 @@ func (a *App) findReleases(items []*item) []*release {
 			found = append(found, r)
 		}
 	}
-	slices.SortStableFunc(found, func(x, y *release) int { return min(len(x.rejections), 1) - min(len(y.rejections), 1) })
 
 	dead := a.newRelease(items, sdtv, deadGroup, sources[1], 900*day, 0)
 	dead.rejections = []string{"Invalid torrent file at " + dead.DownloadURL}
@@ -87,8 +86,11 @@ func (a *App) judge(r *release, queued []*download) {
 		if !a.belowCutoff(t, held) {
 			reject("%s meets cutoff: %s", what, held.Quality.Name)
 		} else if a.weight(held.Quality.ID) >= a.weight(r.quality.Quality.ID) {
-			reject("%s is of equal or higher preference: %s v%d", what, held.Quality.Name, held.Revision.Version)
+			reject("%s is of equal or higher preference: %s v%d", strings.Replace(what, "file", "file on disk", 1), held.Quality.Name, held.Revision.Version)
 		}
+	}
+	if reason := numberingRejection(r.items); reason != "" {
+		reject("%s", reason)
 	}
 	if p, _ := a.profile(t.profileID); !p.allows(r.quality.Quality) {
 		reject("%s is not wanted in profile", r.quality.Quality.Name)
@@ -113,14 +115,25 @@ func (a *App) judge(r *release, queued []*download) {
 	}
 }
 
+// searchIndexers is any search, interactive or not. A failing indexer only adds nothing to it.
+func (a *App) searchIndexers(items []*item) []*release {
+	answering, asked := a.askIndexers()
+	if asked {
+		a.noteSearch(items)
+	}
+	return servarr.Filter(a.findReleases(items), func(r *release) bool { return slices.Contains(answering, r.IndexerID) })
+}
+
 // search grabs the best approved release, if there is one, and returns how many it grabbed.
 func (a *App) search(items []*item) int {
-	a.noteSearch(items)
-	if found := a.findReleases(items); len(found) > 0 && len(found[0].rejections) == 0 {
-		a.grab(found[0], "UserInvokedSearch")
-		return 1
+	found := a.searchIndexers(items)
+	best := slices.IndexFunc(found, func(r *release) bool { return len(r.rejections) == 0 })
+	if best < 0 || a.outages.clientsDown {
+		return 0
 	}
-	return 0
+
+	a.grab(found[best], "UserInvokedSearch")
+	return 1
 }
 
 func (a *App) noteSearch(items []*item) {
@@ -161,8 +174,7 @@ func (a *App) releasesFor(r *request) []*release {
 	default:
 		return a.rssFeed()
 	}
-	a.noteSearch(items)
-	return a.findReleases(items)
+	return a.searchIndexers(items)
 }
 
 // rssFeed is the answer to a search without a usable selector: releases of all sorts of titles.
@@ -215,6 +227,9 @@ func (a *App) grabRelease(r *request) reply {
 	if chosen.group == deadGroup {
 		panic(servarr.Exception(http.StatusConflict, "Getting release from indexer failed"))
 	}
+	if a.outages.clientsDown {
+		panic(servarr.Crash("%s", a.clientRefusal()))
+	}
 	a.grab(&chosen, "InteractiveSearch")
 	// The answer is the request with defaults filled in. It says nothing about the grab.
 	return servarr.OK(object{
@@ -255,6 +270,9 @@ type episodeRelease struct {
 	MappedEpisodeNumbers   []int  `json:"mappedEpisodeNumbers"`
 	EpisodeRequested       bool   `json:"episodeRequested"`
 	TvdbID                 int    `json:"tvdbId"`
+	AirDate                string `json:"airDate,omitempty"`
+	IsDaily                bool   `json:"isDaily"`
+	IsAbsoluteNumbering    bool   `json:"isAbsoluteNumbering"`
 }
 
 type movieRelease struct {
@@ -295,5 +313,6 @@ func (a *App) renderRelease(r *release, position int) releaseResource {
 	if out.FullSeason {
 		out.EpisodeNumbers = []int{}
 	}
+	out.showNumbering(r.items)
 	return out
 }

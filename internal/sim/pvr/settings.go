@@ -61,11 +61,11 @@ func (a *App) routeSettings() {
 	a.ServeSettings("config/mediamanagement", a.mediaManagement)
 
 	a.Route("GET health", func(*request) reply {
-		return servarr.OK([]object{
+		return servarr.OK(a.withOutages([]object{
 			a.Health("IndexerStatusCheck", "warning", "Indexers unavailable due to failures: Night Owl (Prowlarr)"),
 			a.Health("DownloadClientCheck", "error", "Unable to communicate with Seedbox. Connection refused: http://"+
 				host.SecretUsername+":"+host.SecretPassword+"@"+host.SecretHost+":9091/transmission/rpc"),
-		})
+		}))
 	})
 	a.routeProviders()
 	a.routeRules()

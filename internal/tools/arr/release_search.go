@@ -106,9 +106,16 @@ func (t *task) releases(search func() ([]media.Release, *completeness, error)) (
 		if found = lists.Where(found, func(r media.Release) bool { return r.GUID != "" }); len(found) < total {
 			t.warn("%s without an id cannot be grabbed and are left out.", media.Count(total-len(found), "release"))
 		}
-		return found, complete, err
+		return approvedFirst(found), complete, err
 	})
 	return releasesData{t.Operation.Name, lists.Map(page, t.releaseRow), complete}, err
+}
+
+// approvedFirst keeps the apps' order within each part. They sort by quality alone, which can fill a page with rejected releases.
+func approvedFirst(releases []media.Release) []media.Release {
+	approved := lists.Where(releases, func(r media.Release) bool { return r.Approved })
+	rejected := lists.Where(releases, func(r media.Release) bool { return !r.Approved })
+	return append(approved, rejected...)
 }
 
 type episodeArgs struct {
