@@ -31,6 +31,7 @@
 //	Tag, Enqueue, Renumber        tag a title, put it in the queue, give every record another's id
 //	SetReadOnly, DelayDeletions   make deletions fail or take a while
 //	Unmount, Remount              leave a root folder as an empty mount point
+//	LoseRoot                      take the root folder away too
 //
 // [Stack.StreamTitle] has someone watch a title.
 //

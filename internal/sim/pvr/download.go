@@ -190,7 +190,7 @@ func (a *App) importDownload(d *download) {
 			continue
 		}
 		items := d.items[n : n+1]
-		if rejections := a.importRejections(path, items, d.quality); len(rejections) > 0 {
+		if rejections := a.importRejections(path, items, d.quality, d); len(rejections) > 0 {
 			d.warn("importPending", rejections[0])
 			continue
 		}

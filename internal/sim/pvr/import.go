@@ -25,23 +25,6 @@ func (a *App) sizeOnDisk(file string) int64 {
 	return size
 }
 
-func (a *App) importRejections(source string, items []*item, q qualityModel) (reasons []string) {
-	t := items[0].title
-	if strings.Contains(strings.ToLower(path.Base(source)), "sample") {
-		reasons = append(reasons, "Sample")
-	}
-	if !servarr.Inside(t.path, source) && !a.fits(t, a.sizeOnDisk(source)) {
-		reasons = append(reasons, "Not enough free space")
-	}
-	for _, i := range items {
-		if i.file != nil && a.weight(i.file.quality.Quality.ID) > a.weight(q.Quality.ID) {
-			return append(reasons, fmt.Sprintf("Not an upgrade for existing %s. Existing quality: %s. New Quality %s.",
-				a.word("episode file(s)", "movie file"), i.file.quality.Quality.Name, q.Quality.Name))
-		}
-	}
-	return reasons
-}
-
 // importFile replaces whatever files the items have, better or not, but overwrites no other. d may be nil.
 func (a *App) importFile(source string, items []*item, tr traits, d *download, mode string) {
 	t, size := items[0].title, a.sizeOnDisk(source)
@@ -116,7 +99,7 @@ func (a *App) manualImport(args importArgs) string {
 	if args.Files == nil {
 		panic(servarr.NullReference())
 	}
-	imported, itemsImported := 0, map[*download]int{}
+	itemsImported := map[*download]int{}
 	for _, e := range args.Files {
 		t, items := a.mappedItems(e)
 		size := a.sizeOnDisk(e.Path)
@@ -129,9 +112,9 @@ func (a *App) manualImport(args importArgs) string {
 		if itemsImported[d] += len(items); d != nil && itemsImported[d] >= len(d.items) {
 			a.untrack(d)
 		}
-		imported++
 	}
-	return fmt.Sprintf("Manually imported %d files", imported)
+	// The count includes the files that it could not place.
+	return fmt.Sprintf("Manually imported %d files", len(args.Files))
 }
 
 type importResource struct {
@@ -226,10 +209,14 @@ func (a *App) scanLibrary(t *title, seasons []int) []importResource {
 		} else {
 			row.MovieFileID = f.id
 		}
+		row.Name = ""
 		rows = append(rows, row)
 	}
 	if a.tv && len(seasons) > 0 {
 		return rows
+	}
+	if !a.Disk().HasFolder(t.path) {
+		panic(servarr.Crash("Could not find a part of the path '%s'.", t.path))
 	}
 	for _, file := range strays {
 		rows = append(rows, a.scanned(a.renderImport(file, t, nil, a.parseTraits("", nil), nil), t.path))
@@ -240,8 +227,8 @@ func (a *App) scanLibrary(t *title, seasons []int) []importResource {
 func (a *App) scanFolder(r *request) []importResource {
 	rows, folder, downloadID := []importResource{}, r.String("folder"), r.String("downloadId")
 	var known *title
+	d := a.downloadByID(downloadID)
 	if downloadID != "" {
-		d := a.downloadByID(downloadID)
 		if d == nil {
 			return rows
 		}
@@ -260,7 +247,8 @@ func (a *App) scanFolder(r *request) []importResource {
 	}
 	folder = path.Clean(folder)
 	videos := a.videosUnder(folder)
-	if _, isFile := a.Disk().Size(folder); isFile {
+	_, isFile := a.Disk().Size(folder)
+	if isFile {
 		folder, videos = path.Dir(folder), []string{folder}
 	}
 	skipExisting := r.Bool("filterExistingFiles", true)
@@ -272,24 +260,44 @@ func (a *App) scanFolder(r *request) []importResource {
 		if skipExisting && t != nil && slices.ContainsFunc(t.files(), func(f *file) bool { return f.path() == source }) {
 			continue
 		}
-		row := a.scanned(a.evaluate(source, t, nil, a.parseTraits(baseName(source), t)), folder)
+		row := a.scanned(a.evaluate(source, t, nil, a.fileTraits(source, t, d), d), folder)
+		if isFile {
+			row.FolderName = ""
+		}
+		if a.tv && d != nil && len(d.items) > 0 {
+			row.ReleaseType = releaseType(d.items)
+		}
 		row.DownloadID = downloadID
 		rows = append(rows, row)
 	}
 	return rows
 }
 
-// evaluate judges a file for a title, working out the items from its name if none are given.
-func (a *App) evaluate(source string, t *title, items []*item, tr traits) importResource {
+// fileTraits reads a file's name, or that of its download if the file's gives no quality. d may be nil.
+func (a *App) fileTraits(source string, t *title, d *download) traits {
+	tr := a.parseTraits(baseName(source), t)
+	if tr.quality.Quality.ID == 0 && t != nil && d != nil {
+		return a.parseTraits(d.Title, t)
+	}
+	return tr
+}
+
+// evaluate judges a file for a title, working out the items from its path if none are given. d may be nil.
+func (a *App) evaluate(source string, t *title, items []*item, tr traits, d *download) importResource {
 	if t == nil {
 		return a.renderImport(source, nil, nil, tr, []string{"Unknown " + a.model})
 	}
+
 	if len(items) == 0 {
-		if items = a.parseItems(baseName(source), t); len(items) == 0 {
-			return a.renderImport(source, t, nil, tr, []string{"Invalid season or episode"})
-		}
+		items = a.parseItems(baseName(source), t)
 	}
-	return a.renderImport(source, t, items, tr, a.importRejections(source, items, tr.quality))
+	if len(items) == 0 {
+		items = a.seasonOfFolder(source, t)
+	}
+	if len(items) == 0 {
+		return a.renderImport(source, t, nil, tr, []string{"Invalid season or episode"})
+	}
+	return a.renderImport(source, t, items, tr, a.importRejections(source, items, tr.quality, d))
 }
 
 // reprocess imports nothing. It returns the entry, judged afresh.
@@ -307,7 +315,7 @@ func (a *App) reprocess(e importEntry) importResource {
 	if len(e.Languages) > 1 || len(e.Languages) == 1 && e.Languages[0].ID != 0 {
 		tr.languages = a.storedLanguages(e.Languages)
 	}
-	out := a.evaluate(e.Path, t, items, tr)
+	out := a.evaluate(e.Path, t, items, tr, a.downloadByID(e.DownloadID))
 	if a.tv {
 		if len(items) == 0 && e.SeasonNumber != nil {
 			out = a.renderImport(e.Path, t, nil, tr, []string{"Episodes not selected"})

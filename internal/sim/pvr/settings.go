@@ -22,30 +22,7 @@ func indexers() []servarr.Indexer {
 }
 
 func (a *App) routeSettings() {
-	folder := a.word("tv", "movies")
-	a.roots = []string{"/media/" + folder, "/archive/" + folder}
-	a.Disk().Mounts = []servarr.Mount{
-		{Path: "/", FreeSpace: 140 * gib, TotalSpace: 228 * gib},
-		{Path: "/downloads", FreeSpace: 410 * gib, TotalSpace: 931 * gib},
-		{Path: "/media", FreeSpace: 2300 * gib, TotalSpace: 7452 * gib},
-		// A second mount of the same disk, until SetFreeSpace sets them apart.
-		{Path: "/archive", Label: "Archive", FreeSpace: 2300 * gib, TotalSpace: 7452 * gib},
-	}
-	a.Route("GET diskspace", func(*request) reply {
-		return servarr.OK(slices.DeleteFunc(slices.Clone(a.Disk().Mounts), func(m servarr.Mount) bool { return m.Unlisted }))
-	})
-	for _, root := range a.roots {
-		a.Disk().MakeFolder(root)
-	}
-	a.ServeFileSystem(a.advanceDeletions)
-	a.ServeList("rootfolder", func() []object {
-		return servarr.Map(a.roots, func(root string) object {
-			return object{
-				"id": slices.Index(a.roots, root) + 1, "path": root, "accessible": true,
-				"freeSpace": a.Disk().MountOf(root).FreeSpace, "unmappedFolders": []object{},
-			}
-		})
-	})
+	a.routeDisks()
 	a.ServeTags("favourites", "kids", "4k", a.word("anime", "silent"))
 
 	a.downloadConfig = object{

@@ -48,6 +48,8 @@ const (
 	HalfArchived
 	// LoneShortcut is a torrent of one file, a .lnk, which a scan lists as it would a video.
 	LoneShortcut
+	// UnreadableNames is a season pack whose files are named with random letters, in the order of its episodes.
+	UnreadableNames
 )
 
 // Snag describes a download to put in the queue. By default it is a public torrent that was grabbed just now.
@@ -138,6 +140,13 @@ func (a *App) hinder(d *download, plight Plight) {
 			a.importFile(path, d.items[n:n+1], d.traits, d, "copy")
 		}
 		a.Disk().Move(paths[last], strings.TrimSuffix(paths[last], ".mkv")+".rar")
+	case UnreadableNames:
+		perFile(wholeSeasonInOneFile)
+		for n, path := range a.payload(d) {
+			name := string(rune('a'+n)) + "kjvbn.mkv"
+			a.Disk().Move(path, d.outputPath()+"/"+name)
+			d.messages[n+1].Title = name
+		}
 	case ForeignPath:
 		holdsOnly("")
 		d.warn("downloading", `[D:\Downloads\`+d.Title+"] is not a valid local path. You may need a Remote Path Mapping."+a.word(" Check the download troubleshooting entry on the wiki for details.", ""))

@@ -20,7 +20,7 @@ type Mount struct {
 	Label      string `json:"label"`
 	FreeSpace  int64  `json:"freeSpace"`
 	TotalSpace int64  `json:"totalSpace"`
-	// Unlisted leaves it out of diskspace, as the apps leave out NFS, SMB and tmpfs.
+	// Unlisted leaves it out of diskspace, as both apps leave out tmpfs, and Sonarr NFS and SMB too.
 	Unlisted bool `json:"-"`
 }
 

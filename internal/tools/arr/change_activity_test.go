@@ -194,7 +194,7 @@ func TestChangeImportChecksTheFileAgain(t *testing.T) {
 	w.radarr.SetFreeSpace("/media", 1e12)
 
 	// Remapped onto a film that has a file, it must say what is lost.
-	remapped := w.rows("arr_import_inspect", "candidates", "source", "candidate_reprocess", "candidate", friday.args["candidates"].([]string)[0],
+	remapped := w.rows("arr_import_inspect", "candidates", "source", "candidate_reprocess", "candidate", w.candidates("radarr", "Backyard")[0],
 		"mapping", bosuntest.Args{"media": w.movie(2), "quality": "Bluray-1080p"})[0].Str("reference")
 	_, plan := w.plan(w.importing("copy", remapped))
 	w.says(plan.Text, `as "Metropolis (1927)"`, "It replaces \"Metropolis", "HDTV-720p", "for good")

@@ -19,7 +19,7 @@ func TestNoProgramIsImported(t *testing.T) {
 	w.Sim.SnagEpisodes(pvr.Snag{Plight: pvr.MatchedByID, Name: "The.Lighthouse.Ledger.S02E04.exe.lnk.REAL"}, 11)
 
 	shown := w.rows("arr_import_inspect", "candidates", "source", "queue_item", "queue", w.download("sonarr", "FAKE"))[0]
-	w.same("importable, and the app's own rejection", w.fields(shown, "decision.importable", "decision.rejections.1"), "false ")
+	w.same("importable, and the app's own rejection", w.fields(shown, "decision.importable", "decision.rejections.1.reason"), "false Unable to determine if file is a sample")
 
 	for _, mode := range []string{"auto", "move", "copy"} {
 		w.refused(w.importing(mode, shown.Str("reference")), "upstream_rejection", "program or script")
