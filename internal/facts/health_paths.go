@@ -100,7 +100,9 @@ func (r *Reader) unseenFolders(arr *stack.Arr, queue []media.Download) ([]health
 
 		// One that is there proves the folder; the others' files were deleted, which is no fault of the wiring.
 		stuck := stuckIn[folder]
-		seesAny := slices.ContainsFunc(stuck, func(download media.Download) bool { return entries[media.BaseName(download.OutputPath)] })
+		seesAny := slices.ContainsFunc(stuck, func(download media.Download) bool {
+			return media.ListedAs(entries, media.BaseName(download.OutputPath)) != ""
+		})
 		if !seesAny {
 			unseen = append(unseen, health.UnseenFolder{Path: folder, Client: stuck[0].Origin.Client, Downloads: len(stuck)})
 		}
@@ -128,7 +130,7 @@ func (r *Reader) torrentPaths(arr *stack.Arr, queue []media.Download) ([]string,
 		return nil, err
 	}
 	paths = lists.Where(paths, func(path string) bool {
-		return path != "" && (!strings.HasPrefix(path, "/") || topFolders[media.BaseName(media.TopFolder(path))])
+		return path != "" && (!strings.HasPrefix(path, "/") || media.ListedAs(topFolders, media.BaseName(media.TopFolder(path))) != "")
 	})
 
 	if len(paths) == 0 {

@@ -2,7 +2,6 @@ package facts
 
 import (
 	"slices"
-	"strings"
 
 	"bosun/internal/judge/reclaim"
 	"bosun/internal/lists"
@@ -16,7 +15,7 @@ type markKey struct {
 	tmdb int
 	tvdb int
 	imdb string
-	// name is in lower case.
+	// name is a media.FoldName.
 	name string
 	// item is a media server's id, which needs no kind.
 	item string
@@ -31,7 +30,7 @@ func idKeys(kind media.Kind, ids media.ProviderIDs) []markKey {
 }
 
 func nameKey(kind media.Kind, name string) markKey {
-	return markKey{kind: kind, name: strings.ToLower(name)}
+	return markKey{kind: kind, name: media.FoldName(name)}
 }
 
 func (m marks) add(by string, keys ...markKey) {

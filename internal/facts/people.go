@@ -146,7 +146,7 @@ func findAccounts(accounts []account, user string) []account {
 	}
 
 	name := mediaserver.UserName(user)
-	return lists.Where(accounts, func(a account) bool { return strings.EqualFold(a.name, name) })
+	return lists.Where(accounts, func(a account) bool { return media.SameName(a.name, name) })
 }
 
 func unclearAccount(wanted config.Account, matches int) error {

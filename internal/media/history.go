@@ -56,5 +56,5 @@ func NameKey(name string) string {
 			return unicode.ToLower(r)
 		}
 		return -1
-	}, name)
+	}, Composed(name))
 }

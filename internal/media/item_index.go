@@ -75,7 +75,7 @@ func (x *ItemIndex) having(k itemKey) (found []*Item) {
 	return found
 }
 
-func nameOf(path string) string { return strings.ToLower(BaseName(path)) }
+func nameOf(path string) string { return FoldName(BaseName(path)) }
 
 // Scanning reports whether a scan was under way, so that an absent title may yet appear.
 func (x *ItemIndex) Scanning() bool {

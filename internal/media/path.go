@@ -48,6 +48,8 @@ func Within(place, folder string) bool {
 
 // PathKey is the same for every spelling of a place. It ends in a slash, and begins with the key of each folder above.
 func PathKey(place string) string {
+	place = Composed(place)
+
 	system := ""
 	if isWindows(place) {
 		system, place = "windows:", strings.ToLower(strings.ReplaceAll(place, `\`, "/"))

@@ -61,10 +61,10 @@ func Overlaps(places []string, folder string) bool {
 	return slices.ContainsFunc(places, func(place string) bool { return Within(place, folder) || Within(folder, place) })
 }
 
-// FolderNames returns, in lower case, the names along a path. One that is also the name of a title's
+// FolderNames returns the FoldName of each name along a path. One that is also the name of a title's
 // folder is the only sign left when a client has that folder under a mount that no mapping explains.
 func FolderNames(place string) []string {
-	names := pathNames(strings.ToLower(place))
+	names := pathNames(FoldName(place))
 	// The first is a drive or a mount, such as /home, and a series may be called that.
 	return names[min(1, len(names)):]
 }

@@ -49,12 +49,12 @@ func (s *Sharing) traits(t *Transfer) (own []trait, places []string) {
 	}
 	own = append(own, trait{kind: hasHash, text: t.ID})
 	if t.Name != "" {
-		own = append(own, trait{kind: hasName, text: t.Name})
+		own = append(own, trait{kind: hasName, text: Composed(t.Name)})
 	}
 
 	for _, place := range s.Paths.Places(t) {
-		// Clients on two systems may differ in case and in the kind of slash.
-		at := path.Clean("/" + strings.ToLower(strings.ReplaceAll(place, `\`, "/")))
+		// Clients on two systems may differ in case, in how accents are stored and in the kind of slash.
+		at := path.Clean("/" + FoldName(strings.ReplaceAll(place, `\`, "/")))
 		places = append(places, at)
 		own = append(own, trait{kind: liesAt, text: at})
 	}

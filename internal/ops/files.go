@@ -95,10 +95,11 @@ func (p *Planner) DeleteFiles(arr *stack.Arr, ids []int) (DeletedFiles, error) {
 
 func (p *Planner) deleteFile(step *gate.Step, told protection, file media.File) error {
 	arr := told.arr
-	seen, err := seesFile(p.facts, arr, file)
+	onDisk, err := nameOnDisk(p.facts, arr, file)
 	if err != nil {
 		return err
 	}
+	seen := onDisk != ""
 
 	holds := ""
 	if len(file.EpisodeIDs) > 1 {
@@ -116,29 +117,30 @@ func (p *Planner) deleteFile(step *gate.Step, told protection, file media.File) 
 
 	step.Before = file
 	step.Guard = func(ctx context.Context) error {
-		seenNow, err := seesFile(p.facts.Again(ctx), arr, file)
+		onDiskNow, err := nameOnDisk(p.facts.Again(ctx), arr, file)
 		if err != nil {
 			return err
 		}
-		if seen && !seenNow {
+		if seen && onDiskNow != onDisk {
 			return changedMeanwhile(step.Label, "it has gone or cannot be reached")
 		}
 		_, err = p.recheck(ctx, told)
 		return err
 	}
 	step.Send = arr.Touching(func(ctx context.Context) error { return sendFileDeletion(ctx, arr, file) }, file.TitleID)
-	step.Confirm = func(ctx context.Context) (bool, error) { return p.fileIsGone(ctx, arr, file) }
+	step.Confirm = func(ctx context.Context) (bool, error) { return p.fileIsGone(ctx, arr, file, onDisk) }
 	// Another file may come to have its name.
 	step.Holds = func(ctx context.Context) (bool, error) { return fault.Gone(arr.File(ctx, file.ID)) }
 	return nil
 }
 
-func seesFile(reader *facts.Reader, arr *stack.Arr, file media.File) (bool, error) {
+// nameOnDisk returns a file's name as its folder spells it, or "" if the app does not see it.
+func nameOnDisk(reader *facts.Reader, arr *stack.Arr, file media.File) (string, error) {
 	if file.Path == "" {
-		return false, nil
+		return "", nil
 	}
 	names, err := reader.Entries(arr, media.ParentPath(file.Path))
-	return names[media.BaseName(file.Path)], err
+	return media.ListedAs(names, media.BaseName(file.Path)), err
 }
 
 const serverError = 500
@@ -157,14 +159,15 @@ func sendFileDeletion(ctx context.Context, arr *stack.Arr, file media.File) erro
 		Fix("Check that %s may write to the title's folder and to its recycle bin.", arr.App.Title)
 }
 
-func (p *Planner) fileIsGone(ctx context.Context, arr *stack.Arr, file media.File) (bool, error) {
+// fileIsGone takes the name that the file had on disk, since one of another spelling may lie beside it.
+func (p *Planner) fileIsGone(ctx context.Context, arr *stack.Arr, file media.File, onDisk string) (bool, error) {
 	recordGone, err := fault.Gone(arr.File(ctx, file.ID))
 	if !recordGone {
 		return false, err
 	}
 
-	seen, err := seesFile(p.facts.Again(ctx), arr, file)
-	if err != nil || !seen {
+	left, err := nameOnDisk(p.facts.Again(ctx), arr, file)
+	if err != nil || left == "" || onDisk != "" && left != onDisk {
 		return err == nil, err
 	}
 	return false, &gate.Partly{

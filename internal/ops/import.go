@@ -114,7 +114,7 @@ func checkImportable(arr *stack.Arr, files []media.Candidate) error {
 }
 
 func collide(a, b media.Candidate) bool {
-	if a.Path == b.Path {
+	if media.SamePath(a.Path, b.Path) {
 		return true
 	}
 	sharesEpisode := slices.ContainsFunc(a.Episodes, func(episode media.Episode) bool {

@@ -17,7 +17,7 @@ const clashesNamed = 5
 
 // nameKey is the same for two relative paths that some file system takes for one.
 func nameKey(relative string) string {
-	return strings.ToLower(strings.ReplaceAll(relative, `\`, "/"))
+	return media.FoldName(strings.ReplaceAll(relative, `\`, "/"))
 }
 
 // namesUnder lists the files below a folder, by their paths from it.
@@ -68,7 +68,12 @@ func partRenames(ctx context.Context, arr *stack.Arr, title *media.Title, rename
 
 	for _, rename := range renames {
 		key := nameKey(rename.To)
-		if slices.ContainsFunc(taken[key], func(name string) bool { return name != rename.From }) {
+		itself := rename.From
+		if len(taken[key]) == 1 && !slices.Contains(names, itself) && media.Composed(taken[key][0]) == media.Composed(itself) {
+			itself = taken[key][0]
+		}
+
+		if slices.ContainsFunc(taken[key], func(name string) bool { return name != itself }) {
 			blocked = append(blocked, rename)
 			continue
 		}

@@ -44,6 +44,6 @@ func filesOf(videoPath string, rows []subtitleJSON) []media.Subtitle {
 }
 
 func stem(filePath string) string {
-	name := media.BaseName(filePath)
+	name := media.Composed(media.BaseName(filePath))
 	return strings.TrimSuffix(name, path.Ext(name))
 }

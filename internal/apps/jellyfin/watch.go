@@ -3,7 +3,6 @@ package jellyfin
 import (
 	"context"
 	"slices"
-	"strings"
 
 	"bosun/internal/apps/mediaserver"
 	"bosun/internal/media"
@@ -78,7 +77,7 @@ func (c *Client) RecentlyWatched(ctx context.Context, name string, limit int) (m
 	var names []string
 	users = slices.DeleteFunc(users, func(u user) bool {
 		names = append(names, u.Name)
-		return name != "" && !strings.EqualFold(u.Name, name)
+		return name != "" && !media.SameName(u.Name, name)
 	})
 	if len(users) == 0 {
 		return media.Plays{}, mediaserver.NoSuchUser(c.instance.Name, names)

@@ -116,7 +116,7 @@ func (c *Client) RecentlyWatched(ctx context.Context, user string, limit int) (p
 	}
 	query := url.Values{"sort": {"viewedAt:desc"}}
 	for id, name := range users {
-		if user != "" && strings.EqualFold(name, user) {
+		if user != "" && media.SameName(name, user) {
 			query.Set("accountID", id)
 		}
 	}

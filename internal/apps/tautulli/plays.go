@@ -3,7 +3,6 @@ package tautulli
 import (
 	"context"
 	"net/url"
-	"strings"
 
 	"bosun/internal/apps/mediaserver"
 	"bosun/internal/apps/upstream"
@@ -146,7 +145,7 @@ func (c *Client) findUser(ctx context.Context, name string) (string, error) {
 		return "", err
 	}
 
-	found, ok := lists.Find(users, func(u user) bool { return strings.EqualFold(u.name(), name) })
+	found, ok := lists.Find(users, func(u user) bool { return media.SameName(u.name(), name) })
 	if !ok {
 		return "", mediaserver.NoSuchUser(c.instance.Name, lists.Map(users, user.name))
 	}

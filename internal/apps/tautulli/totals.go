@@ -23,6 +23,15 @@ type Watcher struct {
 	LastPlayed  media.Time `json:"lastPlayed"`
 }
 
+// searchTerm is the longest part of a name that has only one spelling. Tautulli compares letter by letter.
+func searchTerm(name string) string {
+	parts := strings.FieldsFunc(media.Composed(name), func(r rune) bool { return media.HasOtherSpellings(string(r)) })
+	if len(parts) == 0 {
+		return ""
+	}
+	return slices.MaxFunc(parts, func(a, b string) int { return len(a) - len(b) })
+}
+
 // Watchers lists who has played the films and series with that text in their names, the latest first.
 // It goes by name because Plex gives a title a new id when it is added again.
 func (c *Client) Watchers(ctx context.Context, name string) ([]Watcher, error) {
@@ -33,11 +42,11 @@ func (c *Client) Watchers(ctx context.Context, name string) ([]Watcher, error) {
 	accounts := byID(users)
 
 	var latest mediaserver.LatestPlays
-	err = c.eachPlay(ctx, name, func(r *row) {
+	err = c.eachPlay(ctx, searchTerm(name), func(r *row) {
 		play := r.pastPlay(accounts)
 		play.TitleID = ""
 		// Tautulli's search also matches users, players and their addresses.
-		if strings.Contains(strings.ToLower(play.Name), strings.ToLower(name)) {
+		if strings.Contains(media.FoldName(play.Name), media.FoldName(name)) {
 			latest.Add(play)
 		}
 	})

@@ -185,4 +185,4 @@ func Named4K(instance string) bool {
 	return strings.Contains(instance, "4k") || strings.Contains(instance, "uhd") || strings.Contains(instance, "2160")
 }
 
-func sameName(a, b string) bool { return strings.EqualFold(media.BaseName(a), media.BaseName(b)) }
+func sameName(a, b string) bool { return media.SameName(media.BaseName(a), media.BaseName(b)) }

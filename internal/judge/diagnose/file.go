@@ -48,7 +48,7 @@ func (f *Facts) judgeFile(c *Copy, i item) (findings []Finding) {
 	}
 	names, listed := c.Folders[media.ParentPath(file.Path)]
 	switch {
-	case listed && !holdsFile(names, file.Path) && (len(names) > 0 || c.RootEmpty.Known):
+	case listed && media.ListedAs(names, media.BaseName(file.Path)) == "" && (len(names) > 0 || c.RootEmpty.Known):
 		return append(findings, Finding{
 			Cause: FileDeleted, Instance: c.Manager.Name, Summary: "Its file is gone from its folder, and the app has yet to notice.",
 			Evidence: []string{media.BaseName(file.Path) + " is not in its folder"}, Advice: "Find out what removed or moved it. Then refresh the title, and search.",
@@ -76,19 +76,6 @@ func (f *Facts) judgeFile(c *Copy, i item) (findings []Finding) {
 	playable.Instance = c.Manager.Name
 	playable.Summary = cmp.Or(playable.Summary, "It is on disk. No media server is configured, so that is as far as bosun can follow it.")
 	return append(findings, playable.citing("on disk as "+file.Quality.Name).citing(upgrades...))
-}
-
-func holdsFile(names map[string]bool, path string) bool {
-	if names[media.BaseName(path)] {
-		return true
-	}
-	// On Windows and macOS, the app's record may differ from the disk in case.
-	for name := range names {
-		if sameName(name, path) {
-			return true
-		}
-	}
-	return false
 }
 
 // unplayable goes by what the app found inside the file, and by viewers' reports since it arrived.

@@ -55,7 +55,7 @@ func namesOf(file media.File, imports []media.TorrentImport) []string {
 
 // releaseName is the same for a release's folder and its file, with dots or with spaces.
 func releaseName(name string) string {
-	name = strings.ToLower(name)
+	name = media.FoldName(name)
 	if media.IsVideo(name) {
 		name = strings.TrimSuffix(name, media.Ending(name))
 	}

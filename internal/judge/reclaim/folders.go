@@ -19,7 +19,7 @@ type Folders struct {
 	// roots has the root folders and the folders that hold them.
 	roots     map[string]bool
 	byContent map[contentKey][]*Title
-	// names has the name of each title's folder, in lower case.
+	// names has the media.FoldName of each title's folder.
 	names map[string]bool
 }
 
@@ -60,7 +60,7 @@ func NewFolders(titles []*Title, roots []string) *Folders {
 	for _, t := range titles {
 		key := media.PathKey(t.Path)
 		f.at[key] = append(f.at[key], t)
-		f.names[strings.ToLower(media.BaseName(t.Path))] = true
+		f.names[media.FoldName(media.BaseName(t.Path))] = true
 		for folder := range parents(key) {
 			if len(f.below[folder]) < 2 {
 				f.below[folder] = append(f.below[folder], t)

@@ -75,7 +75,7 @@ func (v *Verdict) keep(cause Cause, text string) {
 
 // Keeps reports whether a tag protects a title.
 func (r Rules) Keeps(tag string) bool {
-	is := func(name string) bool { return strings.EqualFold(strings.TrimSpace(name), tag) }
+	is := func(name string) bool { return media.SameName(strings.TrimSpace(name), tag) }
 	return slices.ContainsFunc(r.KeepTags, is) || media.IsKeepTag(tag)
 }
 

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
-	"strings"
 
 	"bosun/internal/media"
 )
@@ -58,7 +57,7 @@ func (v *Verdict) playReason() string {
 // namesakeFinished reports whether a viewer who may be the requester, under an account that nothing joins to theirs, has seen it.
 func (v *Verdict) namesakeFinished(request media.Request) bool {
 	return slices.ContainsFunc(v.viewers, func(viewer media.Viewer) bool {
-		return strings.EqualFold(viewer.User, request.By.DisplayName) && viewer.Finished >= max(v.FileCount, 1)
+		return media.SameName(viewer.User, request.By.DisplayName) && viewer.Finished >= max(v.FileCount, 1)
 	})
 }
 

@@ -117,7 +117,7 @@ func (x *TorrentIndex) Detail(t *Title, files []media.File, imports []media.Torr
 	shared := x.sharedBy(t, sources, folders)
 	alike := likenessOf(files, imports)
 	folderKey := media.PathKey(t.Path)
-	folderName := strings.ToLower(media.BaseName(t.Path))
+	folderName := media.FoldName(media.BaseName(t.Path))
 
 	// absent is the sources that no client has.
 	absent := maps.Clone(sources)

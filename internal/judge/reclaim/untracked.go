@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"bosun/internal/lists"
 	"bosun/internal/media"
 )
 
@@ -17,23 +18,33 @@ const (
 
 // Untracked returns the video and the large files in a title's folder that its app has no record of, the largest first.
 func Untracked(folder string, onDisk []media.DiskFile, tracked []media.File) []media.DiskFile {
-	known := map[string]bool{}
+	others := slices.Clone(onDisk)
 	for _, file := range tracked {
-		known[media.PathKey(media.JoinPath(folder, file.RelativePath))] = true
-	}
-
-	var untracked []media.DiskFile
-	for _, file := range onDisk {
-		matters := file.Size >= largeFile || media.IsVideo(file.Path) && !isResourceFork(file.Path)
-		if matters && !known[media.PathKey(file.Path)] {
-			untracked = append(untracked, file)
+		if at := indexOnDisk(others, media.JoinPath(folder, file.RelativePath), file.Size); at >= 0 {
+			others = slices.Delete(others, at, at+1)
 		}
 	}
 
+	untracked := lists.Where(others, func(file media.DiskFile) bool {
+		return file.Size >= largeFile || media.IsVideo(file.Path) && !isResourceFork(file.Path)
+	})
 	slices.SortFunc(untracked, func(a, b media.DiskFile) int {
 		return cmp.Or(cmp.Compare(b.Size, a.Size), strings.Compare(a.Path, b.Path))
 	})
 	return untracked
+}
+
+// indexOnDisk finds the one file that a record stands for. On Linux two spellings of
+// its accents can be two files, so another spelling counts only in its absence, and at its size.
+func indexOnDisk(onDisk []media.DiskFile, path string, size int64) int {
+	if at := slices.IndexFunc(onDisk, func(file media.DiskFile) bool { return file.Path == path }); at >= 0 {
+		return at
+	}
+
+	key := media.PathKey(path)
+	return slices.IndexFunc(onDisk, func(file media.DiskFile) bool {
+		return media.PathKey(file.Path) == key && (file.Size == size || !media.HasOtherSpellings(path))
+	})
 }
 
 // isResourceFork knows the few bytes that macOS leaves beside a file on a share, under that file's name.

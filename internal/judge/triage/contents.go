@@ -80,11 +80,19 @@ func (i *Item) fillsGap() bool {
 	})
 }
 
+// isScanOf takes another spelling of a video's path only if no other video has it: on Linux they would be two files.
+func isScanOf(file media.Candidate, video media.DiskFile, videos []media.DiskFile) bool {
+	if file.Path == video.Path {
+		return true
+	}
+	return media.SamePath(file.Path, video.Path) && !slices.ContainsFunc(videos, func(other media.DiskFile) bool { return other.Path == file.Path })
+}
+
 // scanExplains reports whether the scan shows each video to be worthless, or a copy of what the library has.
 func (i *Item) scanExplains(videos []media.DiskFile) bool {
 	filmCopies := 0
 	for _, video := range videos {
-		at := slices.IndexFunc(i.Files, func(file media.Candidate) bool { return media.SamePath(file.Path, video.Path) })
+		at := slices.IndexFunc(i.Files, func(file media.Candidate) bool { return isScanOf(file, video, videos) })
 		if at < 0 {
 			return false
 		}

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
-	"strings"
 
 	"bosun/internal/catalog"
 	"bosun/internal/config"
@@ -101,7 +100,7 @@ func defaults(ctx context.Context, c *catalog.Call, i config.Instance, in *defau
 		if err != nil {
 			return nil, err
 		}
-		name, err := pick("qualityProfile", in.QualityProfile, media.Names(profiles), strings.EqualFold)
+		name, err := pick("qualityProfile", in.QualityProfile, media.Names(profiles), media.SameName)
 		if err != nil {
 			return nil, err
 		}

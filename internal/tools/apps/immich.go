@@ -166,7 +166,7 @@ func immichCreateAlbum(ctx context.Context, t onImmich, in *immichCreateInput) (
 
 	find := func(ctx context.Context) (media.PhotoAlbum, bool, error) {
 		albums, err := t.Client.Albums(ctx)
-		album, found := lists.Find(albums, func(a media.PhotoAlbum) bool { return strings.EqualFold(a.Name, name) })
+		album, found := lists.Find(albums, func(a media.PhotoAlbum) bool { return media.SameName(a.Name, name) })
 		return album, found, err
 	}
 	_, taken, err := find(ctx)

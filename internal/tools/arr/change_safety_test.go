@@ -144,7 +144,9 @@ func TestAMoveOverwritesNothing(t *testing.T) {
 	twin := strings.Replace(own, "/archive/", "/media/", 1)
 	w.sonarr.ResizeFile(path.Dir(own)+"/notes.srt", 1)
 
-	for _, inTheWay := range []string{twin, path.Dir(twin) + "/NOTES.srt"} {
+	w.sonarr.ResizeFile(path.Dir(own)+"/r\u00e9sum\u00e9.srt", 1)
+
+	for _, inTheWay := range []string{twin, path.Dir(twin) + "/NOTES.srt", path.Dir(twin) + "/re\u0301sume\u0301.srt"} {
 		w.sonarr.ResizeFile(inTheWay, 7)
 		w.refused(move, "conflict", "would overwrite 1 file", path.Base(inTheWay))
 		w.sonarr.RemoveFile(inTheWay)

@@ -138,7 +138,7 @@ func (d *draft) profileForAdd(token string) (id int, err error) {
 		return 0, err
 	}
 	chosen, err := d.choose("qualityProfile", "quality_profile", d.arr.QualityProfile, lists.Map(profiles, func(profile media.Named) choice {
-		preferred := strings.EqualFold(profile.Name, d.arr.QualityProfile)
+		preferred := media.SameName(profile.Name, d.arr.QualityProfile)
 		return choice{handle: handle{kind: kindProfile, id: profile.ID}, name: profile.Name, preferred: preferred}
 	}))
 	if err != nil {

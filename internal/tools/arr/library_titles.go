@@ -113,7 +113,7 @@ func (t *task) filterID(ctx context.Context, argument, given string, kind media.
 
 // byName picks one of an app's things by its name, in any case.
 func byName[T any](t *task, argument, given string, all []T, name func(T) string) (found T, err error) {
-	if at := slices.IndexFunc(all, func(thing T) bool { return strings.EqualFold(name(thing), given) }); at >= 0 {
+	if at := slices.IndexFunc(all, func(thing T) bool { return media.SameName(name(thing), given) }); at >= 0 {
 		return all[at], nil
 	}
 	return found, fault.New(fault.InvalidInput, "%s %q is unknown to %s.", argument, given, t.arr.Name).

@@ -30,11 +30,11 @@ type listInput struct {
 }
 
 func (in *listInput) matches(t *media.Transfer) bool {
-	if in.Category != "" && !strings.EqualFold(in.Category, t.Category) {
+	if in.Category != "" && !media.SameName(in.Category, t.Category) {
 		return false
 	}
-	for word := range strings.FieldsSeq(strings.ToLower(in.Search)) {
-		if !strings.Contains(strings.ToLower(t.Name), word) {
+	for word := range strings.FieldsSeq(media.FoldName(in.Search)) {
+		if !strings.Contains(media.FoldName(t.Name), word) {
 			return false
 		}
 	}

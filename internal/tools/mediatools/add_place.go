@@ -3,7 +3,6 @@ package mediatools
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"bosun/internal/media"
 	"bosun/internal/stack"
@@ -54,7 +53,7 @@ func (a *adding) profileOf(arr *stack.Arr, name string) (media.Named, error) {
 		return media.Named{}, err
 	}
 
-	at := pick(media.Names(profiles), name, strings.EqualFold)
+	at := pick(media.Names(profiles), name, media.SameName)
 	if at < 0 {
 		return media.Named{}, a.ask(arr.Name, "qualityProfile", media.Names(profiles))
 	}
@@ -75,4 +74,4 @@ func (a *adding) folderOf(arr *stack.Arr) (string, error) {
 	return paths[at], nil
 }
 
-func endsIn(path, name string) bool { return strings.EqualFold(media.BaseName(path), name) }
+func endsIn(path, name string) bool { return media.SameName(media.BaseName(path), name) }

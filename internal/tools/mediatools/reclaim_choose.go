@@ -22,7 +22,7 @@ func (r *reclaiming) checkKeepTags() error {
 	}
 
 	for _, tag := range r.in.KeepTags {
-		exists := slices.ContainsFunc(all, func(known string) bool { return strings.EqualFold(known, strings.TrimSpace(tag)) })
+		exists := slices.ContainsFunc(all, func(known string) bool { return media.SameName(known, strings.TrimSpace(tag)) })
 		if !exists {
 			return fault.New(fault.InvalidInput, "%s has the tag %q, so it would keep nothing.", among, tag).
 				Fix("The tags are: %s.", cmp.Or(strings.Join(all, ", "), "none"))
@@ -45,7 +45,7 @@ func (r *reclaiming) titlesInReach() ([]*reclaim.Title, error) {
 		return r.onOneDisk(titles), nil
 	}
 	holdsMount := slices.ContainsFunc(titles, func(title *reclaim.Title) bool {
-		return title.Place != nil && title.Place.Folder == media.CleanPath(folder)
+		return title.Place != nil && media.SamePath(title.Place.Folder, folder)
 	})
 	if !holdsMount && !slices.ContainsFunc(roots, func(root string) bool { return media.Within(root, folder) }) {
 		return nil, fault.New(fault.InvalidInput, "rootFolder is not a root folder that could be read, nor above one.").

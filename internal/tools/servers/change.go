@@ -40,11 +40,16 @@ func scan(c *catalog.Call, in *scanInput) (*catalog.Proposal, error) {
 		if err != nil {
 			return nil, err
 		}
+		folder, err := ownSpelling(ctx, s, in.Folder)
+		if err != nil {
+			return nil, err
+		}
+
 		change := &gate.Change{}
 		offline := offlineRoots(ctx, c.Stack, change)
 		for _, library := range chosen {
 			change.Depend("library "+library.ID, library.Folders)
-			change.Add(scanStep(s, library, in.Folder, offline))
+			change.Add(scanStep(s, library, folder, offline))
 		}
 		return change, nil
 	})
@@ -79,6 +84,26 @@ func (in *scanInput) choose(ctx context.Context, s server) ([]media.ServerLibrar
 			Fix("Give one inside: %s.", redact.Cap(strings.Join(folders, ", "), redact.MessageCap))
 	}
 	return all, nil
+}
+
+// ownSpelling returns a folder with its accents stored as the server has them, or it might scan nothing.
+func ownSpelling(ctx context.Context, s server, folder string) (string, error) {
+	if !media.HasOtherSpellings(folder) {
+		return folder, nil
+	}
+	index, err := s.Client.Index(ctx, false)
+	if err != nil {
+		return "", err
+	}
+
+	var paths []string
+	for _, library := range index.Libraries {
+		paths = append(paths, library.Folders...)
+	}
+	for _, item := range index.Items {
+		paths = append(paths, item.Paths...)
+	}
+	return media.Respell(folder, paths), nil
 }
 
 func scanStep(s server, library media.ServerLibrary, folder string, offline []string) *gate.Step {

@@ -46,7 +46,7 @@ func libraryNamed(s server, all []media.ServerLibrary, name string) (media.Serve
 		if library.ID == name {
 			return library, nil
 		}
-		if choices = append(choices, library.Name); strings.EqualFold(library.Name, name) {
+		if choices = append(choices, library.Name); media.SameName(library.Name, name) {
 			found = append(found, library)
 		}
 	}
