@@ -34,6 +34,9 @@ func (r *Reader) readDesks(from Seerr, cases []*Case, coverage Coverage) []*diag
 				func() { desk.Rights = known(r.requestRights(from, kind)) },
 				func() { desk.Quota = known(r.requestQuota(from, kind)) },
 			)
+			if kind == media.RequestTV {
+				reads = append(reads, func() { desk.Settings = known(r.requestSettings(from)) })
+			}
 		}
 		r.Parallel(reads...)
 		return desk
@@ -82,4 +85,8 @@ func (r *Reader) requestQuota(from Seerr, kind media.RequestType) (media.Request
 	return readOnce(r, k, "who may request", func(ctx context.Context) (media.RequestQuota, error) {
 		return from.Client.Quota(ctx, from.Client.User(), kind)
 	})
+}
+
+func (r *Reader) requestSettings(from Seerr) (media.RequestSettings, error) {
+	return readOnce(r, key{fact: "request settings", instance: from.Name}, "what may be requested", from.Client.Settings)
 }

@@ -8,6 +8,7 @@ import (
 
 	"bosun/internal/apps/seerr"
 	"bosun/internal/fault"
+	"bosun/internal/lists"
 	"bosun/internal/media"
 	"bosun/internal/stack"
 )
@@ -97,11 +98,11 @@ func (r *Reader) requestIndex() *requestIndex {
 func (r *Reader) everyonesRequests(from Seerr) ([]media.Request, error) {
 	k := key{fact: "everyone's requests", instance: from.Name}
 	return readOnce(r, k, "who requested what", func(ctx context.Context) ([]media.Request, error) {
-		seesAll, err := from.Client.SeesAllRequests(ctx)
+		sight, err := from.Client.Sight(ctx)
 		if err != nil {
 			return nil, err
 		}
-		if !seesAll {
+		if !sight.AllRequests {
 			return nil, fault.New(fault.NotPermitted, "This connection's Seerr user sees only their own requests.").
 				Fix("Give that user View Requests in Seerr.")
 		}
@@ -117,9 +118,12 @@ func KindOf(requestType media.RequestType) media.Kind {
 	return media.KindMovie
 }
 
-// Seerr's filters for its list of requests. "unavailable" leaves out the failed ones.
+// Seerr's filters for its list of requests. "unavailable" is the pending and approved ones,
+// but for those whose whole title is available or deleted.
 const (
 	filterUnavailable = "unavailable"
+	filterPending     = "pending"
+	filterApproved    = "approved"
 	filterFailed      = "failed"
 )
 
@@ -146,21 +150,23 @@ func (r *Reader) OpenRequests() []media.Request {
 	return r.filteredRequests(filterUnavailable)
 }
 
-// UnfilledRequests returns the open requests and the failed ones, newest first.
+// UnfilledRequests returns the pending, approved and failed requests that still lack something, newest first.
 func (r *Reader) UnfilledRequests() []media.Request {
-	var open, failed []media.Request
+	var pending, approved, failed []media.Request
 	r.Parallel(
-		func() { open = r.OpenRequests() },
+		func() { pending = r.filteredRequests(filterPending) },
+		func() { approved = r.filteredRequests(filterApproved) },
 		func() { failed = r.filteredRequests(filterFailed) },
 	)
 
-	requests := slices.Concat(open, failed)
-	slices.SortStableFunc(requests, func(a, b media.Request) int { return cmp.Compare(b.Created, a.Created) })
+	requests := lists.Where(slices.Concat(pending, approved), media.Request.Unfilled)
+	requests = append(requests, failed...)
+	slices.SortStableFunc(requests, func(a, b media.Request) int { return cmp.Or(cmp.Compare(b.Created, a.Created), b.ID-a.ID) })
 	return requests
 }
 
-// VisibleRequestsOf returns the requests for a title that the reader's user can see, oldest first.
-// WholeLists has only the open ones.
+// VisibleRequestsOf returns the requests for a title as the reader's user may see them, oldest first.
+// WholeLists has only the open ones that are in that user's lists.
 func (r *Reader) VisibleRequestsOf(title *media.Title, breadth Breadth) []media.Request {
 	kind := RequestType(title.Kind)
 
@@ -182,12 +188,36 @@ func (r *Reader) VisibleRequestsOf(title *media.Title, breadth Breadth) []media.
 	return requests
 }
 
-// requestable returns what a Seerr knows of a title.
+// requestable returns what a Seerr knows of a title, without the names that the reader's user may not see.
 func (r *Reader) requestable(from Seerr, kind media.RequestType, tmdb int) (media.Requestable, error) {
 	k := key{fact: fmt.Sprint("requestable ", kind, " ", tmdb), instance: from.Name}
 	return readOnce(r, k, whatRequests, func(ctx context.Context) (media.Requestable, error) {
-		return from.Client.Title(ctx, kind, tmdb)
+		title, err := from.Client.Title(ctx, kind, tmdb)
+		if err == nil && !from.Client.IsOwner() {
+			r.withholdNames(from, &title)
+		}
+		return title, err
 	})
+}
+
+func (r *Reader) withholdNames(from Seerr, title *media.Requestable) {
+	// A failure is listed as unchecked, and leaves the user seeing only their own.
+	sight := func() media.RequestSight {
+		sight, _ := readOnce(r, key{fact: "sight", instance: from.Name}, "who may see requesters", from.Client.Sight)
+		return sight
+	}
+	withheld := media.Requester{DisplayName: "another user", Withheld: true}
+
+	for i, request := range title.Requests {
+		if request.By.ID != from.Client.User() && !sight().AllRequests {
+			title.Requests[i].By = withheld
+		}
+	}
+	for i, issue := range title.OpenIssues {
+		if issue.By.ID != from.Client.User() && !sight().AllIssues {
+			title.OpenIssues[i].By = withheld
+		}
+	}
 }
 
 // SearchSeerr returns a Seerr's best matches for a term.

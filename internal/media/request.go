@@ -67,6 +67,8 @@ type Requester struct {
 	Accounts []AccountKey `json:"-"`
 	// UniqueName is their user name on plex.tv, or blank.
 	UniqueName string `json:"-"`
+	// Withheld is set in place of all that for someone whom the caller may not know of.
+	Withheld bool `json:"-"`
 }
 
 // Request is one person's request for a movie or for seasons of a show.
@@ -75,10 +77,18 @@ type Request struct {
 	Type           RequestType
 	TMDBID, TVDBID int
 	Status         RequestState
-	Stock          Stock
 	Is4K           bool
 	Seasons        []int
 	By             Requester
+
+	// Stock is the whole title's: see OwnStock. SeasonStock is nil for a movie and for a row of a list.
+	Stock       Stock
+	SeasonStock SeasonStock
+	// LastSeasonArrived is when a season of the show last became available, or else when the show was first tracked.
+	LastSeasonArrived Time
+	// InService is set once the manager knows the title's id in a service of the request's quality.
+	InService bool
+
 	// ServerID is nil for default routing, and 0 is a real server.
 	ServerID         *int
 	ProfileName      string
@@ -186,6 +196,13 @@ type NewRequest struct {
 type RequestRights struct {
 	User                     Requester
 	MayRequest, AutoApproved bool
+	// MayRoute is whether they may choose a server, profile or folder, and May4K whether they may request the type in 4K.
+	MayRoute, May4K bool
+}
+
+// RequestSight is whose requests and issues a user may see, besides their own.
+type RequestSight struct {
+	AllRequests, AllIssues bool
 }
 
 // RequestQuota is a user's allowance of movies, or of seasons. With Limit 0 there is no limit.
@@ -194,6 +211,11 @@ type RequestQuota struct {
 	// Days is the period over which requests count.
 	Days       int
 	Restricted bool
+}
+
+// Allows reports whether so many more movies or seasons may be requested.
+func (q RequestQuota) Allows(count int) bool {
+	return !q.Restricted && (q.Limit == 0 || count <= q.Remaining)
 }
 
 // RequestSettings is what the request manager allows.

@@ -13,6 +13,7 @@ import (
 	"bosun/internal/apps/upstream"
 	"bosun/internal/cache"
 	"bosun/internal/config"
+	"bosun/internal/fault"
 	"bosun/internal/media"
 	"bosun/internal/redact"
 )
@@ -64,13 +65,22 @@ func (c *Client) As(user int) *Client {
 // User is the id of the user that the client acts as.
 func (c *Client) User() int { return cmp.Or(c.user, Owner) }
 
-const userHeader = "X-Api-User"
+// IsOwner reports whether the client acts as the owner, who has every permission.
+func (c *Client) IsOwner() bool { return c.User() == Owner }
+
+func actingAs(user int, r upstream.Request) upstream.Request {
+	if user != 0 {
+		r.Header = http.Header{"X-Api-User": {strconv.Itoa(user)}}
+	}
+	return r
+}
 
 func (c *Client) do(ctx context.Context, r upstream.Request, out any) error {
-	if c.user != 0 {
-		r.Header = http.Header{userHeader: {strconv.Itoa(c.user)}}
+	err := c.api.Do(ctx, actingAs(c.user, r), out)
+	if failure := fault.From(err); failure != nil && failure.Reason == bareRefusal {
+		return c.explain(ctx, r, failure.Status)
 	}
-	return c.api.Do(ctx, r, out)
+	return err
 }
 
 func (c *Client) get(ctx context.Context, path string, out any) error {

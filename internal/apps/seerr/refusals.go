@@ -43,13 +43,20 @@ func (c *Client) misshapen(path string) *fault.Error {
 func (c *Client) refusal(r upstream.Request, status int, body []byte) *fault.Error {
 	var answer struct {
 		Message string `json:"message"`
+		Error   string `json:"error"`
 	}
 	_ = json.Unmarshal(body, &answer) // Any other body says nothing.
 	says := func(words string) bool { return strings.Contains(strings.ToLower(answer.Message), words) }
 	lookupFailed := status == http.StatusInternalServerError || status == http.StatusNotFound
 	switch {
+	case status == http.StatusUnauthorized && says("you do not have permission"):
+		return lacksPermission()
+	case status == http.StatusForbidden && answer.Message == "" && answer.Error != "":
+		failure := c.rejected(status)
+		failure.Reason = bareRefusal
+		return failure
 	case status == http.StatusUnauthorized, status == http.StatusForbidden && answer.Message == "":
-		return c.rejected(r, status)
+		return c.rejected(status)
 	case status == http.StatusForbidden:
 		return forbidden(says)
 	case bytes.HasPrefix(bytes.TrimSpace(body), []byte("<")):
@@ -73,16 +80,6 @@ func (c *Client) refusal(r upstream.Request, status int, body []byte) *fault.Err
 	return nil
 }
 
-// rejected covers a wrong key and an unknown user, to which Seerr gives one answer.
-func (c *Client) rejected(r upstream.Request, status int) *fault.Error {
-	failure := c.api.Rejected(status)
-	failure.Reason = AuthFailed
-	if user := r.Header.Get(userHeader); user != "" {
-		return failure.Fix("%s If the key is right, Seerr has no user %s: correct %s or the connection's Seerr user.", failure.Remedy, user, c.instance.Setting("USER_ID"))
-	}
-	return failure
-}
-
 func forbidden(says func(string) bool) *fault.Error {
 	switch {
 	case says("quota"):
@@ -95,6 +92,5 @@ func forbidden(says func(string) bool) *fault.Error {
 		return Because(CSRFEnabled, fault.NotPermitted, "Seerr's CSRF protection refuses every change made with an API key, so nothing was filed.").
 			Fix("Seerr's admin must turn off CSRF protection in its settings, and restart it.")
 	}
-	return Because(PermissionDenied, fault.NotPermitted, "The Seerr user that bosun acts as lacks the permission for that.").
-		Fix("Seerr's admin can grant it under Users. 4K requests, and other people's requests, each have their own.")
+	return lacksPermission()
 }

@@ -30,9 +30,13 @@ type request struct {
 	} `json:"seasons"`
 	Media struct {
 		stock
-		Type   media.RequestType `json:"mediaType"`
-		TMDBID int               `json:"tmdbId"`
-		TVDBID int               `json:"tvdbId"`
+		Type             media.RequestType `json:"mediaType"`
+		TMDBID           int               `json:"tmdbId"`
+		TVDBID           int               `json:"tvdbId"`
+		Seasons          []seasonStock     `json:"seasons"`
+		LastSeasonChange media.Time        `json:"lastSeasonChange"`
+		IDInService      int               `json:"externalServiceId"`
+		IDInService4K    int               `json:"externalServiceId4k"`
 	} `json:"media"`
 }
 
@@ -43,7 +47,15 @@ func (l labeller) request(r request) media.Request {
 	}
 	if cmp.Or(r.Type, r.Media.Type) == media.RequestTV {
 		out.Type = media.RequestTV
+		out.SeasonStock = l.seasons(r.Media.Seasons)
+		out.LastSeasonArrived = r.Media.LastSeasonChange
 	}
+
+	out.InService = r.Media.IDInService != 0
+	if r.Is4K {
+		out.InService = r.Media.IDInService4K != 0
+	}
+
 	for _, season := range r.Seasons {
 		out.Seasons = append(out.Seasons, season.Number)
 	}

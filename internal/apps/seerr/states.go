@@ -12,6 +12,11 @@ type stock struct {
 	Status4K int `json:"status4k"`
 }
 
+type seasonStock struct {
+	stock
+	Number int `json:"seasonNumber"`
+}
+
 var unknownStock = media.Stock{
 	Standard: media.RequestState{Raw: 1, Label: media.StockUnknown}, FourK: media.RequestState{Raw: 1, Label: media.StockUnknown},
 }
@@ -41,6 +46,19 @@ func (c *Client) labeller(ctx context.Context) labeller {
 
 func (l labeller) stock(s stock) media.Stock {
 	return media.Stock{Standard: l.state(s.Status), FourK: l.state(s.Status4K)}
+}
+
+// seasons returns nil for an answer that leaves the seasons out.
+func (l labeller) seasons(rows []seasonStock) media.SeasonStock {
+	if rows == nil {
+		return nil
+	}
+
+	seasons := media.SeasonStock{}
+	for _, row := range rows {
+		seasons[row.Number] = l.stock(row.stock)
+	}
+	return seasons
 }
 
 func (l labeller) state(code int) media.RequestState {

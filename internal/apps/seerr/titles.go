@@ -34,13 +34,10 @@ type summary struct {
 
 type mediaInfo struct {
 	stock
-	TVDBID   int       `json:"tvdbId"`
-	Requests []request `json:"requests"`
-	Issues   []issue   `json:"issues"`
-	Seasons  []struct {
-		stock
-		Number int `json:"seasonNumber"`
-	} `json:"seasons"`
+	TVDBID   int           `json:"tvdbId"`
+	Requests []request     `json:"requests"`
+	Issues   []issue       `json:"issues"`
+	Seasons  []seasonStock `json:"seasons"`
 }
 
 type issue struct {
@@ -135,18 +132,31 @@ func titlePath(kind media.RequestType, tmdbID int) string {
 	return fmt.Sprintf("movie/%d", tmdbID)
 }
 
-// Name reads a title's name alone, in one try.
-func (c *Client) Name(ctx context.Context, kind media.RequestType, tmdbID int) (string, error) {
-	var s summary
-	path := titlePath(kind, tmdbID)
-	err := c.do(ctx, upstream.Request{Path: path, Costly: true}, &s)
-	if err == nil && s.name() == "" {
-		err = c.misshapen(path)
-	}
-	return s.name(), err
+// Brief is a title's name, and the state of a show's seasons.
+type Brief struct {
+	Name    string
+	Seasons media.SeasonStock
 }
 
-// Title reads a title with its seasons, everyone's requests for it and its open issues.
+// Brief reads a title in one try.
+func (c *Client) Brief(ctx context.Context, kind media.RequestType, tmdbID int) (Brief, error) {
+	var s summary
+	path := titlePath(kind, tmdbID)
+	if err := c.do(ctx, upstream.Request{Path: path, Costly: true}, &s); err != nil {
+		return Brief{}, err
+	}
+	if s.name() == "" {
+		return Brief{}, c.misshapen(path)
+	}
+
+	brief := Brief{Name: s.name()}
+	if kind == media.RequestTV && s.MediaInfo != nil {
+		brief.Seasons = c.labeller(ctx).seasons(s.MediaInfo.Seasons)
+	}
+	return brief, nil
+}
+
+// Title reads a title with its seasons, everyone's requests for it and its open issues, whoever asks: see Sight.
 func (c *Client) Title(ctx context.Context, kind media.RequestType, tmdbID int) (media.Requestable, error) {
 	var d details
 	path := titlePath(kind, tmdbID)
@@ -173,6 +183,9 @@ func (c *Client) Title(ctx context.Context, kind media.RequestType, tmdbID int) 
 	for _, row := range info.Requests {
 		r := labels.request(row)
 		r.Type, r.TMDBID, r.TVDBID, r.Stock = kind, tmdbID, t.TVDBID, t.Stock
+		if kind == media.RequestTV {
+			r.SeasonStock = labels.seasons(info.Seasons)
+		}
 		t.Requests = append(t.Requests, r)
 	}
 	slices.SortFunc(t.Requests, func(a, b media.Request) int { return a.ID - b.ID })

@@ -58,18 +58,24 @@ const (
 	request4K          = 1 << 10
 	request4KMovie     = 1 << 11
 	request4KTV        = 1 << 12
+	requestAdvanced    = 1 << 13
 	requestView        = 1 << 14
 	autoApprove4K      = 1 << 15
 	autoApprove4KMovie = 1 << 16
 	autoApprove4KTV    = 1 << 17
 	requestMovie       = 1 << 18
 	requestTV          = 1 << 19
+	manageIssues       = 1 << 20
+	viewIssues         = 1 << 21
 )
 
 type account struct {
 	user
 	Permissions int64 `json:"permissions"`
 }
+
+// can reports whether the user has any of the permissions.
+func (a account) can(permissions int64) bool { return a.Permissions&(admin|permissions) != 0 }
 
 func (c *Client) me(ctx context.Context) (me account, err error) {
 	if err = c.get(ctx, "auth/me", &me); err == nil && me.ID == 0 {
@@ -84,20 +90,25 @@ func (c *Client) Rights(ctx context.Context, kind media.RequestType, is4K bool) 
 	if err != nil {
 		return media.RequestRights{}, err
 	}
-	var may, approved int64
-	switch tv := kind == media.RequestTV; {
-	case tv && is4K:
-		may, approved = request4K|request4KTV, autoApprove4K|autoApprove4KTV
-	case tv:
-		may, approved = requestAny|requestTV, autoApprove|autoApproveTV
+
+	rights := media.RequestRights{User: me.requester(), MayRoute: me.can(manageRequests | requestAdvanced)}
+	rights.May4K, _ = me.mayRequest(kind, true)
+	rights.MayRequest, rights.AutoApproved = me.mayRequest(kind, is4K)
+	return rights, nil
+}
+
+func (a account) mayRequest(kind media.RequestType, is4K bool) (may, autoApproved bool) {
+	isShow := kind == media.RequestTV
+
+	switch {
+	case isShow && is4K:
+		return a.can(request4K | request4KTV), a.can(manageRequests | autoApprove4K | autoApprove4KTV)
+	case isShow:
+		return a.can(requestAny | requestTV), a.can(manageRequests | autoApprove | autoApproveTV)
 	case is4K:
-		may, approved = request4K|request4KMovie, autoApprove4K|autoApprove4KMovie
-	default:
-		may, approved = requestAny|requestMovie, autoApprove|autoApproveMovie
+		return a.can(request4K | request4KMovie), a.can(manageRequests | autoApprove4K | autoApprove4KMovie)
 	}
-	return media.RequestRights{
-		User: me.requester(), MayRequest: me.Permissions&(admin|may) != 0, AutoApproved: me.Permissions&(admin|manageRequests|approved) != 0,
-	}, nil
+	return a.can(requestAny | requestMovie), a.can(manageRequests | autoApprove | autoApproveMovie)
 }
 
 // Quota reads a user's allowance of movies, or of seasons. Another user's needs the right to manage users.
@@ -119,8 +130,11 @@ func (c *Client) Quota(ctx context.Context, userID int, kind media.RequestType) 
 	return media.RequestQuota{Limit: q.Limit, Used: q.Used, Remaining: max(0, q.Limit-q.Used), Days: q.Days, Restricted: q.Restricted}, nil
 }
 
-// SeesAllRequests reports whether the user's lists hold other people's requests too.
-func (c *Client) SeesAllRequests(ctx context.Context) (bool, error) {
+// Sight reads whose requests and issues the user may see. Seerr holds its lists to that, but not a title's details.
+func (c *Client) Sight(ctx context.Context) (media.RequestSight, error) {
 	me, err := c.me(ctx)
-	return me.Permissions&(admin|manageRequests|requestView) != 0, err
+	if err != nil {
+		return media.RequestSight{}, err
+	}
+	return media.RequestSight{AllRequests: me.can(manageRequests | requestView), AllIssues: me.can(manageIssues | viewIssues)}, nil
 }

@@ -30,7 +30,7 @@ func (c *Client) Watchlists(ctx context.Context) ([]media.WatchlistEntry, error)
 	if err != nil {
 		return nil, err
 	}
-	if me.Permissions&(admin|manageRequests|watchlistView) == 0 {
+	if !me.can(manageRequests | watchlistView) {
 		return nil, fault.New(fault.NotPermitted, "This connection's Seerr user sees only their own watchlist.").
 			Fix("Give that user View Watchlists in Seerr.")
 	}

@@ -89,6 +89,8 @@ type Desk struct {
 	// Rights and Quota are the acting user's. They are read only for a title that lacks something.
 	Rights Read[media.RequestRights]
 	Quota  Read[media.RequestQuota]
+	// Settings are read along with those, for a series.
+	Settings Read[media.RequestSettings]
 }
 
 // Server is the title on one media server.

@@ -226,7 +226,7 @@ func (f *Facts) unwanted(c *Copy, i item, remedy Action) []Finding {
 	if !ok {
 		return []Finding{f.unlessRefused(finding)}
 	}
-	if request.Cause != NotRequested && request.Cause != RequestFailed {
+	if request.Cause != NotRequested && request.Cause != RequestFailed && request.Cause != RequestNotRouted {
 		// Monitoring it would go round the person whose decision it is.
 		finding.Action = ""
 		finding.Advice = ""

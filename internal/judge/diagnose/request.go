@@ -1,6 +1,7 @@
 package diagnose
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -23,6 +24,9 @@ func (f *Facts) judgeUnmanaged() (findings []Finding) {
 		// Without Sonarr nobody knows which episodes there should be.
 		absent = absent.citing("some episodes are on " + strings.Join(servers, " and "))
 	}
+	if unheardOf, ok := f.unheardOfSeason(); ok && servers == nil {
+		return []Finding{unheardOf}
+	}
 	for _, desk := range f.Desks {
 		before := len(findings)
 		for _, r := range desk.standing(f.Ask) {
@@ -37,7 +41,7 @@ func (f *Facts) judgeUnmanaged() (findings []Finding) {
 		if refusal, ok := desk.refusal(); ok && (len(findings) == before || refusal.Cause == NoTVDBMatch || desk.blocklisted()) && !f.LibraryUnread {
 			findings = slices.Insert(findings, before, refusal)
 		} else if len(desk.standing(f.Ask)) == 0 && !f.LibraryUnread {
-			findings = append(findings, notRequested(desk))
+			findings = append(findings, desk.notRequested(f.Seasons))
 		}
 	}
 	// Adding it would go round a manager's decision, or repeat the remedy of an unrouted request.
@@ -48,7 +52,7 @@ func (f *Facts) judgeUnmanaged() (findings []Finding) {
 		findings = append(findings, early)
 	}
 	for _, desk := range f.Desks {
-		if sure && servers == nil && !f.LibraryUnread && len(f.Servers) > 0 && desk.Title.Stock.Standard.Label == media.StockAvailable {
+		if sure && servers == nil && !f.LibraryUnread && len(f.Servers) > 0 && desk.Title.StockOf(f.Seasons, false).Label == media.StockAvailable {
 			findings = append(findings, falselyAvailable(desk))
 		}
 	}
@@ -58,6 +62,28 @@ func (f *Facts) judgeUnmanaged() (findings []Finding) {
 		}
 	}
 	return findings
+}
+
+// unheardOfSeason reports whether the season in question is in neither the library's lookup nor any Seerr.
+func (f *Facts) unheardOfSeason() (Finding, bool) {
+	if len(f.Seasons) != 1 || len(f.Desks) == 0 || f.LibraryUnread {
+		return Finding{}, false
+	}
+
+	_, lookedUp := f.Title.Season(f.Seasons[0])
+	inSeerr := slices.ContainsFunc(f.Desks, func(d Desk) bool { return d.Title.Season(f.Seasons[0]) != nil || d.standing(f.Ask) != nil })
+	if lookedUp || inSeerr {
+		return Finding{}, false
+	}
+
+	finding := Finding{
+		Cause:    NotAired,
+		Instance: f.Desks[0].Name,
+		Subject:  f.subject(),
+		Summary:  "No such season has been announced.",
+		Advice:   "Check the number, or wait for it to be listed on TMDB.",
+	}
+	return finding.citing(f.Desks[0].listedSeasons()), true
 }
 
 // earlyTitle is early for a title that has only a lookup result to go by.
@@ -145,16 +171,25 @@ func (f *Facts) heldUp(d Desk, r media.Request) (Finding, bool) {
 
 func (f *Facts) unrouted(d Desk, r media.Request, remedy Action) Finding {
 	finding := f.about(d, r, RequestNotRouted, "Its request is approved, but no library has it: it never arrived, or was removed.", "Add it, or delete the request in Seerr and make it again.")
-	if d.Services.Known && r.ServerID == nil && !slices.ContainsFunc(d.Services.Value, func(s media.RequestService) bool { return s.IsDefault && s.Is4K == r.Is4K }) {
+	switch nowhere := d.hasNoServerFor(r); {
+	case nowhere && r.ServerID != nil:
+		finding.Summary = "Its request is approved, but names a server that Seerr does not have."
+		finding.Advice = "Delete the request in Seerr and make it again."
+	case nowhere:
 		finding.Summary = "Its request is approved, but Seerr has no default server to send it to."
 		finding.Advice = "Mark one as the default for that quality under Seerr's Settings, Services, then retry the request."
-	} else if r.Is4K {
+	case r.Is4K:
 		finding.Advice += " If the 4K library is one that bosun does not know, look there."
 	}
 	if !r.Is4K && len(f.Copies) == 0 {
 		finding.Action = remedy
 	}
 	return finding
+}
+
+func (d Desk) hasNoServerFor(r media.Request) bool {
+	_, routed := media.ServiceTaking(d.Services.Value, r.ServerID, r.Is4K)
+	return d.Services.Known && !routed
 }
 
 func (d Desk) blocklisted() bool { return d.Title.Stock.Standard.Label == media.StockBlocklisted }
@@ -184,8 +219,42 @@ func (d Desk) refusal() (Finding, bool) {
 	return Finding{}, false
 }
 
-func notRequested(d Desk) Finding {
-	return Finding{Cause: NotRequested, Instance: d.Name, Summary: "Nobody has requested it.", Evidence: []string{"no request in " + d.Name}, Action: Request, Advice: "Request it."}
+// notRequested is about a film, some seasons, or with nil a whole series. It offers a request only where one would work.
+func (d Desk) notRequested(seasons []int) Finding {
+	finding := Finding{Cause: NotRequested, Instance: d.Name, Summary: "Nobody has requested it."}.citing("no request in " + d.Name)
+	isShow := d.Title.Type == media.RequestTV
+	fresh, taken := d.Title.SplitSeasons(seasons, false)
+
+	switch {
+	case isShow && fresh == nil && taken == nil:
+		finding.Summary = "Nobody has requested it, and nobody can: TMDB, which Seerr goes by, has no such season."
+		finding.Advice = "TMDB may number it differently or list it later. Until then only Sonarr can fetch it."
+		finding = finding.citing(d.listedSeasons())
+	case slices.Contains(seasons, 0) && d.Settings.Known && !d.Settings.Value.Specials:
+		finding.Advice = "Seerr takes no requests for specials, so only Sonarr can fetch them."
+	case isShow && fresh == nil:
+		finding.Advice = "Seerr counts it as owned or on its way, and takes no request for it."
+	case d.Title.Stock.Standard.Label == media.StockAvailable:
+		finding.Advice = "Seerr counts the title as available, so it would pass no request on."
+	case d.hasNoServerFor(media.Request{}):
+		finding.Advice = "A request would go nowhere until a server is marked as the default under Seerr's Settings, Services."
+	case seasons != nil && d.Settings.Known && !d.Settings.Value.PartialRequests:
+		finding.Advice = "Seerr takes requests for whole shows only, so request all of its seasons."
+	case !d.Quota.Value.Allows(len(fresh)):
+		finding.Advice = fmt.Sprintf("Request part of it: this user's quota has %s left.", media.Count(d.Quota.Value.Remaining, "season"))
+	default:
+		finding.Action = Request
+		finding.Advice = "Request it."
+	}
+	return finding
+}
+
+func (d Desk) listedSeasons() string {
+	var numbers []int
+	for _, season := range d.Title.Seasons {
+		numbers = append(numbers, season.Number)
+	}
+	return "TMDB lists " + cmp.Or(media.SeasonWords(numbers), "no season")
 }
 
 // serves reports whether a request in that quality is the copy's to fulfil. It goes by the instance's
@@ -205,7 +274,12 @@ func (f *Facts) requestFor(c *Copy, i item) (Finding, bool) {
 	for _, desk := range f.Desks {
 		requests := slices.DeleteFunc(desk.standing(Ask{Seasons: []int{i.Season}}), func(r media.Request) bool { return !f.serves(c, desk, r.Is4K) })
 		for _, r := range requests {
-			if finding, ok := f.heldUp(desk, r); ok {
+			finding, ok := f.heldUp(desk, r)
+			if r.Status.Label == media.RequestApproved && desk.hasNoServerFor(r) {
+				finding = f.unrouted(desk, r, "")
+				ok = true
+			}
+			if ok {
 				finding.Subject = ""
 				finding.Seasons = nil
 				return finding, true
@@ -215,7 +289,7 @@ func (f *Facts) requestFor(c *Copy, i item) (Finding, bool) {
 			if refusal, ok := desk.refusal(); ok {
 				return refusal, true
 			}
-			return notRequested(desk), true
+			return desk.notRequested([]int{i.Season}), true
 		}
 	}
 	return Finding{}, false
@@ -225,7 +299,7 @@ func (f *Facts) requestFor(c *Copy, i item) (Finding, bool) {
 func (f *Facts) unservedRequests() (findings []Finding) {
 	for _, desk := range f.Desks {
 		for _, r := range desk.standing(f.Ask) {
-			if !desk.Services.Known || inStock(desk.Title.Stock.In(r.Is4K)) || slices.ContainsFunc(f.Copies, func(c *Copy) bool { return f.serves(c, desk, r.Is4K) }) {
+			if !desk.Services.Known || desk.isFilled(r, f.Ask) || slices.ContainsFunc(f.Copies, func(c *Copy) bool { return f.serves(c, desk, r.Is4K) }) {
 				continue
 			}
 			if finding, ok := f.heldUp(desk, r); ok {
@@ -236,4 +310,14 @@ func (f *Facts) unservedRequests() (findings []Finding) {
 		}
 	}
 	return findings
+}
+
+// isFilled reports whether Seerr has those of a request's own seasons that are asked about.
+// Part of them shows that an approved request has reached some library.
+func (d Desk) isFilled(r media.Request, a Ask) bool {
+	asked := slices.DeleteFunc(slices.Clone(r.Seasons), func(season int) bool { return a.Seasons != nil && !slices.Contains(a.Seasons, season) })
+	if d.Title.StockOf(asked, r.Is4K).Label == media.StockAvailable {
+		return true
+	}
+	return r.Status.Label == media.RequestApproved && d.Title.StockOf(r.Seasons, r.Is4K).Present()
 }

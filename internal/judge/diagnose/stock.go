@@ -7,10 +7,6 @@ import (
 	"bosun/internal/media"
 )
 
-func inStock(state media.RequestState) bool {
-	return state.Label == media.StockAvailable || state.Label == media.StockPartial
-}
-
 // stockOf is what Seerr believes of the film, or of the item's season.
 func (d Desk) stockOf(i item) (stock media.Stock) {
 	if i.film {
@@ -29,7 +25,7 @@ const syncLag = 15 * time.Minute
 func (f *Facts) wronglyUnavailable(c *Copy, i item, file *media.File) (Finding, bool) {
 	for _, desk := range f.Desks {
 		stock := desk.stockOf(i)
-		if inStock(stock.Standard) || inStock(stock.FourK) || f.within(syncLag, file.Added) {
+		if stock.Standard.Present() || stock.FourK.Present() || f.within(syncLag, file.Added) {
 			continue
 		}
 		state := stock.In(Named4K(c.Manager.Name)).Label

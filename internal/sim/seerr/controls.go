@@ -49,6 +49,12 @@ func (a *App) Filed() (all []Request) {
 	return all
 }
 
+// HandedOn counts the requests that a Radarr or Sonarr has taken.
+func (a *App) HandedOn() (count int) {
+	a.locked(func() { count = a.handedOn })
+	return count
+}
+
 // Approve approves a request and hands it on.
 func (a *App) Approve(id int) {
 	a.locked(func() {

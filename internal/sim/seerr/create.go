@@ -174,7 +174,13 @@ func (a *App) act(r *Request) {
 	case server.Health != Up || !a.library(r.Title.TV).Accept(r.Title.TMDB, *cmp.Or(r.ProfileID, &server.ProfileID), *cmp.Or(r.RootFolder, &server.Root), r.Seasons):
 		r.Status = Failed
 	default:
+		a.handedOn++
 		found, _ := a.lookUp(r.Title)
-		m.libraryID = found.LibraryID
+		if r.Is4K {
+			m.libraryID4K = found.LibraryID
+			m.server4K = server.ID
+		} else {
+			m.libraryID = found.LibraryID
+		}
 	}
 }

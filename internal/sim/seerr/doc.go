@@ -30,7 +30,9 @@
 //	Watchlist, PlexWatchlist  put titles on a user's watchlist
 //	Filed, Delete             every request; remove one
 //	Pin(Title, Status)        a status that scans leave alone, and so can be stale
-//	Blocklist, DropTVDB, Report
+//	HandedOn                  how many requests have reached a server
+//	DropTVDB, DropSeason      make TMDB lack what TheTVDB has
+//	Blocklist, Report
 //	UseUpQuota(user)
 //	Configure(func(*Settings)) flavour, flags, CSRF, a TMDB outage, and each server's default and health
 //

@@ -27,8 +27,12 @@ type record struct {
 	id, tvdb, libraryID int
 	title               Title
 	created             time.Time
-	pinned              bool
-	issues              []Issue
+	// libraryID4K and server4K are set by a hand-off to a 4K server.
+	libraryID4K, server4K int
+	// seasonArrived is when a season last became available.
+	seasonArrived time.Time
+	pinned        bool
+	issues        []Issue
 }
 
 // tracked returns a title's record, or nil. One for a title in the library is made on first
@@ -46,7 +50,7 @@ func (a *App) track(title Title) *record {
 	if a.records[title] == nil {
 		a.last.record++
 		found, _ := a.lookUp(title)
-		a.records[title] = &record{Status: Status{Seasons: map[int]Status{}}, id: a.last.record, tvdb: found.TVDB, title: title, created: a.Now()}
+		a.records[title] = &record{Status: Status{Seasons: map[int]Status{}}, id: a.last.record, tvdb: found.TVDB, title: title, created: a.Now(), seasonArrived: a.Now()}
 		a.scan(a.records[title])
 	}
 	return a.records[title]
@@ -78,6 +82,9 @@ func (a *App) scan(m *record) (changed bool) {
 			if now := scanned(status.in(is4K), season.DeskHolding, season.Episodes, is4K); now != status.in(is4K) {
 				status.set(is4K, now)
 				m.Seasons[season.Number], changed = status, true
+				if now == Available {
+					m.seasonArrived = a.Now()
+				}
 			}
 			if season.Number > 0 {
 				parts += season.Episodes
@@ -103,13 +110,20 @@ func (a *App) Step() (moved bool) {
 		}
 		moved = true
 		for _, r := range a.requestsFor(m.title) {
-			lacking := slices.ContainsFunc(r.Seasons, func(n int) bool { return m.Seasons[n].in(r.Is4K) != Available })
-			if (r.Status == Approved || r.Status == Failed) && !lacking && (m.title.TV || m.in(r.Is4K) == Available) {
+			if r.Status == Approved && m.settles(r) {
 				r.Status = Completed
 			}
 		}
 	}
 	return moved
+}
+
+// settles reports whether all that a request asks for has arrived. A movie that was deleted counts too.
+func (m *record) settles(r *Request) bool {
+	if !m.title.TV {
+		return m.in(r.Is4K) == Available || m.in(r.Is4K) == Deleted
+	}
+	return !slices.ContainsFunc(r.Seasons, func(n int) bool { return m.Seasons[n].in(r.Is4K) != Available })
 }
 
 func (a *App) requestsFor(title Title) []*Request {
@@ -141,6 +155,11 @@ func (a *App) DropTVDB(tmdbID int) {
 			m.tvdb = 0
 		}
 	})
+}
+
+// DropSeason makes TMDB lack a season that TheTVDB has.
+func (a *App) DropSeason(tmdbID, season int) {
+	a.locked(func() { a.unlisted[tmdbID] = append(a.unlisted[tmdbID], season) })
 }
 
 // The types of issue.

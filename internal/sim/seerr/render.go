@@ -70,8 +70,14 @@ func (a *App) renderRecord(m *record) object {
 	out := rest.Fill(object{
 		"id": m.id, "mediaType": rest.If(m.title.TV, "tv", "movie"), "tmdbId": m.title.TMDB, "tvdbId": rest.OrNull(m.tvdb),
 		"status": a.mediaCode(m.in(false)), "status4k": a.mediaCode(m.in(true)), "downloadStatus": []object{}, "downloadStatus4k": []object{},
-		"createdAt": created, "updatedAt": created, "lastSeasonChange": created, "mediaAddedAt": created,
+		"createdAt": created, "updatedAt": created, "lastSeasonChange": stamp(m.seasonArrived), "mediaAddedAt": created,
 	}, nil, "imdbId serviceId serviceId4k externalServiceId externalServiceId4k externalServiceSlug externalServiceSlug4k ratingKey ratingKey4k jellyfinMediaId jellyfinMediaId4k")
+	if m.libraryID4K != 0 {
+		maps.Copy(out, object{
+			"serviceId4k": m.server4K, "externalServiceId4k": m.libraryID4K, "externalServiceSlug4k": host.SecretFolder,
+			"serviceUrl4k": fmt.Sprint(privateAddress, "/", m.libraryID4K),
+		})
+	}
 	if m.libraryID == 0 {
 		return out
 	}

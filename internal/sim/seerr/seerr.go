@@ -2,6 +2,7 @@ package seerr
 
 import (
 	"net/http"
+	"slices"
 	"sync"
 	"time"
 
@@ -143,12 +144,15 @@ type App struct {
 	movies, shows Library
 	routes        func() *http.ServeMux
 
-	mu         sync.Mutex
-	settings   Settings
-	users      map[int]*User
-	records    map[Title]*record
-	requests   []*Request
-	noTVDB     map[int]bool
+	mu       sync.Mutex
+	settings Settings
+	users    map[int]*User
+	records  map[Title]*record
+	requests []*Request
+	noTVDB   map[int]bool
+	// unlisted has the seasons that TMDB lacks, by the show's id.
+	unlisted   map[int][]int
+	handedOn   int
 	watchlists watchlists
 	last       struct{ request, record, issue int }
 }
@@ -156,6 +160,7 @@ type App struct {
 // New returns a server with its users and servers and no requests. It is not listening yet.
 func New(config host.Config, movies, shows Library) *App {
 	a := &App{movies: movies, shows: shows, users: seedUsers(), records: map[Title]*record{}, noTVDB: map[int]bool{}}
+	a.unlisted = map[int][]int{}
 	a.watchlists = newWatchlists()
 	a.settings = Settings{
 		PartialRequests: true,
@@ -180,12 +185,13 @@ func (a *App) library(tv bool) Library {
 	return a.movies
 }
 
-// lookUp asks TMDB, which can be down and can lack a show's TVDB id.
+// lookUp asks TMDB, which can be down and can lack a show's TVDB id or a season.
 func (a *App) lookUp(title Title) (pvr.DeskTitle, bool) {
 	found, ok := a.library(title.TV).Title(title.TMDB)
 	if a.noTVDB[title.TMDB] {
 		found.TVDB = 0
 	}
+	found.Seasons = slices.DeleteFunc(slices.Clone(found.Seasons), func(s pvr.DeskSeason) bool { return slices.Contains(a.unlisted[title.TMDB], s.Number) })
 	return found, ok && !a.settings.MetadataDown
 }
 

@@ -10,7 +10,7 @@ import (
 // Permission is a set of rights.
 type Permission int
 
-// The rights that the simulator honours.
+// The rights. Like Seerr's API, the simulator takes no notice of those for advanced requests and issues on the routes that it has.
 const (
 	Admin              Permission = 2
 	ManageUsers        Permission = 8
@@ -22,12 +22,16 @@ const (
 	Request4K          Permission = 1024
 	Request4KMovie     Permission = 2048
 	Request4KTV        Permission = 4096
+	AdvancedRequests   Permission = 8192
 	ViewRequests       Permission = 16384
 	AutoApprove4K      Permission = 32768
 	AutoApprove4KMovie Permission = 65536
 	AutoApprove4KTV    Permission = 131072
 	RequestMovie       Permission = 262144
 	RequestTV          Permission = 524288
+	ManageIssues       Permission = 1048576
+	ViewIssues         Permission = 2097152
+	CreateIssues       Permission = 4194304
 )
 
 // User is an account. Its email address is made up from its id.

@@ -93,8 +93,7 @@ func (f *finder) row(title *facts.Title, breadth facts.Breadth) findRow {
 
 	requests := f.reader.VisibleRequestsOf(title.Title, breadth)
 	if len(requests) > 0 {
-		latest := requests[len(requests)-1]
-		row.Requested = fmt.Sprintf("by %s, %s", latest.By.DisplayName, latest.Status.Label)
+		row.Requested = describeRequest(requests[len(requests)-1], title.Title)
 	}
 
 	downloads, queueErr := f.reader.DownloadsOf(title)
@@ -114,6 +113,28 @@ func (f *finder) row(title *facts.Title, breadth facts.Breadth) findRow {
 		unread:      queueErr != nil || slices.ContainsFunc(f.scope.managing(title.Kind), f.reader.LibraryFailed),
 	})
 	return row
+}
+
+// describeRequest says what a request is for, unless that is the whole title in standard quality.
+func describeRequest(request media.Request, title *media.Title) string {
+	text := fmt.Sprintf("by %s, %s", request.By.DisplayName, request.Status.Label)
+
+	var all []int
+	if title.Series != nil {
+		for _, season := range title.Series.Seasons {
+			if season.Number > 0 {
+				all = append(all, season.Number)
+			}
+		}
+	}
+	if len(request.Seasons) > 0 && !slices.Equal(request.Seasons, all) {
+		text += ", for " + media.SeasonWords(request.Seasons)
+	}
+
+	if request.Is4K {
+		text += ", in 4K"
+	}
+	return text
 }
 
 func (row *findRow) addFiles(title *facts.Title) {

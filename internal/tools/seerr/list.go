@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"bosun/internal/apps/seerr"
@@ -48,6 +49,8 @@ type requestRow struct {
 	RequestStatus media.RequestState `json:"requestStatus"`
 	MediaStatus   media.RequestState `json:"mediaStatus,omitzero"`
 	MediaStatus4K media.RequestState `json:"mediaStatus4k,omitzero"`
+	// SeasonsStatus is of the request's own seasons in its own quality, where the two above are the whole show's.
+	SeasonsStatus media.RequestState `json:"seasonsStatus,omitzero"`
 	Is4K          bool               `json:"is4k"`
 	Seasons       []int              `json:"seasons,omitempty"`
 	RequestedBy   media.Requester    `json:"requestedBy"`
@@ -55,9 +58,17 @@ type requestRow struct {
 }
 
 func rowOf(r media.Request) requestRow {
-	return requestRow{
+	row := requestRow{
 		RequestID: r.ID, MediaType: r.Type, TMDBID: r.TMDBID, RequestStatus: r.Status, MediaStatus: r.Stock.Standard, MediaStatus4K: r.Stock.FourK,
 		Is4K: r.Is4K, Seasons: r.Seasons, RequestedBy: r.By, CreatedAt: r.Created,
+	}
+	row.setSeasons(r.SeasonStock)
+	return row
+}
+
+func (row *requestRow) setSeasons(stock media.SeasonStock) {
+	if stock != nil {
+		row.SeasonsStatus = stock.Of(row.Seasons, row.Is4K)
 	}
 }
 
@@ -94,6 +105,9 @@ func listRequests(ctx context.Context, client *seerr.Client, in *listInput) (*li
 	} else if shown > 0 {
 		notices = append(notices, "For titles, set includeTitles.")
 	}
+	if slices.ContainsFunc(out.Requests, func(row requestRow) bool { return row.MediaType == media.RequestTV }) {
+		notices = append(notices, "mediaStatus and the filters go by the whole show. includeTitles gives seasonsStatus, which is of the requested seasons.")
+	}
 	out.Notice = strings.Join(notices, " ")
 	return out, nil
 }
@@ -106,18 +120,27 @@ func addTitles(ctx context.Context, client *seerr.Client, rows []requestRow) (mi
 			wanted = lists.AppendNew(wanted, titleInput{row.MediaType, row.TMDBID})
 		}
 	}
-	turns, names := make(chan struct{}, lookupsAtOnce), map[titleInput]string{}
-	for _, part := range stack.Gather(wanted, func(key titleInput) (string, error) {
+
+	turns := make(chan struct{}, lookupsAtOnce)
+	parts := stack.Gather(wanted, func(key titleInput) (seerr.Brief, error) {
 		turns <- struct{}{}
 		defer func() { <-turns }()
-		return client.Name(ctx, key.MediaType, key.TMDBID)
-	}) {
-		if part.Err == nil {
-			names[part.From] = part.Value
-		}
+		return client.Brief(ctx, key.MediaType, key.TMDBID)
+	})
+
+	briefs := map[titleInput]seerr.Brief{}
+	for _, part := range parts {
+		briefs[part.From] = part.Value
 	}
-	for i, row := range rows {
-		if rows[i].Title = names[titleInput{row.MediaType, row.TMDBID}]; rows[i].Title == "" {
+
+	for i := range rows {
+		row := &rows[i]
+		brief := briefs[titleInput{MediaType: row.MediaType, TMDBID: row.TMDBID}]
+		row.Title = brief.Name
+		if row.SeasonsStatus.Label == "" {
+			row.setSeasons(brief.Seasons)
+		}
+		if row.Title == "" {
 			missing++
 		}
 	}

@@ -27,9 +27,30 @@ type mediaResult struct {
 	RuntimeMinutes   int                        `json:"runtimeMinutes,omitzero"`
 	ProductionStatus string                     `json:"productionStatus,omitzero"`
 	Availability     availability               `json:"availability"`
-	Seasons          []media.RequestableSeason  `json:"seasons,omitzero"`
+	Seasons          []seasonRow                `json:"seasons,omitzero"`
 	Episodes         []media.RequestableEpisode `json:"episodes,omitzero"`
 	Notice           string                     `json:"notice,omitzero"`
+}
+
+// seasonRow has a status only where Seerr knows one.
+type seasonRow struct {
+	media.RequestableSeason
+	Status   media.RequestState `json:"status,omitzero"`
+	Status4K media.RequestState `json:"status4k,omitzero"`
+}
+
+func seasonRows(t media.Requestable) []seasonRow {
+	rows := make([]seasonRow, len(t.Seasons))
+	for i, season := range t.Seasons {
+		rows[i].RequestableSeason = season
+		if season.Stock.Standard.Label != media.StockUnknown {
+			rows[i].Status = season.Stock.Standard
+		}
+		if season.Stock.FourK.Label != media.StockUnknown {
+			rows[i].Status4K = season.Stock.FourK
+		}
+	}
+	return rows
 }
 
 type availability struct {
@@ -42,11 +63,12 @@ type latestRequest struct {
 	RequestID int                `json:"requestId"`
 	Status    media.RequestState `json:"status"`
 	Is4K      bool               `json:"is4k"`
+	Seasons   []int              `json:"seasons,omitempty"`
 }
 
 func latestOf(t media.Requestable) *latestRequest {
 	if r := t.Latest(); r != nil {
-		return &latestRequest{r.ID, r.Status, r.Is4K}
+		return &latestRequest{RequestID: r.ID, Status: r.Status, Is4K: r.Is4K, Seasons: r.Seasons}
 	}
 	return nil
 }
@@ -60,7 +82,7 @@ func getMedia(ctx context.Context, client *seerr.Client, in *mediaInput) (*media
 	if t.Type == media.RequestMovie {
 		out.RuntimeMinutes = t.Runtime
 	} else {
-		out.Seasons = append([]media.RequestableSeason{}, t.Seasons...)
+		out.Seasons = seasonRows(t)
 	}
 	if number := in.SeasonNumber; number != nil && t.Type == media.RequestTV {
 		if t.Season(*number) == nil {

@@ -4,20 +4,39 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
 	"bosun/internal/apps/seerr"
+	"bosun/internal/fault"
 	"bosun/internal/media"
 )
 
-// outlook is what Seerr will make of a request. Seerr decides, so none of it stops one.
+// forecast is what was read to tell what Seerr will make of a request.
+type forecast struct {
+	rights   reading[media.RequestRights]
+	quota    reading[media.RequestQuota]
+	services reading[[]media.RequestService]
+	// unread has a notice for each of those that failed.
+	unread []string
+}
+
+// reading is the outcome of a read that may fail alone.
+type reading[T any] struct {
+	value T
+	err   error
+}
+
+func (r *reading[T]) set(value T, err error) error {
+	r.value = value
+	r.err = err
+	return err
+}
+
+// outlook is the forecast as a preview shows it.
 type outlook struct {
 	ActingAs *media.Requester `json:"actingAs,omitzero"`
 	// WillWait is whether the request will wait for approval.
 	WillWait *bool  `json:"needsApproval,omitzero"`
 	Quota    *quota `json:"quota,omitzero"`
-
-	notices []string
 }
 
 type quota struct {
@@ -29,177 +48,129 @@ type quota struct {
 }
 
 func (f *filing) lookAhead(ctx context.Context) {
-	o, in := &f.outlook, f.in
-	var rightsNote, quotaNote, routeNote string
-	unread, _ := readAll(
-		leg{"the user's permissions", func() error {
-			rights, err := f.client.Rights(ctx, in.MediaType, in.Is4K)
-			if err != nil {
-				return err
-			}
-			if o.ActingAs = &rights.User; !rights.MayRequest {
-				rightsNote = "This user lacks the permission for such a request, so Seerr will refuse it."
-			} else if o.WillWait = new(!rights.AutoApproved); *o.WillWait {
-				rightsNote = "Once filed, it will wait for approval in Seerr."
-			} else {
-				rightsNote = "Once filed, it needs no approval."
-			}
-			return nil
-		}},
-		leg{"the user's quota", func() error {
-			q, err := f.client.Quota(ctx, f.client.User(), in.MediaType)
-			if err == nil {
-				o.Quota, quotaNote = f.judgeQuota(q)
-			}
-			return err
-		}},
-		leg{"where Seerr would send it", func() error {
-			services, err := f.client.Services(ctx, seerr.ServiceFor(in.MediaType))
-			if err == nil {
-				routeNote = f.judgeRoute(services)
-			}
-			return err
-		}},
+	kind := f.in.MediaType
+	ahead := &f.forecast
+
+	ahead.unread, _ = readAll(
+		leg{what: "the user's permissions", read: func() error { return ahead.rights.set(f.client.Rights(ctx, kind, f.in.Is4K)) }},
+		leg{what: "the user's quota", read: func() error { return ahead.quota.set(f.client.Quota(ctx, f.client.User(), kind)) }},
+		leg{what: "where Seerr would send it", read: func() error { return ahead.services.set(f.client.Services(ctx, seerr.ServiceFor(kind))) }},
 	)
-	o.notices = append(slices.DeleteFunc([]string{rightsNote, quotaNote, routeNote}, func(note string) bool { return note == "" }), unread...)
 }
 
-func (f *filing) judgeQuota(q media.RequestQuota) (*quota, string) {
-	if q.Limit == 0 {
-		return &quota{Unlimited: true}, ""
+// checkRouting holds a user to the choices that Seerr's own pages give them. Its API takes any from anyone.
+func (f *filing) checkRouting() error {
+	in := f.in
+	chooses := in.ServerID != nil || in.ProfileID != 0 || in.RootFolder != "" || in.LanguageProfileID != 0
+	if !chooses || f.client.IsOwner() {
+		return nil
 	}
-	left, needed := &quota{Remaining: &q.Remaining, Limit: q.Limit, Unit: "movies", Days: q.Days}, 1
-	if f.title.Type == media.RequestTV {
-		fresh, _ := f.splitSeasons()
-		left.Unit, needed = "seasons", len(fresh)
-	}
-	if q.Restricted || needed > q.Remaining {
-		return left, fmt.Sprintf("It needs %d of the quota and %d is left, so Seerr will refuse it.", needed, q.Remaining)
-	}
-	return left, ""
-}
 
-// judgeRoute warns of a request that Seerr would accept and then hand to nobody.
-func (f *filing) judgeRoute(services []media.RequestService) string {
-	name, id := serviceName(f.title.Type), f.in.ServerID
-	at := slices.IndexFunc(services, func(s media.RequestService) bool {
-		return id != nil && s.ID == *id || id == nil && s.IsDefault && s.Is4K == f.in.Is4K
-	})
+	rights := f.forecast.rights
 	switch {
-	case at < 0 && id != nil:
-		return fmt.Sprintf("Seerr has no %s server %d, so nothing would be downloaded. See seerr_service_options.", name, *id)
-	case at < 0:
-		return fmt.Sprintf("Seerr has no default %s server for that quality, so nothing would be downloaded.", name)
-	case services[at].Is4K != f.in.Is4K:
-		return fmt.Sprintf("%s server %d is meant for the other quality. Leave out serverId to use the default.", name, *id)
+	case rights.err != nil:
+		return rights.err
+	case !rights.value.MayRoute:
+		return seerr.Because(seerr.PermissionDenied, fault.NotPermitted, "Choosing a server, profile or folder needs Seerr's Advanced Requests permission, which this user lacks.").
+			Fix("Leave out serverId, profileId, rootFolder and languageProfileId, or have Seerr's admin grant it under Users.")
+	case in.ServerID == nil || rights.value.May4K:
+		return nil
+	case f.forecast.services.err != nil:
+		return f.forecast.services.err
+	}
+
+	if service, _ := f.service(); service.Is4K {
+		return seerr.Because(seerr.PermissionDenied, fault.NotPermitted, "Server %d is a 4K server, and this user lacks Seerr's permission for such 4K requests.", service.ID).
+			Fix("Leave out serverId, or have Seerr's admin grant it under Users.")
+	}
+	return nil
+}
+
+func (f *filing) service() (media.RequestService, bool) {
+	return media.ServiceTaking(f.forecast.services.value, f.in.ServerID, f.in.Is4K)
+}
+
+func (f *filing) outlook() *outlook {
+	out := &outlook{}
+
+	if rights := f.forecast.rights; rights.err == nil {
+		out.ActingAs = &rights.value.User
+		if rights.value.MayRequest {
+			out.WillWait = new(!rights.value.AutoApproved)
+		}
+	}
+
+	allowance := f.forecast.quota
+	switch {
+	case allowance.err != nil:
+	case allowance.value.Limit == 0:
+		out.Quota = &quota{Unlimited: true}
+	default:
+		out.Quota = &quota{Remaining: &allowance.value.Remaining, Limit: allowance.value.Limit, Unit: "movies", Days: allowance.value.Days}
+		if f.title.Type == media.RequestTV {
+			out.Quota.Unit = "seasons"
+		}
+	}
+	return out
+}
+
+// quotaNeeded counts movies, or seasons.
+func (f *filing) quotaNeeded() int {
+	if f.title.Type == media.RequestMovie {
+		return 1
+	}
+
+	fresh, _ := f.title.SplitSeasons(f.in.Seasons, f.in.Is4K)
+	return len(fresh)
+}
+
+// duplicated returns the request for which Seerr refuses another, or nil. It looks only at a movie's oldest in that quality.
+func (f *filing) duplicated() *media.Request {
+	at := slices.IndexFunc(f.title.Requests, func(r media.Request) bool { return r.Is4K == f.in.Is4K })
+	if f.title.Type != media.RequestMovie || at < 0 || !f.title.Requests[at].Open() {
+		return nil
+	}
+	return &f.title.Requests[at]
+}
+
+// refusal says why Seerr will file nothing, in the order of its own checks, or is blank. Seerr decides, so it stops nothing.
+func (f *filing) refusal() string {
+	rights := f.forecast.rights
+	duplicated := f.duplicated()
+	_, taken := f.title.SplitSeasons(f.in.Seasons, f.in.Is4K)
+
+	switch {
+	case rights.err == nil && !rights.value.MayRequest:
+		return "This user lacks the permission for such a request, so Seerr will refuse it."
+	case !f.forecast.quota.value.Allows(f.quotaNeeded()):
+		return "It needs more than is left of this user's quota, so Seerr will refuse it."
+	case f.title.Stock.Standard.Label == media.StockBlocklisted:
+		return "It is blocklisted, so Seerr will refuse it."
+	case duplicated != nil:
+		return fmt.Sprintf("It duplicates request %d, so Seerr will refuse it.", duplicated.ID)
+	case f.quotaNeeded() == 0 && taken == nil:
+		return "The show has no seasons yet, so Seerr will file nothing."
+	case f.quotaNeeded() == 0:
+		return "Every one of those seasons is already requested or owned, so Seerr will file nothing."
 	}
 	return ""
 }
 
-// splitSeasons parts the wanted seasons into those that Seerr will keep and those already requested or owned.
-func (f *filing) splitSeasons() (fresh, taken []int) {
-	for _, s := range f.title.Seasons {
-		if all := len(f.in.Seasons) == 0; all && s.Number == 0 || !all && !slices.Contains(f.in.Seasons, s.Number) {
-			continue
-		}
-		stock := s.Stock.In(f.in.Is4K).Label
-		if stock != "" && stock != media.StockUnknown && stock != media.StockDeleted || slices.ContainsFunc(f.title.Requests, func(r media.Request) bool {
-			return r.Is4K == f.in.Is4K && r.Open() && slices.Contains(r.Seasons, s.Number)
-		}) {
-			taken = append(taken, s.Number)
-		} else {
-			fresh = append(fresh, s.Number)
-		}
-	}
-	return fresh, taken
-}
+// deadEnd says why a request that Seerr accepts leads to no download, or is blank.
+func (f *filing) deadEnd() string {
+	_, routed := f.service()
+	available := f.title.Stock.In(f.in.Is4K).Label == media.StockAvailable
+	isShow := f.title.Type == media.RequestTV
 
-// warnings are what the title's own state says about the request.
-func (f *filing) warnings() (warnings []string) {
-	t := f.title
-	if r := t.Latest(); r != nil {
-		warnings = append(warnings, fmt.Sprintf("The title already has request %d (%s, %s).", r.ID, r.Status.Label, quality(r.Is4K)))
+	switch {
+	case f.forecast.services.err == nil && !routed:
+		return noServer(f.title.Type, f.in.ServerID) + ", so nothing would be downloaded."
+	case available && isShow:
+		return "Seerr counts the whole show as available and tells Sonarr of no request for such a show, so nothing would be downloaded."
+	case available:
+		return "It is already available, so nothing would be downloaded."
+	case isShow && f.title.TVDBID == 0:
+		return "The show has no TVDB id, so Seerr will drop the request on approving it."
 	}
-	if t.Stock.Standard.Label == media.StockBlocklisted {
-		return append(warnings, "It is blocklisted, so Seerr will refuse it.")
-	}
-	if t.Stock.In(f.in.Is4K).Label == media.StockAvailable {
-		warnings = append(warnings, "It is already available.")
-	}
-	if fresh, taken := f.splitSeasons(); taken != nil && fresh == nil {
-		warnings = append(warnings, "Every one of those seasons is already requested or owned, so Seerr will file nothing.")
-	} else if taken != nil {
-		warnings = append(warnings, fmt.Sprintf("Seerr will leave out %s: already requested or owned.", media.SeasonWords(taken)))
-	}
-	if t.Type == media.RequestTV && t.TVDBID == 0 {
-		warnings = append(warnings, "The show has no TVDB id, so Seerr will drop the request on approving it.")
-	}
-	return warnings
-}
-
-func quality(is4K bool) string {
-	if is4K {
-		return "4K"
-	}
-	return "standard quality"
-}
-
-// consequences is what the person is asked, and what goes on record. It holds
-// nothing that ticks, such as a quota, since the change depends on all of it.
-func (f *filing) consequences() string {
-	in, name := f.in, quoted(f.title.Name)
-	if f.title.Year != 0 {
-		name += fmt.Sprintf(" (%d)", f.title.Year)
-	}
-	what := "the movie " + name
-	if len(in.Seasons) > 0 {
-		what = media.SeasonWords(in.Seasons) + " of " + name
-	} else if in.MediaType == media.RequestTV {
-		what = "all seasons of " + name
-	}
-	parts := []string{fmt.Sprintf("Request %s in %s", what, quality(in.Is4K))}
-	if user := f.client.User(); user != seerr.Owner {
-		parts = append(parts, fmt.Sprintf("as Seerr user %d", user))
-	}
-	if in.ServerID != nil {
-		parts = append(parts, fmt.Sprintf("on server %d", *in.ServerID))
-	}
-	if in.ProfileID != 0 {
-		parts = append(parts, fmt.Sprintf("with quality profile %d", in.ProfileID))
-	}
-	if in.LanguageProfileID != 0 {
-		parts = append(parts, fmt.Sprintf("with language profile %d", in.LanguageProfileID))
-	}
-	if in.RootFolder != "" {
-		parts = append(parts, "into the folder "+quoted(in.RootFolder))
-	}
-	text := strings.Join(parts, ", ") + "."
-	if in.MediaType == media.RequestTV {
-		fresh, _ := f.splitSeasons()
-		text += fmt.Sprintf(" That is %s not yet requested or owned.", media.Count(len(fresh), "season"))
-	}
-	if waits := f.outlook.WillWait; waits != nil && !*waits {
-		text += fmt.Sprintf(" It needs no approval in Seerr, so %s is told to download it at once.", serviceName(in.MediaType))
-	} else {
-		text += fmt.Sprintf(" Once it is approved, %s downloads it.", serviceName(in.MediaType))
-	}
-	if f.title.Stock.In(in.Is4K).Label == media.StockAvailable {
-		text += " It is already available."
-	}
-	if r := f.title.Latest(); r != nil {
-		text += fmt.Sprintf(" The title already has request %d.", r.ID)
-	}
-	return text
-}
-
-// afterword says what became of a request that was filed.
-func (f *filing) afterword() (notes []string) {
-	r := f.filed
-	if dropped := slices.DeleteFunc(slices.Clone(f.in.Seasons), func(n int) bool { return slices.Contains(r.Seasons, n) }); len(dropped) > 0 && r.Seasons != nil {
-		notes = append(notes, fmt.Sprintf("Seerr left out %s: already requested or owned.", media.SeasonWords(dropped)))
-	}
-	if r.Status.Label == media.RequestPending || r.Status.Label == media.RequestFailed {
-		notes = append(notes, guidance(r))
-	}
-	return append(notes, fmt.Sprintf("Request %d was filed. mediaStatus lags behind; track it with seerr_request_status.", r.ID))
+	return ""
 }

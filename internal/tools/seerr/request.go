@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -65,7 +64,7 @@ type filing struct {
 	title    media.Requestable
 	settings media.RequestSettings
 	payload  media.NewRequest
-	outlook  outlook
+	forecast forecast
 	filed    media.Request
 }
 
@@ -111,7 +110,7 @@ func (f *filing) prepare(ctx context.Context) (err error) {
 		return err
 	}
 	f.lookAhead(ctx)
-	return nil
+	return f.checkRouting()
 }
 
 // checkCapabilities refuses what Seerr's own pages would not offer, and its API accepts all the same.
@@ -202,10 +201,11 @@ func present(o *gate.Outcome, err *fault.Error) catalog.Result {
 	case gate.Succeeded:
 		r := f.filed
 		out.Created = &created{r.ID, r.Status, r.Stock.In(r.Is4K), r.Seasons}
-		out.Notice = strings.Join(slices.Concat(result.Warnings, f.afterword()), " ")
+		out.Notice = sentences(sentences(result.Warnings...), f.afterword())
 	default:
-		out.Mode, out.outlook = "preview", &f.outlook
-		out.Notice = strings.Join(slices.Concat(f.warnings(), f.outlook.notices, []string{"Nothing was created. To file it, call again with mode request."}), " ")
+		out.Mode = "preview"
+		out.outlook = f.outlook()
+		out.Notice = f.previewNotice()
 	}
 	return answer{out}
 }

@@ -35,7 +35,7 @@ func Tools() []*catalog.Tool {
 			Operations: []*catalog.Operation{catalog.Change(catalog.Spec{Name: "request", Apps: apps, Risk: gate.Write, AlwaysAsks: true}, proposeRequest)},
 		},
 		{
-			Name: "seerr_request_status", Operations: reads(requestStatus),
+			Name: "seerr_request_status", Operations: []*catalog.Operation{catalog.Read(catalog.Spec{Apps: apps}, requestStatus)},
 			Doc:      "Where one Seerr request stands, and what happens next.",
 			Resource: &catalog.Resource{Name: "seerr-request", Template: "seerr://request/{requestId}", Doc: "Where one Seerr request stands"},
 		},

@@ -2,9 +2,10 @@ package seerr
 
 import (
 	"context"
+	"slices"
 
 	"bosun/internal/apps/seerr"
-	"bosun/internal/apps/servarr"
+	"bosun/internal/catalog"
 	"bosun/internal/media"
 )
 
@@ -17,6 +18,7 @@ type statusResult struct {
 	Routing       routing    `json:"routing"`
 	UpdatedAt     media.Time `json:"updatedAt,omitzero"`
 	StateGuidance string     `json:"stateGuidance,omitzero"`
+	Notice        string     `json:"notice,omitzero"`
 }
 
 type routing struct {
@@ -25,52 +27,45 @@ type routing struct {
 	Is4K        bool   `json:"is4k"`
 }
 
-func requestStatus(ctx context.Context, client *seerr.Client, in *statusInput) (*statusResult, error) {
-	r, err := client.Request(ctx, in.RequestID)
+func requestStatus(ctx context.Context, c *catalog.Call, in *statusInput) (catalog.Result, error) {
+	client := server(c).Client
+	request, err := client.Request(ctx, in.RequestID)
 	if err != nil {
 		return nil, err
 	}
-	rows := []requestRow{rowOf(r)}
-	addTitles(ctx, client, rows)
-	return &statusResult{rows[0], routing{r.ServerID, r.ProfileName, r.Is4K}, r.Updated, guidance(r)}, nil
+
+	rows := []requestRow{rowOf(request)}
+	state := standing{request: request, now: c.Now(), mayDiagnose: mayDiagnose(c, request.Type)}
+
+	legs := []leg{{what: "the title", read: func() error {
+		addTitles(ctx, client, rows) // A failure only leaves the title out.
+		return nil
+	}}}
+	if request.Open() && request.OwnStock().Label != media.StockAvailable {
+		legs = append(legs, leg{what: "where Seerr sends it", read: func() error {
+			services, err := client.Services(ctx, seerr.ServiceFor(request.Type))
+			if err != nil {
+				return err
+			}
+
+			_, routed := media.ServiceTaking(services, request.ServerID, request.Is4K)
+			state.unrouted = !routed
+			return nil
+		}})
+	}
+	notices, _ := readAll(legs...)
+
+	return answer{value: &statusResult{
+		requestRow:    rows[0],
+		Routing:       routing{ServerID: request.ServerID, ProfileName: request.ProfileName, Is4K: request.Is4K},
+		UpdatedAt:     request.Updated,
+		StateGuidance: state.guidance(),
+		Notice:        sentences(notices...),
+	}}, nil
 }
 
-func serviceName(kind media.RequestType) string {
-	if kind == media.RequestTV {
-		return servarr.SonarrApp.Title
-	}
-	return servarr.RadarrApp.Title
-}
-
-// guidance gives the next step, and never a time: nothing in Seerr says how long a download takes.
-func guidance(r media.Request) string {
-	stock, service := r.Stock.In(r.Is4K).Label, serviceName(r.Type)
-	switch r.Status.Label {
-	case media.RequestPending:
-		return "It needs approval from someone who manages requests in Seerr."
-	case media.RequestDeclined:
-		return "It was declined. Ask again only to reopen that decision."
-	case media.RequestFailed:
-		return "Seerr could not hand it to " + service + ". It needs a retry in Seerr, by someone who manages requests."
-	case media.RequestCompleted, media.RequestApproved:
-	default:
-		return ""
-	}
-	switch {
-	case stock == media.StockDeleted:
-		return "The media has been deleted since. It takes a new request to get it back."
-	case stock == media.StockBlocklisted:
-		return "The title has been blocklisted since. Seerr's admin can lift that."
-	case r.Status.Label == media.RequestCompleted:
-		return "It is completed, and should be watchable."
-	case stock == media.StockPending || stock == media.StockProcessing:
-		return "It is approved and handed to " + service + ". Check again later."
-	case stock == media.StockPartial:
-		return "It is approved, and some of it is ready to watch."
-	case stock == media.StockAvailable:
-		return "It is ready to watch."
-	case stock == media.StockUnknown:
-		return "It is approved but has not started. If it stays so, retry it in Seerr."
-	}
-	return ""
+// mayDiagnose reports whether the caller has media_diagnose, and it has an app for that type of title.
+func mayDiagnose(c *catalog.Call, kind media.RequestType) bool {
+	offered := slices.ContainsFunc(c.Offer(), func(tool catalog.Offered) bool { return tool.Name == diagnoseTool })
+	return offered && len(c.Stack.ArrsOf(seerr.ServiceFor(kind))) > 0
 }
