@@ -133,7 +133,9 @@ func (f *Facts) viewers() (names []string) {
 	}
 	for _, desk := range f.Desks {
 		for _, r := range desk.Title.Requests {
-			names = append(names, strings.ToLower(r.By.DisplayName))
+			if !r.By.Withheld {
+				names = append(names, strings.ToLower(r.By.DisplayName))
+			}
 		}
 	}
 	return names
