@@ -68,10 +68,14 @@ func (c *Catalog) Call(ctx context.Context, r Request) (Reply, error) {
 		},
 	}
 	call.Facts = facts.New(ctx, now.stack, facts.Options{Now: c.now, SeerrUser: r.Caller.SeerrUser})
-	defer call.Facts.Release()
+	defer func() { call.Facts.Release() }()
 
 	var reply Reply
 	err := fault.Guard(func() error {
+		if err := call.bindViewer(ctx); err != nil {
+			return err
+		}
+
 		result, err := c.run(ctx, offered, call, r)
 		if err != nil {
 			return err

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json"
@@ -124,7 +123,7 @@ func (r *running) notOffered(name string) *fault.Error {
 	if t.Needs != nil && !r.Catalog.Stack().Has(t.Needs...) {
 		return fault.New(fault.Unconfigured, "%s needs one of these apps: %s.", name, strings.Join(t.Needs, ", ")).Fix("Set one up, or add --demo.")
 	}
-	if r.caller.Groups != nil && !slices.Contains(r.caller.Groups, t.Group) {
+	if !r.caller.Has(t.Group) {
 		return fault.New(fault.NotPermitted, "%s is in the group %s, which is not chosen.", name, t.Group).Fix("Add it to --groups.")
 	}
 	return fault.New(fault.NotPermitted, "The profile %s may not use %s.", r.caller.Profile, name).Fix("Choose another with --profile.")

@@ -43,7 +43,7 @@ func TestBadInputToTheOwnersCommands(t *testing.T) {
 	m := bareMachine(t)
 	for line, words := range map[string]string{
 		"connections create x --profile root":     "observe, manage, admin, unrestricted",
-		"connections create x --groups films":     "media, arr",
+		"connections create x --groups films":     "media, household",
 		"connections create x --approvals always": "prompt, queue",
 		"connections update x --profile=":         "--profile is empty",
 		"connections update x --groups=":          "--groups is empty",
@@ -55,7 +55,7 @@ func TestBadInputToTheOwnersCommands(t *testing.T) {
 		"mcp config":                              "codex, claude",
 		"mcp config emacs":                        "codex, claude",
 		"mcp config codex --profile root":         "observe, manage",
-		"mcp config codex --groups films":         "media, arr",
+		"mcp config codex --groups films":         "media, household",
 		"serve --listen 7744":                     "HOST:PORT",
 	} {
 		m.run(strings.Fields(line)...).want(1, words)

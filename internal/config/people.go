@@ -2,6 +2,7 @@ package config
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"go.yaml.in/yaml/v4"
@@ -9,10 +10,12 @@ import (
 	"bosun/internal/media"
 )
 
-// Person joins accounts that the apps do not know to be one person's.
+// Person joins accounts that the apps do not know to be one person's, and can give them an age limit.
 type Person struct {
 	Name     string
 	Accounts []Account
+	// MaxAge, if set, is the age that a title must be rated for, or they are not shown it.
+	MaxAge *int
 }
 
 // Account is a user of a media server or of Seerr.
@@ -31,13 +34,32 @@ func (l *loader) readPeople(n node) {
 			return
 		}
 		if n.Kind != yaml.MappingNode || len(n.Content) == 0 {
-			l.fail(n.setting(), "must list the person's accounts, indented under their name, as in \"plex: guest\"")
+			l.fail(n.setting(), "must list the person's accounts or max_age, indented under their name, as in \"plex: guest\"")
 			return
 		}
 
 		l.People = append(l.People, Person{Name: name})
-		l.entries(n, l.Apps.Names(), l.readAccounts)
+		l.entries(n, append(l.Apps.Names(), maxAgeSetting), func(key string, n node) {
+			if strings.EqualFold(key, maxAgeSetting) {
+				l.readMaxAge(n)
+				return
+			}
+			l.readAccounts(key, n)
+		})
 	})
+}
+
+const maxAgeSetting = "max_age"
+
+// readMaxAge gives the latest person their age limit. A blank one is refused, since it would lift the limit unseen.
+func (l *loader) readMaxAge(n node) {
+	age, err := strconv.Atoi(l.text(n))
+	if err != nil || age < 0 || age > 120 {
+		l.fail(n.setting(), "is not an age. Give a whole number of years, such as 7, or remove the line")
+		return
+	}
+
+	l.People[len(l.People)-1].MaxAge = &age
 }
 
 // readAccounts gives the latest person their accounts on one instance.
@@ -45,7 +67,7 @@ func (l *loader) readAccounts(key string, n node) {
 	instance := instanceName(key)
 	app, known := l.Apps.Of(instance)
 	if !known || !app.Can(appsWithAccounts) {
-		l.fail(n.setting(), "is not an app with accounts of its own. Use one of %s, alone or with its instance's suffix",
+		l.fail(n.setting(), "is not an app with accounts of its own. Use max_age, or one of %s, alone or with its instance's suffix",
 			strings.Join(l.Apps.With(appsWithAccounts).Names(), ", "))
 		return
 	}

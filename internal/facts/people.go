@@ -25,34 +25,46 @@ type person struct {
 
 // account is a user of a media server or of Seerr.
 type account struct {
-	key  media.AccountKey
-	id   string
-	name string
+	key      media.AccountKey
+	instance string
+	id       string
+	name     string
+}
+
+func serverAccount(server, id, name string) account {
+	return account{key: media.KeyOf(server, id), instance: server, id: id, name: name}
+}
+
+func requesterAccount(requester media.Requester) account {
+	return account{key: requesterKey(requester), instance: requester.Instance, id: strconv.Itoa(requester.ID), name: requester.DisplayName}
+}
+
+func newPeople() *People {
+	return &People{persons: map[media.AccountKey]*person{}}
 }
 
 // JoinPeople joins everyone who has made a request to the media servers' accounts.
 // coverage is by the server's name, and lacks the servers that could not be read.
 func (r *Reader) JoinPeople(coverage map[string]media.Coverage) *People {
-	people := &People{persons: map[media.AccountKey]*person{}}
+	people := newPeople()
 
-	accounts := map[string][]account{}
+	var accounts []account
 	for server, users := range coverage {
 		for _, user := range users {
-			accounts[server] = append(accounts[server], account{key: media.KeyOf(server, user.UserID), id: user.UserID, name: user.User})
+			accounts = append(accounts, serverAccount(server, user.UserID, user.User))
 		}
 	}
 
-	for key, requester := range r.requesters() {
-		own := account{key: key, id: strconv.Itoa(requester.ID), name: requester.DisplayName}
-		accounts[requester.Instance] = append(accounts[requester.Instance], own)
-
-		people.join(slices.Concat([]media.AccountKey{key}, requester.Accounts, ownedServers(requester, coverage)))
+	for _, requester := range r.requesters() {
+		people.joinRequester(requester, accounts)
+		accounts = append(accounts, requesterAccount(requester))
 	}
 
 	for _, declared := range r.stack.Settings.People {
 		var keys []media.AccountKey
 		for _, wanted := range declared.Accounts {
-			found := findAccounts(accounts[wanted.Instance], wanted.User)
+			there := lists.Where(accounts, func(a account) bool { return a.instance == wanted.Instance })
+			found := findAccounts(there, wanted.User)
 			// Of Seerr's users only the requesters are known, so one who is missing there is no mistake.
 			listsEveryone := len(coverage[wanted.Instance]) > 0
 
@@ -119,22 +131,26 @@ func isOnMediaServer(key media.AccountKey) bool {
 	return !strings.HasPrefix(string(key), requesterPrefix)
 }
 
-// ownedServers returns the requester's accounts on the servers that they own. Plex keeps its owner's id
-// to itself, but lists them under their plex.tv user name, which nobody else can have.
-func ownedServers(requester media.Requester, coverage map[string]media.Coverage) []media.AccountKey {
-	if requester.UniqueName == "" {
-		return nil
-	}
+// joinRequester joins a Seerr user to the accounts that they sign in with, and to those of the servers that they own.
+// Plex keeps its owner's id to itself, but lists them under their plex.tv user name, which nobody else can have.
+func (p *People) joinRequester(requester media.Requester, accounts []account) {
+	keys := append([]media.AccountKey{requesterKey(requester)}, requester.Accounts...)
 
-	var keys []media.AccountKey
-	for server, users := range coverage {
-		for _, user := range users {
-			if user.UserID == media.OwnerID && strings.EqualFold(user.User, requester.UniqueName) {
-				keys = append(keys, media.KeyOf(server, user.UserID))
-			}
+	for _, a := range accounts {
+		isOwner := a.id == media.OwnerID && isOnMediaServer(a.key)
+		if isOwner && requester.UniqueName != "" && strings.EqualFold(a.name, requester.UniqueName) {
+			keys = append(keys, a.key)
 		}
 	}
-	return keys
+	p.join(keys)
+}
+
+// withJoined returns those of the accounts that are the same person's as one of them.
+func (p *People) withJoined(accounts []account, one account) []account {
+	known := p.persons[one.key]
+	return lists.Where(accounts, func(a account) bool {
+		return a.key == one.key || known != nil && slices.Contains(known.accounts, a.key)
+	})
 }
 
 // findAccounts returns the account with that id, or else those with that name.

@@ -19,6 +19,8 @@ type Options struct {
 	Now func() time.Time
 	// SeerrUser, if not 0, is the Seerr user whose view of requests is read.
 	SeerrUser int
+
+	bound *Person
 }
 
 // Reader is one reading of the stack. It is safe for concurrent use.
@@ -56,6 +58,16 @@ func New(ctx context.Context, apps *stack.Stack, options Options) *Reader {
 // Again returns a reader of the same stack that has read nothing yet, to see what has changed since.
 func (r *Reader) Again(ctx context.Context) *Reader {
 	return New(ctx, r.stack, r.options)
+}
+
+// BoundTo returns a reader that has read nothing yet, for a caller that is bound to a person.
+func (r *Reader) BoundTo(ctx context.Context, person *Person) *Reader {
+	return New(ctx, r.stack, Options{Now: r.options.Now, SeerrUser: person.SeerrUser, bound: person})
+}
+
+// Bound returns the person whom the caller is bound to, or nil.
+func (r *Reader) Bound() *Person {
+	return r.options.bound
 }
 
 // WithContext returns a reader that shares its facts and failures with r, and

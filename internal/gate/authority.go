@@ -70,9 +70,18 @@ type Group string
 
 // Groups lists every group's name.
 var Groups = []Group{
-	"media", "arr", "releases", "seerr", "downloads", "plex", "apps", "containers",
+	"media", Household, Requests, "arr", "releases", Seerr, "downloads", "plex", "apps", "containers",
 	"stack", "services", "health", "automations", "backups", "connections",
 }
+
+// The groups that have rules of their own.
+const (
+	// Household and Seerr are all that a caller bound to a viewer can have.
+	Household Group = "household"
+	Seerr     Group = "seerr"
+	// Requests decides other people's requests. Below admin, a caller has it only by naming it.
+	Requests Group = "requests"
+)
 
 // ParseProfile reads a profile's name. Blank is the default, manage.
 func ParseProfile(text string) (Profile, error) {
@@ -117,6 +126,8 @@ type Caller struct {
 	Connection string
 	// SeerrUser, if not 0, is the Seerr user that this caller acts as.
 	SeerrUser int
+	// Viewer, if set, is the person that this caller is bound to. It acts as them, and sees nothing of anyone else.
+	Viewer string
 	// Approvals is how it reaches a person. Blank is ByPrompt.
 	Approvals Approvals
 	// Via, if set, is logged in place of Name: who set off a call that is made with this caller's authority.
@@ -131,20 +142,57 @@ func (c Caller) Owner() string { return cmp.Or(c.Connection, c.Key()) }
 // IsAdmin reports whether the caller has an administrator's profile.
 func (c Caller) IsAdmin() bool { return c.Profile == Admin || c.Profile == Unrestricted }
 
-// Covers reports whether other has no profile, group or Seerr user beyond the caller's own.
-func (c Caller) Covers(other Caller) bool {
-	wanted := other.Groups
-	if wanted == nil {
-		wanted = Groups
+// Has reports whether the caller has a group of tools.
+func (c Caller) Has(group Group) bool {
+	switch {
+	case c.Viewer != "" && group != Household && group != Seerr:
+		return false
+	case c.Groups != nil:
+		return slices.Contains(c.Groups, group)
+	default:
+		return group != Requests || c.IsAdmin()
 	}
-	lacks := func(group Group) bool { return c.Groups != nil && !slices.Contains(c.Groups, group) }
-	return slices.Index(Profiles, other.Profile) <= slices.Index(Profiles, c.Profile) && !slices.ContainsFunc(wanted, lacks) &&
-		(c.SeerrUser == 0 || c.SeerrUser == other.SeerrUser)
+}
+
+// Covers reports whether other has no profile, group, Seerr user or viewer beyond the caller's own.
+func (c Caller) Covers(other Caller) bool {
+	lacks := func(group Group) bool { return other.Has(group) && !c.Has(group) }
+
+	return slices.Index(Profiles, other.Profile) <= slices.Index(Profiles, c.Profile) &&
+		!slices.ContainsFunc(Groups, lacks) &&
+		(c.SeerrUser == 0 || c.SeerrUser == other.SeerrUser) &&
+		(c.Viewer == "" || strings.EqualFold(c.Viewer, other.Viewer))
+}
+
+// Within returns the caller with nothing that limit lacks. ok is false if they act as different people.
+// Its Groups are empty, and not nil, if the two have none in common.
+func (c Caller) Within(limit Caller) (limited Caller, ok bool) {
+	limited = c
+	if slices.Index(Profiles, c.Profile) > slices.Index(Profiles, limit.Profile) {
+		limited.Profile = limit.Profile
+	}
+
+	if c.SeerrUser == 0 && c.Viewer == "" {
+		limited.SeerrUser = limit.SeerrUser
+		limited.Viewer = limit.Viewer
+	}
+
+	if c.Groups != nil || limit.Groups != nil {
+		limited.Groups = slices.DeleteFunc(slices.Clone(Groups), func(group Group) bool { return !c.Has(group) || !limit.Has(group) })
+		slices.Sort(limited.Groups)
+	}
+
+	return limited, limit.Covers(limited)
 }
 
 // Key identifies the caller to everything that it owns: references, plans, jobs and approvals.
+// It is stored as the owner of a local host's routines and activity.
 func (c Caller) Key() string {
-	return fmt.Sprintf("%q %s %s %q %d", c.Name, c.Profile, c.Groups, c.Connection, c.SeerrUser)
+	key := fmt.Sprintf("%q %s %s %q %d", c.Name, c.Profile, c.Groups, c.Connection, c.SeerrUser)
+	if c.Viewer != "" {
+		key += fmt.Sprintf(" %q", c.Viewer)
+	}
+	return key
 }
 
 // Operation is one view or intent of a tool, as far as authority goes.
@@ -169,7 +217,7 @@ func (op Operation) Planning() Operation {
 
 // May reports whether the operation is within the caller's authority.
 func (c Caller) May(op Operation) bool {
-	if c.Groups != nil && !slices.Contains(c.Groups, op.Group) {
+	if !c.Has(op.Group) {
 		return false
 	}
 	switch c.Profile {

@@ -20,3 +20,10 @@ func KeyOf(server, userID string) AccountKey {
 func (r Requester) Is(viewer Viewer) bool {
 	return slices.Contains(r.Accounts, KeyOf(viewer.Server, viewer.UserID))
 }
+
+// Account is a user of a media server.
+type Account struct {
+	// ID is as in Viewer.
+	ID   string
+	Name string
+}

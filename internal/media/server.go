@@ -18,6 +18,8 @@ type Server interface {
 	Player
 	About(ctx context.Context) (ServerInfo, error)
 	Libraries(ctx context.Context) ([]ServerLibrary, error)
+	// Accounts lists the server's users.
+	Accounts(ctx context.Context) ([]Account, error)
 	// Index returns every film and series as of at most a minute ago, or as of now when fresh is set.
 	Index(ctx context.Context, fresh bool) (*ItemIndex, error)
 	Item(ctx context.Context, id string) (*Item, error)

@@ -11,7 +11,6 @@ import (
 	"bosun/internal/config"
 	"bosun/internal/fault"
 	"bosun/internal/gate"
-	"bosun/internal/lists"
 	"bosun/internal/redact"
 )
 
@@ -126,18 +125,9 @@ func (rs *Routines) resolve(ctx context.Context, r *Routine, others ...gate.Call
 
 // within is the author with nothing that the present caller lacks. Tools shape their answers by the caller's authority.
 func within(author, present gate.Caller) (gate.Caller, error) {
-	if author.SeerrUser == 0 {
-		author.SeerrUser = present.SeerrUser
-	} else if present.SeerrUser != 0 && present.SeerrUser != author.SeerrUser {
+	limited, ok := author.Within(present)
+	if !ok {
 		return author, fault.New(fault.NotPermitted, "Its author acts as another Seerr user.").Fix("Save a routine of your own.")
 	}
-	if slices.Index(gate.Profiles, present.Profile) < slices.Index(gate.Profiles, author.Profile) {
-		author.Profile = present.Profile
-	}
-	if author.Groups == nil {
-		author.Groups = present.Groups
-	} else if present.Groups != nil {
-		author.Groups = lists.Where(author.Groups, func(g gate.Group) bool { return slices.Contains(present.Groups, g) })
-	}
-	return author, nil
+	return limited, nil
 }

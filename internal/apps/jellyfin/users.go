@@ -9,6 +9,8 @@ import (
 
 	"bosun/internal/apps/mediaserver"
 	"bosun/internal/fault"
+	"bosun/internal/lists"
+	"bosun/internal/media"
 )
 
 // usersAtOnce spares a small server.
@@ -91,4 +93,10 @@ func perUser[T any](users []user, part string, read func(user, *T) error) (value
 	}
 	group.Wait()
 	return values, slices.DeleteFunc(unread, func(err error) bool { return err == nil })
+}
+
+// Accounts implements media.Server.
+func (c *Client) Accounts(ctx context.Context) ([]media.Account, error) {
+	users, err := c.users(ctx)
+	return lists.Map(users, func(u user) media.Account { return media.Account{ID: u.ID, Name: u.Name} }), err
 }

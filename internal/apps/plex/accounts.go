@@ -9,6 +9,8 @@ import (
 	"bosun/internal/apps/mediaserver"
 	"bosun/internal/apps/upstream"
 	"bosun/internal/fault"
+	"bosun/internal/lists"
+	"bosun/internal/media"
 )
 
 // ownerID is the owner's on the server. Everyone else has their id on plex.tv.
@@ -70,4 +72,25 @@ func (c *Client) accounts(ctx context.Context) (accounts, error) {
 
 func (c *Client) ownerTokenAdvice() string {
 	return "Set " + c.instance.Setting("TOKEN") + " to the token of the server's owner: no other sees everyone's plays."
+}
+
+// Accounts implements media.Server. With plex.tv it has those too who have a share and have not used it yet.
+func (c *Client) Accounts(ctx context.Context) ([]media.Account, error) {
+	known, err := c.accounts(ctx)
+	if err != nil {
+		return nil, err
+	}
+
+	list := []media.Account{{ID: ownerID, Name: known.name(ownerID)}}
+	if c.directory != nil {
+		// While plex.tv is down the server's own list will do. Reading as one of them then fails, and says why.
+		if users, err := c.directory.users(ctx, known); err == nil {
+			return append(list, lists.Map(users, func(u user) media.Account { return media.Account{ID: u.id, Name: u.name} })...), nil
+		}
+	}
+
+	for _, id := range known.others() {
+		list = append(list, media.Account{ID: id, Name: known.name(id)})
+	}
+	return list, nil
 }

@@ -35,7 +35,7 @@ func (c *Client) Watchlists(ctx context.Context) ([]media.WatchlistEntry, error)
 			Fix("Give that user View Watchlists in Seerr.")
 	}
 
-	owners, err := c.watchlistOwners(ctx)
+	owners, err := c.Users(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -57,8 +57,8 @@ func (c *Client) Watchlists(ctx context.Context) ([]media.WatchlistEntry, error)
 	return slices.Concat(byOwner...), nil
 }
 
-// watchlistOwners lists every user.
-func (c *Client) watchlistOwners(ctx context.Context) ([]media.Requester, error) {
+// Users lists every user.
+func (c *Client) Users(ctx context.Context) ([]media.Requester, error) {
 	var owners []media.Requester
 	for len(owners) < maxWalked {
 		var page struct {

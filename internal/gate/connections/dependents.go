@@ -3,7 +3,6 @@ package connections
 import (
 	"slices"
 
-	"bosun/internal/gate"
 	"bosun/internal/lists"
 )
 
@@ -65,32 +64,18 @@ func (c Connection) within(grantor Connection) (limited Connection, differs bool
 		return c, false
 	}
 
-	limited = c
-	if slices.Index(gate.Profiles, c.Profile) > slices.Index(gate.Profiles, grantor.Profile) {
-		limited.Profile = grantor.Profile
+	caller, ok := c.Caller().Within(grantor.Caller())
+	noGroups := caller.Groups != nil && len(caller.Groups) == 0
+	if !ok || noGroups {
+		return revoked, c.Enabled
 	}
+
+	limited = c
+	limited.Profile = caller.Profile
+	limited.Groups = caller.Groups
+	limited.SeerrUser = caller.SeerrUser
 	if c.Outlasts(grantor) {
 		limited.Expires = grantor.Expires
 	}
-	if c.SeerrUser == 0 {
-		limited.SeerrUser = grantor.SeerrUser
-	}
-	limited.Groups = commonGroups(c.Groups, grantor.Groups)
-
-	noGroups := limited.Groups != nil && len(limited.Groups) == 0
-	if noGroups || limited.Exceeds(grantor) {
-		return revoked, c.Enabled
-	}
 	return limited, true
-}
-
-// commonGroups takes and returns nil for all groups. It returns an empty list for none.
-func commonGroups(a, b []gate.Group) []gate.Group {
-	if a == nil {
-		return b
-	}
-	if b == nil {
-		return a
-	}
-	return slices.DeleteFunc(slices.Clone(a), func(group gate.Group) bool { return !slices.Contains(b, group) })
 }

@@ -144,7 +144,7 @@ func TestBadConnections(t *testing.T) {
 		"line break":      apply("create", "a\nb", nil),
 		"bosun's owner":   apply("create", "Terminal", nil),
 		"observe":         apply("create", "x", args{"profile": "root"}),
-		"media, arr":      apply("create", "x", args{"groups": []string{"films"}}),
+		"media, household":      apply("create", "x", args{"groups": []string{"films"}}),
 		"in the future":   apply("create", "x", args{"expires": "2020-01-01"}),
 		"YYYY-MM-DD":      apply("create", "x", args{"expires": "tomorrow"}),
 		"no connection":   apply("revoke", "phone", nil),

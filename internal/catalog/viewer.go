@@ -1,0 +1,47 @@
+package catalog
+
+import (
+	"context"
+
+	"bosun/internal/facts"
+	"bosun/internal/fault"
+	"bosun/internal/media"
+)
+
+// Viewer returns the person whom a viewer argument names. For a bound caller that is always its own, and no other may be named.
+// It is nil when the argument is blank and the caller is not bound.
+func (c *Call) Viewer(name string) (*facts.Person, error) {
+	bound := c.Facts.Bound()
+
+	switch {
+	case bound == nil && name == "":
+		return nil, nil
+	case bound == nil:
+		return c.Facts.Person(name)
+	case name == "" || media.SameName(name, c.Caller.Viewer) || media.SameName(name, bound.Name):
+		return bound, nil
+	}
+
+	// The answer is the same whether or not anyone has that name.
+	return nil, fault.New(fault.NotPermitted, "This connection is only for %q.", bound.Name).Fix("Name no viewer.")
+}
+
+// bindViewer has a bound caller's call read the apps as its person. It fails if that person is not known now.
+func (c *Call) bindViewer(ctx context.Context) error {
+	if c.Caller.Viewer == "" {
+		return nil
+	}
+
+	person, err := c.Facts.Person(c.Caller.Viewer)
+	if fault.Is(err, fault.InvalidInput) || fault.Is(err, fault.Unconfigured) {
+		// The failure's own words list other people.
+		return fault.New(fault.NotPermitted, "This connection is for %q, which is no longer the name of one person, so it has stopped working.", c.Caller.Viewer).
+			Fix("Ask bosun's owner.")
+	}
+	if err != nil {
+		return err
+	}
+
+	c.Facts = c.Facts.BoundTo(ctx, person)
+	return nil
+}
