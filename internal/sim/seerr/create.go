@@ -124,8 +124,19 @@ func (a *App) wantedSeasons(given any, show pvr.DeskTitle) (seasons []int) {
 
 // file stores a request and acts on it. The answer has the title as it was before that.
 func (a *App) file(r *Request) object {
+	wasTracked := a.records[r.Title] != nil
+	earlier := rest.Render(a.requestsFor(r.Title), nil, func(other *Request) object { return a.renderRequest(other, false) })
 	a.store(r)
+
+	// Only a title that Seerr had to load comes with its seasons and its requests.
 	out := a.renderRequest(r, true)
+	info := out["media"].(object)
+	if wasTracked {
+		info["requests"] = earlier
+	} else {
+		delete(info, "seasons")
+	}
+
 	delete(out, "seasonCount")
 	if !r.Title.TV {
 		delete(out, "seasons")

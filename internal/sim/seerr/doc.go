@@ -32,6 +32,7 @@
 //	Pin(Title, Status)        a status that scans leave alone, and so can be stale
 //	HandedOn                  how many requests have reached a server
 //	DropTVDB, DropSeason      make TMDB lack what TheTVDB has
+//	Know(Other)               a person or a collection for searches to find
 //	Blocklist, Report
 //	UseUpQuota(user)
 //	Configure(func(*Settings)) flavour, flags, CSRF, a TMDB outage, and each server's default and health
@@ -40,6 +41,6 @@
 //
 // # Left out
 //
-// Sign-in, discovery, people and collections in searches, override rules, notifications, the
-// admin's settings routes, and the caches that keep a stopped service looking alive for a while.
+// Sign-in, discovery, the routes of people, collections, issues and the blocklist, override rules,
+// notifications, changes to settings, and the caches that keep a stopped service looking alive for a while.
 package seerr

@@ -66,6 +66,10 @@ func (a *App) route() *http.ServeMux {
 	for _, r := range []route{
 		{"GET /status", a.status, none, true},
 		{"GET /settings/public", a.publicSettings, none, true},
+		{"GET /settings/radarr", forAdmin(func() reply { return a.serverSettings(false) }), none, false},
+		{"GET /settings/sonarr", forAdmin(func() reply { return a.serverSettings(true) }), none, false},
+		{"GET /settings/jellyfin", forAdmin(a.jellyfinSettings), none, false},
+		{"GET /settings/plex", forAdmin(plexSettings), none, false},
 		{"GET /auth/me", func(c *call) reply { return ok(a.renderUser(c.user.ID, true)) }, none, false},
 		{"GET /user/{userId}/quota", a.getQuota, none, false},
 		{"GET /user", a.listUsers, names("take skip"), false},

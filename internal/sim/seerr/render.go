@@ -36,11 +36,15 @@ func (a *App) renderUser(id int, withSettings bool) any {
 	}
 	since := stamp(time.Date(2024, 1, 1, 0, 0, 0, 0, time.UTC))
 	out := rest.Fill(object{
-		"id": id, "email": email(id), "username": rest.OrNull(u.Username), "displayName": cmp.Or(u.Username, u.ServerName, email(id)),
+		"id": id, "email": Email(id), "username": rest.OrNull(u.Username), "displayName": cmp.Or(u.Username, u.ServerName, Email(id)),
 		"permissions": u.Permissions, "userType": 2, "avatar": privateAddress + "/avatar", "createdAt": since, "updatedAt": since,
 		"movieQuotaLimit": rest.OrNull(u.MovieQuota), "movieQuotaDays": rest.If[any](u.MovieQuota > 0, quotaDays, nil),
 		"tvQuotaLimit": rest.OrNull(u.SeasonQuota), "tvQuotaDays": rest.If[any](u.SeasonQuota > 0, quotaDays, nil),
 	}, nil, "recoveryLinkExpirationDate plexId plexUsername")
+	// A local user who gave no name has a blank one.
+	if u.Username == "" && u.ServerName == "" {
+		out["username"] = ""
+	}
 	if u.PlexID != 0 {
 		out["plexId"] = u.PlexID
 		out["plexUsername"] = cmp.Or(u.ServerName, u.Username)
@@ -78,19 +82,27 @@ func (a *App) renderRecord(m *record) object {
 			"serviceUrl4k": fmt.Sprint(privateAddress, "/", m.libraryID4K),
 		})
 	}
-	if m.libraryID == 0 {
-		return out
+	if m.libraryID != 0 {
+		maps.Copy(out, object{"serviceId": 0, "externalServiceId": m.libraryID, "externalServiceSlug": host.SecretFolder, "serviceUrl": fmt.Sprint(privateAddress, "/", m.libraryID)})
 	}
-	maps.Copy(out, object{"serviceId": 0, "externalServiceId": m.libraryID, "externalServiceSlug": host.SecretFolder, "serviceUrl": fmt.Sprint(privateAddress, "/", m.libraryID)})
+
 	switch status := m.in(false); {
-	case status == Processing:
+	case status == Processing && m.libraryID != 0:
 		out["downloadStatus"] = []object{{"title": host.SecretFolder + ".1080p.WEB-DL", "downloadId": host.SecretTorrentID, "status": "downloading"}}
 	case status != Available && status != Partial:
 	case a.settings.Flavour == Overseerr:
-		out["ratingKey"], out["plexUrl"] = host.SecretGUID, privateAddress+"/web"
+		out["ratingKey"] = host.SecretGUID
+		out["plexUrl"] = privateAddress + "/web"
 	default:
-		out["jellyfinMediaId"], out["mediaUrl"] = host.SecretGUID, privateAddress+"/web"
+		out["jellyfinMediaId"] = host.SecretGUID
+		out["mediaUrl"] = privateAddress + "/web"
 	}
+	return out
+}
+
+func (a *App) renderRecordWithSeasons(m *record) object {
+	out := a.renderRecord(m)
+	out["seasons"] = a.renderSeasons(m)
 	return out
 }
 
@@ -120,11 +132,11 @@ func (a *App) renderRequest(r *Request, alone bool) object {
 	}
 }
 
-func (a *App) renderIssue(i Issue) object {
+func (a *App) renderIssue(i Issue, m *record) object {
 	created, by := stamp(i.created), a.renderUser(i.By, false)
 	return object{
 		"id": i.id, "issueType": i.Type, "status": rest.If(i.Resolved, 2, 1), "problemSeason": i.Season, "problemEpisode": i.Episode,
-		"createdAt": created, "updatedAt": created, "createdBy": by, "modifiedBy": nil,
-		"comments": []object{{"id": i.id, "message": "Write to me at " + email(i.By), "user": by, "createdAt": created, "updatedAt": created}},
+		"createdAt": created, "updatedAt": created, "createdBy": by, "media": a.renderRecord(m), "modifiedBy": nil,
+		"comments": []object{{"id": i.id, "message": "Write to me at " + Email(i.By), "user": by, "createdAt": created, "updatedAt": created}},
 	}
 }

@@ -71,6 +71,7 @@ type Server struct {
 	ProfileID       int
 	Root            string
 	Health          Health
+	Address         Address
 }
 
 // Settings is what an admin decides, and how the services behind Seerr are doing.
@@ -80,6 +81,7 @@ type Settings struct {
 	// MetadataDown is a TMDB outage.
 	MetadataDown   bool
 	Radarr, Sonarr []Server
+	Jellyfin       Address
 }
 
 func (s *Settings) servers(tv bool) []Server {
@@ -152,6 +154,7 @@ type App struct {
 	noTVDB   map[int]bool
 	// unlisted has the seasons that TMDB lacks, by the show's id.
 	unlisted   map[int][]int
+	others     []Other
 	handedOn   int
 	watchlists watchlists
 	last       struct{ request, record, issue int }

@@ -32,6 +32,10 @@ func (a *App) search(c *call) reply {
 			rows = append(rows, row)
 		}
 	}
+
+	// TMDB ranks people and collections among the titles.
+	rows = slices.Insert(rows, min(1, len(rows)), a.findOthers(c.query.Get("query"))...)
+
 	page := c.count("page", 1)
 	return ok(object{
 		"page": page, "totalPages": max(1, (len(rows)+searchPageSize-1)/searchPageSize), "totalResults": len(rows),
@@ -74,7 +78,8 @@ func (a *App) detail(title Title, t pvr.DeskTitle, lists string) object {
 	if m := a.tracked(title); m != nil {
 		info := a.renderRecord(m)
 		info["requests"] = rest.Render(a.requestsFor(title), nil, func(r *Request) object { return a.renderRequest(r, false) })
-		info["issues"], info["seasons"] = rest.Render(m.issues, nil, a.renderIssue), a.renderSeasons(m)
+		info["issues"] = rest.Render(m.issues, nil, func(i Issue) object { return a.renderIssue(i, m) })
+		info["seasons"] = a.renderSeasons(m)
 		out["mediaInfo"] = info
 	}
 	return out
@@ -86,9 +91,17 @@ func (a *App) getMovie(c *call) reply {
 	if !found {
 		return refuse(500, "Unable to retrieve movie.")
 	}
+
+	status := "Released"
+	if t.Released.IsZero() {
+		status = "Planned"
+	} else if t.Released.After(a.Now()) {
+		status = "Post Production"
+	}
+
 	out := a.detail(title, t, "")
 	maps.Copy(out, object{
-		"runtime": t.Runtime, "status": rest.If(t.Released.IsZero() || t.Released.After(a.Now()), "Post Production", "Released"), "budget": 0, "revenue": 0,
+		"runtime": t.Runtime, "status": status, "budget": 0, "revenue": 0,
 		"imdbId": rest.OrNull(t.IMDb), "externalIds": object{"imdbId": rest.OrNull(t.IMDb)}, "releases": object{"results": []object{}},
 	})
 	return ok(out)

@@ -49,7 +49,8 @@ type User struct {
 
 const quotaDays = 7
 
-func email(id int) string {
+// Email is the address of the user with that id.
+func Email(id int) string {
 	return fmt.Sprintf("%s%d@%s.example", host.SecretUsername, id, host.SecretHost)
 }
 
@@ -67,7 +68,7 @@ func seedUsers() map[int]*User {
 		2: {ID: 2, Username: "guest", PlexID: guestOnPlex, JellyfinID: guestOnJellyfin, Permissions: MayRequest, MovieQuota: 2, SeasonQuota: 2},
 		3: {ID: 3, Permissions: MayRequest},
 		4: {ID: 4, Username: "viewer"},
-		5: {ID: 5, ServerName: email(5), JellyfinID: host.SecretGUID, Permissions: MayRequest},
+		5: {ID: 5, ServerName: Email(5), JellyfinID: host.SecretGUID, Permissions: MayRequest},
 	}
 }
 

@@ -15,15 +15,22 @@ const watchlistPage = 20
 // watchlists has each user's titles, by the user's id.
 type watchlists struct {
 	own, onPlex map[int][]Title
+	untitled    map[Title]bool
 }
 
 func newWatchlists() watchlists {
-	return watchlists{own: map[int][]Title{}, onPlex: map[int][]Title{}}
+	return watchlists{own: map[int][]Title{}, onPlex: map[int][]Title{}, untitled: map[Title]bool{}}
 }
 
 // Watchlist puts titles on the list that Seerr keeps for a user.
 func (a *App) Watchlist(userID int, titles ...Title) {
 	a.locked(func() { a.watchlists.own[userID] = append(a.watchlists.own[userID], titles...) })
+}
+
+// WatchlistUntitled is Watchlist by a client that gives no name, which Seerr then never fills in.
+func (a *App) WatchlistUntitled(userID int, title Title) {
+	a.Watchlist(userID, title)
+	a.locked(func() { a.watchlists.untitled[title] = true })
 }
 
 // PlexWatchlist puts titles on a user's Plex watchlist, which Seerr shows only while its own list for them is empty.
@@ -66,8 +73,11 @@ func (a *App) getWatchlist(c *call) reply {
 		found, _ := a.lookUp(title)
 		row := object{"id": title.TMDB, "ratingKey": "", "title": found.Name, "mediaType": rest.If(title.TV, "tv", "movie"), "tmdbId": title.TMDB}
 		if !fromPlex {
+			row["createdAt"] = stamp(a.Now())
+			row["updatedAt"] = stamp(a.Now())
 			row["requestedBy"] = a.renderUser(id, false)
-			row["media"] = a.renderRecord(a.track(title))
+			row["media"] = a.renderRecordWithSeasons(a.track(title))
+			row["title"] = rest.If(a.watchlists.untitled[title], "", found.Name)
 		}
 		return row
 	}

@@ -46,6 +46,11 @@ func CheckSent(x host.Exchange) error {
 	return nil
 }
 
+// IsCalled reports whether the recording is on a route that bosun calls on that app.
+func (r Recording) IsCalled(app string) bool {
+	return !r.isOnAny(Uncalled(app))
+}
+
 func (r Recording) isOnAny(routes []string) bool {
 	path, query := r.target()
 	return slices.ContainsFunc(routes, func(route string) bool {

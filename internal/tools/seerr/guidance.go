@@ -95,15 +95,18 @@ func (s standing) awaited() string {
 	case s.unrouted && !request.InService:
 		return sentences("It is approved, but "+noServer(request.Type, request.ServerID)+", so nothing is being downloaded.", s.arrived(), s.age(), askAgain)
 	case s.unrouted:
-		return sentences("It is approved, but "+noServer(request.Type, request.ServerID)+", so it may never have been passed on.", s.arrived(), s.age(), s.nextStep())
+		return sentences("It is approved, but "+noServer(request.Type, request.ServerID)+", so it may never have been passed on.", s.arrived(), s.age(),
+			"Seerr's admin should check Settings > Services.", s.diagnosis())
 	case request.OwnStock().Present():
 		return sentences("It is approved.", s.arrived(), s.age(), s.nextStep())
 	case whole == media.StockAvailable:
-		return sentences("It is approved, but Seerr counts the whole show as available, and tells "+service+" of no request for such a show.", s.arrived(), s.age(), s.nextStep())
+		return sentences("It is approved, but Seerr counts the whole show as available, and tells "+service+" of no request for such a show.", s.arrived(), s.age(),
+			"Whoever runs "+service+" has to monitor it there.", s.diagnosis())
 	case whole == media.StockUnknown:
 		return sentences("It is approved but has not started. If it stays so, retry it in Seerr.", s.age(), s.diagnosis())
 	case !request.InService:
-		return sentences("It is approved, but Seerr has no record that "+service+" took it.", s.arrived(), s.age(), s.nextStep())
+		return sentences("It is approved, but Seerr has no record that "+service+" took it.", s.arrived(), s.age(),
+			"If it stays so, have the request deleted in Seerr and make it again.", s.diagnosis())
 	}
 	return sentences("It is approved and handed to "+service+".", s.arrived(), s.age(), s.nextStep())
 }
