@@ -32,7 +32,7 @@ func (r Request) Unfilled() bool {
 	switch r.Stock.In(r.Is4K).Label {
 	case StockAvailable:
 		// A show stays available when a new season or its specials are requested.
-		return r.Type == RequestTV && r.Created >= r.LastSeasonArrived
+		return r.Type == RequestTV && (r.Status.Label == RequestPending || r.Created >= r.LastSeasonArrived)
 	case StockDeleted:
 		// A deleted title stays so until a new request for it is approved.
 		return r.Status.Label == RequestPending
