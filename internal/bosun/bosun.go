@@ -105,6 +105,7 @@ func New(options Options) *Core {
 	c.Scheduler.Register(c.Backups.Scheduled)
 	c.Catalog = catalog.NewCatalog(c.tools(), stack.New(options.Settings, c.Now), changes, c.Now)
 	c.Catalog.Journal = c.Activity
+	c.Catalog.Deletions = c.Activity
 	c.Routines.Catalog = c.Catalog
 	return c
 }

@@ -67,7 +67,7 @@ func (c *Catalog) Call(ctx context.Context, r Request) (Reply, error) {
 			}
 		},
 	}
-	call.Facts = facts.New(ctx, now.stack, facts.Options{Now: c.now, SeerrUser: r.Caller.SeerrUser})
+	call.Facts = facts.New(ctx, now.stack, facts.Options{Now: c.now, SeerrUser: r.Caller.SeerrUser, Sleep: c.gate.Sleep, Deletions: c.Deletions})
 	defer func() { call.Facts.Release() }()
 
 	var reply Reply

@@ -7,6 +7,7 @@ import (
 
 	"bosun/internal/cache"
 	"bosun/internal/catalog/ref"
+	"bosun/internal/facts"
 	"bosun/internal/gate"
 	"bosun/internal/redact"
 	"bosun/internal/stack"
@@ -15,8 +16,9 @@ import (
 // Catalog is the tools and the apps that they work on. Both can be swapped
 // while it runs; a call keeps the ones that it began with.
 type Catalog struct {
-	// Journal may be set before the first call.
-	Journal gate.Journal
+	// Journal and Deletions may be set before the first call.
+	Journal   gate.Journal
+	Deletions facts.DeletionLog
 
 	gate *gate.Gate
 	refs *ref.Store

@@ -2,7 +2,6 @@ package facts
 
 import (
 	"cmp"
-	"context"
 	"fmt"
 	"maps"
 	"slices"
@@ -17,34 +16,16 @@ import (
 // maxSearches bounds what one call asks of the indexers.
 const maxSearches = 3
 
-// indexers returns an instance's sources of releases, with its own warnings about them.
-func (r *Reader) indexers(arr *stack.Arr) (diagnose.Indexers, error) {
-	return readArr(r, arr, "indexers and troubles", "its indexers", func(ctx context.Context) (diagnose.Indexers, error) {
-		links, err := r.IndexerLinks(arr)
-		if err != nil {
-			return diagnose.Indexers{}, err
-		}
-		troubles, err := arr.IndexerTroubles(ctx)
-		if err != nil {
-			return diagnose.Indexers{}, err
-		}
-
-		indexers := diagnose.Indexers{Links: links}
-		for _, trouble := range troubles {
-			indexers.Warnings = append(indexers.Warnings, trouble.Message)
-			indexers.AllFailing = indexers.AllFailing || trouble.All
-		}
-		return indexers, nil
-	})
-}
-
 // readBackoffs returns until when Prowlarr leaves each failing indexer alone, if any case is missing something.
 // The keys are the names that Prowlarr gives its links, since another Prowlarr would use the same ids.
 func (r *Reader) readBackoffs(cases []*Case) map[string]media.Time {
 	if !slices.ContainsFunc(cases, func(c *Case) bool { return c.Title.Missing() }) {
 		return nil
 	}
+	return r.allBackoffs()
+}
 
+func (r *Reader) allBackoffs() map[string]media.Time {
 	parts, _ := fromEach(r.stack.ArrsWith(media.ManagesIndexers), r.backoffsBySyncedName)
 	all := map[string]media.Time{}
 	for _, part := range parts {
@@ -124,6 +105,31 @@ func (r *Reader) SearchReleases(cases []*Case, starting func()) {
 		}
 		search.copy.Releases[search.id] = part.Value
 	}
+	r.recheckIndexers(searches)
+}
+
+// recheckIndexers reads them again wherever a search found nothing, which is also what failing ones give.
+func (r *Reader) recheckIndexers(searches []releaseSearch) {
+	ended := r.Now()
+
+	empty := map[string][]*diagnose.Copy{}
+	for _, search := range searches {
+		if releases, asked := search.copy.Releases[search.id]; asked && len(releases) == 0 {
+			instance := search.copy.Manager.Name
+			empty[instance] = append(empty[instance], search.copy)
+		}
+	}
+
+	var reads []func()
+	for instance, copies := range empty {
+		reads = append(reads, func() {
+			indexers := known(r.IndexersAfter(r.stack.Arr(instance), ended))
+			for _, held := range copies {
+				held.Indexers = indexers
+			}
+		})
+	}
+	r.Parallel(reads...)
 }
 
 func (r *Reader) searchReleases(search releaseSearch) ([]media.Release, error) {

@@ -34,6 +34,7 @@ func (r *Reader) readManagerAnswers(arr *stack.Arr, cases []*Case, coverage Cove
 	var manager *diagnose.Manager
 	var queue diagnose.Read[[]media.Download]
 	var indexers diagnose.Read[diagnose.Indexers]
+	var clients diagnose.Read[diagnose.ClientOutage]
 	var commands diagnose.Read[[]media.Command]
 	r.Parallel(
 		func() {
@@ -41,7 +42,8 @@ func (r *Reader) readManagerAnswers(arr *stack.Arr, cases []*Case, coverage Cove
 		},
 		func() { manager = r.Manager(arr) },
 		func() { queue = known(r.Queue(arr)) },
-		func() { indexers = known(r.indexers(arr)) },
+		func() { indexers = known(r.IndexerStates(arr)) },
+		func() { clients = known(r.ClientOutage(arr)) },
 		func() { commands = known(readArr(r, arr, "commands", "whether it is searching", arr.Commands)) },
 	)
 
@@ -58,6 +60,7 @@ func (r *Reader) readManagerAnswers(arr *stack.Arr, cases []*Case, coverage Cove
 
 		answer.copy.Manager = manager
 		answer.copy.Indexers = indexers
+		answer.copy.Clients = clients.Value
 		answer.copy.Searching = slices.ContainsFunc(commands.Value, isSearching)
 		asks[answer.copy] = cases[i].Facts.Ask
 		copies = append(copies, answer.copy)
@@ -198,6 +201,7 @@ func (r *Reader) readCopy(arr *stack.Arr, title *media.Title, ask diagnose.Ask) 
 			history, err := arr.HistoryOf(r.ctx, title.ID)
 			r.Note(arr.Name, "its history", err)
 			held.History = known(history, err)
+			held.Deleted = r.readDeleted(arr, title.ID, history)
 		},
 	}
 	if title.Series != nil {
@@ -211,6 +215,20 @@ func (r *Reader) readCopy(arr *stack.Arr, title *media.Title, ask diagnose.Ask) 
 
 	r.listFolders(arr, held, ask)
 	return held
+}
+
+// readDeleted looks in bosun's own log, if the history has a deletion that might be there.
+func (r *Reader) readDeleted(arr *stack.Arr, titleID int, history []media.Event) []media.DeletedFile {
+	deletions := lists.Where(history, diagnose.IsManualDeletion)
+	if len(deletions) == 0 || r.options.Deletions == nil {
+		return nil
+	}
+
+	// A change is logged when it begins, and by another clock.
+	since := deletions[len(deletions)-1].Date.UTC().AddDate(0, 0, -1)
+	deleted, err := r.options.Deletions.DeletedFiles(r.ctx, arr.Name, titleID, media.At(since))
+	r.Note(arr.Name, "whether bosun deleted its files", err)
+	return deleted
 }
 
 // listFolders has the app look into the folders of a title's files, which it goes on listing until its next scan.

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"bosun/internal/fault"
+	"bosun/internal/media"
 	"bosun/internal/stack"
 )
 
@@ -19,8 +20,17 @@ type Options struct {
 	Now func() time.Time
 	// SeerrUser, if not 0, is the Seerr user whose view of requests is read.
 	SeerrUser int
+	// Sleep waits between two looks at an app. It defaults to time.Sleep.
+	Sleep func(time.Duration)
+	// Deletions may be nil.
+	Deletions DeletionLog
 
 	bound *Person
+}
+
+// DeletionLog knows which files bosun itself has deleted.
+type DeletionLog interface {
+	DeletedFiles(ctx context.Context, instance string, titleID int, since media.Time) ([]media.DeletedFile, error)
 }
 
 // Reader is one reading of the stack. It is safe for concurrent use.

@@ -1,6 +1,7 @@
 package facts
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -126,4 +127,21 @@ func (r *Reader) tagNamesOf(arr *stack.Arr, title *media.Title) (names []string,
 	r.Note(arr.Name, "the names of some tags", fault.New(fault.Unexpected, "%s's list of tags lacks one that a title has.", arr.Name).
 		Fix("Try again. If it stays so, edit the title in %s and save its tags.", arr.App.Title))
 	return names, false
+}
+
+// EpisodesOfAll returns the episodes of several series by their ids, and an error if any series could not be read.
+func (r *Reader) EpisodesOfAll(arr *stack.Arr, seriesIDs []int) (map[int]media.Episode, error) {
+	failures := readEach(r, seriesIDs, func(id int) error {
+		_, err := r.Episodes(arr, id)
+		return err
+	})
+
+	byID := map[int]media.Episode{}
+	for _, id := range seriesIDs {
+		episodes, _ := r.Episodes(arr, id) // It has been read.
+		for _, episode := range episodes {
+			byID[episode.ID] = episode
+		}
+	}
+	return byID, cmp.Or(failures...)
 }

@@ -110,7 +110,9 @@ type Event struct {
 	Successful      *bool
 	// Interactive is set on a grab that a person chose, and nil when history does not say.
 	Interactive *bool
-	Details     EventDetails
+	// OutsideSearch is set on a grab that no automatic search made: it came from RSS, a push or a person's choice.
+	OutsideSearch bool
+	Details       EventDetails
 	// ClientID is private: it is the download's id in its client.
 	ClientID string
 }
@@ -156,6 +158,8 @@ type Health struct {
 	Severity string `json:"severity"`
 	Source   string `json:"source,omitzero"`
 	Message  string `json:"message,omitzero"`
+	// BackedOff is set when it is about indexers that are left alone after failures, and not about ones that are switched off.
+	BackedOff bool `json:"-"`
 }
 
 // Command is background work in an app.

@@ -67,3 +67,14 @@ const (
 	Present
 	Absent
 )
+
+// DeletedFile is a file that bosun deleted, as its activity log has it.
+type DeletedFile struct {
+	// Entry is the id of the logged call.
+	Entry int    `json:"-"`
+	Tool  string `json:"-"`
+
+	// These are the File's.
+	EpisodeIDs []int
+	Added      Time
+}

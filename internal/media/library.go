@@ -43,9 +43,11 @@ type Title struct {
 
 // SeriesFacts is what only a series has.
 type SeriesFacts struct {
-	Type    string
-	Network string
-	Ended   bool
+	Type string
+	// Language is the original one.
+	Language string
+	Network  string
+	Ended    bool
 	// IgnoresNewSeasons is set when seasons that appear later are left unmonitored.
 	IgnoresNewSeasons bool
 	// SeasonCount leaves out specials, as Sonarr does.

@@ -39,6 +39,10 @@ type EpisodeRelease struct {
 	Numbers         []int  `json:"episodeNumbers"`
 	AbsoluteNumbers []int  `json:"absoluteEpisodeNumbers"`
 	FullSeason      bool   `json:"fullSeason"`
+	// AirDate is set for a release that is named by date.
+	AirDate string `json:"-"`
+	// SeriesID is the series that Sonarr takes it for, or 0.
+	SeriesID int `json:"-"`
 }
 
 // MovieRelease is what Radarr read in a release's name.

@@ -16,16 +16,21 @@ type ClientLink struct {
 	// URLBase tells apart clients behind one reverse proxy.
 	URLBase  string
 	Category string
+	// Priority is lowest for the client that is tried first.
+	Priority int
 }
 
 // IndexerLink is an indexer in an *arr's settings.
 type IndexerLink struct {
+	ID       int
 	Name     string
 	Protocol Protocol
 	Enabled  bool
 	// RSS, Automatic and Interactive are what it is enabled for. With TagIDs it serves only titles that have one.
 	RSS, Automatic, Interactive bool
 	TagIDs                      []int
+	// SkipsAnime is set when it has no anime categories, as by default. No search for a series of that type reaches it.
+	SkipsAnime bool
 	// Synced is set when Prowlarr put it there. ProwlarrID is its id in Prowlarr, going by its address, or 0.
 	Synced     bool
 	ProwlarrID int

@@ -1,6 +1,7 @@
 package ops
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -34,11 +35,18 @@ func (p *Planner) AddTitle(arr *stack.Arr, found *servarr.Record, how media.Addi
 	if err != nil {
 		return nil, err
 	}
+	if title.Series != nil {
+		summary += describeSeriesType(title, how.With.SeriesType)
+		how.With.SeriesType = cmp.Or(how.With.SeriesType, new(title.LikelySeriesType()))
+	}
 	if early != "" {
 		summary += " No search: " + early + "."
 	}
 
 	verb := fmt.Sprint("add ", how.RootFolder, how.ProfileID, how.TagIDs, how.Monitor, how.With.Seasons, how.Search)
+	if title.Series != nil {
+		verb += " " + *how.With.SeriesType
+	}
 	step := p.addStep(arr, Subject(KindLookup, title.ExternalID()), verb)
 	step.Label = title.Label()
 	step.Say(gate.Consequential, "%s", summary)
@@ -70,6 +78,7 @@ func (p *Planner) AddTitle(arr *stack.Arr, found *servarr.Record, how media.Addi
 	}
 
 	p.warnOfAddition(arr, how)
+	p.warnOfSeriesType(arr, how.With.SeriesType)
 	return added, nil
 }
 
@@ -101,6 +110,20 @@ func (p *Planner) describeAddition(arr *stack.Arr, title *media.Title, how media
 	return strings.Join(parts, ", ") + ".", nil
 }
 
+// describeSeriesType is blank for a standard series that nothing suggests is another. asked may be nil.
+func describeSeriesType(title *media.Title, asked *string) string {
+	likely := title.LikelySeriesType()
+	switch {
+	case asked != nil && (*asked != media.StandardSeries || likely != media.StandardSeries):
+		return " Series type: " + *asked + "."
+	case likely == media.AnimeSeries:
+		return " Series type: anime, going by its genres and language."
+	case likely == media.DailySeries:
+		return " Series type: daily, since its releases are named by date."
+	}
+	return ""
+}
+
 // describeMonitoring is blank where everything is monitored.
 func describeMonitoring(how media.Addition) string {
 	switch {
@@ -123,6 +146,8 @@ func describeMonitoring(how media.Addition) string {
 func (p *Planner) warnOfAddition(arr *stack.Arr, how media.Addition) {
 	if how.Search && how.Monitor == "none" {
 		p.Change.Warn("Nothing is monitored, so the search will download nothing.")
+	} else if how.Search {
+		p.warnOfOutages(arr)
 	}
 
 	roots, _ := p.facts.RootFolders(arr) // Without them there is only no warning.

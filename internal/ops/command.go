@@ -24,6 +24,8 @@ type Work struct {
 	Binding bool
 	// Verify, if set, reads whether a command that has ended did its work, since these apps also say "completed" when files failed.
 	Verify func(context.Context) (Progress, error)
+	// Searched is set for a search, and reads what came of its command once that has ended.
+	Searched func(context.Context, media.Command) (SearchResult, error)
 	// OnStart may be set to follow the command. It is given the error if the work began and its command cannot be found.
 	OnStart func(ctx context.Context, command media.Command, err error)
 

@@ -52,6 +52,8 @@ func (p *Planner) Edit(arr *stack.Arr, kind media.Kind, id int, patch media.Patc
 		step.Say(gate.Consequential, "From now on %s adds the films of the collection %q that it lacks, monitored.", arr.Name, title.Label())
 	}
 
+	p.warnOfSeriesType(arr, patch.SeriesType)
+
 	step.Before = before
 	step.After = after
 	step.Undo = media.UndoEdit(title, before, after)

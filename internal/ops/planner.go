@@ -26,6 +26,8 @@ type Planner struct {
 
 	ctx   context.Context
 	facts *facts.Reader
+	// outages reads what is in the way of searches.
+	outages *facts.Reader
 
 	// The rest is learnt while the steps are sent, one at a time.
 

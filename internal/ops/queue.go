@@ -65,6 +65,9 @@ func (p *Planner) RemoveFromQueue(arr *stack.Arr, removal QueueRemoval) Removed 
 		removal.SearchAgain = false
 		p.Change.Warn("What is not out yet is not searched for again, since anything found would be a fake.")
 	}
+	if removal.SearchAgain {
+		p.warnOfOutages(arr)
+	}
 
 	first := removal.Downloads[0]
 	keys := lists.Map(removal.Downloads, func(download diagnose.Download) string { return download.Key })

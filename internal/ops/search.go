@@ -5,8 +5,10 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"bosun/internal/apps/servarr"
+	"bosun/internal/fault"
 	"bosun/internal/gate"
 	"bosun/internal/lists"
 	"bosun/internal/media"
@@ -88,10 +90,8 @@ func (p *Planner) Search(arr *stack.Arr, targets []Sought) *Work {
 	slices.Sort(subjects)
 	step := p.addStep(arr, fmt.Sprint(order.Name, subjects), "start")
 
-	var titleIDs []int
 	var names []string
 	for _, target := range targets {
-		titleIDs = lists.AppendNew(titleIDs, target.TitleID)
 		names = append(names, fmt.Sprintf("%q", target.Name))
 		step.Depend(target.subject(), target.Unmonitored)
 
@@ -103,7 +103,7 @@ func (p *Planner) Search(arr *stack.Arr, targets []Sought) *Work {
 		}
 	}
 	step.Say(gate.Consequential, "Search for %s.", strings.Join(media.Abridged(names, soughtNamed), ", "))
-	return startSearch(step, arr, order, titleIDs)
+	return p.startSearch(step, arr, order, targets)
 }
 
 func orderFor(targets []Sought) servarr.Order {
@@ -120,10 +120,28 @@ func orderFor(targets []Sought) servarr.Order {
 	return servarr.SearchEpisodes(ids)
 }
 
-// startSearch ends the search's receipt once one of the titles, or with none any title, has lost a file or a download.
-func startSearch(step *gate.Step, arr *stack.Arr, order servarr.Order, titleIDs []int) *Work {
+// startSearch is for the whole library if there are no targets. The search's receipt ends once one of their
+// titles has lost a file or a download, or once it has grabbed nothing while something was known to be in its way.
+func (p *Planner) startSearch(step *gate.Step, arr *stack.Arr, order servarr.Order, targets []Sought) *Work {
+	var titleIDs []int
+	for _, target := range targets {
+		titleIDs = lists.AppendNew(titleIDs, target.TitleID)
+	}
+
 	step.Additive = true
 	work := start(step, arr, order, titleIDs...)
+
+	var hindered atomic.Bool
+	hindered.Store(p.warnOfOutages(arr))
+
+	reader := p.facts
+	work.Searched = func(ctx context.Context, command media.Command) (SearchResult, error) {
+		result, err := readSearchResult(ctx, reader, arr, command, targets)
+		if len(result.Hindrances) > 0 {
+			hindered.Store(true)
+		}
+		return result, err
+	}
 
 	step.Holds = func(ctx context.Context) (bool, error) {
 		began := work.command.Queued
@@ -135,7 +153,15 @@ func startSearch(step *gate.Step, arr *stack.Arr, order servarr.Order, titleIDs 
 		lost := slices.ContainsFunc(events, func(event media.Event) bool {
 			return event.Date > began && isLoss(event) && (titleIDs == nil || slices.Contains(titleIDs, event.TitleID))
 		})
-		return !lost, err
+		if lost || err != nil || !hindered.Load() {
+			return !lost, err
+		}
+
+		command, err := arr.Command(ctx, work.command.ID)
+		if fault.Is(err, fault.StaleReference) {
+			return false, nil
+		}
+		return command.Status != "completed" || len(grabsOf(command, events, targets)) > 0, err
 	}
 	return work
 }

@@ -46,7 +46,7 @@ func (p *Planner) SearchWanted(arr *stack.Arr, cutoffUnmet, monitoredOnly bool) 
 	}
 
 	step.Say(gate.Consequential, "Search for everything monitored and released %s, and download what the profiles accept. This can use much indexer quota.", what)
-	return startSearch(step, arr, order, nil), nil
+	return p.startSearch(step, arr, order, nil), nil
 }
 
 // wantedToPick reads a wanted list, unless the app's own search of it takes only what is out.
@@ -211,5 +211,5 @@ func (p *Planner) searchWithin(arr *stack.Arr, series Sought, cutoffUnmet bool, 
 	if series.Unmonitored {
 		p.Change.Warn("%q is not monitored.", series.Name)
 	}
-	return startSearch(step, arr, order, []int{series.ID})
+	return p.startSearch(step, arr, order, []Sought{series})
 }

@@ -3,7 +3,6 @@ package servarr
 import (
 	"context"
 	"net/url"
-	"strings"
 
 	"bosun/internal/media"
 	"bosun/internal/redact"
@@ -48,32 +47,4 @@ func (c *Client) Gaps(ctx context.Context, number, size int) (media.Page[Gap], e
 			Available: row.Available, HomeRelease: media.HomeReleaseOf(row.Digital, row.Physical, row.Status),
 		}
 	})
-}
-
-// IndexerTrouble is one of the app's warnings about the indexers that an automatic search would ask.
-type IndexerTrouble struct {
-	Message string
-	// All is set when none is left to ask.
-	All bool
-}
-
-// IndexerTroubles reads them from the app's health, the only place that has them.
-func (c *Client) IndexerTroubles(ctx context.Context) (troubles []IndexerTrouble, err error) {
-	var rows []struct {
-		Source  string        `json:"source"`
-		Type    string        `json:"type"`
-		Message string        `json:"message"`
-		Help    loose[string] `json:"wikiUrl"`
-	}
-	err = c.api.Get(ctx, "health", nil, &rows)
-	for _, row := range rows {
-		switch {
-		case row.Source == "IndexerStatusCheck" || row.Source == "IndexerLongTermStatusCheck":
-			troubles = append(troubles, IndexerTrouble{redact.Message(row.Message), row.Type == "error"})
-		// Messages are translated, so the help link tells this check's cases apart.
-		case row.Source == "IndexerSearchCheck" && !strings.Contains(row.Help.value, "interactive"):
-			troubles = append(troubles, IndexerTrouble{redact.Message(row.Message), true})
-		}
-	}
-	return troubles, err
 }

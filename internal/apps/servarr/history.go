@@ -68,6 +68,7 @@ func (row *historyJSON) event() media.Event {
 	_ = e.Details.Published.UnmarshalText([]byte(data.text("publishedDate")))
 	if source := data.text("releaseSource"); source != "" {
 		e.Interactive = new(strings.EqualFold(source, "InteractiveSearch"))
+		e.OutsideSearch = slices.Contains([]string{"interactivesearch", "rss", "releasepush"}, strings.ToLower(source))
 	}
 	return e
 }

@@ -56,7 +56,7 @@ func TestSonarrRecordings(t *testing.T) {
 	all, files, bytes := recordedLibrary(t, servarr.Sonarr, "series")
 	expectValues(t, "1011|3620100040271|Ginny & Georgia", files, bytes, all.Find(library.Query{Text: "ginny and georgia"})[0].Name)
 	s := all.Find(library.Query{Text: "taboo uk"})[0]
-	expectValues(t, "Taboo (2017)|292157|2020-04-16T11:26:35Z|/storage/tv|[3]|[Action Drama Mystery Thriller]|{standard BBC One true false 1 [{1 true 8 8 8 30831374474}]}",
+	expectValues(t, "Taboo (2017)|292157|2020-04-16T11:26:35Z|/storage/tv|[3]|[Action Drama Mystery Thriller]|{standard English BBC One true false 1 [{1 true 8 8 8 30831374474}]}",
 		s.Label(), s.TVDB, s.Added, s.RootFolder, s.TagIDs, s.Genres.List(), *s.Series)
 
 	s = sure(from("series-lookup").Lookup(ctx, "breaking bad"))[0]

@@ -37,6 +37,8 @@ type releaseJSON struct {
 	EpisodeNumbers  loose[[]int] `json:"episodeNumbers"`
 	AbsoluteNumbers loose[[]int] `json:"absoluteEpisodeNumbers"`
 	FullSeason      bool         `json:"fullSeason"`
+	AirDate         string       `json:"airDate"`
+	SeriesID        loose[int]   `json:"mappedSeriesId"`
 
 	MovieTitles loose[[]string] `json:"movieTitles"`
 	Year        loose[int]      `json:"year"`
@@ -61,6 +63,7 @@ func (c *Client) toRelease(row *releaseJSON) media.Release {
 		r.Episodes = &media.EpisodeRelease{
 			SeriesTitle: redact.Plain(row.SeriesTitle, nameCap), Season: row.Season.value,
 			Numbers: row.EpisodeNumbers.value, AbsoluteNumbers: row.AbsoluteNumbers.value, FullSeason: row.FullSeason,
+			AirDate: row.AirDate, SeriesID: row.SeriesID.value,
 		}
 	case Radarr:
 		r.Movie = &media.MovieRelease{Titles: row.MovieTitles.value, Year: row.Year.value, Edition: redact.Reason(row.Edition)}

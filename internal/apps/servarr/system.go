@@ -11,14 +11,17 @@ import (
 // Health returns the app's own warnings.
 func (c *Client) Health(ctx context.Context) ([]media.Health, error) {
 	type healthJSON struct {
-		Type    string `json:"type"`
-		Source  string `json:"source"`
-		Message string `json:"message"`
+		Type    string        `json:"type"`
+		Source  string        `json:"source"`
+		Message string        `json:"message"`
+		Help    loose[string] `json:"wikiUrl"`
 	}
 	return list(ctx, c, get("health", nil), func(row *healthJSON) media.Health {
 		return media.Health{
 			Severity: word(row.Type, "ok", "notice", "warning", "error"),
 			Source:   checkName(row.Source), Message: redact.Message(row.Message),
+			// Messages are translated, so the help link tells a check's cases apart.
+			BackedOff: strings.HasSuffix(row.Help.value, "#indexers-are-unavailable-due-to-failures"),
 		}
 	})
 }

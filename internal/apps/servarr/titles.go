@@ -52,6 +52,9 @@ type titleJSON struct {
 	} `json:"ratings"`
 
 	SeriesType string `json:"seriesType"`
+	Language   struct {
+		Name string `json:"name"`
+	} `json:"originalLanguage"`
 	Network    string `json:"network"`
 	NewSeasons string `json:"monitorNewItems"`
 	Ended      bool   `json:"ended"`
@@ -147,6 +150,7 @@ func (row *titleJSON) alternateNames() media.Texts {
 
 func (row *titleJSON) seriesFacts() *media.SeriesFacts {
 	facts := &media.SeriesFacts{Type: row.SeriesType, Network: row.Network, Ended: row.Ended, IgnoresNewSeasons: row.NewSeasons == "none"}
+	facts.Language = shared(row.Language.Name)
 	for _, season := range row.Seasons {
 		facts.Seasons = append(facts.Seasons, media.Season{
 			Number: season.Number, Monitored: season.Monitored, EpisodeCount: season.Statistics.EpisodeCount,

@@ -28,6 +28,8 @@ const (
 )
 
 type linkJSON struct {
+	ID             int             `json:"id"`
+	Priority       int             `json:"priority"`
 	Name           string          `json:"name"`
 	Implementation string          `json:"implementation"`
 	Protocol       string          `json:"protocol"`
@@ -63,6 +65,7 @@ func (c *Client) ClientLinks(ctx context.Context) (links []media.ClientLink, err
 				Name: redact.Label(row.Name), App: strings.ToLower(row.Implementation), Protocol: media.Protocol(protocol(row.Protocol)),
 				Host: host, Loopback: isLoopback(host), Port: int(field[float64](row, "port")), URLBase: field[string](row, "urlBase"),
 				Category: redact.Label(cmp.Or(field[string](row, "tvCategory"), field[string](row, "movieCategory"))),
+				Priority: row.Priority,
 			})
 		}
 	})
@@ -73,10 +76,15 @@ func (c *Client) ClientLinks(ctx context.Context) (links []media.ClientLink, err
 func (c *Client) IndexerLinks(ctx context.Context) ([]media.IndexerLink, error) {
 	return list(ctx, c, get("indexer", nil), func(row *linkJSON) media.IndexerLink {
 		link := media.IndexerLink{
-			Name: redact.Label(row.Name), Protocol: media.Protocol(protocol(row.Protocol)),
+			ID: row.ID, Name: redact.Label(row.Name), Protocol: media.Protocol(protocol(row.Protocol)),
 			Enabled: row.RSS || row.Search || row.Interactive, Synced: strings.HasSuffix(row.Name, syncedSuffix),
 			RSS: row.RSS, Automatic: row.Search, Interactive: row.Interactive, TagIDs: row.Tags,
 		}
+		link.SkipsAnime = slices.ContainsFunc(row.Fields, func(f providerField) bool {
+			categories, isList := f.Value.([]any)
+			return f.Name == "animeCategories" && isList && len(categories) == 0
+		})
+
 		// An indexer behind Prowlarr has Prowlarr's address, followed by its id there.
 		link.ProwlarrID, _ = strconv.Atoi(path.Base(row.baseURL().Path))
 		return link

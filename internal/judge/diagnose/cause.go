@@ -28,6 +28,7 @@ const (
 	NoUsableIndexer Cause = "no_usable_indexer"
 	IndexersFailing Cause = "indexers_failing"
 	NeverSearched   Cause = "never_searched"
+	NotGrabbed      Cause = "not_grabbed"
 	NoReleases      Cause = "no_releases"
 
 	RejectedQuality     Cause = "rejected_quality"
@@ -38,6 +39,7 @@ const (
 	RejectedSeeders     Cause = "rejected_seeders"
 	RejectedBlocklisted Cause = "rejected_blocklisted"
 	RejectedMismatch    Cause = "rejected_mismatch"
+	RejectedUnknown     Cause = "rejected_unknown"
 
 	DelayProfile Cause = "delay_profile"
 
@@ -76,8 +78,8 @@ const (
 var pipeline = [...]Cause{
 	NotRequested, RequestRefused, RequestPending, RequestDeclined, RequestFailed, RequestNotRouted, NoTVDBMatch,
 	NotInLibrary, MetadataRemoved, TitleUnmonitored, EpisodeUnmonitored, NotAired, NotReleased, NoUsableIndexer,
-	IndexersFailing, NeverSearched, NoReleases, RejectedQuality, RejectedFormatScore, RejectedLanguage, RejectedSize,
-	RejectedRule, RejectedSeeders, RejectedBlocklisted, RejectedMismatch, DelayProfile, ClientUnavailable, ClientOffline,
+	IndexersFailing, NeverSearched, NotGrabbed, NoReleases, RejectedQuality, RejectedFormatScore, RejectedLanguage, RejectedSize,
+	RejectedRule, RejectedSeeders, RejectedBlocklisted, RejectedMismatch, RejectedUnknown, DelayProfile, ClientUnavailable, ClientOffline,
 	DownloadPaused, Downloading, DownloadStalled, DownloadFailed, DownloadLost, DangerousFile, ImportPath,
 	ImportWriteFailed, DiskFull, ImportArchive, ImportUnmatched, ImportTitleTBA, ImportRejected, ImportDisabled,
 	StorageOffline, FileDeleted, FileUnplayable, ServerNotScanned, ServerMismatched, ServerNoAccess, RequestStatusStale,

@@ -65,20 +65,13 @@ type Copy struct {
 	// TransfersUnread is set when a client that might hold one could not be read.
 	TransfersUnread bool
 	Indexers        Read[Indexers]
+	Clients         ClientOutage
+	// Deleted is the files of it that bosun has deleted.
+	Deleted []media.DeletedFile
 	// Searching is set while the app has a search to finish, for this title or another.
 	Searching bool
 	// Releases is what the indexers have for the items that they were asked about.
 	Releases map[int][]media.Release
-}
-
-// Indexers is one instance's sources of releases.
-type Indexers struct {
-	Links []media.IndexerLink
-	// Warnings are the app's own about failures, and AllFailing is set when they leave none to ask.
-	Warnings   []string
-	AllFailing bool
-	// Resting is until when Prowlarr leaves a link alone, by the link's name.
-	Resting map[string]media.Time
 }
 
 // Desk is the title in one Seerr.
@@ -164,8 +157,16 @@ func (c *Copy) Strays(a Ask) (grabs []media.Event) {
 }
 
 func (c *Copy) downloadsOf(i item) (downloads []*Download) {
+	last := c.lastEvent(i)
+	deleted := last != nil && IsManualDeletion(*last)
+
 	for at := range c.Queue.Value {
-		if d := &c.Queue.Value[at]; i.film || slices.ContainsFunc(d.Episodes, func(e media.Episode) bool { return e.ID == i.ID }) {
+		d := &c.Queue.Value[at]
+		// A download stays in the queue for a while after its import, and is not imported again.
+		if deleted && d.Evidence.TrackedState == "imported" {
+			continue
+		}
+		if i.film || slices.ContainsFunc(d.Episodes, func(e media.Episode) bool { return e.ID == i.ID }) {
 			downloads = append(downloads, d)
 		}
 	}

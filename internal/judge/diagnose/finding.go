@@ -27,6 +27,8 @@ type Finding struct {
 	Bystanders int
 	// Library is the media server's library to scan, if it is known.
 	Library string
+	// SeriesType is the type that the series needs, if it has another.
+	SeriesType string
 
 	// A finding that follows from another has that one's rank, and a depth of more than 0.
 	rank, depth int
@@ -55,7 +57,7 @@ var decisiveness = [...]Cause{
 	NoUsableIndexer, IndexersFailing, MetadataRemoved, NoTVDBMatch, RequestFailed, RequestNotRouted, RequestPending, RequestRefused,
 	RequestDeclined, ImportUnmatched, ImportRejected, ImportArchive, DownloadStalled, DownloadPaused, FileDeleted, FileUnplayable,
 	ServerMismatched, ServerNotScanned, ServerNoAccess, RejectedQuality, RejectedFormatScore, RejectedLanguage, RejectedSize,
-	RejectedRule, RejectedBlocklisted, RejectedMismatch, RejectedSeeders, DownloadLost, DownloadFailed, NeverSearched, NoReleases,
+	RejectedRule, RejectedBlocklisted, RejectedMismatch, RejectedSeeders, RejectedUnknown, DownloadLost, DownloadFailed, NeverSearched, NoReleases, NotGrabbed,
 	NotRequested, NotInLibrary, TitleUnmonitored, EpisodeUnmonitored, ImportTitleTBA, DelayProfile, Downloading, NotReleased, NotAired,
 	RequestStatusStale, None,
 }

@@ -1,8 +1,12 @@
 package diagnose
 
 import (
+	"fmt"
+	"slices"
 	"strings"
 	"time"
+
+	"bosun/internal/media"
 )
 
 // queueLag is how long a grab can take to show in the queue, which is refreshed each minute.
@@ -43,7 +47,7 @@ func (f *Facts) past(c *Copy, i item) (Finding, bool) {
 		finding = finding.citing(f.on("failed", e.Date), e.Name, e.Details.Message)
 		if i.LastSearched >= e.Date {
 			finding.Action = AskIndexers
-			finding.Advice = "A search since has grabbed nothing. See what the indexers have."
+			finding.Advice = "It has been searched for since, perhaps only to list releases. See what the indexers have."
 		}
 		return finding, true
 	}
@@ -51,6 +55,11 @@ func (f *Facts) past(c *Copy, i item) (Finding, bool) {
 	finding.Advice = "Find out what removed it, such as a cleaning tool, and then search again."
 	switch e.Details.Reason {
 	case "Manual":
+		if deleted, ours := c.deletedByBosun(i, e); ours {
+			finding.Summary = "Its file was deleted through bosun."
+			finding.Advice = "Search again only if it is wanted back."
+			return finding.citing(f.on("deleted", e.Date), fmt.Sprintf("by %s, entry %d of the activity log", deleted.Tool, deleted.Entry)), true
+		}
 		finding.Summary = "Its file was deleted through the app, by a person or a tool."
 	case "MissingFromDisk":
 		finding.Summary = "Its file vanished from the disk."
@@ -61,4 +70,25 @@ func (f *Facts) past(c *Copy, i item) (Finding, bool) {
 		finding.Summary = "It was imported once, but has no file now."
 	}
 	return finding.citing(f.on(strings.ReplaceAll(e.Type, "_", " "), e.Date), e.Details.Reason), true
+}
+
+// IsManualDeletion reports whether an event is of a file that was deleted through the app, as bosun does it.
+func IsManualDeletion(e media.Event) bool {
+	return strings.HasSuffix(e.Type, "_file_deleted") && e.Details.Reason == "Manual"
+}
+
+// deletedByBosun finds the logged deletion behind an event. The history has no file ids, and
+// the two clocks may differ, so a file belongs to the first deletion since it arrived.
+func (c *Copy) deletedByBosun(i item, e *media.Event) (media.DeletedFile, bool) {
+	for _, deleted := range c.Deleted {
+		if !i.film && !slices.Contains(deleted.EpisodeIDs, i.ID) {
+			continue
+		}
+
+		earlier := slices.ContainsFunc(c.History.Value, func(other media.Event) bool {
+			return other.ID != e.ID && (i.film || other.Episode.ID == i.ID) && IsManualDeletion(other) && other.Date >= deleted.Added
+		})
+		return deleted, !earlier
+	}
+	return media.DeletedFile{}, false
 }

@@ -81,6 +81,12 @@ func TestJudge(t *testing.T) {
 		{"held by the availability delay", "not_released", func(_ *Facts, c *Copy) { c.Title.Movie.Available = false }},
 		{"one indexer's name begins the other's", "never_searched:get", func(_ *Facts, c *Copy) { c.Indexers.Value.Warnings = []string{"Ausgefallen: One Two"} }},
 		{"both are named, in any language", "indexers_failing", func(_ *Facts, c *Copy) { c.Indexers.Value.Warnings = []string{"Ausgefallen: One Two, One"} }},
+		{"both are named, in Chinese", "indexers_failing", func(_ *Facts, c *Copy) {
+			c.Indexers.Value.Warnings = []string{"下列索引器因错误不可用：One, One Two"}
+		}},
+		{"both are named, before a full stop", "indexers_failing", func(_ *Facts, c *Copy) {
+			c.Indexers.Value.Warnings = []string{"Eivät käytettävissä: One, One Two."}
+		}},
 		{"no indexer at all", "no_usable_indexer", func(_ *Facts, c *Copy) { c.Indexers.Value = Indexers{AllFailing: true} }},
 		{"an empty search that asked nobody", "no_usable_indexer", func(_ *Facts, c *Copy) {
 			c.Indexers.Value.Links[0].Interactive, c.Releases = false, map[int][]media.Release{1: {}}
@@ -88,6 +94,12 @@ func TestJudge(t *testing.T) {
 		{"an empty search of unknown indexers", "", func(_ *Facts, c *Copy) { c.Indexers, c.Releases = Read[Indexers]{}, map[int][]media.Release{1: {}} }},
 		{"the last event decides", "download_lost:get", func(_ *Facts, c *Copy) { past(c, "grabbed", "download_failed") }},
 		{"a rename is passed over", "file_deleted:get", func(_ *Facts, c *Copy) { past(c, "movie_file_renamed", "download_folder_imported") }},
+		{"deleted while its imported download lingers", "file_deleted:get", func(_ *Facts, c *Copy) {
+			c.History.Value = []media.Event{{Type: "movie_file_deleted", Details: media.EventDetails{Reason: "Manual"}}}
+			c.Queue.Value = []Download{{Manager: c.Manager}}
+			c.Queue.Value[0].Evidence.Status = "completed"
+			c.Queue.Value[0].Evidence.TrackedState = "imported"
+		}},
 		{"lost, but in the client", "download_lost", func(_ *Facts, c *Copy) { past(c, "grabbed"); c.Transfers = map[string]*media.Transfer{"id": {}} }},
 		{"failed and searched for since", "download_failed:ask_indexers", func(_ *Facts, c *Copy) { past(c, "download_failed"); c.Title.Movie.LastSearched = inDays(-1) }},
 		{"a grab with the queue unread", "", func(_ *Facts, c *Copy) { past(c, "grabbed"); c.Queue.Known = false }},

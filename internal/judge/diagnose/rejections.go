@@ -10,7 +10,7 @@ import (
 	"bosun/internal/media"
 )
 
-// rejectionRule knows some of the reasons for which the apps turn a release down. They never translate these.
+// rejectionRule knows some of the reasons for which the apps turn a release down. The API has only their sentences.
 type rejectionRule struct {
 	cause           Cause
 	summary, advice string
@@ -21,8 +21,14 @@ type rejectionRule struct {
 const samplesOnly = "All that the indexers have of it is samples or raw discs."
 
 var rejectionRules = [...]rejectionRule{
+	{RejectedUnknown, "Releases exist, but are rejected for a reason that bosun does not understand.", "Read the app's own reason in the evidence before changing or grabbing anything.", nil, nil},
 	{RejectedRule, "Releases exist, but a rule turns them down.", "Edit the rule that the evidence names, or grab one by hand.",
-		[]string{"Does not contain one of the required terms", "Contains these ignored terms", "Unable to determine release group", "Existing ", "Release in queue", "Hardcode subs"}, nil},
+		[]string{
+			"Does not contain one of the required terms", "Contains these ignored terms", "Unable to determine release group", "Existing ", "Release in queue", "Hardcode subs",
+			"Usenet is not enabled", "Torrent is not enabled", "Older than configured retention", "Series tags do not match", "Movie tags do not match",
+			"None of the required indexer flags", "Repack downloading is disabled", "Proper downloading is disabled", "Release group is unknown",
+			"Has same torrent hash", "Has same release name", "Episode file on disk contains more", "Last episode in this season aired",
+		}, []string{" does not match existing release group "}},
 	{RejectedQuality, "Releases exist, but in qualities that the profile does not allow.", "Give the title a wider quality profile, wait for a better release, or grab one by hand.",
 		nil, []string{" is not wanted in profile"}},
 	{RejectedFormatScore, "Releases exist, but score below the profile's minimum for custom formats.", "Review the profile's minimum score and its formats' scores.",
@@ -46,7 +52,7 @@ var rejectionRules = [...]rejectionRule{
 	{DelayProfile, "Releases exist, but are too new to be grabbed yet.", "Wait.", []string{"Waiting for better quality release"}, []string{" minutes old, minimum age is "}},
 }
 
-// ruleOf returns the first rule for a reason that it does not know, such as retention or a disabled protocol.
+// ruleOf returns the first rule for a reason that it does not know, such as one in another language.
 func ruleOf(reason string) int {
 	at := slices.IndexFunc(rejectionRules[:], func(rule rejectionRule) bool {
 		return slices.ContainsFunc(rule.openings, func(opening string) bool { return strings.HasPrefix(reason, opening) })
@@ -71,10 +77,7 @@ func (r *rejectionRule) distance() int {
 }
 
 // judgeReleases blames what stops the releases that come nearest to being taken.
-func (f *Facts) judgeReleases(c *Copy, releases []media.Release) (findings []Finding) {
-	if len(releases) == 0 {
-		return f.nothingFound(c)
-	}
+func judgeReleases(c *Copy, releases []media.Release) (findings []Finding) {
 	type tally struct {
 		rule, count int
 		example     []string

@@ -3,7 +3,6 @@ package diagnose
 import (
 	"cmp"
 	"slices"
-	"strings"
 	"time"
 
 	"bosun/internal/media"
@@ -15,22 +14,11 @@ const roomToImport = 100 << 20
 // serving returns the indexers that an automatic search for the title would ask.
 func (c *Copy) serving() (links []media.IndexerLink) {
 	for _, link := range c.Indexers.Value.Links {
-		if link.Automatic && c.tagged(link) {
+		if link.Automatic && serves(link, c.Title) {
 			links = append(links, link)
 		}
 	}
 	return links
-}
-
-func (c *Copy) tagged(link media.IndexerLink) bool {
-	return len(link.TagIDs) == 0 || slices.ContainsFunc(link.TagIDs, func(tag int) bool { return slices.Contains(c.Title.TagIDs, tag) })
-}
-
-// failing reports whether an indexer is out of use. A warning ends in a list of names, in any language.
-func (x Indexers) failing(link media.IndexerLink) bool {
-	return x.AllFailing || x.Resting[link.Name] != 0 || slices.ContainsFunc(x.Warnings, func(warning string) bool {
-		return strings.Contains(warning+",", ": "+link.Name+",") || strings.Contains(warning+",", ", "+link.Name+",")
-	})
 }
 
 // supplyTrouble finds what would defeat any search for the title.
@@ -44,9 +32,17 @@ func (f *Facts) supplyTrouble(c *Copy) (Finding, bool) {
 	}
 	x := c.Indexers.Value
 	links := c.serving()
+	working, _ := x.Split(links)
 	switch {
-	case !c.Indexers.Known || slices.ContainsFunc(links, func(link media.IndexerLink) bool { return !x.failing(link) }):
+	case c.Clients.stopsAll(working):
+		return clientDown(c, "No download client can be reached, so nothing can be grabbed, and nothing waits in the queue."), true
+	case !c.Indexers.Known || len(working) > 0:
 		return finding, false
+	case x.SkipAnime() && c.Title.SeriesType() == media.AnimeSeries:
+		finding.Cause = NoUsableIndexer
+		finding.Summary = "Its series type is anime, and no indexer has anime categories, so none is asked."
+		finding.Advice = AnimeAdvice
+		return finding.citing(media.Count(len(x.Links), "indexer") + " configured"), true
 	case slices.ContainsFunc(x.Links, func(link media.IndexerLink) bool { return link.Automatic }) && links == nil:
 		finding.Cause = NoUsableIndexer
 		finding.Summary = "Every indexer that searches is limited to tags that the title lacks."
@@ -58,9 +54,18 @@ func (f *Facts) supplyTrouble(c *Copy) (Finding, bool) {
 		finding.Advice = "Add or enable one under Settings, Indexers, or sync them from Prowlarr."
 		return finding.citing(media.Count(len(x.Links), "indexer")+" configured", c.Manager.warning("IndexerSearchCheck"), c.Manager.warning("IndexerRssCheck")), true
 	}
-	finding.Cause = IndexersFailing
-	finding.Summary = "Every indexer that could be searched is failing."
-	finding.Advice = "Test them, in Prowlarr if they come from there. If it is a request limit, sit it out: more searches prolong it."
+	return f.indexersFailing(c, links, "Every indexer that could be searched is failing."), true
+}
+
+func (f *Facts) indexersFailing(c *Copy, links []media.IndexerLink, summary string) Finding {
+	x := c.Indexers.Value
+	finding := Finding{
+		Cause:    IndexersFailing,
+		Instance: c.Manager.Name,
+		Summary:  summary,
+		Advice:   "Test them, in Prowlarr if they come from there. If it is a request limit, sit it out: more searches prolong it.",
+	}
+
 	var first media.Time
 	for _, link := range links {
 		if until := x.Resting[link.Name]; until != 0 {
@@ -69,7 +74,17 @@ func (f *Facts) supplyTrouble(c *Copy) (Finding, bool) {
 		}
 	}
 	finding.Until = f.until(first)
-	return finding.citing(x.Warnings...), true
+	return finding.citing(x.Warnings...)
+}
+
+func clientDown(c *Copy, summary string) Finding {
+	finding := Finding{
+		Cause:    ClientUnavailable,
+		Instance: c.Manager.Name,
+		Summary:  summary,
+		Advice:   "Start the client, or correct and test it under Settings, Download Clients. Then search again.",
+	}
+	return finding.citing(c.Clients.warning())
 }
 
 // WorthAsking lists the items whose verdict a search for releases would sharpen:
@@ -102,7 +117,13 @@ func (f *Facts) judgeSearch(c *Copy, i item) []Finding {
 	past, hasPast := f.past(c, i)
 	releases, asked := c.Releases[i.ID]
 	approved := slices.IndexFunc(releases, func(r media.Release) bool { return r.Approved })
+	grabbable := slices.ContainsFunc(releases, func(r media.Release) bool {
+		return r.Approved && c.Clients.Protocols[media.Protocol(r.Protocol)] == ""
+	})
 	switch {
+	case approved >= 0 && !grabbable:
+		finding := clientDown(c, "An acceptable release exists, but the download client for it cannot be reached.")
+		return []Finding{finding.citing("acceptable: " + releases[approved].Name)}
 	case asked && approved >= 0:
 		if !hasPast {
 			past = Finding{Cause: NeverSearched, Instance: c.Manager.Name, Summary: "An acceptable release exists, but no search has grabbed it."}
@@ -112,7 +133,7 @@ func (f *Facts) judgeSearch(c *Copy, i item) []Finding {
 		past.Evidence = Finding{}.citing("acceptable: " + releases[approved].Name).citing(past.Evidence...).Evidence
 		return []Finding{past}
 	case asked:
-		findings := f.judgeReleases(c, releases)
+		findings := f.judgeUnacceptable(c, i, releases)
 		past.Action = ""
 		past.Advice = ""
 		if hasPast {
@@ -124,10 +145,7 @@ func (f *Facts) judgeSearch(c *Copy, i item) []Finding {
 	case !c.History.Known || !c.Indexers.Known:
 		return nil
 	case i.LastSearched != 0:
-		return []Finding{{
-			Cause: NoReleases, Instance: c.Manager.Name, Summary: "Its last search grabbed nothing: there was no release, or all were rejected.",
-			Evidence: []string{f.on("last searched", i.LastSearched)}, Action: AskIndexers, Advice: "Ask the indexers to see which.",
-		}}
+		return f.notGrabbed(c, i)
 	}
 	finding := Finding{
 		Cause: NeverSearched, Instance: c.Manager.Name, Summary: "It has never been searched for, and RSS sees only what is newly posted.",
@@ -136,35 +154,84 @@ func (f *Facts) judgeSearch(c *Copy, i item) []Finding {
 	if !i.film && f.within(6*time.Hour, i.Airs) {
 		finding = finding.citing(f.on(i.Code()+" aired only", i.Airs))
 	}
-	if !slices.ContainsFunc(c.Indexers.Value.Links, func(link media.IndexerLink) bool { return link.RSS && c.tagged(link) }) {
+	if !slices.ContainsFunc(c.Indexers.Value.Links, func(link media.IndexerLink) bool { return link.RSS && serves(link, c.Title) }) {
 		finding = finding.citing("no indexer has RSS enabled for it, so nothing is grabbed without a search")
 	}
-	return []Finding{finding}
+	return []Finding{doubtingType(c, finding.citing(c.Clients.warning()))}
 }
 
-// nothingFound tells an empty search from one that reached no indexer, which looks the same.
-func (f *Facts) nothingFound(c *Copy) []Finding {
-	x := c.Indexers.Value
-	answered := 0
-	for _, link := range x.Links {
-		if link.Interactive && c.tagged(link) && !x.failing(link) {
-			answered++
-		}
+// notGrabbed claims little, because the apps also date a search that only listed releases, or that found no indexer or client to work with.
+func (f *Facts) notGrabbed(c *Copy, i item) []Finding {
+	finding := Finding{
+		Cause:    NotGrabbed,
+		Instance: c.Manager.Name,
+		Summary:  "Nothing has been grabbed, and the app does not record why. Its last search may only have listed releases.",
+		Evidence: []string{f.on("last searched, by hand or automatically,", i.LastSearched)},
+		Action:   AskIndexers,
+		Advice:   "Ask the indexers what they have.",
 	}
+	finding = doubtingType(c, finding)
+
+	if c.Clients.warning() == "" {
+		return []Finding{finding}
+	}
+	return []Finding{clientDown(c, "A download client cannot be reached, so no release of its kind can be grabbed."), finding}
+}
+
+// judgeUnacceptable is for a search that gave nothing to take.
+func (f *Facts) judgeUnacceptable(c *Copy, i item, releases []media.Release) []Finding {
+	if finding, wrong := wrongType(c, i, releases); wrong {
+		return []Finding{finding}
+	}
+
+	x := c.Indexers.Value
+	working, failing := x.Split(x.Interactive(c.Title))
+
+	var findings []Finding
 	switch {
+	case len(releases) > 0:
+		findings = judgeReleases(c, releases)
 	case !c.Indexers.Known:
 		return nil
-	case answered == 0:
+	case len(working)+len(failing) == 0:
 		return []Finding{{
-			Cause: NoUsableIndexer, Instance: c.Manager.Name, Summary: "No working indexer has interactive search enabled, so none could be asked.",
-			Evidence: x.Warnings, Advice: "Enable it for one under Settings, Indexers.",
+			Cause:    NoUsableIndexer,
+			Instance: c.Manager.Name,
+			Summary:  "No indexer has interactive search enabled for it, so none could be asked.",
+			Evidence: []string{media.Count(len(x.Links), "indexer") + " configured"},
+			Advice:   "Enable it for one under Settings, Indexers.",
 		}}
+	case len(working) == 0:
+		return []Finding{f.indexersFailing(c, failing, "Every indexer that was to be asked is failing, so whether a release exists is not known.")}
+	default:
+		findings = []Finding{noReleases(c, len(working), len(failing))}
 	}
-	finding := Finding{Cause: NoReleases, Instance: c.Manager.Name, Summary: "The indexers have no release of it.", Advice: "Wait, or add an indexer that carries it."}.
-		citing("no result from " + media.Count(answered, "indexer"))
-	if series := c.Title.Series; series != nil {
-		finding.Advice += " Check the series type too: anime and daily shows are searched for by other numbers."
-		finding = finding.citing("series type " + series.Type)
+
+	if len(failing) > 0 {
+		findings = append(findings, f.indexersFailing(c, failing, "Some indexers are failing, so what they have is not known: "+linkNames(failing)+"."))
 	}
-	return []Finding{finding.citing(x.Warnings...)}
+	return findings
+}
+
+func noReleases(c *Copy, answered, failed int) Finding {
+	finding := Finding{
+		Cause:    NoReleases,
+		Instance: c.Manager.Name,
+		Summary:  "The indexers have no release of it.",
+		Evidence: []string{"no result from " + media.Count(answered, "indexer")},
+		Advice:   "Wait, or add an indexer that carries it.",
+	}
+	if failed > 0 {
+		finding.Summary = "The indexers that answered have no release of it."
+		finding.Advice = "Ask again once the others work, or add an indexer that carries it."
+	}
+	if c.Title.Series == nil {
+		return finding
+	}
+
+	if doubting := doubtingType(c, finding); doubting.Advice != finding.Advice {
+		return doubting
+	}
+	finding.Advice += " Check the series type too: anime and daily shows are searched for by other numbers."
+	return finding.citing("series type " + c.Title.Series.Type)
 }

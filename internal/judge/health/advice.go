@@ -3,7 +3,17 @@ package health
 import (
 	"cmp"
 	"fmt"
+
+	"bosun/internal/media"
 )
+
+// adviceOn allows for the checks that report indexers which are backed off as they do ones which are switched off.
+func adviceOn(warning media.Health) Finding {
+	if warning.BackedOff {
+		return advice("IndexerStatusCheck")
+	}
+	return advice(warning.Source)
+}
 
 // advice returns the area, cause and fix of a warning, by the name of the app's check.
 func advice(check string) Finding {
@@ -59,7 +69,7 @@ func advice(check string) Finding {
 	case "IndexerRssCheck", "IndexerSearchCheck":
 		return Finding{
 			Area:  Indexers,
-			Cause: "No working indexer has that use switched on.",
+			Cause: "No indexer has that use switched on.",
 			Fix:   "Switch it on under Settings > Indexers, or in Prowlarr's sync profile.",
 		}
 	case "IndexerProxyStatusCheck", "IndexerProxyCheck", "ProxyCheck":

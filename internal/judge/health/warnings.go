@@ -17,7 +17,7 @@ func (f *Facts) ownWarnings() []Finding {
 				continue
 			}
 
-			finding := advice(warning.Source)
+			finding := adviceOn(warning)
 			finding.Severity = severityOf(warning)
 			finding.Problem = warning.Message
 
@@ -51,6 +51,9 @@ func (f *Facts) saidElsewhere(instance *Instance, warning media.Health) bool {
 	case "DownloadClientCheck":
 		return instance.Clients.Known && len(instance.Clients.Value) == 0
 	case "IndexerRssCheck", "IndexerSearchCheck":
+		if warning.BackedOff {
+			return slices.ContainsFunc(instance.Warnings, allIndexersFail)
+		}
 		return instance.Indexers.Known && !instance.hasEnabledIndexer()
 	case "IndexerCheck":
 		return instance.Sources.Known && len(instance.enabledSources()) == 0
@@ -65,6 +68,10 @@ func (f *Facts) saidElsewhere(instance *Instance, warning media.Health) bool {
 	return false
 }
 
+func allIndexersFail(warning media.Health) bool {
+	return warning.Severity == "error" && (warning.Source == "IndexerStatusCheck" || warning.Source == "IndexerLongTermStatusCheck")
+}
+
 // knownToFail reports whether all the indexers of a warning are in their manager's finding.
 func (f *Facts) knownToFail(instance *Instance, warning media.Health) bool {
 	var failing []string
@@ -75,13 +82,13 @@ func (f *Facts) knownToFail(instance *Instance, warning media.Health) bool {
 	}
 
 	// In any language the names follow a colon. Without one it says that all have failed.
-	_, names, named := strings.Cut(warning.Message, ": ")
+	_, names, named := strings.Cut(strings.Replace(warning.Message, "：", ": ", 1), ": ")
 	if !named {
 		return instance.Sources.Known && len(failing) > 0
 	}
 
 	for name := range strings.SplitSeq(names, ", ") {
-		if !slices.Contains(failing, name) {
+		if !slices.Contains(failing, name) && !slices.Contains(failing, strings.TrimSuffix(name, ".")) {
 			return false
 		}
 	}

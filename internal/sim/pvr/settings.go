@@ -66,6 +66,9 @@ func (a *App) routeProviders() {
 				plain("baseUrl", "http://"+host.SecretHost+":9696/"), plain("apiPath", "/api"), masked("apiKey", "apiKey"),
 				plain("categories", categories), plain("additionalParameters", nil),
 			}
+			if a.tv {
+				fields = append(fields, plain("animeCategories", []int{5070}))
+			}
 			if ix.Protocol == "usenet" {
 				return provider(ix.ID, ix.Name, "Newznab", own(ix.Protocol, true), fields...)
 			}

@@ -138,13 +138,30 @@ func blocklistView(ctx context.Context, t *task, in *historyArgs) (view[blockedR
 	blocked, err := walked(ctx, t, func(ctx context.Context, number, size int) (media.Page[media.Blocked], error) {
 		return t.arr.Blocklist(ctx, ids, number, size)
 	}, newestFirst(in.window(), func(b media.Blocked) media.Time { return b.Date }))
+	numbered := t.blockedEpisodes(blocked)
 	return viewOf(t, blocked, func(b media.Blocked) blockedRow {
 		episodes := lists.Map(b.EpisodeIDs, func(id int) media.Episode {
-			return media.Episode{ID: id, SeriesID: b.TitleID, SeriesTVDB: b.TitleExternalID}
+			return media.Episode{ID: id, SeriesID: b.TitleID, SeriesTVDB: b.TitleExternalID, Season: numbered[id].Season, Number: numbered[id].Number}
 		})
 		return blockedRow{
 			fromApp{t.app}, t.mint(ref.Blocked, handle{id: b.ID, titleID: b.TitleID, externalID: b.TitleExternalID}), strconv.Itoa(b.ID), b.Name, b.Date,
 			t.titleLink(b.TitleID, b.TitleExternalID, b.TitleName), t.episodeLinks(episodes), b.Quality.Name, b.Protocol, b.Indexer, b.Message,
 		}
 	}), err
+}
+
+// blockedEpisodes reads the episodes behind blocklist rows, which have only their ids.
+func (t *task) blockedEpisodes(blocked []media.Blocked) map[int]media.Episode {
+	var seriesIDs []int
+	for _, row := range blocked {
+		if len(row.EpisodeIDs) > 0 {
+			seriesIDs = lists.AppendNew(seriesIDs, row.TitleID)
+		}
+	}
+
+	episodes, err := t.Facts.EpisodesOfAll(t.arr, seriesIDs)
+	if err != nil {
+		t.warn("Some episodes' numbers could not be read. %s", fault.From(err).Message)
+	}
+	return episodes
 }

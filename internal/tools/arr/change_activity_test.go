@@ -77,9 +77,11 @@ func TestChangeJobOutlivesTheAppsMemory(t *testing.T) {
 	w.job(seen)
 	w.Clock.Advance(10 * time.Minute)
 	w.Sim.Step()
-	w.same("after the result decays", []string{w.job(seen).Str("status"), w.job(unseen).Str("status"), w.job(checked).Str("status")}, "[completed unknown completed]")
+	w.same("after the result decays", []string{w.job(seen).Str("status"), w.job(unseen).Str("status"), w.job(checked).Str("status")}, "[completed completed completed]")
+
+	waiting := w.apply(w.searching(14))
 	w.radarr.Stop()
-	w.says(w.job(unseen).Text, "last known status", "unavailable_application")
+	w.says(w.job(waiting).Text, "last known status", "unavailable_application")
 }
 
 func TestChangeJobIsNoSuccessUntilChecked(t *testing.T) {
@@ -227,7 +229,11 @@ func TestChangeJobReadsEveryEnding(t *testing.T) {
 		w.radarr.Intercept(nil)
 		w.Clock.Advance(gate.RepeatWindow + time.Second)
 		started := w.apply(w.searching(14))
-		w.radarr.Intercept(func(out http.ResponseWriter, _ *http.Request, _ http.Handler) {
+		w.radarr.Intercept(func(out http.ResponseWriter, r *http.Request, next http.Handler) {
+			if !strings.Contains(r.URL.Path, "/command/") {
+				next.ServeHTTP(out, r)
+				return
+			}
 			out.Header().Set("Content-Type", "application/json")
 			_, _ = out.Write([]byte(`{"id":` + started.Str("applications.0.data.job.command.upstreamId") + "," + ending + "}"))
 		})

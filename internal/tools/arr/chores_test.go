@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"bosun/internal/sim"
+	"bosun/internal/sim/servarr"
 	"bosun/internal/testkit/bosuntest"
 )
 
@@ -30,7 +31,10 @@ func searched(app *sim.App) string {
 
 func TestBacklogLeavesOutWhatIsUnairedUnmonitoredOrQueued(t *testing.T) {
 	w := startChanges(t)
-	w.says(w.backlog("sonarr").Text, "leaves out failing indexers", "Night Owl")
+	w.Sim.Sonarr.Revise("health", func([]servarr.Object) []servarr.Object {
+		return []servarr.Object{w.Sim.Sonarr.Health("IndexerStatusCheck", "warning", "Indexers unavailable due to failures: Open Reel (Prowlarr)")}
+	})
+	w.says(w.backlog("sonarr").Text, "leaves failing indexers out", "Open Reel")
 	w.backlog("radarr")
 	w.same("episodes", searched(w.Sim.Sonarr), "10,30,62,63,64,65")
 	w.same("films", searched(w.Sim.Radarr), "4,14,17")

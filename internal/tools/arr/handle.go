@@ -83,8 +83,9 @@ func (t *task) episodeLink(e media.Episode) *link {
 	if e.ID <= 0 {
 		return nil
 	}
-	name := ""
-	if e.Number > 0 {
+	// Without a name its id would be shown, and be taken for its number.
+	name := "number unknown"
+	if e.Number > 0 || e.Season > 0 {
 		name = e.Code()
 	}
 	return t.link(ref.Media, episodeHandle(e), name)

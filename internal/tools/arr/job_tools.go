@@ -18,7 +18,7 @@ type jobArgs struct {
 func jobGetTool() *catalog.Tool {
 	spec := catalog.Spec{Apps: allApps, Data: []reflect.Type{reflect.TypeFor[jobObject]()}}
 	return &catalog.Tool{
-		Name: "arr_job_get", Doc: "Read the status of a search, import, rename or move.",
+		Name: "arr_job_get", Doc: "Read the status of a search (and what it grabbed), import, rename or move.",
 		Operations: []*catalog.Operation{catalog.Read(spec, func(ctx context.Context, c *catalog.Call, in *jobArgs) (catalog.Result, error) {
 			t, err := oneTask(c, in.selection())
 			if err != nil {

@@ -6,6 +6,7 @@ import (
 	"crypto/rand"
 	"fmt"
 	"strconv"
+	"strings"
 	"sync"
 	"time"
 
@@ -25,11 +26,14 @@ type job struct {
 	// binding is set when cancelling would leave things half done.
 	binding bool
 	verify  func(context.Context) (ops.Progress, error)
+	// searched is set for a search.
+	searched func(context.Context, media.Command) (ops.SearchResult, error)
 
 	mu       sync.Mutex
 	status   string
 	end      *jobEnd
 	progress *jobProgress
+	grabbed  *jobGrabs
 	warnings []string
 }
 
@@ -42,6 +46,7 @@ type jobObject struct {
 	} `json:"command"`
 	Status      string       `json:"status"`
 	Progress    *jobProgress `json:"progress,omitzero"`
+	Grabbed     *jobGrabs    `json:"grabbed,omitzero"`
 	Terminal    *jobEnd      `json:"terminal,omitzero"`
 	Cancellable bool         `json:"cancellable"`
 }
@@ -50,6 +55,15 @@ type jobProgress struct {
 	Completed int `json:"completed"`
 	Total     int `json:"total"`
 }
+
+// jobGrabs is what a finished search handed to the download clients.
+type jobGrabs struct {
+	Count int `json:"count"`
+	// Releases names the first grabsNamed of them.
+	Releases []string `json:"releases"`
+}
+
+const grabsNamed = 10
 
 type jobEnd struct {
 	Status string     `json:"status"`
@@ -73,7 +87,7 @@ func (js *jobs) follow(ctx context.Context, t *task, command media.Command, work
 	key := fmt.Sprint(t.arr.URL, " ", command.ID)
 	j, ok := js.running.Get(key)
 	if !ok || j.name != command.Name || j.state().Terminal != nil {
-		j = &job{key: rand.Text(), name: command.Name, id: command.ID, titleIDs: work.TitleIDs, binding: work.Binding, verify: work.Verify}
+		j = &job{key: rand.Text(), name: command.Name, id: command.ID, titleIDs: work.TitleIDs, binding: work.Binding, verify: work.Verify, searched: work.Searched}
 		js.running.Put(key, j)
 	}
 	js.mu.Unlock()
@@ -90,7 +104,7 @@ func (t *task) jobReference(j *job) string { return t.mint(ref.Job, handle{key: 
 func (j *job) state() jobObject {
 	j.mu.Lock()
 	defer j.mu.Unlock()
-	o := jobObject{Status: j.status, Progress: j.progress, Terminal: j.end, Cancellable: j.status == "queued" && !j.binding}
+	o := jobObject{Status: j.status, Progress: j.progress, Grabbed: j.grabbed, Terminal: j.end, Cancellable: j.status == "queued" && !j.binding}
 	o.Command.Name, o.Command.UpstreamID = j.name, strconv.Itoa(j.id)
 	return o
 }
@@ -137,6 +151,7 @@ func (j *job) observe(ctx context.Context, t *task, command media.Command) {
 	var progress *jobProgress
 	j.mu.Lock()
 	verify := j.verify
+	searched := j.searched
 	j.mu.Unlock()
 	switch {
 	case command.Status == "completed" && status != "failed" && verify != nil:
@@ -155,12 +170,38 @@ func (j *job) observe(ctx context.Context, t *task, command media.Command) {
 		default:
 			status = "completed"
 		}
+	case command.Status == "completed" && status != "failed" && searched != nil:
+		result, err := searched(ctx, command)
+		if err != nil {
+			status = "unknown"
+			t.warn("The search has finished, but whether it grabbed anything could not be read yet. %s", fault.From(err).Message)
+			break
+		}
+		status = "completed"
+		warning = j.noteGrabs(result)
 	case status == "unknown" && command.Status == "completed":
 		t.warn("The command has finished, but %s no longer knows whether it succeeded.", t.arr.Name)
 	case (status == "failed" || status == "aborted" || status == "cancelled") && command.Message != "":
 		warning = fmt.Sprintf("%s says: %q", t.arr.Name, command.Message)
 	}
 	j.set(t, status, cmp.Or(command.Ended, media.At(t.Now())), progress, warning)
+}
+
+// noteGrabs keeps what a search grabbed. If that is nothing, it returns a warning.
+func (j *job) noteGrabs(result ops.SearchResult) (warning string) {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+
+	count := len(result.Grabbed)
+	j.grabbed = &jobGrabs{Count: count, Releases: append([]string{}, result.Grabbed[:min(count, grabsNamed)]...)}
+
+	switch {
+	case count > 0:
+		return ""
+	case len(result.Hindrances) > 0:
+		return "The search grabbed nothing. " + strings.Join(result.Hindrances, " ")
+	}
+	return "The search grabbed nothing. The app does not record why: a search for releases shows what the indexers have, and why each is rejected."
 }
 
 func (j *job) set(t *task, status string, at media.Time, progress *jobProgress, warning string) {
@@ -174,7 +215,9 @@ func (j *job) set(t *task, status string, at media.Time, progress *jobProgress, 
 	if result == "" {
 		return
 	}
-	j.verify = nil // It holds the whole change, and a job is remembered for a year.
+	// These hold the whole change, and a job is remembered for a year.
+	j.verify = nil
+	j.searched = nil
 	if j.end = (&jobEnd{status, result, at}); warning != "" {
 		j.warnings = []string{warning}
 	}

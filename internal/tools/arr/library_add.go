@@ -21,6 +21,7 @@ type addArgs struct {
 	Monitor    string   `json:"monitor" arg:"required enum=none,all,future,missing,existing" doc:"a movie: all or none"`
 	Search     bool     `json:"searchOnAdd" arg:"required"`
 	Tags       []string `json:"tags" arg:"ref=cfg"`
+	SeriesType string   `json:"seriesType" arg:"enum=standard,daily,anime" doc:"omit to detect"`
 	inApplication
 }
 
@@ -35,6 +36,10 @@ func prepareAdd(_ context.Context, d *draft, in *addArgs) error {
 	}
 	if d.arr.App.Can(media.ManagesFilms) && in.Monitor != "all" && in.Monitor != "none" {
 		return fault.New(fault.Unsupported, "monitor %s is for series.", in.Monitor).Fix("For a movie, use all or none.")
+	}
+
+	if in.SeriesType != "" && !d.arr.App.Can(media.ManagesSeries) {
+		return fault.New(fault.Unsupported, "seriesType is for series.").Fix("For a movie, leave it out.")
 	}
 
 	found, err := d.Facts.LookupRecord(d.arr, h.id)
@@ -60,6 +65,9 @@ func prepareAdd(_ context.Context, d *draft, in *addArgs) error {
 	}
 
 	how := media.Addition{RootFolder: root.Path, ProfileID: profile, TagIDs: tagIDs, Monitor: in.Monitor, Search: in.Search}
+	if in.SeriesType != "" {
+		how.With.SeriesType = &in.SeriesType
+	}
 	d.added, err = d.planner.AddTitle(d.arr, found, how)
 	if err != nil {
 		return err

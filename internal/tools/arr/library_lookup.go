@@ -49,7 +49,10 @@ func lookupView(ctx context.Context, t *task, in *termArgs) (view[lookupRow], er
 			row.Reference = t.mint(ref.Media, handle{kind: ops.KindLookup, id: id})
 		}
 		if title.Series != nil {
-			row.Sonarr = &seriesLookup{title.TVDB, title.Series.Type, title.Series.Network}
+			row.Sonarr = &seriesLookup{TVDB: title.TVDB, SeriesType: title.Series.Type, Network: title.Series.Network}
+			if title.ID == 0 {
+				row.Sonarr.SeriesType = title.LikelySeriesType() // As it would be added.
+			}
 		} else {
 			row.Radarr = &movieLookup{title.TMDB, title.IMDB, title.Movie.Studio}
 		}

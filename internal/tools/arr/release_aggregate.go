@@ -32,14 +32,23 @@ func aggregateReleases(ctx context.Context, t *task, in *termArgs) (releasesData
 		slices.SortFunc(indexers, func(a, b media.Indexer) int { return a.ID - b.ID })
 		answers := lists.Map(indexers, func(i media.Indexer) indexerAnswer { return indexerAnswer{Indexer: i.Named} })
 
+		if len(answers) == 0 {
+			t.warn("Prowlarr has no enabled indexer.")
+		}
+
 		t.markBackedOff(ctx, answers, "", "blocked")
 		found, err := t.askIndexers(ctx, answers, in.Term)
 		if err != nil {
 			return nil, nil, err
 		}
 		// A failing indexer also answers with an empty list; only its new back-off tells.
-		if slices.ContainsFunc(answers, func(a indexerAnswer) bool { return a.State == "succeeded" && a.Releases == 0 }) {
-			t.markBackedOff(ctx, answers, "succeeded", "failed")
+		if slices.ContainsFunc(answers, answeredEmpty) && !t.markBackedOff(ctx, answers, "succeeded", "failed") {
+			for i := range answers {
+				if answeredEmpty(answers[i]) {
+					answers[i].State = "unknown"
+					answers[i].Reason = "It gave nothing, and whether it failed could not be read."
+				}
+			}
 		}
 		slices.SortStableFunc(found, func(a, b media.Release) int {
 			return cmp.Or(cmp.Compare(b.Published, a.Published), strings.Compare(a.Name, b.Name))
@@ -48,8 +57,10 @@ func aggregateReleases(ctx context.Context, t *task, in *termArgs) (releasesData
 	})
 }
 
+func answeredEmpty(a indexerAnswer) bool { return a.State == "succeeded" && a.Releases == 0 }
+
 // markBackedOff moves the answers with no releases from one state to another if Prowlarr has suspended their indexer.
-func (t *task) markBackedOff(ctx context.Context, answers []indexerAnswer, from, to string) {
+func (t *task) markBackedOff(ctx context.Context, answers []indexerAnswer, from, to string) (read bool) {
 	backoffs, err := t.arr.Backoffs(ctx)
 	if err != nil {
 		t.warn("Which indexers are failing is unknown: %s", fault.From(err).Message)
@@ -61,6 +72,7 @@ func (t *task) markBackedOff(ctx context.Context, answers []indexerAnswer, from,
 			}
 		}
 	}
+	return err == nil
 }
 
 func (t *task) askIndexers(ctx context.Context, answers []indexerAnswer, term string) ([]media.Release, error) {
@@ -106,8 +118,10 @@ func (t *task) completeness(answers []indexerAnswer) *completeness {
 			t.warn("The results lack indexer %q (%s).", a.Indexer.Name, a.State)
 		}
 	}
-	if c.Complete = c.Succeeded == c.Queried; c.Queried == 0 {
-		t.warn("Prowlarr has no enabled indexer.")
+
+	c.Complete = c.Queried > 0 && c.Succeeded == c.Queried
+	if c.Queried > 0 && c.Succeeded == 0 {
+		t.warn("No indexer is known to have answered, so this does not mean that there is no release. Test them, or sit out a request limit.")
 	}
 	return c
 }

@@ -126,15 +126,21 @@ type episodeArgs struct {
 // Each of these reads its target first: a search for a record that is gone is a bare 500.
 
 func episodeReleases(ctx context.Context, t *task, in *episodeArgs) (releasesData, error) {
-	return t.releases(func() (found []media.Release, _ *completeness, err error) {
+	return t.releases(func() ([]media.Release, *completeness, error) {
 		h, err := t.want("episode", in.Episode, media.KindEpisode)
 		if err != nil {
 			return nil, nil, err
 		}
-		if _, err = t.Facts.Episode(t.arr, h.id); err == nil {
-			found, err = t.arr.EpisodeReleases(ctx, h.id)
+		episode, err := t.Facts.Episode(t.arr, h.id)
+		if err != nil {
+			return nil, nil, err
 		}
-		return found, nil, err
+
+		found, err := t.arr.EpisodeReleases(ctx, h.id)
+		if err != nil {
+			return nil, nil, err
+		}
+		return found, t.checkIndexers(episode.SeriesID, found), nil
 	})
 }
 
@@ -163,21 +169,31 @@ type seasonQueryArgs struct {
 }
 
 func seasonReleases(ctx context.Context, t *task, in *seasonQueryArgs) (releasesData, error) {
-	return t.releases(func() (found []media.Release, _ *completeness, err error) {
+	return t.releases(func() ([]media.Release, *completeness, error) {
 		series, _, err := t.seasonBehind(in.seasonArgs)
-		if err == nil {
-			found, err = t.arr.SeasonReleases(ctx, series.ID, in.Season)
+		if err != nil {
+			return nil, nil, err
 		}
-		return found, nil, err
+
+		found, err := t.arr.SeasonReleases(ctx, series.ID, in.Season)
+		if err != nil {
+			return nil, nil, err
+		}
+		return found, t.checkIndexers(series.ID, found), nil
 	})
 }
 
 func movieReleases(ctx context.Context, t *task, in *movieArgs) (releasesData, error) {
-	return t.releases(func() (found []media.Release, _ *completeness, err error) {
+	return t.releases(func() ([]media.Release, *completeness, error) {
 		movie, err := t.titleBehind("movie", in.Movie)
-		if err == nil {
-			found, err = t.arr.MovieReleases(ctx, movie.ID)
+		if err != nil {
+			return nil, nil, err
 		}
-		return found, nil, err
+
+		found, err := t.arr.MovieReleases(ctx, movie.ID)
+		if err != nil {
+			return nil, nil, err
+		}
+		return found, t.checkIndexers(movie.ID, found), nil
 	})
 }

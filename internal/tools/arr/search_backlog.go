@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 	"time"
 
 	"bosun/internal/apps/servarr"
@@ -28,17 +29,16 @@ type backlogSearch struct {
 
 // backlog searches for a few of the missing items that have waited longest.
 func (s searcher) backlog(ctx context.Context, d *draft, in *backlogSearch) error {
-	troubles, err := d.arr.IndexerTroubles(ctx)
+	// A search in vain would still count as one, and put these items at the back of the line.
+	supply, err := d.Facts.Supply(d.arr)
 	if err != nil {
 		return err
 	}
-	if at := slices.IndexFunc(troubles, func(t servarr.IndexerTrouble) bool { return t.All }); at >= 0 {
-		d.searchNothing("Nothing is searched, because %s has no indexer to ask: %s", d.arr.Name, troubles[at].Message)
+	if hindrances, futile := supply.Hindrances(d.arr.Name); futile {
+		d.searchNothing("Nothing is searched. %s", strings.Join(hindrances, " "))
 		return nil
 	}
-	for _, trouble := range troubles {
-		d.warn("The search leaves out failing indexers. %s", trouble.Message)
-	}
+
 	limit, rest := cmp.Or(in.Limit, backlogBatch), cmp.Or(in.RestDays, backlogRestDays)
 	gaps, missing, err := d.longestWaiting(ctx, limit, media.At(d.Now().Add(-time.Duration(rest)*24*time.Hour)))
 	if err != nil {

@@ -23,6 +23,7 @@ type addArgs struct {
 	Instance       string   `json:"instance" arg:"len=64" doc:"such as radarr-4k"`
 	QualityProfile string   `json:"qualityProfile" arg:"len=120" doc:"name; omit for the default"`
 	RootFolder     string   `json:"rootFolder" doc:"path; omit for the default"`
+	SeriesType     string   `json:"seriesType" arg:"enum=standard,daily,anime" doc:"omit to detect"`
 	Search         *bool    `json:"search" doc:"default true"`
 }
 
@@ -57,6 +58,9 @@ func proposeAdd(c *catalog.Call, in *addArgs) (*catalog.Proposal, error) {
 			return nil, fault.New(fault.InvalidInput, "A movie has no seasons.").Fix("Leave seasons out, or give type series.")
 		}
 		in.Type = string(media.KindSeries)
+	}
+	if in.SeriesType != "" && in.Type == "movie" {
+		return nil, fault.New(fault.InvalidInput, "A movie has no series type.").Fix("Leave seriesType out, or give type series.")
 	}
 	wanted := namedTitles(in.titleArgs, in.Titles)
 	if wanted == nil {
@@ -174,6 +178,18 @@ func (a *adding) ask(instance, argument string, options []string) error {
 		a.Choices = append(a.Choices, choice{Instance: instance, Argument: argument, Options: options})
 	}
 	return fault.New(fault.InvalidInput, "%s needs a valid %s.", instance, argument).Fix("Ask which of the choices to use.")
+}
+
+// seriesTypeFor returns the type that was asked for, or nil.
+func (a *adding) seriesTypeFor(title *media.Title) *string {
+	if a.in.SeriesType == "" {
+		return nil
+	}
+	if title.Series == nil {
+		a.planner.Change.Warn("%q is a movie, so seriesType does not apply to it.", title.Label())
+		return nil
+	}
+	return &a.in.SeriesType
 }
 
 func (a *adding) searches() bool { return a.in.Search == nil || *a.in.Search }

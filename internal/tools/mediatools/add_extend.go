@@ -45,6 +45,11 @@ func (a *adding) extend(arr *stack.Arr, id int) error {
 	}
 	noteNoSearch(change.Steps[first], whyNoSearch)
 
+	if x.title.Series != nil && a.in.SeriesType == "" && x.title.LikelySeriesType() != x.title.Series.Type {
+		change.Warn("%q keeps the series type %s, though it looks like %s. If its releases are not found, give seriesType.",
+			x.title.Label(), x.title.Series.Type, x.title.LikelySeriesType())
+	}
+
 	folder := a.in.RootFolder
 	if folder != "" && !media.SamePath(folder, x.title.RootFolder) && !endsIn(x.title.RootFolder, folder) {
 		change.Warn("%q stays in %q: rootFolder is only for new titles.", x.title.Label(), x.title.RootFolder)
@@ -107,6 +112,9 @@ func (x *extension) edit() (media.Edit, error) {
 	edit := media.Edit{Seasons: x.seasonChanges()}
 	if !x.title.Monitored {
 		edit.Monitored = new(true)
+	}
+	if asked := x.seriesTypeFor(x.title); asked != nil && *asked != x.title.SeriesType() {
+		edit.SeriesType = asked
 	}
 	if x.in.QualityProfile == "" {
 		return edit, nil

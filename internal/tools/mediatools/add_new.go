@@ -26,6 +26,7 @@ func (a *adding) addNew(arr *stack.Arr, wanted *facts.Title) error {
 	how.RootFolder = place.folder
 	how.ProfileID = place.profile.ID
 	how.Search = a.searches()
+	how.With.SeriesType = a.seriesTypeFor(found.Title)
 
 	_, err = a.planner.AddTitle(arr, found, how)
 	return err

@@ -130,14 +130,16 @@ func diagnoseScenes() []diagnoseScene {
 		{"never searched, with one indexer failing", nil, film, "never_searched", "media_add", ""},
 		{"an acceptable release exists", offers([]string{}, []string{"Release is blocklisted"}), searched, "never_searched", "media_add", "acceptable"},
 		{"nothing at the indexers", offers(), searched, "no_releases", "", "3 indexers"},
-		{"searched in vain", func(b bosun) { b.Sim.Shows().NoteSearch(diagnoseEpisode) }, episode, "no_releases", "media_diagnose", "or all were rejected"},
+		{"searched in vain", func(b bosun) { b.Sim.Shows().NoteSearch(diagnoseEpisode) }, episode, "not_grabbed", "media_diagnose", "may only have listed releases"},
 
 		{"quality", rejected("HDTV-720p is not wanted in profile"), searched, "rejected_quality", "", "HDTV-720p"},
 		{"format score", rejected("Custom Formats x265 have score -100 below Movie's profile minimum 0"), searched, "rejected_format_score", "", ""},
 		{"language", rejected("Original Language (English) is wanted, but found French"), searched, "rejected_language", "", ""},
 		{"size", rejected("41.2 GB is larger than maximum allowed 6.7 GB (for London After Midnight)"), searched, "rejected_size", "", ""},
 		{"rule", rejected("Contains these ignored terms: is not wanted in profile"), searched, "rejected_rule", "", ""},
-		{"seeders, among samples and other qualities", nil, searched, "rejected_seeders rejected_rule", "", "Minimum seeders"},
+		{"seeders, among samples and other qualities", nil, searched, "rejected_seeders rejected_unknown", "", "Minimum seeders"},
+		{"a reason in another language", rejected("Qualität ist im Profil nicht erwünscht"), searched, "rejected_unknown", "", "does not understand"},
+		{"retention", rejected("Older than configured retention"), searched, "rejected_rule", "", "retention"},
 		{"blocklist", rejected("Release is blocklisted"), searched, "rejected_blocklisted", "", ""},
 		{"mismatch", func(b bosun) {
 			b.Sim.Shows().OfferOnly(diagnoseSeries, []string{"Wrong episode"}, []string{"Unknown Series"})
@@ -250,6 +252,8 @@ var lookAlikes = map[diagnose.Cause]string{
 	"no_usable_indexer":     "indexers are for its tag",
 	"indexers_failing":      "never searched, with one indexer failing",
 	"never_searched":        "searched in vain",
+	"not_grabbed":           "nothing at the indexers",
+	"rejected_unknown":      "retention",
 	"no_releases":           "all indexers fail",
 	"rejected_quality":      "rule",
 	"rejected_format_score": "a low score beside an acceptable release",
@@ -301,7 +305,7 @@ func diagnoseCauses(r bosuntest.Result) string {
 
 func TestDiagnoseHasASceneAndALookAlikeForEveryCause(t *testing.T) {
 	causes := diagnose.Causes()
-	if len(causes) != 49+1 {
+	if len(causes) != 51+1 {
 		t.Errorf("there are %d causes with none", len(causes))
 	}
 	scenes := diagnoseScenes()

@@ -47,6 +47,7 @@ type fixArguments struct {
 	Instance       string            `json:"instance,omitzero"`
 	QualityProfile string            `json:"qualityProfile,omitzero"`
 	RootFolder     string            `json:"rootFolder,omitzero"`
+	SeriesType     string            `json:"seriesType,omitzero"`
 	Search         *bool             `json:"search,omitzero"`
 	SearchReleases bool              `json:"searchReleases,omitzero"`
 }
@@ -115,6 +116,7 @@ func (d *diagnoser) addCall(f finding) fixCall {
 
 	in := byID(f.about.Title)
 	in.Instance = arr.Name
+	in.SeriesType = f.SeriesType
 	if f.Seasons != nil {
 		in.Seasons = f.Seasons
 	}
