@@ -90,6 +90,7 @@ func (r *Reader) ReadCases(cases []*Case, coverage Coverage) {
 		for _, answers := range fromServers {
 			c.Facts.Servers = append(c.Facts.Servers, nth(answers, n))
 		}
+		r.markRequesters(c)
 		c.fillInName()
 	}
 }

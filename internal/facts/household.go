@@ -172,7 +172,7 @@ func (r *Reader) readAccounts(home *household) ([]account, *People) {
 	// Seerr shows everyone's accounts only to the user that bosun is set up with.
 	seerrs := stack.Having[*seerr.Client](r.stack)
 	r.Parallel(
-		func() { onServers = stack.Gather(r.Servers(), r.serverAccounts) },
+		func() { onServers = stack.Gather(r.Servers(), r.Accounts) },
 		func() { inSeerr = stack.Gather(seerrs[:min(len(seerrs), 1)], r.seerrUsers) },
 	)
 
@@ -182,7 +182,9 @@ func (r *Reader) readAccounts(home *household) ([]account, *People) {
 			home.miss(part.From.Name, part.Err, true)
 		}
 		for _, user := range part.Value {
-			accounts = append(accounts, serverAccount(part.From.Name, user.ID, user.Name))
+			if !user.Former {
+				accounts = append(accounts, serverAccount(part.From.Name, user.ID, user.Name))
+			}
 		}
 	}
 
@@ -210,7 +212,8 @@ func (h *household) miss(instance string, err error, castsDoubt bool) {
 
 const whatUsers = "who its users are"
 
-func (r *Reader) serverAccounts(server Server) ([]media.Account, error) {
+// Accounts lists a server's users.
+func (r *Reader) Accounts(server Server) ([]media.Account, error) {
 	return readOnce(r, key{fact: "accounts", instance: server.Name}, whatUsers, server.Client.Accounts)
 }
 

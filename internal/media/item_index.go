@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode"
 )
 
 // ItemIndex is a media server's films and series at one moment. It is shared
@@ -109,6 +110,11 @@ func (x *ItemIndex) Find(kind Kind, ids ProviderIDs) (found []*Item) {
 // file or folder has the same name.
 func (x *ItemIndex) AtPath(path string) (found []*Item, exact bool) {
 	alike := x.having(itemKey{film: nameOf(path)})
+	for _, film := range x.having(itemKey{film: nameOf(FolderOf(path))}) {
+		if film.mayAlsoHave(path) && !slices.Contains(alike, film) {
+			alike = append(alike, film)
+		}
+	}
 	// An episode lies at most in a folder of its own, inside its season's, inside the series'.
 	for place, depth := path, 0; place != "" && depth < 4; place, depth = FolderOf(place), depth+1 {
 		alike = append(alike, x.having(itemKey{series: nameOf(place)})...)
@@ -124,6 +130,25 @@ func (x *ItemIndex) AtPath(path string) (found []*Item, exact bool) {
 		return alike, false
 	}
 	return found, true
+}
+
+// mayAlsoHave reports whether a file in a film's folder is named as another of its versions or parts would be.
+func (i *Item) mayAlsoHave(file string) bool {
+	if !i.MorePaths || len(i.Paths) == 0 || !IsVideo(file) {
+		return false
+	}
+
+	// A version begins with its folder's name, and parts differ in their number.
+	withoutDigits := func(path string) string { return strings.Join(strings.FieldsFunc(nameOf(path), unicode.IsDigit), "") }
+	return strings.HasPrefix(nameOf(file), nameOf(FolderOf(file))) || withoutDigits(file) == withoutDigits(i.Paths[0])
+}
+
+// Offers reports whether an item is in a library that is switched on.
+func (x *ItemIndex) Offers(item *Item) bool {
+	disabled := slices.ContainsFunc(x.Libraries, func(l ServerLibrary) bool { return l.ID == item.LibraryID && l.Disabled })
+	return !disabled || slices.ContainsFunc(x.Libraries, func(l ServerLibrary) bool {
+		return !l.Disabled && slices.ContainsFunc(item.Paths, l.HasPath)
+	})
 }
 
 // LibraryOf returns the library whose folders hold a path as the server sees it.

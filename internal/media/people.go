@@ -26,4 +26,6 @@ type Account struct {
 	// ID is as in Viewer.
 	ID   string
 	Name string
+	// Disabled is set for one that cannot use the server. Former is set too if the server only remembers that it once could.
+	Disabled, Former bool
 }

@@ -16,14 +16,14 @@ type Player interface {
 // method that takes one fails with stale_reference for one that it lacks.
 type Server interface {
 	Player
+	AccessChecker
 	About(ctx context.Context) (ServerInfo, error)
 	Libraries(ctx context.Context) ([]ServerLibrary, error)
-	// Accounts lists the server's users.
-	Accounts(ctx context.Context) ([]Account, error)
 	// Index returns every film and series as of at most a minute ago, or as of now when fresh is set.
 	Index(ctx context.Context, fresh bool) (*ItemIndex, error)
+	// Item returns one with all of its paths.
 	Item(ctx context.Context, id string) (*Item, error)
-	// Episodes lists those of a series that have a file.
+	// Episodes lists those of a series that have a file, with all of their paths.
 	Episodes(ctx context.Context, seriesID string) ([]*Item, error)
 	// Search finds films, series and episodes by name, best match first.
 	Search(ctx context.Context, text string, limit int) ([]*Item, error)
@@ -35,7 +35,7 @@ type Server interface {
 	Watch(ctx context.Context, id string) (Watch, error)
 	// WatchAll reads who has watched each film and series. It is never cached.
 	WatchAll(ctx context.Context) (WatchLog, error)
-	// Hidden lists by library id the users who cannot see it. told is false for a server that does not say.
+	// Hidden lists by library id the users who cannot see it. told is false if the server does not say that of everyone.
 	Hidden(ctx context.Context) (users map[string][]string, told bool, err error)
 	// Scan looks for new and removed files in a library, or in just one folder of it.
 	Scan(ctx context.Context, libraryID, folder string) error
@@ -72,6 +72,8 @@ type ServerLibrary struct {
 	Holds    Kind     `json:"holds"`
 	Folders  []string `json:"folders,omitempty"`
 	Scanning bool     `json:"scanning,omitzero"`
+	// Disabled is set for a library that is switched off, and so shown to nobody.
+	Disabled bool `json:"disabled,omitzero"`
 	// Scanned is zero where the server does not say.
 	Scanned Time `json:"scanned,omitzero"`
 }
@@ -109,6 +111,8 @@ type Item struct {
 	Added Time
 	// Paths are the files of a film or an episode, or the folders of a series, as the server sees them.
 	Paths []string
+	// MorePaths is set when it has versions or parts whose files are not in Paths.
+	MorePaths bool
 
 	// The rest places a season or an episode. LastNumber ends a run of episodes in one item.
 	SeriesID, SeriesName       string

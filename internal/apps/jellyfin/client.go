@@ -93,6 +93,7 @@ func (c *Client) Libraries(ctx context.Context) (libraries []media.ServerLibrary
 		ID                                  string `json:"ItemId"`
 		Name, CollectionType, RefreshStatus string
 		Locations                           []string
+		LibraryOptions                      struct{ Enabled *bool }
 	}
 	if err := c.api.Get(ctx, "Library/VirtualFolders", nil, &folders); err != nil {
 		return nil, err
@@ -106,6 +107,7 @@ func (c *Client) Libraries(ctx context.Context) (libraries []media.ServerLibrary
 		libraries = append(libraries, media.ServerLibrary{
 			ID: f.ID, Name: mediaserver.Name(f.Name), Holds: cmp.Or(holds, media.Kind(redact.Plain(f.CollectionType, 20))),
 			Folders: f.Locations, Scanning: f.RefreshStatus == "Active" || f.RefreshStatus == "Queued",
+			Disabled: f.LibraryOptions.Enabled != nil && !*f.LibraryOptions.Enabled,
 		})
 	}
 	return libraries, nil

@@ -28,14 +28,21 @@ type baseItem struct {
 	ProviderIDs      map[string]string `json:"ProviderIds"`
 
 	SeriesID                                       string `json:"SeriesId"`
+	SeasonID                                       string `json:"SeasonId"`
 	SeriesName                                     string
 	ParentIndexNumber, IndexNumber, IndexNumberEnd int
 
 	// MediaSourceCount is left out when it is 1. MediaSources has each version, the item's own among them.
 	MediaSourceCount int
 	MediaSources     []struct {
-		ID string `json:"Id"`
+		ID   string `json:"Id"`
+		Path string
 	}
+	// PartCount is left out when it is 1.
+	PartCount int
+
+	OfficialRating, CustomRating string
+	Tags                         []string
 
 	// UserData is there only when a user was named.
 	UserData struct {
@@ -53,6 +60,7 @@ func (b *baseItem) item() *media.Item {
 	if b.Path != "" {
 		item.Paths = []string{b.Path}
 	}
+	item.MorePaths = b.MediaSourceCount > 1 || b.PartCount > 1
 	switch item.Kind {
 	case media.KindEpisode:
 		item.SeriesID, item.SeriesName = b.SeriesID, mediaserver.Name(b.SeriesName)
@@ -90,6 +98,11 @@ func query(types string, pairs ...string) url.Values {
 			q.Set(pairs[i], pairs[i+1])
 		}
 	}
+	return q
+}
+
+func countingVersions(q url.Values) url.Values {
+	q.Add("fields", "MediaSourceCount")
 	return q
 }
 
@@ -193,13 +206,13 @@ func (c *Client) first(ctx context.Context, q url.Values, limit int) (items []*m
 }
 
 func (c *Client) titles(ctx context.Context, library media.ServerLibrary, visit func(*media.Item)) error {
-	return c.each(ctx, query("Movie Series", "parentId", library.ID), func(b *baseItem) { visit(b.item()) })
+	return c.each(ctx, countingVersions(query("Movie Series", "parentId", library.ID)), func(b *baseItem) { visit(b.item()) })
 }
 
 // items returns those of the ids that Jellyfin has.
 func (c *Client) items(ctx context.Context, ids []string) (items []*media.Item, err error) {
 	for some := range slices.Chunk(slices.DeleteFunc(ids, func(id string) bool { return !isID(id) }), idsPerRequest) {
-		q := query("Movie Series Season Episode")
+		q := countingVersions(query("Movie Series Season Episode"))
 		q["ids"] = some
 		found, err := c.first(ctx, q, len(some))
 		if err != nil {
@@ -222,7 +235,7 @@ func (c *Client) Item(ctx context.Context, id string) (*media.Item, error) {
 	if len(found) == 0 {
 		return nil, mediaserver.Gone(c.instance.Name, id)
 	}
-	return found[0], nil
+	return found[0], c.addFiles(ctx, found)
 }
 
 // Episodes implements media.Server. A file of two episodes is one item with a LastNumber.
@@ -235,8 +248,11 @@ func (c *Client) Episodes(ctx context.Context, seriesID string) ([]*media.Item, 
 		return nil, err
 	}
 	var episodes []*media.Item
-	err = c.each(ctx, query("Episode", "parentId", seriesID), func(b *baseItem) { episodes = append(episodes, b.item()) })
-	return mediaserver.InOrder(episodes), err
+	q := countingVersions(query("Episode", "parentId", seriesID))
+	if err := c.each(ctx, q, func(b *baseItem) { episodes = append(episodes, b.item()) }); err != nil {
+		return nil, err
+	}
+	return mediaserver.InOrder(episodes), c.addFiles(ctx, episodes)
 }
 
 // Search implements media.Server.

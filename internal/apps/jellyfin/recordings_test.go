@@ -24,15 +24,23 @@ const (
 
 // serve returns a client of a server that has these bodies, by path. The filters for played and resumable items find nothing.
 func serve(t *testing.T, bodies map[string]string) *jellyfin.Client {
-	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+	return clientOf(t, listen(t, func(w http.ResponseWriter, r *http.Request) {
 		if filter := r.URL.Query().Get("filters"); filter == "IsPlayed" || filter == "IsResumable" {
 			fmt.Fprint(w, `{"Items":[],"TotalRecordCount":0}`)
 			return
 		}
 		fmt.Fprint(w, bodies[r.URL.Path])
 	}))
+}
+
+func listen(t *testing.T, handler http.HandlerFunc) (address string) {
+	server := httptest.NewServer(handler)
 	t.Cleanup(server.Close)
-	settings, err := config.Load(apps.All, []string{"BOSUN_HOME=" + t.TempDir(), "JELLYFIN_URL=" + server.URL, "JELLYFIN_API_KEY=key-of-a-test"})
+	return server.URL
+}
+
+func clientOf(t *testing.T, address string) *jellyfin.Client {
+	settings, err := config.Load(apps.All, []string{"BOSUN_HOME=" + t.TempDir(), "JELLYFIN_URL=" + address, "JELLYFIN_API_KEY=key-of-a-test"})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -4,13 +4,10 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 	"sync"
 
 	"bosun/internal/apps/mediaserver"
 	"bosun/internal/fault"
-	"bosun/internal/lists"
-	"bosun/internal/media"
 )
 
 // usersAtOnce spares a small server.
@@ -19,30 +16,7 @@ const usersAtOnce = 4
 type user struct {
 	ID     string `json:"Id"`
 	Name   string
-	Policy struct {
-		IsDisabled, EnableAllFolders        bool
-		EnabledFolders, BlockedMediaFolders []string
-
-		MaxParentalRating                           *int
-		BlockedTags, AllowedTags, BlockUnratedItems []string
-	}
-}
-
-// unrestricted reports whether the user has no parental controls.
-func (u user) unrestricted() bool {
-	p := u.Policy
-	return p.MaxParentalRating == nil && len(p.BlockedTags)+len(p.AllowedTags)+len(p.BlockUnratedItems) == 0
-}
-
-// sees follows Jellyfin's own rule, in which a list of blocked libraries overrides the rest.
-func (u user) sees(libraryID string) bool {
-	listed := func(ids []string) bool {
-		return slices.ContainsFunc(ids, func(id string) bool { return strings.ReplaceAll(id, "-", "") == libraryID })
-	}
-	if len(u.Policy.BlockedMediaFolders) > 0 {
-		return !listed(u.Policy.BlockedMediaFolders)
-	}
-	return u.Policy.EnableAllFolders || listed(u.Policy.EnabledFolders)
+	Policy policy
 }
 
 func (c *Client) users(ctx context.Context) (users []user, err error) {
@@ -93,10 +67,4 @@ func perUser[T any](users []user, part string, read func(user, *T) error) (value
 	}
 	group.Wait()
 	return values, slices.DeleteFunc(unread, func(err error) bool { return err == nil })
-}
-
-// Accounts implements media.Server.
-func (c *Client) Accounts(ctx context.Context) ([]media.Account, error) {
-	users, err := c.users(ctx)
-	return lists.Map(users, func(u user) media.Account { return media.Account{ID: u.ID, Name: u.Name} }), err
 }

@@ -74,7 +74,7 @@ func (c *Client) ownerTokenAdvice() string {
 	return "Set " + c.instance.Setting("TOKEN") + " to the token of the server's owner: no other sees everyone's plays."
 }
 
-// Accounts implements media.Server. With plex.tv it has those too who have a share and have not used it yet.
+// Accounts implements media.AccessChecker. With plex.tv it has those too who have a share and have not used it yet.
 func (c *Client) Accounts(ctx context.Context) ([]media.Account, error) {
 	known, err := c.accounts(ctx)
 	if err != nil {
@@ -85,7 +85,8 @@ func (c *Client) Accounts(ctx context.Context) ([]media.Account, error) {
 	if c.directory != nil {
 		// While plex.tv is down the server's own list will do. Reading as one of them then fails, and says why.
 		if users, err := c.directory.users(ctx, known); err == nil {
-			return append(list, lists.Map(users, func(u user) media.Account { return media.Account{ID: u.id, Name: u.name} })...), nil
+			list = append(list, lists.Map(users, func(u user) media.Account { return media.Account{ID: u.id, Name: u.name} })...)
+			return append(list, known.former(users)...), nil
 		}
 	}
 
@@ -93,4 +94,15 @@ func (c *Client) Accounts(ctx context.Context) ([]media.Account, error) {
 		list = append(list, media.Account{ID: id, Name: known.name(id)})
 	}
 	return list, nil
+}
+
+// former lists those who have used the server and are not among its users now.
+func (a accounts) former(users []user) []media.Account {
+	var former []media.Account
+	for _, id := range a.others() {
+		if !slices.ContainsFunc(users, func(u user) bool { return u.id == id }) {
+			former = append(former, media.Account{ID: id, Name: a.name(id), Disabled: true, Former: true})
+		}
+	}
+	return former
 }

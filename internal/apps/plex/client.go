@@ -154,9 +154,6 @@ func (c *Client) Libraries(ctx context.Context) (libraries []media.ServerLibrary
 	return libraries, err
 }
 
-// Hidden implements media.Server. Only plex.tv knows whom a library is shared with.
-func (c *Client) Hidden(context.Context) (map[string][]string, bool, error) { return nil, false, nil }
-
 // Scan uses the GET that every version takes; the document's POST is recent.
 func (c *Client) Scan(ctx context.Context, libraryID, folder string) error {
 	if !isID(libraryID) {

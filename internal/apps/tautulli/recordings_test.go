@@ -1,13 +1,11 @@
 package tautulli_test
 
 import (
-	"cmp"
-	"encoding/json"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
-	"os"
-	"path/filepath"
+	"net/http/httputil"
+	"net/url"
 	"reflect"
 	"slices"
 	"strings"
@@ -19,7 +17,7 @@ import (
 	"bosun/internal/config"
 	"bosun/internal/fault"
 	"bosun/internal/media"
-	"bosun/internal/testkit/contract"
+	"bosun/internal/testkit/replay"
 )
 
 // librariesTable is authored: the recordings have only the plain list.
@@ -28,35 +26,49 @@ const librariesTable = `{"response":{"result":"success","data":{"draw":1,"data":
 	{"server_id":"inventedplexmachine000000000000000000001","section_id":2,"section_type":"show","keep_history":1},
 	{"server_id":"an-earlier-server","section_id":3,"section_type":"movie","keep_history":1}]}}}`
 
-// replay returns a client of a server that answers each command with the recording of that number.
-func replay(t *testing.T, numbers map[string]string) *tautulli.Client {
-	folder := contract.Shared(t, "upstream", "tautulli", "run")
-	usual := map[string]string{"server_status": "004", "get_tautulli_info": "006", "get_server_info": "007", "get_users": "008"}
+// recordedServer gives the adapter recorded answers.
+type recordedServer struct {
+	*replay.Player
+	t *testing.T
+}
+
+func TestRecordings(t *testing.T) {
+	s := recordedServer{Player: replay.NewPlayer(t, "tautulli"), t: t}
+
+	t.Run("version and refusals", s.versionAndRefusals)
+	t.Run("history as a source", s.historyAsASource)
+	t.Run("every history", s.everyHistory)
+	t.Run("streams", s.streams)
+	t.Run("totals", s.totals)
+	s.Finish()
+}
+
+// answering returns a client that gets these recordings, besides those of the server and its users.
+func (s recordedServer) answering(numbers ...int) *tautulli.Client {
+	s.Cue(append(numbers, 4, 7, 8)...)
+	return s.client()
+}
+
+func (s recordedServer) client() *tautulli.Client {
+	t := s.t
+	target, _ := url.Parse(s.URL)
+	proxy := &httputil.ReverseProxy{Rewrite: func(r *httputil.ProxyRequest) {
+		r.SetURL(target)
+		r.Out.Body = nil
+		r.Out.ContentLength = 0
+
+		// bosun posts every command, and all but one were recorded as a GET.
+		if r.In.URL.Query().Get("cmd") != "server_status" {
+			r.Out.Method = http.MethodGet
+		}
+	}}
 
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		command := r.FormValue("cmd")
-		if command == "get_libraries_table" {
+		if r.URL.Query().Get("cmd") == "get_libraries_table" {
 			fmt.Fprint(w, librariesTable)
 			return
 		}
-
-		files, _ := filepath.Glob(filepath.Join(folder, cmp.Or(numbers[command], usual[command])+"-*.json"))
-		if len(files) != 1 {
-			t.Errorf("no recording answers %s", command)
-			return
-		}
-		var recording struct {
-			Status int
-			Body   json.RawMessage
-		}
-		text, _ := os.ReadFile(files[0])
-		if err := json.Unmarshal(text, &recording); err != nil {
-			t.Error(err)
-			return
-		}
-
-		w.WriteHeader(recording.Status)
-		fmt.Fprintf(w, "%s", recording.Body)
+		proxy.ServeHTTP(w, r)
 	}))
 	t.Cleanup(server.Close)
 
@@ -69,25 +81,30 @@ func replay(t *testing.T, numbers map[string]string) *tautulli.Client {
 	return client
 }
 
-func TestRecordedVersionAndRefusals(t *testing.T) {
-	version, err := replay(t, nil).Check(t.Context(), 0)
-	if version != "2.17.2" || err != nil {
+func (s recordedServer) versionAndRefusals(t *testing.T) {
+	check := func(number int) (string, error) {
+		s.Cue(number)
+		return s.client().Check(t.Context(), 0)
+	}
+
+	if version, err := check(6); version != "2.17.2" || err != nil {
 		t.Errorf("version = %q, %v", version, err)
 	}
-
-	_, err = replay(t, map[string]string{"get_tautulli_info": "001"}).Check(t.Context(), 0)
-	if !fault.Is(err, fault.Authentication) {
+	if _, err := check(1); !fault.Is(err, fault.Authentication) {
 		t.Errorf("a wrong key gave %v", err)
 	}
-
-	_, err = replay(t, map[string]string{"get_tautulli_info": "005"}).Check(t.Context(), 0)
-	if err == nil || !strings.Contains(fault.From(err).Remedy, "Update Tautulli") {
+	for _, number := range []int{2, 3} {
+		if _, err := check(number); !fault.HasStatus(err, http.StatusBadRequest) {
+			t.Errorf("%03d: a key that did not arrive gave %v", number, err)
+		}
+	}
+	if _, err := check(5); err == nil || !strings.Contains(fault.From(err).Remedy, "Update Tautulli") {
 		t.Errorf("an unknown command gave %v", err)
 	}
 }
 
-func TestRecordedHistoryAsASource(t *testing.T) {
-	histories, err := replay(t, map[string]string{"get_history": "011"}).WatchHistory(t.Context())
+func (s recordedServer) historyAsASource(t *testing.T) {
+	histories, err := s.answering(11).WatchHistory(t.Context())
 	if err != nil || len(histories) != 1 {
 		t.Fatalf("%d histories: %v", len(histories), err)
 	}
@@ -124,27 +141,27 @@ func TestRecordedHistoryAsASource(t *testing.T) {
 	}
 }
 
-func TestEveryRecordedHistoryIsRead(t *testing.T) {
-	totals := map[string]int{
-		"010": 12, "011": 13, "012": 12, "013": 12, "014": 4, "015": 0, "016": 2, "017": 2, "018": 3, "019": 3,
-		"020": 0, "021": 1, "022": 1, "023": 2, "024": 9, "025": 3, "026": 12, "030": 14, "031": 12, "054": 12,
+func (s recordedServer) everyHistory(t *testing.T) {
+	totals := map[int]int{
+		10: 12, 11: 13, 12: 12, 13: 12, 14: 4, 15: 0, 16: 2, 17: 2, 18: 3, 19: 3,
+		20: 0, 21: 1, 22: 1, 23: 2, 24: 9, 25: 3, 26: 12, 30: 14, 31: 12, 54: 12,
 	}
 
 	for number, total := range totals {
-		page, err := replay(t, map[string]string{"get_history": number}).History(t.Context(), tautulli.Filter{}, 1, 25)
+		page, err := s.answering(number).History(t.Context(), tautulli.Filter{}, 1, 25)
 		if err != nil || page.Total != total {
-			t.Errorf("%s: total = %d, want %d (%v)", number, page.Total, total, err)
+			t.Errorf("%03d: total = %d, want %d (%v)", number, page.Total, total, err)
 		}
 		for _, play := range page.Records {
 			if play.Title == "" || play.Started == 0 || strings.Contains(play.User, "@") {
-				t.Errorf("%s: %+v", number, play)
+				t.Errorf("%03d: %+v", number, play)
 			}
 		}
 	}
 }
 
-func TestRecordedStreams(t *testing.T) {
-	streams, err := replay(t, map[string]string{"get_activity": "028"}).Streams(t.Context())
+func (s recordedServer) streams(t *testing.T) {
+	streams, err := s.answering(28).Streams(t.Context())
 	if err != nil || len(streams) != 2 {
 		t.Fatalf("%d streams: %v", len(streams), err)
 	}
@@ -159,19 +176,24 @@ func TestRecordedStreams(t *testing.T) {
 		t.Errorf("stream = %+v", second)
 	}
 
-	streams, err = replay(t, map[string]string{"get_activity": "027"}).Streams(t.Context())
+	streams, err = s.answering(27).Streams(t.Context())
 	if len(streams) != 0 || err != nil {
 		t.Errorf("an idle server gave %v, %v", streams, err)
 	}
 
-	_, err = replay(t, map[string]string{"get_activity": "052"}).Streams(t.Context())
+	// One stream alone comes without the list, which must not pass for an idle server.
+	if streams, err = s.answering(29).Streams(t.Context()); err == nil {
+		t.Errorf("one stream alone gave %v", streams)
+	}
+
+	_, err = s.answering(52).Streams(t.Context())
 	if !fault.Is(err, fault.Unavailable) {
 		t.Errorf("with Plex down: %v", err)
 	}
 }
 
-func TestRecordedTotals(t *testing.T) {
-	client := replay(t, map[string]string{"get_home_stats": "046", "get_history": "023"})
+func (s recordedServer) totals(t *testing.T) {
+	client := s.answering(46, 23)
 
 	top, err := client.Top(t.Context(), tautulli.Users, 365)
 	if err != nil || len(top) != 4 || top[0] != (tautulli.Ranked{Name: "robin", Plays: 4, Minutes: 260}) {
@@ -186,5 +208,9 @@ func TestRecordedTotals(t *testing.T) {
 	}
 	if err != nil || !reflect.DeepEqual(watchers, want) {
 		t.Errorf("watchers = %+v, %v", watchers, err)
+	}
+
+	if top, err := s.answering(45).Top(t.Context(), tautulli.Users, 30); err == nil {
+		t.Errorf("every ranking at once gave %+v", top)
 	}
 }

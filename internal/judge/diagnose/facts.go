@@ -93,12 +93,11 @@ type Server struct {
 	FixMatch string
 	// Index is nil if the server could not be read.
 	Index *media.ItemIndex
-	// Episodes is by the id of a series' item, and lacks those that could not be read.
-	Episodes map[string][]*media.Item
-	// Hidden lists by library id the users who cannot see it. It is unknown where the server does not say.
-	Hidden Read[map[string][]string]
-	// HiddenUnread is set when the server would say, and could not be asked.
-	HiddenUnread bool
+	// Entries has, by the id of a title's item, a series' episodes or the film itself, with all of their files.
+	// It lacks those that could not be read.
+	Entries map[string][]*media.Item
+	// Viewers are the accounts of the user who is asked about, or with none all of them.
+	Viewers []Viewer
 }
 
 // item is what gets a verdict of its own: an episode, or a film as the only item of its title.
@@ -109,6 +108,11 @@ type item struct {
 
 func (a Ask) covers(season, number int) bool {
 	return (a.Seasons == nil || slices.Contains(a.Seasons, season)) && (a.Episode == 0 || a.Episode == number)
+}
+
+// Includes reports whether a server's film or episode is among those asked about.
+func (a Ask) Includes(entry *media.Item) bool {
+	return entry.Kind == media.KindMovie || a.covers(entry.Season, entry.Number) || a.Episode != 0 && entry.Covers(a.Seasons[0], a.Episode)
 }
 
 // items lists in order what is asked about. Specials count only if they are asked for, wanted or there.

@@ -159,7 +159,7 @@ func TestAnEpisodeUnderAnotherNumberIsMismatched(t *testing.T) {
 	if got := judged(Judge(f)); got != "" {
 		t.Errorf("with its episodes unread: %s", got)
 	}
-	f.Servers[0].Episodes = map[string][]*media.Item{"s": {{Kind: media.KindEpisode, Season: 1, Number: 13, Paths: []string{filmPath}}}}
+	f.Servers[0].Entries = map[string][]*media.Item{"s": {{Kind: media.KindEpisode, Season: 1, Number: 13, Paths: []string{filmPath}}}}
 	if got := Judge(f); judged(got) != "server_mismatched" || got[0].Evidence[0] != "S02E01 is listed as S01E13" {
 		t.Errorf("%+v", got)
 	}

@@ -19,7 +19,7 @@ func (f *Facts) judgeUnmanaged() (findings []Finding) {
 		playable := Finding{Cause: None, Instance: servers[0], Summary: "It is listed on " + strings.Join(servers, " and ") + ", though no library manages it."}
 		if f.Title.Kind == media.KindMovie || f.Episode != 0 {
 			playable.Subject = f.subject()
-			return []Finding{playable}
+			return f.unlessShutOut(playable)
 		}
 		// Without Sonarr nobody knows which episodes there should be.
 		absent = absent.citing("some episodes are on " + strings.Join(servers, " and "))

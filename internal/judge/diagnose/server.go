@@ -1,7 +1,6 @@
 package diagnose
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -10,23 +9,25 @@ import (
 
 // onServers returns each server's trouble with a file, and words where it plays, if anywhere.
 func (f *Facts) onServers(c *Copy, i item, file *media.File) (troubles []Finding, playable Finding) {
-	var names []string
+	servers := map[reach][]string{}
 	for _, s := range f.Servers {
-		holder, trouble := f.find(s, c, i, file)
-		if holder != nil {
-			trouble = f.access(s, holder)
+		entries, trouble := f.find(s, c, i, file)
+		reached := reachNone
+		if entries != nil {
+			trouble, reached = f.access(s, entries)
 		}
-		switch {
-		case trouble.Cause != "":
+
+		if trouble.Cause != "" {
 			trouble.Instance = s.Name
 			troubles = append(troubles, trouble)
-		case holder != nil && !s.HiddenUnread:
-			names = append(names, s.Name)
-			playable = playable.citing(trouble.Evidence...)
+			continue
 		}
+		servers[reached] = append(servers[reached], s.Name)
+		playable = playable.citing(trouble.Evidence...)
 	}
-	if names != nil {
-		playable.Summary = "It can be watched on " + strings.Join(names, " and ") + "."
+
+	playable.Summary = whereItPlays(servers)
+	if names := servers[reachAll]; names != nil {
 		for at := range troubles {
 			troubles[at] = troubles[at].citing("it plays on " + strings.Join(names, " and "))
 		}
@@ -47,8 +48,8 @@ func (s Server) mismatchAdvice() string {
 	return "Correct it there, with " + s.FixMatch + ". A scan will not."
 }
 
-// find returns the film or series under which a server lists a file, or else why it does not. With neither, that is unknown.
-func (f *Facts) find(s Server, c *Copy, i item, file *media.File) (*media.Item, Finding) {
+// find returns the films or episodes under which a server lists a file, or else why it does not. With neither, that is unknown.
+func (f *Facts) find(s Server, c *Copy, i item, file *media.File) ([]*media.Item, Finding) {
 	if s.Index == nil {
 		return nil, Finding{}
 	}
@@ -56,9 +57,10 @@ func (f *Facts) find(s Server, c *Copy, i item, file *media.File) (*media.Item, 
 	unscanned := Finding{Cause: ServerNotScanned, Summary: "It is on disk, but the server does not list it.", Action: Scan, Advice: "Scan the library."}
 	matches := s.Index.Find(c.Title.Kind, c.Title.ProviderIDs())
 	misnumbered := ""
+	var holders []*media.Item
 	for _, match := range matches {
-		entries, known := s.Episodes[match.ID]
-		if i.film {
+		entries, known := s.Entries[match.ID]
+		if i.film && !match.MorePaths {
 			entries = []*media.Item{match}
 		} else if !known {
 			return nil, Finding{}
@@ -66,7 +68,7 @@ func (f *Facts) find(s Server, c *Copy, i item, file *media.File) (*media.Item, 
 		for _, entry := range entries {
 			switch covers := i.film || entry.Covers(i.Season, i.Number); {
 			case covers && holds(entry, file):
-				return match, Finding{}
+				holders = append(holders, entry)
 			case covers:
 				unscanned = unscanned.citing("the server lists it with another file")
 			case misnumbered == "" && len(entry.Paths) > 0 && holds(entry, file):
@@ -74,6 +76,10 @@ func (f *Facts) find(s Server, c *Copy, i item, file *media.File) (*media.Item, 
 			}
 		}
 	}
+	if holders != nil {
+		return holders, Finding{}
+	}
+
 	if misnumbered != "" {
 		mismatched.Summary = "The server has its file as another episode."
 		mismatched.Advice = "Set the series' episode order there to TheTVDB's, or rename the file."
@@ -107,40 +113,6 @@ func (f *Facts) find(s Server, c *Copy, i item, file *media.File) (*media.Item, 
 	return nil, unscanned
 }
 
-// access returns a finding if the viewer is shut out. Otherwise it has no cause, and at most evidence.
-func (f *Facts) access(s Server, holder *media.Item) Finding {
-	if !s.Hidden.Known {
-		return Finding{}.citing("who may see it on " + s.Name + " is not known")
-	}
-	shutOut := s.Hidden.Value[holder.LibraryID]
-	if len(shutOut) == 0 {
-		return Finding{}
-	}
-	finding := Finding{}.citing(fmt.Sprintf("its library on %s is hidden from %s", s.Name, strings.Join(shutOut[:min(len(shutOut), 10)], ", ")))
-	viewers := f.viewers()
-	if viewers == nil || slices.ContainsFunc(shutOut, func(user string) bool { return slices.Contains(viewers, strings.ToLower(user)) }) {
-		finding.Cause = ServerNoAccess
-		finding.Summary = "The server has it, in a library that some users cannot see."
-		finding.Advice = "If they should, share the library with them, and check their rating and tag limits."
-	}
-	return finding
-}
-
-// viewers is who wants to watch, in lower case, or nil for anyone.
-func (f *Facts) viewers() (names []string) {
-	if f.Viewer != "" {
-		return []string{strings.ToLower(f.Viewer)}
-	}
-	for _, desk := range f.Desks {
-		for _, r := range desk.Title.Requests {
-			if !r.By.Withheld {
-				names = append(names, strings.ToLower(r.By.DisplayName))
-			}
-		}
-	}
-	return names
-}
-
 // listedBy names the servers that list the film, or an episode that is covered. sure is false if one could not be read.
 func (f *Facts) listedBy(covers func(*media.Item) bool) (names []string, sure bool) {
 	sure = true
@@ -150,7 +122,7 @@ func (f *Facts) listedBy(covers func(*media.Item) bool) (names []string, sure bo
 			continue
 		}
 		if slices.ContainsFunc(s.Index.Find(f.Title.Kind, f.Title.ProviderIDs()), func(match *media.Item) bool {
-			episodes, known := s.Episodes[match.ID]
+			episodes, known := s.Entries[match.ID]
 			sure = sure && (known || match.Kind == media.KindMovie)
 			return match.Kind == media.KindMovie || slices.ContainsFunc(episodes, covers)
 		}) {

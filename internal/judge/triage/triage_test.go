@@ -182,6 +182,8 @@ func TestDecisions(t *testing.T) {
 		"surplus, not scanned":      {dead(surplus, containing("a.mkv", "b.mkv")), "hold"},
 		"surplus and its sample":    {dead(surplus, containing("a.mkv", "b.mkv"), scanned(cut("a.mkv"), cut("b.mkv", media.Rejection{Reason: "Sample"}))), "dismiss erase"},
 		"surplus and another cut":   {dead(surplus, containing("a.mkv", "b.mkv"), scanned(cut("a.mkv"), cut("b.mkv"))), "dismiss"},
+		"surplus spelt otherwise":   {dead(surplus, containing("e\u0301.mkv", "b.mkv"), scanned(cut("\u00e9.mkv"), cut("b.mkv", media.Rejection{Reason: "Sample"}))), "dismiss erase"},
+		"surplus in both spellings": {dead(surplus, containing("\u00e9.mkv", "e\u0301.mkv"), scanned(cut("\u00e9.mkv", media.Rejection{Reason: "Sample"}))), "dismiss"},
 		"surplus pack":              {dead(surplus, heldPack, containing("1.mkv", "2.mkv"), scanned(held(1), held(2))), "dismiss erase"},
 		"surplus pack, one lacking": {dead(surplus, episodes(held(1).Episodes[0], media.Episode{ID: 2})), "manual"},
 		"surplus pack and one more": {dead(surplus, heldPack, containing("1.mkv", "3.mkv"), scanned(held(1), episodeFile(3))), "manual"},

@@ -14,19 +14,28 @@ type state struct {
 	// restarted has the time of a start that cleared a played mark and left no position.
 	restarted  map[userItem]time.Time
 	favourites map[userItem]bool
-	// blocked is what a user's rating limit or blocked tag hides.
-	blocked map[userItem]bool
+	// policies is by the user's id, ratings and tags by the item's, and disabled by the library's name.
+	policies map[int]Policy
+	ratings  map[int]string
+	tags     map[int][]string
+	disabled map[string]bool
 	// blank has the items whose records are shown empty.
 	blank map[int]bool
 	// versions has a film's second version, by the film's id. versionMarks is by the version's.
 	versions     map[int]*shelf.Item
 	versionMarks map[userItem]shelf.Mark
-	playlists    []playlist
+	// secondParts has a file by the id of its film.
+	secondParts map[int]string
+	playlists   []playlist
+	idle        []idleSession
 	// tokenOwner is set when the key is an ordinary user's token.
 	tokenOwner *shelf.User
 }
 
 type userItem struct{ user, item int }
+
+// idleSession is a player that is only signed in. An API key's has no user.
+type idleSession struct{ user, client string }
 
 type playlist struct {
 	name  string
@@ -41,7 +50,12 @@ func newState() *state {
 	return &state{
 		restarted:    map[userItem]time.Time{},
 		favourites:   map[userItem]bool{},
-		blocked:      map[userItem]bool{},
+		policies:     map[int]Policy{},
+		ratings:      map[int]string{},
+		tags:         map[int][]string{},
+		disabled:     map[string]bool{},
+		secondParts:  map[int]string{},
+		idle:         []idleSession{{user: shelf.Owner, client: "Jellyfin Web"}},
 		blank:        map[int]bool{},
 		versions:     map[int]*shelf.Item{},
 		versionMarks: map[userItem]shelf.Mark{},
@@ -77,11 +91,6 @@ func (a *App) Restart(user, item string, at time.Time) {
 // Favourite makes a film, a series or an episode a favourite of a user.
 func (a *App) Favourite(user, item string) {
 	a.change(user, item, func(_ *world, u *shelf.User, i *shelf.Item) { a.state.favourites[userItem{u.ID, i.ID}] = true })
-}
-
-// Block hides an item from a user, and their record of it from everyone, as a rating limit or a blocked tag does.
-func (a *App) Block(user, item string) {
-	a.change(user, item, func(_ *world, u *shelf.User, i *shelf.Item) { a.state.blocked[userItem{u.ID, i.ID}] = true })
 }
 
 // BlankRecords shows everyone's record of an item as empty, as after a scan that saw both the old file and its upgrade.

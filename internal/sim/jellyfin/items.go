@@ -60,7 +60,7 @@ func (s *state) scope(w *world, r *http.Request, user *shelf.User) (items []*she
 	}
 	for _, library := range w.Libraries {
 		// With an API key, a user's access matters only when no library is named.
-		if parent == guid(libraryIDs, library.ID) || parent == "" && (user == nil || !slices.Contains(user.Hidden, library)) {
+		if parent == guid(libraryIDs, library.ID) || parent == "" && (user == nil || s.hasLibrary(user, library)) {
 			items = append(items, library.Items(shelf.Movie, shelf.Series, shelf.Episode)...)
 		}
 	}
@@ -78,7 +78,7 @@ func (s *state) listItems(w *world, r *http.Request) (int, any) {
 	user := userOf(w, query.Get("userId"))
 	switch {
 	case user == nil && query.Has("userId"):
-		return notFound()
+		return http.StatusNotFound, processingError
 	case user != nil && w.HistoryBroken:
 		return http.StatusInternalServerError, processingError
 	}
@@ -89,7 +89,7 @@ func (s *state) listItems(w *world, r *http.Request) (int, any) {
 	}
 	items, ok := s.scope(w, r, user)
 	if !ok {
-		return http.StatusBadRequest, nil
+		return http.StatusBadRequest, processingError
 	}
 
 	filters := values(r, "filters")
@@ -112,9 +112,8 @@ func (s *state) listItems(w *world, r *http.Request) (int, any) {
 				return object{"Id": guid(otherIDs, 1), "Name": "Open Movie Collection", "Type": "BoxSet", "IsFolder": true}
 			}
 
-			record := describe(item, fields)
-			s.describeVersions(record, item, fields)
-			if user != nil {
+			record := s.describe(item, fields)
+			if user != nil && query.Get("enableUserData") != "false" {
 				record["UserData"] = s.userData(w, user, item)
 			}
 			return record
@@ -122,21 +121,7 @@ func (s *state) listItems(w *world, r *http.Request) (int, any) {
 	}
 }
 
-func (s *state) describeVersions(record object, item *shelf.Item, fields []string) {
-	sources := []object{{"Id": guid(itemIDs, item.ID), "Path": item.Path}}
-	if version := s.versions[item.ID]; version != nil {
-		sources = append(sources, object{"Id": guid(itemIDs, version.ID), "Path": version.Path})
-	}
-
-	if slices.Contains(fields, "MediaSources") {
-		record["MediaSources"] = sources
-	}
-	if slices.Contains(fields, "MediaSourceCount") && len(sources) > 1 {
-		record["MediaSourceCount"] = len(sources)
-	}
-}
-
-// sortItems gives each key its own order, or else the first key's.
+// sortItems gives each key its own order, or else the first key's. Ties go by id.
 func sortItems(items []*shelf.Item, r *http.Request, playedAt func(*shelf.Item) time.Time) {
 	keys := values(r, "sortBy")
 	orders := values(r, "sortOrder")
@@ -148,17 +133,14 @@ func sortItems(items []*shelf.Item, r *http.Request, playedAt func(*shelf.Item) 
 			return a.Added.Compare(b.Added)
 		case key == "DatePlayed":
 			return playedAt(a).Compare(playedAt(b))
-		case key == "Id":
-			return a.ID - b.ID
 		case searches:
 			return len(a.Name) - len(b.Name)
 		}
-		return strings.Compare(a.Name, b.Name)
+		return strings.Compare(sortName(a), sortName(b))
 	}
 	if keys == nil {
 		keys = []string{"SortName"}
 	}
-	keys = append(keys, "Id")
 
 	slices.SortFunc(items, func(a, b *shelf.Item) int {
 		for i, key := range keys {
@@ -173,18 +155,32 @@ func sortItems(items []*shelf.Item, r *http.Request, playedAt func(*shelf.Item) 
 				return order
 			}
 		}
-		return 0
+		return a.ID - b.ID
 	})
 }
 
-func date(t time.Time) string { return t.UTC().Format("2006-01-02T15:04:05.0000000Z") }
+func sortName(item *shelf.Item) string {
+	name := strings.ToLower(item.Name)
+	for _, article := range []string{"the ", "a ", "an "} {
+		name = strings.TrimPrefix(name, article)
+	}
+	return name
+}
+
+// date keeps the closing zeros only of a whole second.
+func date(t time.Time) string {
+	if t.Nanosecond() == 0 {
+		return t.UTC().Format("2006-01-02T15:04:05.0000000Z")
+	}
+	return t.UTC().Format("2006-01-02T15:04:05.9999999Z")
+}
 
 func ticks(item *shelf.Item, percent int) int64 {
 	return item.Runtime.Nanoseconds() / 100 * int64(percent) / 100
 }
 
 // describe leaves out the optional fields that were not asked for.
-func describe(item *shelf.Item, fields []string) object {
+func (s *state) describe(item *shelf.Item, fields []string) object {
 	record := object{
 		"Id": guid(itemIDs, item.ID), "ServerId": otherIDs, "Name": item.Name, "Type": typeName(item), "IsFolder": item.Kind == shelf.Series,
 		"ProductionYear": item.Year, "RunTimeTicks": ticks(item, 100), "ChannelId": nil, "LocationType": "FileSystem",
@@ -203,6 +199,7 @@ func describe(item *shelf.Item, fields []string) object {
 	if item.Series != nil {
 		record["SeriesId"], record["SeriesName"] = guid(itemIDs, item.Series.ID), item.Series.Name
 		record["ParentIndexNumber"], record["IndexNumber"] = item.Season, item.Number
+		record["SeasonId"] = guid(seasonIDs, item.Series.ID*100+item.Season)
 		if together := run(item); len(together) > 1 {
 			record["IndexNumberEnd"] = together[len(together)-1].Number
 		}
@@ -211,5 +208,16 @@ func describe(item *shelf.Item, fields []string) object {
 		record["LocationType"] = "Virtual"
 		delete(record, "Path")
 	}
+	if item.Kind == shelf.Series && item.Runtime == 0 {
+		delete(record, "RunTimeTicks")
+	}
+
+	if rating := s.ratings[item.ID%versionIDs]; rating != "" {
+		record["OfficialRating"] = rating
+	}
+	if slices.Contains(fields, "Tags") {
+		record["Tags"] = s.tags[item.ID]
+	}
+	s.describeVersions(record, item, fields)
 	return record
 }

@@ -3,14 +3,15 @@
 // send a key, ids that are dropped when they do not parse, watch state only for a
 // named user, a collection that hides its films, episodes without a file, one
 // item for a file of two episodes, idle sessions, and a remux called Transcode.
-// Its own controls add those of watch state: restarts, second versions, hidden and blank records.
+// Its own controls add those of watch state: restarts, second versions, hidden and blank records;
+// and those of access: policies, ratings, tags and disabled libraries.
 package jellyfin
 
 import (
 	"fmt"
 	"net/http"
-	"slices"
 	"strings"
+	"time"
 
 	"github.com/go-json-experiment/json"
 
@@ -51,16 +52,18 @@ func (s *state) routes() map[string]shelf.Handler {
 		}
 	}
 	return map[string]shelf.Handler{
-		"GET /System/Info":            info,
-		"GET /System/Info/Public":     info,
-		"GET /Users":                  s.users,
-		"GET /Library/VirtualFolders": s.libraries,
-		"GET /Items":                  s.listItems,
-		"GET /Playlists/{id}/Items":   s.playlistItems,
-		"GET /ScheduledTasks":         tasks,
-		"GET /Sessions":               s.sessions,
-		"POST /Items/{id}/Refresh":    refresh,
-		"POST /Library/Media/Updated": mediaUpdated,
+		"GET /System/Info":                 info,
+		"GET /System/Info/Public":          info,
+		"GET /Users":                       s.users,
+		"GET /Library/VirtualFolders":      s.libraries,
+		"GET /Items":                       s.listItems,
+		"GET /Playlists/{id}/Items":        s.playlistItems,
+		"GET /UserItems/{id}/UserData":     s.userItemData,
+		"GET /Videos/{id}/AdditionalParts": s.additionalParts,
+		"GET /ScheduledTasks":              tasks,
+		"GET /Sessions":                    s.sessions,
+		"POST /Items/{id}/Refresh":         refresh,
+		"POST /Library/Media/Updated":      mediaUpdated,
 	}
 }
 
@@ -80,6 +83,7 @@ const (
 	userIDs     = "9e11f1a0c0de4b0a8f000003"
 	otherIDs    = "9e11f1a0c0de4b0a8f000004"
 	playlistIDs = "9e11f1a0c0de4b0a8f000005"
+	seasonIDs   = "9e11f1a0c0de4b0a8f000006"
 )
 
 func guid(kind string, id int) string { return fmt.Sprintf("%s%08x", kind, id) }
@@ -98,21 +102,6 @@ func libraryOf(w *world, id string) *shelf.Library {
 	return rest.Find(w.Libraries, func(l *shelf.Library) bool { return guid(libraryIDs, l.ID) == id })
 }
 
-func (s *state) users(w *world, _ *http.Request) (int, any) {
-	return http.StatusOK, rest.Render(w.Users, nil, func(user *shelf.User) object {
-		enabled := []string{}
-		for _, library := range w.Libraries {
-			if user.Hidden != nil && !slices.Contains(user.Hidden, library) {
-				enabled = append(enabled, guid(libraryIDs, library.ID))
-			}
-		}
-		return object{"Id": guid(userIDs, user.ID), "Name": user.Name, "Policy": object{
-			"IsAdministrator": user.ID == 1, "IsDisabled": false, "EnableAllFolders": user.Hidden == nil, "EnabledFolders": enabled,
-			"BlockedTags": s.blockedTags(user), "BlockedMediaFolders": []string{}, "AuthenticationProviderId": "Default", "PasswordResetProviderId": "Default",
-		}}
-	})
-}
-
 func (s *state) libraries(w *world, _ *http.Request) (int, any) {
 	if s.tokenOwner != nil {
 		return http.StatusForbidden, nil
@@ -124,19 +113,33 @@ func (s *state) libraries(w *world, _ *http.Request) (int, any) {
 		}
 		return object{
 			"ItemId": guid(libraryIDs, l.ID), "Name": l.Name, "Locations": l.Folders, "RefreshStatus": status,
+			"LibraryOptions": object{"Enabled": !s.disabled[l.Name]},
 			"CollectionType": map[shelf.Kind]string{shelf.Movie: "movies", shelf.Series: "tvshows", shelf.Track: "music"}[l.Holds],
 		}
 	})
 }
 
+// taskKeys are in Jellyfin's order, which is that of their names.
+var taskKeys = strings.Fields(`AudioNormalization CleanActivityLog DeleteCacheFiles CleanLogFiles DeleteTranscodeFiles CleanCollectionsAndPlaylists
+	DownloadLyrics DownloadSubtitles RefreshChapterImages RefreshTrickplayImages KeyframeExtraction TaskExtractMediaSegments MoveTrickplayImages
+	OptimizeDatabaseTask RefreshGuide RefreshPeople RefreshLibrary RefreshInternetChannels PluginUpdates CleanupUserDataTask`)
+
 func tasks(w *world, _ *http.Request) (int, any) {
-	ended := date(w.Libraries[0].Scanned)
-	return http.StatusOK, []object{
-		{"Id": guid(otherIDs, 2), "Key": "DeleteCacheFiles", "Name": "Clean Cache Directory", "State": "Idle"},
-		{"Id": guid(otherIDs, 3), "Key": "RefreshLibrary", "Name": "Scan Media Library", "State": "Idle", "LastExecutionResult": object{
-			"StartTimeUtc": ended, "EndTimeUtc": ended, "Status": "Completed",
-		}},
+	var all []object
+	for i, key := range taskKeys {
+		task := object{"Id": guid(otherIDs, 2+i), "Key": key, "Name": key, "State": "Idle"}
+
+		ended := w.Libraries[0].Scanned
+		switch key {
+		case "DeleteTranscodeFiles", "CleanCollectionsAndPlaylists": // These run at start-up.
+			ended = ended.Add(-time.Hour)
+			fallthrough
+		case "RefreshLibrary":
+			task["LastExecutionResult"] = object{"Id": task["Id"], "Key": key, "Name": key, "StartTimeUtc": date(ended), "EndTimeUtc": date(ended), "Status": "Completed"}
+		}
+		all = append(all, task)
 	}
+	return http.StatusOK, all
 }
 
 func refresh(w *world, r *http.Request) (int, any) {
@@ -172,33 +175,52 @@ func mediaUpdated(w *world, r *http.Request) (int, any) {
 	return http.StatusNoContent, nil
 }
 
+// sessions shows an ordinary user's token only its own.
 func (s *state) sessions(w *world, _ *http.Request) (int, any) {
-	if s.tokenOwner != nil {
-		others := func(stream *shelf.Stream) bool { return stream.User != s.tokenOwner }
-		return http.StatusOK, rest.Render(slices.DeleteFunc(slices.Clone(w.Streams), others), nil, session)
+	shown := func(user string) bool { return s.tokenOwner == nil || s.tokenOwner.Name == user }
+
+	all := []object{}
+	for _, stream := range w.Streams {
+		if shown(stream.User.Name) {
+			all = append(all, s.session(stream))
+		}
 	}
 
-	idle := object{"Id": "idle", "UserName": shelf.Owner, "Client": "Jellyfin Web", "RemoteEndPoint": host.SecretHost, "PlayState": object{"IsPaused": false}}
-	return http.StatusOK, append(rest.Render(w.Streams, nil, session), idle)
+	for _, idle := range s.idle {
+		record := object{"Id": "idle", "UserId": strings.Repeat("0", 32), "Client": idle.client, "RemoteEndPoint": host.SecretHost, "PlayState": object{"IsPaused": false}}
+		if user := rest.Find(w.Users, func(u *shelf.User) bool { return u.Name == idle.user }); user != nil {
+			record["UserId"] = guid(userIDs, user.ID)
+			record["UserName"] = user.Name
+		}
+		if shown(idle.user) {
+			all = append(all, record)
+		}
+	}
+	return http.StatusOK, all
 }
 
-func session(s *shelf.Stream) object {
-	item := describe(s.Item, []string{"Path", "DateCreated", "ProviderIds"})
+func (s *state) session(stream *shelf.Stream) object {
+	item := s.describe(stream.Item, []string{"Path", "DateCreated", "ProviderIds"})
 	item["MediaStreams"] = []object{{"Type": "Video", "Codec": "hevc", "Index": 0, "RealFrameRate": 24}, {"Type": "Audio", "Codec": "eac3", "Index": 1}}
-	state := object{"PositionTicks": ticks(s.Item, s.Percent), "IsPaused": s.Paused, "PlayMethod": "DirectPlay", "AudioStreamIndex": 1}
+	state := object{"PositionTicks": ticks(stream.Item, stream.Percent), "IsPaused": stream.Paused, "PlayMethod": "DirectPlay"}
 	record := object{
-		"Id": host.SecretCookie, "UserId": guid(userIDs, s.User.ID), "UserName": s.User.Name, "Client": "Android TV",
+		"Id": host.SecretCookie, "UserId": guid(userIDs, stream.User.ID), "UserName": stream.User.Name, "Client": "Android TV",
 		"DeviceName": host.SecretUsername + "'s TV", "DeviceId": host.SecretGUID, "RemoteEndPoint": host.SecretHost,
 		"NowPlayingItem": item, "PlayState": state,
 	}
-	if s.Transcode || s.Remux {
-		codec, reason := "hevc", "ContainerNotSupported"
-		if s.Transcode {
-			codec, reason = "h264", "VideoCodecNotSupported"
+
+	switch {
+	case stream.Transcode:
+		state["PlayMethod"] = "Transcode"
+		record["TranscodingInfo"] = object{
+			"VideoCodec": "h264", "AudioCodec": "eac3", "IsVideoDirect": false, "IsAudioDirect": true,
+			"Framerate": 41, "HardwareAccelerationType": "none", "TranscodeReasons": []string{"VideoCodecNotSupported"},
 		}
-		state["PlayMethod"], record["TranscodingInfo"] = "Transcode", object{
-			"VideoCodec": codec, "AudioCodec": "eac3", "IsVideoDirect": !s.Transcode, "IsAudioDirect": true,
-			"Framerate": 41, "HardwareAccelerationType": "none", "TranscodeReasons": []string{reason},
+	case stream.Remux:
+		state["PlayMethod"] = "Transcode"
+		record["TranscodingInfo"] = object{
+			"VideoCodec": "hevc", "AudioCodec": "eac3", "IsVideoDirect": true, "IsAudioDirect": true,
+			"HardwareAccelerationType": "none", "TranscodeReasons": []string{"ContainerNotSupported"},
 		}
 	}
 	return record

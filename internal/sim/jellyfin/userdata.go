@@ -52,24 +52,14 @@ func (r userRecord) passes(filters []string) bool {
 	return false
 }
 
-// hides reports whether parental controls keep an item from a user. An episode goes with its series, and a version with its film.
-func (s *state) hides(user *shelf.User, item *shelf.Item) bool {
-	if user == nil {
-		return false
+// userItemData answers 404 for an item that the user may not open, as for one that is not there.
+func (s *state) userItemData(w *world, r *http.Request) (int, any) {
+	user := userOf(w, r.URL.Query().Get("userId"))
+	item := w.Item(numberOf(itemIDs, r.PathValue("id")))
+	if user == nil || item == nil || !s.opens(user, item) {
+		return notFound()
 	}
-	if item.Series != nil && s.blocked[userItem{user.ID, item.Series.ID}] {
-		return true
-	}
-	return s.blocked[userItem{user.ID, item.ID % versionIDs}]
-}
-
-func (s *state) blockedTags(user *shelf.User) []string {
-	for key := range s.blocked {
-		if key.user == user.ID {
-			return []string{"scary"}
-		}
-	}
-	return []string{}
+	return http.StatusOK, s.userData(w, user, item)
 }
 
 func (s *state) userData(w *world, user *shelf.User, item *shelf.Item) object {
@@ -79,7 +69,7 @@ func (s *state) userData(w *world, user *shelf.User, item *shelf.Item) object {
 	}
 
 	data := object{
-		"Key": strconv.Itoa(item.ID), "Played": record.played, "PlayCount": record.plays,
+		"ItemId": guid(itemIDs, item.ID), "Key": strconv.Itoa(item.ID), "Played": record.played, "PlayCount": record.plays,
 		"PlaybackPositionTicks": ticks(item, record.percent), "IsFavorite": record.favourite,
 	}
 	if !record.at.IsZero() {
@@ -117,7 +107,11 @@ func (s *state) playlistItems(w *world, r *http.Request) (int, any) {
 	return http.StatusOK, object{
 		"StartIndex": start, "TotalRecordCount": len(items),
 		"Items": rest.Page(items, start, rest.Int(query.Get("limit"), len(items)), func(item *shelf.Item) object {
-			return describe(item, values(r, "fields"))
+			record := s.describe(item, values(r, "fields"))
+			if query.Get("enableUserData") != "false" {
+				record["UserData"] = s.userData(w, user, item)
+			}
+			return record
 		}),
 	}
 }

@@ -2,49 +2,24 @@ package tautulli
 
 import (
 	"encoding/json"
-	"fmt"
+	"net/http"
 	"net/url"
-	"os"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 	"testing"
 	"time"
 
-	"bosun/internal/sim/host"
-	"bosun/internal/testkit/contract"
+	"bosun/internal/lists"
+	"bosun/internal/testkit/replay"
 )
 
-type recording struct {
-	Path        string
-	RequestBody map[string]string
-	Status      int
-	Body        any
-}
-
-func readRecording(t *testing.T, folder string, number int) recording {
-	t.Helper()
-
-	files, _ := filepath.Glob(filepath.Join(folder, fmt.Sprintf("%03d-*.json", number)))
-	if len(files) != 1 {
-		t.Fatalf("recording %d is missing", number)
-	}
-	text, err := os.ReadFile(files[0])
-	if err != nil {
-		t.Fatal(err)
-	}
-
-	var r recording
-	if err := json.Unmarshal(text, &r); err != nil {
-		t.Fatal(err)
-	}
-	return r
-}
-
 // rowsOf returns the list at a path in a recording's data.
-func rowsOf(r recording, path ...string) []map[string]any {
-	value := r.Body
+func rowsOf(t *testing.T, number int, path ...string) []map[string]any {
+	var value any
+	if err := json.Unmarshal(replay.Load(t, "tautulli")[number-1].Body, &value); err != nil {
+		t.Fatal(err)
+	}
 	for _, name := range slices.Concat([]string{"response", "data"}, path) {
 		value = value.(map[string]any)[name]
 	}
@@ -91,9 +66,8 @@ func sessionOf(row map[string]any) session {
 	}
 }
 
-// TestAgreesWithTheRecordings gives the simulator the recorded users and sessions, and asks what the real server was asked.
-func TestAgreesWithTheRecordings(t *testing.T) {
-	folder := contract.Shared(t, "upstream", "tautulli", "run")
+// recordedDatabase has the recorded users and sessions.
+func recordedDatabase(t *testing.T) *database {
 	d := &database{
 		key:        "inventedtautullikey0000000000000",
 		now:        time.Unix(1798613490, 0),
@@ -101,89 +75,79 @@ func TestAgreesWithTheRecordings(t *testing.T) {
 		serverName: "Den",
 		connected:  true,
 	}
-	for _, row := range rowsOf(readRecording(t, folder, 8)) {
+	for _, row := range rowsOf(t, 8) {
 		d.users = append(d.users, user{id: integer(row["user_id"]), name: row["username"].(string), admin: row["username"] == "admin", recorded: true})
 	}
-	for _, row := range slices.Backward(rowsOf(readRecording(t, folder, 11), "data")) {
+	for _, row := range slices.Backward(rowsOf(t, 11, "data")) {
 		d.sessions = append(d.sessions, sessionOf(row))
 	}
-
-	// Left out are the commands and the guid filter that bosun does not use.
-	for _, number := range []int{1, 2, 3, 4, 5, 6, 7, 8, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22, 25, 26, 27, 28, 30, 31, 46, 52, 54} {
-		switch number {
-		case 28:
-			for _, row := range rowsOf(readRecording(t, folder, 28), "sessions") {
-				d.streams = append(d.streams, sessionOf(row))
-			}
-		case 30:
-			d.streams = nil
-			for _, row := range slices.Backward(rowsOf(readRecording(t, folder, 30), "data")[:2]) {
-				d.streams = append(d.streams, sessionOf(row))
-			}
-		case 52:
-			d.streams = nil
-			d.connected = false
-		}
-
-		want := readRecording(t, folder, number)
-		_, query, _ := strings.Cut(want.Path, "?")
-		arguments, _ := url.ParseQuery(query)
-		for name, value := range want.RequestBody {
-			arguments.Set(name, value)
-		}
-
-		status, body := d.answer(arguments)
-
-		if status != want.Status {
-			t.Errorf("%03d: status %d, want %d", number, status, want.Status)
-		}
-		var got any
-		text, _ := json.Marshal(body)
-		if err := json.Unmarshal(text, &got); err != nil {
-			t.Fatal(err)
-		}
-		compare(t, fmt.Sprintf("%03d", number), got, want.Body)
-	}
+	return d
 }
 
-// compare holds all that the simulator sends to the recording, which has more fields.
-func compare(t *testing.T, path string, got, want any) {
-	t.Helper()
+// unread lists the fields of a recording's rows that bosun reads only in other answers.
+func unread(number int, rows, fields string) []replay.Difference {
+	return lists.Map(strings.Fields(fields), func(field string) replay.Difference {
+		return replay.Difference{In: []int{number}, Field: rows + "." + field, Reason: "bosun reads it only in other answers."}
+	})
+}
 
-	switch got := got.(type) {
-	case map[string]any:
-		recorded, ok := want.(map[string]any)
-		if !ok || len(got) == 0 && len(recorded) > 0 {
-			t.Errorf("%s = %v, want %v", path, got, want)
-			return
+func TestReplay(t *testing.T) {
+	d := recordedDatabase(t)
+	story := replay.New(t, replay.Config{
+		App:     "tautulli",
+		Adapter: []string{"internal/apps/tautulli"},
+		Differences: slices.Concat([]replay.Difference{
+			{In: []int{5}, Field: "message", ValueOnly: true, Reason: "The simulator lists fewer commands after the words that bosun reads."},
+			{In: []int{23, 24}, Field: "response.data", Reason: "bosun does not filter by guid, so the simulator ignores it."},
+			{In: []int{29}, Field: "response.data", Reason: "bosun does not ask for one stream, so the simulator lists them all."},
+			{In: []int{45}, Field: "response.data", Reason: "bosun asks for one ranking at a time. TestRecordedRankings compares each."},
+			{Field: "data.total_duration", Reason: "bosun reads it only in a ranking."},
+		}, unread(28, "sessions", "is_admin keep_history section_id username"),
+			unread(46, "rows", "user_id title year rating_key media_type media_index parent_media_index grandparent_title grandparent_rating_key")),
+	})
+	story.Use(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if err := r.ParseForm(); err != nil {
+			t.Error(err)
 		}
-		for name, value := range got {
-			if _, sent := recorded[name]; !sent {
-				t.Errorf("%s.%s is not in the recording", path, name)
-				continue
+		status, body := d.answer(r.Form)
+		w.WriteHeader(status)
+		if err := json.NewEncoder(w).Encode(body); err != nil {
+			t.Error(err)
+		}
+	}))
+	story.PlayTo(27)
+
+	d.streams = lists.Map(rowsOf(t, 28, "sessions"), sessionOf)
+	story.PlayTo(29)
+
+	// The history dates the same two streams.
+	d.streams = lists.Map(rowsOf(t, 30, "data")[:2], sessionOf)
+	slices.Reverse(d.streams)
+	story.PlayTo(51)
+
+	d.streams = nil
+	d.connected = false
+	story.PlayTo(54)
+	story.Finish()
+}
+
+func TestRecordedRankings(t *testing.T) {
+	d := recordedDatabase(t)
+
+	for stat, name := range map[string]string{"top_movies": "title", "top_tv": "title", "top_users": "user"} {
+		ranking, _ := lists.Find(rowsOf(t, 45), func(r map[string]any) bool { return r["stat_id"] == stat })
+		want := ranking["rows"].([]any)
+		got := d.homeStats(url.Values{"stat_id": {stat}, "time_range": {"30"}, "stats_count": {"5"}})["rows"].([]object)
+		if len(got) != len(want) {
+			t.Fatalf("%s has %d rows, want %d", stat, len(got), len(want))
+		}
+
+		for i, row := range got {
+			recorded := want[i].(map[string]any)
+			sameTotals := row["total_plays"] == int64(integer(recorded["total_plays"])) && row["total_duration"] == int64(integer(recorded["total_duration"]))
+			if row[name] != recorded[name] || !sameTotals {
+				t.Errorf("%s: row %d is %v, recorded %v", stat, i, row, recorded)
 			}
-			compare(t, path+"."+name, value, recorded[name])
-		}
-	case []any:
-		recorded, ok := want.([]any)
-		if !ok || len(got) != len(recorded) {
-			t.Errorf("%s has %d items, want %d", path, len(got), len(recorded))
-			return
-		}
-		for i := range got {
-			compare(t, fmt.Sprint(path, ".", i), got[i], recorded[i])
-		}
-	case string:
-		// The list of commands is cut short, and private values are markers.
-		start, _, _ := strings.Cut(got, "Possible commands")
-		recorded, isText := want.(string)
-		isMarker := slices.ContainsFunc(host.Secrets(), func(secret string) bool { return strings.Contains(got, secret) })
-		if !isMarker && (!isText || got != recorded && (start == got || !strings.HasPrefix(recorded, start))) {
-			t.Errorf("%s = %q, want %#v", path, got, want)
-		}
-	default:
-		if got != want {
-			t.Errorf("%s = %#v, want %#v", path, got, want)
 		}
 	}
 }

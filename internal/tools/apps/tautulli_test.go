@@ -51,6 +51,17 @@ func TestTautulliHistory(t *testing.T) {
 	c.Fails("apps_read", c.named("history", bosuntest.Args{"user": "nobody"}), "no such user", "guest")
 }
 
+func TestTautulliFindsWatchersInEitherSpelling(t *testing.T) {
+	c := startTautulli(t)
+	c.Sim.Plex.Watch("kids", "Caf\u00e9 Meridian S01E01", c.Clock.Now())
+
+	for title, want := range map[string]int{"Cafe\u0301 Meridian": 1, "caf\u00e9": 1, "Caf\u00e8 Meridian": 0} {
+		if found := c.read("watchers", bosuntest.Args{"title": title}).List("items"); len(found) != want {
+			t.Errorf("%+q found %v", title, found)
+		}
+	}
+}
+
 func TestTautulliWatchersAndTop(t *testing.T) {
 	c := startTautulli(t)
 

@@ -105,6 +105,9 @@ func runDiagnosis(ctx context.Context, c *catalog.Call, in *diagnoseArgs) (catal
 	}
 
 	d.read(ctx, cases)
+	if in.User != "" && len(cases) > 0 {
+		d.checkUser()
+	}
 	return catalog.Answer(d.answer(d.judge(cases))), nil
 }
 

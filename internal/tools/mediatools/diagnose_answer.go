@@ -25,6 +25,7 @@ type diagnosis struct {
 	Examined   *int         `json:"examined,omitzero"`
 	Findings   []findingRow `json:"findings"`
 	Candidates []candidate  `json:"candidates,omitzero"`
+	Choices    []choice     `json:"choices,omitzero"`
 	// Omitted counts by cause the findings that there was no room for.
 	Omitted   map[diagnose.Cause]int `json:"omitted,omitempty"`
 	Notes     []string               `json:"notes,omitzero"`

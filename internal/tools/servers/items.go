@@ -115,11 +115,9 @@ func find(ctx context.Context, c *catalog.Call, in *findInput) (catalog.Result, 
 			return nil, err
 		}
 		items := index.Find(media.Kind(in.Kind), ids)
+		exact := true
 		if in.Path != "" {
-			var exact bool
-			if items, exact = index.AtPath(in.Path); !exact && items != nil {
-				n.add("Nothing is at that very path. These have a file or folder of the same name.")
-			}
+			items, exact = index.AtPath(in.Path)
 		}
 		if len(items) > maxFound {
 			items = items[:maxFound]
@@ -127,17 +125,37 @@ func find(ctx context.Context, c *catalog.Call, in *findInput) (catalog.Result, 
 		}
 		for _, item := range items {
 			row := rowOf(s, item)
-			row.Paths = item.Paths
+			row.Paths, err = allPaths(ctx, s, item)
+			if err != nil {
+				return nil, err
+			}
+			exact = exact || slices.ContainsFunc(row.Paths, func(path string) bool { return media.SamePath(path, in.Path) })
 			if at := slices.IndexFunc(index.Libraries, func(l media.ServerLibrary) bool { return l.ID == item.LibraryID }); at >= 0 {
 				row.Library = index.Libraries[at].Name
 			}
 			rows = append(rows, row)
+		}
+		if !exact && rows != nil {
+			n.add("Nothing is at that very path. These have a file or folder of the same name.")
 		}
 		if rows == nil {
 			n.add("Not in " + s.Name + ". A title that it matched wrongly, or with another provider's id alone, is found by path or by search.")
 		}
 		return rows, nil
 	})
+}
+
+// allPaths adds the versions and parts that the index lacks.
+func allPaths(ctx context.Context, s server, item *media.Item) ([]string, error) {
+	if !item.MorePaths {
+		return item.Paths, nil
+	}
+
+	whole, err := s.Client.Item(ctx, item.ID)
+	if err != nil {
+		return nil, err
+	}
+	return whole.Paths, nil
 }
 
 // maxFound bounds a path that is the folder of a whole library.

@@ -23,11 +23,9 @@ func TestStatusAndLibraries(t *testing.T) {
 		libraries := s.do("libraries", nil)
 		equal(t, "kinds", column(libraries, "holds"), "movie; series; music")
 		equal(t, "folders", libraries.Str("items.1.folders"), `["/media/tv","/archive/tv"]`)
-		if s.app == "plex" {
-			says(t, libraries, "does not tell who may see")
-		} else {
+		equal(t, "hidden", column(libraries, "hiddenFrom"), `["kids"]; ; `)
+		if s.app == "jellyfin" {
 			equal(t, "last scan", fields(status, "lastFullScan.ended lastFullScan.outcome"), "2026-06-10T11:00:00Z completed")
-			equal(t, "hidden", column(libraries, "hiddenFrom"), `["kids"]; ; `)
 		}
 	})
 }

@@ -82,7 +82,7 @@ func libraries(ctx context.Context, c *catalog.Call, in *listInput) (catalog.Res
 		if err != nil {
 			n.unread(s, "Who may see each library", err)
 		} else if !told {
-			n.add(s.App.Title + " does not tell who may see each library.")
+			n.add(s.App.Title + " does not tell who may see each library, or not for every user.")
 		}
 		for _, library := range all {
 			rows = append(rows, libraryRow{s.Name, library, hidden[library.ID]})
