@@ -32,7 +32,9 @@ func brief(value any) string {
 type comparison struct {
 	fields      fieldSet
 	translation *translation
-	mismatches  []mismatch
+	// untie puts the simulator's list in the recorded order, as far as a Difference allows.
+	untie      func(at place, got, want []any) []any
+	mismatches []mismatch
 }
 
 // compare looks at every key if whole is set, and otherwise at those that the adapter reads.
@@ -68,6 +70,7 @@ func (c *comparison) compareLists(at place, got, want []any, whole bool) {
 		c.mismatches = append(c.mismatches, mismatch{at: at.member("#"), got: len(got), want: len(want)})
 	}
 
+	got = c.untie(at, got, want)
 	for i := range min(len(got), len(want)) {
 		c.compare(at.item(i), got[i], want[i], whole)
 	}
@@ -75,7 +78,7 @@ func (c *comparison) compareLists(at place, got, want []any, whole bool) {
 
 func (c *comparison) compareScalars(at place, got, want any) {
 	kind := c.translation.kindAt(at)
-	if kind != "" && isID(got) && isID(want) {
+	if kind != "" && !isZero(got) && !isZero(want) {
 		if !c.translation.pair(kind, scalarText(want), scalarText(got)) {
 			at.label += fmt.Sprintf(" (%s %s)", kind, c.translation.id(kind, scalarText(want)))
 			c.mismatches = append(c.mismatches, mismatch{at: at, got: got, want: want})
@@ -91,7 +94,7 @@ func (c *comparison) compareScalars(at place, got, want any) {
 	}
 }
 
-// isID is false for the values by which apps say that there is none.
-func isID(value any) bool {
-	return value != nil && value != "" && value != 0.0
+// isZero knows the values by which apps say that there is none.
+func isZero(value any) bool {
+	return value == nil || value == "" || value == 0.0 || value == "0001-01-01T00:00:00Z"
 }

@@ -3,6 +3,7 @@ package replay
 import (
 	"reflect"
 	"slices"
+	"strings"
 )
 
 // Places that a Difference can name beside fields.
@@ -20,11 +21,51 @@ type Difference struct {
 	Field string
 	// ValueOnly still requires a value where the recording has one, and of the same type.
 	ValueOnly bool
-	Reason    string
+	// NotZero, with ValueOnly, also requires that neither value is zero or empty.
+	NotZero bool
+	// Ties makes it a difference in the order of the list at Field, and in nothing else.
+	Ties   *Ties
+	Reason string
+}
+
+// Ties lets the neighbours in a list that the app ranks alike come in any order.
+type Ties struct {
+	// Alike is the field that they share, and By are the fields that tell them apart.
+	Alike string
+	By    []string
+}
+
+// order returns the indexes of a list's rows with each run of ties sorted.
+func (t Ties) order(rows []any) []int {
+	text := func(index int, names ...string) (key string) {
+		row, _ := rows[index].(map[string]any)
+		for _, name := range names {
+			key += scalarText(row[name]) + "\n"
+		}
+		return key
+	}
+
+	indexes := make([]int, len(rows))
+	start := 0
+	for i := range rows {
+		indexes[i] = i
+		if text(i, t.Alike) != text(start, t.Alike) {
+			start = i
+		}
+		slices.SortStableFunc(indexes[start:i+1], func(a, b int) int { return strings.Compare(text(a, t.By...), text(b, t.By...)) })
+	}
+	return indexes
+}
+
+func (d Difference) appliesTo(number int) bool {
+	return len(d.In) == 0 || slices.Contains(d.In, number)
 }
 
 func (d Difference) covers(number int, m mismatch) bool {
-	if len(d.In) > 0 && !slices.Contains(d.In, number) {
+	if !d.appliesTo(number) || d.Ties != nil {
+		return false
+	}
+	if d.NotZero && (isZero(m.got) || isZero(m.want)) {
 		return false
 	}
 	if d.ValueOnly && reflect.TypeOf(m.got) != reflect.TypeOf(m.want) {

@@ -43,6 +43,7 @@
 //
 // A Difference covers everything inside its place. It may also name [Status], [Body], or the
 // length of a list, as "records.#" or ".#"; the items that both lists have are then still compared.
+// With [Ties] it allows only another order among rows that the app ranks alike.
 //
 // # Ids and names
 //

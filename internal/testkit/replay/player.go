@@ -2,6 +2,7 @@ package replay
 
 import (
 	"encoding/json"
+	"maps"
 	"net/http"
 	"net/http/httptest"
 	"slices"
@@ -15,13 +16,18 @@ type Player struct {
 	// Fallback, if set, answers the requests that no cued recording does. Otherwise they fail the test.
 	Fallback http.Handler
 
+	// Header, if set, gives the headers of a recording that kept none.
+	Header func(Recording) http.Header
+
 	t          testing.TB
 	uncalled   []string
 	recordings []Recording
 
-	mu     sync.Mutex
-	cued   []Recording
-	played map[int]bool
+	mu   sync.Mutex
+	cued []Recording
+	// anyRoute is set while the one cued recording answers every request.
+	anyRoute bool
+	played   map[int]bool
 }
 
 // NewPlayer starts one for an app, or skips the test. The folders are passed to Load.
@@ -63,6 +69,17 @@ func (p *Player) Cue(numbers ...int) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.cued = cued
+	p.anyRoute = false
+}
+
+// Force has one recording answer every request until the next Cue, whatever its route.
+func (p *Player) Force(number int) {
+	p.t.Helper()
+	p.Cue(number)
+
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.anyRoute = true
 }
 
 // Finish fails the test for each recording on a route that bosun calls which the adapter never got.
@@ -83,6 +100,9 @@ func (p *Player) answer(w http.ResponseWriter, r *http.Request) {
 
 	switch {
 	case found:
+		if p.Header != nil && recording.ResponseHeaders == nil {
+			maps.Copy(w.Header(), p.Header(recording))
+		}
 		recording.ServeHTTP(w, r)
 	case p.Fallback != nil:
 		p.Fallback.ServeHTTP(w, r)
@@ -99,7 +119,7 @@ func (p *Player) choose(r *http.Request) (best Recording, found bool) {
 	bestScore := -1
 	for _, recording := range p.cued {
 		path, query := recording.target()
-		if recording.Method != r.Method || path != r.URL.EscapedPath() {
+		if !p.anyRoute && (recording.Method != r.Method || path != r.URL.EscapedPath()) {
 			continue
 		}
 
@@ -144,6 +164,9 @@ func (r Recording) ServeHTTP(w http.ResponseWriter, _ *http.Request) {
 	for name, value := range r.ResponseHeaders {
 		w.Header().Set(name, value)
 	}
+	// The body was recorded decoded, and is sent as the file has it.
+	w.Header().Del("Content-Length")
+	w.Header().Del("Content-Encoding")
 	w.WriteHeader(r.Status)
 	_, _ = w.Write(body)
 }

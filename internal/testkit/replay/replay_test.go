@@ -56,6 +56,7 @@ func TestAStoryFailsOnWhatTheAdapterWouldNotice(t *testing.T) {
 	changed := func(old, with string) string { return strings.Replace(recorded, old, with, 1) }
 	title := Difference{In: []int{1}, Field: "title", Reason: "It is invented."}
 	anyTitle := Difference{Field: "title", ValueOnly: true, Reason: "It is invented."}
+	anyYear := Difference{Field: "Year", ValueOnly: true, NotZero: true, Reason: "It is invented."}
 
 	for name, test := range map[string]struct {
 		body       string
@@ -82,6 +83,8 @@ func TestAStoryFailsOnWhatTheAdapterWouldNotice(t *testing.T) {
 		"listed for all but equal":  {body: recorded, difference: anyTitle, want: "no longer differs"},
 		"another value":             {body: changed(`"A"`, `"C"`), difference: anyTitle},
 		"another type":              {body: changed(`"A"`, `3`), difference: anyTitle, want: "title is 3"},
+		"another number":            {body: changed("1922", "1923"), difference: anyYear},
+		"zero for a number":         {body: changed("1922", "0"), difference: anyYear, want: "Year is 0"},
 		"no reason":                 {body: changed(`"A"`, `"C"`), difference: Difference{Field: "title"}, want: "no reason"},
 		"the body, with its status": {body: `[]`, status: http.StatusCreated, difference: Difference{Field: Body, Reason: "-"}, want: "is 201"},
 	} {
@@ -99,6 +102,26 @@ func TestAStoryFailsOnWhatTheAdapterWouldNotice(t *testing.T) {
 
 			c.expect(t, test.want)
 		})
+	}
+}
+
+func TestOnlyTiesMayChangePlaces(t *testing.T) {
+	const a, b, c = `{"title":"A","Year":1}`, `{"title":"B","Year":1}`, `{"title":"C","Year":2}`
+	ties := Difference{Field: Body, Ties: &Ties{Alike: "Year", By: []string{"title"}}, Reason: "The app leaves them unsorted."}
+
+	for body, want := range map[string]string{
+		a + "," + b + "," + c: "",
+		b + "," + a + "," + c: "no longer differs",
+		c + "," + a + "," + b: "title",
+	} {
+		said := &complaints{TB: t}
+		story := newStory(said, testConfig(ties), []Recording{authored(1, "GET /films", "["+b+","+a+","+c+"]")})
+
+		story.Use(answering(http.StatusOK, "["+body+"]"))
+		story.PlayTo(1)
+		story.Finish()
+
+		said.expect(t, want)
 	}
 }
 

@@ -29,6 +29,8 @@ type Config struct {
 	Adapter []string
 	// AlsoRead names the fields that bosun reads in some other way.
 	AlsoRead []string
+	// AlsoPlay are routes of Uncalled that the simulator serves, and whose recordings are played all the same.
+	AlsoPlay []string
 	// Header is sent with every request, under the recorded headers.
 	Header http.Header
 	// Prepare, if set, may change a request last, such as to give it the wrong key that was not recorded.
@@ -120,7 +122,7 @@ func (s *Story) PlayTo(last int) {
 		recording := s.unplayed[0]
 		s.unplayed = s.unplayed[1:]
 
-		if !recording.isOnAny(s.uncalled) {
+		if !recording.isOnAny(s.uncalled) || recording.isOnAny(s.config.AlsoPlay) {
 			s.play(recording)
 		}
 	}
@@ -159,7 +161,11 @@ func (s *Story) play(recording Recording) {
 	top := place{route: route}
 	status, body := s.send(recording)
 
-	c := comparison{fields: s.fields, translation: s.translation}
+	c := comparison{
+		fields:      s.fields,
+		translation: s.translation,
+		untie:       func(at place, got, want []any) []any { return s.untie(recording.Number, at, got, want) },
+	}
 	if status == recording.Status {
 		c.compare(top, body, decode(recording.Body), false)
 	} else {
@@ -173,6 +179,30 @@ func (s *Story) play(recording Recording) {
 			s.t.Errorf("%s: %s", recording.Name, m)
 		}
 	}
+}
+
+func (s *Story) untie(number int, at place, got, want []any) []any {
+	for i, difference := range s.config.Differences {
+		if difference.Ties == nil || !difference.appliesTo(number) || len(got) != len(want) {
+			continue
+		}
+		if !at.is(difference.Field) && (difference.Field != Body || at.field != "") {
+			continue
+		}
+
+		gotOrder := difference.Ties.order(got)
+		wantOrder := difference.Ties.order(want)
+		if !slices.Equal(gotOrder, wantOrder) {
+			s.differed[i] = append(s.differed[i], number)
+		}
+
+		untied := make([]any, len(got))
+		for rank, index := range wantOrder {
+			untied[index] = got[gotOrder[rank]]
+		}
+		return untied
+	}
+	return got
 }
 
 func (s *Story) isDeliberate(number int, m mismatch) bool {
