@@ -390,7 +390,9 @@ func readTitle(t *media.Title) reading {
 		return read
 	}
 
-	read["movieFile.movieId"] = t.ID * t.FileCount // Only a film with a file has this.
+	if t.FileCount == 0 {
+		read["movieFileId"] = 0
+	}
 	read["isAvailable"] = t.Movie.Available
 	read["minimumAvailability"] = t.Movie.MinimumAvailability
 	read["inCinemas"] = t.Movie.Cinema

@@ -66,6 +66,13 @@ func (d *download) steer(status string) {
 		d.errorMessage = "The download is stalled with no connections"
 	case status == "metadata":
 		d.status, d.detail, d.errorMessage = "queued", status, "qBittorrent is downloading metadata"
+	case status == "no-dht":
+		// A magnet link has no size until its metadata arrives.
+		d.status = "warning"
+		d.detail = "metadata"
+		d.errorMessage = "qBittorrent cannot resolve magnet link with DHT disabled"
+		d.Size = 0
+		d.left = 0
 	case status == "error" && d.Protocol == "usenet":
 		d.status, d.detail, d.errorMessage = "failed", status, "Aborted, cannot be completed"
 	case status == "error":

@@ -21,6 +21,18 @@ type collectionSettings struct {
 	Tags                                []int
 }
 
+// addCollectionOf lists a new film's collection, if it is the first of its members, with that film's settings.
+func (a *App) addCollectionOf(t *title) {
+	c := t.collection
+	if c == nil || c.id != 0 {
+		return
+	}
+
+	c.id = len(a.collections) + 1
+	c.collectionSettings = collectionSettings{QualityProfileID: t.profileID, RootFolderPath: a.rootOf(t.path), MinimumAvailability: t.minimumAvailability}
+	a.collections[c.id] = c
+}
+
 func (a *App) routeCollections() {
 	a.Route("GET collection", func(r *request) reply {
 		wanted := r.Ints("tmdbId")

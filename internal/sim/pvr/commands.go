@@ -117,11 +117,15 @@ func (a *App) defineCommands() {
 	})
 	if a.tv {
 		servarr.Define(a.App, "RefreshSeries", refreshSeriesArgs{}, func(args refreshSeriesArgs) string {
-			return a.refresh(a.selected(append([]int{args.SeriesID}, args.SeriesIDs...)))
+			a.refresh(a.selected(append([]int{args.SeriesID}, args.SeriesIDs...)))
+			return "Completed"
 		})
 		a.defineEpisodeSearches()
 	} else {
-		servarr.Define(a.App, "RefreshMovie", refreshMovieArgs{}, func(args refreshMovieArgs) string { return a.refresh(a.selected(args.MovieIDs)) })
+		servarr.Define(a.App, "RefreshMovie", refreshMovieArgs{}, func(args refreshMovieArgs) string {
+			a.refresh(a.selected(args.MovieIDs))
+			return "Completed"
+		})
 		a.defineMovieSearches()
 	}
 	a.SeedCommand("RssSync")
@@ -207,7 +211,7 @@ func (a *App) searchSeason(season []*item) int {
 // refresh forgets files that have left the disk, and finishes adding new titles.
 func (a *App) refresh(titles []*title) (message string) {
 	for _, t := range titles {
-		if a.tv && len(t.items) == 0 {
+		if a.tv {
 			a.createEpisodes(t)
 		}
 		for _, f := range t.files() {

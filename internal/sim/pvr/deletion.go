@@ -107,6 +107,9 @@ func (a *App) deleteFolder(folder string) {
 // deleteFile deletes one file before answering, and leaves its folder.
 func (a *App) deleteFile(f *file, t *title) {
 	root := a.rootOf(t.path)
+	if !a.Disk().HasFolder(root) {
+		panic(servarr.Exception(http.StatusConflict, "%s root folder (%s) doesn't exist.", a.word("Series'", "Movie's"), root))
+	}
 	if !slices.Contains(slices.Collect(maps.Values(a.Disk().Entries(root+"/"))), true) {
 		panic(servarr.Exception(http.StatusConflict, "%s root folder (%s) is empty.", a.word("Series'", "Movie's"), root))
 	}

@@ -110,7 +110,7 @@ func (d Desk) Episodes(tmdbID, number int) (episodes []DeskEpisode) {
 		m := cmp.Or(d.metadata(tmdbID), &metadata{})
 		for _, s := range m.seasons {
 			for n := 1; s.number == number && n <= s.episodes; n++ {
-				episodes = append(episodes, DeskEpisode{episodeName(&item{title: &title{metadata: m}, season: number, number: n}), s.airs(n)})
+				episodes = append(episodes, DeskEpisode{episodeName(&item{title: &title{metadata: m}, season: number, number: n}), m.airs(s, n)})
 			}
 		}
 	})

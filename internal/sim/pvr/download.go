@@ -27,6 +27,13 @@ type download struct {
 	// stepsLeft is 0 for a download that is not moving.
 	stepsLeft int
 
+	// source is how a pending release was found.
+	source string
+	// fileName, if set, is the name of its only file, whatever number of items that holds.
+	fileName string
+	// audio, if set, is what its files are tagged with, which outranks the release's name.
+	audio []language
+
 	// detail is the client's state where the app's status is coarser.
 	detail string
 
@@ -59,6 +66,14 @@ func (d *download) outputPath() string {
 	return "/downloads/" + d.shelf + host.SecretFolder + "/" + d.Title
 }
 
+// reportedPath is what the client tells the app: for a torrent of one file, that file and not its folder.
+func (a *App) reportedPath(d *download) string {
+	if files := a.Disk().Under(d.outputPath()); d.Protocol == "torrent" && len(files) == 1 {
+		return files[0]
+	}
+	return d.outputPath()
+}
+
 func (d *download) clientData() map[string]string {
 	return map[string]string{"downloadClient": d.client(), "downloadClientName": d.client(), "size": fmt.Sprint(d.Size)}
 }
@@ -89,7 +104,7 @@ func (a *App) track(r *release) *download {
 
 // hold queues a release without handing it to a client.
 func (a *App) hold(r *release, status string, age time.Duration) {
-	a.downloads = append(a.downloads, &download{release: *r, status: status, left: r.Size, added: a.Now().Add(-age)})
+	a.downloads = append(a.downloads, &download{release: *r, status: status, source: "Rss", left: r.Size, added: a.Now().Add(-age)})
 }
 
 func (a *App) grab(r *release, source string) *download {
@@ -155,10 +170,21 @@ func (a *App) refreshDownloads() (moved bool) {
 
 // payload lists the files of a download, one for each of its items.
 func (a *App) payload(d *download) []string {
+	if d.fileName != "" {
+		return []string{d.outputPath() + "/" + d.fileName}
+	}
 	if len(d.items) < 2 {
 		return []string{d.outputPath() + "/" + d.Title + ".mkv"}
 	}
-	return servarr.Map(d.items, func(i *item) string { return d.outputPath() + "/" + a.releaseName([]*item{i}, d.traits) + ".mkv" })
+
+	season := fmt.Sprintf(".S%02d.", d.items[0].season)
+	return servarr.Map(d.items, func(i *item) string {
+		name := a.releaseName([]*item{i}, d.traits)
+		if strings.Contains(d.Title, season) {
+			name = strings.Replace(d.Title, season, "."+episodeCode([]*item{i})+".", 1)
+		}
+		return d.outputPath() + "/" + name + ".mkv"
+	})
 }
 
 func (a *App) complete(d *download) {
@@ -183,18 +209,38 @@ func (a *App) blockAsUnmatched(d *download) {
 		"Movie title mismatch, automatic import is not possible. Manual Import required."))
 }
 
+// contentOf is what a file of a download's payload turns out to be.
+func (a *App) contentOf(d *download, n int) ([]*item, traits) {
+	items := d.items[n : n+1]
+	tr := d.traits
+
+	if d.fileName != "" {
+		items = a.parseItems(baseName(d.fileName), items[0].title)
+		tr.quality = a.parseTraits(baseName(d.fileName), nil).quality
+	}
+	if d.audio != nil {
+		tr.languages = d.audio
+	}
+	return items, tr
+}
+
 func (a *App) importDownload(d *download) {
 	for n, path := range a.payload(d) {
 		if _, exists := a.Disk().Size(path); !exists {
 			d.warn("importPending", "No files found are eligible for import in "+d.outputPath())
 			continue
 		}
-		items := d.items[n : n+1]
-		if rejections := a.importRejections(path, items, d.quality, d); len(rejections) > 0 {
+		items, tr := a.contentOf(d, n)
+		if rejections := a.importRejections(path, items, tr.quality, d); len(rejections) > 0 {
 			d.warn("importPending", rejections[0])
 			continue
 		}
-		a.importFile(path, items, d.traits, d, "auto")
+
+		sceneName := baseName(path)
+		if d.fileName != "" {
+			sceneName = d.Title
+		}
+		a.importAs(sceneName, path, items, tr, d, "auto")
 	}
 	if d.verdict == "ok" {
 		a.untrack(d)

@@ -30,6 +30,9 @@ type episodeResource struct {
 }
 
 func episodeName(i *item) string {
+	if i.title.episodeName != nil {
+		return i.title.episodeName(i.season, i.number)
+	}
 	return pick(episodeNames, i.title.externalID*3+i.season*7+i.number)
 }
 
@@ -62,7 +65,11 @@ func (a *App) renderEpisode(i *item) *episodeResource {
 // itemRenderer renders an item as the calendar and the wanted lists do.
 func (a *App) itemRenderer(r *request) func(*item) any {
 	if !a.tv {
-		return func(i *item) any { return a.renderMovie(i.title, listed) }
+		return func(i *item) any {
+			out := a.renderMovie(i.title, listed)
+			out.MovieFile = nil
+			return out
+		}
 	}
 	withSeries, withFile := r.Bool("includeSeries", false), r.Bool("includeEpisodeFile", false)
 	return func(i *item) any {
@@ -141,17 +148,19 @@ func (a *App) selectEpisodes(r *request) []*item {
 	panic(servarr.BadRequest("seriesId or episodeIds must be provided"))
 }
 
-// createEpisodes is the work of a series' first refresh.
+// createEpisodes adds the episodes that the metadata service has and the series lacks.
 func (a *App) createEpisodes(t *title) {
 	for _, s := range t.seasons {
 		if _, known := t.seasonMonitored[s.number]; !known {
 			t.seasonMonitored[s.number] = s.number > 0 && t.monitorNewItems == "all"
 		}
-		for number := 1; number <= s.episodes; number++ {
-			i := &item{id: next(&a.last.item), title: t, season: s.number, number: number, airs: s.airs(number), monitored: t.seasonMonitored[s.number]}
+		for number := len(t.season(s.number)) + 1; number <= s.episodes; number++ {
+			i := &item{id: next(&a.last.item), title: t, season: s.number, number: number, airs: t.airs(s, number), monitored: t.seasonMonitored[s.number]}
 			a.items[i.id], t.items = i, append(t.items, i)
 		}
 	}
+
+	slices.SortStableFunc(t.items, func(x, y *item) int { return x.season - y.season })
 }
 
 // applyMonitorOption overwrites the flags of a new series' episodes and seasons.

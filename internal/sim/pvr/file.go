@@ -75,7 +75,7 @@ func (a *App) renderFile(f *file) *fileResource {
 	height, minutes := max(f.quality.Quality.Resolution, 480), f.title.runtime
 	out := &fileResource{
 		ID: f.id, owner: a.owner(f.title), RelativePath: f.relativePath, Path: f.path(), Size: f.size, DateAdded: f.added,
-		SceneName: f.sceneName, ReleaseGroup: f.group, Languages: f.languages, Quality: f.quality, formats: new(f.formats()),
+		SceneName: f.sceneName, ReleaseGroup: f.group, Languages: f.languages, Quality: f.quality, formats: new(a.formats(f.traits)),
 		IndexerFlags: f.indexerFlags, QualityCutoffNotMet: a.belowCutoff(f.title, f.quality),
 		MediaInfo: MediaInfo{
 			AudioBitrate: 640000, AudioChannels: 5.1, AudioCodec: pick("EAC3,AC3,DTS", f.id), AudioLanguages: "eng", AudioStreamCount: 1,
@@ -87,7 +87,7 @@ func (a *App) renderFile(f *file) *fileResource {
 		f.probed(&out.MediaInfo)
 	}
 	if items := f.items(); a.tv {
-		out.SeasonNumber, out.ReleaseType = &items[0].season, releaseType(items)
+		out.SeasonNumber, out.ReleaseType = &items[0].season, f.releaseType()
 	} else {
 		out.Edition = &f.edition
 		if f.sceneName != "" {
@@ -95,6 +95,13 @@ func (a *App) renderFile(f *file) *fileResource {
 		}
 	}
 	return out
+}
+
+func (f *file) releaseType() string {
+	if f.fromPack {
+		return "seasonPack"
+	}
+	return releaseType(f.items())
 }
 
 type fileInput struct {
@@ -109,7 +116,7 @@ func (a *App) fileModel() string { return a.word("EpisodeFile", "MovieFile") }
 
 func (a *App) routeFiles() {
 	route := strings.ToLower(a.fileModel())
-	a.Route("GET "+route, func(r *request) reply { return servarr.OK(servarr.Map(a.selectFiles(r), a.renderFile)) })
+	a.Route("GET "+route, func(r *request) reply { return servarr.OK(servarr.Map(oldestFirst(a.selectFiles(r)), a.renderFile)) })
 	a.Route("GET "+route+"/{id}", func(r *request) reply { return servarr.OK(a.renderFile(servarr.Found(a.files[r.ID]))) })
 	a.Route("PUT "+route+"/{id}", a.updateFile)
 	a.Route("PUT "+route+"/bulk", func(r *request) reply {
@@ -137,6 +144,11 @@ func (a *App) routeFiles() {
 		return servarr.OK(object{})
 	})
 	a.Route("GET rename", a.previewRename)
+}
+
+func oldestFirst(files []*file) []*file {
+	slices.SortFunc(files, func(x, y *file) int { return x.id - y.id })
+	return files
 }
 
 func (a *App) someFiles(ids []int) []*file {
@@ -269,6 +281,6 @@ func (a *App) rename(files []*file) (renamed int) {
 func (a *App) recordRename(f *file, old string) {
 	from := f.title.path + "/" + old
 	a.record(a.word("episodeFileRenamed", "movieFileRenamed"), f.items(), from, f.traits, "", map[string]string{
-		"sourcePath": from, "sourceRelativePath": old, "path": f.path(), "relativePath": f.relativePath,
+		"sourcePath": from, "sourceRelativePath": old, "path": f.path(), "relativePath": f.relativePath, "size": fmt.Sprint(f.size),
 	})
 }

@@ -101,7 +101,7 @@ type eventResource struct {
 func (a *App) eventRenderer(r *request) func(*event) eventResource {
 	return func(e *event) eventResource {
 		return eventResource{
-			a.subject(e.item, r), e.sourceTitle, e.languages, e.quality, e.formats(),
+			a.subject(e.item, r), e.sourceTitle, e.languages, e.quality, a.formats(e.traits),
 			a.belowCutoff(e.item.title, e.quality), e.date, e.downloadID, e.kind, e.data, e.id,
 		}
 	}
@@ -120,10 +120,17 @@ func (a *App) routeHistory() {
 		}
 		rows := a.listHistory(r, func(e *event) bool { return e.item.title.id == id && (!a.tv || servarr.Allows(seasons, e.item.season)) })
 		slices.Reverse(rows)
+
+		// Sonarr embeds the episodes only when it is asked for a season, whatever includeEpisode says.
+		if len(seasons) == 0 {
+			for i := range rows {
+				rows[i].Episode = nil
+			}
+		}
 		return servarr.OK(rows)
 	})
 	a.Route("POST history/failed/{id}", func(r *request) reply {
-		a.markFailed(servarr.Row(a.history, a.word("EpisodeHistory", "MovieHistory"), r.ID), "Manually marked as failed", false)
+		a.failFromHistory(servarr.Row(a.history, a.word("EpisodeHistory", "MovieHistory"), r.ID))
 		return servarr.OK(object{})
 	})
 
@@ -172,7 +179,7 @@ func (a *App) pageBlocklist(r *request) reply {
 		t := b.items[0].title
 		out := object{
 			"id": b.id, a.noun + "Id": t.id, a.noun: a.renderTitle(t, embedded), "sourceTitle": b.sourceTitle, "date": b.date,
-			"languages": b.languages, "quality": b.quality, "customFormats": b.formats().CustomFormats,
+			"languages": b.languages, "quality": b.quality, "customFormats": a.formats(b.traits).CustomFormats,
 			"protocol": b.protocol, "message": b.message,
 		}
 		if b.indexer != "" {
@@ -194,10 +201,22 @@ func (a *App) grabsOf(downloadID string) []*event {
 	return inOrder(a.history, func(e *event) bool { return e.kind == "grabbed" && e.downloadID == downloadID })
 }
 
+// failFromHistory is markFailed without the download at hand, so the rows say less of it.
+func (a *App) failFromHistory(e *event) {
+	a.markFailed(e, "Manually marked as failed", false)
+
+	data := a.history[a.last.event].data // The rows share it.
+	delete(data, "downloadClientName")
+	if a.tv {
+		delete(data, "size")
+		delete(data, "releaseGroup")
+	}
+}
+
 // markFailed fails the whole download that an event of any kind belongs to. Repeats add rows.
 func (a *App) markFailed(e *event, message string, skipSearch bool) {
-	items := []*item{e.item}
-	for _, grab := range a.grabsOf(e.downloadID) {
+	var items []*item
+	for _, grab := range slices.Backward(append([]*event{e}, a.grabsOf(e.downloadID)...)) {
 		if !slices.Contains(items, grab.item) {
 			items = append(items, grab.item)
 		}
@@ -207,6 +226,9 @@ func (a *App) markFailed(e *event, message string, skipSearch bool) {
 		if value, ok := e.data[key]; ok {
 			data[key] = value
 		}
+	}
+	if indexer := e.data["indexer"]; !a.tv && indexer != "" {
+		data["indexer"] = indexer
 	}
 	a.record("downloadFailed", items, e.sourceTitle, e.traits, e.downloadID, data)
 	a.block(blocked{

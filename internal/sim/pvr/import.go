@@ -27,6 +27,11 @@ func (a *App) sizeOnDisk(file string) int64 {
 
 // importFile replaces whatever files the items have, better or not, but overwrites no other. d may be nil.
 func (a *App) importFile(source string, items []*item, tr traits, d *download, mode string) {
+	a.importAs(baseName(source), source, items, tr, d, mode)
+}
+
+// importAs is importFile for a file that is to be known by another name than its own.
+func (a *App) importAs(sceneName, source string, items []*item, tr traits, d *download, mode string) {
 	t, size := items[0].title, a.sizeOnDisk(source)
 	// A file that is in the title's folder already is taken where it lies.
 	relative, inPlace := strings.CutPrefix(source, t.path+"/")
@@ -45,7 +50,9 @@ func (a *App) importFile(source string, items []*item, tr traits, d *download, m
 		a.attach(items, f)
 		return
 	}
-	f.relativePath, f.sceneName = a.properPath(items, tr.quality), baseName(source)
+	f.relativePath = a.properPath(items, tr.quality)
+	f.sceneName = sceneName
+	f.fromPack = d != nil && isPack(d.items)
 	if _, taken := a.Disk().Size(t.path + "/" + f.relativePath); taken {
 		return
 	}
@@ -142,7 +149,7 @@ type importResource struct {
 
 func (a *App) renderImport(source string, t *title, items []*item, tr traits, reasons []string) importResource {
 	out := importResource{
-		Path: source, formats: tr.formats(), ReleaseGroup: tr.group, Quality: tr.quality, Languages: tr.languages, IndexerFlags: tr.indexerFlags,
+		Path: source, formats: a.formats(tr), ReleaseGroup: tr.group, Quality: tr.quality, Languages: tr.languages, IndexerFlags: tr.indexerFlags,
 		Rejections: servarr.Map(reasons, func(reason string) object { return object{"reason": reason, "type": "permanent"} }),
 	}
 	if !a.tv {
@@ -154,6 +161,9 @@ func (a *App) renderImport(source string, t *title, items []*item, tr traits, re
 	out.Episodes, out.ReleaseType = servarr.Map(items, a.renderEpisode), releaseType(items)
 	if t != nil {
 		out.Series = a.renderSeries(t, embedded)
+	} else {
+		out.Episodes = nil
+		out.formats = a.formats(traits{})
 	}
 	if len(items) > 0 {
 		out.SeasonNumber = &items[0].season
@@ -198,7 +208,7 @@ func (a *App) videosUnder(folder string) []string {
 // scanLibrary lists a title's own files, then the videos in its folder that it does not know.
 func (a *App) scanLibrary(t *title, seasons []int) []importResource {
 	rows, strays := []importResource{}, a.videosUnder(t.path)
-	for _, f := range t.files() {
+	for _, f := range oldestFirst(t.files()) {
 		strays = slices.DeleteFunc(strays, func(file string) bool { return file == f.path() })
 		if a.tv && !servarr.Allows(seasons, f.items()[0].season) {
 			continue
@@ -208,6 +218,9 @@ func (a *App) scanLibrary(t *title, seasons []int) []importResource {
 			row.EpisodeFileID = f.id
 		} else {
 			row.MovieFileID = f.id
+		}
+		if a.tv {
+			row.ReleaseType = f.releaseType()
 		}
 		row.Name = ""
 		rows = append(rows, row)
@@ -235,7 +248,7 @@ func (a *App) scanFolder(r *request) []importResource {
 		if d.status != "completed" {
 			panic(servarr.NullReference())
 		}
-		if folder = d.outputPath(); len(d.items) > 0 {
+		if folder = a.reportedPath(d); len(d.items) > 0 {
 			known = d.items[0].title
 		}
 	}
@@ -277,7 +290,10 @@ func (a *App) scanFolder(r *request) []importResource {
 func (a *App) fileTraits(source string, t *title, d *download) traits {
 	tr := a.parseTraits(baseName(source), t)
 	if tr.quality.Quality.ID == 0 && t != nil && d != nil {
-		return a.parseTraits(d.Title, t)
+		tr = a.parseTraits(d.Title, t)
+	}
+	if t != nil && d != nil && d.audio != nil {
+		tr.languages = d.audio
 	}
 	return tr
 }

@@ -157,6 +157,7 @@ func (a *App) addTitle(r *request) reply {
 		t.monitored = false
 	}
 	a.insert(t)
+	a.addCollectionOf(t)
 	a.Push("Refresh"+a.model, "unspecified", a.selection(t))
 	return servarr.Created(a.renderTitle(t, complete))
 }
@@ -209,6 +210,9 @@ func (a *App) updateTitle(r *request) reply {
 	t := a.title(id)
 	if moveFiles {
 		a.Push("Move"+a.model, "manual", moveArgs{a.owner(t), t.path, in.Path})
+	}
+	if a.tv && in.SeriesType != t.seriesType {
+		a.Push("RefreshSeries", "unspecified", a.selection(t))
 	}
 	t.assign(in)
 	return servarr.Accepted(a.renderTitle(t, complete))

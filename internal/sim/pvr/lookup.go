@@ -44,6 +44,9 @@ func (a *App) candidate(m *metadata) *title {
 
 func (a *App) routeLookup() {
 	a.Route("GET "+a.noun+"/lookup", func(r *request) reply {
+		if a.outages.metadataDown {
+			panic(servarr.Exception(http.StatusServiceUnavailable, "Search for '%s' failed. Unable to communicate with %s.", r.String("term"), a.word("SkyHook", "RadarrAPI")))
+		}
 		return servarr.OK(servarr.Map(a.lookUp(r.String("term")), func(m *metadata) any {
 			return a.renderTitle(cmp.Or(a.byExternal[m.externalID], a.candidate(m)), lookedUp)
 		}))

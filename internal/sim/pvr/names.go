@@ -3,6 +3,7 @@ package pvr
 import (
 	"fmt"
 	"path"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -25,8 +26,10 @@ func words(name string) []string {
 		}
 		return r
 	}, name)
-	return strings.FieldsFunc(plain, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	return strings.FieldsFunc(plain, isSeparator)
 }
+
+func isSeparator(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
 
 func cleanTitle(name string) string {
 	var b strings.Builder
@@ -39,7 +42,8 @@ func cleanTitle(name string) string {
 }
 
 func sortTitle(name string) string {
-	parts := words(strings.ToLower(name))
+	// Accents stay.
+	parts := strings.FieldsFunc(strings.ToLower(strings.ReplaceAll(name, "'", "")), isSeparator)
 	if len(parts) > 1 && slices.Contains([]string{"a", "an", "the"}, parts[0]) {
 		parts = parts[1:]
 	}
@@ -138,7 +142,9 @@ func releaseType(items []*item) string {
 
 func baseName(file string) string { return strings.TrimSuffix(path.Base(file), path.Ext(file)) }
 
-// parseTraits reads the quality and the group from a release's or a file's name.
+var groupPattern = regexp.MustCompile(`(?:[xH]26[45]|HEVC)-([^.]+)`)
+
+// parseTraits reads the quality, the language and the group from a release's or a file's name.
 func (a *App) parseTraits(name string, t *title) traits {
 	parsed := traits{quality: a.quality(0), languages: []language{{0, "Unknown"}}}
 	if t != nil {
@@ -149,10 +155,26 @@ func (a *App) parseTraits(name string, t *title) traits {
 			parsed.quality = q
 		}
 	}
+	switch {
+	case strings.Contains(name, ".DVD."):
+		parsed.quality = a.quality(dvd)
+	case !a.tv && strings.Contains(name, ".HDCAM."):
+		parsed.quality = a.quality(cam)
+	case !a.tv && strings.Contains(name, ".2160p.BluRay.REMUX."):
+		parsed.quality = a.quality(remux2160)
+	}
 	if strings.Contains(name, ".PROPER.") {
 		parsed.quality.Revision.Version = 2
 	}
-	_, parsed.group, _ = strings.Cut(name, "x264-")
+
+	for _, l := range a.languages {
+		if strings.Contains(name, "."+strings.ToUpper(l.Name)+".") {
+			parsed.languages = []language{l}
+		}
+	}
+	if match := groupPattern.FindStringSubmatch(name); match != nil {
+		parsed.group = match[1]
+	}
 	return parsed
 }
 
@@ -188,6 +210,7 @@ func (a *App) parseItems(name string, t *title) []*item {
 		if season, first, ok := scanEpisode(word); ok {
 			last := first
 			_, _ = fmt.Sscanf(parts[i+1], "E%d", &last)
+			_, _ = fmt.Sscanf(word, "S%dE%dE%d", &season, &first, &last)
 			return servarr.Filter(t.season(season), func(e *item) bool { return e.number >= first && e.number <= last })
 		}
 	}

@@ -23,8 +23,9 @@ type outages struct {
 	brokenIndexers  []int
 	indexerFailures map[int]time.Time
 	// healthReads counts the looks at the app's health since the last failure.
-	healthReads int
-	clientsDown bool
+	healthReads  int
+	clientsDown  bool
+	metadataDown bool
 }
 
 // BreakIndexers has these indexers, and no others, fail from now on. The app finds out at its next search.
@@ -32,10 +33,15 @@ func (a *App) BreakIndexers(ids ...int) {
 	a.Locked(func() { a.outages.brokenIndexers = ids })
 }
 
-// SetClientsDown has the download clients refuse connections. A grab is then a 500,
-// and a search that approves a release completes without queueing anything.
+// SetClientsDown has the download clients refuse connections. Their downloads then vanish from
+// the queue, a grab is a 500, and a search that approves a release completes without queueing anything.
 func (a *App) SetClientsDown(down bool) {
 	a.Locked(func() { a.outages.clientsDown = down })
+}
+
+// SetMetadataDown has the metadata service fail, so that a lookup is a 503.
+func (a *App) SetMetadataDown(down bool) {
+	a.Locked(func() { a.outages.metadataDown = down })
 }
 
 func (a *App) backedOff(ix servarr.Indexer) bool {
@@ -68,11 +74,8 @@ func (a *App) askIndexers() (answering []int, asked bool) {
 // withOutages lays the warnings of what is down over the app's others. Each check has one warning at most.
 func (a *App) withOutages(warnings []object) []object {
 	report := func(source, severity, message, help string) {
-		warning := a.Health(source, severity, message)
-		warning["wikiUrl"] = "https://wiki.servarr.com/" + a.word("sonarr", "radarr") + "/system#" + help
-
 		warnings = slices.DeleteFunc(warnings, func(other object) bool { return other["source"] == source })
-		warnings = append(warnings, warning)
+		warnings = append(warnings, a.check(source, severity, message, help))
 	}
 
 	const unavailable = "indexers-are-unavailable-due-to-failures"

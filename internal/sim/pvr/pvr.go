@@ -29,9 +29,16 @@ type App struct {
 	// noun is "series" or "movie", and model the same with a capital.
 	noun, model string
 
-	qualities       []quality
-	languages       []language
-	profiles        []profile
+	qualities []quality
+	languages []language
+	profiles  []profile
+	// format is the one custom format, or nil.
+	format         *customFormat
+	releaseProfile releaseProfile
+	// importCategory is where qBittorrent is to move what has been imported, or "".
+	importCategory string
+	// warnings are the health checks' complaints that nothing in the simulated world causes.
+	warnings        []object
 	roots           []string
 	pathMappings    []object
 	downloadConfig  object
@@ -52,6 +59,8 @@ type App struct {
 	handed  []*download
 	storage storage
 	outages outages
+	// stock, if set, is all that the indexers have, in place of generated releases.
+	stock []*release
 
 	last struct{ title, item, file, event, blocked, download int }
 }
@@ -81,9 +90,11 @@ type metadata struct {
 	numbering string
 	ended     bool
 	seasons   []season
+	// episodeName, if set, replaces the invented names.
+	episodeName func(season, number int) string
 }
 
-// season is a run of weekly episodes.
+// season is a run of episodes, which are weekly unless the series is daily.
 type season struct {
 	number, episodes int
 	premiere         time.Time
@@ -132,6 +143,8 @@ type file struct {
 	added        time.Time
 	sceneName    string
 	edition      string
+	// fromPack is set if it came in a season pack.
+	fromPack bool
 	// probed, if set, changes what the app found inside it.
 	probed func(*MediaInfo)
 	traits

@@ -60,8 +60,11 @@ const (
 	// Languages are numbered from 0. The apps agree up to Czech.
 	sharedLanguages = "Unknown,English,French,Spanish,German,Italian,Danish,Dutch,Japanese,Icelandic,Chinese,Russian," +
 		"Polish,Vietnamese,Swedish,Norwegian,Finnish,Turkish,Portuguese,Flemish,Greek,Korean,Hungarian,Hebrew,Lithuanian,Czech,"
-	sonarrLanguages = sharedLanguages + "Arabic,Hindi,Bulgarian,Malayalam,Ukrainian,Slovak,Thai,Portuguese (Brazil),Spanish (Latino),Romanian"
-	radarrLanguages = sharedLanguages + "Hindi,Romanian,Thai,Bulgarian,Portuguese (Brazil),Arabic,Ukrainian,Persian,Bengali,Slovak"
+	sonarrLanguages = sharedLanguages + "Arabic,Hindi,Bulgarian,Malayalam,Ukrainian,Slovak,Thai,Portuguese (Brazil),Spanish (Latino),Romanian," +
+		"Latvian,Persian,Catalan,Croatian,Serbian,Bosnian,Estonian,Tamil,Indonesian,Macedonian,Slovenian"
+	radarrLanguages = sharedLanguages + "Hindi,Romanian,Thai,Bulgarian,Portuguese (Brazil),Arabic,Ukrainian,Persian,Bengali,Slovak," +
+		"Latvian,Spanish (Latino),Catalan,Croatian,Serbian,Bosnian,Estonian,Tamil,Indonesian,Telugu,Macedonian,Slovenian," +
+		"Malayalam,Kannada,Albanian,Afrikaans,Marathi,Tagalog,Urdu,Romansh,Mongolian,Georgian"
 )
 
 // The qualities that the seeds and searches use. Both apps give them these ids.
@@ -79,6 +82,12 @@ const (
 	bluray2160 = 19
 )
 
+// Only Radarr has these.
+const (
+	cam       = 25
+	remux2160 = 31
+)
+
 const (
 	profileAny   = 1
 	profile1080  = 4
@@ -92,10 +101,12 @@ type profile struct {
 	upgrades                     bool
 	cutoff                       int
 	minResolution, maxResolution int
+	// except names the qualities between those resolutions that it does not allow.
+	except []string
 }
 
 func (p profile) allows(q quality) bool {
-	return q.ID != 0 && q.Resolution >= p.minResolution && q.Resolution <= p.maxResolution
+	return q.ID != 0 && q.Resolution >= p.minResolution && q.Resolution <= p.maxResolution && !slices.Contains(p.except, q.Name)
 }
 
 func (a *App) routeQualities() {
@@ -110,15 +121,19 @@ func (a *App) routeQualities() {
 		a.languages = []language{{-1, "Any"}}
 	}
 	a.languages = append(a.languages, language{-2, "Original"})
+	unknown := len(a.languages)
 	for id, name := range strings.Split(a.word(sonarrLanguages, radarrLanguages), ",") {
 		a.languages = append(a.languages, language{id, name})
 	}
+	slices.SortFunc(a.languages[unknown+1:], func(x, y language) int { return strings.Compare(x.Name, y.Name) })
+
 	a.profiles = []profile{
-		{profileAny, "Any", false, sdtv, 0, 2160},
-		{profile1080, "HD-1080p", true, web1080, 1080, 1080},
-		{profileUltra, "Ultra-HD", true, web2160, 2160, 2160},
-		{profileHD, "HD - 720p/1080p", true, bluray1080, 720, 1080},
+		{id: profileAny, name: "Any", cutoff: sdtv, maxResolution: 2160},
+		{id: profile1080, name: "HD-1080p", upgrades: true, cutoff: web1080, minResolution: 1080, maxResolution: 1080},
+		{id: profileUltra, name: "Ultra-HD", upgrades: true, cutoff: web2160, minResolution: 2160, maxResolution: 2160},
+		{id: profileHD, name: "HD - 720p/1080p", upgrades: true, cutoff: bluray1080, minResolution: 720, maxResolution: 1080},
 	}
+	a.format = &customFormat{name: formatName, rule: "Lantern", group: formatGroup, score: formatScore}
 
 	a.ServeList("qualityprofile", func() []object { return servarr.Map(a.profiles, a.renderProfile) })
 	a.ServeList("qualitydefinition", func() []object {
@@ -190,9 +205,15 @@ func (a *App) profile(id int) (profile, bool) {
 	return profile{}, false
 }
 
+// belowCutoff takes the worst quality that a profile allows for the cutoff of one that forbids upgrades.
 func (a *App) belowCutoff(t *title, q qualityModel) bool {
 	p, _ := a.profile(t.profileID)
-	return p.upgrades && a.weight(q.Quality.ID) < a.weight(p.cutoff)
+
+	cutoff := p.cutoff
+	if !p.upgrades {
+		cutoff = a.qualities[slices.IndexFunc(a.qualities, p.allows)].ID
+	}
+	return a.weight(q.Quality.ID) < a.weight(cutoff)
 }
 
 func (a *App) renderProfile(p profile) object {
@@ -218,7 +239,10 @@ func (a *App) renderProfile(p profile) object {
 	out := object{
 		"id": p.id, "name": p.name, "upgradeAllowed": p.upgrades, "cutoff": cutoff, "items": entries,
 		"minFormatScore": 0, "cutoffFormatScore": 0, "minUpgradeFormatScore": 1,
-		"formatItems": []object{{"format": 1, "name": formatName, "score": formatScore}},
+		"formatItems": []object{},
+	}
+	if a.format != nil {
+		out["formatItems"] = []object{{"format": 1, "name": a.format.name, "score": a.format.score}}
 	}
 	if !a.tv {
 		out["language"] = language{-2, "Original"}
@@ -226,7 +250,13 @@ func (a *App) renderProfile(p profile) object {
 	return out
 }
 
-// The one custom format matches one release group.
+// customFormat matches one release group, by a rule of that name.
+type customFormat struct {
+	name, rule, group string
+	score             int
+}
+
+// The seeded custom format.
 const (
 	formatName  = "Trusted Group"
 	formatGroup = "LANTERN"
@@ -239,9 +269,9 @@ type formats struct {
 	CustomFormatScore int      `json:"customFormatScore"`
 }
 
-func (t traits) formats() formats {
-	if t.group == formatGroup {
-		return formats{[]object{{"id": 1, "name": formatName}}, formatScore}
+func (a *App) formats(t traits) formats {
+	if a.format != nil && t.group == a.format.group {
+		return formats{CustomFormats: []object{{"id": 1, "name": a.format.name}}, CustomFormatScore: a.format.score}
 	}
 	return formats{CustomFormats: []object{}}
 }

@@ -1,6 +1,7 @@
 package pvr
 
 import (
+	"cmp"
 	"fmt"
 	"hash/crc32"
 	"math"
@@ -22,7 +23,7 @@ func hash31(text string) int { return int(crc32.ChecksumIEEE([]byte(text)) & mat
 
 func (a *App) queueRows() (rows []queueRow) {
 	for _, d := range a.downloads {
-		if d.hidden || d.status == "completed" && !a.imports() {
+		if d.hidden || d.status == "completed" && !a.imports() || a.outages.clientsDown && !d.pending() {
 			continue
 		}
 		key := d.downloadID + d.GUID
@@ -50,6 +51,26 @@ func (r queueRow) titleID() int {
 		return 0
 	}
 	return r.item.title.id
+}
+
+// fileID is the item's file as the queue shows it, or 0.
+func (r queueRow) fileID() int {
+	shown, done := r.filesWhenDone[r.item]
+	if !done && r.item != nil {
+		shown = r.item.file
+	}
+
+	if shown == nil {
+		return 0
+	}
+	return shown.id
+}
+
+func (d *download) progress() float64 {
+	if d.Size == 0 {
+		return 0
+	}
+	return 1 - float64(d.left)/float64(d.Size)
 }
 
 // timeLeft is negative when nobody can tell.
@@ -93,7 +114,7 @@ type queueResource struct {
 func (a *App) queueRenderer(r *request) func(queueRow) queueResource {
 	return func(row queueRow) queueResource {
 		out := queueResource{
-			ID: row.id, Languages: row.languages, Quality: row.quality, formats: row.formats(), Size: row.Size, Sizeleft: row.left,
+			ID: row.id, Languages: row.languages, Quality: row.quality, formats: a.formats(row.traits), Size: row.Size, Sizeleft: row.left,
 			Title: row.Title, Status: row.status, TrackedDownloadStatus: row.verdict, TrackedDownloadState: row.state,
 			ErrorMessage: row.errorMessage, DownloadID: row.downloadID, Protocol: row.Protocol,
 		}
@@ -101,24 +122,23 @@ func (a *App) queueRenderer(r *request) func(queueRow) queueResource {
 			out.subject, out.Indexer, out.Added = a.subject(row.item, r), row.Indexer, row.added
 		}
 		if a.tv {
-			hasFile := row.item != nil && row.item.file != nil
-			if then, done := row.filesWhenDone[row.item]; done {
-				hasFile = then != nil
-			}
-			out.EpisodeHasFile = &hasFile
+			fileID := row.fileID()
+			out.EpisodeHasFile = new(fileID != 0)
 			if out.Episode != nil {
-				out.Episode.HasFile = hasFile
+				out.Episode.HasFile = fileID != 0
+				out.Episode.EpisodeFileID = fileID
 			}
 			if row.item != nil {
 				out.SeasonNumber = &row.item.season
 			}
 		}
 		if !row.pending() {
-			out.DownloadClient, out.HasPostImportCategory = row.client(), row.client() == torrentClient
+			out.DownloadClient = row.client()
+			out.HasPostImportCategory = row.client() == torrentClient && a.importCategory != ""
 			out.StatusMessages = append([]statusMessage{}, row.messages...)
 		}
 		if row.status == "completed" {
-			out.OutputPath = row.outputPath()
+			out.OutputPath = a.reportedPath(row.download)
 		}
 		if left := row.timeLeft(); left >= 0 {
 			out.Timeleft, out.EstimatedCompletionTime = servarr.TimeSpan(left), a.Now().Add(left)
@@ -170,7 +190,7 @@ func (a *App) routeQueue() {
 		if !d.pending() {
 			panic(servarr.NotFound())
 		}
-		a.grab(&d.release, "Rss")
+		a.grab(&d.release, d.source)
 		return servarr.OK(object{})
 	})
 }
@@ -186,6 +206,12 @@ func (a *App) pageQueue(r *request) reply {
 	// A page past the end becomes the last full one.
 	if page.PageSize > 0 && (page.Page-1)*page.PageSize >= len(rows) {
 		page.Page = max(len(rows)/page.PageSize, 1)
+	}
+
+	// In either direction, the furthest along come first among rows that sort alike.
+	slices.SortStableFunc(rows, func(x, y queueRow) int { return cmp.Compare(y.progress(), x.progress()) })
+	if page.SortDirection == "descending" {
+		slices.Reverse(rows)
 	}
 	return servarr.Paged(page, rows, a.queueRenderer(r),
 		// Unsigned, an unknown time sorts last.
@@ -215,6 +241,8 @@ func (a *App) dequeue(d *download, r *request) {
 		a.removeWithData(d)
 	case changeCategory && d.client() == usenetClient:
 		panic(servarr.Crash("%s does not support marking items as imported", usenetClient))
+	case changeCategory && a.importCategory == "":
+		d.hidden = true
 	case changeCategory:
 		a.untrack(d)
 	case len(d.items) == 0:

@@ -2,7 +2,6 @@ package pvr
 
 import (
 	"cmp"
-	"fmt"
 	"net/http"
 	"slices"
 	"strconv"
@@ -21,6 +20,8 @@ type release struct {
 	// items is empty when the app cannot tell what the release is of.
 	items      []*item
 	rejections []string
+	// gone is set if the indexer lists it but cannot deliver it.
+	gone bool
 }
 
 func (a *App) newRelease(items []*item, qualityID int, group string, ix servarr.Indexer, age time.Duration, seeders int) *release {
@@ -49,6 +50,10 @@ func (a *App) findReleases(items []*item) []*release {
 	}
 	barren := t.scarce || a.tv && !a.passed(items[len(items)-1].airs) || !a.tv && a.movieStatus(t.metadata) != "released"
 	queued := servarr.Filter(a.downloads, func(d *download) bool { return !d.failed && overlap(d.items, items) })
+	if a.stock != nil {
+		return a.stocked(items, queued)
+	}
+
 	var found []*release
 	for q, qualityID := range []int{bluray2160, web2160, bluray1080, web1080, webRip1080, bluray720, web720, hdtv720, dvd} {
 		for g, group := range []string{formatGroup, "HARBOUR", "REEL", "MOTH"} {
@@ -57,7 +62,7 @@ func (a *App) findReleases(items []*item) []*release {
 				seeders = 0
 			}
 			r := a.newRelease(items, qualityID, group, sources[g%3], time.Duration(n*n+3)*time.Hour, seeders)
-			a.judge(r, queued)
+			a.judge(r, items, queued)
 			if barren && r.Protocol == "usenet" {
 				r.rejections = append(r.rejections, "Sample")
 			}
@@ -67,52 +72,13 @@ func (a *App) findReleases(items []*item) []*release {
 
 	dead := a.newRelease(items, sdtv, deadGroup, sources[1], 900*day, 0)
 	dead.rejections = []string{"Invalid torrent file at " + dead.DownloadURL}
+	dead.gone = true
 	stray := &release{
 		Listing:    sources[2].List("Unrelated.Home.Video.2011.720p.HDTV.x264-STRAY", gib, a.Now(), 400*day, 3),
 		rejections: []string{a.word("Unknown Series", "Unknown Movie. Unable to identify correct movie using release name.")},
 	}
 	stray.traits = a.parseTraits(stray.Title, nil)
 	return append(found, dead, stray)
-}
-
-func (a *App) judge(r *release, queued []*download) {
-	reject := func(format string, args ...any) {
-		if reason := fmt.Sprintf(format, args...); !slices.Contains(r.rejections, reason) {
-			r.rejections = append(r.rejections, reason)
-		}
-	}
-	t := r.items[0].title
-	compare := func(what string, held qualityModel) {
-		if !a.belowCutoff(t, held) {
-			reject("%s meets cutoff: %s", what, held.Quality.Name)
-		} else if a.weight(held.Quality.ID) >= a.weight(r.quality.Quality.ID) {
-			reject("%s is of equal or higher preference: %s v%d", strings.Replace(what, "file", "file on disk", 1), held.Quality.Name, held.Revision.Version)
-		}
-	}
-	if reason := numberingRejection(r.items); reason != "" {
-		reject("%s", reason)
-	}
-	if p, _ := a.profile(t.profileID); !p.allows(r.quality.Quality) {
-		reject("%s is not wanted in profile", r.quality.Quality.Name)
-	}
-	if r.Seeders != nil && *r.Seeders == 0 {
-		reject("Not enough seeders: 0. Minimum seeders: 1")
-	}
-	for _, b := range a.blocklist {
-		if b.sourceTitle == r.Title {
-			reject("Release is blocklisted")
-		}
-	}
-	for _, i := range r.items {
-		if i.file != nil {
-			compare("Existing file", i.file.quality)
-		}
-	}
-	for _, d := range queued {
-		if !d.pending() {
-			compare("Release in queue", d.quality)
-		}
-	}
 }
 
 // searchIndexers is any search, interactive or not. A failing indexer only adds nothing to it.
@@ -132,7 +98,11 @@ func (a *App) search(items []*item) int {
 		return 0
 	}
 
-	a.grab(found[best], "UserInvokedSearch")
+	source := "Search"
+	if a.RunsByHand() {
+		source = "UserInvokedSearch"
+	}
+	a.grab(found[best], source)
 	return 1
 }
 
@@ -141,6 +111,19 @@ func (a *App) noteSearch(items []*item) {
 		i.lastSearch = a.Now()
 		i.title.changed()
 	}
+}
+
+// stocked judges the stock's releases that hold any of the items.
+func (a *App) stocked(items []*item, queued []*download) (found []*release) {
+	for _, listed := range a.stock {
+		if r := *listed; overlap(r.items, items) {
+			a.judge(&r, items, queued)
+			found = append(found, &r)
+		}
+	}
+
+	slices.SortStableFunc(found, func(x, y *release) int { return a.weight(y.quality.Quality.ID) - a.weight(x.quality.Quality.ID) })
+	return found
 }
 
 func (a *App) routeReleases() {
@@ -224,7 +207,7 @@ func (a *App) grabRelease(r *request) reply {
 	default:
 		panic(servarr.Exception(http.StatusNotFound, "Unable to find matching %s, will need to be manually provided", a.word("series and episodes", "movie")))
 	}
-	if chosen.group == deadGroup {
+	if chosen.gone {
 		panic(servarr.Exception(http.StatusConflict, "Getting release from indexer failed"))
 	}
 	if a.outages.clientsDown {
@@ -232,10 +215,17 @@ func (a *App) grabRelease(r *request) reply {
 	}
 	a.grab(&chosen, "InteractiveSearch")
 	// The answer is the request with defaults filled in. It says nothing about the grab.
-	return servarr.OK(object{
+	answer := object{
 		"guid": in.GUID, "indexerId": in.IndexerID, "approved": false, "rejected": false, "temporarilyRejected": false,
 		"downloadAllowed": false, "size": 0, "age": 0, "protocol": "unknown", "publishDate": time.Time{},
-	})
+	}
+	for name := range strings.FieldsSeq("ageMinutes customFormatScore " + a.word("indexerFlags seasonNumber tvdbId", "imdbId tmdbId")) {
+		answer[name] = 0
+	}
+	if a.tv {
+		answer["fullSeason"] = false
+	}
+	return servarr.OK(answer)
 }
 
 type releaseResource struct {
@@ -286,7 +276,7 @@ type movieRelease struct {
 func (a *App) renderRelease(r *release, position int) releaseResource {
 	mapped := len(r.items) > 0
 	out := releaseResource{
-		Listing: r.Listing, formats: r.formats(), Quality: r.quality, QualityWeight: a.weight(r.quality.Quality.ID)*100 + r.quality.Revision.Version,
+		Listing: r.Listing, formats: a.formats(r.traits), Quality: r.quality, QualityWeight: a.weight(r.quality.Quality.ID)*100 + r.quality.Revision.Version,
 		ReleaseGroup: r.group, Languages: r.languages, Approved: len(r.rejections) == 0, Rejected: len(r.rejections) > 0,
 		Rejections: append([]string{}, r.rejections...), DownloadAllowed: mapped, ReleaseWeight: position,
 	}

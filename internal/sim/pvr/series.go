@@ -86,7 +86,12 @@ func (a *App) tally(items []*item) *statistics {
 	return s
 }
 
-func (s season) airs(number int) time.Time { return s.premiere.AddDate(0, 0, 7*(number-1)) }
+func (m *metadata) airs(s season, number int) time.Time {
+	if m.numbering == daily {
+		return s.premiere.AddDate(0, 0, number-1)
+	}
+	return s.premiere.AddDate(0, 0, 7*(number-1))
+}
 
 func (a *App) renderSeries(t *title, v view) *seriesResource {
 	first, last := t.seasons[slices.IndexFunc(t.seasons, func(s season) bool { return s.number > 0 })], t.seasons[len(t.seasons)-1]
@@ -96,7 +101,7 @@ func (a *App) renderSeries(t *title, v view) *seriesResource {
 		Ended:         t.ended, Network: pick(networks, t.externalID), AirTime: last.premiere.Add(networkOffset).Format("15:04"),
 		Seasons: []seasonResource{}, SeasonFolder: t.seasonFolder, MonitorNewItems: t.monitorNewItems, SeriesType: t.seriesType,
 		TvdbID: t.externalID, TmdbID: t.externalID + seriesTMDBOffset, Ratings: rating{Votes: imdb.Votes, Value: imdb.Value}, LanguageProfileID: 1,
-		FirstAired: first.premiere.Truncate(day), LastAired: last.airs(last.episodes).Truncate(day),
+		FirstAired: first.premiere.Truncate(day), LastAired: t.airs(last, last.episodes).Truncate(day),
 	}
 	out.Status, out.TitleSlug = "continuing", strings.Join(words(strings.ToLower(t.name)), "-")
 	if t.ended {

@@ -37,13 +37,7 @@ func (a *App) routeSettings() {
 	a.ServeSettings("config/downloadclient", a.downloadConfig)
 	a.ServeSettings("config/mediamanagement", a.mediaManagement)
 
-	a.Route("GET health", func(*request) reply {
-		return servarr.OK(a.withOutages([]object{
-			a.Health("IndexerStatusCheck", "warning", "Indexers unavailable due to failures: Night Owl (Prowlarr)"),
-			a.Health("DownloadClientCheck", "error", "Unable to communicate with Seedbox. Connection refused: http://"+
-				host.SecretUsername+":"+host.SecretPassword+"@"+host.SecretHost+":9091/transmission/rpc"),
-		}))
-	})
+	a.routeHealth()
 	a.routeProviders()
 	a.routeRules()
 }
@@ -78,6 +72,7 @@ func (a *App) routeProviders() {
 		return append(list, provider(4, "Night Owl (Prowlarr)", "TorrentRssIndexer", own("torrent", false),
 			plain("baseUrl", "https://tracker.example/rss?passkey="+host.SecretPasskey), plain("cookie", "uid="+host.SecretCookie)))
 	})
+	a.importCategory = "imported"
 	a.ServeList("downloadclient", func() []object {
 		own := func(protocol string, priority int) object {
 			return object{"enable": true, "protocol": protocol, "priority": priority, "removeCompletedDownloads": true, "removeFailedDownloads": true}
@@ -86,7 +81,7 @@ func (a *App) routeProviders() {
 		return []object{
 			provider(1, torrentClient, "QBittorrent", own("torrent", 1), host, plain("port", 8080), plain("useSsl", false),
 				servarr.Username(), masked("password", "password"), category,
-				plain(a.word("tvImportedCategory", "movieImportedCategory"), "imported"), plain("initialState", 0), plain("sequentialOrder", false)),
+				plain(a.word("tvImportedCategory", "movieImportedCategory"), a.importCategory), plain("initialState", 0), plain("sequentialOrder", false)),
 			provider(2, usenetClient, "Sabnzbd", own("usenet", 1), host, plain("port", 8085), plain("useSsl", false), masked("apiKey", "apiKey"), category),
 			provider(3, "Seedbox", "Transmission", own("torrent", 2), host, plain("port", 9091), servarr.Username(), masked("password", "password"), plain("addPaused", false)),
 		}
@@ -109,15 +104,22 @@ func (a *App) routeProviders() {
 	})
 }
 
+// releaseProfile rejects the releases whose names have one of its terms.
+type releaseProfile struct {
+	name    string
+	ignored []string
+}
+
 func (a *App) routeRules() {
 	a.ServeList("customformat", func() []object {
-		return []object{{"id": 1, "name": formatName, "includeCustomFormatWhenRenaming": false, "specifications": []object{{
-			"name": "Lantern", "implementation": "ReleaseGroupSpecification", "implementationName": "Release Group",
-			"negate": false, "required": true, "fields": []servarr.Field{servarr.Plain("value", "^"+formatGroup+"$")},
+		return []object{{"id": 1, "name": a.format.name, "includeCustomFormatWhenRenaming": false, "specifications": []object{{
+			"name": a.format.rule, "implementation": "ReleaseGroupSpecification", "implementationName": "Release Group",
+			"negate": false, "required": false, "fields": []servarr.Field{servarr.Plain("value", "^"+a.format.group+"$")},
 		}}}}
 	})
+	a.releaseProfile = releaseProfile{name: "No burned-in subtitles", ignored: []string{"hardsub"}}
 	a.ServeList("releaseprofile", func() []object {
-		return []object{{"id": 1, "name": "No burned-in subtitles", "enabled": true, "required": []string{}, "ignored": []string{"hardsub"}, "indexerId": 0, "tags": []int{}}}
+		return []object{{"id": 1, "name": a.releaseProfile.name, "enabled": true, "required": []string{}, "ignored": a.releaseProfile.ignored, "indexerId": 0, "tags": []int{}}}
 	})
 	a.ServeList("delayprofile", func() []object {
 		return []object{{

@@ -122,7 +122,7 @@ func (a *App) hinder(d *download, plight Plight) {
 	switch plight {
 	case Executable:
 		holdsOnly(".exe")
-		d.warn("importPending", "Caution: Found executable file")
+		d.warn("importPending", "Caution: Found executable file with extension: '.exe'")
 	case DangerousFile:
 		holdsOnly(".mkv.lnk")
 		d.warn("importPending", "Caution: Found potentially dangerous file with extension: .lnk")

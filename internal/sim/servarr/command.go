@@ -37,6 +37,8 @@ type command struct {
 type commandQueue struct {
 	kinds map[string]commandKind
 	all   []*command // a command's id is its position, from 1
+	// running is the command that is acting now, if any.
+	running *command
 }
 
 // Define teaches the app a command. The fields of A are its arguments, in the order the app
@@ -73,6 +75,11 @@ func (a *App) SeedCommand(name string) {
 	c := a.push(kind, "scheduled", kind.decode([]byte("{}")))
 	at := a.Now().Add(-time.Minute)
 	c.status, c.queued, c.started, c.ended = "completed", at, at, at.Add(2*time.Second)
+}
+
+// RunsByHand tells a command whether it was posted to the API, or the app started it.
+func (a *App) RunsByHand() bool {
+	return a.commands.running != nil && a.commands.running.trigger == "manual"
 }
 
 func (c *command) active() bool { return !c.cancelled && c.ended.IsZero() }
@@ -156,6 +163,9 @@ func (a *App) stepCommands() bool {
 }
 
 func (a *App) finish(c *command) {
+	a.commands.running = c
+	defer func() { a.commands.running = nil }()
+
 	c.status = "completed"
 	if fault := catch(func() { c.message = c.kind.run(c.args) }); fault != nil {
 		c.status, c.message, c.exception = "failed", "Failed", stackTrace(fault.message)
@@ -178,6 +188,8 @@ func (a *App) routeCommands() {
 	a.DefineChores("CheckHealth", "Housekeeping", "MessagingCleanup")
 	a.Route("GET command", func(*Request) Reply {
 		listed := Filter(a.commands.all, func(c *command) bool { return !c.cancelled && !a.endedBefore(c, commandMemory) })
+		urgent := Filter(listed, (*command).urgent)
+		listed = append(urgent, slices.DeleteFunc(listed, (*command).urgent)...)
 		order := []string{"started", "queued", "completed", "failed"}
 		slices.SortStableFunc(listed, func(x, y *command) int { return slices.Index(order, x.status) - slices.Index(order, y.status) })
 		return OK(Map(listed, a.renderCommand))

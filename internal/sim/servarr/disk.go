@@ -11,7 +11,9 @@ import (
 type Disk struct {
 	files   map[string]int64
 	folders map[string]bool
-	Mounts  []Mount
+	// unreadable is a folder whose entries the folder browser cannot list.
+	unreadable string
+	Mounts     []Mount
 }
 
 // Mount is one file system. Its free space changes only through SetFreeSpace.

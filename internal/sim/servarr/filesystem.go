@@ -30,12 +30,18 @@ func (a *App) ServeFileSystem(beforeLook func()) {
 	})
 }
 
+// SetUnreadable closes one folder to the app, which then lists it as empty. With "" none is closed.
+func (a *App) SetUnreadable(folder string) { a.Locked(func() { a.disk.unreadable = folder }) }
+
 // listFolder takes a folder with its closing slash.
 func (a *App) listFolder(folder string, includeFiles bool) Object {
 	directories := []Object{}
 	files := []Object{}
 
 	isFolder := a.disk.Entries(folder)
+	if a.disk.unreadable+"/" == folder && folder != "/" {
+		isFolder = nil
+	}
 	for _, name := range slices.Sorted(maps.Keys(isFolder)) {
 		switch {
 		case isFolder[name]:

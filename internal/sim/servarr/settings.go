@@ -1,6 +1,7 @@
 package servarr
 
 import (
+	"encoding/json"
 	"maps"
 	"net/http"
 	"slices"
@@ -35,9 +36,11 @@ func Plain(name string, value any) Field {
 	return Field{Name: name, Label: splitWords(strings.ToUpper(name[:1]) + name[1:]), Value: value, Type: kind, Privacy: "normal"}
 }
 
+const mask = "********"
+
 // Masked is a stored secret, which reads as asterisks. privacy is "password" or "apiKey".
 func Masked(name, privacy string) Field {
-	f := Plain(name, "********")
+	f := Plain(name, mask)
 	f.Privacy = privacy
 	return f
 }
@@ -62,6 +65,27 @@ func Provider(id int, name, implementation string, own Object, fields ...Field) 
 	}
 	maps.Copy(provider, own)
 	return provider
+}
+
+// SavedProviders is how the app lists the providers that were posted to it: numbered, and with their secrets masked.
+func SavedProviders(posted ...Object) []Object {
+	saved := []Object{}
+
+	for i, provider := range posted {
+		var fields []Field
+		_ = json.Unmarshal(Encode(provider["fields"]), &fields) // What is no field is dropped.
+		for n, field := range fields {
+			if field.Value != nil && field.Value != "" && (field.Privacy == "password" || field.Privacy == "apiKey") {
+				fields[n].Value = mask
+			}
+		}
+
+		provider = maps.Clone(provider)
+		provider["id"] = i + 1
+		provider["fields"] = fields
+		saved = append(saved, provider)
+	}
+	return saved
 }
 
 // Discord is a notification whose webhook address, a secret, is not masked.
@@ -107,18 +131,23 @@ func (a *App) ServeSettings(path string, settings Object) {
 	})
 }
 
-// ServeTags serves the tags, numbered from 1. Creating one that exists returns it, unless the
+// ServeTags serves the tags, numbered from 1 and listed by label. Creating one that exists returns it, unless the
 // letter case differs: the apps look for the label as sent, and store it in lower case.
 func (a *App) ServeTags(labels ...string) {
 	a.tags = labels
 	render := func(label string) Object { return Object{"id": a.TagID(label), "label": label} }
 
-	a.ServeList("tag", func() []Object { return Map(a.tags, render) })
+	a.ServeList("tag", func() []Object { return Map(slices.Sorted(slices.Values(a.tags)), render) })
 	a.Route("POST tag", func(r *Request) Reply {
 		var body struct{ Label string }
 		r.Decode(&body)
 
 		label := strings.ToLower(body.Label)
+		if a.Name() == "Radarr" && strings.Trim(label, "abcdefghijklmnopqrstuvwxyz0123456789-") != "" {
+			var v Validation
+			v.Fail("Label", "RegularExpressionValidator", body.Label, "Allowed characters a-z, 0-9 and -")
+			v.Enforce()
+		}
 		if label != body.Label && slices.Contains(a.tags, label) {
 			panic(Exception(http.StatusConflict, "constraint failed\nUNIQUE constraint failed: Tags.Label"))
 		}
@@ -141,6 +170,9 @@ func (a *App) TagLabel(id int) string {
 	}
 	return a.tags[id-1]
 }
+
+// Records returns those of a read-only list. The caller holds the app's lock.
+func (a *App) Records(path string) []Object { return a.routes[path]["GET"](nil).Body.([]Object) }
 
 // Revise changes the records of a read-only list, such as health, rootfolder or downloadclient.
 func (a *App) Revise(path string, change func(records []Object) []Object) {

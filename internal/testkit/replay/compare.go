@@ -32,8 +32,8 @@ func brief(value any) string {
 type comparison struct {
 	fields      fieldSet
 	translation *translation
-	// untie puts the simulator's list in the recorded order, as far as a Difference allows.
-	untie      func(at place, got, want []any) []any
+	// align applies the differences that are about a list's rows and their order.
+	align      func(at place, got, want []any) (alignedGot, alignedWant []any)
 	mismatches []mismatch
 }
 
@@ -66,11 +66,11 @@ func (c *comparison) compareObjects(at place, got, want map[string]any, whole bo
 }
 
 func (c *comparison) compareLists(at place, got, want []any, whole bool) {
+	got, want = c.align(at, got, want)
 	if len(got) != len(want) {
 		c.mismatches = append(c.mismatches, mismatch{at: at.member("#"), got: len(got), want: len(want)})
 	}
 
-	got = c.untie(at, got, want)
 	for i := range min(len(got), len(want)) {
 		c.compare(at.item(i), got[i], want[i], whole)
 	}

@@ -24,8 +24,11 @@ type Difference struct {
 	// NotZero, with ValueOnly, also requires that neither value is zero or empty.
 	NotZero bool
 	// Ties makes it a difference in the order of the list at Field, and in nothing else.
-	Ties   *Ties
-	Reason string
+	Ties *Ties
+	// Without makes it a difference in the rows of the list at Field that have one of these
+	// values in a field. The other rows are compared.
+	Without map[string][]string
+	Reason  string
 }
 
 // Ties lets the neighbours in a list that the app ranks alike come in any order.
@@ -57,12 +60,47 @@ func (t Ties) order(rows []any) []int {
 	return indexes
 }
 
+// isAbout reports whether Field names the list at that place.
+func (d Difference) isAbout(list place) bool {
+	return list.is(d.Field) || d.Field == Body && list.field == ""
+}
+
+// align returns the simulator's list and the recorded one as Without and Ties let them be compared.
+func (d Difference) align(got, want []any) (alignedGot, alignedWant []any, differed bool) {
+	if d.Without != nil {
+		keptGot := slices.DeleteFunc(slices.Clone(got), d.leavesOut)
+		keptWant := slices.DeleteFunc(slices.Clone(want), d.leavesOut)
+		return keptGot, keptWant, len(got)-len(keptGot) != len(want)-len(keptWant)
+	}
+	if d.Ties == nil || len(got) != len(want) {
+		return got, want, false
+	}
+
+	gotOrder := d.Ties.order(got)
+	wantOrder := d.Ties.order(want)
+	untied := make([]any, len(got))
+	for rank, index := range wantOrder {
+		untied[index] = got[gotOrder[rank]]
+	}
+	return untied, want, !slices.Equal(gotOrder, wantOrder)
+}
+
+func (d Difference) leavesOut(row any) bool {
+	fields, _ := row.(map[string]any)
+	for name, values := range d.Without {
+		if slices.Contains(values, scalarText(fields[name])) {
+			return true
+		}
+	}
+	return false
+}
+
 func (d Difference) appliesTo(number int) bool {
 	return len(d.In) == 0 || slices.Contains(d.In, number)
 }
 
 func (d Difference) covers(number int, m mismatch) bool {
-	if !d.appliesTo(number) || d.Ties != nil {
+	if !d.appliesTo(number) || d.Ties != nil || d.Without != nil {
 		return false
 	}
 	if d.NotZero && (isZero(m.got) || isZero(m.want)) {

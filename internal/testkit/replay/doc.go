@@ -43,7 +43,8 @@
 //
 // A Difference covers everything inside its place. It may also name [Status], [Body], or the
 // length of a list, as "records.#" or ".#"; the items that both lists have are then still compared.
-// With [Ties] it allows only another order among rows that the app ranks alike.
+// With [Ties] it allows only another order among rows that the app ranks alike, and with
+// Without only other rows of some kind.
 //
 // # Ids and names
 //

@@ -56,6 +56,7 @@ func TestAStoryFailsOnWhatTheAdapterWouldNotice(t *testing.T) {
 	changed := func(old, with string) string { return strings.Replace(recorded, old, with, 1) }
 	title := Difference{In: []int{1}, Field: "title", Reason: "It is invented."}
 	anyTitle := Difference{Field: "title", ValueOnly: true, Reason: "It is invented."}
+	chores := Difference{Field: Body, Without: map[string][]string{"title": {"Chore"}}, Reason: "They come and go."}
 	anyYear := Difference{Field: "Year", ValueOnly: true, NotZero: true, Reason: "It is invented."}
 
 	for name, test := range map[string]struct {
@@ -85,6 +86,8 @@ func TestAStoryFailsOnWhatTheAdapterWouldNotice(t *testing.T) {
 		"another type":              {body: changed(`"A"`, `3`), difference: anyTitle, want: "title is 3"},
 		"another number":            {body: changed("1922", "1923"), difference: anyYear},
 		"zero for a number":         {body: changed("1922", "0"), difference: anyYear, want: "Year is 0"},
+		"a row of a listed kind":    {body: changed(`[`, `[{"title":"Chore"},`), difference: chores},
+		"a row of another kind":     {body: changed(`[`, `[{"title":"C"},`), difference: chores, want: ".# is 3"},
 		"no reason":                 {body: changed(`"A"`, `"C"`), difference: Difference{Field: "title"}, want: "no reason"},
 		"the body, with its status": {body: `[]`, status: http.StatusCreated, difference: Difference{Field: Body, Reason: "-"}, want: "is 201"},
 	} {

@@ -164,7 +164,7 @@ func (s *Story) play(recording Recording) {
 	c := comparison{
 		fields:      s.fields,
 		translation: s.translation,
-		untie:       func(at place, got, want []any) []any { return s.untie(recording.Number, at, got, want) },
+		align:       func(at place, got, want []any) ([]any, []any) { return s.align(recording.Number, at, got, want) },
 	}
 	if status == recording.Status {
 		c.compare(top, body, decode(recording.Body), false)
@@ -181,28 +181,19 @@ func (s *Story) play(recording Recording) {
 	}
 }
 
-func (s *Story) untie(number int, at place, got, want []any) []any {
+func (s *Story) align(number int, at place, got, want []any) (alignedGot, alignedWant []any) {
 	for i, difference := range s.config.Differences {
-		if difference.Ties == nil || !difference.appliesTo(number) || len(got) != len(want) {
-			continue
-		}
-		if !at.is(difference.Field) && (difference.Field != Body || at.field != "") {
+		if !difference.appliesTo(number) || !difference.isAbout(at) {
 			continue
 		}
 
-		gotOrder := difference.Ties.order(got)
-		wantOrder := difference.Ties.order(want)
-		if !slices.Equal(gotOrder, wantOrder) {
+		var differed bool
+		got, want, differed = difference.align(got, want)
+		if differed {
 			s.differed[i] = append(s.differed[i], number)
 		}
-
-		untied := make([]any, len(got))
-		for rank, index := range wantOrder {
-			untied[index] = got[gotOrder[rank]]
-		}
-		return untied
 	}
-	return got
+	return got, want
 }
 
 func (s *Story) isDeliberate(number int, m mismatch) bool {
