@@ -28,7 +28,7 @@ func TestFront(t *testing.T) {
 		{"GET", "/api/v3/tag" + key, 307, ""},
 		{"GET", "/arr/sonarr/wrong/api/v3/tag", 404, `{"status":404`},
 		{"GET", "/arr/sonarr/api/v3/exclusions/paged" + key, 404, ""},
-		{"GET", "/arr/sonarr/api/v3/TAG" + key, 200, `[{"id":1`},
+		{"GET", "/arr/sonarr/api/v3/TAG" + key, 200, `[{"id":3`},
 		{"PUT", "/arr/sonarr/api/v3/tag" + key, 405, ""},
 		{"POST", "/arr/sonarr/api/v3/command" + key, 415, `{"status":415`},
 	} {

@@ -159,6 +159,8 @@ func TestEveryRouteThatCanBeCapturedIsRead(t *testing.T) {
 			case "moviefile/{id}":
 				request.Path = "moviefile/14"
 			case "queue":
+				request.Query.Set("sortKey", "status")
+				request.Query.Set("sortDirection", "descending")
 				request.Query.Set("pageSize", "1") // A later row quotes a planted secret, which capture refuses.
 			}
 			if _, err := capture.Record(t.Context(), request); err != nil {

@@ -93,10 +93,36 @@ func (c *Client) History(ctx context.Context, number, size int) (media.Page[medi
 	return ReadPage(ctx, c, "history", c.included(newestFirst(url.Values{})), number, size, (*historyJSON).event)
 }
 
-// HistoryOf lists one title's history, newest first.
+// HistoryOf lists one title's history, newest first. Of its episodes only the ids are set: see HistoryWithEpisodes.
 func (c *Client) HistoryOf(ctx context.Context, titleID int) ([]media.Event, error) {
 	events, err := c.events(ctx, "history/"+c.title, numbers(c.titleID, titleID))
 	return events, c.goneAs(string(c.kind), err)
+}
+
+// HistoryWithEpisodes also describes each event's episode, which Sonarr leaves out of a series' history even when asked.
+func (c *Client) HistoryWithEpisodes(ctx context.Context, titleID int) ([]media.Event, error) {
+	events, err := c.HistoryOf(ctx, titleID)
+	if err != nil || !c.is(Sonarr) || len(events) == 0 {
+		return events, err
+	}
+
+	episodes, err := c.Episodes(ctx, titleID, nil)
+	if err != nil {
+		return nil, err
+	}
+	byID := map[int]media.Episode{}
+	for _, episode := range episodes {
+		byID[episode.ID] = episode
+	}
+
+	for i, event := range events {
+		// An episode that the metadata service has dropped keeps only its id.
+		if episode, exists := byID[event.Episode.ID]; exists {
+			episode.SeriesTVDB = event.TitleExternalID
+			events[i].Episode = episode
+		}
+	}
+	return events, nil
 }
 
 // HistorySince lists all history from an instant on, newest first.

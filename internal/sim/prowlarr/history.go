@@ -28,7 +28,12 @@ func eventKinds() []string {
 }
 
 func (a *App) record(indexerID int, kind string, at time.Time, successful bool, data map[string]string) {
-	data["elapsedTime"], data["source"], data["host"] = strconv.Itoa(responseMillis), "Prowlarr", host.SecretHost
+	data["source"] = "Prowlarr"
+	data["host"] = host.SecretHost
+	if kind != "releaseGrabbed" {
+		data["elapsedTime"] = strconv.Itoa(responseMillis)
+	}
+
 	a.history = append(a.history, event{indexerID, at, successful, kind, data, len(a.history) + 1})
 }
 
@@ -41,7 +46,13 @@ func (a *App) recordQuery(ix indexer, kind, query string, results int, at time.T
 }
 
 func (a *App) recordGrab(l servarr.Listing, at time.Time) {
+	client := "qBittorrent"
+	if l.Protocol == "usenet" {
+		client = "SABnzbd"
+	}
+
 	a.record(l.IndexerID, "releaseGrabbed", at, true, map[string]string{
+		"downloadClient": client, "downloadClientName": client,
 		"grabMethod": "Proxy", "grabTitle": l.Title, "infoUrl": l.InfoURL, "publishedDate": l.PublishDate.Format(time.RFC3339),
 		"url": fmt.Sprintf("https://indexer%d.example/get?passkey=%s", l.IndexerID, host.SecretPasskey),
 	})

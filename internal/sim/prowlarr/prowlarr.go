@@ -2,6 +2,7 @@
 package prowlarr
 
 import (
+	"maps"
 	"time"
 
 	"bosun/internal/sim/host"
@@ -19,6 +20,10 @@ type App struct {
 	*servarr.App
 	indexers []indexer
 	history  []event
+	// warnings are the health checks' complaints that nothing in the simulated world causes.
+	warnings []object
+	// stock, if set, is all that each indexer has, in place of generated releases.
+	stock []release
 }
 
 type indexer struct {
@@ -69,10 +74,22 @@ func (a *App) routeIndexers() {
 	a.Route("GET indexerstatus", func(*request) reply {
 		return servarr.OK(servarr.Map(servarr.Filter(a.indexers, a.backedOff), indexer.status))
 	})
-	a.Route("GET health", func(*request) reply {
-		return servarr.OK([]object{
-			a.Health("IndexerStatusCheck", "warning", "Indexers unavailable due to failures: Night Owl"),
-			a.Health("IndexerProxyCheck", "notice", "Proxy is slow to answer: http://"+host.SecretHost+":8191/v1?token="+host.SecretPassword),
-		})
-	})
+
+	a.warnings = []object{
+		a.Health("IndexerStatusCheck", "warning", "Indexers unavailable due to failures: Night Owl"),
+		a.Health("IndexerProxyCheck", "notice", "Proxy is slow to answer: http://"+host.SecretHost+":8191/v1?token="+host.SecretPassword),
+	}
+	a.Route("GET health", func(*request) reply { return servarr.OK(a.health()) })
+}
+
+func (a *App) health() []object {
+	enabled := servarr.Filter(a.indexers, func(ix indexer) bool { return ix.enabled })
+
+	switch {
+	case len(enabled) == 0:
+		return []object{a.Health("IndexerCheck", "error", "No indexers enabled, Prowlarr will not return search results")}
+	case len(servarr.Filter(enabled, a.backedOff)) == len(enabled):
+		return []object{a.Health("IndexerStatusCheck", "error", "All indexers are unavailable due to failures")}
+	}
+	return servarr.Map(a.warnings, maps.Clone)
 }

@@ -72,6 +72,9 @@ func (a *App) search(r *request) reply {
 // listings invents twelve releases for any query but one with the word "nothing".
 func (a *App) listings(ix indexer, query string) (rows []release) {
 	words := strings.Fields(query)
+	if a.stock != nil {
+		return servarr.Filter(a.stock, func(r release) bool { return strings.HasPrefix(r.Title, strings.Join(words, ".")) })
+	}
 	if slices.Contains(words, "nothing") {
 		return nil
 	}

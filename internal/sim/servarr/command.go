@@ -60,7 +60,7 @@ func Define[A any](a *App, name string, defaults A, run func(A) string) {
 // DefineChores teaches the app commands whose work leaves no trace in the simulated world.
 func (a *App) DefineChores(names ...string) {
 	for _, name := range names {
-		Define(a, name, struct{}{}, func(struct{}) string { return "" })
+		Define(a, name, struct{}{}, func(struct{}) string { return "Completed" })
 	}
 }
 

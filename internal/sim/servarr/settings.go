@@ -67,7 +67,7 @@ func Provider(id int, name, implementation string, own Object, fields ...Field) 
 	return provider
 }
 
-// SavedProviders is how the app lists the providers that were posted to it: numbered, and with their secrets masked.
+// SavedProviders is how the app lists the providers that were posted to it: by name, and with their secrets masked.
 func SavedProviders(posted ...Object) []Object {
 	saved := []Object{}
 
@@ -85,6 +85,8 @@ func SavedProviders(posted ...Object) []Object {
 		provider["fields"] = fields
 		saved = append(saved, provider)
 	}
+
+	slices.SortStableFunc(saved, func(x, y Object) int { return strings.Compare(x["name"].(string), y["name"].(string)) })
 	return saved
 }
 
