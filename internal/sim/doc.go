@@ -1,6 +1,7 @@
 // Package sim is a stateful simulator of a whole stack, for tests and for the demo. It is written
 // from the apps' documents, source and recordings, keeps their traps, and shares no code with
-// bosun's adapters. All of its data is authored. This page is about Sonarr 4, Radarr 6 and
+// bosun's adapters. All of its data is authored. The tests named
+// replay_* hold it to the recordings. This page is about Sonarr 4, Radarr 6 and
 // Prowlarr 2; each other app is described in its own package.
 //
 //	stack, err := sim.Start(sim.Options{})
@@ -18,6 +19,7 @@
 //	ExpireReleases                forget search results, as 30 minutes on Options.Now also does
 //	DiskFiles                     every path on its disk, downloads included
 //	ResizeFile, RemoveFile        change the disk behind the app's back; ResizeFile also creates
+//	SetUnreadable(folder)         have the folder browser list it as empty
 //	SetFreeSpace(path, bytes)     of the mount holding path: /, /downloads, /media or /archive
 //
 // [Stack.OfferMovie] and [Stack.OfferSeries] add to what can be looked up. To set a recycle bin or
@@ -30,6 +32,7 @@
 //
 //	Tag, Enqueue, Renumber        tag a title, put it in the queue, give every record another's id
 //	SetReadOnly, DelayDeletions   make deletions fail or take a while
+//	SetMetadataDown               make lookups fail with a 503
 //	Unmount, Remount              leave a root folder as an empty mount point
 //	LoseRoot                      take the root folder away too
 //
@@ -133,7 +136,7 @@
 // On [Stack.Films] and [Stack.Shows]:
 //
 //	BreakIndexers    searches lack their rows and still succeed; health says so a little later
-//	SetClientsDown   a grab is a 500, and a search completes without queueing anything
+//	SetClientsDown   their downloads leave the queue, a grab is a 500, and a search completes without queueing anything
 //	OfferNumbered    an anime or a daily show, whose releases a standard series rejects
 //
 // # Prowlarr

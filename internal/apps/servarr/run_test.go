@@ -190,7 +190,7 @@ func TestEveryRecordedAnswerIsRead(t *testing.T) {
 			run := startRun(t, app)
 
 			for _, recording := range replay.Load(t, app) {
-				if !recording.IsUncalled(app) {
+				if recording.IsCalled(app) {
 					t.Run(recording.Name, func(t *testing.T) { run.check(t, recording) })
 				}
 			}

@@ -100,7 +100,7 @@ func (t *task) history(ctx context.Context, in *historyArgs) ([]media.Event, err
 			events, err = t.arr.HistorySince(ctx, window.From)
 		}
 		for _, id := range ids {
-			own, err := t.arr.HistoryOf(ctx, id)
+			own, err := t.arr.HistoryWithEpisodes(ctx, id)
 			if err == nil && len(own) == 0 {
 				_, err = t.Facts.Title(t.arr, id) // Radarr's history of a deleted film is merely empty.
 			}

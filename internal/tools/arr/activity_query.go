@@ -7,6 +7,8 @@ import (
 
 	"bosun/internal/catalog"
 	"bosun/internal/catalog/ref"
+	"bosun/internal/fault"
+	"bosun/internal/judge/diagnose"
 	"bosun/internal/lists"
 	"bosun/internal/media"
 	"bosun/internal/stack"
@@ -131,9 +133,26 @@ func queueView(ctx context.Context, t *task, in *mediaArgs) (view[downloadRow], 
 			return nil, err
 		}
 		all, err := t.arr.Queue(ctx)
+		if err == nil && !slices.ContainsFunc(all, func(d media.Download) bool { return !d.Pending }) {
+			t.warnOfUnreachableClient()
+		}
 		return lists.Where(all, func(d media.Download) bool { return ids == nil || slices.Contains(ids, d.TitleID) }), err
 	})
 	return viewOf(t, downloads, t.downloadRow), err
+}
+
+// warnOfUnreachableClient keeps an outage from passing for an empty queue.
+func (t *task) warnOfUnreachableClient() {
+	health, err := t.Facts.Health(t.arr)
+	if err != nil {
+		t.warn("Whether %s can reach its download clients is unknown: %s", t.arr.Name, fault.From(err).Message)
+		return
+	}
+
+	manager := diagnose.Manager{Health: health}
+	if warning := manager.ClientWarning(); warning != "" {
+		t.warn("%s does not list the downloads of a client that it cannot reach: %s", t.arr.Name, warning)
+	}
 }
 
 type queueArgs struct {

@@ -15,8 +15,8 @@ func TestActivityViews(t *testing.T) {
 		{`activity "view":"queue_status"`, "application totalCount count unknownCount errors warnings", "sonarr|13|12|1|false|true; radarr|8|7|1|false|true"},
 		{`activity "view":"queue","instance":"radarr"`, "media.id kind evidence.status evidence.trackedState",
 			"9|tracked_download|completed|import_blocked; 10|tracked_download|completed|import_pending; |tracked_download|completed|import_blocked; " +
-				"7|tracked_download|downloading|downloading; 11|pending_release|delay|; 8|tracked_download|warning|downloading; " +
-				"13|tracked_download|paused|downloading; 12|pending_release|download_client_unavailable|"},
+				"7|tracked_download|downloading|downloading; 11|pending_release|delay|; 13|tracked_download|paused|downloading; " +
+				"8|tracked_download|warning|downloading; 12|pending_release|download_client_unavailable|"},
 		{`activity "view":"queue","media":[$series/2]`, "episode.id episodes.0.name episodes.3.name episodes.4 progress.sizeBytes progress.timeLeft origin.protocol languages",
 			"21|S02E01|S02E04||10735074304|00:20:00|torrent|"},
 		{`activity "view":"queue_details","queue":$queue/Signal,"detail":"full"`, "media.name quality languages evidence.trackedStatus evidence.statusMessages.0.title",
@@ -54,6 +54,36 @@ func TestADownloadHasOneIdentityInQueueAndHistory(t *testing.T) {
 	r.expect(readCase{`activity "view":"history","media":[$movie/7]`, "downloadIdentity", identity})
 }
 
+func TestASeriesHistoryNamesItsEpisodes(t *testing.T) {
+	newReader(t, bosuntest.Options{}).expect(
+		readCase{`activity "view":"history","media":[$series/1],"pageSize":1`, "episode.id episode.name", "11|S02E04"},
+		readCase{`activity "view":"history","media":[$movie/7]`, "eventType episode", "grabbed|"},
+	)
+}
+
+func TestAQueueThatLacksAClientsDownloadsSaysSo(t *testing.T) {
+	r := newReader(t, bosuntest.Options{})
+	warnings := func() string {
+		return r.ask(`activity "view":"queue","instance":"radarr"`).Str("applications.0.warnings")
+	}
+
+	if got := warnings(); strings.Contains(got, "cannot reach") {
+		t.Errorf("a queue with downloads warns %s", got)
+	}
+
+	r.Sim.Films().SetClientsDown(true)
+	if got := warnings(); !strings.Contains(got, "cannot reach") || !strings.Contains(got, "qBittorrent") {
+		t.Errorf("with the client down, the warnings are %s", got)
+	}
+
+	r.Sim.Films().SetClientsDown(false)
+	r.Sim.ClearQueues()
+	r.Sim.Radarr.Revise("health", func([]map[string]any) []map[string]any { return nil })
+	if got := warnings(); strings.Contains(got, "cannot reach") {
+		t.Errorf("a queue that is really empty warns %s", got)
+	}
+}
+
 func TestWindowsDrivesKeepTheirLetters(t *testing.T) {
 	r := newReader(t, bosuntest.Options{})
 	r.answerWith(r.Sim.Sonarr, "diskspace", http.StatusOK, `[{"path":"C:\\","label":""},{"path":"D:\\","label":"Films"},{"path":"\\\\nas\\tv\\"}]`)
@@ -78,7 +108,7 @@ func TestConfigDomains(t *testing.T) {
 		{`config "domain":"release_profiles","detail":"full"`, "fields.3", `{"name":"ignored","value":["hardsub"]}`},
 		{`config "domain":"delay_profiles","instance":"radarr","detail":"full"`, "fields.4", `{"name":"torrentDelay","value":120}`},
 		{`config "domain":"app_profiles","detail":"full"`, "name fields.3.name", "Standard|minimumSeeders"},
-		{`config "domain":"tags","instance":"radarr"`, "name", "favourites; kids; 4k; silent"},
+		{`config "domain":"tags","instance":"radarr"`, "name", "4k; favourites; kids; silent"},
 		{`config "domain":"root_folders"`, "family name", "resource|/media/tv; resource|/archive/tv; resource|/media/movies; resource|/archive/movies"},
 		{`config "domain":"remote_path_mappings","instance":"sonarr"`, "name", "/data/ → /downloads/"},
 		{`config "domain":"import_list_exclusions","detail":"full"`, "name fields.0.value", "Shopping Hour|810105; Reefer Madness|37833"},

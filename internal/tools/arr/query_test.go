@@ -39,7 +39,7 @@ func TestACursorBelongsToItsQuery(t *testing.T) {
 	const call = `config "domain":"tags","pageSize":2`
 	cursor := fmt.Sprintf(`,"cursor":%q`, r.ask(call).Str("applications.1.continuation.cursor"))
 	r.expectOutcomes([]readCase{
-		{call + cursor + `,"projection":["records.name"]`, "instance data.records continuation", `radarr|[{"name":"4k"},{"name":"silent"}]|{"hasMore":false,"pageSize":2,"returned":2,"total":4}`},
+		{call + cursor + `,"projection":["records.name"]`, "instance data.records continuation", `radarr|[{"name":"kids"},{"name":"silent"}]|{"hasMore":false,"pageSize":2,"returned":2,"total":4}`},
 		{call + cursor + `,"applications":["sonarr"]`, "error.code", "invalid_input"},
 		{call + cursor + `,"instance":"radarr","detail":"full"`, "error.code", "invalid_input"},
 		{`config "domain":"tags","pageSize":3,"instance":"radarr"` + cursor, "error.code", "invalid_input"},
@@ -124,7 +124,7 @@ func TestBadQueriesNameTheArgumentAndReachNoApp(t *testing.T) {
 	}
 	r.expectOutcomes([]readCase{
 		{`library "view":"calendar","start":"2026-01-01","end":"2027-01-01"`, "status", "ok; ok"},
-		{`library "view":"movies","tag":"nope"`, "error.code error.remediation", "invalid_input|Use one of: \"favourites\", \"kids\", \"4k\", \"silent\"."},
+		{`library "view":"movies","tag":"nope"`, "error.code error.remediation", "invalid_input|Use one of: \"4k\", \"favourites\", \"kids\", \"silent\"."},
 		{`library "view":"movies","qualityProfile":$tag/kids`, "error.code", "invalid_input"},
 		{`library "view":"movies","tvdbId":1`, "error.code", "invalid_input"},
 		{`library "view":"seasons","series":$episode/1.2`, "error.code", "invalid_input"},
