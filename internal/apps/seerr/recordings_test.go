@@ -199,7 +199,7 @@ func readRecording(ctx context.Context, c *Client, recording replay.Recording) (
 	case "GET service/radarr/*", "GET service/sonarr/*":
 		return c.Options(ctx, media.RequestService{Kind: segments[1], ID: ids[0]}, true)
 	case "GET user":
-		return c.watchlistOwners(ctx)
+		return c.Users(ctx)
 	case "GET user/*/quota":
 		return c.Quota(ctx, ids[0], media.RequestMovie)
 	case "GET user/*/watchlist":
