@@ -74,6 +74,8 @@ type ServerLibrary struct {
 	Scanning bool     `json:"scanning,omitzero"`
 	// Disabled is set for a library that is switched off, and so shown to nobody.
 	Disabled bool `json:"disabled,omitzero"`
+	// Country is whose age ratings it fetches, where it has a setting of its own.
+	Country string `json:"-"`
 	// Scanned is zero where the server does not say.
 	Scanned Time `json:"scanned,omitzero"`
 }

@@ -24,6 +24,7 @@ type Client struct {
 	*mediaserver.Indexer
 	instance config.Instance
 	api      *upstream.Client
+	listings *mediaserver.Listings
 }
 
 var _ media.Server = (*Client)(nil)
@@ -37,6 +38,7 @@ func New(instance config.Instance, now func() time.Time) *Client {
 		return about.Version, err
 	})
 	c.Indexer = mediaserver.NewIndexer(now, c.Libraries, c.titles)
+	c.listings = mediaserver.NewListings(now, c.readListings)
 	return c
 }
 
@@ -93,7 +95,10 @@ func (c *Client) Libraries(ctx context.Context) (libraries []media.ServerLibrary
 		ID                                  string `json:"ItemId"`
 		Name, CollectionType, RefreshStatus string
 		Locations                           []string
-		LibraryOptions                      struct{ Enabled *bool }
+		LibraryOptions                      struct {
+			Enabled             *bool
+			MetadataCountryCode string
+		}
 	}
 	if err := c.api.Get(ctx, "Library/VirtualFolders", nil, &folders); err != nil {
 		return nil, err
@@ -108,6 +113,7 @@ func (c *Client) Libraries(ctx context.Context) (libraries []media.ServerLibrary
 			ID: f.ID, Name: mediaserver.Name(f.Name), Holds: cmp.Or(holds, media.Kind(redact.Plain(f.CollectionType, 20))),
 			Folders: f.Locations, Scanning: f.RefreshStatus == "Active" || f.RefreshStatus == "Queued",
 			Disabled: f.LibraryOptions.Enabled != nil && !*f.LibraryOptions.Enabled,
+			Country:  f.LibraryOptions.MetadataCountryCode,
 		})
 	}
 	return libraries, nil

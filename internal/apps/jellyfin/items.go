@@ -44,11 +44,20 @@ type baseItem struct {
 	OfficialRating, CustomRating string
 	Tags                         []string
 
+	Genres           []string
+	Overview, Status string
+	CommunityRating  float32
+	People           []credit
+	ImageTags        struct{ Primary string }
+
 	// UserData is there only when a user was named.
 	UserData struct {
 		Played                bool
 		PlaybackPositionTicks int64
 		LastPlayedDate        media.Time
+		IsFavorite            bool
+		// UnplayedItemCount is a series'.
+		UnplayedItemCount int
 	}
 }
 

@@ -45,9 +45,13 @@ func (c *Client) readScope(ctx context.Context, selector, id string) (*scope, er
 	}
 	s.listed = len(s.titleOf)
 
-	// A second version is in no list, and a player may keep its progress under the version's own id.
+	return s, c.addVersions(ctx, s, withVersions)
+}
+
+// addVersions reads the other versions of some videos. They are in no list, and a player may keep its progress under a version's own id.
+func (c *Client) addVersions(ctx context.Context, s *scope, withVersions []string) error {
 	known := map[string]bool{}
-	err = c.eachByID(ctx, withVersions, url.Values{"fields": {"MediaSources"}}, func(b *baseItem) {
+	return c.eachByID(ctx, withVersions, url.Values{"fields": {"MediaSources"}}, func(b *baseItem) {
 		var ids []string
 		for _, source := range b.MediaSources {
 			if !isID(source.ID) || known[source.ID] {
@@ -61,7 +65,6 @@ func (c *Client) readScope(ctx context.Context, selector, id string) (*scope, er
 		}
 		s.versions = append(s.versions, ids)
 	})
-	return s, err
 }
 
 // record is one user's state of one video.
@@ -116,27 +119,33 @@ func (r *progressReader) read(ctx context.Context) error {
 		return nil
 	}
 
-	// After an upgrade a record can be blank until Jellyfin restarts, while the filters still find it. So a match is believed.
-	played, err := r.list(ctx, "IsPlayed", func(rec *record) { rec.finished = true })
+	counted, err := r.readRecords(ctx)
 	if err != nil {
 		return err
 	}
+
+	if !r.withheld && counted == r.scope.listed {
+		return nil
+	}
+	return r.findHidden(ctx)
+}
+
+// readRecords notes every video that the user has played, and returns how many Jellyfin counted, played or not.
+func (r *progressReader) readRecords(ctx context.Context) (int, error) {
+	// After an upgrade a record can be blank until Jellyfin restarts, while the filters still find it. So a match is believed.
+	played, err := r.list(ctx, "IsPlayed", func(rec *record) { rec.finished = true })
+	if err != nil {
+		return 0, err
+	}
 	if _, err := r.list(ctx, "IsResumable", func(rec *record) { rec.partWatched = true }); err != nil {
-		return err
+		return 0, err
 	}
 
 	unplayed, err := r.readRestarts(ctx)
 	if err != nil {
-		return err
+		return 0, err
 	}
-	if err := r.readVersions(ctx); err != nil {
-		return err
-	}
-
-	if !r.withheld && played+unplayed == r.scope.listed {
-		return nil
-	}
-	return r.findHidden(ctx)
+	return played + unplayed, r.readVersions(ctx)
 }
 
 // list notes the videos that a filter selects, and returns how many Jellyfin counted.

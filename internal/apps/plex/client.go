@@ -36,6 +36,8 @@ type Client struct {
 	// directory is nil while plex.tv is off.
 	directory *directory
 	lostPlays *cache.Value[[]historyRow]
+	listings  *mediaserver.Listings
+	tags      tagMemory
 }
 
 var (
@@ -60,6 +62,7 @@ func New(instance config.Instance, now func() time.Time) *Client {
 	})
 	c.Indexer = mediaserver.NewIndexer(now, c.Libraries, c.titles)
 	c.lostPlays = cache.NewValue(now, c.readLostPlays)
+	c.listings = mediaserver.NewListings(now, c.readListings)
 
 	if instance.UseAccounts {
 		c.directory = newDirectory(c)

@@ -91,9 +91,15 @@ func (c *Client) titles(ctx context.Context, library media.ServerLibrary, visit 
 
 // records visits those of the ids that Plex has. It answers 404 only when it has none.
 func (c *Client) records(ctx context.Context, ids []string, visit func(*metadata)) error {
+	return c.recordsWith(ctx, ids, slim(), visit)
+}
+
+func (c *Client) recordsWith(ctx context.Context, ids []string, query url.Values, visit func(*metadata)) error {
+	// Without skipRefresh, reading a record can set off a refresh of it.
+	query.Set("skipRefresh", "1")
+
 	for some := range slices.Chunk(slices.DeleteFunc(ids, func(id string) bool { return !isID(id) }), idsPerRequest) {
-		// Without skipRefresh, reading a record can set off a refresh of it.
-		found, err := get[listing](ctx, c, upstream.Request{Path: "library/metadata/" + strings.Join(some, ","), Query: slim("skipRefresh", "1")})
+		found, err := get[listing](ctx, c, upstream.Request{Path: "library/metadata/" + strings.Join(some, ","), Query: query})
 		if err != nil && !fault.HasStatus(err, http.StatusNotFound) {
 			return err
 		}

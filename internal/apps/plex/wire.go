@@ -37,6 +37,16 @@ type metadata struct {
 	DeletedAt upstream.Text `json:"deletedAt"`
 	Duration  upstream.Text `json:"duration"`
 
+	UpdatedAt      upstream.Text `json:"updatedAt"`
+	Summary        string        `json:"summary"`
+	ContentRating  string        `json:"contentRating"`
+	Rating         upstream.Text `json:"rating"`
+	AudienceRating upstream.Text `json:"audienceRating"`
+	Thumb          string        `json:"thumb"`
+	LeafCount      upstream.Text `json:"leafCount"`
+	// A listing cuts these short.
+	Genre, Label, Director, Role []tag
+
 	AgentGUID string `json:"guid"`
 	GUIDs     []struct {
 		ID string `json:"id"`

@@ -62,3 +62,21 @@ func (c *Client) ImportsOff(ctx context.Context) (bool, error) {
 	err := c.api.Get(ctx, "config/downloadclient", nil, &settings)
 	return isFalse(settings.Handles), err
 }
+
+// RatingCountry is whose age ratings the app keeps. It is blank for Sonarr, which does not say.
+func (c *Client) RatingCountry(ctx context.Context) (string, error) {
+	if c.TitleKind() != media.KindMovie {
+		return "", nil
+	}
+
+	var settings struct {
+		Country string `json:"certificationCountry"`
+	}
+	if err := c.api.Get(ctx, "config/metadata", nil, &settings); err != nil {
+		return "", err
+	}
+	if len(settings.Country) != 2 {
+		return "", c.unconfirmed("certification country")
+	}
+	return strings.ToUpper(settings.Country), nil
+}

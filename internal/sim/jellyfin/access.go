@@ -28,14 +28,14 @@ type Schedule struct {
 }
 
 // ratingScores are those of the United States.
-var ratingScores = map[string]int{"G": 0, "TV-Y": 0, "TV-Y7": 7, "PG": 10, "TV-PG": 10, "PG-13": 13, "TV-14": 14, "R": 17, "TV-MA": 17}
+var ratingScores = map[string]int{"G": 0, "TV-G": 0, "TV-Y": 0, "TV-Y7": 7, "PG": 10, "TV-PG": 10, "PG-13": 13, "TV-14": 14, "R": 17, "TV-MA": 17}
 
 // SetPolicy replaces a user's policy.
 func (a *App) SetPolicy(user string, policy Policy) {
 	a.Locked(func(w *world) { a.state.policies[userNamed(w, user).ID] = policy })
 }
 
-// Rate gives a film, a series or an episode a rating. None has one at first.
+// Rate gives a film, a series or an episode another rating, or with "" none.
 func (a *App) Rate(item, rating string) {
 	a.Locked(func(w *world) { a.state.ratings[itemNamed(w, item).ID] = rating })
 }
@@ -104,11 +104,11 @@ func (s *state) hides(user *shelf.User, item *shelf.Item) bool {
 		return false
 	}
 
-	rating := s.ratings[item.ID%versionIDs]
-	tags := s.tags[item.ID%versionIDs]
+	rating := s.ratingOf(item)
+	tags := s.tagsOf(item)
 	if item.Series != nil {
-		rating = cmp.Or(rating, s.ratings[item.Series.ID])
-		tags = slices.Concat(tags, s.tags[item.Series.ID])
+		rating = cmp.Or(rating, s.ratingOf(item.Series))
+		tags = slices.Concat(tags, s.tagsOf(item.Series))
 	}
 
 	policy := s.policies[user.ID]

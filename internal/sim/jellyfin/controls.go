@@ -19,6 +19,7 @@ type state struct {
 	ratings  map[int]string
 	tags     map[int][]string
 	disabled map[string]bool
+	country  string
 	// blank has the items whose records are shown empty.
 	blank map[int]bool
 	// versions has a film's second version, by the film's id. versionMarks is by the version's.
@@ -48,6 +49,7 @@ const versionIDs = 20_000_000
 
 func newState() *state {
 	return &state{
+		country:      "US",
 		restarted:    map[userItem]time.Time{},
 		favourites:   map[userItem]bool{},
 		policies:     map[int]Policy{},

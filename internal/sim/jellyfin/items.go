@@ -97,6 +97,7 @@ func (s *state) listItems(w *world, r *http.Request) (int, any) {
 	items = slices.DeleteFunc(items, func(item *shelf.Item) bool {
 		return types != nil && !slices.Contains(types, typeName(item)) ||
 			s.hides(user, item) ||
+			!hasPerson(item, r) ||
 			!s.record(w, user, item).passes(filters) ||
 			term != "" && !strings.Contains(strings.ToLower(item.Name), term) ||
 			item.Kind == shelf.Episode && item.Path != "" && run(item)[0] != item
@@ -113,6 +114,7 @@ func (s *state) listItems(w *world, r *http.Request) (int, any) {
 			}
 
 			record := s.describe(item, fields)
+			addImages(record, item, r)
 			if user != nil && query.Get("enableUserData") != "false" {
 				record["UserData"] = s.userData(w, user, item)
 			}
@@ -212,12 +214,13 @@ func (s *state) describe(item *shelf.Item, fields []string) object {
 		delete(record, "RunTimeTicks")
 	}
 
-	if rating := s.ratings[item.ID%versionIDs]; rating != "" {
+	if rating := s.ratingOf(item); rating != "" {
 		record["OfficialRating"] = rating
 	}
 	if slices.Contains(fields, "Tags") {
-		record["Tags"] = s.tags[item.ID]
+		record["Tags"] = s.tagsOf(item)
 	}
+	s.describeTitle(record, item, fields)
 	s.describeVersions(record, item, fields)
 	return record
 }

@@ -72,6 +72,11 @@ func (s *state) userData(w *world, user *shelf.User, item *shelf.Item) object {
 		"ItemId": guid(itemIDs, item.ID), "Key": strconv.Itoa(item.ID), "Played": record.played, "PlayCount": record.plays,
 		"PlaybackPositionTicks": ticks(item, record.percent), "IsFavorite": record.favourite,
 	}
+	if item.Kind == shelf.Series {
+		unplayed := s.unplayedEpisodes(w, user, item)
+		data["UnplayedItemCount"] = unplayed
+		data["Played"] = unplayed == 0
+	}
 	if !record.at.IsZero() {
 		data["LastPlayedDate"] = date(record.at)
 	}

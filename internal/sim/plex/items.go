@@ -39,7 +39,7 @@ func (a *App) contents(w *world, r *http.Request) (int, any) {
 	}
 
 	all := found[0].Items(map[string]shelf.Kind{"": found[0].Holds, "1": shelf.Movie, "2": shelf.Series, "4": shelf.Episode}[query.Get("type")])
-	all = slices.DeleteFunc(all, func(i *shelf.Item) bool { return !a.shows(user, i) })
+	all = slices.DeleteFunc(all, func(i *shelf.Item) bool { return !a.shows(user, i) || !hasPeople(i, r) })
 	if query.Get("unwatched") == "0" {
 		all = slices.DeleteFunc(all, func(i *shelf.Item) bool { return watchingOf(w, user, i).finished == 0 })
 	}
@@ -65,7 +65,7 @@ func (a *App) records(w *world, r *http.Request) (int, any) {
 	if len(found) == 0 {
 		return refusal(http.StatusNotFound)
 	}
-	render := a.listed(w, r)
+	render := a.rendered(w, r, true)
 	return paged(r, found, func(item *shelf.Item) object {
 		record := render(item)
 		record["librarySectionID"] = item.Library.ID
@@ -110,10 +110,16 @@ func (a *App) search(w *world, r *http.Request) (int, any) {
 
 // listed renders items as a listing has them.
 func (a *App) listed(w *world, r *http.Request) func(*shelf.Item) object {
+	return a.rendered(w, r, false)
+}
+
+// rendered gives every tag if whole is set.
+func (a *App) rendered(w *world, r *http.Request, whole bool) func(*shelf.Item) object {
 	user, query := a.viewer(w, r), r.URL.Query()
 	guids, excluded := query.Get("includeGuids") == "1", strings.Split(query.Get("excludeFields")+","+query.Get("excludeElements"), ",")
 	return func(item *shelf.Item) object {
 		record := describe(item)
+		addDescription(record, item, whole)
 		if ids := providerIDs(item); guids && ids != nil && strings.HasPrefix(record["guid"].(string), "plex:") {
 			record["Guid"] = ids
 		}
@@ -132,7 +138,6 @@ func describe(item *shelf.Item) object {
 	record := object{
 		"ratingKey": strconv.Itoa(item.ID), "key": key(item), "guid": agentGUID(item), "type": typeName(item.Kind),
 		"title": item.Name, "year": item.Year, "addedAt": item.Added.Unix(), "duration": item.Runtime.Milliseconds(),
-		"summary": "A story in several parts.", "rating": 7.1, "thumb": key(item) + "/thumb/1", "Role": []object{{"tag": "The lead"}},
 	}
 	if item.Kind == shelf.Series {
 		record["key"], record["leafCount"] = key(item)+"/children", len(item.Episodes)

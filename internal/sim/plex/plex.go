@@ -95,6 +95,11 @@ func (a *App) routes() map[string]shelf.Handler {
 		"PUT /library/metadata/{ids}/refresh":   a.ownerOnly(a.refresh),
 		"GET /playlists":                        a.listPlaylists,
 		"GET /playlists/{id}/items":             a.playlistItems,
+		"GET /library/sections/{id}/director":   people("director"),
+		"GET /library/sections/{id}/actor":      people("actor"),
+		"GET /library/metadata/{ids}/similar":   a.similar,
+		"GET /hubs/continueWatching":            a.continueWatching,
+		"GET /photo/:/transcode":                photo,
 		"GET /hubs/search":                      a.search,
 	}
 }

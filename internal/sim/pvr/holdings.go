@@ -9,6 +9,7 @@ type Holding struct {
 	Year, Runtime  int
 	Folder         string
 	Generated      bool
+	About          Description
 	// Items are the film, or the episodes that have a file. Two may share one.
 	Items []HeldItem
 }
@@ -33,7 +34,10 @@ func (a *App) Holdings(all bool) (holdings []Holding) {
 				continue
 			}
 			if held := a.heldItems(t); held != nil {
-				holdings = append(holdings, Holding{id, t.externalID, t.imdbID, t.name, t.year, t.runtime, t.path, t.generated, held})
+				holdings = append(holdings, Holding{
+					ID: id, ExternalID: t.externalID, IMDB: t.imdbID, Name: t.name, Year: t.year, Runtime: t.runtime,
+					Folder: t.path, Generated: t.generated, About: a.description(t.metadata), Items: held,
+				})
 			}
 		}
 	})

@@ -43,6 +43,7 @@ type App struct {
 	pathMappings    []object
 	downloadConfig  object
 	mediaManagement object
+	metadataConfig  object
 
 	// catalogue is the metadata service: every title that can be looked up, by TVDB or TMDb id.
 	catalogue   map[int]*metadata
@@ -76,6 +77,8 @@ type metadata struct {
 	alternates []string
 	language   string
 	overview   string
+	// edited, unless nil, is a description that a test has set.
+	edited *Description
 	// scarce titles have no acceptable release anywhere.
 	scarce bool
 	// delisted titles have been deleted at the metadata service.

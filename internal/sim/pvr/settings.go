@@ -36,6 +36,10 @@ func (a *App) routeSettings() {
 	}
 	a.ServeSettings("config/downloadclient", a.downloadConfig)
 	a.ServeSettings("config/mediamanagement", a.mediaManagement)
+	if !a.tv {
+		a.metadataConfig = object{"id": 1, "certificationCountry": "us"}
+		a.ServeSettings("config/metadata", a.metadataConfig)
+	}
 
 	a.routeHealth()
 	a.routeProviders()

@@ -1,7 +1,6 @@
 package pvr
 
 import (
-	"cmp"
 	"fmt"
 	"time"
 )
@@ -61,12 +60,13 @@ func (a *App) renderTitle(t *title, v view) any {
 }
 
 func (a *App) renderCommon(t *title, v view, covers ...string) titleResource {
+	about := a.description(t.metadata)
 	out := titleResource{
 		ID: t.id, Title: t.name, SortTitle: sortTitle(t.name), CleanTitle: cleanTitle(t.name),
-		Overview: cmp.Or(t.overview, inventedOverview(t.externalID)), OriginalLanguage: a.originalLanguage(t.metadata),
+		Overview: about.Overview, OriginalLanguage: a.originalLanguage(t.metadata),
 		Year: t.year, Path: t.path, QualityProfileID: t.profileID, Monitored: t.monitored, Runtime: t.runtime,
 		ImdbID: t.imdbID, Genres: t.genres, Tags: tagSet(t.tags), Added: t.added, AddOptions: t.options,
-		Certification: pick(a.word("TV-PG,TV-14,TV-G,", "PG,G,PG-13,R,"), t.externalID),
+		Certification: about.AgeRating,
 	}
 	for _, cover := range covers {
 		art := image{CoverType: cover, RemoteURL: fmt.Sprintf("https://images.example/t/p/original/%020d-%s.jpg", t.externalID, cover)}

@@ -73,6 +73,7 @@ type Item struct {
 	Added      time.Time
 	Size       int64
 	Runtime    time.Duration
+	About      Description
 
 	Episodes       []*Item
 	Series         *Item
@@ -157,6 +158,7 @@ type World struct {
 	byID       map[int]*Item
 	marks      map[markKey]Mark
 	matches    map[int]func(*Item)
+	edited     map[int]Description
 	refreshed  []string
 	lastStream int
 }
@@ -290,9 +292,11 @@ func (w *World) shelve(library *Library, h pvr.Holding) *Item {
 				ID: 5_000_000 + held.ID, Kind: Episode, Library: library, Name: held.Name, Path: held.Path, Year: h.Year,
 				Added: held.Added, Size: held.Size, Runtime: title.Runtime, Series: title, Season: held.Season, Number: held.Number,
 			}
+			w.describe(episode, pvr.Description{})
 			title.Episodes, w.byID[episode.ID] = append(title.Episodes, episode), episode
 		}
 	}
+	w.describe(title, h.About)
 	if rematch := w.matches[title.ID]; rematch != nil {
 		rematch(title)
 	}

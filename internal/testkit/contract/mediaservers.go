@@ -15,6 +15,12 @@ var plexCorrections = map[string]func(*openapi3.T){
 	"it omits /accounts, which python-plexapi reads": func(d *openapi3.T) {
 		d.Paths.Set("/accounts", &openapi3.PathItem{Get: answeringOK()})
 	},
+	"it omits the choices of a filter and the filters by person, which python-plexapi uses": func(d *openapi3.T) {
+		for _, role := range []string{"director", "actor"} {
+			d.Paths.Set("/library/sections/{sectionId}/"+role, &openapi3.PathItem{Get: answeringOK()})
+			addParameters(d.Paths.Value(plexContents).Get, map[string]*openapi3.Schema{role: openapi3.NewIntegerSchema()})
+		}
+	},
 	"a scan is also a GET, as python-plexapi sends it": func(d *openapi3.T) {
 		route := d.Paths.Value("/library/sections/{sectionId}/refresh")
 		route.Get = route.Post

@@ -26,12 +26,8 @@ var uncalledJellyfin = []string{
 
 	// Browsing.
 	"GET /Items/*",
-	"GET /Items/*/Similar",
 	"GET /Playlists/*",
-	"GET /UserItems/Resume",
 	"GET /UserViews",
-	"GET /Shows/NextUp",
-	"GET /Persons",
 	"GET /Genres",
 	"GET /Localization/ParentalRatings",
 	"GET /System/ActivityLog/Entries",
