@@ -5,16 +5,16 @@ import (
 	"bosun/internal/sim/shelf"
 )
 
-// Describe changes what every app says of a film or a series, named with " (1903)" if that is needed.
-// To make the apps disagree, use Describe on Films, Shows, Plex or Jellyfin.
-func (s *Stack) Describe(title string, change func(*pvr.Description)) {
-	if !s.movies.Describe(title, change) && !s.series.Describe(title, change) {
+// EditDescription changes what every app says of a film or a series, named with " (1903)" if that is needed.
+// To make the apps disagree, use EditDescription on Films, Shows, Plex or Jellyfin.
+func (s *Stack) EditDescription(title string, change func(*pvr.Description)) {
+	if !s.movies.EditDescription(title, change) && !s.series.EditDescription(title, change) {
 		panic("sim: no title is named " + title)
 	}
 
 	for _, server := range s.Shelves() {
 		if server.Has(title) {
-			server.Describe(title, func(about *shelf.Description) { change(&about.Description) })
+			server.EditDescription(title, func(about *shelf.Description) { change(&about.Description) })
 		}
 	}
 }

@@ -45,6 +45,7 @@ func TestRecordings(t *testing.T) {
 	t.Run("watch state", s.watchState)
 	t.Run("playlists", s.playlists)
 	t.Run("access", s.access)
+	t.Run("browsing", s.browsing)
 	t.Run("changes", s.changes)
 	t.Run("refusals", s.refusals)
 	s.Finish()
@@ -251,6 +252,52 @@ func (s recordedServer) changes(t *testing.T) {
 	if err := s.answering(149).Refresh(ctx, strings.Repeat("1", 32)); !fault.Is(err, fault.StaleReference) {
 		t.Errorf("an unknown item gave %v", err)
 	}
+}
+
+// continuingFrom answers with those recordings of what is resumable and next. The server's settings were not recorded.
+func (s recordedServer) continuingFrom(resume, nextUp int) *jellyfin.Client {
+	return s.choosing(func(r *http.Request) int {
+		switch r.URL.Path {
+		case "/Users":
+			return 48
+		case "/UserItems/Resume":
+			return resume
+		case "/Shows/NextUp":
+			return nextUp
+		}
+		return 0
+	})
+}
+
+func (s recordedServer) browsing(t *testing.T) {
+	videos, err := s.continuingFrom(73, 75).Continuing(t.Context(), aliceID)
+	got := lists.Map(videos, func(v media.Video) string { return fmt.Sprint(v.Item.Label(), " ", v.Viewing.Percent) })
+	want := []string{"Salt and Signal (2021) 50", "The Lantern Keepers S01E04 Part 4 0", "Moss and Marrow S01E01 Part 1 0"}
+	equal(t, "continuing", got, want, err)
+
+	for _, client := range []*jellyfin.Client{s.continuingFrom(74, 75), s.continuingFrom(73, 76)} {
+		if _, err := client.Continuing(t.Context(), aliceID); err == nil {
+			t.Error("a refusal passed for nothing to go on with")
+		}
+	}
+
+	for number, count := range map[int]int{77: 3, 78: 0} {
+		similar, err := s.choosing(func(*http.Request) int { return number }).Similar(t.Context(), tinHeron, 4)
+		equal(t, fmt.Sprint("similar in ", number), len(similar), count, err)
+	}
+
+	const orchard = "b744b513d5cf661f532a7501200d7950"
+	client := s.choosing(func(r *http.Request) int {
+		if r.URL.Path == "/Persons" {
+			return 79
+		}
+		return 83
+	})
+	people, err := client.Filmographies(t.Context(), "voss")
+	equal(t, "people", people, []media.Filmography{{Name: "Mira Voss", ActedIn: []string{orchard}}}, err)
+
+	details, err := client.Details(t.Context(), orchard)
+	equal(t, "directors", details.Directors, []string{"Ines Marlowe"}, err)
 }
 
 func (s recordedServer) refusals(t *testing.T) {

@@ -105,8 +105,8 @@ func (a *App) Description(externalID int) (description Description, known bool) 
 	return description, known
 }
 
-// Describe changes what this app says of the titles that have a name, with " (1903)" if that is needed. Its Rating stays.
-func (a *App) Describe(name string, change func(*Description)) (found bool) {
+// EditDescription changes what this app says of the titles that have a name, with " (1903)" if that is needed. Its Rating stays.
+func (a *App) EditDescription(name string, change func(*Description)) (found bool) {
 	a.Locked(func() {
 		for _, m := range a.catalogue {
 			if m.name != name && fmt.Sprintf("%s (%d)", m.name, m.year) != name {

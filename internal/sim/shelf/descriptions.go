@@ -23,8 +23,8 @@ type Description struct {
 	Edits int
 }
 
-// Describe changes what the server says of a film, a series or an episode. No scan changes it back.
-func (s *Shelf) Describe(item string, change func(*Description)) {
+// EditDescription changes what the server says of a film, a series or an episode. No scan changes it back.
+func (s *Shelf) EditDescription(item string, change func(*Description)) {
 	s.Locked(func(w *World) {
 		described := w.named(item)
 		described.About.Genres = slices.Clone(described.About.Genres)
