@@ -31,6 +31,9 @@ func (p *Planner) MarkFailed(arr *stack.Arr, recordID, titleID int) (*gate.Step,
 		p.Change.Warn("Whether a new search follows is unknown: %s", fault.From(err).Message)
 	}
 	follows := searchFollows(err == nil, settings, grab.Interactive)
+	if follows != "will not" {
+		p.warnOfOutages(arr)
+	}
 
 	step.Label = grab.Name
 	step.Touches = []string{titleSubject(arr, grab.TitleID)}

@@ -170,3 +170,11 @@ func TestTheBlocklistNumbersItsEpisodes(t *testing.T) {
 	r.answerWith(r.Sim.Sonarr, "episode", http.StatusInternalServerError, "")
 	r.expect(readCase{call, "episodes.0.name", "number unknown; number unknown"})
 }
+
+func TestFailingAGrabWarnsThatItsNewSearchIsInVain(t *testing.T) {
+	w := startChanges(t)
+	w.Sim.Shows().SetClientsDown(true)
+
+	_, plan := w.plan(w.failing(w.grabs(w.series(2))[0]))
+	w.says(plan.Text, "download client")
+}
