@@ -38,6 +38,11 @@
 //
 // [Stack.StreamTitle] has someone watch a title.
 //
+// [Stack.EditDescription] changes a title's genres, age rating or people in every app, and
+// [Stack.AddComedies] adds three films rated G. Among the films with files, The General and Big Buck
+// Bunny are comedies rated G, Salt & Cinder is R, Die Straße has no rating and Potemkin is NR.
+// Of the series, Café Meridian is TV-G, Fjørd Patrol TV-MA and Straße der Uhren has none.
+//
 // # Time
 //
 // Nothing moves between steps. A command starts at one step and acts and completes at the next;

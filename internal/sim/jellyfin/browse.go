@@ -4,6 +4,7 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+	"time"
 
 	"bosun/internal/sim/rest"
 	"bosun/internal/sim/shelf"
@@ -62,15 +63,17 @@ func hasPoster(item *shelf.Item) bool { return item.Kind != shelf.Episode && !it
 
 // addImages follows enableImages, which is on unless it is turned off.
 func addImages(record object, item *shelf.Item, r *http.Request) {
-	if r.URL.Query().Get("enableImages") == "false" {
-		return
+	if r.URL.Query().Get("enableImages") != "false" {
+		record["ImageTags"] = imageTags(item)
 	}
+}
 
+func imageTags(item *shelf.Item) object {
 	tags := object{}
 	if hasPoster(item) {
 		tags["Primary"] = guid(otherIDs, item.ID)
 	}
-	record["ImageTags"] = tags
+	return tags
 }
 
 // hasPerson drops an id that does not parse, as every filter does.
@@ -154,6 +157,17 @@ func (s *state) nextUp(w *world, r *http.Request) (int, any) {
 			items = append(items, next)
 		}
 	}
+
+	// The series whose last finished episode is the latest comes first.
+	lastFinished := func(next *shelf.Item) (last time.Time) {
+		for _, episode := range next.Series.Episodes {
+			if record := s.record(w, user, episode); record.played && record.at.After(last) {
+				last = record.at
+			}
+		}
+		return last
+	}
+	slices.SortStableFunc(items, func(a, b *shelf.Item) int { return lastFinished(b).Compare(lastFinished(a)) })
 	return s.listFor(w, r, user, items)
 }
 

@@ -206,7 +206,8 @@ func (s *state) sessions(w *world, _ *http.Request) (int, any) {
 }
 
 func (s *state) session(stream *shelf.Stream) object {
-	item := s.describe(stream.Item, []string{"Path", "DateCreated", "ProviderIds"})
+	item := s.describe(stream.Item, []string{"Path", "DateCreated", "ProviderIds", "Genres"})
+	item["ImageTags"] = imageTags(stream.Item)
 	item["MediaStreams"] = []object{{"Type": "Video", "Codec": "hevc", "Index": 0, "RealFrameRate": 24}, {"Type": "Audio", "Codec": "eac3", "Index": 1}}
 	state := object{"PositionTicks": ticks(stream.Item, stream.Percent), "IsPaused": stream.Paused, "PlayMethod": "DirectPlay"}
 	record := object{

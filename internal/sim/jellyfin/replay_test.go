@@ -23,7 +23,6 @@ var differences = []replay.Difference{
 	{Field: "/Sessions Id", ValueOnly: true, Reason: "bosun does not read a session's id."},
 	{Field: "/UserItems Key", ValueOnly: true, Reason: "bosun reads only a task's key."},
 	{Field: "UserData.Key", Reason: "bosun reads only a task's key."},
-	{Field: "Items.Status", Reason: "bosun reads only a task's status."},
 	{In: []int{38}, Field: "MediaSources.Name", Reason: "bosun reads only a version's id and path."},
 	{In: []int{38}, Field: "MediaSources.Type", Reason: "bosun reads only a version's id and path."},
 	{In: []int{38}, Field: "MediaSources.RunTimeTicks", Reason: "bosun reads only a version's id and path."},
@@ -32,7 +31,7 @@ var differences = []replay.Difference{
 	{In: []int{102}, Field: "UserData", Reason: "bosun reads only a playlist's id, name and type."},
 	{In: []int{6}, Field: replay.Body, Reason: "After a series' first scan Jellyfin may list none of its episodes until the next. The simulator's scans are whole."},
 	{In: []int{121, 156}, Field: ".#", Reason: "Jellyfin made a library for the collection of 103, which bosun passes over."},
-	{In: []int{36, 80, 81, 86, 87, 88, 89, 92, 93}, Field: replay.Body, Reason: "bosun does not filter by rating, person or genre."},
+	{In: []int{36, 81, 86, 87, 88, 89, 92, 93}, Field: replay.Body, Reason: "bosun does not filter by rating, role or genre."},
 	{In: []int{105, 106, 109}, Field: replay.Status, Reason: "bosun does not list a collection, and the simulator makes none."},
 	{In: []int{112, 115}, Field: ".#", Reason: "bosun does not filter sessions by device."},
 	{In: []int{38}, Field: "MediaStreams", Reason: "bosun reads the tracks only of what is playing."},
@@ -49,6 +48,10 @@ var differences = []replay.Difference{
 // recordedItem is what the story takes from a recording to stock the simulator.
 type recordedItem struct {
 	ID, Name, Type, Path, OfficialRating, SeriesID string
+	Status                                         string
+	CommunityRating                                float64
+	Genres                                         []string
+	People                                         []struct{ ID, Name, Type string }
 	ProductionYear                                 int
 	ParentIndexNumber, IndexNumber, IndexNumberEnd int
 	DateCreated                                    time.Time
@@ -98,6 +101,10 @@ func (h *household) put(r recordedItem) *shelf.Item {
 		Kind: shelf.Movie, TMDB: rest.Int(r.ProviderIDs.Tmdb, 0), TVDB: rest.Int(r.ProviderIDs.Tvdb, 0), IMDB: r.ProviderIDs.Imdb,
 		Series: h.byRecordedID[r.SeriesID], Season: r.ParentIndexNumber, Number: r.IndexNumber,
 	}
+
+	item.About.Rating = r.CommunityRating
+	item.About.Ended = r.Status == "Ended"
+	item.About.NoPoster = true
 
 	h.Locked(func(w *world) {
 		item.Library = w.Libraries[1]
@@ -160,7 +167,7 @@ func newHousehold(t *testing.T) *household {
 			}
 		},
 		IDs: map[string][]string{
-			"item":   {"Items.Id", "NowPlayingItem.Id", "MediaSources.Id", "SeriesId", "ids", "parentId", "ItemId", "/Items/{}", "/UserItems/{}", "/Playlists/{}"},
+			"item":   {"Items.Id", "NowPlayingItem.Id", "MediaSources.Id", "SeriesId", "ids", "parentId", "People.Id", "personIds", "ItemId", "/Items/{}", "/UserItems/{}", "/Playlists/{}"},
 			"season": {"SeasonId"},
 			"user":   {"/Users Id", "UserId", "userId"},
 		},
@@ -190,7 +197,33 @@ func newHousehold(t *testing.T) *household {
 	for _, item := range slices.Concat(h.items(9), h.items(10), episodes) {
 		h.put(item)
 	}
+	h.describe()
 	return h
+}
+
+// describe gives the titles the genres and people that the recordings show.
+func (h *household) describe() {
+	setGenre := func(genre string, items ...recordedItem) {
+		for _, item := range items {
+			h.byRecordedID[item.ID].About.Genres = []string{genre}
+		}
+	}
+	orchard := h.items(83)[0]
+	setGenre("Drama", append(h.items(77), orchard)...)
+	h.EditDescription("Night Ferry to Calloway", func(about *shelf.Description) { about.Genres = []string{"Thriller"} })
+
+	about := &h.byRecordedID[orchard.ID].About
+	for _, person := range orchard.People {
+		if person.Type == "Director" {
+			about.Directors = append(about.Directors, person.Name)
+		} else {
+			about.Cast = append(about.Cast, person.Name)
+		}
+		h.story.Pair("item", person.ID, personID(person.Name))
+	}
+	for _, item := range h.items(80)[1:] {
+		h.byRecordedID[item.ID].About.Cast = about.Cast[:1]
+	}
 }
 
 func TestReplay(t *testing.T) {
@@ -252,6 +285,9 @@ func (h *household) playVersions() {
 	h.story.PlayTo(71)
 
 	h.PartWatch("admin", film, 40, h.playedAt(72, 0))
+	h.story.PlayTo(74)
+
+	h.Restart("alice", "Moss and Marrow S01E01", h.playedAt(75, 1))
 	h.story.PlayTo(93)
 }
 
@@ -284,12 +320,14 @@ func (h *household) playUpgrades() {
 
 	h.PartWatch("alice", "Copper Tide", 50, h.playedAt(124, 0))
 	delete(h.state.ratings, h.byRecordedID[h.items(124)[0].ID].ID) // With two films in the folder, its NFO file is not read.
+	h.byRecordedID[h.items(124)[0].ID].About.Rating = h.items(124)[0].CommunityRating
 	upgraded := h.put(h.items(124)[1])
 	h.story.PlayTo(124)
 
 	// The next scan reads the metadata that belongs to the folder.
 	h.Drop("Copper Tide")
 	h.state.ratings[upgraded.ID] = "PG"
+	upgraded.About.Rating = 8.2
 	h.PartWatch("alice", "Copper Tide", 50, h.playedAt(124, 0))
 	h.BlankRecords("Copper Tide")
 	h.story.PlayTo(128)
