@@ -116,7 +116,7 @@ func (r *Reader) Collections(arr *stack.Arr) ([]*media.Title, error) {
 	return readArr(r, arr, "collections", "which collections are monitored", arr.Collections)
 }
 
-// Manager returns an instance's health, root folders, disks and import setting together.
+// Manager returns an instance's health, root folders, disks, download clients and import setting together.
 func (r *Reader) Manager(arr *stack.Arr) *diagnose.Manager {
 	return joinOnce(r, key{fact: "manager", instance: arr.Name}, func() *diagnose.Manager {
 		manager := &diagnose.Manager{Name: arr.Name}
@@ -124,6 +124,7 @@ func (r *Reader) Manager(arr *stack.Arr) *diagnose.Manager {
 			into(&manager.Health, r.Health, arr),
 			into(&manager.Roots, r.RootFolders, arr),
 			into(&manager.Disks, r.Disks, arr),
+			into(&manager.Clients, r.ClientLinks, arr),
 			into(&manager.ImportsOff, r.ImportsOff, arr),
 		)
 		manager.Unread = !complete

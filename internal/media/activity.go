@@ -13,6 +13,8 @@ type Download struct {
 	Pending bool
 	// Stalled is set when the app says that a torrent has no peers, or has yet to learn its files.
 	Stalled bool
+	// Unclear is set when the app warns of a torrent in words that bosun does not know.
+	Unclear bool
 	// NoImportCategory is set when the download's client has no category for imported items.
 	NoImportCategory bool
 

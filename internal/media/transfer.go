@@ -39,6 +39,21 @@ const (
 	TransferUnknown TransferState = "unknown"
 )
 
+// Hold is why a Usenet client has stopped a job, or its queue, by itself.
+type Hold string
+
+// The holds.
+const (
+	HoldEncrypted Hold = "encrypted"
+	// HoldFlagged is a job with any other label, which may be a translation.
+	HoldFlagged Hold = "flagged"
+	// HoldUnpacking ends when another job has been repaired or unpacked.
+	HoldUnpacking Hold = "unpacking"
+	HoldQuota     Hold = "quota"
+	// HoldProcessingPaused is a job that has arrived while repairing and unpacking are paused.
+	HoldProcessingPaused Hold = "processing_paused"
+)
+
 // Privacy says whether a torrent belongs to a private tracker, which may punish those who stop seeding early.
 type Privacy string
 
@@ -65,6 +80,7 @@ type Transfer struct {
 	Tags     []string
 	Protocol Protocol
 	State    TransferState
+	Hold     Hold
 	// Message is the client's reason for a failure.
 	Message string
 	// InHistory is set on a Usenet job that has left the queue.
@@ -166,7 +182,9 @@ type SpeedLimits struct{ Down, Up int64 }
 type ClientStatus struct {
 	Connection Connection
 	// Paused is set while the whole queue is held.
-	Paused             bool
+	Paused bool
+	// Hold is set while the client keeps its queue waiting by itself.
+	Hold               Hold
 	DownSpeed, UpSpeed int64
 	// Limits are the ones in force. Alternative is set when they are the client's second set.
 	Limits      SpeedLimits

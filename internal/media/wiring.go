@@ -18,6 +18,8 @@ type ClientLink struct {
 	Category string
 	// Priority is lowest for the client that is tried first.
 	Priority int
+	// WarnsOfStalls is set when the app gives the client's stalled torrents the same status as its errors.
+	WarnsOfStalls bool
 }
 
 // IndexerLink is an indexer in an *arr's settings.

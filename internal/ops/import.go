@@ -20,12 +20,16 @@ type Importing struct {
 	Mode string
 	// Replace allows a file to take the place of one that the library has.
 	Replace bool
+	// Overrule imports a video that the app rejects.
+	Overrule bool
 }
 
 // destination is a title that gets files, with those that it has.
 type destination struct {
 	title *media.Title
 	files []media.File
+	// bereft is the episodes that share a file that is replaced, and get no other.
+	bereft []media.Episode
 	// told is set if it loses a file.
 	told *protection
 }
@@ -49,7 +53,7 @@ var replacements = []reclaim.Cause{reclaim.Streaming, reclaim.StreamUnknown, rec
 // Import brings files into a library, given as the app last judged them. It refuses
 // all of them if it refuses one, because the app's command checks nothing.
 func (p *Planner) Import(arr *stack.Arr, files []media.Candidate, how Importing) (*Work, error) {
-	if err := checkImportable(arr, files); err != nil {
+	if err := checkImportable(arr, files, how); err != nil {
 		return nil, err
 	}
 	destinations, err := p.destinations(arr, files, how)
@@ -66,8 +70,8 @@ func (p *Planner) Import(arr *stack.Arr, files []media.Candidate, how Importing)
 		to := destinations[file.TitleID]
 		replaced := replacedBy(file, to.files)
 		titleIDs = lists.AppendNew(titleIDs, file.TitleID)
-		step.Depend("import/"+gate.Digest(file.Path), digests[i], fileIDs(replaced))
-		p.describeImport(step, arr, file, to.title, replaced, how.Mode)
+		step.Depend("import/"+gate.Digest(file.Path), digests[i], fileIDs(replaced), media.EpisodeIDs(to.bereft), file.Rejections)
+		p.describeImport(step, arr, file, to, how.Mode)
 
 		if len(replaced) > 0 && to.told == nil {
 			to.told = new(p.protectionNow(arr, to.title, replacements...))
@@ -90,10 +94,19 @@ func (p *Planner) Import(arr *stack.Arr, files []media.Candidate, how Importing)
 // NotVideo is why a file is refused whatever the app says, which finds no fault with a .lnk for a special.
 const NotVideo = "It is not a video, and may be a program or script."
 
-func checkImportable(arr *stack.Arr, files []media.Candidate) error {
+// unreadable is how the apps, in every language, reject a file in which they find no running time.
+const unreadable = "Unable to determine if file is a sample"
+
+// MayBeProgram reports whether a file is not named as a video, or is and cannot be read as one. Nothing overrules that.
+func MayBeProgram(file media.Candidate) bool {
+	return !media.IsVideo(file.Path) || slices.ContainsFunc(file.Rejections, func(r media.Rejection) bool { return r.Reason == unreadable })
+}
+
+func checkImportable(arr *stack.Arr, files []media.Candidate, how Importing) error {
 	for i, file := range files {
 		name := file.FileName
 		earlier, collides := lists.Find(files[:i], func(other media.Candidate) bool { return collide(file, other) })
+		unmapped := file.TitleID == 0 || arr.TitleKind() == media.KindSeries && len(file.Episodes) == 0
 
 		switch {
 		case !media.IsVideo(file.Path):
@@ -101,13 +114,17 @@ func checkImportable(arr *stack.Arr, files []media.Candidate) error {
 				Fix("Never open it. If it is a download's only file, blocklist and remove that download.")
 		case file.InLibrary:
 			return fault.New(fault.InvalidInput, "%q is already in the library.", name).Fix("To correct it, use arr_library_change with update_file_metadata.")
-		case len(file.Rejections) > 0:
+		case MayBeProgram(file):
+			return fault.New(fault.Rejection, "%s rejects %q: %q. It cannot be read as a video, so it may be damaged or a program.", arr.Name, name, media.Reasons(file.Rejections)).
+				Fix("That cannot be overruled. Leave it out.")
+		case len(file.Rejections) > 0 && !how.Overrule:
 			return fault.New(fault.Rejection, "%s rejects %q: %q", arr.Name, name, media.Reasons(file.Rejections)).
-				Fix("Correct its mapping with arr_import_inspect source candidate_reprocess, or leave it out.")
-		case file.TitleID == 0 || arr.TitleKind() == media.KindSeries && len(file.Episodes) == 0:
+				Fix("Correct its mapping with arr_import_inspect source candidate_reprocess, or leave it out. If it is right and still rejected, give overrule: true.")
+		case unmapped:
 			return fault.New(fault.InvalidInput, "%q maps to no film or episode.", name).Fix("Map it with arr_import_inspect source candidate_reprocess.")
 		case collides:
-			return fault.New(fault.Conflict, "%q and %q are the same file, or for the same film or episode.", earlier.FileName, name).Fix("Import only one of them.")
+			return fault.New(fault.Conflict, "%q and %q are the same file, or for the same film or episode.", earlier.FileName, name).
+				Fix("Import only one of them, or map each to its own with arr_import_inspect source candidate_reprocess.")
 		}
 	}
 	return nil
@@ -141,19 +158,57 @@ func (p *Planner) destinations(arr *stack.Arr, files []media.Candidate, how Impo
 				Fix("If that is wanted, use arr_import_inspect and arr_import_execute.")
 		}
 
-		destinations[title.ID] = &destination{title: title, files: held}
+		bereft, err := p.bereftEpisodes(arr, title.ID, held, files)
+		if err != nil {
+			return nil, err
+		}
+
+		destinations[title.ID] = &destination{title: title, files: held, bereft: bereft}
 		needs[title.Path] += file.Size
 	}
 	return destinations, p.checkRoomToImport(arr, needs)
 }
 
-func (p *Planner) describeImport(step *gate.Step, arr *stack.Arr, file media.Candidate, title *media.Title, replaced []media.File, mode string) {
-	target := strings.Join(append([]string{title.Label()}, lists.Map(file.Episodes, media.Episode.Code)...), " ")
+// bereftEpisodes returns the episodes of a title that have a file now, and would have none after the import.
+func (p *Planner) bereftEpisodes(arr *stack.Arr, titleID int, held []media.File, files []media.Candidate) ([]media.Episode, error) {
+	var losing, gaining []int
+	for _, file := range files {
+		if file.TitleID != titleID {
+			continue
+		}
+		gaining = append(gaining, media.EpisodeIDs(file.Episodes)...)
+		for _, replaced := range replacedBy(file, held) {
+			losing = append(losing, replaced.EpisodeIDs...)
+		}
+	}
+
+	bereft := lists.Where(losing, func(id int) bool { return !slices.Contains(gaining, id) })
+	if len(bereft) == 0 {
+		return nil, nil
+	}
+	episodes, err := p.facts.Episodes(arr, titleID)
+	return lists.Where(episodes, func(episode media.Episode) bool { return slices.Contains(bereft, episode.ID) }), err
+}
+
+func (p *Planner) describeImport(step *gate.Step, arr *stack.Arr, file media.Candidate, to *destination, mode string) {
+	target := strings.Join(append([]string{to.title.Label()}, lists.Map(file.Episodes, media.Episode.Code)...), " ")
+	replaced := replacedBy(file, to.files)
 	loss := "It replaces no file."
 	if len(replaced) > 0 {
 		loss = fmt.Sprintf("It replaces %s, deleting what it replaces %s.", strings.Join(lists.Map(replaced, describeReplaced), " and "), p.fate(step, arr))
 	}
+
+	bereft := lists.Where(to.bereft, func(episode media.Episode) bool {
+		return slices.ContainsFunc(replaced, func(held media.File) bool { return slices.Contains(held.EpisodeIDs, episode.ID) })
+	})
+	if len(bereft) > 0 {
+		loss += fmt.Sprintf(" That leaves %s without a file.", strings.Join(lists.Map(bereft, media.Episode.Code), ", "))
+	}
 	step.Say(gate.Irreversible, "Start importing %q (%s, %s) as %q. %s", file.FileName, media.Size(file.Size), file.Quality.Name, target, loss)
+
+	for _, rejection := range file.Rejections {
+		step.Say(gate.Consequential, "Overrule %s, which rejects %q: %q.", arr.Name, file.FileName, rejection.Reason)
+	}
 
 	switch {
 	case file.ClientID == "":

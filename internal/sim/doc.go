@@ -17,6 +17,7 @@
 //	Intercept(f)                  hang, fail or drop answers; f may flush, hijack or abort
 //	Handler, Stop, SetVersion
 //	ExpireReleases                forget search results, as 30 minutes on Options.Now also does
+//	SpeakGerman                   translate what the real apps translate
 //	DiskFiles                     every path on its disk, downloads included
 //	ResizeFile, RemoveFile        change the disk behind the app's back; ResizeFile also creates
 //	SetUnreadable(folder)         have the folder browser list it as empty

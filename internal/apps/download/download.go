@@ -128,3 +128,6 @@ func Fraction(size, remaining int64) float64 {
 
 // HeldMessage explains a job that waits only because its whole queue does.
 const HeldMessage = "The whole queue is paused."
+
+// UnpackingMessage explains a job that waits for another.
+const UnpackingMessage = "It waits while another job is repaired or unpacked."

@@ -37,8 +37,10 @@ func (c *Client) Check(ctx context.Context, maxAge time.Duration) (string, error
 // Health returns Lidarr's own warnings.
 func (c *Client) Health(ctx context.Context) ([]media.Health, error) { return c.family.Health(ctx) }
 
-// Disks returns the mounts that Lidarr sees.
-func (c *Client) Disks(ctx context.Context) ([]media.Disk, error) { return c.family.Disks(ctx) }
+// DisksAndShares returns the mounts that Lidarr lists, and the other disks that it has a root folder on.
+func (c *Client) DisksAndShares(ctx context.Context) ([]media.Disk, error) {
+	return c.family.DisksAndShares(ctx)
+}
 
 // SearchAlbum starts a search for one album.
 func (c *Client) SearchAlbum(ctx context.Context, id int) error {

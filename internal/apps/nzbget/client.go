@@ -89,18 +89,24 @@ func (c *Client) write(ctx context.Context, method string, params ...any) error 
 // whole joins the halves in which NZBGet sends a size.
 func whole(high, low int64) int64 { return high<<32 | low }
 
+type serverStatus struct {
+	DownloadRate, DownloadLimit              int64
+	DownloadPaused, PostPaused, QuotaReached bool
+	FreeDiskSpaceHi, FreeDiskSpaceLo         int64
+}
+
 // ClientStatus implements media.DownloadClient.
 func (c *Client) ClientStatus(ctx context.Context) (media.ClientStatus, error) {
-	var s struct {
-		DownloadRate, DownloadLimit      int64
-		DownloadPaused                   bool
-		FreeDiskSpaceHi, FreeDiskSpaceLo int64
-	}
+	var s serverStatus
 	if err := c.call(ctx, "status", &s); err != nil {
 		return media.ClientStatus{}, err
 	}
+
 	status := media.ClientStatus{
 		Connection: media.ConnectionUnknown, Paused: s.DownloadPaused, DownSpeed: s.DownloadRate, Limits: media.SpeedLimits{Down: s.DownloadLimit},
+	}
+	if s.QuotaReached {
+		status.Hold = media.HoldQuota
 	}
 	if free := whole(s.FreeDiskSpaceHi, s.FreeDiskSpaceLo); free >= 0 {
 		status.Free = &free

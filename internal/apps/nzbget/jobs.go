@@ -46,7 +46,7 @@ func (j *job) transfer() media.Transfer {
 	return t
 }
 
-func (j *job) queued(status media.ClientStatus) media.Transfer {
+func (j *job) queued(status *serverStatus) media.Transfer {
 	t := j.transfer()
 	t.Remaining = whole(j.RemainingSizeHi, j.RemainingSizeLo)
 	t.Progress = download.Fraction(t.Size, t.Remaining)
@@ -54,17 +54,47 @@ func (j *job) queued(status media.ClientStatus) media.Transfer {
 	case "PAUSED":
 		t.State = media.TransferPaused
 	case "QUEUED", "FETCHING":
-		if t.State = media.TransferQueued; status.Paused {
+		t.State = media.TransferQueued
+		if status.DownloadPaused {
 			t.Message = download.HeldMessage
+		} else if status.QuotaReached {
+			t.Hold = media.HoldQuota
+			t.Message = "The download quota has been reached."
 		}
 	case "DOWNLOADING":
-		if t.State = media.TransferStalled; status.DownSpeed > 0 {
-			t.State, t.DownSpeed, t.SecondsLeft = media.TransferDownloading, status.DownSpeed, t.Remaining/status.DownSpeed
+		t.State = media.TransferStalled
+		if status.DownloadRate > 0 {
+			t.State = media.TransferDownloading
+			t.DownSpeed = status.DownloadRate
+			t.SecondsLeft = t.Remaining / status.DownloadRate
 		}
 	default:
 		t.State = media.TransferProcessing
+		if status.PostPaused {
+			t.Hold = media.HoldProcessingPaused
+			t.Message = "Post-processing is paused."
+		}
 	}
 	return download.Clean(t)
+}
+
+// holdForUnpacking marks the jobs that get no data while another is processed.
+// NZBGet can be set to pause for that, and its status does not say when it has.
+func holdForUnpacking(all []media.Transfer, status *serverStatus) {
+	busy := slices.ContainsFunc(all, func(t media.Transfer) bool { return t.State == media.TransferProcessing && t.Hold == "" })
+	if !busy || status.DownloadPaused || status.QuotaReached {
+		return
+	}
+
+	downloading := slices.ContainsFunc(all, func(t media.Transfer) bool { return t.State == media.TransferDownloading })
+	for i := range all {
+		t := &all[i]
+		if !downloading && (t.State == media.TransferStalled || t.State == media.TransferQueued) {
+			t.State = media.TransferQueued
+			t.Hold = media.HoldUnpacking
+			t.Message = download.UnpackingMessage
+		}
+	}
 }
 
 func (j *job) ended() media.Transfer {
@@ -82,16 +112,18 @@ func (j *job) ended() media.Transfer {
 
 // Transfers implements media.DownloadClient.
 func (c *Client) Transfers(ctx context.Context) (all []media.Transfer, _ error) {
-	status, err := c.ClientStatus(ctx)
-	if err != nil {
+	var status serverStatus
+	if err := c.call(ctx, "status", &status); err != nil {
 		return nil, err
 	}
+
 	each := upstream.Each[job](func(_ string, j *job) {
-		t := j.queued(status)
+		t := j.queued(&status)
 		t.Position = len(all) + 1
 		all = append(all, t)
 	})
-	err = c.call(ctx, "listgroups", &each, 0)
+	err := c.call(ctx, "listgroups", &each, 0)
+	holdForUnpacking(all, &status)
 	return all, err
 }
 

@@ -105,6 +105,14 @@ func (c *Client) write(ctx context.Context, mode string, pairs ...string) error 
 // ClientStatus implements media.DownloadClient.
 func (c *Client) ClientStatus(ctx context.Context) (media.ClientStatus, error) {
 	q, err := c.queue(ctx, 1)
+	if err == nil && q.Paused {
+		// Only the jobs tell who paused it.
+		q, err = c.queue(ctx, 0)
+	}
+	if err != nil {
+		return media.ClientStatus{}, err
+	}
+	unpacking, err := c.pausedToUnpack(ctx, q)
 	if err != nil {
 		return media.ClientStatus{}, err
 	}
@@ -115,6 +123,12 @@ func (c *Client) ClientStatus(ctx context.Context) (media.ClientStatus, error) {
 	status := media.ClientStatus{
 		Connection: media.ConnectionUnknown, Paused: q.Paused, DownSpeed: q.speed(), Limits: media.SpeedLimits{Down: q.Limit.Int()},
 	}
+	if unpacking {
+		status.Hold = media.HoldUnpacking
+		// With no job waiting, a person may have paused it too.
+		status.Paused = !q.hasWaiting("Downloading")
+	}
+
 	// A folder may be given from SABnzbd's own, which it does not reveal.
 	if folder := settings.Config.Misc.Folder; strings.IndexAny(folder, `/\`) == 0 || strings.Contains(folder, `:\`) {
 		status.SavePath = folder

@@ -28,12 +28,44 @@ type slot struct {
 	Name     string        `json:"filename"`
 	Status   string        `json:"status"`
 	Category string        `json:"cat"`
+	Priority upstream.Text `json:"priority"`
 	MiB      upstream.Text `json:"mb"`
 	MiBLeft  upstream.Text `json:"mbleft"`
 	TimeLeft string        `json:"timeleft"`
 	Added    upstream.Text `json:"time_added"`
 	// Labels say why SABnzbd paused a job by itself, such as ENCRYPTED.
 	Labels []string `json:"labels"`
+}
+
+// forced reports whether it runs even while a person has paused the queue.
+func (s *slot) forced() bool { return s.Priority == "Force" }
+
+// hold reads the labels of a paused job. They are translated, but those that only count down a wait have a number.
+func (s *slot) hold() media.Hold {
+	switch {
+	case slices.Contains(s.Labels, "ENCRYPTED"):
+		return media.HoldEncrypted
+	case slices.ContainsFunc(s.Labels, func(label string) bool { return !strings.ContainsAny(label, "0123456789") }):
+		return media.HoldFlagged
+	}
+	return ""
+}
+
+// hasWaiting reports whether a job that is not forced has a status. While a person has paused
+// the queue those are Queued, and while SABnzbd has paused it to unpack they are Downloading.
+func (q *queue) hasWaiting(status string) bool {
+	return slices.ContainsFunc(q.Slots, func(s slot) bool { return s.Status == status && !s.forced() })
+}
+
+// pausedToUnpack takes the whole queue.
+func (c *Client) pausedToUnpack(ctx context.Context, q *queue) (bool, error) {
+	if !q.Paused || q.hasWaiting("Queued") {
+		return false, nil
+	}
+
+	// Jobs that are being repaired or unpacked lead the history.
+	page, err := c.TransferHistory(ctx, 1, 1)
+	return len(page.Records) > 0 && page.Records[0].State == media.TransferProcessing, err
 }
 
 type history struct {
@@ -85,6 +117,11 @@ func (c *Client) queued(ctx context.Context) ([]media.Transfer, error) {
 	if err != nil {
 		return nil, err
 	}
+	unpacking, err := c.pausedToUnpack(ctx, q)
+	if err != nil {
+		return nil, err
+	}
+
 	var all []media.Transfer
 	first := true
 	for i, s := range q.Slots {
@@ -98,8 +135,14 @@ func (c *Client) queued(ctx context.Context) ([]media.Transfer, error) {
 		switch running := s.Status == "Downloading" || s.Status == "Fetching"; {
 		case s.Status == "Paused":
 			t.State = media.TransferPaused
+			t.Hold = s.hold()
 		case s.Status == "Checking":
 			t.State = media.TransferChecking
+		case unpacking && (!s.forced() || q.speed() == 0):
+			t.Hold = media.HoldUnpacking
+			t.Message = download.UnpackingMessage
+		case running && q.Paused && !s.forced():
+			t.Message = download.HeldMessage
 		case running && first && q.speed() == 0:
 			t.State, first = media.TransferStalled, false
 		case running && first:

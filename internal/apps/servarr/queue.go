@@ -60,7 +60,7 @@ func (row *queueJSON) download() media.Download {
 		TitleID: row.titleID(), TitleName: row.titleName(), TitleExternalID: row.externalID(),
 		TitlePath: cmp.Or(row.Series.Path, row.Movie.Path), Unmonitored: isFalse(row.Series.Monitored) || isFalse(row.Movie.Monitored),
 		Unavailable: isFalse(row.Movie.Available), HasFile: row.Movie.FileID > 0,
-		Quality: row.Quality.value.quality(), Languages: allNamed(row.Languages), Stalled: saysStalled(row.ErrorMessage),
+		Quality: row.Quality.value.quality(), Languages: allNamed(row.Languages),
 		Evidence: media.Evidence{
 			Status:        status,
 			TrackedStatus: optionalWord(row.TrackedStatus, "ok", "warning", "error"),
@@ -76,6 +76,7 @@ func (row *queueJSON) download() media.Download {
 		},
 		ClientID: row.DownloadID, OutputPath: row.OutputPath, NoImportCategory: isFalse(row.HasCategory),
 	}
+	d.Stalled, d.Unclear = readTrouble(row, status)
 	if film := row.Movie; film.Status != "" {
 		d.HomeRelease = media.HomeReleaseOf(film.Digital, film.Physical, film.Status)
 	}
@@ -194,9 +195,4 @@ func removalFlags(how media.Removal) url.Values {
 // GrabPending sends a held release to the download client now.
 func (c *Client) GrabPending(ctx context.Context, rowID int) error {
 	return c.byID(ctx, upstream.Request{Method: http.MethodPost, Path: "queue/grab", Body: struct{}{}}, rowID, "pending release", nil)
-}
-
-// saysStalled matches the whole text, because other clients pass on what a tracker wrote.
-func saysStalled(message string) bool {
-	return message == "The download is stalled with no connections" || message == "qBittorrent is downloading metadata"
 }

@@ -26,6 +26,24 @@ func (c *Client) Health(ctx context.Context) ([]media.Health, error) {
 	})
 }
 
+// DisksAndShares is Disks with those that the app leaves out and has a root folder on, whose size is unknown.
+func (c *Client) DisksAndShares(ctx context.Context) ([]media.Disk, error) {
+	mounts, err := c.Disks(ctx)
+	if err != nil {
+		return nil, err
+	}
+	roots, err := c.RootFolders(ctx)
+	if err != nil {
+		return nil, err
+	}
+
+	disks := media.WithShares(mounts, roots)
+	for i := len(mounts); i < len(disks); i++ {
+		disks[i].Label = redact.Label(disks[i].Label)
+	}
+	return disks, nil
+}
+
 // Disks returns the mounts that the app sees.
 func (c *Client) Disks(ctx context.Context) ([]media.Disk, error) {
 	type diskJSON struct {

@@ -64,8 +64,9 @@ func (c *Client) ClientLinks(ctx context.Context) (links []media.ClientLink, err
 			links = append(links, media.ClientLink{
 				Name: redact.Label(row.Name), App: strings.ToLower(row.Implementation), Protocol: media.Protocol(protocol(row.Protocol)),
 				Host: host, Loopback: isLoopback(host), Port: int(field[float64](row, "port")), URLBase: field[string](row, "urlBase"),
-				Category: redact.Label(cmp.Or(field[string](row, "tvCategory"), field[string](row, "movieCategory"))),
-				Priority: row.Priority,
+				Category:      redact.Label(cmp.Or(field[string](row, "tvCategory"), field[string](row, "movieCategory"))),
+				Priority:      row.Priority,
+				WarnsOfStalls: strings.EqualFold(row.Implementation, "qBittorrent"),
 			})
 		}
 	})

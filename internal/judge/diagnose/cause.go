@@ -49,6 +49,7 @@ const (
 	Downloading       Cause = "downloading"
 	DownloadStalled   Cause = "download_stalled"
 	DownloadFailed    Cause = "download_failed"
+	DownloadUnclear   Cause = "download_unclear"
 	DownloadLost      Cause = "download_lost"
 
 	DangerousFile     Cause = "dangerous_file"
@@ -80,7 +81,7 @@ var pipeline = [...]Cause{
 	NotInLibrary, MetadataRemoved, TitleUnmonitored, EpisodeUnmonitored, NotAired, NotReleased, NoUsableIndexer,
 	IndexersFailing, NeverSearched, NotGrabbed, NoReleases, RejectedQuality, RejectedFormatScore, RejectedLanguage, RejectedSize,
 	RejectedRule, RejectedSeeders, RejectedBlocklisted, RejectedMismatch, RejectedUnknown, DelayProfile, ClientUnavailable, ClientOffline,
-	DownloadPaused, Downloading, DownloadStalled, DownloadFailed, DownloadLost, DangerousFile, ImportPath,
+	DownloadPaused, Downloading, DownloadStalled, DownloadFailed, DownloadUnclear, DownloadLost, DangerousFile, ImportPath,
 	ImportWriteFailed, DiskFull, ImportArchive, ImportUnmatched, ImportTitleTBA, ImportRejected, ImportDisabled,
 	StorageOffline, FileDeleted, FileUnplayable, ServerNotScanned, ServerMismatched, ServerNoAccess, RequestStatusStale,
 	None,

@@ -21,6 +21,8 @@ type Verdict struct {
 	Evidence []string
 	// Until is when waiting should end, if that is known.
 	Until media.Time
+	// Overrulable is set when the *arr may go on rejecting files that a person finds to be right.
+	Overrulable bool
 }
 
 // Kind is a case of a cause.
@@ -77,11 +79,19 @@ func Classify(d *Download, now time.Time) Verdict {
 		return unreachable().citing(d.Manager.cannotReach(d.Origin.Client))
 	case status == "completed":
 		return classifyImport(d, remarks)
-	case status == "warning" && strings.HasPrefix(d.Evidence.ErrorMessage, "Unable to Import. Path matches client base download directory"):
+	case status == "warning" && d.lacksOwnFolder():
 		return verdict(ImportPath, "", "The torrent has no folder of its own, so its files cannot be told from others.",
 			"Have the client give each torrent a folder (in qBittorrent, the content layout Create subfolder), and import this one by hand.").citing(d.Evidence.ErrorMessage)
 	}
 	return classifyTransfer(d, now)
+}
+
+// lacksOwnFolder goes by the paths where the client has them, since the *arr's sentence is translated.
+func (d *Download) lacksOwnFolder() bool {
+	if t := d.Transfer; d.Unclear && t != nil && t.Complete() && media.SamePath(t.ContentPath, t.SavePath) {
+		return true
+	}
+	return strings.HasPrefix(d.Evidence.ErrorMessage, "Unable to Import. Path matches client base download directory")
 }
 
 // ClassifyAbsent says why a grab that was neither imported nor failed is not in the queue.
@@ -109,18 +119,25 @@ func classifyTransfer(d *Download, now time.Time) Verdict {
 	said := []string{d.Evidence.ErrorMessage}
 	if d.Transfer != nil {
 		said = append(said, d.Transfer.Message)
+		if v, held := heldByClient(d.Transfer.Hold); held && state != media.TransferFailed {
+			return v.citing(d.Transfer.Message, string(state))
+		}
 	}
+
 	switch state {
-	case media.TransferFailed, media.TransferPaused, media.TransferStalled:
+	case media.TransferFailed, media.TransferPaused, media.TransferStalled, media.TransferUnknown:
 		if full, evidence := d.outOfSpace(said); full {
 			return verdict(DiskFull, "", "The download client's disk is too full.", "Free space where it downloads, then resume. The releases are not at fault.").citing(evidence).citing(said...)
 		}
 	}
+
 	switch state {
+	case media.TransferUnknown:
+		return unclear("The *arr warns of it in words that bosun does not understand. It may be stalled, or its client may have an error.").citing(said...)
 	case media.TransferFailed:
 		return failure(d).citing(said...).citing(d.remarkTexts()...)
 	case media.TransferPaused:
-		return verdict(DownloadPaused, "", "It is paused in the download client.", "Resume it there, unless it was paused on purpose.").citing("paused").citing(said...)
+		return paused(d).citing("paused").citing(said...)
 	case media.TransferQueued:
 		if d.Client != nil && d.Client.Status.Paused {
 			return verdict(DownloadPaused, "", "The download client's whole queue is paused.", "Resume it there, unless it was paused on purpose.").citing(said...)
@@ -134,7 +151,13 @@ func classifyTransfer(d *Download, now time.Time) Verdict {
 	return v.citing(fmt.Sprintf("%s of %s left", media.Size(d.Progress.Remaining), media.Size(d.Progress.Size)))
 }
 
-// state prefers the client's word, which is newer, finer and never translated.
+func unclear(summary string) Verdict {
+	return verdict(DownloadUnclear, "", summary,
+		"Look at it in the download client, and remove nothing until then. bosun can tell by itself if it can read that client, or the *arr is set to English.").
+		citing("a queue message is not understood")
+}
+
+// state prefers the client's word, which is newer, finer and never translated. It is unknown if only a sentence could tell.
 func (d *Download) state() media.TransferState {
 	switch status := d.Evidence.Status; {
 	case status == "failed" || d.Evidence.TrackedState == "failed_pending":
@@ -143,6 +166,8 @@ func (d *Download) state() media.TransferState {
 		return d.Transfer.State
 	case d.IsTorrent() && d.Stalled:
 		return media.TransferStalled
+	case d.Unclear && d.Manager.mayWarnOfStalls(d.Origin.Client):
+		return media.TransferUnknown
 	case status == "warning":
 		return media.TransferFailed
 	case status == "paused":
@@ -151,20 +176,6 @@ func (d *Download) state() media.TransferState {
 		return media.TransferQueued
 	}
 	return media.TransferDownloading
-}
-
-func (d *Download) outOfSpace(said []string) (full bool, evidence string) {
-	if d.Client != nil && d.Client.Status.Free != nil && *d.Client.Status.Free < d.Transfer.Remaining {
-		return true, fmt.Sprintf("%s has %s free, and %s is still to come", d.Client.Name, media.Size(*d.Client.Status.Free), media.Size(d.Transfer.Remaining))
-	}
-	return slices.ContainsFunc(said, func(text string) bool {
-		if d.Name != "" {
-			text = strings.ReplaceAll(text, d.Name, "")
-		}
-		text = strings.ToLower(text)
-		return slices.ContainsFunc([]string{"no space left on device", "disk is full", "disk full", "not enough space on the disk", "unpack status: space", "warning: space"},
-			func(phrase string) bool { return strings.Contains(text, phrase) })
-	}), ""
 }
 
 func failure(d *Download) Verdict {
@@ -185,6 +196,10 @@ func stall(d *Download, now time.Time) Verdict {
 	if !d.IsTorrent() {
 		return verdict(DownloadStalled, "", "The Usenet client is receiving nothing.", "If it lasts, check the client's news servers and their quota.")
 	}
+	if d.Swarm.Stalled+d.Swarm.Unclear >= outageTorrents && d.Swarm.Moving == 0 {
+		return unclear("The torrent is getting no data. The *arr warns of others in words that bosun does not understand, so this may be an outage.")
+	}
+
 	v := verdict(DownloadStalled, Passing, "The torrent is getting no data, but not for long enough to call it dead.", "Wait: peers come and go.")
 	v.Until = d.deadAt(now)
 	if v.Until != 0 && v.Until <= media.At(now) && (d.Transfer == nil || d.Transfer.Seeds == 0) {

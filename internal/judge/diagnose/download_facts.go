@@ -3,9 +3,9 @@ package diagnose
 import (
 	"cmp"
 	"slices"
-	"strings"
 	"time"
 
+	"bosun/internal/lists"
 	"bosun/internal/media"
 )
 
@@ -25,10 +25,11 @@ type Download struct {
 
 // Manager is a Sonarr or Radarr. What could not be read is left empty.
 type Manager struct {
-	Name   string
-	Health []media.Health
-	Disks  []media.Disk
-	Roots  []media.RootFolder
+	Name    string
+	Health  []media.Health
+	Disks   []media.Disk
+	Roots   []media.RootFolder
+	Clients []media.ClientLink
 	// ImportsOff is set when completed download handling is disabled.
 	ImportsOff bool
 	// Unread is set when any of these could not be read.
@@ -49,6 +50,8 @@ type Client struct {
 type Swarm struct {
 	// Stalled want data and get none. Moving send or receive some.
 	Stalled, Moving int
+	// Unclear may be stalled.
+	Unclear int
 }
 
 // CountTransfer adds a torrent as its client sees it.
@@ -62,9 +65,12 @@ func (s *Swarm) CountTransfer(t *media.Transfer) {
 
 // CountQueued adds a torrent as an *arr sees it.
 func (s *Swarm) CountQueued(d *media.Download) {
-	if d.Stalled {
+	switch {
+	case d.Stalled:
 		s.Stalled++
-	} else if d.Evidence.Status == "downloading" && d.Progress.TimeLeft != "" {
+	case d.Unclear:
+		s.Unclear++
+	case d.Evidence.Status == "downloading" && d.Progress.TimeLeft != "":
 		s.Moving++
 	}
 }
@@ -128,23 +134,28 @@ func (m *Manager) ClientWarning() string {
 	return cmp.Or(m.warning("DownloadClientCheck"), m.warning("DownloadClientStatusCheck"))
 }
 
-// cannotReach returns the health warning that names a download client as down, or "".
+// cannotReach returns the health warning that says a download client is down, or "".
 func (m *Manager) cannotReach(client string) string {
 	for _, h := range m.Health {
-		names, listed := strings.CutPrefix(h.Message, "Download clients unavailable due to failures: ")
-		switch {
-		case h.Source == "DownloadClientCheck" && strings.HasPrefix(h.Message, "Unable to communicate with "+client+". "),
-			h.Source == "DownloadClientStatusCheck" && listed && slices.Contains(strings.Split(names, ", "), client),
-			h.Source == "DownloadClientStatusCheck" && strings.HasPrefix(h.Message, "All download clients are unavailable"):
+		down := false
+		switch h.Source {
+		case "DownloadClientCheck":
+			down = client != "" && unreachableClient(m.Clients, m.Health) == client
+		case "DownloadClientStatusCheck":
+			// It is an error when all are down.
+			down = h.Severity == "error" || listsName(h.Message, client)
+		}
+		if down {
 			return h.Message
 		}
 	}
 	return ""
 }
 
-// freeAt returns the space left on the disk that holds a place, or nil.
-func (m *Manager) freeAt(place string) *int64 {
-	return media.DiskOf(m.Disks, m.Roots, place).Free
+// mayWarnOfStalls is true too of a download client that it does not list.
+func (m *Manager) mayWarnOfStalls(client string) bool {
+	link, found := lists.Find(m.Clients, func(link media.ClientLink) bool { return link.Name == client })
+	return !found || link.WarnsOfStalls
 }
 
 func (m *Manager) rootOffline(place string) bool {

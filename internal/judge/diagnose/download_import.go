@@ -41,10 +41,14 @@ var importRules = [...]importRule{
 	{ImportUnmatched, "", "Its files could not be matched to what was wanted.", importByHand, []string{
 		"Series title mismatch", "Movie title mismatch", "Unable to parse ", "Unable to import automatically", "Unknown Series", "Unknown Movie",
 		"Invalid season or episode", "Invalid movie", "Download wasn't grabbed by ", "Multi-season download", "Partial season packs",
-		"Single episode ", "This show has individual episode mappings", "File is suspected multi-part", misplacedFile,
+		"File is suspected multi-part",
 	}},
+	{ImportUnmatched, "", "The names of its files do not say, or not rightly, what each one is.", importByHand,
+		[]string{singleEpisodeRemark, "This show has individual episode mappings", misplacedFile}},
 	{ImportTitleTBA, Passing, "The episode has no title or number yet, and is held for up to 48 hours after it airs.", "Wait, refresh the series, or import it by hand.",
 		[]string{"Episode has a TBA title", "Episode does not have a title", "Episode does not have an absolute episode number"}},
+	{ImportRejected, "", "It has only part of what one of the library's files holds, such as half of a double episode.",
+		"Importing it would delete that file, and so the other episodes in it. Get those too, or dismiss it.", []string{halfRemark}},
 	{ImportRejected, "", "Its files were refused.", importByHand, []string{otherRemark}},
 	{ImportRejected, BadRelease, "Its video has no sound.", "Blocklist it and search for another release.", []string{"No audio tracks detected"}},
 	{ImportRejected, Surplus, "The library already has it, as good or better.", "Dismiss it.", []string{
@@ -52,6 +56,16 @@ var importRules = [...]importRule{
 		"Episode file already imported", "Movie file already imported", "Episode has already been imported", "Movie has already been imported",
 	}},
 	{ImportRejected, BadRelease, "It holds only a sample.", "Blocklist it and search for another release.", []string{sampleRemark}},
+}
+
+const (
+	singleEpisodeRemark = "Single episode "
+	halfRemark          = "Episode file on disk contains more episodes"
+)
+
+// overrulable reports whether its remarks are rejections that can outlive a right mapping.
+func (r *importRule) overrulable() bool {
+	return r.cause == ImportTitleTBA || slices.Contains(r.openings, singleEpisodeRemark) || slices.Contains(r.openings, halfRemark)
 }
 
 // These stand for remarks that their opening does not identify. No cleaned text has a NUL in it.
@@ -98,7 +112,9 @@ func readRemarks(d *Download) (verdicts []Verdict) {
 	}
 	for at, texts := range met {
 		if rule := &importRules[at]; texts != nil {
-			verdicts = append(verdicts, verdict(rule.cause, rule.kind, rule.summary, rule.advice).citing(texts...))
+			v := verdict(rule.cause, rule.kind, rule.summary, rule.advice)
+			v.Overrulable = rule.overrulable()
+			verdicts = append(verdicts, v.citing(texts...))
 		}
 	}
 	return verdicts

@@ -116,7 +116,8 @@ func TestStalls(t *testing.T) {
 	}
 	down := func(client string) func(*Download) {
 		return func(d *Download) {
-			d.Manager.Health = []media.Health{{Source: "DownloadClientCheck", Message: "Unable to communicate with " + client + ". Refused"}}
+			d.Manager.Clients = []media.ClientLink{{Name: "qBittorrent"}, {Name: client}}
+			d.Manager.Health = []media.Health{{Source: "DownloadClientCheck", Message: "Unable to communicate with " + client + ". Failed to connect to qBittorrent"}}
 		}
 	}
 	alone := func(d *Download) { d.Transfer, d.Client = nil, nil }
@@ -142,6 +143,7 @@ func TestStalls(t *testing.T) {
 		"no room":                       {func(d *Download) { d.Client.Status.Free = new(int64(10)) }, DiskFull, ""},
 		"its client is down":            {down("qBittorrent"), ClientUnavailable, ""},
 		"another client is down":        {down("qBittorrent 2"), DownloadStalled, Dead},
+		"another of its kind is down":   {down("Seedbox"), DownloadStalled, Dead},
 		"no client, part arrived":       {alone, DownloadStalled, Passing},
 		"no client, nothing arrived":    {func(d *Download) { alone(d); d.Progress.Remaining = d.Progress.Size }, DownloadStalled, Dead},
 		"no client, grabbed a week ago": {func(d *Download) { alone(d); d.Progress.Added = queueAgo(7 * day) }, DownloadStalled, Dead},
@@ -155,6 +157,22 @@ func TestStalls(t *testing.T) {
 		c.change(d)
 		if got := Classify(d, queueNow); got.Cause != c.cause || got.Kind != c.kind {
 			t.Errorf("%s: got %s %s, want %s %s", name, got.Cause, got.Kind, c.cause, c.kind)
+		}
+	}
+}
+
+func TestNZBGetsLackOfSpaceIsReadInAnyLanguage(t *testing.T) {
+	for message, want := range map[string]Cause{
+		"PAR Status: SUCCESS - Unpack Status: SPACE - Move Status: NONE":             DiskFull,
+		"PAR-Status: SUCCESS - Entpack-Status: SPACE - Verschiebe-Status: NONE":      DiskFull,
+		"PAR-Status: SUCCESS - Entpack-Status: SUCCESS - Verschiebe-Status: FAILURE": DownloadFailed,
+	} {
+		d := &Download{Manager: &Manager{}}
+		d.Origin.Protocol = "usenet"
+		d.Evidence = media.Evidence{Status: "warning", ErrorMessage: message}
+
+		if got := Classify(d, queueNow); got.Cause != want || got.Kind != "" {
+			t.Errorf("%q: got %s %s, want %s", message, got.Cause, got.Kind, want)
 		}
 	}
 }

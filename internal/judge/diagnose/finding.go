@@ -21,6 +21,8 @@ type Finding struct {
 	// Advice is the remedy in words, and Action a way for bosun to carry it out, if there is one.
 	Advice string
 	Action Action
+	// Overrulable is the Verdict's.
+	Overrulable bool
 	// Seasons are those of the episodes.
 	Seasons []int
 	// Bystanders counts the other episodes in them that are missing and not monitored.
@@ -55,7 +57,7 @@ const (
 var decisiveness = [...]Cause{
 	DangerousFile, StorageOffline, DiskFull, ClientOffline, ClientUnavailable, ImportDisabled, ImportPath, ImportWriteFailed,
 	NoUsableIndexer, IndexersFailing, MetadataRemoved, NoTVDBMatch, RequestFailed, RequestNotRouted, RequestPending, RequestRefused,
-	RequestDeclined, ImportUnmatched, ImportRejected, ImportArchive, DownloadStalled, DownloadPaused, FileDeleted, FileUnplayable,
+	RequestDeclined, ImportUnmatched, ImportRejected, ImportArchive, DownloadStalled, DownloadUnclear, DownloadPaused, FileDeleted, FileUnplayable,
 	ServerMismatched, ServerNotScanned, ServerNoAccess, RejectedQuality, RejectedFormatScore, RejectedLanguage, RejectedSize,
 	RejectedRule, RejectedBlocklisted, RejectedMismatch, RejectedSeeders, RejectedUnknown, DownloadLost, DownloadFailed, NeverSearched, NoReleases, NotGrabbed,
 	NotRequested, NotInLibrary, TitleUnmonitored, EpisodeUnmonitored, ImportTitleTBA, DelayProfile, Downloading, NotReleased, NotAired,

@@ -145,6 +145,7 @@ func (f *Facts) queued(c *Copy, i item, early bool) (findings []Finding) {
 	for _, d := range c.downloadsOf(i) {
 		v := Classify(d, f.Now)
 		finding := f.adopt(c, v).citing(d.Name)
+		finding.Overrulable = v.Overrulable && !early
 		switch replaces := v.Kind == Dead || v.Kind == BadRelease; {
 		case v.Cause == DangerousFile:
 			finding.Action = Triage

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"bosun/internal/lists"
 	"bosun/internal/media"
 )
 
@@ -151,19 +152,10 @@ func preferredClients(links []media.ClientLink, health []media.Health) []media.C
 	return slices.DeleteFunc(links, func(link media.ClientLink) bool { return link.Priority != best.Priority })
 }
 
-// unreachableClient names the client that the app's check stopped at. In every language its name comes before the error, which may name another.
-func unreachableClient(links []media.ClientLink, health []media.Health) (name string) {
-	message := (&Manager{Health: health}).warning("DownloadClientCheck")
-
-	first := len(message)
-	for _, link := range links {
-		at := strings.Index(message, link.Name)
-		if at >= 0 && (at < first || at == first && len(link.Name) > len(name)) {
-			first = at
-			name = link.Name
-		}
-	}
-	return name
+// unreachableClient names the client that the app's check stopped at.
+func unreachableClient(links []media.ClientLink, health []media.Health) string {
+	names := lists.Map(links, func(link media.ClientLink) string { return link.Name })
+	return media.FirstNamed((&Manager{Health: health}).warning("DownloadClientCheck"), names)
 }
 
 func anyReachable(links []media.ClientLink, unreachable string) bool {

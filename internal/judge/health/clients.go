@@ -102,7 +102,17 @@ func (f *Facts) downloadClients() []Finding {
 			}))
 		}
 
-		if instance.Status.Value.Paused {
+		if instance.Status.Value.Hold == media.HoldQuota {
+			findings = append(findings, instance.about(Finding{
+				Severity: Warning,
+				Area:     Downloads,
+				Problem:  "It has stopped downloading.",
+				Cause:    "It has reached its download quota.",
+				Fix:      "Wait for the next period, or raise the quota in its settings.",
+			}))
+		}
+
+		if instance.Status.Value.Paused && instance.Status.Value.Hold != media.HoldUnpacking {
 			findings = append(findings, instance.about(Finding{
 				Severity: Warning,
 				Area:     Downloads,

@@ -60,6 +60,14 @@ func (d diskSpace) total() int64 {
 	return *d.disk.Total
 }
 
+// isOn has only the free space to go by for a download folder that no other app sees.
+func (d diskSpace) isOn(disk media.Disk) bool {
+	if d.disk.Path == "" {
+		return d.disk.Resembles(disk)
+	}
+	return d.disk.SameAs(disk)
+}
+
 // space finds full disks, each once however many apps see it.
 func (f *Facts) space() []Finding {
 	var findings []Finding
@@ -71,7 +79,7 @@ func (f *Facts) space() []Finding {
 			continue
 		}
 
-		at := slices.IndexFunc(reported, disk.disk.Resembles)
+		at := slices.IndexFunc(reported, disk.isOn)
 		if at >= 0 && findings[at].Severity.compare(severity) <= 0 {
 			findings[at].Instances = lists.AppendNew(findings[at].Instances, disk.instance.Name)
 			continue
@@ -92,12 +100,25 @@ func (f *Facts) diskSpaces() []diskSpace {
 	}
 
 	for _, instance := range f.Instances {
-		if free := instance.Status.Value.Free; free != nil {
-			disks = append(disks, diskSpace{instance: instance, name: "The disk for downloads", disk: media.Disk{Free: free}, holdsMedia: true})
+		if status := instance.Status.Value; status.Free != nil {
+			disks = append(disks, diskSpace{instance: instance, name: "The disk for downloads", disk: f.downloadDisk(status), holdsMedia: true})
 		}
 	}
 
 	return disks
+}
+
+// downloadDisk has the path of a mount if another app sees the client's default folder on one, with as much free.
+func (f *Facts) downloadDisk(status media.ClientStatus) media.Disk {
+	disk := media.Disk{Free: status.Free}
+	for _, instance := range f.managers() {
+		mount := media.MountOf(instance.Disks.Value, status.SavePath)
+		if mount.Path != "/" && mount.Resembles(disk) {
+			return media.Disk{Path: mount.Path, Free: mount.Free}
+		}
+	}
+
+	return disk
 }
 
 // disksInUse leaves out other mounts, such as read-only images, which are full by design.

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"bosun/internal/lists"
 	"bosun/internal/media"
 )
 
@@ -81,19 +82,13 @@ func (f *Facts) knownToFail(instance *Instance, warning media.Health) bool {
 		}
 	}
 
-	// In any language the names follow a colon. Without one it says that all have failed.
-	_, names, named := strings.Cut(strings.Replace(warning.Message, "：", ": ", 1), ": ")
-	if !named {
+	// Without names it says that all have failed.
+	names := media.NamesListed(warning.Message)
+	if names == nil {
 		return instance.Sources.Known && len(failing) > 0
 	}
 
-	for name := range strings.SplitSeq(names, ", ") {
-		if !slices.Contains(failing, name) && !slices.Contains(failing, strings.TrimSuffix(name, ".")) {
-			return false
-		}
-	}
-
-	return true
+	return !slices.ContainsFunc(names, func(name string) bool { return !slices.Contains(failing, name) })
 }
 
 // link is an entry for another app in an app's settings.
@@ -119,15 +114,9 @@ func (i *Instance) linkIn(warning media.Health) (link, bool) {
 		}
 	}
 
-	// The longest name wins, since "Radarr" is also in "Radarr 4K".
-	var longest link
-	for _, candidate := range candidates {
-		if len(candidate.name) > len(longest.name) && strings.Contains(warning.Message, candidate.name) {
-			longest = candidate
-		}
-	}
+	named := media.FirstNamed(warning.Message, lists.Map(candidates, func(l link) string { return l.name }))
 
-	return longest, longest.name != ""
+	return lists.Find(candidates, func(l link) bool { return l.name == named })
 }
 
 // linkFault finds why an app says that it cannot reach another, from what bosun sees of both.

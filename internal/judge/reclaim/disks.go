@@ -40,11 +40,6 @@ type Disk struct {
 	mounts []media.Disk
 }
 
-// holds compares with every mount so far: a share of unknown size resembles two disks that differ from each other.
-func (d *Disk) holds(mount media.Disk) bool {
-	return !slices.ContainsFunc(d.mounts, func(own media.Disk) bool { return !own.SameAs(mount) })
-}
-
 // ByDisk groups the titles that have files, the disk with the least free space first. unplaced is those whose disk is unknown.
 func ByDisk(titles []*Title) (disks []*Disk, unplaced []*Title) {
 	for _, title := range titles {
@@ -57,7 +52,7 @@ func ByDisk(titles []*Title) (disks []*Disk, unplaced []*Title) {
 		}
 
 		mount := title.Place.Disk
-		at := slices.IndexFunc(disks, func(disk *Disk) bool { return disk.holds(mount) })
+		at := slices.IndexFunc(disks, func(disk *Disk) bool { return mount.IsOneOf(disk.mounts) })
 		if at < 0 {
 			at = len(disks)
 			disks = append(disks, &Disk{Free: *mount.Free})

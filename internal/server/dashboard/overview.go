@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"math"
 	"slices"
 	"sync"
 	"time"
@@ -37,10 +38,14 @@ type disk struct {
 	Label     string   `json:"label"`
 	Instances []string `json:"instances"`
 	Free      int64    `json:"freeBytes"`
-	Total     int64    `json:"totalBytes"`
+	// Total is 0 for a share, of which the apps give only the free space.
+	Total int64 `json:"totalBytes,omitzero"`
+
+	// mounts are the ways in which the apps see it.
+	mounts []media.Disk
 }
 
-// Used is a percentage.
+// Used is a percentage, for a disk with a Total.
 func (d disk) Used() int64 { return min(max(100-100*d.Free/d.Total, 0), 100) }
 
 // checks shares one checkup between pages, until it is old or the apps have changed.
@@ -77,33 +82,46 @@ func (d *Dashboard) check(ctx context.Context) (*checkup, error) {
 // readDisks lists each disk once, however many apps see it.
 func readDisks(ctx context.Context, apps *stack.Stack) (disks []disk, unread []catalog.Problem) {
 	type measurer interface {
-		Disks(context.Context) ([]media.Disk, error)
+		DisksAndShares(context.Context) ([]media.Disk, error)
 	}
 	ctx, cancel := context.WithTimeout(ctx, diskPatience)
 	defer cancel()
 	managers := lists.Where(stack.Having[measurer](apps), func(m stack.Member[measurer]) bool {
 		return m.App.Can(media.ManagesTitles | media.ManagesMusic)
 	})
-	for _, part := range stack.Gather(managers, func(m stack.Member[measurer]) ([]media.Disk, error) { return m.Client.Disks(ctx) }) {
+	for _, part := range stack.Gather(managers, func(m stack.Member[measurer]) ([]media.Disk, error) { return m.Client.DisksAndShares(ctx) }) {
 		if part.Err != nil {
 			unread = append(unread, *catalog.ProblemOf(part.From.Name, part.Err))
 		}
-		for _, seen := range part.Value {
-			if seen.Free == nil || seen.Total == nil || *seen.Total <= 0 {
-				continue
-			}
-			const drift = 1e8 // Apps read a busy disk moments apart.
-			at := slices.IndexFunc(disks, func(d disk) bool { return d.Total == *seen.Total && max(d.Free-*seen.Free, *seen.Free-d.Free) < drift })
-			if at < 0 {
-				at, disks = len(disks), append(disks, disk{Label: cmp.Or(seen.Label, "/"), Free: *seen.Free, Total: *seen.Total})
-			}
-			if !slices.Contains(disks[at].Instances, part.From.Name) {
-				disks[at].Instances = append(disks[at].Instances, part.From.Name)
-			}
+		for _, mount := range part.Value {
+			disks = withMount(disks, part.From.Name, mount)
 		}
 	}
-	slices.SortStableFunc(disks, func(a, b disk) int { return cmp.Compare(b.Total, a.Total) })
+
+	// The library is on a share if there is one, or else likely on the largest disk.
+	size := func(d disk) int64 { return cmp.Or(d.Total, math.MaxInt64) }
+	slices.SortStableFunc(disks, func(a, b disk) int { return cmp.Compare(size(b), size(a)) })
 	return disks, unread
+}
+
+func withMount(disks []disk, instance string, mount media.Disk) []disk {
+	if mount.Free == nil || mount.Total != nil && *mount.Total <= 0 {
+		return disks
+	}
+
+	at := slices.IndexFunc(disks, func(d disk) bool { return mount.IsOneOf(d.mounts) })
+	if at < 0 {
+		at = len(disks)
+		disks = append(disks, disk{Label: cmp.Or(mount.Label, "/"), Free: *mount.Free})
+	}
+
+	d := &disks[at]
+	d.mounts = append(d.mounts, mount)
+	d.Instances = lists.AppendNew(d.Instances, instance)
+	if mount.Total != nil {
+		d.Total = *mount.Total
+	}
+	return disks
 }
 
 // promptCheckup is nil while an app is slow to answer. The page then loads itself again.

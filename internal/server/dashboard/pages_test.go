@@ -9,6 +9,8 @@ import (
 
 	"bosun/internal/bosun"
 	"bosun/internal/cli/kit"
+	"bosun/internal/sim"
+	"bosun/internal/sim/servarr"
 	"bosun/internal/testkit/bosuntest"
 )
 
@@ -187,4 +189,18 @@ func TestAConnectionThatARestoreSwitchedOffIsSwitchedOnFromItsPage(t *testing.T)
 	if !works() {
 		t.Error("it was not switched on")
 	}
+}
+
+func TestTheOverviewHasEachDiskOnceAndSharesFirst(t *testing.T) {
+	s := serve(t, bosuntest.Options{Apps: []string{"sonarr", "radarr"}}).signIn()
+	for _, app := range []*sim.App{s.Sim.Sonarr, s.Sim.Radarr} {
+		app.SetMounts(
+			servarr.Mount{Path: "/", FreeSpace: 100e9, TotalSpace: 200e9},
+			servarr.Mount{Path: "/archive", FreeSpace: 100e9 + 40e6, TotalSpace: 200e9},
+			servarr.Mount{Path: "/media", FreeSpace: 7e9, TotalSpace: 1e12, Unlisted: true},
+		)
+	}
+
+	s.get("/api/status").want(200, `"freeBytes":7000000000},`, `"freeBytes":100000000000,`, `"freeBytes":100040000000,`)
+	s.get("/").want(200, "<strong>7.0 GB</strong>", "size not known")
 }

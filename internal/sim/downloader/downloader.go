@@ -57,6 +57,8 @@ type Item struct {
 	Paused                                bool
 	// Tags are qBittorrent's, and the labels that follow the Category in Transmission.
 	Tags []string
+	// Labels are why SABnzbd paused it, such as ENCRYPTED.
+	Labels []string
 	// Error is why it Failed.
 	Error                          string
 	Added, Completed, LastActivity time.Time
@@ -104,6 +106,10 @@ type State struct {
 	Alternative                                  bool
 	// Held pauses a Usenet client's whole queue.
 	Held bool
+	// PausesToUnpack has a Usenet client download nothing while a job is Unpacking.
+	PausesToUnpack bool
+	// QuotaReached and ProcessingHeld are NZBGet's.
+	QuotaReached, ProcessingHeld bool
 	// Unordered turns qBittorrent's queueing off.
 	Unordered bool
 	// LimitsModes, if set, makes qBittorrent one that has share limit modes. They are by category, with the global one under "".

@@ -119,7 +119,7 @@ func (w *World) Limits() (down, up *int64) {
 
 // DownSpeed is in bytes a second.
 func (w *World) DownSpeed(i *Item) int64 {
-	return rest.If[int64](i.Phase == Running && i.Left > 0 && !i.Paused && !w.Held, 4<<20, 0)
+	return rest.If[int64](i.Phase == Running && i.Left > 0 && !i.Paused && !w.Held && !w.QuotaReached && !w.PausedToUnpack(), 4<<20, 0)
 }
 
 // UpSpeed is in bytes a second. One seeding torrent in three has a taker.
@@ -150,4 +150,9 @@ func (w *World) advance(i *Item, left int64) {
 	if i.Left, i.LastActivity = left, w.Now; i.Done() {
 		i.Completed = w.Now
 	}
+}
+
+// PausedToUnpack reports whether a Usenet client is holding its queue while it unpacks.
+func (w *World) PausedToUnpack() bool {
+	return w.PausesToUnpack && slices.ContainsFunc(w.Items, func(i *Item) bool { return i.Phase == Unpacking })
 }

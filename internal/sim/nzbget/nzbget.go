@@ -67,7 +67,9 @@ func call(s *world, method string, params []any) any {
 		return s.Version
 	case "status":
 		speed, _ := s.Speeds()
-		return split(object{"DownloadRate": speed, "DownloadLimit": s.DownLimit, "DownloadPaused": s.Held}, "FreeDiskSpace", s.Free)
+		return split(object{
+			"DownloadRate": speed, "DownloadLimit": s.DownLimit, "DownloadPaused": s.Held, "PostPaused": s.ProcessingHeld, "QuotaReached": s.QuotaReached,
+		}, "FreeDiskSpace", s.Free)
 	case "listgroups":
 		return downloader.Rows{Items: s.Select(func(i *item) bool { return !i.Ended() }), Row: func(i *item) object {
 			return split(row(i, queueStatus(s, i)), "RemainingSize", i.Left)
@@ -132,7 +134,7 @@ func queueStatus(s *world, i *item) string {
 		return "UNPACKING"
 	case i.Paused:
 		return "PAUSED"
-	case s.Held || i.Phase == downloader.Waiting:
+	case s.Held || s.QuotaReached || s.PausedToUnpack() || i.Phase == downloader.Waiting:
 		return "QUEUED"
 	}
 	return "DOWNLOADING"

@@ -109,7 +109,7 @@ func (a *App) sampleVerdict(source string, items []*item) string {
 		return ""
 	case strings.Contains(strings.ToLower(path.Base(source)), "sample"):
 		return "Sample"
-	case path.Ext(source) == ".lnk":
+	case path.Ext(source) == ".lnk" || strings.HasSuffix(source, ".exe.mkv"):
 		return "Unable to determine if file is a sample"
 	}
 	return ""

@@ -116,7 +116,7 @@ func (a *App) queueRenderer(r *request) func(queueRow) queueResource {
 		out := queueResource{
 			ID: row.id, Languages: row.languages, Quality: row.quality, formats: a.formats(row.traits), Size: row.Size, Sizeleft: row.left,
 			Title: row.Title, Status: row.status, TrackedDownloadStatus: row.verdict, TrackedDownloadState: row.state,
-			ErrorMessage: row.errorMessage, DownloadID: row.downloadID, Protocol: row.Protocol,
+			ErrorMessage: a.Translate(row.errorMessage), DownloadID: row.downloadID, Protocol: row.Protocol,
 		}
 		if row.item != nil {
 			out.subject, out.Indexer, out.Added = a.subject(row.item, r), row.Indexer, row.added

@@ -50,6 +50,10 @@ const (
 	LoneShortcut
 	// UnreadableNames is a season pack whose files are named with random letters, in the order of its episodes.
 	UnreadableNames
+	// NoOwnFolder is a torrent whose files lie loose in its client's folder.
+	NoOwnFolder
+	// RenamedProgram is a file with a video's name that cannot be read as one.
+	RenamedProgram
 )
 
 // Snag describes a download to put in the queue. By default it is a public torrent that was grabbed just now.
@@ -147,6 +151,14 @@ func (a *App) hinder(d *download, plight Plight) {
 			a.Disk().Move(path, d.outputPath()+"/"+name)
 			d.messages[n+1].Title = name
 		}
+	case RenamedProgram:
+		holdsOnly(".exe.mkv")
+		refuse("Unable to determine if file is a sample")
+	case NoOwnFolder:
+		d.status = "warning"
+		d.detail = "completed"
+		d.state = "downloading"
+		d.errorMessage = "Unable to Import. Path matches client base download directory"
 	case ForeignPath:
 		holdsOnly("")
 		d.warn("downloading", `[D:\Downloads\`+d.Title+"] is not a valid local path. You may need a Remote Path Mapping."+a.word(" Check the download troubleshooting entry on the wiki for details.", ""))

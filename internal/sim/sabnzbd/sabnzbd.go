@@ -127,8 +127,9 @@ func added(s *world, i *item, row object) object {
 func queue(s *world, start, limit int) object {
 	jobs := s.Select(inQueue)
 	speed, _ := s.Speeds()
+	paused := s.Held || s.PausedToUnpack()
 	return object{
-		"version": s.Version, "paused": s.Held, "status": rest.If(s.Held, "Paused", rest.If(speed > 0, "Downloading", "Idle")),
+		"version": s.Version, "paused": paused, "status": rest.If(paused, "Paused", rest.If(speed > 0, "Downloading", "Idle")),
 		"kbpersec": scaled(speed, 10), "speedlimit_abs": strconv.FormatInt(s.DownLimit, 10), "noofslots": len(jobs), "noofslots_total": len(jobs),
 		"diskspace1": scaled(s.Free, 30), "diskspace2": scaled(s.Free, 30), "diskspacetotal1": "2000.00", "diskspacetotal2": "2000.00",
 		"slots": downloader.Rows{Items: page(jobs, start, limit), Row: func(i *item) object {
@@ -138,7 +139,7 @@ func queue(s *world, start, limit int) object {
 			}
 			return added(s, i, object{
 				"nzo_id": i.ID, "filename": i.Name, "status": status, "cat": cmp.Or(i.Category, "*"), "priority": "Normal", "password": host.SecretPassword,
-				"mb": scaled(i.Size, 20), "mbleft": scaled(i.Left, 20), "percentage": strconv.Itoa(int(i.Progress() * 100)), "labels": []string{},
+				"mb": scaled(i.Size, 20), "mbleft": scaled(i.Left, 20), "percentage": strconv.Itoa(int(i.Progress() * 100)), "labels": append([]string{}, i.Labels...),
 				"timeleft": fmt.Sprintf("%d:%02d:%02d", left/3600, left/60%60, left%60),
 			})
 		}},

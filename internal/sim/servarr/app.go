@@ -36,6 +36,7 @@ type App struct {
 	state    sync.Mutex
 	version  string
 	disk     Disk
+	german   bool
 	tags     []string // labels, numbered from 1
 	commands commandQueue
 	backups  backups

@@ -100,7 +100,7 @@ func Discord() Object {
 // Health is one health check's complaint.
 func (a *App) Health(source, severity, message string) Object {
 	return Object{
-		"source": source, "type": severity, "message": message,
+		"source": source, "type": severity, "message": a.Translate(message),
 		"wikiUrl": "https://wiki.servarr.com/" + a.slug() + "/system#" + strings.ToLower(source),
 	}
 }

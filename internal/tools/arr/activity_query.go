@@ -26,7 +26,7 @@ func activityQueryTool() *catalog.Tool {
 			query(catalog.Spec{Name: "blocklist", Apps: managers}, blocklistView),
 			query(catalog.Spec{Name: "health", Apps: allApps}, plainView((*stack.Arr).Health, func(a fromApp, h media.Health) healthRow { return healthRow{a, h} })),
 			query(catalog.Spec{Name: "commands", Apps: allApps}, plainView((*stack.Arr).Commands, func(a fromApp, c media.Command) commandRow { return commandRow{a, c} })),
-			query(catalog.Spec{Name: "disk_space", Apps: managers}, plainView((*stack.Arr).Disks, func(a fromApp, d media.Disk) diskRow { return diskRow{a, d} })),
+			query(catalog.Spec{Name: "disk_space", Apps: managers}, plainView((*stack.Arr).DisksAndShares, func(a fromApp, d media.Disk) diskRow { return diskRow{a, d} })),
 			query(catalog.Spec{Name: "indexer_status", Apps: prowlarrOnly}, indexerStatusView),
 			query(catalog.Spec{Name: "indexer_statistics", Apps: prowlarrOnly}, indexerStatisticsView),
 			query(catalog.Spec{Name: "digest", Doc: "what arrived, failed and was deleted", Apps: managers}, digestView),

@@ -17,6 +17,7 @@ import (
 type importArgs struct {
 	Candidates []string `json:"candidates" arg:"required ref=imp"`
 	Mode       string   `json:"importMode" arg:"required enum=auto,move,copy"`
+	Overrule   bool     `json:"overrule" doc:"import despite rejections"`
 	onInstance
 }
 
@@ -39,11 +40,11 @@ func importExecuteTool(jobs *jobs) *catalog.Tool {
 }
 
 func prepareImport(ctx context.Context, d *draft, in *importArgs, jobs *jobs) error {
-	files, err := d.rescan(ctx, in.Candidates)
+	files, err := d.rescan(ctx, in.Candidates, in.Overrule)
 	if err != nil {
 		return err
 	}
-	work, err := d.planner.Import(d.arr, files, ops.Importing{Mode: in.Mode, Replace: true})
+	work, err := d.planner.Import(d.arr, files, ops.Importing{Mode: in.Mode, Replace: true, Overrule: in.Overrule})
 	if err != nil {
 		return err
 	}
@@ -63,7 +64,7 @@ func prepareImport(ctx context.Context, d *draft, in *importArgs, jobs *jobs) er
 }
 
 // rescan returns the files behind references as they would be imported now.
-func (d *draft) rescan(ctx context.Context, tokens []string) ([]media.Candidate, error) {
+func (d *draft) rescan(ctx context.Context, tokens []string, overrule bool) ([]media.Candidate, error) {
 	var files []media.Candidate
 	scans := map[source][]media.Candidate{}
 	for _, token := range tokens {
@@ -80,7 +81,7 @@ func (d *draft) rescan(ctx context.Context, tokens []string) ([]media.Candidate,
 		if err != nil {
 			return nil, err
 		}
-		file, err := d.asInspected(ctx, c, scanned)
+		file, err := d.asInspected(ctx, c, scanned, overrule)
 		if err != nil {
 			return nil, err
 		}
@@ -90,7 +91,7 @@ func (d *draft) rescan(ctx context.Context, tokens []string) ([]media.Candidate,
 }
 
 // asInspected has the app judge a file again. It fails unless the file still reads as the caller saw it.
-func (d *draft) asInspected(ctx context.Context, c *candidate, scanned media.Candidate) (media.Candidate, error) {
+func (d *draft) asInspected(ctx context.Context, c *candidate, scanned media.Candidate, overrule bool) (media.Candidate, error) {
 	changed := fault.New(fault.StaleReference, "%q does not read as it did when it was inspected.", scanned.FileName).
 		Fix("Call arr_import_inspect with source candidate_reprocess, check the result and use its reference.")
 
@@ -114,10 +115,15 @@ func (d *draft) asInspected(ctx context.Context, c *candidate, scanned media.Can
 	wasRejected := len(c.shown.Rejections) > 0
 	remapped := file.TitleID != c.shown.TitleID || !slices.Equal(media.EpisodeIDs(file.Episodes), media.EpisodeIDs(c.shown.Episodes))
 
-	if rejected && !wasRejected {
-		changed.Message += fmt.Sprintf(" It is now rejected: %q", media.Reasons(file.Rejections))
+	// Only what the caller has seen can be overruled.
+	unseen := lists.Where(file.Rejections, func(r media.Rejection) bool { return !slices.Contains(c.shown.Rejections, r) })
+	if len(unseen) > 0 && (overrule || !wasRejected) {
+		changed.Message += fmt.Sprintf(" It is now rejected: %q", media.Reasons(unseen))
+		return file, changed
 	}
-	if rejected != wasRejected || !rejected && remapped {
+
+	imports := !rejected || overrule
+	if wasRejected && !rejected && !overrule || imports && remapped {
 		return file, changed
 	}
 	return file, nil

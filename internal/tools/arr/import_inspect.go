@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"net/http"
 	"slices"
 
 	"bosun/internal/catalog"
@@ -80,8 +81,15 @@ func (t *task) scan(ctx context.Context, from source) ([]media.Candidate, error)
 		if download.OutputPath == "" {
 			return nil, fault.New(fault.InvalidInput, "That queue row has no files on disk yet.").Fix("Wait until it has finished downloading.")
 		}
-		return t.arr.Scan(ctx, media.Scan{Folder: download.OutputPath, ClientID: download.ClientID})
+
+		// Some clients give the path at once, and the app then fails on it.
+		files, err := t.arr.Scan(ctx, media.Scan{Folder: download.OutputPath, ClientID: download.ClientID})
+		if crashed(err) && download.Evidence.Status != "completed" {
+			return nil, fault.New(fault.InvalidInput, "That download has not finished.").Fix("Wait until it has.")
+		}
+		return files, err
 	}
+
 	title, err := t.Facts.Title(t.arr, from.titleID)
 	if err != nil {
 		return nil, err
@@ -91,11 +99,47 @@ func (t *task) scan(ctx context.Context, from source) ([]media.Candidate, error)
 		return nil, err
 	}
 	files, err := t.arr.Scan(ctx, media.Scan{Folder: title.Path, TitleID: title.ID, Season: from.season})
+	if crashed(err) {
+		return nil, t.explainFailedScan(ctx, title, owned, err)
+	}
+
 	for i, file := range files {
 		// The scan does not always say which files are the library's own.
 		files[i].InLibrary = file.InLibrary || slices.ContainsFunc(owned, func(f media.File) bool { return media.SamePath(f.Path, file.Path) })
 	}
 	return files, err
+}
+
+func crashed(err error) bool {
+	return err != nil && fault.From(err).Status == http.StatusInternalServerError
+}
+
+// explainFailedScan looks for the folder or file whose absence makes the app's scan fail.
+// It returns nil for a title that has no folder yet, and so nothing to list.
+func (t *task) explainFailedScan(ctx context.Context, title *media.Title, owned []media.File, failure error) error {
+	presence, err := t.arr.Presence(ctx, title.Path)
+	switch {
+	case err != nil:
+		return failure
+	case presence != media.Present && len(owned) > 0:
+		return fault.New(fault.Conflict, "%s cannot find the folder of %q, which should hold %s.", t.arr.Name, title.Label(), media.Count(len(owned), "file")).
+			Fix("Check that its disk is mounted.")
+	case presence != media.Present:
+		t.warn("%q has no folder that %s can see. It gets one with its first file.", title.Label(), t.arr.Name)
+		return nil
+	}
+
+	onDisk, err := t.arr.FilesUnder(ctx, title.Path)
+	if err != nil {
+		return failure
+	}
+	for _, file := range owned {
+		if !slices.ContainsFunc(onDisk, func(other media.DiskFile) bool { return media.SamePath(other.Path, file.Path) }) {
+			return fault.New(fault.Conflict, "%s cannot scan %q, because its file %q is not on the disk.", t.arr.Name, title.Label(), file.RelativePath).
+				Fix("Put the file back, or have the app rescan the title.")
+		}
+	}
+	return failure
 }
 
 func (t *task) findFile(files []media.Candidate, c *candidate) (media.Candidate, error) {
@@ -134,7 +178,7 @@ type candidateRow struct {
 func (t *task) candidateRow(c *candidate) candidateRow {
 	f := c.shown
 	// A reference stands for one reading of a file, so another reading gets another.
-	key := fmt.Sprint(f.Path, f.ClientID, c.scanned.Reading(), f.Reading(), len(f.Rejections) == 0)
+	key := fmt.Sprint(f.Path, f.ClientID, c.scanned.Reading(), f.Reading(), f.Rejections)
 	row := candidateRow{
 		Reference: t.mint(ref.Candidate, handle{key: key, detail: c}), FileName: f.FileName, Size: f.Size,
 		Media: t.titleLink(f.TitleID, f.TitleExternalID, f.TitleName), Season: f.Season, Episodes: t.episodeLinks(f.Episodes),
@@ -147,6 +191,10 @@ func (t *task) candidateRow(c *candidate) candidateRow {
 		row.Decision.Rejections = append([]media.Rejection{{Reason: ops.NotVideo, Type: "permanent"}}, f.Rejections...)
 	}
 	row.Decision.Importable = len(row.Decision.Rejections) == 0
+
+	if len(f.Rejections) > 0 && f.TitleID > 0 && !ops.MayBeProgram(f) {
+		t.warn("A rejection can outlive a right mapping. Check the mapping, and give arr_import_execute overrule: true if the file is wanted.")
+	}
 
 	if c.download != nil {
 		row.SourceKind = "tracked_download"
@@ -166,7 +214,9 @@ func (t *task) inspect(ctx context.Context, from source) (candidatesData, error)
 		if from.download == nil && slices.ContainsFunc(files, func(f media.Candidate) bool { return !f.InLibrary && f.Quality.ID == 0 }) {
 			t.warn("Files of Unknown quality have not been judged yet. Put each through candidate_reprocess before importing it.")
 		}
-		if err == nil && total == 0 {
+		if err == nil && total == 0 && from.download == nil {
+			t.warn("The scan found no video.")
+		} else if err == nil && total == 0 {
 			t.warn("The scan found nothing. It looks the same when the folder is gone or out of the app's reach, or holds only archives or an executable.")
 		}
 		return files, err

@@ -18,6 +18,7 @@ type clientRow struct {
 	Protocol    media.Protocol   `json:"protocol"`
 	Connection  media.Connection `json:"connection"`
 	Paused      bool             `json:"queuePaused,omitzero"`
+	Hold        media.Hold       `json:"waitingOn,omitzero"`
 	Down        int64            `json:"downKBps"`
 	Up          int64            `json:"upKBps"`
 	DownLimit   int64            `json:"downLimitKBps,omitzero"`
@@ -45,7 +46,7 @@ func status(ctx context.Context, c *catalog.Call, in *instanceInput) (catalog.Re
 	for _, part := range parts {
 		if s := part.Value; part.Err == nil {
 			out.Clients = append(out.Clients, clientRow{
-				part.From.Name, part.From.Client.Protocol(), s.Connection, s.Paused, media.Kilobytes(s.DownSpeed), media.Kilobytes(s.UpSpeed),
+				part.From.Name, part.From.Client.Protocol(), s.Connection, s.Paused, s.Hold, media.Kilobytes(s.DownSpeed), media.Kilobytes(s.UpSpeed),
 				media.Kilobytes(s.Limits.Down), media.Kilobytes(s.Limits.Up), s.Alternative, s.Free,
 			})
 		}

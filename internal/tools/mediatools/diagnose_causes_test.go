@@ -162,6 +162,11 @@ func diagnoseScenes() []diagnoseScene {
 		{"resumed in the client, ahead of the queue", func(b bosun) { b.Sim.QBittorrent.Update("Safety", func(i *downloader.Item) { i.Paused = false }) }, ask("Safety Last!"), "downloading", "", ""},
 		{"a season pack", nil, ask("Copper & Tide", "season", 2), "downloading", "", "season 2"},
 		{"dead torrent", snag(pvr.Snag{Plight: pvr.Stalled, Age: 3 * day}), film, "download_stalled", "media_triage", "dead"},
+		{"stalled, in German and with its client unknown to bosun", func(b bosun) {
+			b.Sim.Radarr.SpeakGerman()
+			b.Sim.QBittorrent.Update(b.Sim.SnagMovie(pvr.Snag{Plight: pvr.Stalled}, diagnoseFilm), func(i *downloader.Item) { i.ID = strings.Repeat("0", 40) })
+		}, film, "download_unclear", "", "does not understand"},
+		{"stalled, in German", func(b bosun) { b.Sim.Radarr.SpeakGerman(); plight(pvr.Stalled)(b) }, film, "download_stalled", "", "Wait"},
 		{"briefly stalled", plight(pvr.Stalled), film, "download_stalled", "", "Wait"},
 		{"dead torrent of an unreleased film", func(b bosun) { b.Sim.SnagMovie(pvr.Snag{Plight: pvr.Stalled, Age: 3 * day}, 25) },
 			ask("The Glass Orchard"), "download_stalled not_released", "", "probably fake"},
@@ -270,6 +275,7 @@ var lookAlikes = map[diagnose.Cause]string{
 	"downloading":           "briefly stalled",
 	"download_stalled":      "VPN unhealthy",
 	"download_failed":       "failed, and a new one is coming",
+	"download_unclear":      "stalled, in German",
 	"download_lost":         "grabbed, and not in the queue yet",
 	"dangerous_file":        "a release named like a warning",
 	"import_path":           "a release named like a path",
@@ -305,7 +311,7 @@ func diagnoseCauses(r bosuntest.Result) string {
 
 func TestDiagnoseHasASceneAndALookAlikeForEveryCause(t *testing.T) {
 	causes := diagnose.Causes()
-	if len(causes) != 51+1 {
+	if len(causes) != 52+1 {
 		t.Errorf("there are %d causes with none", len(causes))
 	}
 	scenes := diagnoseScenes()

@@ -56,8 +56,12 @@ func (d *diagnoser) fixFor(f finding, offer []catalog.Offered) fix {
 	call := d.callFor(f, offer)
 
 	instance, _ := d.call.Stack.Settings.Instance(f.Instance)
+	if f.Overrulable && !instance.ReadOnly && mayImport(d.call, offer) {
+		return fix{Advice: f.Advice + " " + overruleAdvice}
+	}
+
 	writesToReadOnly := instance.ReadOnly && f.Action != diagnose.AskIndexers
-	if writesToReadOnly || !d.mayApply(call, offer) {
+	if writesToReadOnly || !mayApply(d.call, call, offer) {
 		return fix{Advice: f.Advice}
 	}
 
@@ -68,7 +72,13 @@ func (d *diagnoser) fixFor(f finding, offer []catalog.Offered) fix {
 	return fix{Advice: advice, Tool: call.tool, Arguments: call.arguments}
 }
 
-func (d *diagnoser) mayApply(call fixCall, offer []catalog.Offered) bool {
+const overruleAdvice = "To import it, check each file's mapping with arr_import_inspect, and give arr_import_execute overrule: true if it stays rejected."
+
+func mayImport(c *catalog.Call, offer []catalog.Offered) bool {
+	return mayApply(c, fixCall{tool: "arr_import_execute"}, offer)
+}
+
+func mayApply(c *catalog.Call, call fixCall, offer []catalog.Offered) bool {
 	tool, offered := lists.Find(offer, func(tool catalog.Offered) bool { return tool.Name == call.tool })
 	if !offered {
 		return false
@@ -76,7 +86,7 @@ func (d *diagnoser) mayApply(call fixCall, offer []catalog.Offered) bool {
 
 	return slices.ContainsFunc(tool.Operations, func(op *catalog.Operation) bool {
 		named := call.operation == "" || call.operation == op.Name
-		return named && d.call.Caller.May(tool.Authority(op))
+		return named && c.Caller.May(tool.Authority(op))
 	})
 }
 

@@ -41,6 +41,9 @@ func TestReclaimFreesSpaceOnOneDisk(t *testing.T) {
 		"the fullest under a folder":      {mounts: []servarr.Mount{full, roomy}, rootFolder: "/", folders: mediaFolders, gone: onMedia},
 		"a share that no app lists":       {mounts: []servarr.Mount{share, {Path: "/archive", FreeSpace: 50e9, TotalSpace: terabyte}}, folders: mediaFolders, gone: onMedia},
 		"one of two disks with none free": {mounts: []servarr.Mount{{Path: "/media", TotalSpace: terabyte}, {Path: "/archive", TotalSpace: terabyte}}, folders: archiveFolders, gone: onArchive},
+		"the fuller of two that are alike": {
+			mounts: []servarr.Mount{full, {Path: "/archive", FreeSpace: 2e9 + 40e6, TotalSpace: 8 * terabyte}}, folders: mediaFolders, gone: onMedia,
+		},
 		"two mounts of one disk": {
 			mounts:  []servarr.Mount{full, {Path: "/archive", FreeSpace: 2e9 - 4096, TotalSpace: 8 * terabyte}},
 			folders: slices.Concat(archiveFolders, mediaFolders), gone: slices.Concat(onMedia, onArchive),

@@ -2,6 +2,7 @@ package mediatools
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"bosun/internal/catalog"
@@ -59,7 +60,7 @@ func presentTriage(o *gate.Outcome, failure *fault.Error) catalog.Result {
 	}
 
 	for _, detail := range groupDetails {
-		answer.show(t.groups, detail)
+		answer.show(t, detail)
 		if !tooLong(answer) {
 			break
 		}
@@ -88,10 +89,13 @@ var groupDetails = []groupDetail{
 	{},
 }
 
-func (t *triaged) show(groups []triage.Group, detail groupDetail) {
+func (t *triaged) show(from *triaging, detail groupDetail) {
 	t.Groups = nil
-	for _, group := range groups {
+	for _, group := range from.groups {
 		shown := showGroup(group, detail.rows)
+		if from.mayOverrule(group) {
+			shown.Advice += " " + overruleAdvice
+		}
 		if !detail.evidence {
 			shown.Evidence = ""
 		}
@@ -105,6 +109,14 @@ func (t *triaged) show(groups []triage.Group, detail groupDetail) {
 			t.Hint = "Each action covers its group's whole count. To list more downloads, give causes or instance."
 		}
 	}
+}
+
+// mayOverrule reports whether overruling the app is a remedy for each download of a group, and one that the caller has.
+func (t *triaging) mayOverrule(group triage.Group) bool {
+	unfit := func(d *triage.Decision) bool {
+		return !d.Overrulable || d.Action != triage.Manual || d.ReadOnly || d.Unreleased(media.At(t.Now()))
+	}
+	return !slices.ContainsFunc(group, unfit) && mayImport(t.Call, t.Offer())
 }
 
 func showGroup(group triage.Group, rows int) stuckGroup {
