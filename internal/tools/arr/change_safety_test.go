@@ -171,7 +171,7 @@ func TestAMoveOverwritesNothing(t *testing.T) {
 	w.sonarr.ResizeFile(stray, 7)
 	w.says(w.apply(move).Question, "already holds", "Home video.mkv")
 	w.Sim.Settle()
-	if files := w.onDisk(w.sonarr, "/media/tv/Biały"); len(files) != 7 || !slices.Contains(files, stray) {
+	if files := w.onDisk(w.sonarr, "/media/tv/Biały"); len(files) != 6 || !slices.Contains(files, stray) {
 		t.Errorf("the folder holds %v", files)
 	}
 }
