@@ -27,6 +27,11 @@ type selfChecker interface {
 	Health(context.Context) ([]media.Health, error)
 }
 
+// subtitleFinder is an app that asks providers for subtitles.
+type subtitleFinder interface {
+	Providers(context.Context) ([]media.SubtitleProvider, error)
+}
+
 // Checkups reads the health of every instance, all at once.
 func (r *Reader) Checkups() []Checkup {
 	return joinOnce(r, key{fact: "checkups"}, func() []Checkup {
@@ -107,6 +112,10 @@ func (c *checker) startChecks(member stack.Member[stack.Adapter]) {
 
 	if router, ok := member.Client.(requestRouter); ok {
 		c.start("routing", func() error { return c.readRoutings(router) })
+	}
+
+	if app, ok := member.Client.(subtitleFinder); ok {
+		c.start("providers", intoKnown(&c.facts.SubtitleProviders, app.Providers, r.ctx))
 	}
 
 	if member.App.Can(media.Downloads) {

@@ -20,3 +20,6 @@ type ExcludedTitle struct {
 	// ItemIDs are the media server's ids of what is excluded: the title itself, its seasons or its episodes.
 	ItemIDs []string
 }
+
+// MediaServerCheck is the source of the warning that an app cannot reach its media server.
+const MediaServerCheck = "MediaServerConnectionCheck"

@@ -1,6 +1,9 @@
 package media
 
-import "cmp"
+import (
+	"cmp"
+	"slices"
+)
 
 // Subtitle is one kind of subtitle: a language, perhaps forced or for the hard of hearing.
 type Subtitle struct {
@@ -59,7 +62,23 @@ type SubtitleProvider struct {
 	Usable bool   `json:"usable"`
 	Reason string `json:"reason,omitzero"`
 	Retry  string `json:"retry,omitzero"`
+	// NeedsOwner is set when waiting will not help, as with a wrong password.
+	NeedsOwner bool `json:"-"`
 }
+
+// Label is a throttled one's name with the reason.
+func (p SubtitleProvider) Label() string { return p.Name + " (" + p.Reason + ")" }
+
+// SubtitleProviders are all that an app has enabled.
+type SubtitleProviders []SubtitleProvider
+
+// Throttled lists those that cannot be asked now.
+func (all SubtitleProviders) Throttled() []SubtitleProvider {
+	return slices.DeleteFunc(slices.Clone(all), func(p SubtitleProvider) bool { return p.Usable })
+}
+
+// AnyUsable reports whether one can be asked now.
+func (all SubtitleProviders) AnyUsable() bool { return len(all.Throttled()) < len(all) }
 
 // SubtitleEvent is one row of subtitle history.
 type SubtitleEvent struct {

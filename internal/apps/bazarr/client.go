@@ -6,6 +6,7 @@ import (
 	"context"
 	"net/http"
 	"net/url"
+	"slices"
 	"strconv"
 	"time"
 
@@ -136,7 +137,12 @@ func (c *Client) Providers(ctx context.Context) ([]media.SubtitleProvider, error
 		if row.Status == "Good" {
 			return media.SubtitleProvider{Name: redact.Label(row.Name), Usable: true}
 		}
-		return media.SubtitleProvider{Name: redact.Label(row.Name), Reason: redact.Label(row.Status), Retry: redact.Label(row.Retry)}
+		return media.SubtitleProvider{
+			Name:       redact.Label(row.Name),
+			Reason:     redact.Label(row.Status),
+			Retry:      redact.Label(row.Retry),
+			NeedsOwner: slices.Contains([]string{"AuthenticationError", "ConfigurationError", "PaymentRequired"}, row.Status),
+		}
 	})
 	return page.Records, err
 }

@@ -53,6 +53,8 @@ func (c *Client) refusal(request upstream.Request, status int, body []byte) *fau
 		return fault.New(fault.Conflict, "%s refused (409). It said: %s", c.instance.Name, explain(body)).Fix("Read status, and try again when nothing is running.")
 	case status == http.StatusForbidden && strings.HasPrefix(request.Path, "media-server") && explain(body) != "":
 		return fault.New(fault.Conflict, "%s has no media server set up (403).", c.instance.Name).Fix("Connect one in Maintainerr's settings.")
+	case status == http.StatusServiceUnavailable && strings.HasPrefix(request.Path, "media-server") && explain(body) != "":
+		return c.noMediaServer()
 	}
 	return nil
 }

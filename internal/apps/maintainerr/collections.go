@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/go-json-experiment/json"
+
 	"bosun/internal/apps/upstream"
 	"bosun/internal/fault"
 	"bosun/internal/media"
@@ -121,17 +123,32 @@ type row struct {
 }
 
 // content reads a page. It is short where the media server has lost an item.
-func content[T any](ctx context.Context, c *Client, list string, id, page int, query url.Values, convert func(*row) T) (media.Page[T], error) {
+func content[T any](ctx context.Context, c *Client, list string, id, page, size int, query url.Values, convert func(*row) T) (media.Page[T], error) {
+	query.Set("size", strconv.Itoa(size))
+
+	var body []byte
+	if err := c.api.Get(ctx, fmt.Sprintf("collections/%s/%d/content/%d", list, id, page), query, &body); err != nil {
+		return media.Page[T]{}, err
+	}
+
 	var answer struct {
 		Total *int  `json:"totalSize"`
 		Items []row `json:"items"`
 	}
-	if err := c.api.Get(ctx, fmt.Sprintf("collections/%s/%d/content/%d", list, id, page), query, &answer); err != nil {
-		return media.Page[T]{}, err
-	}
-	if answer.Total == nil {
+	if len(body) > 0 && (json.Unmarshal(body, &answer) != nil || answer.Total == nil) {
 		return media.Page[T]{}, c.notMaintainerr()
 	}
+
+	// Without its media server, Maintainerr sends nothing, or only the items that it has cached.
+	if answer.Total == nil || len(answer.Items) < min(size, *answer.Total-(page-1)*size) {
+		if err := c.CheckMediaServer(ctx); err != nil {
+			return media.Page[T]{}, err
+		}
+	}
+	if answer.Total == nil {
+		return media.Page[T]{}, c.api.Lacks("a page of items")
+	}
+
 	records := make([]T, len(answer.Items))
 	for i := range records {
 		records[i] = convert(&answer.Items[i])
@@ -157,8 +174,8 @@ type Member struct {
 
 // Members reads a page of a collection, the soonest due first.
 func (c *Client) Members(ctx context.Context, collection Collection, page, size int) (media.Page[Member], error) {
-	query := url.Values{"size": {strconv.Itoa(size)}, "sort": {"deleteSoonest"}, "sortOrder": {"asc"}}
-	return content(ctx, c, "media", collection.ID, page, query, func(r *row) Member {
+	query := url.Values{"sort": {"deleteSoonest"}, "sortOrder": {"asc"}}
+	return content(ctx, c, "media", collection.ID, page, size, query, func(r *row) Member {
 		return Member{
 			MediaID: cleanID(r.MediaID),
 			Title:   r.MediaData.label(),

@@ -89,11 +89,15 @@ func first(values []string) string {
 // Item reads one item of the media server.
 func (c *Client) Item(ctx context.Context, mediaID string) (Item, error) {
 	item, found, err := c.findItem(ctx, mediaID)
-	if err == nil && !found {
-		return Item{}, fault.New(fault.StaleReference, "%s's media server has no item with that id, or could not be read.", c.instance.Name).
-			Fix("Give mediaId as collection_items, or a search of that server, shows it.")
+	if err != nil || found {
+		return item, err
 	}
-	return item, err
+
+	if err := c.CheckMediaServer(ctx); err != nil {
+		return Item{}, err
+	}
+	return Item{}, fault.New(fault.StaleReference, "%s's media server has no item with that id.", c.instance.Name).
+		Fix("Give mediaId as collection_items, or a search of that server, shows it.")
 }
 
 // findItem takes an empty success for no item. Maintainerr sends the same when its media server does not answer.
@@ -116,19 +120,6 @@ func (c *Client) findItem(ctx context.Context, mediaID string) (item Item, found
 		return Item{}, false, c.notMaintainerr()
 	}
 	return answer.item(), true, nil
-}
-
-// CheckMediaServer fails unless Maintainerr can reach its media server now.
-func (c *Client) CheckMediaServer(ctx context.Context) error {
-	var body []byte
-	if err := c.api.Get(ctx, "media-server", nil, &body); err != nil {
-		return err
-	}
-	if len(body) == 0 {
-		return fault.New(fault.Unexpected, "%s cannot reach its media server.", c.instance.Name).
-			Fix("Test the connection in Maintainerr's settings, then try again.")
-	}
-	return nil
 }
 
 // Family is an item with all that contains it and all that it contains.

@@ -112,7 +112,7 @@ func (r *row) exclusion() Exclusion {
 
 // Exclusions reads a page of those that apply to a collection.
 func (c *Client) Exclusions(ctx context.Context, collectionID, page, size int) (media.Page[Exclusion], error) {
-	return content(ctx, c, "exclusions", collectionID, page, url.Values{"size": {strconv.Itoa(size)}}, (*row).exclusion)
+	return content(ctx, c, "exclusions", collectionID, page, size, url.Values{}, (*row).exclusion)
 }
 
 // ExclusionsOf lists, without titles, those of an item and of the seasons or episodes that were excluded with it.

@@ -18,6 +18,12 @@ func adviceOn(warning media.Health) Finding {
 // advice returns the area, cause and fix of a warning, by the name of the app's check.
 func advice(check string) Finding {
 	switch check {
+	case media.MediaServerCheck:
+		return Finding{
+			Area:  Wiring,
+			Cause: "The media server is down, or the app has no address or token for it, or a wrong one.",
+			Fix:   "Start it, or correct and test the connection in the app's settings.",
+		}
 	case "DownloadClientCheck", "DownloadClientStatusCheck":
 		return Finding{
 			Area:  Wiring,

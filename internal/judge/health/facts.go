@@ -58,6 +58,9 @@ type Instance struct {
 	// An app that takes requests. Routings leaves out those that could not be read.
 	Routings []Routing
 
+	// An app that finds subtitles.
+	SubtitleProviders diagnose.Read[[]media.SubtitleProvider]
+
 	// A download client.
 	Status diagnose.Read[media.ClientStatus]
 

@@ -70,6 +70,7 @@ func Judge(f *Facts) []Finding {
 		f.requestLinks(),
 		f.downloadClients(),
 		f.indexers(),
+		f.subtitleProviders(),
 		f.ownWarnings(),
 	))
 

@@ -11,6 +11,7 @@
 package bazarr
 
 import (
+	"maps"
 	"net/http"
 	"slices"
 
@@ -27,12 +28,19 @@ type object = rest.Object
 // App is a simulated Bazarr.
 type App struct {
 	*rest.App
-	series, movies          *side
-	throttled               []string
+	series, movies *side
+	// throttled holds the reason by the provider, and failing what each will be throttled for when it is next asked.
+	throttled, failing      map[string]string
 	singleLanguage, wantsHI bool
 }
 
 var providers = []string{"gestdown", "opensubtitlescom"}
+
+// Some of the reasons for which a provider is throttled.
+const (
+	LimitExceeded = "DownloadLimitExceeded"
+	WrongPassword = "AuthenticationError"
+)
 
 type language struct{ code2, code3, name string }
 
@@ -44,7 +52,7 @@ func languageOf(code string) language {
 
 // New returns the app, linked to a Sonarr and a Radarr.
 func New(config host.Config, sonarr, radarr *pvr.App) *App {
-	a := &App{App: rest.New("bazarr", config), throttled: providers[1:]}
+	a := &App{App: rest.New("bazarr", config), throttled: map[string]string{providers[1]: LimitExceeded}, failing: map[string]string{}}
 	a.series = &side{app: a, source: sonarr, tv: true, id: "seriesid", folders: map[string]*folder{}}
 	a.movies = &side{app: a, source: radarr, id: "radarrid", folders: map[string]*folder{}}
 	a.guard("GET /api/system/status", func(*http.Request) (int, any) {
@@ -72,7 +80,7 @@ func New(config host.Config, sonarr, radarr *pvr.App) *App {
 		if r.FormValue("action") != "reset" {
 			return http.StatusBadRequest, "Unknown action"
 		}
-		a.throttled = nil
+		clear(a.throttled)
 		return http.StatusNoContent, nil
 	})
 	a.guard("GET /api/series", a.series.listTitles)
@@ -92,7 +100,23 @@ func New(config host.Config, sonarr, radarr *pvr.App) *App {
 func (a *App) Env() []string { return []string{"BAZARR_URL=" + a.URL, "BAZARR_API_KEY=" + Key} }
 
 // ThrottleAll leaves no provider to ask.
-func (a *App) ThrottleAll() { a.Locked(func() { a.throttled = providers }) }
+func (a *App) ThrottleAll() {
+	a.Locked(func() {
+		for _, name := range providers {
+			a.throttled[name] = LimitExceeded
+		}
+	})
+}
+
+// FailProvider has "gestdown" or "opensubtitlescom" fail when it is next asked, which throttles it.
+func (a *App) FailProvider(name, reason string) { a.Locked(func() { a.failing[name] = reason }) }
+
+// askProviders reports whether any of them answered.
+func (a *App) askProviders() bool {
+	maps.Copy(a.throttled, a.failing)
+	clear(a.failing)
+	return len(a.throttled) < len(providers)
+}
 
 // Downloads counts the subtitles that were saved, those that replaced one too.
 func (a *App) Downloads() (count int) {
@@ -135,8 +159,8 @@ func paged(r *http.Request, rows []object) (int, any) {
 
 func (a *App) providers(*http.Request) (int, any) {
 	return http.StatusOK, object{"data": rest.Render(providers, nil, func(name string) object {
-		if slices.Contains(a.throttled, name) {
-			return object{"name": name, "status": "DownloadLimitExceeded", "retry": "in 5 hours"}
+		if reason := a.throttled[name]; reason != "" {
+			return object{"name": name, "status": reason, "retry": "in 5 hours"}
 		}
 		return object{"name": name, "status": "Good", "retry": "-"}
 	})}

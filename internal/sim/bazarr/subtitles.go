@@ -105,7 +105,7 @@ func (s *side) listEpisodes(r *http.Request) (int, any) {
 // download saves what the providers have.
 func (s *side) download(v video, wanted ...subtitle) {
 	for _, want := range wanted {
-		if v.unreachable() || len(s.app.throttled) == len(providers) || v.title.Name == "Nosferatu" && want.code == "fr" {
+		if v.unreachable() || !s.app.askProviders() || v.title.Name == "Nosferatu" && want.code == "fr" {
 			continue
 		}
 		s.save(v, want.code)

@@ -78,6 +78,19 @@ func (a *App) LosePlex() {
 	a.control(func(*world) { a.plexDown = true })
 }
 
+// DisconnectPlex is LosePlex as it stands after a rule run, which drops the connection.
+func (a *App) DisconnectPlex() {
+	a.control(func(*world) {
+		a.plexDown = true
+		a.disconnected = true
+	})
+}
+
+// SetZone sets the time zone whose midnights postponed countdowns end at.
+func (a *App) SetZone(zone *time.Location) {
+	a.control(func(*world) { a.zone = zone })
+}
+
 // Handle does what Maintainerr does on its own schedule: it deletes from Plex whatever is due.
 func (a *App) Handle() {
 	var deleted []string

@@ -63,7 +63,7 @@ func (a *App) pageExclusions(w *world, r *http.Request) (int, any) {
 
 	found := slices.DeleteFunc(a.exclusionsFrom(c.ruleID()), func(e exclusion) bool { return !slices.Contains(kinds, e.item.kind) })
 	slices.Reverse(found)
-	return hydrated(w, r, found, exclusionRow)
+	return hydrated(a, w, r, found, exclusionRow)
 }
 
 func (a *App) exclude(w *world, r *http.Request) (int, any) {

@@ -167,6 +167,16 @@ func mediaData(i item) object {
 	return data
 }
 
+// connected refuses a route that needs Plex once the connection has been dropped.
+func (a *App) connected(handle shelf.Handler) shelf.Handler {
+	return func(w *world, r *http.Request) (int, any) {
+		if a.disconnected {
+			return refusal(http.StatusServiceUnavailable, "plex adapter failed to initialize")
+		}
+		return handle(w, r)
+	}
+}
+
 func (a *App) mediaServerStatus(*world, *http.Request) (int, any) {
 	if a.plexDown {
 		return http.StatusOK, nil

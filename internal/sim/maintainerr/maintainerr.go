@@ -50,6 +50,10 @@ type App struct {
 
 	version            string
 	handling, plexDown bool
+	// disconnected is set once a run has found Plex down.
+	disconnected bool
+	// zone is where its days begin.
+	zone *time.Location
 	// queue holds the ids of the rule that is running and of those that wait.
 	queue []int
 
@@ -80,14 +84,14 @@ func (c *collection) join(i item, at time.Time) {
 
 // New returns an app that is not listening yet.
 func New(config host.Config, plex *shelf.Shelf) *App {
-	a := &App{plex: plex, version: currentVersion}
+	a := &App{plex: plex, version: currentVersion, zone: time.UTC}
 	a.Server = plex.Serve("maintainerr", config, nil, a.seed, func() map[string]shelf.Handler {
 		return map[string]shelf.Handler{
 			"GET /api/app/status":                                 a.status,
 			"GET /api/tasks/Collection%20Handler/status":          a.handlerStatus,
-			"GET /api/media-server":                               a.mediaServerStatus,
-			"GET /api/media-server/meta/{id}":                     a.metadata,
-			"GET /api/media-server/meta/{id}/children":            a.listChildren,
+			"GET /api/media-server":                               a.connected(a.mediaServerStatus),
+			"GET /api/media-server/meta/{id}":                     a.connected(a.metadata),
+			"GET /api/media-server/meta/{id}/children":            a.connected(a.listChildren),
 			"DELETE /api/collections/media":                       a.removeMember,
 			"GET /api/collections":                                a.listCollections,
 			"GET /api/collections/media":                          a.listMembers,
@@ -200,11 +204,15 @@ func (a *App) listMembers(_ *world, r *http.Request) (int, any) {
 	return http.StatusOK, rest.Render(members, nil, memberRow)
 }
 
-// hydrated is a page of rows with their items' metadata. It drops the rows whose item Plex has lost.
-func hydrated[T any](w *world, r *http.Request, records []T, render func(T) object) (int, any) {
+// hydrated is a page of rows with their items' metadata. It drops the rows whose item Plex does not send.
+func hydrated[T any](a *App, w *world, r *http.Request, records []T, render func(T) object) (int, any) {
+	if a.disconnected {
+		return http.StatusOK, nil
+	}
+
 	size := rest.Int(r.URL.Query().Get("size"), 25)
 	rows := slices.DeleteFunc(rest.Page(records, (rest.Int(r.PathValue("page"), 1)-1)*size, size, render), func(row object) bool {
-		i, found := find(w, row["mediaServerId"].(string))
+		i, found := a.reach(w, row["mediaServerId"].(string))
 		if found {
 			row["mediaData"] = mediaData(i)
 		}
@@ -214,16 +222,12 @@ func hydrated[T any](w *world, r *http.Request, records []T, render func(T) obje
 }
 
 func (a *App) pageMembers(w *world, r *http.Request) (int, any) {
-	if a.plexDown {
-		return http.StatusOK, nil
-	}
-
 	members := slices.Clone(a.collection(rest.Int(r.PathValue("id"), 0)).members)
 	slices.SortStableFunc(members, func(a, b *member) int { return b.joined.Compare(a.joined) })
 	if query := r.URL.Query(); query.Get("sort") == "deleteSoonest" && query.Get("sortOrder") == "asc" {
 		slices.Reverse(members)
 	}
-	return hydrated(w, r, members, memberRow)
+	return hydrated(a, w, r, members, memberRow)
 }
 
 type mediaBody struct {
@@ -253,7 +257,8 @@ func (a *App) postpone(_ *world, r *http.Request) (int, any) {
 		}
 		joined = joined.AddDate(0, 0, *body.Days)
 	}
-	m.joined = joined.Truncate(day)
+	year, month, date := joined.In(a.zone).Date()
+	m.joined = time.Date(year, month, date, 0, 0, 0, 0, a.zone).UTC()
 	return http.StatusCreated, object{
 		"collectionId": c.id, "mediaServerId": body.MediaID, "addDate": m.joined, "deleteAfterDays": c.afterDays, "deletionDate": m.joined.AddDate(0, 0, c.afterDays),
 	}

@@ -72,6 +72,7 @@ func (a *App) Step() (moved bool) {
 		c := a.collection(a.queue[0] - 10)
 		a.queue = a.queue[1:]
 		a.pending.Store(len(a.queue) > 0)
+		a.disconnected = a.plexDown
 		if !a.plexDown {
 			a.fill(w, c)
 		}

@@ -48,24 +48,6 @@ func bazarrLanguage(ctx context.Context, t onBazarr, name string) (*media.Subtit
 	return nil, fault.New(fault.InvalidInput, "%s knows no such language.", t.Name).Fix("Give its English name or its two-letter code, such as French or fr.")
 }
 
-// providerWarnings names the throttled providers, and fails if none is left to ask.
-func providerWarnings(ctx context.Context, t onBazarr) (warnings []string, err error) {
-	providers, err := t.Client.Providers(ctx)
-	if err != nil {
-		return nil, err
-	}
-	for _, p := range providers {
-		if !p.Usable {
-			warnings = append(warnings, fmt.Sprintf("The provider %s is throttled (%s), and is tried again %s.", p.Name, p.Reason, p.Retry))
-		}
-	}
-	if len(warnings) == len(providers) {
-		return nil, fault.New(fault.Conflict, "%s has no provider that it can ask. %s", t.Name, strings.Join(warnings, " ")).
-			Fix("Wait, use reset_providers, or add one under Settings > Providers in Bazarr.")
-	}
-	return warnings, nil
-}
-
 func bazarrSearch(ctx context.Context, t onBazarr, in *bazarrSearchInput) (*gate.Change, error) {
 	title, err := in.title(ctx, t)
 	if err != nil {
@@ -144,6 +126,10 @@ func singleSearch(t onBazarr, title media.SubtitledTitle, video media.SubtitledV
 	step.AnswerIsProof = true
 
 	step.Guard = func(ctx context.Context) error {
+		if err := checkProviders(ctx, t); err != nil {
+			return err
+		}
+
 		videos, err := videosToSearch(ctx, t, title.Kind, title.ID)
 		if err != nil {
 			return err
@@ -183,7 +169,7 @@ func singleSearch(t onBazarr, title media.SubtitledTitle, video media.SubtitledV
 		case found:
 			noteResult(step, "Downloaded.")
 		default:
-			noteResult(step, "None has been found so far.")
+			return noteShortfall(ctx, t, step, false, "None has been found so far.")
 		}
 		return nil
 	}
@@ -210,6 +196,10 @@ func wholeSearch(t onBazarr, title media.SubtitledTitle, subject string, videos 
 	step.AnswerIsProof = true
 
 	step.Guard = func(ctx context.Context) error {
+		if err := checkProviders(ctx, t); err != nil {
+			return err
+		}
+
 		now, err := videosToSearch(ctx, t, title.Kind, title.ID)
 		if err != nil {
 			return err
@@ -236,7 +226,7 @@ func wholeSearch(t onBazarr, title media.SubtitledTitle, subject string, videos 
 		case left == 0:
 			noteResult(step, "None is missing now.")
 		default:
-			noteResult(step, "Still missing: %d (%s). %s", left, languages, laterSearch)
+			return noteShortfall(ctx, t, step, left < count, fmt.Sprintf("Still missing: %d (%s). %s", left, languages, laterSearch))
 		}
 		return nil
 	}
@@ -292,6 +282,10 @@ func bazarrSearchWanted(ctx context.Context, t onBazarr, in *bazarrKind) (*gate.
 	step.AnswerIsProof = true
 
 	step.Guard = func(ctx context.Context) error {
+		if err := checkProviders(ctx, t); err != nil {
+			return err
+		}
+
 		now, _, err := wantedTitles(ctx, t, in.Kind)
 		if err != nil {
 			return err

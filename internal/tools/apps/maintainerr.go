@@ -28,14 +28,23 @@ func maintainerrOperations() []*catalog.Operation {
 }
 
 type maintainerrState struct {
-	About maintainerr.About `json:",embed"`
-	Runs  maintainerr.Runs  `json:",embed"`
+	About              maintainerr.About `json:",embed"`
+	Runs               maintainerr.Runs  `json:",embed"`
+	ReachesMediaServer bool              `json:"reachesMediaServer"`
 }
 
 func maintainerrStatus(ctx context.Context, t onMaintainerr, _ *none) (state maintainerrState, err error) {
-	if state.About, err = t.Client.About(ctx); err == nil {
-		state.Runs, err = t.Client.Runs(ctx)
+	state.About, err = t.Client.About(ctx)
+	if err != nil {
+		return state, err
 	}
+
+	state.Runs, err = t.Client.Runs(ctx)
+	if err != nil {
+		return state, err
+	}
+
+	state.ReachesMediaServer, err = t.Client.ReachesMediaServer(ctx)
 	return state, err
 }
 

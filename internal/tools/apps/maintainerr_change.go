@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"time"
 
 	"bosun/internal/apps/maintainerr"
 	"bosun/internal/fault"
@@ -45,39 +44,74 @@ func maintainerrPostpone(ctx context.Context, t onMaintainerr, in *maintainerrPo
 		return steps(t.already(subject, fmt.Sprintf("Nothing is due to happen to %q in %q, which is inactive or has no action.", title, collection.Title))), nil
 	}
 	due := collection.Due(joined)
-	later := media.At(max(due, media.At(t.Call.Now())).UTC().AddDate(0, 0, in.Days))
 
 	schedule, err := t.Client.Schedule(ctx, family.Item.Kind)
 	if err != nil {
 		return nil, err
 	}
-	sooner := lists.Where(schedule.Countdowns(family.All()...), func(other maintainerr.Countdown) bool {
-		return other.Collection.ID != collection.ID && deletes(other) && other.Due.Day() < later.Day()
-	})
+	countdowns := schedule.Countdowns(family.All()...)
 
 	step := gate.NewStep(t.Instance, subject, fmt.Sprint("postpone by ", in.Days))
-	step.Say(gate.Consequential, "Postpone %q in %q from %s to %s.", title, collection.Title, due.Day(), later.Day())
-	if len(sooner) > 0 {
-		noteResult(step, "That does not keep it until then. %s", describeCountdowns(t, sooner))
-	}
 	step.Before = due
-	step.After = later
 
-	step.Send = func(ctx context.Context) error {
-		actual, err := t.Client.Postpone(ctx, collection.ID, in.MediaID, in.Days)
-		if actual != 0 && actual.Day() != later.Day() {
-			noteResult(step, "Maintainerr counts from midnight in its own time zone, and made it %s.", actual.UTC().Format(time.RFC3339))
+	// The date is a guess until Maintainerr names it, since it counts from midnight in its own time zone.
+	describe := func(until media.Time) {
+		step.After = until
+		step.Effects = nil
+		step.Say(gate.Consequential, "Postpone %q in %q from %s to %s.", title, collection.Title, deadline(due), deadline(until))
+
+		if until-media.At(t.Call.Now()) < secondsInDay {
+			noteResult(step, "That is less than a day from now.")
+		}
+		sooner := lists.Where(countdowns, func(other maintainerr.Countdown) bool {
+			return other.Collection.ID != collection.ID && deletes(other) && other.Due < until
+		})
+		if len(sooner) > 0 {
+			noteResult(step, "That does not keep it until then. %s", describeCountdowns(t, sooner))
+		}
+	}
+	describe(postponed(due, media.At(t.Call.Now()), in.Days))
+
+	var answered media.Time
+	step.Send = func(ctx context.Context) (err error) {
+		answered, err = t.Client.Postpone(ctx, collection.ID, in.MediaID, in.Days)
+		if answered != 0 {
+			describe(answered)
 		}
 		return err
 	}
 	step.Confirm = func(ctx context.Context) (bool, error) {
 		now, err := t.Client.Joined(ctx, collection.ID)
-		return now[in.MediaID] > joined, err
+		if err != nil || now[in.MediaID] <= joined {
+			return false, err
+		}
+
+		// Without a date in the answer, the countdown tells it.
+		if until := collection.Due(now[in.MediaID]); answered == 0 && until != step.After {
+			describe(until)
+		}
+		return true, nil
 	}
 
 	postponement := steps(step)
 	postponement.Depend(subject, due)
 	return postponement, nil
+}
+
+const secondsInDay = 24 * 60 * 60
+
+// postponed is when a countdown should end. An overdue one counts from the last midnight, whose time of day due has.
+func postponed(due, now media.Time, days int) media.Time {
+	daysOverdue := max(now-due, 0) / secondsInDay
+	return due + (daysOverdue+media.Time(days))*secondsInDay
+}
+
+// deadline has the time too, unless the day begins then in UTC.
+func deadline(at media.Time) string {
+	if at%secondsInDay == 0 {
+		return at.Day()
+	}
+	return at.Stamp()
 }
 
 type maintainerrRunRuleInput struct {
@@ -145,10 +179,13 @@ func maintainerrRunRule(ctx context.Context, t onMaintainerr, in *maintainerrRun
 
 	step.Guard = func(ctx context.Context) error {
 		now, err := readRunnableRule(ctx, t, rule.ID)
-		if err == nil && now.terms() != chosen.terms() {
+		if err != nil {
+			return err
+		}
+		if now.terms() != chosen.terms() {
 			return changedMeanwhile("the rule %q or its collection has been edited", rule.Name)
 		}
-		return err
+		return t.Client.CheckMediaServer(ctx)
 	}
 	step.Send = func(ctx context.Context) error { return t.Client.Run(ctx, rule.ID) }
 	step.Confirm = func(ctx context.Context) (bool, error) {
