@@ -14,4 +14,8 @@ var App = config.App{
 	Login:    config.UserAndPassword,
 
 	Port: 3000,
+	Pages: []string{
+		"/library/*", "/book/*/...", "/read/*/*", "/authors/...", "/series/...", "/collection/*", "/smart-scope/*", "/book-dock",
+		"/statistics", "/achievements", "/tools/...", "/settings/...", "/login", "/setup",
+	},
 }

@@ -21,14 +21,14 @@ type object = map[string]any
 
 // bookJSON is what a list's row and a book's own record share. Their authors differ.
 type bookJSON struct {
-	ID          int        `json:"id"`
-	Presence    string     `json:"status"`
-	Title       string     `json:"title"`
-	Series      string     `json:"seriesName"`
-	SeriesIndex float64    `json:"seriesIndex"`
-	Year        int        `json:"publishedYear"`
-	Percent     float64    `json:"readingProgress"`
-	Added       media.Time `json:"addedAt"`
+	ID          int           `json:"id"`
+	Presence    string        `json:"status"`
+	Title       string        `json:"title"`
+	Series      string        `json:"seriesName"`
+	SeriesIndex upstream.Text `json:"seriesIndex"` // A number before 2.8.
+	Year        int           `json:"publishedYear"`
+	Percent     float64       `json:"readingProgress"`
+	Added       media.Time    `json:"addedAt"`
 	Files       []struct {
 		Format string `json:"format"`
 		Role   string `json:"role"`
@@ -45,8 +45,9 @@ type cardJSON struct {
 
 func (row *bookJSON) book(authors []string) media.Book {
 	book := media.Book{
-		ID: row.ID, Title: redact.Name(row.Title), Authors: redact.Names(authors), Series: redact.Name(row.Series), SeriesIndex: row.SeriesIndex,
-		Year: row.Year, Status: redact.Label(cmp.Or(row.Reading.Status, "unread")), Percent: int(row.Percent), Added: row.Added, Missing: row.Presence == "missing",
+		ID: row.ID, Title: redact.Name(row.Title), Authors: redact.Names(authors), Series: redact.Name(row.Series),
+		SeriesIndex: media.SeriesIndex(redact.Label(string(row.SeriesIndex))),
+		Year:        row.Year, Status: redact.Label(cmp.Or(row.Reading.Status, "unread")), Percent: int(row.Percent), Added: row.Added, Missing: row.Presence == "missing",
 	}
 	for _, file := range row.Files {
 		if format := redact.Label(file.Format); format != "" && file.Role != "cover" && file.Role != "metadata" && !slices.Contains(book.Formats, format) {

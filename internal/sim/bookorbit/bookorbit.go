@@ -38,11 +38,13 @@ type App struct {
 	books       []*book
 	// scanning is the library that is being scanned, or 0.
 	scanning int
+	// seriesIndex is that of the one book in a series.
+	seriesIndex any
 }
 
 // New returns the seeded app.
 func New(config host.Config) *App {
-	a := &App{App: rest.New("bookorbit", config), tokens: map[string]time.Time{}}
+	a := &App{App: rest.New("bookorbit", config), tokens: map[string]time.Time{}, seriesIndex: "1"}
 	a.books = []*book{
 		{id: 1, library: 1, title: "Moby-Dick", author: "Herman Melville", year: 1851, status: "reading", progress: 42.5},
 		{id: 2, library: 1, title: "Frankenstein", author: "Mary Shelley", year: 1818, status: "read", progress: 100},
@@ -52,7 +54,7 @@ func New(config host.Config) *App {
 	}
 	a.Route("POST /api/v1/auth/login", a.login)
 	a.guard("GET app-info", func(*http.Request) (int, any) {
-		return http.StatusOK, object{"version": "1.0.0", "updateAvailable": false, "bookDockPath": "/" + host.SecretFolder}
+		return http.StatusOK, object{"version": "2.8.0", "updateAvailable": false, "bookDockPath": "/" + host.SecretFolder}
 	})
 	a.guard("GET libraries", func(*http.Request) (int, any) {
 		return http.StatusOK, rest.Render([]int{1, 2}, nil, func(id int) object {

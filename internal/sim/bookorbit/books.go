@@ -30,6 +30,9 @@ func (a *App) Status(id int) (status string) {
 	return status
 }
 
+// SetSeriesIndex sets the place of book 4 in its series: text as from 2.8, or a number as before.
+func (a *App) SetSeriesIndex(index any) { a.Locked(func() { a.seriesIndex = index }) }
+
 func (a *App) withBook(handle func(*http.Request, *book) (int, any)) rest.Handler {
 	return func(r *http.Request) (int, any) {
 		id := rest.Int(r.PathValue("id"), 0)
@@ -48,7 +51,7 @@ func (a *App) card(b *book) object {
 		"addedAt": time.Date(2026, 1, b.id, 9, 0, 0, 0, time.UTC), "genres": []string{"Classics"}, "publisher": nil, "isbn13": nil, "pageCount": 320,
 	}
 	if b.series != "" {
-		o["seriesIndex"] = 1
+		o["seriesIndex"] = a.seriesIndex
 	}
 	if b.missing {
 		o["status"] = "missing"

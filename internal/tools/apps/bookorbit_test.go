@@ -66,3 +66,22 @@ func TestBookOrbitWrongPasswordIsSentOnce(t *testing.T) {
 	}
 	c.expect(len(c.Sim.BookOrbit.Requests()) == 1, "sent %d times", len(c.Sim.BookOrbit.Requests()))
 }
+
+func TestBookOrbitSeriesIndexAsTextOrNumber(t *testing.T) {
+	c := clientOf(t, "bookorbit")
+	for _, test := range []struct{ sent, want any }{
+		{sent: "2", want: 2.0},
+		{sent: "1.5", want: 1.5},
+		{sent: "0", want: 0.0},
+		{sent: "1.10", want: "1.10"},
+		{sent: 1.5, want: 1.5},
+		{sent: nil, want: nil},
+	} {
+		c.Sim.BookOrbit.SetSeriesIndex(test.sent)
+
+		listed := c.read("books", "search", "alice").Get("items.0.seriesIndex").Raw
+		single := c.read("book", "id", 4).Get("seriesIndex").Raw
+
+		c.expect(listed == test.want && single == test.want, "%#v is shown as %#v and %#v, want %#v", test.sent, listed, single, test.want)
+	}
+}
