@@ -31,16 +31,23 @@ services:
 
   # Whoever reaches the proxy can read every container's environment, so only bosun shares its network.
   socket-proxy:
-    image: ghcr.io/tecnativa/docker-socket-proxy:latest
+    image: lscr.io/linuxserver/socket-proxy:latest
     restart: unless-stopped
     environment:
       CONTAINERS: 1
       EVENTS: 0
-      # 1 lets bosun start and stop containers, but also lets whoever reaches the proxy create one.
+      ALLOW_LOGS: 1
+      # 1 lets bosun start, stop and restart containers.
+      ALLOW_START: 0
+      ALLOW_STOP: 0
+      ALLOW_RESTARTS: 0
+      # bosun never needs it, and it would let whoever reaches the proxy create a container.
       POST: 0
     volumes:
       - /var/run/docker.sock:/var/run/docker.sock:ro
     networks: [engine]
+    read_only: true
+    tmpfs: [/run]
     security_opt: ["no-new-privileges:true"]
 
 networks:

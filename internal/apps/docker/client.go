@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"path"
 	"strings"
 	"time"
 
@@ -139,14 +140,26 @@ func refusal(r upstream.Request, status int, body []byte) *fault.Error {
 	writes := r.Method == http.MethodPost
 	switch said := explain(body); {
 	case status == http.StatusForbidden && writes:
-		return fault.New(fault.NotPermitted, "The socket proxy does not let bosun start or stop containers (403).").
-			Fix("Allow that in the proxy, or do it on the host. In docker-socket-proxy it takes POST=1, which also opens container creation.")
+		action := path.Base(r.Path)
+		return fault.New(fault.NotPermitted, "The socket proxy does not let bosun %s containers (403).", action).
+			Fix("Allow that in the proxy, or do it on the host. LinuxServer's takes %s=1. Tecnativa's takes POST=1, which also opens container creation.", proxySwitch(action))
+	case status == http.StatusForbidden && path.Base(r.Path) == "logs":
+		return fault.New(fault.NotPermitted, "The socket proxy does not let bosun read logs (403).").
+			Fix("Allow that in the proxy, or read them on the host. LinuxServer's takes ALLOW_LOGS=1.")
 	case status == http.StatusForbidden:
 		return fault.New(fault.NotPermitted, "The socket proxy does not let bosun read this (403).").
-			Fix("Allow it in the proxy: docker-socket-proxy needs CONTAINERS=1 and PING=1.")
+			Fix("Set CONTAINERS=1 and PING=1 in the proxy.")
 	case writes && said != "" && (status == http.StatusConflict || status == http.StatusInternalServerError):
 		return fault.New(fault.Rejection, "The container engine could not do it (%d). It said: %s", status, said).
 			Fix("Correct that, and see containers_query for the container's state now.")
 	}
 	return nil
+}
+
+// proxySwitch is the variable with which LinuxServer's proxy allows an action, and no other POST.
+func proxySwitch(action string) string {
+	if action == "restart" {
+		return "ALLOW_RESTARTS"
+	}
+	return "ALLOW_" + strings.ToUpper(action)
 }

@@ -10,7 +10,7 @@
 //	Container(name)   a copy of it as it is now
 //	Remove(name)
 //	SetAPI(min, max)  the levels 1.x that the engine accepts; 44 to 57 at first
-//	SetProxy(p)       put docker-socket-proxy in front, or with nil take it away
+//	SetProxy(p)       put a socket proxy in front, or with nil take it away
 //
 // Stopping a container does not stop the simulated app in it.
 package docker
@@ -58,8 +58,13 @@ type Line struct {
 	Text   string
 }
 
-// Proxy is docker-socket-proxy's switches.
-type Proxy struct{ Containers, Post, Version bool }
+// Proxy is a socket proxy's switches.
+type Proxy struct {
+	Containers, Post, Version bool
+	// LinuxServer makes it theirs and not Tecnativa's. It then needs AllowLogs, and the other three work without Post.
+	LinuxServer                                     bool
+	AllowLogs, AllowStart, AllowStop, AllowRestarts bool
+}
 
 // Engine is the simulated engine.
 type Engine struct {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -64,9 +65,36 @@ func (e *Engine) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
-func (p *Proxy) allows(method, path string) bool {
-	return p == nil || (method == http.MethodGet || p.Post) &&
-		(path == "/_ping" || path == "/version" && p.Version || strings.HasPrefix(path, "/containers") && p.Containers)
+// allows takes the rules in the order that the proxies do.
+func (p *Proxy) allows(method, route string) bool {
+	if p == nil {
+		return true
+	}
+
+	action := path.Base(route)
+	actionAllowed := p.allowsAction(action)
+
+	switch {
+	case p.LinuxServer && action == "logs" && !p.AllowLogs:
+		return false
+	case p.LinuxServer && actionAllowed:
+		return true
+	case method != http.MethodGet && !p.Post:
+		return false
+	}
+	return actionAllowed || route == "/_ping" || route == "/version" && p.Version || strings.HasPrefix(route, "/containers") && p.Containers
+}
+
+func (p *Proxy) allowsAction(action string) bool {
+	switch action {
+	case "start":
+		return p.AllowStart
+	case "stop":
+		return p.AllowStop || p.AllowRestarts
+	case "restart":
+		return p.AllowRestarts
+	}
+	return false
 }
 
 func (e *Engine) list(w http.ResponseWriter, query url.Values) {

@@ -181,6 +181,45 @@ func TestSocketProxy(t *testing.T) {
 	}
 }
 
+func TestLinuxServerSocketProxy(t *testing.T) {
+	b := admin(t, bosuntest.Options{})
+	logs := args{"view": "logs", "container": "sonarr"}
+
+	b.Sim.Docker.SetProxy(&docker.Proxy{LinuxServer: true, Containers: true})
+	b.Fails(query, logs, "not_permitted", "ALLOW_LOGS=1")
+	for _, allowed := range []docker.Proxy{{LinuxServer: true, Containers: true, AllowLogs: true}, {Containers: true}} {
+		b.Sim.Docker.SetProxy(&allowed)
+		wantText(t, b.Call(query, logs).Text, "Scheduled tasks finished")
+	}
+
+	for _, test := range []struct {
+		intent, variable, state string
+		allowed                 docker.Proxy
+	}{
+		{intent: "stop", variable: "ALLOW_STOP=1", state: "exited", allowed: docker.Proxy{AllowStop: true}},
+		{intent: "start", variable: "ALLOW_START=1", state: "running", allowed: docker.Proxy{AllowStart: true}},
+		{intent: "restart", variable: "ALLOW_RESTARTS=1", state: "running", allowed: docker.Proxy{AllowRestarts: true}},
+	} {
+		call := args{"intent": test.intent, "container": "sonarr", "mode": "apply"}
+		b.Sim.Docker.SetProxy(&docker.Proxy{LinuxServer: true, Containers: true})
+		b.Fails(change, call, "not_permitted", test.variable)
+
+		// The same switch does nothing in Tecnativa's without POST.
+		tecnativa := test.allowed
+		tecnativa.Containers = true
+		b.Sim.Docker.SetProxy(&tecnativa)
+		b.Fails(change, call, "not_permitted", "POST=1")
+
+		linuxServer := tecnativa
+		linuxServer.LinuxServer = true
+		b.Sim.Docker.SetProxy(&linuxServer)
+		b.Call(change, call)
+		if state := b.Sim.Docker.Container("sonarr").State; state != test.state {
+			t.Errorf("after %s it is %s, want %s", test.intent, state, test.state)
+		}
+	}
+}
+
 // Both sides of every exchange are held to the document of the level in use.
 func TestEachLevelOfTheAPI(t *testing.T) {
 	contract.Shared(t, "upstream", "docker")
