@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"bosun/internal/config"
 	"bosun/internal/gate"
 	"bosun/internal/server/dashboard"
 	"bosun/internal/server/signin"
@@ -19,7 +20,7 @@ func dashboardCommand(p *Process) *cobra.Command {
 	link := &cobra.Command{
 		Use: "link", Short: "Print a one-time sign-in link for a running server", Args: cobra.NoArgs,
 		RunE: owned(p, func(cmd *cobra.Command, r *running, _ []string) error {
-			if u, err := url.Parse(address); address != "" && (err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https" || u.RawQuery+u.Fragment != "") {
+			if u, err := url.Parse(address); address != "" && (err != nil || u.Host == "" || config.MistypedScheme(address) || u.Scheme != "http" && u.Scheme != "https" || u.RawQuery+u.Fragment != "") {
 				return errors.New("--url is not the dashboard's address. Write it as http://host:port or https://host/prefix")
 			}
 			if !r.Settings().Dashboard {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"bosun/internal/apps"
 	"bosun/internal/config"
 	"bosun/internal/gate"
 	"bosun/internal/lists"
@@ -20,13 +21,21 @@ func doctorCommand(p *Process) *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "doctor", Short: "Check the settings and the health of the whole stack", Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
+			var ignored []string
+			if !flags.demo {
+				ignored = config.IgnoredVariables(apps.All, p.Environ)
+			}
+
 			r, err := flags.start(p, terminalCaller)
 			if err != nil {
+				for _, note := range ignored {
+					fmt.Fprintln(p.Stdout, note)
+				}
 				return err
 			}
 			defer r.close()
 
-			if err := printSettings(p, r); err != nil {
+			if err := printSettings(p, r, ignored); err != nil {
 				return err
 			}
 
@@ -45,7 +54,7 @@ func doctorCommand(p *Process) *cobra.Command {
 	return cmd
 }
 
-func printSettings(p *Process, r *running) error {
+func printSettings(p *Process, r *running, ignored []string) error {
 	settings, source := r.Settings(), "the environment"
 	file := filepath.Join(settings.Home, config.FileName)
 	if r.sim != nil {
@@ -59,7 +68,7 @@ func printSettings(p *Process, r *running) error {
 	fmt.Fprintf(table, "Version\t%s\nSettings\t%s\n", version(), source)
 	fmt.Fprintf(table, "Profile\t%s\nGroups\t%s\n", r.caller.Profile, cmp.Or(gate.Join(r.caller.Groups), "all"))
 	fmt.Fprintf(table, "Tools\t%d\nTime zone\t%s (%s)\n", len(r.Catalog.Offer(r.caller)), settings.Zone, r.Now().In(settings.Zone).Format("-07:00"))
-	for _, warning := range r.warnings() {
+	for _, warning := range append(r.warnings(), ignored...) {
 		fmt.Fprintf(table, "Warning\t%s\n", r.Catalog.Redactor().Line(warning))
 	}
 	return table.Flush()

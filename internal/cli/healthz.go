@@ -5,7 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"strings"
 	"time"
+
+	"bosun/internal/config"
 
 	"github.com/spf13/cobra"
 )
@@ -16,6 +19,10 @@ func healthzCommand(p *Process) *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "healthz", Short: "Check that `bosun serve` answers", Args: cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
+			if config.MistypedScheme(listen) || strings.Contains(listen, "/") {
+				return errors.New("--listen takes no scheme or path. Give bosun's HOST:PORT, such as " + usualListen)
+			}
+
 			// The certificate is for a public name, and nothing secret is sent or read.
 			transport := &http.Transport{TLSClientConfig: &tls.Config{InsecureSkipVerify: true}, DisableKeepAlives: true}
 			client := &http.Client{

@@ -84,10 +84,10 @@ func (s *setupRun) shown(text string) string {
 }
 
 // test tries an entry live. After a failure it may know a better address.
-func (s *setupRun) test(ctx context.Context, entry setup.Entry) (better string, err error) {
-	version, err := setup.Test(ctx, s.Core, entry)
+func (s *setupRun) test(ctx context.Context, entry *setup.Entry) (better string, err error) {
+	version, err := setup.TestTyped(ctx, s.Core, entry)
 	if err != nil {
-		failure, better := setup.Explain(ctx, s.Core, entry, err)
+		failure, better := setup.Explain(ctx, s.Core, *entry, err)
 		return better, failure
 	}
 	app, _ := apps.All.Of(entry.Name)

@@ -152,7 +152,11 @@ func (s *setupRun) saveFromFlags(ctx context.Context, name string, f *setupFlags
 	if err := s.readSecrets(ctx, f, &entry); err != nil {
 		return err
 	}
-	entry.Address, entry.Username, entry.ProxyUser = cmp.Or(setup.TypedAddress(f.url), entry.Address), cmp.Or(f.username, entry.Username), f.proxyUser
+	if err := entry.SetTypedAddress(s.Settings(), f.url); err != nil {
+		return err
+	}
+	entry.Username = cmp.Or(f.username, entry.Username)
+	entry.ProxyUser = f.proxyUser
 	entry.SkipVerify, entry.AllowUnsupportedVersion = f.toggle("skip-tls-verify"), f.toggle("allow-unsupported-version")
 	entry.ReadOnly, entry.Enabled = f.toggle("read-only"), f.toggle("enabled")
 	entry.UseAccounts = f.toggle("use-plex-tv")
@@ -173,7 +177,7 @@ func (s *setupRun) saveFromFlags(ctx context.Context, name string, f *setupFlags
 	}
 	// An app that is down can still be switched off.
 	if !f.noTest && (entry.Enabled == nil || *entry.Enabled) {
-		if _, err := s.test(ctx, entry); err != nil {
+		if _, err := s.test(ctx, &entry); err != nil {
 			return fmt.Errorf("%w\nNothing was saved. `bosun setup --help` has the flags for a proxy or a certificate, and --no-test saves it as it is.", err)
 		}
 		if err := s.checkDefaults(ctx, &entry); err != nil {
@@ -220,7 +224,7 @@ func (s *setupRun) takeOverAll(ctx context.Context, name string, noTest bool) (f
 	for _, i := range instances {
 		var err error
 		if !noTest {
-			_, err = s.test(ctx, setup.Entry{Name: i.Name})
+			_, err = s.test(ctx, &setup.Entry{Name: i.Name})
 		}
 		if err == nil {
 			err = s.takeOver(ctx, i)
@@ -267,10 +271,12 @@ func (s *setupRun) listLinks(ctx context.Context) error {
 // linkAt returns the offer that a script accepts by giving its address.
 func (s *setupRun) linkAt(ctx context.Context, name, address string) (setup.Entry, error) {
 	app, _ := apps.All.Of(name)
-	accepted, err := app.ParseAddress(setup.TypedAddress(address))
+	readings, err := app.ParseTyped(address)
 	if err != nil {
 		return setup.Entry{}, err
 	}
+	accepted := readings[0] // As --links lists it.
+
 	if i, _ := s.Settings().Instance(name); i.URL != nil && *i.URL == *accepted {
 		return setup.Entry{Name: name}, nil // The script has run before.
 	}

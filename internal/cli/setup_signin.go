@@ -69,7 +69,7 @@ func (w *wizard) addAccountActions(menu *actions, i config.Instance) {
 
 	menu.add(!i.UseAccounts, "Turn on "+service.Name+", to see what everyone is part-way through", func() {
 		entry := setup.Entry{Name: i.Name, UseAccounts: new(true)}
-		if _, err := w.test(w.ctx, entry); w.ok(err) {
+		if _, err := w.test(w.ctx, &entry); w.ok(err) {
 			w.ok(w.save(w.ctx, entry))
 		}
 	})

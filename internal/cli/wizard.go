@@ -143,7 +143,7 @@ func (w *wizard) offerEnvironment() {
 }
 
 func (w *wizard) copyFromEnvironment(i config.Instance) {
-	if _, err := w.test(w.ctx, setup.Entry{Name: i.Name}); w.ok(err) || w.yes("Copy "+i.Name+" anyway?", false) {
+	if _, err := w.test(w.ctx, &setup.Entry{Name: i.Name}); w.ok(err) || w.yes("Copy "+i.Name+" anyway?", false) {
 		w.ok(w.takeOver(w.ctx, i))
 	}
 }
@@ -180,14 +180,12 @@ func (w *wizard) offerLinks() {
 }
 
 func (w *wizard) acceptLink(entry *setup.Entry) bool {
-	app, _ := apps.All.Of(entry.Name)
 	for {
 		answer := w.ask("Connect to it as "+entry.Name+"? [y/N, or another address]", "")
 		if yes, understood := yesOrNo(answer); understood || answer == "" {
 			return yes
 		}
-		if _, err := app.ParseAddress(setup.TypedAddress(answer)); w.ok(err) {
-			entry.Address = setup.TypedAddress(answer)
+		if w.ok(entry.SetTypedAddress(w.Settings(), answer)) {
 			return true
 		}
 	}

@@ -21,7 +21,7 @@ func (w *wizard) open(name string) {
 	}
 	flip := func(entry setup.Entry) func() { entry.Name = name; return func() { w.ok(w.save(w.ctx, entry)) } }
 	var menu actions
-	menu.add(true, "Test it", func() { _, err := w.test(w.ctx, setup.Entry{Name: name}); w.ok(err) })
+	menu.add(true, "Test it", func() { _, err := w.test(w.ctx, &setup.Entry{Name: name}); w.ok(err) })
 	menu.add(!i.InEnvironment, "Change its address or credential", func() { w.enter(name, i.URL.String()) })
 	menu.add(i.InEnvironment && !i.InFile, "Copy it from the environment to "+config.FileName, func() { w.copyFromEnvironment(i) })
 	menu.add(setup.HasDefaults(i.App), "Choose its default profile and root folder", func() { w.offerDefaults(name, true) })
@@ -88,8 +88,7 @@ func (w *wizard) askAddress(entry *setup.Entry, suggestion string) bool {
 				entry.Address, entry.Key = read.Address, read.Key
 				return w.confirmConfigXML(entry)
 			}
-		} else if _, err := app.ParseAddress(setup.TypedAddress(answer)); w.ok(err) {
-			entry.Address = setup.TypedAddress(answer)
+		} else if w.ok(entry.SetTypedAddress(w.Settings(), answer)) {
 			return true
 		}
 	}
@@ -142,7 +141,7 @@ func (w *wizard) connect(entry setup.Entry) {
 		if !w.going() {
 			return
 		}
-		better, err := w.test(w.ctx, entry)
+		better, err := w.test(w.ctx, &entry)
 		if w.ok(err) {
 			break
 		}

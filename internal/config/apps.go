@@ -16,6 +16,8 @@ type App struct {
 	Title string
 	// FormerNames are what a person may still call it.
 	FormerNames []string
+	// ShortNames are what other software calls it in a variable's name.
+	ShortNames []string
 	// Subject says in a word or two what it is for, to a model that does not know its name.
 	Subject      string
 	Capabilities media.Capability
@@ -50,6 +52,9 @@ type App struct {
 	Socket string
 	// PastedEndings are its own pages and routes that people copy along with its address.
 	PastedEndings []string
+	// Pages are the paths of its web interface, which set-up drops from a pasted address.
+	// "*" is any one segment, and "/..." any number of further ones.
+	Pages []string
 	// Images are the names of its container images, where they differ from its own.
 	Images []string
 	// ConfigXML is set when it keeps its port and key in a Servarr config.xml.

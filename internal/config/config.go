@@ -86,6 +86,16 @@ func (i Instance) Secrets() []Secret {
 	return secrets
 }
 
+// ProxyScheme is the scheme, in lower case, of the Authorization header that is meant for a proxy, or blank.
+func (i Instance) ProxyScheme() string {
+	if i.ProxyUser != "" {
+		return "basic"
+	}
+
+	scheme, _, _ := strings.Cut(i.Headers["Authorization"].Reveal(), " ")
+	return strings.ToLower(scheme)
+}
+
 // Choice is a setting whose valid values another package knows.
 type Choice struct {
 	Value string

@@ -131,11 +131,13 @@ func (env environment) variablesOf(app App, prefix string) instanceVariables {
 	return v
 }
 
+// foreignSuffixes are those that other software puts between an app's name and _URL.
+var foreignSuffixes = []string{"public", "external", "internal", "rpc", "web", "webui", "blocklist"}
+
 // isForeign tells other software's variable, such as SONARR_PUBLIC_URL, from a further instance.
 func (v instanceVariables) isForeign(app App, name string) bool {
 	if app.Open { // Its address alone is a whole instance, so only the name can tell.
-		usual := []string{"public", "external", "internal", "rpc", "web", "webui", "blocklist"}
-		return v.address == "" || slices.Contains(usual, strings.TrimPrefix(name, app.Name+"-"))
+		return v.address == "" || slices.Contains(foreignSuffixes, strings.TrimPrefix(name, app.Name+"-"))
 	}
 	return v.address == "" || v.key+v.password == ""
 }
@@ -150,6 +152,7 @@ func (l *loader) readInstance(env environment, prefix string) {
 	}
 	d := l.draft(app, name)
 	d.InEnvironment = given
+	l.used = append(l.used, v.address, v.key, v.username, v.password)
 	if v.address != "" {
 		l.setAddress(d, v.address, env[v.address])
 	}

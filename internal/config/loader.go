@@ -23,7 +23,9 @@ type source struct {
 }
 
 // load reads text in place of the file, if it is given.
-func (src *source) load(text *string) (*Settings, error) {
+func (src *source) load(text *string) (*Settings, error) { return src.read(text).finish() }
+
+func (src *source) read(text *string) *loader {
 	l := &loader{drafts: map[string]*draft{}, staged: src.staged}
 	l.Apps = src.apps
 	l.Home = src.home
@@ -41,7 +43,7 @@ func (src *source) load(text *string) (*Settings, error) {
 	l.readEnvironment(src.env)
 	l.readBackupEnvironment(src.env)
 	l.readNotifyVariables(src.env)
-	return l.finish()
+	return l
 }
 
 // loader gathers settings and mistakes from both sources.
@@ -52,6 +54,8 @@ type loader struct {
 	staged   string
 	// walked counts the values of the file that have been read.
 	walked int
+	// used names the variables that gave an instance its address or a credential.
+	used []string
 }
 
 // draft is an instance that either source may still add to.

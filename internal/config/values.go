@@ -45,6 +45,10 @@ func (l *loader) setAddress(d *draft, setting, text string) {
 	case !validPort(u.Port()):
 		l.fail(setting, "has a port outside 1 to 65535")
 	default:
+		if MistypedScheme(text) {
+			l.Warnings = append(l.Warnings, setting+" has its scheme twice, so the second is taken for the host. Write it as http://host:1234.")
+		}
+
 		u.Path = strings.TrimRight(u.Path, "/")
 		for _, ending := range d.App.pastedEndings() {
 			if strings.HasSuffix(strings.ToLower(u.Path), ending) {

@@ -14,4 +14,8 @@ var App = config.App{
 	KeyPlace: "Settings > General",
 
 	Port: 6767,
+	Pages: []string{
+		"/series", "/series/*", "/movies", "/movies/*", "/history/*", "/wanted/*", "/blacklist/*", "/settings/...", "/system/*",
+		"/login",
+	},
 }

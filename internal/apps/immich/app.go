@@ -14,4 +14,10 @@ var App = config.App{
 	KeyPlace: "Account Settings > API Keys",
 
 	Port: 2283,
+	Pages: []string{
+		"/photos/...", "/albums/...", "/people/...", "/explore", "/places", "/map/...", "/search/...", "/favorites/...",
+		"/archive/...", "/locked/...", "/trash/...", "/folders/...", "/tags/...", "/memory/...", "/memories/...",
+		"/recently-added/...", "/partners/...", "/sharing", "/shared-links/...", "/utilities/...", "/workflows/...", "/user-settings",
+		"/admin/...", "/auth/*",
+	},
 }

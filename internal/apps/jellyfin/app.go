@@ -20,6 +20,7 @@ var App = config.App{
 	KeyPlace:       "Dashboard > API Keys",
 
 	Port:          8096,
+	Pages:         []string{"/web/*.html"},
 	PastedEndings: []string{"/web/index.html", "/web"},
 	FixMatch:      "Identify",
 }

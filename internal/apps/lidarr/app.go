@@ -17,5 +17,6 @@ var App = servarr.Describe(config.App{
 	APIPath: "/api/v1",
 	Options: config.DefaultsOption,
 
-	Port: 8686,
+	Port:  8686,
+	Pages: []string{"/artist/*", "/album/*", "/add/search", "/unmapped", "/calendar", "/activity/*", "/wanted/*"},
 })

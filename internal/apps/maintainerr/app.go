@@ -16,5 +16,6 @@ var App = config.App{
 	APIPath: "/api",
 	Open:    true,
 
-	Port: 6246,
+	Port:  6246,
+	Pages: []string{"/overview", "/rules/...", "/collections/...", "/calendar", "/overlays/...", "/storage-metrics", "/settings/..."},
 }

@@ -17,5 +17,6 @@ var App = config.App{
 	Login:    config.UserAndPassword,
 
 	Port:          6789,
+	Pages:         []string{"/index.html"},
 	PastedEndings: []string{"/jsonrpc"},
 }

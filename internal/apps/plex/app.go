@@ -20,6 +20,7 @@ var App = config.App{
 	KeyPlace:       "View XML link (X-Plex-Token)",
 
 	Port:          32400,
+	Pages:         []string{"/library/metadata/*", "/identity"},
 	PastedEndings: []string{"/web/index.html", "/web"},
 	Images:        []string{"pms-docker"},
 	FixMatch:      "Fix Match",

@@ -9,6 +9,7 @@ import (
 var App = config.App{
 	Name:         "qbittorrent",
 	Title:        "qBittorrent",
+	ShortNames:   []string{"qb", "qbt", "qbit"},
 	Subject:      "torrents",
 	Capabilities: media.DownloadsTorrents,
 	New:          config.Constructor(New),
@@ -19,5 +20,6 @@ var App = config.App{
 	Login:    config.UserAndPassword,
 	Open:     true,
 
-	Port: 8080,
+	Port:  8080,
+	Pages: []string{"/index.html"},
 }

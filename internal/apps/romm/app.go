@@ -15,4 +15,9 @@ var App = config.App{
 	Login:    config.UserAndPassword,
 
 	Port: 8080,
+	Pages: []string{
+		"/platforms", "/platform/*", "/collections", "/collection/...", "/rom/*/...", "/search", "/scan", "/upload", "/activity",
+		"/user/*", "/user-interface", "/library-management", "/scan-settings", "/metadata-sources", "/client-api-tokens",
+		"/administration", "/server-stats", "/logs", "/console/...", "/login", "/setup",
+	},
 }

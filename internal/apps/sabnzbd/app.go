@@ -9,6 +9,7 @@ import (
 var App = config.App{
 	Name:         "sabnzbd",
 	Title:        "SABnzbd",
+	ShortNames:   []string{"sab"},
 	Subject:      "Usenet",
 	Capabilities: media.DownloadsUsenet,
 	New:          config.Constructor(New),
@@ -16,5 +17,6 @@ var App = config.App{
 	Key:      config.APIKey,
 	KeyPlace: "Config > General",
 
-	Port: 8080,
+	Port:  8080,
+	Pages: []string{"/config/...", "/wizard/...", "/login"},
 }

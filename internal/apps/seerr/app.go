@@ -21,6 +21,10 @@ var App = config.App{
 	Key:             config.APIKey,
 	KeyPlace:        "Settings > General",
 
-	Port:  5055,
+	Port: 5055,
+	Pages: []string{
+		"/discover/...", "/movie/*/...", "/tv/*/...", "/collection/*", "/person/*", "/search", "/requests", "/issues/...",
+		"/blocklist", "/blacklist", "/users/...", "/profile/...", "/settings/...", "/login/...", "/setup",
+	},
 	Links: config.SettingsLinks,
 }

@@ -26,7 +26,8 @@ var SonarrApp = Describe(config.App{
 	APIPath: "/api/v3",
 	Options: config.DefaultsOption,
 
-	Port: 8989,
+	Port:  8989,
+	Pages: []string{"/series/*", "/add/new", "/add/import/...", "/calendar", "/activity/*", "/wanted/*", "/statistics"},
 })
 
 // RadarrApp describes Radarr.
@@ -41,7 +42,8 @@ var RadarrApp = Describe(config.App{
 	APIPath: "/api/v3",
 	Options: config.DefaultsOption,
 
-	Port: 7878,
+	Port:  7878,
+	Pages: []string{"/movie/*", "/collections", "/add/new", "/add/discover", "/add/import/...", "/calendar", "/activity/*", "/wanted/*"},
 })
 
 // ProwlarrApp describes Prowlarr.
@@ -56,6 +58,7 @@ var ProwlarrApp = Describe(config.App{
 	APIPath: "/api/v1",
 
 	Port:  9696,
+	Pages: []string{"/search", "/history", "/indexers/stats"},
 	Links: config.ProviderLinks,
 })
 
@@ -68,6 +71,7 @@ func Describe(app config.App) config.App {
 	app.Key = config.APIKey
 	app.KeyPlace = "Settings > General"
 	app.ConfigXML = true
+	app.Pages = append(app.Pages, "/login", "/settings/...", "/system/*/...")
 
 	return app
 }

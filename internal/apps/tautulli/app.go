@@ -18,5 +18,6 @@ var App = config.App{
 	KeyPlace: "Settings > Web Interface",
 
 	Port:          8181,
+	Pages:         []string{"/libraries", "/library", "/users", "/user", "/graphs", "/info", "/search", "/sync", "/logs", "/support", "/auth/login"},
 	PastedEndings: []string{"/home", "/history", "/settings"},
 }

@@ -17,6 +17,10 @@ var App = config.App{
 	Key:      config.APIKey,
 	KeyPlace: "Settings",
 
-	Port:          3000,
+	Port: 3000,
+	Pages: []string{
+		"/map", "/history", "/activity", "/stats/*", "/library/...", "/users/...", "/rules", "/violations", "/settings/...",
+		"/api-docs", "/login", "/setup",
+	},
 	PastedEndings: []string{"/api/v1/public", "/api/v2/public"},
 }

@@ -19,5 +19,6 @@ var App = config.App{
 	Open:     true,
 
 	Port:          9091,
+	Pages:         []string{"/transmission/web/index.html"},
 	PastedEndings: []string{"/transmission/rpc", "/transmission/web"},
 }

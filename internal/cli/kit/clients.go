@@ -61,14 +61,27 @@ func codexRemote(m *maker) []Step {
 }
 
 func claudeDesktop(m *maker) []Step {
-	folder := "~/Library/Application Support/Claude"
-	if m.windows {
-		folder = `%APPDATA%\Claude`
+	do := "In Claude, open Settings > Developer > Edit Config, and add this to claude_desktop_config.json."
+	if folder := m.claudeFolder(); folder != "" {
+		do = "Add this to claude_desktop_config.json in " + folder + " (Settings > Developer > Edit Config opens it)."
 	}
 	return []Step{
-		{Do: "Add this to claude_desktop_config.json in " + folder + " (Settings > Developer > Edit Config opens it).", Config: m.local().under("mcpServers")},
+		{Do: do, Config: m.local().under("mcpServers")},
 		{Do: "Quit Claude and start it again."},
 	}
+}
+
+// claudeFolder is blank inside a container, whose system says nothing of the desktop's.
+func (m *maker) claudeFolder() string {
+	switch {
+	case m.inContainer:
+		return ""
+	case m.windows:
+		return `%APPDATA%\Claude`
+	case m.macOS:
+		return "~/Library/Application Support/Claude"
+	}
+	return "~/.config/Claude"
 }
 
 func claudeCode(m *maker) []Step {
@@ -136,17 +149,24 @@ func vsCodeRemote(m *maker) []Step { return vsCodeWith(m.remote(), "http") }
 
 const geminiFile = "Add this to ~/.gemini/settings.json."
 
-func gemini(m *maker) []Step { return []Step{{Do: geminiFile, Config: m.local().under("mcpServers")}} }
+func gemini(m *maker) []Step {
+	return []Step{
+		{Do: geminiFile, Config: m.local().under("mcpServers")},
+		{Do: "Check it, in a folder that Gemini trusts. Elsewhere it starts no local server.", Shell: "gemini mcp list"},
+	}
+}
 
 func geminiRemote(m *maker) []Step {
 	e := m.remote()
-	e.URL, e.HTTPURL = "", e.URL // To Gemini, url means the old SSE transport.
+	e.Type = "http"
 	return []Step{{Do: geminiFile, Config: e.under("mcpServers")}}
 }
 
 func openWebUI(m *maker) []Step {
 	return []Step{{
-		Do:     "In Open WebUI 0.6.31 or later, open Admin Settings > External Tools > Add Server. Choose MCP (Streamable HTTP), Bearer authentication with the token, and this address.",
+		Do: "In Open WebUI 0.6.31 or later, open Admin Settings > Integrations (External Tools in older versions) and add a server. " +
+			"Set Type to MCP (Streamable HTTP), Auth to Bearer with the token as Key, and URL to this address. " +
+			"If Open WebUI runs in a container, localhost is that container: use the IP address of bosun's machine.",
 		Config: []string{m.URL},
 	}}
 }

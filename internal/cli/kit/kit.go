@@ -62,8 +62,8 @@ type Step struct {
 // maker is a kit being written.
 type maker struct {
 	Request
-	Kit     *Kit
-	windows bool
+	Kit                         *Kit
+	windows, macOS, inContainer bool
 	// owner is the start of a command that the owner runs.
 	owner []string
 }
@@ -88,7 +88,7 @@ func Make(r Request, launcher Launcher, settings *config.Settings) (*Kit, error)
 		}
 	}
 	k := &Kit{Client: c.name, Title: c.title, Profile: r.Profile, ProfileMeaning: r.Profile.Meaning(), Groups: r.Groups, Approvals: r.Approvals, Docs: c.docs}
-	m := &maker{Request: r, Kit: k, windows: launcher.Windows}
+	m := &maker{Request: r, Kit: k, windows: launcher.Windows, macOS: launcher.MacOS, inContainer: launcher.InContainer}
 	m.launch(launcher, settings)
 	if c.remote != nil {
 		k.RemoteSteps = slices.Concat(m.policySteps(), c.remote(m))
@@ -119,7 +119,7 @@ func (r Request) check(c client) error {
 		return fault.New(fault.InvalidInput, "That is not a tunnel id.").Fix("Copy it from OpenAI Platform: tunnel_ and 32 lower-case hex digits.")
 	case !matches(`^[a-zA-Z0-9][a-zA-Z0-9_.-]*$`, r.Container):
 		return fault.New(fault.InvalidInput, "That is not a container's name.").Fix("Give it as `docker ps` shows it.")
-	case r.URL != "" && (err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Host == "" || u.User != nil || u.RawQuery != "" || u.Fragment != ""):
+	case r.URL != "" && (err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Host == "" || config.MistypedScheme(r.URL) || u.User != nil || u.RawQuery != "" || u.Fragment != ""):
 		return fault.New(fault.InvalidInput, "That is not the endpoint's address.").Fix("Write it as https://host/mcp, with no user or query.")
 	}
 	return nil

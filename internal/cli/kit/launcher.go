@@ -11,8 +11,8 @@ import (
 // Launcher is how a host starts this bosun.
 type Launcher struct {
 	// Words is the command and its first arguments.
-	Words   []string
-	Windows bool
+	Words          []string
+	Windows, MacOS bool
 	// Temporary marks a binary that `go run` built, and InContainer one in bosun's image.
 	Temporary, InContainer bool
 }
@@ -26,15 +26,19 @@ func ThisProcess(environ []string) Launcher {
 		return ""
 	}
 	windows := runtime.GOOS == "windows"
+	macOS := runtime.GOOS == "darwin"
+
 	// The npm launcher sets it. The binary's own path is in a cache that npm may empty.
 	if name := variable("BOSUN_NPM_PACKAGE"); name != "" {
-		return Npx(name, windows)
+		launcher := Npx(name, windows)
+		launcher.MacOS = macOS
+		return launcher
 	}
 	path, err := os.Executable()
 	if err != nil {
 		path = "bosun"
 	}
-	return Launcher{Words: []string{path}, Windows: windows, Temporary: strings.Contains(path, "go-build"), InContainer: variable("BOSUN_IN_CONTAINER") != ""}
+	return Launcher{Words: []string{path}, Windows: windows, MacOS: macOS, Temporary: strings.Contains(path, "go-build"), InContainer: variable("BOSUN_IN_CONTAINER") != ""}
 }
 
 // Npx starts an npm package. On Windows npx is a script, which hosts cannot start directly.

@@ -58,7 +58,6 @@ type entry struct {
 	Args      []string          `json:"args,omitzero"`
 	Env       map[string]string `json:"env,omitzero"`
 	URL       string            `json:"url,omitzero"`
-	HTTPURL   string            `json:"httpUrl,omitzero"`
 	Transport string            `json:"transport,omitzero"`
 	Headers   map[string]string `json:"headers,omitzero"`
 }

@@ -36,6 +36,9 @@ type Entry struct {
 	UseAccounts *bool
 	// QualityProfile and RootFolder are the defaults for adding a title. Each is removed by pointing at a blank.
 	QualityProfile, RootFolder *string
+
+	// longer are the addresses that a typed one means if what looks like a page is a URL base.
+	longer []string
 }
 
 // Test asks the app for its version as the entry would reach it, and saves nothing.

@@ -96,7 +96,7 @@ func (v *visit) appEntry() (setup.Entry, error) {
 	secret := func(name string) config.Secret { return config.NewSecret(v.r.PostForm.Get(name)) }
 	ticked := func(name string) *bool { return new(v.field(name) != "") }
 	entry := setup.Entry{
-		Name: setup.TypedName(v.field("name")), Address: setup.TypedAddress(v.field("address")), Key: secret("key"), Username: v.field("username"), Password: secret("password"),
+		Name: setup.TypedName(v.field("name")), Key: secret("key"), Username: v.field("username"), Password: secret("password"),
 		ProxyUser: v.field("proxyUser"), ProxyPassword: secret("proxyPassword"),
 		Enabled: ticked("enabled"), ReadOnly: ticked("readOnly"), SkipVerify: ticked("skipVerify"),
 	}
@@ -116,7 +116,9 @@ func (v *visit) appEntry() (setup.Entry, error) {
 	if app, _ := apps.All.Of(entry.Name); adding != "" && app.Name != adding {
 		return entry, fault.New(fault.InvalidInput, "That name does not fit this app.").Fix("Use %[1]s, alone or with a suffix of letters and digits as in %[1]s-2.", adding)
 	}
-	return entry, nil
+
+	err := entry.SetTypedAddress(v.Core.Settings(), v.field("address"))
+	return entry, err
 }
 
 // saveApp tests first, unless it is told not to or the app is being switched off.
@@ -130,7 +132,7 @@ func (v *visit) saveApp() error {
 		return v.beginAppSignIn(entry)
 	}
 	if do == "test" || do != "untested" && *entry.Enabled {
-		version, err := setup.Test(v.ctx, v.Core, entry)
+		version, err := setup.TestTyped(v.ctx, v.Core, &entry)
 		if err != nil {
 			v.explain(entry, err)
 			return nil

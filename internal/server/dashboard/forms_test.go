@@ -50,6 +50,21 @@ func TestAFailedTestIsExplainedAsInTheTerminal(t *testing.T) {
 	add(radarr.URL.Host+radarr.URL.Path).want(200, "Saved radarr")
 }
 
+func TestAnAddressPastedFromTheBrowser(t *testing.T) {
+	s := serve(t, bosuntest.Options{Apps: []string{"sonarr"}, Sim: sim.Options{URLBase: "/arr"}}).signIn()
+	radarr := s.simulated("radarr")
+	add := func(address, do string) page {
+		return s.post("/apps", "app", "radarr", "name", "radarr", "address", address, "key", radarr.APIKey.Reveal(), "enabled", "on", "do", do)
+	}
+
+	add("http:/"+radarr.URL.Host, "untested").want(400, "two slashes", "Write it as http://host:1234")
+	add(radarr.URL.String()+"/settings/general?x=1#security", "").want(200, "Saved radarr")
+
+	if saved, _ := s.Core.Settings().Instance("radarr"); *saved.URL != *radarr.URL {
+		t.Errorf("saved %s, want %s", saved.URL, radarr.URL)
+	}
+}
+
 // await loads a page until it holds the words, or no longer does.
 func (s *site) await(path, words string, present bool) {
 	s.T.Helper()
