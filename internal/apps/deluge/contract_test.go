@@ -1,11 +1,15 @@
 package deluge_test
 
 import (
+	"crypto/sha1"
 	"encoding/base64"
 	"fmt"
 	"strings"
 	"testing"
+	"time"
 
+	"bosun/internal/lists"
+	"bosun/internal/media"
 	"bosun/internal/testkit/downloadtest"
 
 	"bosun/internal/sim/deluge"
@@ -43,5 +47,30 @@ func TestDaemon(t *testing.T) {
 		call("core.add_torrent_file", fmt.Sprintf(`"sample.torrent",%q,{}`, base64.StdEncoding.EncodeToString(file)))
 	}
 	call("web.disconnect", "") // The adapter has to attach the daemon itself.
-	downloadtest.Run(t, d.Subject("DELUGE_URL="+address, "DELUGE_PASSWORD=deluge"))
+	env := []string{"DELUGE_URL=" + address, "DELUGE_PASSWORD=deluge"}
+	downloadtest.Run(t, d.Subject(env...))
+
+	// Of two files of one piece each, the unwanted one is there and the wanted one is not.
+	const size = 16 << 10
+	content := strings.Repeat("x", size)
+	d.Write("downloads/Pack/unwanted", content)
+	file := fmt.Sprintf("d4:infod5:filesld6:lengthi%de4:pathl8:unwantedeed6:lengthi%[1]de4:pathl6:wantedeee4:name4:Pack12:piece lengthi%[1]de6:pieces40:%s%[2]see",
+		size, sha1.Sum([]byte(content)))
+	call("core.add_torrent_file", fmt.Sprintf(`"pack.torrent",%q,{"file_priorities":[0,4]}`, base64.StdEncoding.EncodeToString([]byte(file))))
+
+	for deadline := time.Now().Add(time.Minute); ; time.Sleep(100 * time.Millisecond) {
+		held, _ := d.Post(address+"/json", "application/json", `{"id":1,"method":"core.get_torrents_status","params":[{"name":"Pack"},["total_done"]]}`)
+		if strings.Contains(held, fmt.Sprint(`"total_done": `, size)) {
+			break
+		}
+		if time.Now().After(deadline) {
+			t.Fatalf("the unwanted file was never checked: %s", held)
+		}
+	}
+
+	all, err := downloadtest.Connect(t, env...).Transfers(t.Context())
+	pack, _ := lists.Find(all, func(transfer media.Transfer) bool { return transfer.Name == "Pack" })
+	if err != nil || pack.Size != size || pack.Remaining != size {
+		t.Errorf("%d of %d bytes are left (%v), want all %d", pack.Remaining, pack.Size, err, size)
+	}
 }

@@ -11,7 +11,7 @@ import (
 	"bosun/internal/media"
 )
 
-const keys = "name state message label download_location queue total_wanted total_done download_payload_rate upload_payload_rate eta " +
+const keys = "name state message label download_location queue total_wanted total_remaining download_payload_rate upload_payload_rate eta " +
 	"time_added active_time completed_time time_since_transfer private ratio seeding_time stop_at_ratio stop_ratio is_auto_managed num_seeds num_peers tracker_status trackers"
 
 type torrent struct {
@@ -22,7 +22,7 @@ type torrent struct {
 	Folder        string  `json:"download_location"`
 	Position      int     `json:"queue"`
 	Size          int64   `json:"total_wanted"`
-	Done          int64   `json:"total_done"`
+	Left          int64   `json:"total_remaining"` // total_done would count unwanted files too.
 	DownSpeed     float64 `json:"download_payload_rate"`
 	UpSpeed       float64 `json:"upload_payload_rate"`
 	ETA           float64 `json:"eta"`
@@ -78,7 +78,7 @@ func (t *torrent) state(complete bool) media.TransferState {
 func (t *torrent) transfer(hash string, now media.Time) media.Transfer {
 	out := media.Transfer{
 		ID: hash, DownloadID: strings.ToUpper(hash), SavePath: t.Folder, Name: t.Name, Category: t.Label, Protocol: media.Torrent,
-		Position: t.Position + 1, Size: t.Size, Remaining: max(t.Size-t.Done, 0), DownSpeed: int64(t.DownSpeed), UpSpeed: int64(t.UpSpeed),
+		Position: t.Position + 1, Size: t.Size, Remaining: t.Left, DownSpeed: int64(t.DownSpeed), UpSpeed: int64(t.UpSpeed),
 		Added: media.Time(t.Added), Completed: media.Time(t.Completed), Private: download.Privacy(t.Private, t.Size > 0),
 		Ratio: max(t.Ratio, 0), SeedSeconds: int64(t.SeedSeconds), Seeds: t.Seeds, Peers: t.Peers, ActiveSeconds: t.Active,
 	}

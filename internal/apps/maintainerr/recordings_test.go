@@ -2,6 +2,9 @@ package maintainerr_test
 
 import (
 	"context"
+	"net/http"
+	"net/http/httputil"
+	"net/url"
 	"reflect"
 	"slices"
 	"strings"
@@ -14,6 +17,7 @@ import (
 	"bosun/internal/config"
 	"bosun/internal/lists"
 	"bosun/internal/media"
+	"bosun/internal/sim"
 	"bosun/internal/testkit/contract"
 )
 
@@ -33,7 +37,26 @@ type read func(context.Context) (any, error)
 
 func TestRecordedRun(t *testing.T) {
 	player := contract.NewPlayer(t, "maintainerr")
-	c := connect(t, player.URL)
+
+	stack, err := sim.Start(sim.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(stack.Close)
+
+	// The route that tells a lost item from a lost media server was not recorded, so the simulator answers it.
+	app := stack.Maintainerr
+	recorded, err := url.Parse(player.URL)
+	if err != nil {
+		t.Fatal(err)
+	}
+	app.Intercept(func(w http.ResponseWriter, r *http.Request, next http.Handler) {
+		if r.URL.Path != "/api/media-server" {
+			next = httputil.NewSingleHostReverseProxy(recorded)
+		}
+		next.ServeHTTP(w, r)
+	})
+	c := connect(t, app.URL)
 
 	film := maintainerr.Item{ID: "101", Kind: media.KindMovie, Title: "The Salt Lantern (2016)", IDs: media.ProviderIDs{TMDB: 3001, IMDB: "tt993001"}}
 	show := maintainerr.Item{ID: "200", Kind: media.KindSeries, Title: "Harbour Watch (2019)", IDs: media.ProviderIDs{TMDB: 4001, TVDB: 74001}}
@@ -153,10 +176,14 @@ func TestRecordedRun(t *testing.T) {
 		{number: 50, call: members(1, 1, 25), want: [2]int{5, 5}},
 		{number: 52, call: members(3, 1, 25), want: [2]int{0, 0}},
 		{number: 53, call: members(1, 1, 25), want: [2]int{4, 5}},
-		{number: 54, call: members(1, 1, 25), fails: "empty answer"},
-		{number: 55, call: item("102"), fails: "503"},
+		{number: 54, call: members(1, 1, 25), fails: "cannot reach its media server"},
+		{number: 55, call: item("102"), fails: "cannot reach its media server"},
 		{number: 56, call: run(1)},
 	} {
+		if test.number == 54 {
+			app.DisconnectPlex()
+		}
+
 		player.Cue(test.number, 1)
 		got, err := test.call(upstream.Permit(t.Context()))
 

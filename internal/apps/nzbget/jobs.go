@@ -20,6 +20,7 @@ type job struct {
 	ParStatus, UnpackStatus, DeleteStatus string
 	FileSizeHi, FileSizeLo                int64
 	RemainingSizeHi, RemainingSizeLo      int64
+	PausedSizeHi, PausedSizeLo            int64
 	HistoryTime                           int64
 	Parameters                            []struct {
 		Name  string
@@ -49,6 +50,14 @@ func (j *job) transfer() media.Transfer {
 func (j *job) queued(status *serverStatus) media.Transfer {
 	t := j.transfer()
 	t.Remaining = whole(j.RemainingSizeHi, j.RemainingSizeLo)
+
+	// Repair files stay paused unless they are needed. In a paused job they cannot be told from the rest.
+	if j.Status != "PAUSED" {
+		unwanted := min(whole(j.PausedSizeHi, j.PausedSizeLo), t.Remaining)
+		t.Size -= unwanted
+		t.Remaining -= unwanted
+	}
+
 	t.Progress = download.Fraction(t.Size, t.Remaining)
 	switch j.Status {
 	case "PAUSED":

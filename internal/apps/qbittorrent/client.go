@@ -65,9 +65,13 @@ func major(version string) int {
 
 // login returns the session's cookies, whose name depends on the version and the port.
 func (c *Client) login(ctx context.Context) (string, error) {
-	if c.instance.APIKey.IsSet() || !c.instance.Password.IsSet() {
+	if c.instance.APIKey.IsSet() {
 		return "", nil
 	}
+	if !c.instance.Password.IsSet() {
+		return "", c.tryProxySignIn(ctx)
+	}
+
 	var cookies []string
 	var answer []byte
 	err := c.api.Do(ctx, upstream.Request{
@@ -87,9 +91,38 @@ func (c *Client) login(ctx context.Context) (string, error) {
 	return strings.Join(cookies, "; "), err
 }
 
-func (c *Client) refusal(r upstream.Request, status int, _ []byte) *fault.Error {
+// tryProxySignIn asks once, so that the session remembers a refusal. From 5.2, each
+// request that carries a proxy's Basic header counts as a failed sign-in towards a ban.
+func (c *Client) tryProxySignIn(ctx context.Context) error {
+	if c.instance.ProxyScheme() != "basic" {
+		return nil
+	}
+
+	err := c.api.Do(ctx, upstream.Request{Path: "app/version", Costly: true}, new([]byte))
+	if fault.HasStatus(err, http.StatusUnauthorized) {
+		return err
+	}
+	return nil
+}
+
+// tookProxyHeader reports whether qBittorrent itself refused a request that carried a proxy's Authorization header.
+// From 5.2 it reads a Basic one as its own sign-in, and a Bearer one as its API key.
+func (c *Client) tookProxyHeader(status int, body []byte) bool {
+	if c.instance.APIKey.IsSet() || string(body) != http.StatusText(status) {
+		return false
+	}
+
+	scheme := c.instance.ProxyScheme()
+	return scheme == "basic" && status == http.StatusUnauthorized || scheme == "bearer" && status == http.StatusForbidden
+}
+
+func (c *Client) refusal(r upstream.Request, status int, body []byte) *fault.Error {
 	name := c.instance.Name
 	switch {
+	case c.tookProxyHeader(status, body):
+		return fault.New(fault.Authentication, "%s rejected the sign-in (%d). From 5.2, qBittorrent takes the Authorization header that is meant for the proxy as its own sign-in.", name, status).
+			Fix("Have the proxy remove that header before it passes a request on (nginx: proxy_set_header Authorization \"\"). If it does already, check the sign-in and the port. %s",
+				c.api.Rejected(status).Remedy)
 	case status == http.StatusForbidden && r.Path == loginPath:
 		return fault.New(fault.RateLimit, "%s has banned bosun's address after too many failed sign-ins, or a proxy refuses it (403).", name).
 			Fix("Check %s, then restart qBittorrent or wait for the ban to end, an hour by default.", c.instance.Setting("PASSWORD"))

@@ -85,11 +85,30 @@ func (c *Client) Rejected(status int) *fault.Error {
 	return rejected("the sign-in").Fix("Set %s and %s to the ones that %s takes%s.", i.Setting("USERNAME"), i.Setting("PASSWORD"), app.Title, then)
 }
 
+// replacedProxySignIn reports whether the app's credential took the header that a proxy's should have had.
+func (c *Client) replacedProxySignIn(sent *http.Request) bool {
+	i := c.instance
+	if i.ProxyUser != "" {
+		user, password, _ := sent.BasicAuth()
+		return user != i.ProxyUser || password != i.ProxyPassword.Reveal()
+	}
+
+	header := i.Headers["Authorization"]
+	return header.IsSet() && sent.Header.Get("Authorization") != header.Reveal()
+}
+
 func (c *Client) statusFailure(r Request, response *http.Response) *fault.Error {
 	name, app, status := c.instance.Name, c.instance.App, response.StatusCode
 	body, _ := io.ReadAll(io.LimitReader(response.Body, maxReplyBytes))
 	if isVerdict(status) && !c.marked(newReply(r, response, body)) {
 		return c.unmarked(r, status)
+	}
+
+	if status == http.StatusUnauthorized && c.replacedProxySignIn(response.Request) {
+		failure := c.Rejected(status)
+		failure.Status = status
+		return failure.Fix("%s's own credential takes the Authorization header, so the proxy's sign-in was not sent. "+
+			"Have the proxy accept another header, or reach %[1]s without it. If the proxy did let it through: %s", app.Title, failure.Remedy)
 	}
 
 	if c.dialect.Refusal != nil {

@@ -220,7 +220,8 @@ func (a *App) rows(s *world, items []*item, keys []string) downloader.Rows {
 		failed := i.Phase == downloader.Failed
 		all := object{
 			"name": i.Name, "state": state(i), "message": rest.If(failed, i.Error, "OK"), "download_location": i.SavePath,
-			"queue": positions[i] - 1, "progress": rest.If(failed, 100, i.Progress()*100), "total_wanted": i.Size, "total_done": i.Size - i.Left,
+			"queue": positions[i] - 1, "progress": rest.If(failed, 100, i.Progress()*100), "total_wanted": i.Size,
+			"total_done": i.Size - i.Left + i.Unwanted, "total_remaining": i.Left, "total_size": i.Size + i.Unwanted,
 			"download_payload_rate": s.DownSpeed(i), "upload_payload_rate": s.UpSpeed(i), "eta": s.SecondsLeft(i, 0),
 			"time_added": i.Added.Unix(), "completed_time": downloader.Unix(i.Completed, 0), "time_since_transfer": s.Now.Sub(i.LastActivity).Seconds(),
 			"private": i.Private && i.Phase != downloader.NoMetadata, "ratio": rest.If(i.Left == i.Size, -1, i.Ratio), "seeding_time": i.SeedTime.Seconds(),

@@ -53,8 +53,11 @@ type Item struct {
 
 	Name, Category, SavePath, ContentPath string
 	Size, Left                            int64
-	Phase                                 Phase
-	Paused                                bool
+	// Unwanted is the size of its files that are not asked for, which Size leaves out.
+	// A torrent has them already, and for NZBGet they are paused repair files.
+	Unwanted int64
+	Phase    Phase
+	Paused   bool
 	// Tags are qBittorrent's, and the labels that follow the Category in Transmission.
 	Tags []string
 	// Labels are why SABnzbd paused it, such as ENCRYPTED.

@@ -12,6 +12,7 @@ import (
 
 	"bosun/internal/sim/downloader"
 	"bosun/internal/sim/host"
+	"bosun/internal/sim/rest"
 )
 
 type (
@@ -72,7 +73,10 @@ func call(s *world, method string, params []any) any {
 		}, "FreeDiskSpace", s.Free)
 	case "listgroups":
 		return downloader.Rows{Items: s.Select(func(i *item) bool { return !i.Ended() }), Row: func(i *item) object {
-			return split(row(i, queueStatus(s, i)), "RemainingSize", i.Left)
+			group := row(i, queueStatus(s, i))
+			split(group, "FileSize", i.Size+i.Unwanted)
+			split(group, "RemainingSize", i.Left+i.Unwanted)
+			return split(group, "PausedSize", rest.If(i.Paused, i.Left, 0)+i.Unwanted)
 		}}
 	case "history":
 		return downloader.Rows{Items: s.History(), Row: func(i *item) object {

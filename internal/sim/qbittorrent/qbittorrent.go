@@ -2,7 +2,8 @@
 // first, decides its ways: before 4.5.1 nothing says what is private; before
 // 5.0 only a torrent's properties do, and stop and start are pause and resume;
 // from 5.2 empty successes are 204, a wrong password is 401, the cookie has
-// another name and Key works. Five wrong passwords ban. The first list after a
+// another name, Key works, and a Basic header is a sign-in.
+// Five wrong passwords ban. The first list after a
 // pause or resume shows the old state, and the first report of free space is 0.
 package qbittorrent
 
@@ -20,6 +21,8 @@ import (
 
 // Key is the API key, from 5.2.
 const Key = "qbt_" + host.SecretPassword + "0123456789abcd"
+
+const banned = "Your IP address has been banned after too many failed authentication attempts."
 
 type (
 	world  = downloader.World
@@ -62,7 +65,7 @@ func done(s *world, w http.ResponseWriter, oldText string) {
 func (a *App) login(s *world, w http.ResponseWriter, r *http.Request) {
 	switch {
 	case s.FailedLogins >= 5:
-		downloader.Say(w, http.StatusForbidden, "Your IP address has been banned after too many failed authentication attempts.")
+		downloader.Say(w, http.StatusForbidden, banned)
 	case r.PostFormValue("username") == downloader.Username && r.PostFormValue("password") == a.Password:
 		s.FailedLogins = 0
 		http.SetCookie(w, new(cookie(s)))
@@ -76,6 +79,22 @@ func (a *App) login(s *world, w http.ResponseWriter, r *http.Request) {
 	}
 }
 
+// basicLogin comes before any route, the login's too. It has answered if it returns false.
+func (a *App) basicLogin(s *world, w http.ResponseWriter, user, password string) bool {
+	switch {
+	case s.FailedLogins >= 5:
+		downloader.Say(w, http.StatusForbidden, banned)
+	case user == downloader.Username && password == a.Password:
+		s.FailedLogins = 0
+		http.SetCookie(w, new(cookie(s)))
+		return true
+	default:
+		s.FailedLogins++
+		downloader.Say(w, http.StatusUnauthorized, "Unauthorized")
+	}
+	return false
+}
+
 func (a *App) serve(s *world, path string, w http.ResponseWriter, r *http.Request) {
 	w.Header().Set("X-Content-Type-Options", "nosniff")
 	w.Header().Set("X-Xss-Protection", "1; mode=block")
@@ -84,12 +103,23 @@ func (a *App) serve(s *world, path string, w http.ResponseWriter, r *http.Reques
 	key, keyed := strings.CutPrefix(r.Header.Get("Authorization"), "Bearer ")
 	keyed = keyed && s.Version >= "5.2"
 	session, _ := r.Cookie(cookie(s).Name)
+	signedIn := session != nil && session.Value == cookie(s).Value
+
+	if user, password, basic := r.BasicAuth(); basic && !signedIn && s.Version >= "5.2" {
+		if !a.basicLogin(s, w, user, password) {
+			return
+		}
+		signedIn = true
+	}
+
 	switch {
 	case !isAPI:
 		downloader.Say(w, http.StatusNotFound, "Not Found")
+	case route == "auth/login" && signedIn && s.Version >= "5.2":
+		done(s, w, "")
 	case route == "auth/login" && !keyed && r.Method == http.MethodPost:
 		a.login(s, w, r)
-	case keyed && (key != Key || route == "auth/login"), !keyed && (session == nil || session.Value != cookie(s).Value):
+	case keyed && (key != Key || route == "auth/login"), !keyed && !signedIn:
 		downloader.Say(w, http.StatusForbidden, "Forbidden")
 	case a.read(s, route, w, r):
 	case r.Method != http.MethodPost:

@@ -101,7 +101,7 @@ func (a *App) rows(s *world, items []*item) downloader.Rows {
 		row := object{
 			"hash": i.ID, "infohash_v1": i.ID, "name": i.Name, "state": state(s, i), "category": i.Category, "tags": strings.Join(i.Tags, ", "), "magnet_uri": i.Magnet(),
 			"save_path": i.SavePath, "content_path": i.ContentPath, "priority": rest.If(s.Unordered, 0, positions[held]),
-			"progress": i.Progress(), "size": i.Size, "total_size": i.Size, "amount_left": i.Left, "completed": i.Size - i.Left,
+			"progress": i.Progress(), "size": i.Size, "total_size": i.Size + i.Unwanted, "amount_left": i.Left, "completed": i.Size - i.Left,
 			"dlspeed": s.DownSpeed(i), "upspeed": s.UpSpeed(i), "eta": s.SecondsLeft(i, 8640000),
 			"added_on": i.Added.Unix(), "completion_on": downloader.Unix(i.Completed, -1), "last_activity": i.LastActivity.Unix(),
 			"time_active": int64((s.Now.Sub(i.Added) - i.Waited).Seconds()),
