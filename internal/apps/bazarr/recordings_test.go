@@ -2,6 +2,8 @@ package bazarr_test
 
 import (
 	"context"
+	"net/http"
+	"net/http/httptest"
 	"reflect"
 	"slices"
 	"strings"
@@ -12,6 +14,7 @@ import (
 	"bosun/internal/apps/bazarr"
 	"bosun/internal/apps/upstream"
 	"bosun/internal/config"
+	"bosun/internal/fault"
 	"bosun/internal/lists"
 	"bosun/internal/media"
 	"bosun/internal/testkit/contract"
@@ -20,14 +23,20 @@ import (
 // read is a call of the adapter, with the part of its result that is compared.
 type read func(context.Context) (any, error)
 
-func TestRecordedRun(t *testing.T) {
-	player := contract.NewPlayer(t, "bazarr")
-	settings, err := config.Load(apps.All, []string{"BOSUN_HOME=" + t.TempDir(), "BAZARR_URL=" + player.URL, "BAZARR_API_KEY=key-of-a-test"})
+func connect(t *testing.T, address string) *bazarr.Client {
+	settings, err := config.Load(apps.All, []string{"BOSUN_HOME=" + t.TempDir(), "BAZARR_URL=" + address, "BAZARR_API_KEY=key-of-a-test"})
 	if err != nil {
 		t.Fatal(err)
 	}
-	c := bazarr.New(settings.Instances[0], time.Now)
-	t.Cleanup(c.Close)
+
+	client := bazarr.New(settings.Instances[0], time.Now)
+	t.Cleanup(client.Close)
+	return client
+}
+
+func TestRecordedRun(t *testing.T) {
+	player := contract.NewPlayer(t, "bazarr")
+	c := connect(t, player.URL)
 
 	const (
 		film   = media.KindMovie
@@ -177,8 +186,31 @@ func TestRecordedRun(t *testing.T) {
 		}
 	}
 
-	neverSent := []int{8, 9, 15, 32, 46, 49, 60, 62, 65}
-	if left := player.Unplayed(); !slices.Equal(left, neverSent) {
-		t.Errorf("not replayed: %v, want only %v", left, neverSent)
+	// These refuse requests that the adapter never makes, so it is given the answers alone.
+	refusals := map[int]read{
+		15: replaces(series, 1, english),
+		32: searchFilm(1, english),
+		60: func(ctx context.Context) (any, error) { return nil, c.ResetProviders(ctx) },
+		65: searchWanted(film),
+	}
+	takes := contract.Takes(t, "bazarr")
+	for number, call := range refusals {
+		server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+			w.Header().Set("Content-Type", "application/json")
+			w.WriteHeader(takes[number].Status)
+			_, _ = w.Write(takes[number].Body)
+		}))
+		t.Cleanup(server.Close)
+		c = connect(t, server.URL)
+
+		if _, err := call(upstream.Permit(t.Context())); !fault.HasStatus(err, takes[number].Status) {
+			t.Errorf("%03d: error %v, want one with the status %d", number, err, takes[number].Status)
+		}
+	}
+
+	otherRoutes := []int{8, 9, 46, 49, 62}
+	left := slices.DeleteFunc(player.Unplayed(), func(number int) bool { return refusals[number] != nil })
+	if !slices.Equal(left, otherRoutes) {
+		t.Errorf("not replayed: %v, want only %v", left, otherRoutes)
 	}
 }

@@ -5,7 +5,7 @@
 // profile. Every video has English. French is missing from "Metropolis",
 // "Nosferatu", "Charade" and the second season of "The Lighthouse Ledger".
 // Providers have everything but French for "Nosferatu", and Bazarr cannot
-// see the file of "Charade". One of the two providers is throttled.
+// see the file of "Charade".
 //
 // What is missing is as of the last scan, and a search writes over any file with the name that it saves.
 package bazarr
@@ -28,13 +28,13 @@ type object = rest.Object
 // App is a simulated Bazarr.
 type App struct {
 	*rest.App
+	world          World
 	series, movies *side
 	// throttled holds the reason by the provider, and failing what each will be throttled for when it is next asked.
-	throttled, failing      map[string]string
-	singleLanguage, wantsHI bool
+	throttled, failing map[string]string
+	singleLanguage     bool
+	lostFolders        []string
 }
-
-var providers = []string{"gestdown", "opensubtitlescom"}
 
 // Some of the reasons for which a provider is throttled.
 const (
@@ -42,26 +42,24 @@ const (
 	WrongPassword = "AuthenticationError"
 )
 
-type language struct{ code2, code3, name string }
-
-var languages = []language{{"nl", "nld", "Dutch"}, {"en", "eng", "English"}, {"fr", "fra", "French"}, {"de", "deu", "German"}, {"es", "spa", "Spanish"}}
-
-func languageOf(code string) language {
-	return languages[slices.IndexFunc(languages, func(l language) bool { return l.code2 == code })]
+// New returns the seeded app, linked to a Sonarr and a Radarr.
+func New(config host.Config, sonarr, radarr *pvr.App) *App {
+	return NewIn(config, seeded(sonarr, radarr))
 }
 
-// New returns the app, linked to a Sonarr and a Radarr.
-func New(config host.Config, sonarr, radarr *pvr.App) *App {
-	a := &App{App: rest.New("bazarr", config), throttled: map[string]string{providers[1]: LimitExceeded}, failing: map[string]string{}}
-	a.series = &side{app: a, source: sonarr, tv: true, id: "seriesid", folders: map[string]*folder{}}
-	a.movies = &side{app: a, source: radarr, id: "radarrid", folders: map[string]*folder{}}
+// NewIn returns an app in a world of the caller's.
+func NewIn(config host.Config, world World) *App {
+	a := &App{App: rest.New("bazarr", config), world: world, throttled: map[string]string{}, failing: map[string]string{}}
+	a.series = &side{app: a, source: world.Series, tv: true, id: "seriesid", folders: map[string]*folder{}}
+	a.movies = &side{app: a, source: world.Movies, id: "radarrid", folders: map[string]*folder{}}
+
 	a.guard("GET /api/system/status", func(*http.Request) (int, any) {
 		return http.StatusOK, object{"data": object{"bazarr_version": "1.5.2", "bazarr_config_directory": "/" + host.SecretFolder}}
 	})
-	a.guard("GET /api/system/health", func(*http.Request) (int, any) { return http.StatusOK, object{"data": []object{}} })
+	a.guard("GET /api/system/health", a.health)
 	a.guard("GET /api/system/languages", func(*http.Request) (int, any) {
 		return http.StatusOK, rest.Render(languages, nil, func(l language) object {
-			return object{"name": l.name, "code2": l.code2, "code3": l.code3, "enabled": slices.Contains(profile, l.code2)}
+			return object{"name": l.name, "code2": l.code2, "code3": l.code3, "enabled": slices.Contains(a.world.Profiles[1], Kind{Code: l.code2})}
 		})
 	})
 	a.guard("GET /api/system/settings", func(*http.Request) (int, any) {
@@ -73,7 +71,7 @@ func New(config host.Config, sonarr, radarr *pvr.App) *App {
 	})
 	a.guard("POST /api/system/tasks", a.startTask)
 	a.guard("GET /api/badges", func(*http.Request) (int, any) {
-		return http.StatusOK, object{"episodes": len(a.series.wanted()), "movies": len(a.movies.wanted()), "providers": len(a.throttled), "status": 0}
+		return http.StatusOK, object{"episodes": a.series.countMissing(), "movies": a.movies.countMissing(), "providers": len(a.throttled), "status": 0}
 	})
 	a.guard("GET /api/providers", a.providers)
 	a.guard("POST /api/providers", func(r *http.Request) (int, any) {
@@ -102,20 +100,28 @@ func (a *App) Env() []string { return []string{"BAZARR_URL=" + a.URL, "BAZARR_AP
 // ThrottleAll leaves no provider to ask.
 func (a *App) ThrottleAll() {
 	a.Locked(func() {
-		for _, name := range providers {
+		for _, name := range a.world.Providers {
 			a.throttled[name] = LimitExceeded
 		}
 	})
 }
 
-// FailProvider has "gestdown" or "opensubtitlescom" fail when it is next asked, which throttles it.
+// Throttle throttles a provider. The seeded ones are "gestdown" and "opensubtitlescom".
+func (a *App) Throttle(name, reason string) { a.Locked(func() { a.throttled[name] = reason }) }
+
+// LoseRootFolder makes one of Sonarr's root folders unreachable, which is a health warning.
+func (a *App) LoseRootFolder(path string) {
+	a.Locked(func() { a.lostFolders = append(a.lostFolders, path) })
+}
+
+// FailProvider has a provider fail when it is next asked, which throttles it.
 func (a *App) FailProvider(name, reason string) { a.Locked(func() { a.failing[name] = reason }) }
 
 // askProviders reports whether any of them answered.
 func (a *App) askProviders() bool {
 	maps.Copy(a.throttled, a.failing)
 	clear(a.failing)
-	return len(a.throttled) < len(providers)
+	return len(a.throttled) < len(a.world.Providers)
 }
 
 // Downloads counts the subtitles that were saved, those that replaced one too.
@@ -148,19 +154,32 @@ func (a *App) guard(pattern string, handle rest.Handler) {
 	})
 }
 
-// paged heeds start only together with length.
-func paged(r *http.Request, rows []object) (int, any) {
-	total := len(rows)
+// window heeds start only together with length.
+func window(r *http.Request, rows []object) []object {
 	if length := rest.Int(r.FormValue("length"), -1); length > 0 {
-		rows = rest.Window(rows, rest.Int(r.FormValue("start"), 0), length)
+		return rest.Window(rows, rest.Int(r.FormValue("start"), 0), length)
 	}
-	return http.StatusOK, object{"data": rows, "total": total}
+	return rows
+}
+
+func paged(r *http.Request, rows []object) (int, any) {
+	return http.StatusOK, object{"data": window(r, rows), "total": len(rows)}
+}
+
+// health says nothing of providers.
+func (a *App) health(*http.Request) (int, any) {
+	return http.StatusOK, object{"data": rest.Render(a.lostFolders, nil, func(path string) object {
+		return object{
+			"object": shown(path),
+			"issue":  "This Sonarr root directory does not seem to be accessible by Bazarr. Please check path mapping or if directory/drive is online.",
+		}
+	})}
 }
 
 func (a *App) providers(*http.Request) (int, any) {
-	return http.StatusOK, object{"data": rest.Render(providers, nil, func(name string) object {
+	return http.StatusOK, object{"data": rest.Render(a.world.Providers, nil, func(name string) object {
 		if reason := a.throttled[name]; reason != "" {
-			return object{"name": name, "status": reason, "retry": "in 5 hours"}
+			return object{"name": name, "status": reason, "retry": rest.If(reason == WrongPassword, "in 12 hours", "in 3 hours")}
 		}
 		return object{"name": name, "status": "Good", "retry": "-"}
 	})}

@@ -5,8 +5,6 @@ import (
 	"path"
 	"slices"
 	"strings"
-
-	"bosun/internal/sim/host"
 )
 
 // downloaded is the origin of a subtitle that a search saved.
@@ -16,8 +14,7 @@ const downloaded = "downloaded"
 type subtitle struct {
 	// ending follows the video's name, as ".en.srt" does.
 	ending string
-	code   string
-	hi     bool
+	kind   Kind
 	origin string
 }
 
@@ -29,14 +26,10 @@ func (s *side) folder(v video) *folder {
 		return known
 	}
 
-	codes := profile
-	if name := v.title.Name; slices.Contains([]string{"Metropolis", "Nosferatu", "Charade"}, name) || name == "The Lighthouse Ledger" && v.Season == 2 {
-		codes = profile[:1]
-	}
-
 	seeded := &folder{}
-	for _, code := range codes {
-		seeded.put(subtitle{ending: "." + code + ".srt", code: code, origin: "seeded"})
+	for _, code := range s.app.world.Beside(v.title.Name, v.Season) {
+		kind := Kind{Code: code}
+		seeded.put(subtitle{ending: kind.ending(), kind: kind, origin: "seeded"})
 	}
 	seeded.scan()
 
@@ -54,7 +47,7 @@ func (f *folder) put(file subtitle) {
 // It goes on listing a file that has been written over as the language that it had.
 func (f *folder) scan() {
 	before := f.indexed
-	f.indexed = slices.DeleteFunc(slices.Clone(f.onDisk), func(file subtitle) bool { return file.code == "" })
+	f.indexed = slices.DeleteFunc(slices.Clone(f.onDisk), func(file subtitle) bool { return file.kind.Code == "" })
 	for i, file := range f.indexed {
 		if at := slices.IndexFunc(before, func(old subtitle) bool { return old.ending == file.ending }); at >= 0 {
 			f.indexed[i] = before[at]
@@ -62,43 +55,46 @@ func (f *folder) scan() {
 	}
 }
 
-// save is what a search does with its find. The providers have only the plain kind, whichever was asked for.
-func (s *side) save(v video, code string) {
-	ending := "." + code + ".srt"
+// save is what a search does with its find.
+func (s *side) save(v video, kind Kind) {
+	ending := kind.ending()
 	if s.app.singleLanguage {
 		ending = ".srt"
 	}
 
-	s.folder(v).put(subtitle{ending: ending, code: code, origin: downloaded})
+	s.folder(v).put(subtitle{ending: ending, kind: kind, origin: downloaded})
 	s.folder(v).scan()
 }
 
 // missing lists what the profile wants and the last scan did not find.
 func (s *side) missing(v video) []subtitle {
-	if !profiled(v.title) {
-		return nil
+	var missing []subtitle
+	for _, want := range s.app.world.Profiles[s.app.world.profileID(v.title)] {
+		serves := func(have subtitle) bool {
+			return have.kind.Code == want.Code && have.kind.Forced == want.Forced && (have.kind.HI || !want.HI)
+		}
+		if !slices.ContainsFunc(s.folder(v).indexed, serves) {
+			missing = append(missing, subtitle{kind: want})
+		}
 	}
+	return missing
+}
 
-	var wanted []subtitle
-	for _, code := range profile {
-		wanted = append(wanted, subtitle{code: code})
+// countMissing counts subtitles, and not the videos that lack them.
+func (s *side) countMissing() (count int) {
+	for _, v := range s.videos(0) {
+		count += len(s.missing(v))
 	}
-	if s.app.wantsHI {
-		wanted = append(wanted, subtitle{code: "en", hi: true})
-	}
-
-	return slices.DeleteFunc(wanted, func(want subtitle) bool {
-		return slices.ContainsFunc(s.folder(v).indexed, func(have subtitle) bool { return have.code == want.code && (have.hi || !want.hi) })
-	})
+	return count
 }
 
 func renderSubtitles(v video, subtitles []subtitle) []object {
 	rows := []object{}
 	for _, file := range subtitles {
-		l := languageOf(file.code)
-		row := object{"name": l.name, "code2": l.code2, "code3": l.code3, "forced": false, "hi": file.hi}
+		l := languageOf(file.kind.Code)
+		row := object{"name": l.name, "code2": l.code2, "code3": l.code3, "forced": file.kind.Forced, "hi": file.kind.HI}
 		if file.ending != "" {
-			row["path"] = "/" + host.SecretFolder + strings.TrimSuffix(v.Path, path.Ext(v.Path)) + file.ending
+			row["path"] = shown(strings.TrimSuffix(v.Path, path.Ext(v.Path)) + file.ending)
 			row["file_size"] = 40_000
 		}
 		rows = append(rows, row)
@@ -106,13 +102,13 @@ func renderSubtitles(v video, subtitles []subtitle) []object {
 	return rows
 }
 
-// inFolder runs f on the folder of a film, or of an episode named as "Signal/Noise S01E02".
-func (a *App) inFolder(name string, f func(*folder)) {
+// withVideo runs f on a film, or on an episode named as "Signal/Noise S01E02".
+func (a *App) withVideo(name string, f func(*side, video)) {
 	a.Locked(func() {
 		for _, s := range []*side{a.movies, a.series} {
 			for _, v := range s.videos(0) {
 				if name == v.title.Name && !s.tv || name == fmt.Sprintf("%s S%02dE%02d", v.title.Name, v.Season, v.Number) {
-					f(s.folder(v))
+					f(s, v)
 					return
 				}
 			}
@@ -121,10 +117,30 @@ func (a *App) inFolder(name string, f func(*folder)) {
 	})
 }
 
+func (a *App) inFolder(name string, f func(*folder)) {
+	a.withVideo(name, func(s *side, v video) { f(s.folder(v)) })
+}
+
+// Scan has Bazarr look beside a video, as it does on its own schedule.
+func (a *App) Scan(video string) { a.inFolder(video, (*folder).scan) }
+
+// DeleteSubtitle deletes a file as Bazarr's own pages do, which its history tells.
+func (a *App) DeleteSubtitle(name string, kind Kind) {
+	a.withVideo(name, func(s *side, v video) {
+		f := s.folder(v)
+		f.onDisk = slices.DeleteFunc(f.onDisk, func(file subtitle) bool { return file.kind == kind })
+		f.scan()
+		s.record(v, kind.label()+" subtitles deleted from disk.")
+	})
+}
+
+// SetUnreachable says which titles' files Bazarr cannot see.
+func (a *App) SetUnreachable(titles ...string) { a.Locked(func() { a.world.Unreachable = titles }) }
+
 // PutSubtitle puts a file beside a video by hand. Bazarr does not know of it before a scan.
 // With no code, its language cannot be told.
 func (a *App) PutSubtitle(video, ending, code string) {
-	a.inFolder(video, func(f *folder) { f.put(subtitle{ending: ending, code: code, origin: "by hand"}) })
+	a.inFolder(video, func(f *folder) { f.put(subtitle{ending: ending, kind: Kind{Code: code}, origin: "by hand"}) })
 }
 
 // RemoveSubtitles leaves a video with none, which Bazarr knows.
@@ -136,7 +152,7 @@ func (a *App) RemoveSubtitles(video string) {
 func (a *App) Subtitles(video string) (files []string) {
 	a.inFolder(video, func(f *folder) {
 		for _, file := range f.onDisk {
-			files = append(files, fmt.Sprintf("%s: %s %s", file.ending, file.code, file.origin))
+			files = append(files, fmt.Sprintf("%s: %s %s", file.ending, file.kind.Code, file.origin))
 		}
 	})
 	slices.Sort(files)
@@ -147,4 +163,6 @@ func (a *App) Subtitles(video string) (files []string) {
 func (a *App) UseSingleLanguage() { a.Locked(func() { a.singleLanguage = true }) }
 
 // WantHearingImpaired adds English for the hard of hearing to the profile.
-func (a *App) WantHearingImpaired() { a.Locked(func() { a.wantsHI = true }) }
+func (a *App) WantHearingImpaired() {
+	a.Locked(func() { a.world.Profiles[1] = append(a.world.Profiles[1], Kind{Code: "en", HI: true}) })
+}

@@ -5,18 +5,17 @@ import (
 	"net/http"
 	"slices"
 	"strconv"
+	"strings"
 
 	"bosun/internal/sim/host"
 	"bosun/internal/sim/pvr"
 	"bosun/internal/sim/rest"
 )
 
-var profile = []string{"en", "fr"}
-
 // side is the series or the films.
 type side struct {
 	app    *App
-	source *pvr.App
+	source Source
 	tv     bool
 	// id is the name of a title's id in a request.
 	id string
@@ -31,9 +30,9 @@ type video struct {
 	pvr.SyncedVideo
 }
 
-func (v video) unreachable() bool { return v.title.Name == "Charade" }
-
-func profiled(title *pvr.Synced) bool { return title.Name != "Sintel" }
+func (s *side) unreachable(v video) bool {
+	return slices.Contains(s.app.world.Unreachable, v.title.Name)
+}
 
 // videos lists one title's, or with zero every title's.
 func (s *side) videos(titleID int) (videos []video) {
@@ -47,8 +46,11 @@ func (s *side) videos(titleID int) (videos []video) {
 	return videos
 }
 
+// wanted has the newest first.
 func (s *side) wanted() []video {
-	return slices.DeleteFunc(s.videos(0), func(v video) bool { return len(s.missing(v)) == 0 })
+	wanted := slices.DeleteFunc(s.videos(0), func(v video) bool { return len(s.missing(v)) == 0 })
+	slices.SortFunc(wanted, func(a, b video) int { return b.ID - a.ID })
+	return wanted
 }
 
 func (s *side) renderWanted(v video) object {
@@ -63,31 +65,35 @@ func (s *side) renderWanted(v video) object {
 }
 
 func (s *side) withFile(o object, v video) object {
-	o["path"] = "/" + host.SecretFolder + v.Path
+	o["path"] = shown(v.Path)
 	o["subtitles"] = renderSubtitles(v, s.folder(v).indexed)
 	o["missing_subtitles"] = renderSubtitles(v, s.missing(v))
 	return o
 }
 
-// listTitles leaves out the films that have no file. A year is a string.
+func sortTitle(t pvr.Synced) string { return strings.TrimPrefix(strings.ToLower(t.Name), "the ") }
+
+// listTitles leaves out the films that have no file. A year is a string, and the total ignores the ids asked for.
 func (s *side) listTitles(r *http.Request) (int, any) {
+	titles := slices.DeleteFunc(slices.Clone(s.source.Sync()), func(t pvr.Synced) bool { return !s.tv && len(t.Videos) == 0 })
+	slices.SortStableFunc(titles, func(a, b pvr.Synced) int { return strings.Compare(sortTitle(a), sortTitle(b)) })
+
 	ids := r.URL.Query()[s.id+"[]"]
-	listed := func(t pvr.Synced) bool {
-		return (ids == nil || slices.Contains(ids, strconv.Itoa(t.ID))) && (s.tv || len(t.Videos) > 0)
-	}
-	return paged(r, rest.Render(s.source.Sync(), listed, func(t pvr.Synced) object {
+	listed := func(t pvr.Synced) bool { return ids == nil || slices.Contains(ids, strconv.Itoa(t.ID)) }
+	rows := rest.Render(titles, listed, func(t pvr.Synced) object {
 		o := object{
 			"title": t.Name, "year": strconv.Itoa(t.Year), "alternativeTitles": append([]string{}, t.Alternates...), "profileId": nil,
-			"path": "/" + host.SecretFolder + t.Path, "poster": "/images/" + host.SecretHost + "/poster.jpg", "monitored": true,
+			"path": shown(t.Path), "poster": "/images/" + host.SecretHost + "/poster.jpg", "monitored": true,
 		}
-		if profiled(&t) {
-			o["profileId"] = 1
+		if id := s.app.world.profileID(&t); id != 0 {
+			o["profileId"] = id
 		}
 		if s.tv {
 			return rest.Fill(o, t.ID, "sonarrSeriesId")
 		}
 		return s.withFile(rest.Fill(o, t.ID, "radarrId"), video{&t, t.Videos[0]})
-	}))
+	})
+	return http.StatusOK, object{"data": window(r, rows), "total": len(titles)}
 }
 
 func (s *side) listEpisodes(r *http.Request) (int, any) {
@@ -104,18 +110,28 @@ func (s *side) listEpisodes(r *http.Request) (int, any) {
 
 // download saves what the providers have.
 func (s *side) download(v video, wanted ...subtitle) {
+	world := &s.app.world
 	for _, want := range wanted {
-		if v.unreachable() || !s.app.askProviders() || v.title.Name == "Nosferatu" && want.code == "fr" {
+		found := want.kind
+		if s.unreachable(v) || !s.app.askProviders() || slices.Contains(world.NotOffered[v.title.Name], found.Code) {
 			continue
 		}
-		s.save(v, want.code)
 
-		event := s.renderWanted(v)
-		delete(event, "missing_subtitles")
-		event["action"], event["timestamp"], event["subtitles_path"] = 1, "just now", "/"+host.SecretFolder+v.Path
-		event["description"] = languageOf(want.code).name + " subtitles downloaded from gestdown with a score of 94.17%."
-		s.history = slices.Insert(s.history, 0, event)
+		found.HI = found.HI && world.OffersHI
+		s.save(v, found)
+		s.record(v, fmt.Sprintf("%s subtitles downloaded from %s with a score of 94.17%%.", found.label(), world.Providers[0]))
 	}
+}
+
+// record adds to the history.
+func (s *side) record(v video, description string) {
+	event := s.renderWanted(v)
+	delete(event, "missing_subtitles")
+	event["timestamp"] = "now"
+	event["subtitles_path"] = shown(v.Path)
+	event["description"] = description
+
+	s.history = slices.Insert(s.history, 0, event)
 }
 
 // act answers 204 for an unknown title, and when nothing is found.
@@ -136,7 +152,7 @@ func (s *side) act(r *http.Request) (int, any) {
 
 func (s *side) searchMissing(videos []video) (int, any) {
 	for _, v := range videos {
-		if v.unreachable() {
+		if s.unreachable(v) {
 			return http.StatusInternalServerError, "Movie file not found. Path mapping issue?"
 		}
 		s.download(v, s.missing(v)...)
@@ -152,11 +168,13 @@ func (s *side) searchOne(r *http.Request) (int, any) {
 	switch {
 	case len(videos) == 0:
 		return http.StatusNotFound, map[bool]string{true: "Episode not found", false: "Movie not found"}[s.tv]
-	case videos[0].unreachable():
+	case s.unreachable(videos[0]):
 		return http.StatusInternalServerError, "Movie file not found. Path mapping issue?"
-	case !profiled(videos[0].title):
+	case s.app.world.profileID(videos[0].title) == 0:
 		return http.StatusInternalServerError, object{"message": "Internal Server Error"}
 	}
-	s.download(videos[0], subtitle{code: r.FormValue("language")})
+
+	kind := Kind{Code: r.FormValue("language"), Forced: r.FormValue("forced") == "True", HI: r.FormValue("hi") == "True"}
+	s.download(videos[0], subtitle{kind: kind})
 	return http.StatusNoContent, nil
 }

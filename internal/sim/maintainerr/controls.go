@@ -3,6 +3,8 @@ package maintainerr
 import (
 	"slices"
 	"time"
+
+	"bosun/internal/sim/rest"
 )
 
 // Everywhere stands for every collection in Exclude.
@@ -12,6 +14,7 @@ const Everywhere = 0
 const (
 	Delete    = 0
 	Unmonitor = 3
+	DoNothing = 4
 )
 
 // control runs f on the seeded state. Items are named as for the shelf, and a season as "Signal/Noise season 1".
@@ -46,20 +49,57 @@ func (a *App) ClearExclusions() {
 	a.control(func(*world) { a.exclusions = nil })
 }
 
-// AddCollection adds an empty, active one on the TV library, which acts after 30 days. Its rule has its title.
-func (a *App) AddCollection(title, kind string, action int) (id int) {
+// Collection describes one to add, with the rule that fills it, which has its title.
+type Collection struct {
+	Title, Kind       string
+	Action, AfterDays int
+	Inactive          bool
+}
+
+// Add adds an empty collection on the library that has its kind.
+func (a *App) Add(c Collection) (id int) {
 	a.control(func(w *world) {
 		id = len(a.collections) + 1
-		added := &collection{id: id, kind: kind, action: action, afterDays: 30, title: title, rule: title, library: w.Libraries[1], active: true}
-		a.collections = append(a.collections, added)
+		a.collections = append(a.collections, &collection{
+			id: id, kind: c.Kind, action: c.Action, afterDays: c.AfterDays, title: c.Title, rule: c.Title,
+			library: w.Libraries[rest.If(c.Kind == Movie, 0, 1)], active: !c.Inactive,
+		})
 	})
 	return id
 }
 
-// Join has an item join a collection some days ago, whatever is excluded.
+// AddCollection adds an empty, active one, which acts after 30 days.
+func (a *App) AddCollection(title, kind string, action int) (id int) {
+	return a.Add(Collection{Title: title, Kind: kind, Action: action, AfterDays: 30})
+}
+
+// Empty removes all that was seeded, as on a new database.
+func (a *App) Empty() {
+	a.control(func(*world) {
+		a.collections = []*collection{}
+		a.exclusions = nil
+		a.lastExclusion = 0
+		a.lastMember = 0
+	})
+}
+
+// SetMediaServer says whether one has been set up in it.
+func (a *App) SetMediaServer(setUp bool) {
+	a.control(func(*world) { a.noMediaServer = !setUp })
+}
+
+// Join has an item join a collection some days ago, whatever is excluded. A member only gets the new date.
 func (a *App) Join(collectionID int, name string, daysAgo int) {
 	a.control(func(w *world) {
-		a.collection(collectionID).join(named(w, name), a.Now().Add(-time.Duration(daysAgo)*day))
+		c := a.collection(collectionID)
+		joining := named(w, name)
+		at := a.Now().Add(-time.Duration(daysAgo) * day)
+
+		if m := c.member(joining.id()); m != nil {
+			m.joined = at.Truncate(day)
+			return
+		}
+		a.join(c, joining, at)
 	})
 }
 

@@ -155,21 +155,26 @@ func mediaData(i item) object {
 	case Season:
 		data["title"] = fmt.Sprint("Season ", i.season)
 		data["index"] = i.season
+		delete(data, "year")
 		data["parentId"] = parents[0].id()
 		data["parentTitle"] = i.Name
 	case Episode:
 		data["index"] = i.Number
 		data["parentId"] = parents[0].id()
 		data["parentIndex"] = i.season
+		data["parentTitle"] = fmt.Sprint("Season ", i.season)
 		data["grandparentId"] = parents[1].id()
 		data["grandparentTitle"] = i.Series.Name
 	}
 	return data
 }
 
-// connected refuses a route that needs Plex once the connection has been dropped.
+// connected refuses a route that needs Plex before there is a connection, and once it has been dropped.
 func (a *App) connected(handle shelf.Handler) shelf.Handler {
 	return func(w *world, r *http.Request) (int, any) {
+		if a.noMediaServer {
+			return refusal(http.StatusForbidden, "Forbidden resource")
+		}
 		if a.disconnected {
 			return refusal(http.StatusServiceUnavailable, "plex adapter failed to initialize")
 		}

@@ -33,6 +33,9 @@ const (
 
 	currentVersion = "3.24.0"
 	oldVersion     = "3.22.0"
+
+	// description is that of every rule and collection.
+	description = "Clears out what nobody watches."
 )
 
 type (
@@ -52,6 +55,8 @@ type App struct {
 	handling, plexDown bool
 	// disconnected is set once a run has found Plex down.
 	disconnected bool
+	// noMediaServer is set before one has been chosen.
+	noMediaServer bool
 	// zone is where its days begin.
 	zone *time.Location
 	// queue holds the ids of the rule that is running and of those that wait.
@@ -60,6 +65,7 @@ type App struct {
 	collections   []*collection
 	exclusions    []exclusion
 	lastExclusion int
+	lastMember    int
 }
 
 // collection stands for its rule too, whose id is ten more.
@@ -74,13 +80,18 @@ type collection struct {
 func (c *collection) ruleID() int { return c.id + 10 }
 
 type member struct {
+	id     int
 	item   item
 	joined time.Time
 }
 
-func (c *collection) join(i item, at time.Time) {
-	c.members = append(c.members, &member{item: i, joined: at.Truncate(day)})
+func (a *App) join(c *collection, i item, at time.Time) {
+	a.lastMember++
+	c.members = append(c.members, &member{id: a.lastMember, item: i, joined: at.Truncate(day)})
 }
+
+// stamp writes a time as JavaScript does.
+func stamp(at time.Time) string { return at.UTC().Format("2006-01-02T15:04:05.000Z") }
 
 // New returns an app that is not listening yet.
 func New(config host.Config, plex *shelf.Shelf) *App {
@@ -123,7 +134,7 @@ func (a *App) seed(w *world, _ *http.Request) (int, any) {
 	a.collections = []*collection{films, series}
 	join := func(c *collection, name string, days time.Duration) {
 		if item := w.Named(name); item != nil {
-			c.join(itemOf(item), a.started.Add(-days*day))
+			a.join(c, itemOf(item), a.started.Add(-days*day))
 		}
 	}
 	join(films, "Ebb/Flow", 25)
@@ -170,22 +181,22 @@ func collectionRow(c *collection) object {
 
 	return object{
 		"id": c.id, "title": c.title, "type": c.kind, "libraryId": strconv.Itoa(c.library.ID), "isActive": c.active,
-		"arrAction": c.action, "deleteAfterDays": c.afterDays, "mediaCount": len(c.members), "totalSizeBytes": size,
-		"media": rest.Page(c.members, 0, 2, memberRow),
+		"arrAction": c.action, "deleteAfterDays": rest.OrNull(c.afterDays), "mediaCount": len(c.members), "totalSizeBytes": rest.OrNull(size),
+		"description": description, "media": rest.Page(c.members, 0, 2, c.memberRow),
 	}
 }
 
-func memberRow(m *member) object {
-	row := object{"id": m.item.ID % 1000, "mediaServerId": m.item.id(), "tmdbId": nil, "tvdbId": nil, "addDate": m.joined, "isManual": false, "sizeBytes": m.item.size()}
-	switch m.item.kind {
-	case Movie:
-		row["tmdbId"] = m.item.TMDB
-	case Episode:
-		row["tvdbId"] = m.item.Series.TVDB
-	default:
-		row["tvdbId"] = m.item.TVDB
+// memberRow has the series' ids for a season or an episode.
+func (c *collection) memberRow(m *member) object {
+	title := m.item.Item
+	if m.item.kind == Episode {
+		title = title.Series
 	}
-	return row
+
+	return object{
+		"id": m.id, "collectionId": c.id, "mediaServerId": m.item.id(), "tmdbId": rest.OrNull(title.TMDB), "tvdbId": rest.OrNull(title.TVDB),
+		"addDate": stamp(m.joined), "isManual": false, "sizeBytes": m.item.size(),
+	}
 }
 
 func (a *App) removeMember(_ *world, r *http.Request) (int, any) {
@@ -200,8 +211,8 @@ func (a *App) removeMember(_ *world, r *http.Request) (int, any) {
 }
 
 func (a *App) listMembers(_ *world, r *http.Request) (int, any) {
-	members := a.collection(rest.Int(r.URL.Query().Get("collectionId"), 0)).members
-	return http.StatusOK, rest.Render(members, nil, memberRow)
+	c := a.collection(rest.Int(r.URL.Query().Get("collectionId"), 0))
+	return http.StatusOK, rest.Render(c.members, nil, c.memberRow)
 }
 
 // hydrated is a page of rows with their items' metadata. It drops the rows whose item Plex does not send.
@@ -222,12 +233,16 @@ func hydrated[T any](a *App, w *world, r *http.Request, records []T, render func
 }
 
 func (a *App) pageMembers(w *world, r *http.Request) (int, any) {
-	members := slices.Clone(a.collection(rest.Int(r.PathValue("id"), 0)).members)
-	slices.SortStableFunc(members, func(a, b *member) int { return b.joined.Compare(a.joined) })
-	if query := r.URL.Query(); query.Get("sort") == "deleteSoonest" && query.Get("sortOrder") == "asc" {
+	c := a.collection(rest.Int(r.PathValue("id"), 0))
+	query := r.URL.Query()
+	soonestFirst := query.Get("sort") == "deleteSoonest" && query.Get("sortOrder") == "asc"
+
+	members := slices.Clone(c.members)
+	slices.SortStableFunc(members, func(a, b *member) int { return a.joined.Compare(b.joined) })
+	if !soonestFirst {
 		slices.Reverse(members)
 	}
-	return hydrated(a, w, r, members, memberRow)
+	return hydrated(a, w, r, members, c.memberRow)
 }
 
 type mediaBody struct {
@@ -260,6 +275,7 @@ func (a *App) postpone(_ *world, r *http.Request) (int, any) {
 	year, month, date := joined.In(a.zone).Date()
 	m.joined = time.Date(year, month, date, 0, 0, 0, 0, a.zone).UTC()
 	return http.StatusCreated, object{
-		"collectionId": c.id, "mediaServerId": body.MediaID, "addDate": m.joined, "deleteAfterDays": c.afterDays, "deletionDate": m.joined.AddDate(0, 0, c.afterDays),
+		"collectionId": c.id, "mediaServerId": body.MediaID, "addDate": stamp(m.joined),
+		"deleteAfterDays": c.afterDays, "deletionDate": stamp(m.joined.AddDate(0, 0, c.afterDays)),
 	}
 }

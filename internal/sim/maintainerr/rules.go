@@ -21,8 +21,8 @@ func result(status, code int, message string) (int, any) {
 func (a *App) listRules(*world, *http.Request) (int, any) {
 	return http.StatusOK, rest.Render(a.collections, nil, func(c *collection) object {
 		return object{
-			"id": c.ruleID(), "name": c.rule, "description": "", "isActive": c.active, "libraryId": strconv.Itoa(c.library.ID), "collectionId": c.id, "dataType": c.kind,
-			"rules":         []object{{"id": c.id, "ruleJson": `{"action":2,"firstVal":[0,5],"customVal":{"ruleTypeId":0,"value":"0"}}`}},
+			"id": c.ruleID(), "name": c.rule, "description": description, "isActive": c.active, "libraryId": strconv.Itoa(c.library.ID), "collectionId": c.id, "dataType": c.kind,
+			"rules":         []object{{"id": c.id, "ruleGroupId": c.ruleID(), "isActive": true, "ruleJson": `{"action":2,"firstVal":[0,5],"customVal":{"ruleTypeId":0,"value":"0"}}`}},
 			"notifications": []object{{"agent": "discord", "options": object{"webhookUrl": host.SecretWebhook}}},
 		}
 	})
@@ -80,7 +80,7 @@ func (a *App) Step() (moved bool) {
 	return true
 }
 
-// fill makes a collection what nobody has played and is not excluded.
+// fill makes a collection what nobody has played and is not excluded. The last in the library joins first.
 func (a *App) fill(w *world, c *collection) {
 	matches := func(i item) bool {
 		played := slices.ContainsFunc(w.History, func(p shelf.Play) bool { return slices.Contains(i.files(), itemOf(p.Item)) })
@@ -88,10 +88,10 @@ func (a *App) fill(w *world, c *collection) {
 	}
 
 	c.members = slices.DeleteFunc(c.members, func(m *member) bool { return !matches(m.item) })
-	for _, title := range c.library.Titles {
-		for _, i := range itemOf(title).parts(c.kind) {
+	for _, title := range slices.Backward(c.library.Titles) {
+		for _, i := range slices.Backward(itemOf(title).parts(c.kind)) {
 			if c.member(i.id()) == nil && matches(i) {
-				c.join(i, a.Now())
+				a.join(c, i, a.Now())
 			}
 		}
 	}

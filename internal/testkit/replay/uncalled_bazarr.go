@@ -1,3 +1,8 @@
 package replay
 
-var uncalledBazarr = []string{}
+var uncalledBazarr = []string{
+	"GET /api/system/languages/profiles",
+	"GET /api/system/tasks",
+	"POST /api/system/settings",
+	"DELETE /api/movies/subtitles",
+}

@@ -17,6 +17,7 @@ func TestBazarrProvidersThatFailAreNotNothingFound(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			c := clientOf(t, "bazarr")
 			c.Sim.Bazarr.FailProvider("gestdown", bazarr.WrongPassword)
+			c.Sim.Bazarr.FailProvider("opensubtitlescom", bazarr.LimitExceeded)
 
 			failed := c.run("search", arguments...)
 			c.says(failed, "state=failed", "providers failed during the search", "gestdown is throttled (AuthenticationError)")
@@ -31,6 +32,7 @@ func TestBazarrProvidersThatFailAreNotNothingFound(t *testing.T) {
 
 func TestBazarrSendsNoSearchOnceEveryProviderIsThrottled(t *testing.T) {
 	c := clientOf(t, "bazarr")
+	c.Sim.Bazarr.Throttle("opensubtitlescom", bazarr.LimitExceeded)
 	c.Sim.Bazarr.FailProvider("gestdown", bazarr.LimitExceeded)
 
 	c.says(c.run("search", "sonarrId", 1, "season", 2), "providers failed during the search", "no provider that it can ask")
@@ -55,6 +57,7 @@ func TestBazarrStartsNoTaskOnceEveryProviderIsThrottled(t *testing.T) {
 
 func TestBazarrNamesTheProvidersThatASearchSkipped(t *testing.T) {
 	c := clientOf(t, "bazarr")
+	c.Sim.Bazarr.Throttle("opensubtitlescom", bazarr.LimitExceeded)
 	search := []any{"radarrId", 1, "language", "fr"}
 
 	c.says(c.run("search", search...), "status=applied", "None has been found so far. Throttled providers may have more: opensubtitlescom (DownloadLimitExceeded).")
@@ -70,8 +73,9 @@ func TestBazarrNamesTheProvidersThatASearchSkipped(t *testing.T) {
 
 func TestHealthFindsThrottledSubtitleProviders(t *testing.T) {
 	c := clientOf(t, "bazarr")
+	c.Sim.Bazarr.Throttle("opensubtitlescom", bazarr.LimitExceeded)
 	health := func() bosuntest.Result { return c.Call("health_check", bosuntest.Args{}) }
-	c.says(health(), "status=ok", "notice", "skip 1 of 2 providers", "opensubtitlescom (DownloadLimitExceeded) is tried again in 5 hours")
+	c.says(health(), "status=ok", "notice", "skip 1 of 2 providers", "opensubtitlescom (DownloadLimitExceeded) is tried again in 3 hours")
 
 	c.run("reset_providers")
 	c.expect(len(health().List("findings")) == 0, "with none throttled: %s", health().Text)

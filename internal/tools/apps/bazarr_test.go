@@ -7,14 +7,16 @@ import (
 	"strings"
 	"testing"
 
+	"bosun/internal/sim/bazarr"
 	"bosun/internal/sim/host"
 	"bosun/internal/testkit/contract"
 )
 
 func TestBazarrReads(t *testing.T) {
 	c := clientOf(t, "bazarr")
+	c.Sim.Bazarr.Throttle("opensubtitlescom", bazarr.LimitExceeded)
 	c.says(c.read("status"), "missingForEpisodes=2 missingForMovies=3 throttledProviders=1")
-	c.lists(c.read("wanted", "kind", "movie"), "title", "Nosferatu, Metropolis, Charade")
+	c.lists(c.read("wanted", "kind", "movie"), "title", "Charade, Metropolis, Nosferatu")
 	c.says(c.read("wanted", "kind", "series"), "season=2 episode=1", "missing=[French]")
 	c.lists(c.read("providers"), "reason", ", DownloadLimitExceeded")
 	c.lists(c.read("subtitles", "title", "lighthouse ledger", "season", 2), "episode", "1, 2")
@@ -28,6 +30,7 @@ func TestBazarrReads(t *testing.T) {
 
 func TestBazarrSearchSaysWhatItFound(t *testing.T) {
 	c := clientOf(t, "bazarr")
+	c.Sim.Bazarr.Throttle("opensubtitlescom", bazarr.LimitExceeded)
 	plan := c.plan("search", "title", "Metropolis")
 	c.says(plan, "1 missing subtitle for Metropolis (1927): French.", "opensubtitlescom is throttled")
 	c.expect(len(c.Sim.Bazarr.Writes()) == 0, "planning wrote")
@@ -72,6 +75,7 @@ func TestBazarrBadInput(t *testing.T) {
 
 func TestBazarrWholeLists(t *testing.T) {
 	c := clientOf(t, "bazarr")
+	c.Sim.Bazarr.Throttle("opensubtitlescom", bazarr.LimitExceeded)
 	c.says(c.run("reset_providers"), `\"opensubtitlescom\" (DownloadLimitExceeded)`)
 	c.lists(c.read("providers"), "usable", "true, true")
 	c.says(c.run("search_wanted", "kind", "movie"), "3 films")

@@ -1,0 +1,43 @@
+package sabnzbd_test
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"bosun/internal/lists"
+	"bosun/internal/media"
+	"bosun/internal/testkit/downloadtest"
+	"bosun/internal/testkit/replay"
+)
+
+func TestRecordedOutcomes(t *testing.T) {
+	player := replay.NewPlayer(t, "sabnzbd")
+	player.Cue(201, 202)
+	client := downloadtest.Connect(t, "SABNZBD_URL="+player.URL, "SABNZBD_API_KEY="+downloadtest.Password)
+
+	queue, err := client.Transfers(t.Context())
+	if err != nil || len(queue) != 2 {
+		t.Fatalf("queue: %+v, %v", queue, err)
+	}
+	for _, job := range queue {
+		halfDone := job.Progress > 0.5 && job.Progress < 0.55
+		if !halfDone || job.InHistory || !strings.Contains(strings.ToLower(job.Message), "encrypted") {
+			t.Errorf("an encrypted job: %+v", job)
+		}
+	}
+
+	history, err := client.(media.UsenetClient).TransferHistory(t.Context(), 1, 25)
+	states := lists.Map(history.Records, func(job media.Transfer) media.TransferState { return job.State })
+	want := []media.TransferState{media.TransferFailed, media.TransferFailed, media.TransferFinished, media.TransferFailed}
+	if err != nil || history.Total != 4 || !slices.Equal(states, want) {
+		t.Fatalf("history: %v of %d, %v; want %v", states, history.Total, err, want)
+	}
+	for i, reason := range []string{"requires a password", "cannot be completed", "", "cannot be completed"} {
+		if got := history.Records[i].Message; !strings.Contains(got, reason) || (got == "") != (reason == "") {
+			t.Errorf("job %d says %q, want %q", i, got, reason)
+		}
+	}
+
+	player.Finish()
+}
