@@ -83,6 +83,14 @@ func (c *Client) Collections(ctx context.Context) (collections []Collection, err
 		Bytes     upstream.Text `json:"totalSizeBytes"`
 	}
 	err = c.api.Get(ctx, "collections", nil, &all)
+
+	// This answer too is empty once Maintainerr has dropped the connection to its media server.
+	if fault.Is(err, fault.Unexpected) {
+		if reached, probeErr := c.ReachesMediaServer(ctx); probeErr == nil && !reached {
+			return nil, c.noMediaServer()
+		}
+	}
+
 	for _, w := range all {
 		collections = append(collections, Collection{
 			ID:        w.ID,

@@ -170,6 +170,9 @@ func (a *App) status(*world, *http.Request) (int, any) {
 }
 
 func (a *App) listCollections(*world, *http.Request) (int, any) {
+	if a.disconnected {
+		return http.StatusOK, nil
+	}
 	return http.StatusOK, rest.Render(a.collections, nil, collectionRow)
 }
 
