@@ -31,7 +31,7 @@ type home struct {
 
 func startHome(t *testing.T, apps []string, env ...string) home {
 	t.Parallel()
-	file := "people: {kids: {max_age: 7}, guest: {}, owner: {}}"
+	file := "people: {kids: {max_age: 7}, guest: {max_age: 18}, owner: {max_age: 18}}"
 	return home{Bosun: bosuntest.Start(t, bosuntest.Options{File: file, Apps: apps, Env: env}), t: t}
 }
 
@@ -214,7 +214,7 @@ func TestEveryWayToATitleKeepsToTheLimits(t *testing.T) {
 
 func BenchmarkTitlesFor(b *testing.B) {
 	bosun := bosuntest.Start(b, bosuntest.Options{
-		File: "people: {guest: {}}",
+		File: "people: {guest: {max_age: 18}}",
 		Apps: bothServers,
 		Sim:  sim.Options{Movies: 20_000, Observe: func(sim.Exchange) {}},
 	})
