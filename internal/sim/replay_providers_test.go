@@ -2,6 +2,7 @@ package sim_test
 
 import (
 	"encoding/json"
+	"net/http"
 	"net/http/httptest"
 	"slices"
 	"strings"
@@ -25,12 +26,12 @@ func TestSeededProvidersHaveTheRecordedFields(t *testing.T) {
 
 		for _, recording := range replay.Load(t, strings.ToLower(app.Name())) {
 			var recorded []listedProvider
-			if recording.Method != "GET" || json.Unmarshal(recording.Body, &recorded) != nil || len(recorded) == 0 || recorded[0].Implementation == "" {
+			if recording.Method != http.MethodGet || json.Unmarshal(recording.Body, &recorded) != nil || len(recorded) == 0 || recorded[0].Implementation == "" {
 				continue
 			}
 
 			answer := httptest.NewRecorder()
-			app.Handler().ServeHTTP(answer, httptest.NewRequestWithContext(t.Context(), "GET", recording.Path+"?apikey="+app.Key, nil))
+			app.Handler().ServeHTTP(answer, httptest.NewRequestWithContext(t.Context(), http.MethodGet, recording.Path+"?apikey="+app.Key, nil))
 			var seeded []listedProvider
 			if err := json.Unmarshal(answer.Body.Bytes(), &seeded); err != nil {
 				t.Fatal(err)

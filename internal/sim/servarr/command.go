@@ -189,7 +189,7 @@ func (a *App) routeCommands() {
 	a.Route("GET command", func(*Request) Reply {
 		listed := Filter(a.commands.all, func(c *command) bool { return !c.cancelled && !a.endedBefore(c, commandMemory) })
 		urgent := Filter(listed, (*command).urgent)
-		listed = append(urgent, slices.DeleteFunc(listed, (*command).urgent)...)
+		listed = slices.Concat(urgent, slices.DeleteFunc(listed, (*command).urgent))
 		order := []string{"started", "queued", "completed", "failed"}
 		slices.SortStableFunc(listed, func(x, y *command) int { return slices.Index(order, x.status) - slices.Index(order, y.status) })
 		return OK(Map(listed, a.renderCommand))
