@@ -144,6 +144,9 @@
 //	BreakIndexers    searches lack their rows and still succeed; health says so a little later
 //	SetClientsDown   their downloads leave the queue, a grab is a 500, and a search completes without queueing anything
 //	OfferNumbered    an anime or a daily show, whose releases a standard series rejects
+//	Publish          give a title just these releases, each with what becomes of it
+//
+// [Stack.UseOneTracker] does the like for Prowlarr, and puts it in the way of the other two's searches.
 //
 // # Prowlarr
 //

@@ -57,6 +57,8 @@ type Stack struct {
 
 	members        []Member
 	series, movies *pvr.App
+	indexers       *prowlarr.App
+	tracker        *prowlarr.Tracker
 	closing        sync.Once
 	done           chan struct{}
 	pacer          sync.WaitGroup
@@ -69,7 +71,10 @@ func Start(options Options) (*Stack, error) {
 		config.Now = time.Now
 	}
 	s := &Stack{series: pvr.NewSonarr(config, options.Series), movies: pvr.NewRadarr(config, options.Movies), done: make(chan struct{})}
-	s.Sonarr, s.Radarr, s.Prowlarr = s.series.App, s.movies.App, prowlarr.New(config).App
+	s.indexers = prowlarr.New(config)
+	s.Sonarr = s.series.App
+	s.Radarr = s.movies.App
+	s.Prowlarr = s.indexers.App
 	for _, app := range s.Apps() {
 		if err := app.Listen(); err != nil {
 			s.Close()
@@ -121,6 +126,7 @@ func (s *Stack) Env() (env []string) {
 
 // Step moves every command and download on by one stage, and reports whether anything moved.
 func (s *Stack) Step() (moved bool) {
+	s.deliverProwlarrGrabs()
 	for _, app := range s.Apps() {
 		moved = app.Step() || moved
 	}

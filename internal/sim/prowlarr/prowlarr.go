@@ -24,6 +24,8 @@ type App struct {
 	warnings []object
 	// stock, if set, is all that each indexer has, in place of generated releases.
 	stock []release
+	// tracker, if set, is the only indexer.
+	tracker *Tracker
 }
 
 type indexer struct {

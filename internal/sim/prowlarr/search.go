@@ -39,7 +39,11 @@ func (a *App) routeSearch() {
 			IndexerID int
 		}
 		r.Decode(&in)
-		a.recordGrab(a.CachedRelease(in.IndexerID, in.GUID).(release).Listing, a.Now())
+		grabbed := a.CachedRelease(in.IndexerID, in.GUID).(release).Listing
+		a.recordGrab(grabbed, a.Now())
+		if a.tracker != nil {
+			a.tracker.grabs = append(a.tracker.grabs, grabbed)
+		}
 		return servarr.OK(object{"guid": in.GUID, "indexerId": in.IndexerID, "size": 0, "age": 0, "protocol": "unknown", "publishDate": time.Time{}})
 	})
 }
@@ -71,6 +75,10 @@ func (a *App) search(r *request) reply {
 
 // listings invents twelve releases for any query but one with the word "nothing".
 func (a *App) listings(ix indexer, query string) (rows []release) {
+	if a.tracker != nil && !a.tracker.ask() {
+		return nil
+	}
+
 	words := strings.Fields(query)
 	if a.stock != nil {
 		return servarr.Filter(a.stock, func(r release) bool { return strings.HasPrefix(r.Title, strings.Join(words, ".")) })

@@ -145,7 +145,21 @@ func (a *App) searchBacklog(wanted func(*item) bool) string {
 	for _, row := range a.queueRows() {
 		busy[row.item] = busy[row.item] || !row.pending()
 	}
-	return a.searchAll(inOrder(a.items, func(i *item) bool { return wanted(i) && !busy[i] }))
+	items := inOrder(a.items, func(i *item) bool { return wanted(i) && !busy[i] })
+	if !a.tv {
+		return a.searchAll(items)
+	}
+
+	// Sonarr searches by the season, so it takes a pack where a whole one is wanted.
+	grabbed := 0
+	for rest := items; len(rest) > 0; {
+		first := rest[0]
+		inSeason := func(i *item) bool { return i.title == first.title && i.season == first.season }
+
+		grabbed += a.searchPackFirst(servarr.Filter(rest, inSeason))
+		rest = servarr.Filter(rest, func(i *item) bool { return !inSeason(i) })
+	}
+	return fmt.Sprintf("Completed search for %d episodes. %d reports downloaded.", len(items), grabbed)
 }
 
 func (a *App) searchAll(items []*item) string {
@@ -200,7 +214,10 @@ func (a *App) defineEpisodeSearches() {
 
 // searchSeason takes a pack if the whole season is wanted, else single episodes, upgrades included. It does not mind whether they have aired.
 func (a *App) searchSeason(season []*item) int {
-	wanted := servarr.Filter(season, func(i *item) bool { return i.monitored })
+	return a.searchPackFirst(servarr.Filter(season, func(i *item) bool { return i.monitored }))
+}
+
+func (a *App) searchPackFirst(wanted []*item) int {
 	aired := !slices.ContainsFunc(wanted, func(i *item) bool { return !a.passed(i.airs) })
 	if aired && isPack(wanted) && a.search(wanted) > 0 {
 		return 1

@@ -97,6 +97,9 @@ func (a *App) track(r *release) *download {
 		return d
 	}
 	d := &download{release: *r, downloadID: id, added: a.Now(), left: r.Size, stepsLeft: stepsToDownload, status: "downloading", verdict: "ok", state: "downloading"}
+	if r.plight == Stalled {
+		d.steer("warning")
+	}
 	a.downloads = append(a.downloads, d)
 	a.handOver(d)
 	return d
@@ -200,6 +203,8 @@ func (a *App) complete(d *download) {
 	}
 	if len(d.items) == 0 {
 		a.blockAsUnmatched(d)
+	} else if d.plight >= Executable {
+		a.hinder(d, d.plight)
 	}
 }
 

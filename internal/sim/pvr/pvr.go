@@ -62,6 +62,9 @@ type App struct {
 	outages outages
 	// stock, if set, is all that the indexers have, in place of generated releases.
 	stock []*release
+	// published holds, by TVDB or TMDb id, the releases of the titles that have no invented ones.
+	published map[int][]Published
+	onSearch  func()
 
 	last struct{ title, item, file, event, blocked, download int }
 }

@@ -22,6 +22,8 @@ type release struct {
 	rejections []string
 	// gone is set if the indexer lists it but cannot deliver it.
 	gone bool
+	// plight is what becomes of it once it is grabbed.
+	plight Plight
 }
 
 func (a *App) newRelease(items []*item, qualityID int, group string, ix servarr.Indexer, age time.Duration, seeders int) *release {
@@ -45,6 +47,9 @@ func (a *App) typicalSize(t *title, qualityID int) int64 {
 // findReleases judges all that the indexers have of the items. The best quality comes first, rejected or not.
 func (a *App) findReleases(items []*item) []*release {
 	t, sources := items[0].title, indexers()
+	if _, isPublished := a.published[t.externalID]; isPublished {
+		return a.findPublished(items)
+	}
 	if t.offers != nil {
 		return a.offered(items)
 	}
@@ -86,6 +91,9 @@ func (a *App) searchIndexers(items []*item) []*release {
 	answering, asked := a.askIndexers()
 	if asked {
 		a.noteSearch(items)
+	}
+	if asked && a.onSearch != nil {
+		a.onSearch()
 	}
 	return servarr.Filter(a.findReleases(items), func(r *release) bool { return slices.Contains(answering, r.IndexerID) })
 }

@@ -1,0 +1,25 @@
+package sim
+
+import (
+	"bosun/internal/sim/downloader"
+	"bosun/internal/sim/prowlarr"
+)
+
+// UseOneTracker leaves Prowlarr with one indexer, and joins Prowlarr to its neighbours: a search in
+// Sonarr or Radarr is a query to that indexer, and a grab in Prowlarr reaches qBittorrent at the next step.
+func (s *Stack) UseOneTracker() *prowlarr.Tracker {
+	tracker := s.indexers.KeepOnlyTracker()
+	s.series.OnSearch(tracker.Query)
+	s.movies.OnSearch(tracker.Query)
+	s.tracker = tracker
+	return tracker
+}
+
+func (s *Stack) deliverProwlarrGrabs() {
+	if s.tracker == nil {
+		return
+	}
+	for _, grab := range s.tracker.TakeGrabs() {
+		s.QBittorrent.Add(downloader.Item{Name: grab.Title, Category: "prowlarr", Size: grab.Size, Left: grab.Size, Private: true})
+	}
+}
