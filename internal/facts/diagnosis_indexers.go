@@ -105,6 +105,7 @@ func (r *Reader) SearchReleases(cases []*Case, starting func()) {
 		}
 		search.copy.Releases[search.id] = part.Value
 	}
+	r.searchPacks(searches)
 	r.recheckIndexers(searches)
 }
 
