@@ -62,8 +62,6 @@ func read(ctx context.Context, c *servarr.Client, app, name string, id int) (pro
 	}
 	wanted := servarr.Wanted{CutoffUnmet: name == "wanted-cutoff"}
 	switch strings.NewReplacer("series", "title", "movie", "title", "episodefile", "titlefile").Replace(name) {
-	case "system-task":
-		return "", nil, nil // Can be captured, but bosun does not read it.
 	case "system-status":
 		version, _ := c.Check(ctx, 0) // Too old a version is still read.
 		return "version", []string{version}, nil

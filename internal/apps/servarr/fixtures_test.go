@@ -3,6 +3,7 @@ package servarr_test
 import (
 	"encoding/json"
 	"fmt"
+	"io/fs"
 	"net/http"
 	"net/http/httptest"
 	"net/url"
@@ -75,9 +76,6 @@ func checkFixture(t *testing.T, app, file string) int {
 	if err != nil {
 		t.Errorf("%s: %v", file, err)
 	}
-	if properties == "" {
-		return 0
-	}
 	want, _ := facts(raw, nil)(func(record any) (values []any) {
 		for path := range strings.FieldsSeq(properties) {
 			values = append(values, property(record, path))
@@ -125,8 +123,34 @@ func checkCaptured(t *testing.T, root string) (files, records int) {
 }
 
 func TestCapturedFixturesAreRead(t *testing.T) {
-	files, _ := checkCaptured(t, filepath.Join("..", "..", "..", "testdata", "recorded"))
-	t.Logf("%d fixtures", files)
+	t.Parallel()
+	root := filepath.Join("..", "..", "..", "testdata", "recorded")
+	read := map[string]bool{filepath.Join(root, "README.md"): true}
+
+	for app, routes := range capture.Routes() {
+		for name, route := range routes {
+			files, _ := filepath.Glob(filepath.Join(root, app, "*", "*", name+".json"))
+			records := 0
+			for _, file := range files {
+				records += checkFixture(t, app, file)
+				read[file] = true
+			}
+
+			if records == 0 {
+				t.Errorf("%s has no fixture of %s with a record in it. See docs/fixtures.md.", app, route.Path)
+			}
+		}
+	}
+
+	err := filepath.WalkDir(root, func(file string, entry fs.DirEntry, err error) error {
+		if err == nil && !entry.IsDir() && !read[file] {
+			t.Errorf("%s is not the fixture of an approved route, so nothing reads it", file)
+		}
+		return err
+	})
+	if err != nil {
+		t.Error(err)
+	}
 }
 
 func TestEveryRouteThatCanBeCapturedIsRead(t *testing.T) {
@@ -154,8 +178,6 @@ func TestEveryRouteThatCanBeCapturedIsRead(t *testing.T) {
 				}
 			}
 			switch route.Path {
-			case "system/task":
-				continue // The simulator has no tasks.
 			case "moviefile/{id}":
 				request.Path = "moviefile/14"
 			case "queue":
@@ -180,7 +202,10 @@ func TestEveryRecordingIsRead(t *testing.T) {
 		files, _ := filepath.Glob(filepath.Join(contract.Shared(t, "upstream", app, "recorded"), "*.json"))
 		got := 0
 		for _, file := range files {
-			got += checkFixture(t, app, file)
+			// bosun does not read the scheduled tasks.
+			if filepath.Base(file) != "system-task.json" {
+				got += checkFixture(t, app, file)
+			}
 		}
 		if got != want {
 			t.Errorf("%s: %d records, want %d", app, got, want)

@@ -35,6 +35,9 @@ func TestRealAnswersCanBeCaptured(t *testing.T) {
 				t.Fatal(err)
 			}
 			for _, entry := range entries {
+				if entry.Name() == "system-task.json" {
+					continue // bosun does not read the scheduled tasks.
+				}
 				route := routes[strings.TrimSuffix(entry.Name(), ".json")]
 				got := run(t, status, text(read(entry.Name())), app, running.Version, strings.Replace(route.Path, "{id}", "1", 1))
 				if got.exit != 0 || len(got.files) != 1 {

@@ -28,7 +28,7 @@ const paging = "page pageSize sortKey sortDirection "
 // Host settings, logs and backups are left out on purpose: they hold credentials.
 var (
 	commonRoutes = map[string]string{
-		"system/status": "", "system/task": "", "health": "", "command": "", "command/{id}": "",
+		"system/status": "", "health": "", "command": "", "command/{id}": "",
 		"indexer": "", "downloadclient": "", "notification": "", "tag": "",
 	}
 	managerRoutes = map[string]string{
