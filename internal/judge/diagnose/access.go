@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"bosun/internal/lists"
 	"bosun/internal/media"
 )
 
@@ -69,14 +68,14 @@ func (f *Facts) access(s Server, entries []*media.Item) (Finding, reach) {
 			others = append(others, viewer.standingOf(entries))
 		}
 	}
-	if shutOut := lists.Where(waiting, standing.isShutOut); len(shutOut) > 0 {
+	if shutOut := standingsWhere(waiting, standing.isShutOut); len(shutOut) > 0 {
 		return noAccess(s.Name, shutOut), reachNone
 	}
 
-	shutOut := lists.Where(others, standing.isShutOut)
+	shutOut := standingsWhere(others, standing.isShutOut)
 	evidence := Finding{}.citing(unknownTo(s.Name, slices.Concat(waiting, others))...).citing(hiddenFrom(s.Name, shutOut)...)
 	switch {
-	case len(waiting) > 0 && len(lists.Where(waiting, standing.isFree)) == len(waiting):
+	case len(waiting) > 0 && len(standingsWhere(waiting, standing.isFree)) == len(waiting):
 		return Finding{}.citing(hiddenFrom(s.Name, shutOut)...), reachAll
 	case f.Viewer != "":
 		return Finding{}, reachNone
@@ -110,7 +109,9 @@ func noAccess(server string, shutOut []standing) Finding {
 
 	var advice []string
 	for _, one := range shutOut {
-		advice = lists.AppendNew(advice, remedy(one.Barrier))
+		if step := remedy(one.Barrier); !slices.Contains(advice, step) {
+			advice = append(advice, step)
+		}
 	}
 	finding.Advice = "If they should: " + strings.Join(advice, "; ") + "."
 	return finding.citing(hiddenFrom(server, shutOut)...)
@@ -150,26 +151,33 @@ func hiddenFrom(server string, shutOut []standing) []string {
 }
 
 func unknownTo(server string, all []standing) []string {
-	return byReason(lists.Where(all, standing.Unknown), func(s standing) string {
+	return byReason(standingsWhere(all, standing.Unknown), func(s standing) string {
 		return fmt.Sprintf("whether %s may watch it on %s is not known: %s", s.name, server, cmp.Or(s.Detail, "the server did not say"))
 	})
 }
 
 // byReason words one line for all who stand alike.
 func byReason(all []standing, word func(standing) string) []string {
-	var reasons []media.Access
-	for _, one := range all {
-		reasons = lists.AppendNew(reasons, one.Access)
+	var lines []string
+	for i, one := range all {
+		isAlike := func(other standing) bool { return other.Access == one.Access }
+		if slices.IndexFunc(all, isAlike) == i {
+			lines = append(lines, word(standing{name: namesOf(standingsWhere(all, isAlike)), Access: one.Access}))
+		}
 	}
+	return lines
+}
 
-	return lists.Map(reasons, func(reason media.Access) string {
-		alike := lists.Where(all, func(s standing) bool { return s.Access == reason })
-		return word(standing{name: namesOf(alike), Access: reason})
-	})
+func standingsWhere(all []standing, passes func(standing) bool) []standing {
+	return slices.DeleteFunc(slices.Clone(all), func(s standing) bool { return !passes(s) })
 }
 
 func namesOf(all []standing) string {
-	return strings.Join(media.Abridged(lists.Map(all, func(s standing) string { return s.name }), viewersNamed), ", ")
+	var names []string
+	for _, one := range all {
+		names = append(names, one.name)
+	}
+	return strings.Join(media.Abridged(names, viewersNamed), ", ")
 }
 
 // whereItPlays words the servers that have a title, by their reach. It is blank if nothing may be claimed.
@@ -227,7 +235,11 @@ func (f *Facts) entriesOn(s Server) []*media.Item {
 
 	var episodes []*media.Item
 	for _, match := range matches {
-		episodes = append(episodes, lists.Where(s.Entries[match.ID], func(e *media.Item) bool { return e.Covers(f.Seasons[0], f.Episode) })...)
+		for _, entry := range s.Entries[match.ID] {
+			if entry.Covers(f.Seasons[0], f.Episode) {
+				episodes = append(episodes, entry)
+			}
+		}
 	}
 	return episodes
 }

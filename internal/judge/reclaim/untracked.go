@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"bosun/internal/lists"
 	"bosun/internal/media"
 )
 
@@ -25,9 +24,13 @@ func Untracked(folder string, onDisk []media.DiskFile, tracked []media.File) []m
 		}
 	}
 
-	untracked := lists.Where(others, func(file media.DiskFile) bool {
-		return file.Size >= largeFile || media.IsVideo(file.Path) && !isResourceFork(file.Path)
-	})
+	var untracked []media.DiskFile
+	for _, file := range others {
+		if file.Size >= largeFile || media.IsVideo(file.Path) && !isResourceFork(file.Path) {
+			untracked = append(untracked, file)
+		}
+	}
+
 	slices.SortFunc(untracked, func(a, b media.DiskFile) int {
 		return cmp.Or(cmp.Compare(b.Size, a.Size), strings.Compare(a.Path, b.Path))
 	})
