@@ -5,7 +5,6 @@ import (
 	"slices"
 	"time"
 
-	"bosun/internal/lists"
 	"bosun/internal/media"
 )
 
@@ -154,8 +153,8 @@ func (m *Manager) cannotReach(client string) string {
 
 // mayWarnOfStalls is true too of a download client that it does not list.
 func (m *Manager) mayWarnOfStalls(client string) bool {
-	link, found := lists.Find(m.Clients, func(link media.ClientLink) bool { return link.Name == client })
-	return !found || link.WarnsOfStalls
+	at := slices.IndexFunc(m.Clients, func(link media.ClientLink) bool { return link.Name == client })
+	return at < 0 || m.Clients[at].WarnsOfStalls
 }
 
 func (m *Manager) rootOffline(place string) bool {

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"bosun/internal/lists"
 	"bosun/internal/media"
 )
 
@@ -154,7 +153,10 @@ func preferredClients(links []media.ClientLink, health []media.Health) []media.C
 
 // unreachableClient names the client that the app's check stopped at.
 func unreachableClient(links []media.ClientLink, health []media.Health) string {
-	names := lists.Map(links, func(link media.ClientLink) string { return link.Name })
+	var names []string
+	for _, link := range links {
+		names = append(names, link.Name)
+	}
 	return media.FirstNamed((&Manager{Health: health}).warning("DownloadClientCheck"), names)
 }
 

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"net/http"
 	"slices"
 
 	"bosun/internal/catalog"
@@ -111,7 +110,7 @@ func (t *task) scan(ctx context.Context, from source) ([]media.Candidate, error)
 }
 
 func crashed(err error) bool {
-	return err != nil && fault.From(err).Status == http.StatusInternalServerError
+	return err != nil && fault.From(err).Status == 500
 }
 
 // explainFailedScan looks for the folder or file whose absence makes the app's scan fail.
