@@ -14,10 +14,11 @@ import (
 	"bosun/internal/media"
 	"bosun/internal/ops"
 	"bosun/internal/stack"
+	"bosun/internal/tools/titles"
 )
 
 type addArgs struct {
-	titleArgs
+	titles.Name
 	Titles         []string `json:"titles" arg:"items=25 len=200" doc:"several: \"Name (year)\", tmdb:ID, tvdb:ID or tt…"`
 	Seasons        []int    `json:"seasons" arg:"min=0" doc:"default all"`
 	Instance       string   `json:"instance" arg:"len=64" doc:"such as radarr-4k"`
@@ -62,7 +63,7 @@ func proposeAdd(c *catalog.Call, in *addArgs) (*catalog.Proposal, error) {
 	if in.SeriesType != "" && in.Type == "movie" {
 		return nil, fault.New(fault.InvalidInput, "A movie has no series type.").Fix("Leave seriesType out, or give type series.")
 	}
-	wanted := namedTitles(in.titleArgs, in.Titles)
+	wanted := titles.Names(in.Name, in.Titles)
 	if wanted == nil {
 		return nil, fault.New(fault.InvalidInput, "No title is named.").Fix("Give title, titles, tmdbId, tvdbId or imdbId.")
 	}
@@ -85,7 +86,7 @@ func proposeAdd(c *catalog.Call, in *addArgs) (*catalog.Proposal, error) {
 // lookupsAtOnce is low because the metadata services limit bursts.
 const lookupsAtOnce = 5
 
-func (a *adding) prepare(ctx context.Context, wanted []titleArgs) (*gate.Change, error) {
+func (a *adding) prepare(ctx context.Context, wanted []titles.Name) (*gate.Change, error) {
 	a.planner = ops.NewPlanner(ctx, a.Facts)
 	change := a.planner.Change
 	change.Detail = &a.clarification
@@ -94,7 +95,7 @@ func (a *adding) prepare(ctx context.Context, wanted []titleArgs) (*gate.Change,
 	if a.in.Seasons != nil {
 		purpose = forExtending
 	}
-	resolve := func(name titleArgs) (resolution, error) { return a.scope.resolve(name, purpose) }
+	resolve := func(name titles.Name) (resolution, error) { return a.scope.resolve(name, purpose) }
 
 	several := len(wanted) > 1
 	seen := map[facts.TitleKey]bool{}
@@ -117,7 +118,7 @@ func (a *adding) prepare(ctx context.Context, wanted []titleArgs) (*gate.Change,
 			if !several && a.Choices == nil {
 				return nil, err
 			}
-			change.Add(&gate.Step{Key: "refused " + part.From.String(), References: []string{part.From.term()}, Refusal: err})
+			change.Add(&gate.Step{Key: "refused " + part.From.String(), References: []string{part.From.Term()}, Refusal: err})
 		}
 	}
 	return change, nil

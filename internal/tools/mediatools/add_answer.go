@@ -6,6 +6,7 @@ import (
 	"bosun/internal/catalog"
 	"bosun/internal/fault"
 	"bosun/internal/gate"
+	"bosun/internal/tools/titles"
 )
 
 type added struct {
@@ -22,7 +23,7 @@ func presentAdd(o *gate.Outcome, failure *fault.Error) catalog.Result {
 	a := added{Report: catalog.ReportOf(o), Omitted: map[string]int{}, clarification: *o.Change.Detail.(*clarification)}
 	// What went wrong is the last to give way, since the caller must act on it.
 	a.omit(func(e catalog.EffectLine) bool { return e.Error == nil })
-	for len(a.Candidates) > maxCandidates && tooLong(a) {
+	for len(a.Candidates) > titles.MaxCandidates && tooLong(a) {
 		a.Candidates = a.Candidates[:len(a.Candidates)-1]
 	}
 	a.omit(func(catalog.EffectLine) bool { return true })

@@ -1,17 +1,12 @@
 package mediatools
 
 import (
-	"bosun/internal/facts"
 	"bosun/internal/gate"
-	"bosun/internal/lists"
-	"bosun/internal/media"
+	"bosun/internal/tools/titles"
 )
 
-const (
-	maxCandidates = 8
-	// maxCandidatesEach is for each name of a call that names several.
-	maxCandidatesEach = 3
-)
+// maxCandidatesEach is for each name of a call that names several.
+const maxCandidatesEach = 3
 
 // clarification is the part of a change's result that asks the caller to choose.
 type clarification struct {
@@ -22,7 +17,7 @@ type clarification struct {
 // askedCandidate says, when several titles were named, which of them a candidate is for.
 type askedCandidate struct {
 	For string `json:"for,omitzero"`
-	candidate
+	titles.Candidate
 }
 
 // choice lists the values that an argument can have.
@@ -33,42 +28,16 @@ type choice struct {
 }
 
 // refuse adds the step for a name that meant no one title. several is set if the call names others too.
-func (c *clarification) refuse(change *gate.Change, name titleArgs, found resolution, several bool) {
+func (c *clarification) refuse(change *gate.Change, name titles.Name, found resolution, several bool) {
 	change.Add(&gate.Step{Key: "unresolved " + name.String(), Refusal: found.refusal})
 
 	candidates := found.candidates
 	asked := ""
 	if several {
 		candidates = candidates[:min(len(candidates), maxCandidatesEach)]
-		asked = name.term()
+		asked = name.Term()
 	}
 	for _, one := range candidates {
-		c.Candidates = append(c.Candidates, askedCandidate{For: asked, candidate: one})
+		c.Candidates = append(c.Candidates, askedCandidate{For: asked, Candidate: one})
 	}
-}
-
-// candidate is a title that a name might mean, with the id to name it by.
-type candidate struct {
-	Title string     `json:"title"`
-	Year  int        `json:"year,omitzero"`
-	Type  media.Kind `json:"type"`
-	TMDB  int        `json:"tmdbId,omitzero"`
-	TVDB  int        `json:"tvdbId,omitzero"`
-	// ManagedBy is the instances whose library has it.
-	ManagedBy []string `json:"managedBy,omitzero"`
-}
-
-func candidateOf(title *facts.Title) candidate {
-	c := candidate{Title: title.Name, Year: title.Year, Type: title.Kind, TVDB: title.TVDB}
-	if title.Kind == media.KindMovie {
-		c.TMDB = title.TMDB
-	}
-	for _, held := range title.Copies {
-		c.ManagedBy = append(c.ManagedBy, held.Arr.Name)
-	}
-	return c
-}
-
-func candidatesOf(titles []*facts.Title) []candidate {
-	return lists.Map(titles[:min(len(titles), maxCandidates)], candidateOf)
 }

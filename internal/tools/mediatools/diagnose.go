@@ -12,13 +12,14 @@ import (
 	"bosun/internal/judge/diagnose"
 	"bosun/internal/media"
 	"bosun/internal/stack"
+	"bosun/internal/tools/titles"
 )
 
 // diagnoseTimeout is the longest that a diagnosis takes, whatever hangs. Hosts give up at about 30 seconds.
 var diagnoseTimeout = 24 * time.Second
 
 type diagnoseArgs struct {
-	titleArgs
+	titles.Name
 	Season         *int   `json:"season" arg:"min=0"`
 	Episode        int    `json:"episode" arg:"min=1"`
 	Instance       string `json:"instance" arg:"len=64"`
@@ -53,9 +54,9 @@ func (in *diagnoseArgs) check() error {
 	}
 
 	switch {
-	case in.aboutRequests() && (in.given() || in.aboutEpisodes()):
+	case in.aboutRequests() && (in.Given() || in.aboutEpisodes()):
 		return invalid("scope open_requests covers every title.", "Leave out the title, season and episode, or leave out scope.")
-	case !in.aboutRequests() && !in.given():
+	case !in.aboutRequests() && !in.Given():
 		return invalid("No title is named.", "Give title, tmdbId, tvdbId or imdbId, or scope open_requests.")
 	case !in.aboutRequests() && in.Page > 1:
 		return invalid("One title has no pages.", "Leave page out, and narrow it with season.")
@@ -64,7 +65,7 @@ func (in *diagnoseArgs) check() error {
 	case in.aboutEpisodes() && in.Type == "movie":
 		return invalid("A movie has no seasons.", "Leave season out, or give type series.")
 	}
-	return in.titleArgs.check()
+	return in.Check()
 }
 
 // diagnoser is one call of media_diagnose.
@@ -86,14 +87,14 @@ func runDiagnosis(ctx context.Context, c *catalog.Call, in *diagnoseArgs) (catal
 	if err := in.check(); err != nil {
 		return nil, err
 	}
-	in.titleArgs = in.withWrittenID()
+	in.Name = in.WithWrittenID()
 	if in.aboutEpisodes() {
 		in.Type = string(media.KindSeries)
 	}
 
 	ctx, cancel := context.WithTimeout(ctx, diagnoseTimeout)
 	defer cancel()
-	d := &diagnoser{call: c, in: in, reader: c.Facts.WithContext(ctx), managers: covered.managing(in.kind())}
+	d := &diagnoser{call: c, in: in, reader: c.Facts.WithContext(ctx), managers: covered.managing(in.Kind())}
 
 	findCases := d.namedCase
 	if in.aboutRequests() {

@@ -10,6 +10,7 @@ import (
 	"bosun/internal/judge/diagnose"
 	"bosun/internal/lists"
 	"bosun/internal/redact"
+	"bosun/internal/tools/titles"
 )
 
 const (
@@ -22,10 +23,10 @@ const (
 
 type diagnosis struct {
 	// Examined counts the requested titles.
-	Examined   *int         `json:"examined,omitzero"`
-	Findings   []findingRow `json:"findings"`
-	Candidates []candidate  `json:"candidates,omitzero"`
-	Choices    []choice     `json:"choices,omitzero"`
+	Examined   *int               `json:"examined,omitzero"`
+	Findings   []findingRow       `json:"findings"`
+	Candidates []titles.Candidate `json:"candidates,omitzero"`
+	Choices    []choice           `json:"choices,omitzero"`
 	// Omitted counts by cause the findings that there was no room for.
 	Omitted   map[diagnose.Cause]int `json:"omitted,omitempty"`
 	Notes     []string               `json:"notes,omitzero"`

@@ -11,6 +11,7 @@ import (
 	"bosun/internal/media"
 	"bosun/internal/stack"
 	"bosun/internal/stack/library"
+	"bosun/internal/tools/titles"
 )
 
 const requestsPerPage = 50
@@ -26,8 +27,8 @@ func (d *diagnoser) anyLibraryFailed() bool {
 
 // namedCase returns the one title that the caller means, or none if that is open.
 func (d *diagnoser) namedCase(ctx context.Context) ([]*facts.Case, error) {
-	name := d.in.titleArgs
-	if err := d.working(d.reader).mustManage(name.kind()); err != nil {
+	name := d.in.Name
+	if err := d.working(d.reader).mustManage(name.Kind()); err != nil {
 		return nil, err
 	}
 
@@ -64,13 +65,13 @@ func (d *diagnoser) askAbout(title *facts.Title) diagnose.Ask {
 }
 
 // resolve goes on without the apps that are down. Its error is an app's, which the reader has noted.
-func (d *diagnoser) resolve(reader *facts.Reader, name titleArgs) (found resolution, err error) {
+func (d *diagnoser) resolve(reader *facts.Reader, name titles.Name) (found resolution, err error) {
 	if working := d.working(reader); len(working.managers) > 0 {
 		found, err = working.resolve(name, forReading)
 	}
 
 	// Part of a name may fit a title in the library that is down just as well.
-	if found.title != nil && d.anyLibraryFailed() && !name.isTitle(found.title) {
+	if found.title != nil && d.anyLibraryFailed() && !name.IsTitle(found.title) {
 		found = ambiguous(name, []*facts.Title{found.title})
 	}
 
@@ -84,12 +85,12 @@ func (d *diagnoser) resolve(reader *facts.Reader, name titleArgs) (found resolut
 }
 
 // resolveInSeerr returns the only title that Seerr knows by that very name or id, or nil.
-func (d *diagnoser) resolveInSeerr(reader *facts.Reader, name titleArgs) *facts.Title {
+func (d *diagnoser) resolveInSeerr(reader *facts.Reader, name titles.Name) *facts.Title {
 	seerrs := reader.Seerrs()
 	if len(seerrs) == 0 {
 		return nil
 	}
-	matches, err := reader.SearchSeerr(seerrs[0], name.term())
+	matches, err := reader.SearchSeerr(seerrs[0], name.Term())
 	if err != nil {
 		return nil
 	}
@@ -99,9 +100,9 @@ func (d *diagnoser) resolveInSeerr(reader *facts.Reader, name titleArgs) *facts.
 		title := &media.Title{Kind: facts.KindOf(match.Type), Name: match.Name, Year: match.Year, TMDB: match.TMDBID, TVDB: name.TVDB}
 		managed := slices.ContainsFunc(d.managers, func(arr *stack.Arr) bool { return arr.TitleKind() == title.Kind })
 
-		fits := name.is(title)
-		if name.hasID() {
-			fits = !name.contradicts(title)
+		fits := name.Is(title)
+		if name.HasID() {
+			fits = !name.Contradicts(title)
 		}
 		if managed && fits {
 			fitting = append(fitting, title)
@@ -202,7 +203,7 @@ func groupByTitle(requests []media.Request) []*requestedTitle {
 func (d *diagnoser) coversRequest(request media.Request) bool {
 	kind := facts.KindOf(request.Type)
 	if d.in.Instance == "" {
-		return d.in.kind() == "" || d.in.kind() == kind
+		return d.in.Kind() == "" || d.in.Kind() == kind
 	}
 
 	return slices.ContainsFunc(d.managers, func(arr *stack.Arr) bool {

@@ -10,6 +10,7 @@ import (
 	"bosun/internal/facts"
 	"bosun/internal/gate"
 	"bosun/internal/stack/library"
+	"bosun/internal/tools/titles"
 )
 
 const (
@@ -19,7 +20,7 @@ const (
 )
 
 type findArgs struct {
-	titleArgs
+	titles.Name
 	Genre     string  `json:"genre" arg:"len=64"`
 	YearTo    int     `json:"yearTo" arg:"min=1" doc:"makes year a range"`
 	MinRating float64 `json:"minRating" arg:"min=0 max=10"`
@@ -78,12 +79,12 @@ type finder struct {
 }
 
 func find(_ context.Context, c *catalog.Call, in *findArgs) (catalog.Result, error) {
-	in.titleArgs = in.withWrittenID()
+	in.Name = in.WithWrittenID()
 	covered, err := newScope(c, in.Instance)
 	if err != nil {
 		return nil, err
 	}
-	if err := cmp.Or(in.check(), covered.mustManage(in.kind())); err != nil {
+	if err := cmp.Or(in.Check(), covered.mustManage(in.Kind())); err != nil {
 		return nil, err
 	}
 
@@ -127,18 +128,18 @@ func find(_ context.Context, c *catalog.Call, in *findArgs) (catalog.Result, err
 
 // outsideMatches looks beyond the libraries when the call only names a title, and they do not have it.
 func (f *finder) outsideMatches(held []*facts.Title) []*facts.Title {
-	if !f.in.given() || f.in.hasFilters() || slices.ContainsFunc(held, f.in.isTitle) {
+	if !f.in.Given() || f.in.hasFilters() || slices.ContainsFunc(held, f.in.IsTitle) {
 		return nil
 	}
 
-	outside, _ := f.scope.lookUpOutside(f.in.titleArgs, held) // A failure is listed as unchecked.
+	outside, _ := f.scope.lookUpOutside(f.in.Name, held) // A failure is listed as unchecked.
 	return outside[:min(len(outside), maxOutside)]
 }
 
 // emptyResultAdvice says when nothing was found because of the call's wording.
 func (f *finder) emptyResultAdvice() []string {
 	var notes []string
-	if advice := f.scope.namingAdvice(f.in.titleArgs, forReading); advice != "" {
+	if advice := f.scope.namingAdvice(f.in.Name, forReading); advice != "" {
 		notes = append(notes, advice)
 	}
 	if f.in.Genre == "" {
@@ -146,7 +147,7 @@ func (f *finder) emptyResultAdvice() []string {
 	}
 
 	var genres []string
-	for _, arr := range f.scope.managing(f.in.kind()) {
+	for _, arr := range f.scope.managing(f.in.Kind()) {
 		if snapshot, err := f.reader.Library(arr, f.freshness); err == nil {
 			genres = append(genres, snapshot.Genres()...)
 		}

@@ -39,13 +39,13 @@ func (s *selection) note(format string, args ...any) {
 
 // selectTitles applies one filter at a time, the cheapest first.
 func (f *finder) selectTitles() (none catalog.Listing[*facts.Title, selectionNotes], _ error) {
-	query := f.in.query()
+	query := f.in.Query()
 	query.Genre = f.in.Genre
 	if f.in.YearTo != 0 {
 		query.Year = 0
 	}
 
-	managers := f.scope.managing(f.in.kind())
+	managers := f.scope.managing(f.in.Kind())
 	titles, failure := f.reader.Titles(managers, query, f.freshness)
 	if len(f.reader.WorkingManagers(managers)) == 0 {
 		return none, failure
@@ -108,7 +108,7 @@ func (f *finder) filterByAiring(s *selection) {
 		return
 	}
 	window := airingWindow(f.in.Airing, f.reader.Now().In(f.reader.Stack().Settings.Zone))
-	calendars := stack.Gather(f.scope.managing(f.in.kind()), func(arr *stack.Arr) ([]facts.Airing, error) {
+	calendars := stack.Gather(f.scope.managing(f.in.Kind()), func(arr *stack.Arr) ([]facts.Airing, error) {
 		return f.reader.Airings(arr, window)
 	})
 
@@ -253,10 +253,10 @@ func (f *finder) sort(s *selection) {
 		by(func(a, b *facts.Title) int {
 			return cmp.Compare(earliest(airings[a.Key()]), earliest(airings[b.Key()]))
 		})
-	case f.in.given():
+	case f.in.Given():
 		// Each library has ranked its own matches, but a whole name in any of them comes first.
-		exact := lists.Where(s.Records, f.in.isTitle)
-		others := slices.DeleteFunc(s.Records, f.in.isTitle)
+		exact := lists.Where(s.Records, f.in.IsTitle)
+		others := slices.DeleteFunc(s.Records, f.in.IsTitle)
 		s.Records = slices.Concat(exact, others)
 	default:
 		by(compareNames)

@@ -11,6 +11,7 @@ import (
 	"bosun/internal/lists"
 	"bosun/internal/media"
 	"bosun/internal/stack"
+	"bosun/internal/tools/titles"
 )
 
 const (
@@ -21,7 +22,7 @@ const (
 
 // findRow is where one title stands, from request to watched.
 type findRow struct {
-	candidate
+	titles.Candidate
 	// Status is the furthest that it has come.
 	Status      string           `json:"status"`
 	Episodes    string           `json:"episodes,omitzero"`
@@ -84,7 +85,7 @@ func (f *finder) watchLogReads() []func() {
 
 func (f *finder) row(title *facts.Title, breadth facts.Breadth) findRow {
 	row := findRow{
-		candidate: candidateOf(title),
+		Candidate: titles.CandidateOf(title),
 		SizeGB:    math.Round(float64(title.Size())/1e8) / 10,
 		Rating:    float32(math.Round(float64(title.Rating)*10) / 10),
 		Added:     f.day(title.Added),

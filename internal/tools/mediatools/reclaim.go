@@ -14,13 +14,14 @@ import (
 	"bosun/internal/media"
 	"bosun/internal/ops"
 	"bosun/internal/stack"
+	"bosun/internal/tools/titles"
 )
 
 const gigabyte = 1e9
 
 type reclaimArgs struct {
 	FreeGB float64 `json:"freeGB" arg:"min=0 max=1000000" doc:"give this or name titles"`
-	titleArgs
+	titles.Name
 	Titles         []string `json:"titles" arg:"items=25 len=200" doc:"several, as in media_add"`
 	UnwatchedDays  int      `json:"unwatchedDays" arg:"min=1 max=36500" doc:"default 90"`
 	KeepTags       []string `json:"keepTags" arg:"len=120" doc:"besides keep and favourites"`
@@ -43,7 +44,7 @@ type reclaiming struct {
 	scope scope
 	in    *reclaimArgs
 	// named is nil when freeGB chooses.
-	named []titleArgs
+	named []titles.Name
 	// retries is set when an earlier try at the same call was partly done.
 	retries   bool
 	rules     reclaim.Rules
@@ -57,15 +58,15 @@ func proposeReclaim(c *catalog.Call, in *reclaimArgs) (*catalog.Proposal, error)
 	if err != nil {
 		return nil, err
 	}
-	named := namedTitles(in.titleArgs, in.Titles)
+	named := titles.Names(in.Name, in.Titles)
 	if err := in.check(named != nil); err != nil {
 		return nil, err
 	}
-	if err := scope.mustManage(in.kind()); err != nil {
+	if err := scope.mustManage(in.Kind()); err != nil {
 		return nil, err
 	}
 
-	targets := writable(scope.managing(in.kind()))
+	targets := writable(scope.managing(in.Kind()))
 	for _, client := range stack.Having[media.TorrentClient](c.Stack) {
 		if in.RemoveTorrents && !client.ReadOnly {
 			targets = append(targets, client.Instance)
@@ -108,7 +109,7 @@ func (r *reclaiming) prepare(ctx context.Context, earlier *gate.Outcome) (*gate.
 	r.planner.Change.Detail = &r.answer
 	defer func() { r.answer.Unchecked = catalog.ProblemsOf(r.Facts.Unchecked()) }()
 
-	inventory, err := r.Facts.Inventory(r.scope.managing(r.in.kind())...)
+	inventory, err := r.Facts.Inventory(r.scope.managing(r.in.Kind())...)
 	if err != nil {
 		return nil, err
 	}

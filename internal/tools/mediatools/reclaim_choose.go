@@ -11,6 +11,7 @@ import (
 	"bosun/internal/judge/reclaim"
 	"bosun/internal/lists"
 	"bosun/internal/media"
+	"bosun/internal/tools/titles"
 )
 
 // checkKeepTags catches a misspelt tag, which would protect nothing.
@@ -35,7 +36,7 @@ func (r *reclaiming) checkKeepTags() error {
 func (r *reclaiming) titlesInReach() ([]*reclaim.Title, error) {
 	var titles []*reclaim.Title
 	var roots []string
-	for _, arr := range r.scope.managing(r.in.kind()) {
+	for _, arr := range r.scope.managing(r.in.Kind()) {
 		titles = append(titles, r.inventory.Titles(arr)...)
 		roots = append(roots, r.inventory.RootPaths(arr)...)
 	}
@@ -82,8 +83,8 @@ func (r *reclaiming) namedTitles() ([]*reclaim.Title, error) {
 	return titles, nil
 }
 
-func (r *reclaiming) askWhichCopy(name titleArgs, title *facts.Title) {
-	instances := candidateOf(title).ManagedBy
+func (r *reclaiming) askWhichCopy(name titles.Name, title *facts.Title) {
+	instances := titles.CandidateOf(title).ManagedBy
 	if r.answer.Choices == nil {
 		r.answer.Choices = []choice{{Instance: title.Copies[0].Arr.App.Name, Argument: "instance", Options: instances}}
 	}

@@ -70,7 +70,7 @@ func (r *reclaiming) warnOfFullerDisk(chosen *reclaim.Disk) {
 
 // disksUnread names the instances in scope whose disks are not all known.
 func (r *reclaiming) disksUnread() (names []string) {
-	for _, arr := range r.scope.managing(r.in.kind()) {
+	for _, arr := range r.scope.managing(r.in.Kind()) {
 		if !r.inventory.KnowsDisks(arr) {
 			names = append(names, arr.Name)
 		}

@@ -9,6 +9,7 @@ import (
 	"bosun/internal/fault"
 	"bosun/internal/lists"
 	"bosun/internal/media"
+	"bosun/internal/tools/titles"
 )
 
 // purpose is why a name is resolved, which decides how exact a match must be.
@@ -28,23 +29,23 @@ const (
 // resolution is one title, or else a refusal with the candidates, which may be none.
 type resolution struct {
 	title      *facts.Title
-	candidates []candidate
+	candidates []titles.Candidate
 	refusal    *fault.Error
 }
 
 // resolve finds the title that a caller means. For a change it fails rather than choose while an app is down.
-func (s scope) resolve(name titleArgs, why purpose) (resolution, error) {
-	if !name.given() {
+func (s scope) resolve(name titles.Name, why purpose) (resolution, error) {
+	if !name.Given() {
 		return resolution{}, fault.New(fault.InvalidInput, "No title is named.").Fix("Give title, tmdbId, tvdbId or imdbId.")
 	}
-	if err := cmp.Or(name.check(), s.mustManage(name.kind())); err != nil {
+	if err := cmp.Or(name.Check(), s.mustManage(name.Kind())); err != nil {
 		return resolution{}, err
 	}
 
-	held, failure := s.reader.Titles(s.managing(name.kind()), name.query(), facts.Cached)
+	held, failure := s.reader.Titles(s.managing(name.Kind()), name.Query(), facts.Cached)
 	matches := held
 
-	settled := slices.ContainsFunc(held, name.isTitle) && (name.hasID() || why != forAdding)
+	settled := slices.ContainsFunc(held, name.IsTitle) && (name.HasID() || why != forAdding)
 	if !settled && why != forDeleting {
 		outside, err := s.lookUpOutside(name, held)
 		matches = slices.Concat(held, outside)
@@ -56,12 +57,12 @@ func (s scope) resolve(name titleArgs, why purpose) (resolution, error) {
 		return resolution{}, cause.Fix("So it is not certain which title %s is. Give type or instance to leave that app out, or: %s", name, cause.Remedy)
 	}
 
-	exact := lists.Where(matches, name.isTitle)
+	exact := lists.Where(matches, name.IsTitle)
 	switch {
-	case len(exact) == 1 && name.contradicts(exact[0].Title):
+	case len(exact) == 1 && name.Contradicts(exact[0].Title):
 		refusal := fault.New(fault.InvalidInput, "%s is %q, which does not fit the title or year given with it.", name, exact[0].Label()).
 			Fix("Leave out whichever is wrong. Never guess an id.")
-		return resolution{candidates: candidatesOf(exact), refusal: refusal}, nil
+		return resolution{candidates: titles.CandidatesOf(exact), refusal: refusal}, nil
 	case len(exact) == 1:
 		return resolution{title: exact[0]}, nil
 	case len(exact) > 1:
@@ -75,11 +76,11 @@ func (s scope) resolve(name titleArgs, why purpose) (resolution, error) {
 }
 
 // lookUpOutside asks the metadata services for matches that are not among known.
-func (s scope) lookUpOutside(name titleArgs, known []*facts.Title) ([]*facts.Title, error) {
-	found, err := s.reader.Lookup(s.managing(name.kind()), name.term())
+func (s scope) lookUpOutside(name titles.Name, known []*facts.Title) ([]*facts.Title, error) {
+	found, err := s.reader.Lookup(s.managing(name.Kind()), name.Term())
 
 	outside := lists.Where(found, func(title *facts.Title) bool {
-		if name.hasID() && !name.isTitle(title) {
+		if name.HasID() && !name.IsTitle(title) {
 			return false
 		}
 		return !slices.ContainsFunc(known, func(other *facts.Title) bool { return other.Key() == title.Key() })
@@ -87,21 +88,21 @@ func (s scope) lookUpOutside(name titleArgs, known []*facts.Title) ([]*facts.Tit
 	return outside, err
 }
 
-func ambiguous(name titleArgs, titles []*facts.Title) resolution {
+func ambiguous(name titles.Name, matches []*facts.Title) resolution {
 	refusal := fault.New(fault.InvalidInput, "%s could be any of the candidates.", name).
 		Fix("Ask which is meant, and name it by its tmdbId or tvdbId.")
-	return resolution{candidates: candidatesOf(titles), refusal: refusal}
+	return resolution{candidates: titles.CandidatesOf(matches), refusal: refusal}
 }
 
-func (s scope) notFound(name titleArgs, why purpose) resolution {
+func (s scope) notFound(name titles.Name, why purpose) resolution {
 	among := ""
-	if kind := name.kind(); kind != "" {
+	if kind := name.Kind(); kind != "" {
 		among = " with type " + string(kind)
 	}
 	if why == forDeleting {
 		among += " in the library"
 	}
-	if name.Year != 0 && !name.hasID() {
+	if name.Year != 0 && !name.HasID() {
 		among += fmt.Sprint(" from ", name.Year)
 	}
 
@@ -110,15 +111,15 @@ func (s scope) notFound(name titleArgs, why purpose) resolution {
 }
 
 // namingAdvice says why a name may have found nothing though the title exists, or is blank.
-func (s scope) namingAdvice(name titleArgs, why purpose) string {
+func (s scope) namingAdvice(name titles.Name, why purpose) string {
 	switch {
-	case name.endsWithSeason() && why == forDeleting:
+	case name.EndsWithSeason() && why == forDeleting:
 		return "Only whole titles are deleted here, never one season or episode."
-	case name.endsWithSeason():
+	case name.EndsWithSeason():
 		return "Give only the name as title. media_diagnose takes season and episode, and media_add takes seasons."
-	case name.query().TMDB != 0 && chosen(name.Type) == "":
+	case name.Query().TMDB != 0 && chosen(name.Type) == "":
 		return "tmdbId alone means a film. For a series, give type series."
-	case !name.given() || name.kind() != "":
+	case !name.Given() || name.Kind() != "":
 		return ""
 	case len(s.managing(media.KindMovie)) == 0:
 		return "Check the spelling. Only series were looked at: films need Radarr."

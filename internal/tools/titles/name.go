@@ -1,4 +1,6 @@
-package mediatools
+// Package titles has what the tools about films and series share: the arguments that name
+// a title, the filters that describe one, and the row by which one is offered as a choice.
+package titles
 
 import (
 	"strconv"
@@ -10,8 +12,8 @@ import (
 	"bosun/internal/stack/library"
 )
 
-// titleArgs is the arguments by which a caller names a title.
-type titleArgs struct {
+// Name is the arguments by which a caller names a title.
+type Name struct {
 	Title string `json:"title" arg:"len=200"`
 	Year  int    `json:"year" arg:"min=1"`
 	Type  string `json:"type" arg:"enum=any,movie,series"`
@@ -20,16 +22,18 @@ type titleArgs struct {
 	IMDB  string `json:"imdbId" arg:"len=12"`
 }
 
-func (n titleArgs) hasID() bool {
+// HasID reports whether an id is given.
+func (n Name) HasID() bool {
 	return n.TMDB != 0 || n.TVDB != 0 || n.IMDB != ""
 }
 
-func (n titleArgs) given() bool {
-	return n.Title != "" || n.hasID()
+// Given reports whether any title is named.
+func (n Name) Given() bool {
+	return n.Title != "" || n.HasID()
 }
 
-// kind is blank when the title may be either. TMDB numbers films and series apart, and its id alone means a film.
-func (n titleArgs) kind() media.Kind {
+// Kind is blank when the title may be either. TMDB numbers films and series apart, and its id alone means a film.
+func (n Name) Kind() media.Kind {
 	switch {
 	case n.Type == "movie" || n.Type == "series":
 		return media.Kind(n.Type)
@@ -41,7 +45,8 @@ func (n titleArgs) kind() media.Kind {
 	return ""
 }
 
-func (n titleArgs) check() error {
+// Check refuses arguments that can name no title.
+func (n Name) Check() error {
 	if n.IMDB != "" && !isIMDbID(n.IMDB) {
 		return fault.New(fault.InvalidInput, "imdbId is not an IMDb id.").Fix("Give it as tt and digits, such as tt0015324.")
 	}
@@ -57,8 +62,8 @@ func isIMDbID(text string) bool {
 	return hasPrefix && err == nil
 }
 
-// query selects the named title. An id goes before the name, and the surest id before the others.
-func (n titleArgs) query() library.Query {
+// Query selects the named title. An id goes before the name, and the surest id before the others.
+func (n Name) Query() library.Query {
 	switch {
 	case n.TVDB != 0:
 		return library.Query{TVDB: n.TVDB}
@@ -70,8 +75,8 @@ func (n titleArgs) query() library.Query {
 	return library.Query{Text: n.Title, Year: n.Year}
 }
 
-// term is what the apps' metadata services are asked.
-func (n titleArgs) term() string {
+// Term is what the apps' metadata services are asked.
+func (n Name) Term() string {
 	switch {
 	case n.TVDB != 0:
 		return "tvdb:" + strconv.Itoa(n.TVDB)
@@ -83,12 +88,12 @@ func (n titleArgs) term() string {
 	return n.Title
 }
 
-func (n titleArgs) String() string {
-	return strconv.Quote(n.term())
+func (n Name) String() string {
+	return strconv.Quote(n.Term())
 }
 
-// is reports whether a record is surely of the title named, and not just like it.
-func (n titleArgs) is(record *media.Title) bool {
+// Is reports whether a record is surely of the title named, and not just like it.
+func (n Name) Is(record *media.Title) bool {
 	switch {
 	case n.TVDB != 0:
 		return n.TVDB == record.TVDB
@@ -107,13 +112,14 @@ func (n titleArgs) is(record *media.Title) bool {
 	return record.Kind == media.KindSeries && qualifier != "" && library.Names(n.Title, &media.Title{Name: plain, Year: record.Year})
 }
 
-func (n titleArgs) isTitle(title *facts.Title) bool {
-	return n.is(title.Title)
+// IsTitle is Is for a title with its copies.
+func (n Name) IsTitle(title *facts.Title) bool {
+	return n.Is(title.Title)
 }
 
-// contradicts reports whether a record that was found by its id does not fit the name or year given with it. Models make ids up.
-func (n titleArgs) contradicts(record *media.Title) bool {
-	if !n.hasID() {
+// Contradicts reports whether a record that was found by its id does not fit the name or year given with it. Models make ids up.
+func (n Name) Contradicts(record *media.Title) bool {
+	if !n.HasID() {
 		return false
 	}
 
@@ -128,9 +134,9 @@ func (n titleArgs) contradicts(record *media.Title) bool {
 	return !fitsName || !fitsYear
 }
 
-// withWrittenID takes a title of the form tmdb:ID, tvdb:ID or tt… as that id.
-func (n titleArgs) withWrittenID() titleArgs {
-	if n.hasID() {
+// WithWrittenID takes a title of the form tmdb:ID, tvdb:ID or tt… as that id.
+func (n Name) WithWrittenID() Name {
+	if n.HasID() {
 		return n
 	}
 
@@ -152,25 +158,25 @@ func (n titleArgs) withWrittenID() titleArgs {
 	return n
 }
 
-// namedTitles returns the titles that a call names, singly or in its list.
+// Names returns the titles that a call names, singly or in its list.
 // With only a list, year applies to each entry that has none of its own.
-func namedTitles(single titleArgs, list []string) []titleArgs {
-	var all []titleArgs
+func Names(single Name, list []string) []Name {
+	var all []Name
 	defaultYear := single.Year
-	if single.given() {
-		all = append(all, single.withWrittenID())
+	if single.Given() {
+		all = append(all, single.WithWrittenID())
 		defaultYear = 0
 	}
 
 	for _, text := range list {
-		entry := titleArgs{Title: text, Type: single.Type, Year: defaultYear}
+		entry := Name{Title: text, Type: single.Type, Year: defaultYear}
 
 		name, bracketed := cutBrackets(text)
 		if year, err := strconv.Atoi(bracketed); err == nil && len(bracketed) == len("1999") {
 			entry.Title = name
 			entry.Year = year
 		}
-		all = append(all, entry.withWrittenID())
+		all = append(all, entry.WithWrittenID())
 	}
 	return all
 }
@@ -184,8 +190,8 @@ func cutBrackets(text string) (name, bracketed string) {
 	return text[:open], text[open+len(" (") : len(text)-1]
 }
 
-// endsWithSeason reports whether the name ends like "season 2" or "S02E03".
-func (n titleArgs) endsWithSeason() bool {
+// EndsWithSeason reports whether the name ends like "season 2" or "S02E03".
+func (n Name) EndsWithSeason() bool {
 	words := strings.Fields(strings.ToLower(n.Title))
 	if len(words) < 2 {
 		return false
