@@ -192,7 +192,7 @@ func TestAConnectionThatARestoreSwitchedOffIsSwitchedOnFromItsPage(t *testing.T)
 }
 
 func TestTheOverviewHasEachDiskOnceAndSharesFirst(t *testing.T) {
-	s := serve(t, bosuntest.Options{Apps: []string{"sonarr", "radarr"}}).signIn()
+	s := serve(t, bosuntest.Options{Apps: []string{"sonarr", "radarr"}})
 	for _, app := range []*sim.App{s.Sim.Sonarr, s.Sim.Radarr} {
 		app.SetMounts(
 			servarr.Mount{Path: "/", FreeSpace: 100e9, TotalSpace: 200e9},
@@ -201,6 +201,6 @@ func TestTheOverviewHasEachDiskOnceAndSharesFirst(t *testing.T) {
 		)
 	}
 
-	s.get("/api/status").want(200, `"freeBytes":7000000000},`, `"freeBytes":100000000000,`, `"freeBytes":100040000000,`)
+	s.signIn().get("/api/status").want(200, `"freeBytes":7000000000},`, `"freeBytes":100000000000,`, `"freeBytes":100040000000,`)
 	s.get("/").want(200, "<strong>7.0 GB</strong>", "size not known")
 }
