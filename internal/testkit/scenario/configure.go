@@ -161,10 +161,9 @@ func addProvider(t *testing.T, app *API, route, implementation string, settings,
 }
 
 // create adds a record until the test ends.
-func create(t *testing.T, app *API, route string, record object) bosuntest.Value {
+func create(t *testing.T, app *API, route string, record object) {
 	created := app.Send(t, http.MethodPost, route, record)
 	t.Cleanup(func() { app.Send(t, http.MethodDelete, route+"/"+created.Str("id"), nil) })
-	return created
 }
 
 // changeSettings changes a group of settings until the test ends.

@@ -80,7 +80,7 @@ func clientDown(w *world) {
 		w.awaitHealth(w.app, "DownloadClientCheck")
 
 		w.same("grabs", w.grabbed())
-		w.same("causes", w.causes(), "client_unavailable", "not_grabbed")
+		w.same("causes", w.causes(), "client_unavailable")
 		w.equal("downloads_query fails", w.try("downloads_query", args{"view": "list"}).Failed, true)
 		w.equal("health names the client", slices.Contains(w.healthProblems("access"), string(QBittorrent)), true)
 

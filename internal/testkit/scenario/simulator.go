@@ -30,8 +30,10 @@ func OpenSimulator(t *testing.T) Backend {
 	t.Cleanup(stack.Close)
 
 	stack.ClearQueues()
-	stack.Sonarr.Revise("health", withoutSeededWarnings)
-	stack.Radarr.Revise("health", withoutSeededWarnings)
+	for _, app := range []*sim.App{stack.Sonarr, stack.Radarr} {
+		app.Revise("health", withoutSeededWarnings)
+		app.Revise("downloadclient", onlyQBittorrent)
+	}
 
 	apps := simulatedApps(stack)
 	if err := apps[QBittorrent].signIn(); err != nil {
@@ -45,6 +47,10 @@ func withoutSeededWarnings(warnings []object) []object {
 		message := warning["message"].(string)
 		return !strings.Contains(message, "Night Owl") && !strings.Contains(message, "Seedbox")
 	})
+}
+
+func onlyQBittorrent(clients []object) []object {
+	return servarr.Filter(clients, func(client object) bool { return client["implementation"] == "QBittorrent" })
 }
 
 func simulatedApps(stack *sim.Stack) Apps {
