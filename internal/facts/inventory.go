@@ -108,6 +108,7 @@ func (r *Reader) readLibraryFacts(arr *stack.Arr) (*libraryFacts, error) {
 
 	lib := &libraryFacts{arr: arr}
 	var queue []media.Download
+	var unseen map[int]bool
 	var moving []int
 	var disposal media.Disposal
 	complete := allSucceed(
@@ -115,6 +116,7 @@ func (r *Reader) readLibraryFacts(arr *stack.Arr) (*libraryFacts, error) {
 		into(&lib.roots, r.RootFolders, arr),
 		into(&lib.seedRules, r.SeedRules, arr),
 		into(&queue, r.Queue, arr),
+		into(&unseen, r.unseenDownloads, arr),
 		into(&moving, r.Moving, arr),
 		into(&disposal, r.Disposal, arr),
 	)
@@ -131,16 +133,17 @@ func (r *Reader) readLibraryFacts(arr *stack.Arr) (*libraryFacts, error) {
 	for _, title := range snapshot.Find(library.Query{}) {
 		tags, allNamed := r.tagNamesOf(arr, title)
 		lib.titles = append(lib.titles, &reclaim.Title{
-			Title:       title,
-			Instance:    arr.Name,
-			Tags:        tags,
-			Place:       places.of(title),
-			Disposal:    disposal,
-			Downloading: downloading[title.ID],
-			Moving:      slices.Contains(moving, title.ID),
-			Offline:     lib.isOffline(title),
-			ReadOnly:    arr.ReadOnly,
-			Unread:      reclaim.Unread{Record: lib.incomplete || !allNamed, Tags: !allNamed},
+			Title:          title,
+			Instance:       arr.Name,
+			Tags:           tags,
+			Place:          places.of(title),
+			Disposal:       disposal,
+			Downloading:    downloading[title.ID],
+			UnseenDownload: unseen[title.ID],
+			Moving:         slices.Contains(moving, title.ID),
+			Offline:        lib.isOffline(title),
+			ReadOnly:       arr.ReadOnly,
+			Unread:         reclaim.Unread{Record: lib.incomplete || !allNamed, Tags: !allNamed},
 		})
 	}
 	return lib, nil

@@ -90,10 +90,12 @@ func (r *Reader) Present(arr *stack.Arr, title *media.Title) *reclaim.Title {
 	present.Unread.Tags = !allNamed
 
 	queue, queueErr := r.QueueOf(arr, title.ID)
+	unseen, unseenErr := r.unseenDownloads(arr)
 	moving, movingErr := r.Moving(arr)
 	present.Downloading = len(queue) > 0
+	present.UnseenDownload = unseen[title.ID]
 	present.Moving = slices.Contains(moving, title.ID)
-	present.Unread.Record = present.Unread.Tags || queueErr != nil || movingErr != nil
+	present.Unread.Record = present.Unread.Tags || queueErr != nil || unseenErr != nil || movingErr != nil
 	return present
 }
 

@@ -39,7 +39,9 @@ type Title struct {
 	// SharedWith names what else lives in its folder, or holds it.
 	SharedWith  string
 	Downloading bool
-	Moving      bool
+	// UnseenDownload is set for a grab that has not ended, while its app cannot reach a download client.
+	UnseenDownload bool
+	Moving         bool
 	// Offline is set when its root folder is empty or cannot be reached.
 	Offline  bool
 	ReadOnly bool

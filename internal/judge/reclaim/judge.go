@@ -93,6 +93,7 @@ func (v *Verdict) weighRecord(rules Rules) {
 	v.keepIf(len(keepTags) > 0, KeepTag, "tagged "+strings.Join(keepTags, " and "))
 
 	v.keepIf(v.Downloading, Downloading, "it has a download in the queue")
+	v.keepIf(v.UnseenDownload && !v.Downloading, Downloading, "it may have a download in a client that its app cannot reach")
 	v.keepIf(v.Moving, Moving, "its files are being moved")
 	v.keepIf(v.Offline, Offline, "its root folder is empty or cannot be reached")
 	v.keepIf(v.Detail != nil && v.Detail.Absent, Offline, "its folder is empty or cannot be reached")

@@ -139,3 +139,14 @@ func TestTheGuardKeepsATitleWhoseTagHasLostItsName(t *testing.T) {
 	says(t, result.Text, "kept after all: it has a tag whose name could not be read")
 	lost("Ebb+Flow")
 }
+
+func TestADownloadKeepsItsTitleWhileItsClientIsOutOfReach(t *testing.T) {
+	b := reclaimStart(t, bosuntest.Options{})
+	b.Person = bosuntest.Yes
+	b.Sim.Films().SetClientsDown(true)
+	b.Sim.Shows().SetClientsDown(true)
+
+	wantVerdict(b, "Signal/Noise (2020)", "downloading")
+	wantVerdict(b, sintel, "deleted")
+	says(t, b.Fails(reclaimName, bosuntest.Args{"title": "Signal/Noise", "mode": "apply"}).Text, "a client that its app cannot reach")
+}
