@@ -100,6 +100,16 @@ func (r Request) Open() bool {
 	return r.Status.Label != RequestDeclined && r.Status.Label != RequestCompleted
 }
 
+// Verdict is what a manager does with a request.
+type Verdict string
+
+// The verdicts.
+const (
+	Approve Verdict = "approve"
+	Decline Verdict = "decline"
+	Retry   Verdict = "retry"
+)
+
 // RequestQuery selects requests. Blank fields leave the server's defaults: all, newest first.
 type RequestQuery struct {
 	// Filter is all, approved, available, pending, processing, unavailable, failed, deleted or completed.

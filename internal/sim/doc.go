@@ -100,8 +100,10 @@
 //
 // Collection 1, Open Movie Collection, is 5, 6, 7 and Elephants Dream. Not in the library:
 // Sherlock Jr. (1924, tmdb 992, tt0015324), Sherlock Holmes (1922), The Gold Rush (962),
-// Steamboat Bill, Jr. (25768), A Trip to the Moon (775), Elephants Dream (9761) and Reefer Madness
-// (37833, on the exclusion list).
+// Steamboat Bill, Jr. (25768), A Trip to the Moon (775), Elephants Dream (9761), Reefer Madness
+// (37833, on the exclusion list), Keaton's Our Hospitality (701) and The Navigator (32318), Murnau's
+// Faust (10728) and Sunrise (631), and Lang's Destiny (29267, with no age rating).
+// For what Radarr suggests, see [pvr.Suggestions].
 //
 // # Sonarr's library, by id
 //

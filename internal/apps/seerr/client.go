@@ -29,8 +29,10 @@ type Client struct {
 	instance config.Instance
 	api      *upstream.Client
 	// user is 0 for the key's own.
-	user     int
-	settings *cache.Value[settings]
+	user      int
+	settings  *cache.Value[settings]
+	genres    *cache.Map[[]media.Named]
+	described *cache.Map[media.OutsideTitle]
 }
 
 // New returns a client that acts as the instance's user. It does no I/O.
@@ -45,6 +47,8 @@ func New(instance config.Instance, now func() time.Time) *Client {
 		err = c.get(ctx, "settings/public", &s)
 		return s, err
 	})
+	c.genres = cache.NewMap[[]media.Named](2, genresAge, now)
+	c.described = cache.NewMap[media.OutsideTitle](describedLimit, describedAge, now)
 	c.Link = upstream.NewLink(c.api, now, func(ctx context.Context) (string, error) {
 		// The status route takes any key.
 		if _, err := c.me(ctx); err != nil {
@@ -108,6 +112,9 @@ type settings struct {
 	Series4K        bool `json:"series4kEnabled"`
 	PartialRequests bool `json:"partialRequestsEnabled"`
 	Specials        bool `json:"enableSpecialEpisodes"`
+	// Region is Overseerr's name for DiscoverRegion.
+	DiscoverRegion string `json:"discoverRegion"`
+	Region         string `json:"region"`
 }
 
 // Settings returns what the server allows, as read in the last five minutes.

@@ -6,10 +6,10 @@ import (
 	"bosun/internal/apps/upstream"
 )
 
-// Marked knows a filed request, and the sentence with which Seerr turns anything else down.
+// Marked knows a request, an issue, and the sentence with which Seerr turns anything else down.
 func Marked(reply upstream.Reply) bool {
 	if reply.Succeeded() && reply.Status != http.StatusAccepted {
-		return reply.Has("requestedBy", "media")
+		return reply.Has("requestedBy", "media") || reply.Has("issueType", "media")
 	}
 	return reply.Text("message") != ""
 }

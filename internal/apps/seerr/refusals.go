@@ -13,18 +13,19 @@ import (
 
 // The reasons that this adapter puts in a fault.Error. They are public interface.
 const (
-	AuthFailed         = "auth_failed"
-	CSRFEnabled        = "csrf_enabled"
-	DuplicateRequest   = "duplicate_request"
-	MediaBlocklisted   = "media_blocklisted"
-	MediaNotFound      = "media_not_found"
-	NoSeasonsAvailable = "no_seasons_available"
-	PermissionDenied   = "permission_denied"
-	QuotaExceeded      = "quota_exceeded"
-	RequestNotCreated  = "request_not_created"
-	RequestNotFound    = "request_not_found"
-	SeasonNotFound     = "season_not_found"
-	UnsupportedFilter  = "unsupported_filter"
+	AuthFailed          = "auth_failed"
+	CSRFEnabled         = "csrf_enabled"
+	DuplicateRequest    = "duplicate_request"
+	MediaBlocklisted    = "media_blocklisted"
+	MediaNotFound       = "media_not_found"
+	MetadataUnavailable = "metadata_unavailable"
+	NoSeasonsAvailable  = "no_seasons_available"
+	PermissionDenied    = "permission_denied"
+	QuotaExceeded       = "quota_exceeded"
+	RequestNotCreated   = "request_not_created"
+	RequestNotFound     = "request_not_found"
+	SeasonNotFound      = "season_not_found"
+	UnsupportedFilter   = "unsupported_filter"
 )
 
 // Because returns a failure that carries a reason.
@@ -61,6 +62,11 @@ func (c *Client) refusal(r upstream.Request, status int, body []byte) *fault.Err
 		return forbidden(says)
 	case bytes.HasPrefix(bytes.TrimSpace(body), []byte("<")):
 		return nil // A proxy's page, not Seerr's verdict.
+	case lookupFailed && says("unable to retrieve") && isList(r.Path):
+		return Because(MetadataUnavailable, fault.Unexpected, "%s could not get %s from TMDB.", c.instance.Name, r.Path).
+			Fix("Try again later. If it lasts, check that Seerr can reach TMDB. An id that TMDB lacks looks the same.")
+	case lookupFailed && says("issue not found"), status == http.StatusNotFound && says("media does not exist"):
+		return fault.New(fault.StaleReference, "%s no longer has that issue or title.", c.instance.Name).Fix("Look the title up again.")
 	case lookupFailed && (says("unable to retrieve movie") || says("unable to retrieve series")):
 		return Because(MediaNotFound, fault.InvalidInput, "Seerr found no title at %s.", r.Path).
 			Fix("Search again with seerr_search_media, and check mediaType: movies and shows are numbered apart. A TMDB outage looks the same.")
@@ -68,7 +74,8 @@ func (c *Client) refusal(r upstream.Request, status int, body []byte) *fault.Err
 		return Because(SeasonNotFound, fault.InvalidInput, "Seerr found no season at %s.", r.Path).
 			Fix("List the show's seasons with seerr_get_media. A TMDB outage looks the same.")
 	case status == http.StatusNotFound && says("request not found"):
-		return Because(RequestNotFound, fault.InvalidInput, "Seerr has no request %s.", strings.TrimPrefix(r.Path, "request/")).
+		id, _, _ := strings.Cut(strings.TrimPrefix(r.Path, "request/"), "/")
+		return Because(RequestNotFound, fault.InvalidInput, "Seerr has no request %s.", id).
 			Fix("List requests with seerr_list_requests.")
 	case status == http.StatusBadRequest && r.Path == "request" && r.Method == "":
 		return Because(UnsupportedFilter, fault.Unsupported, "This server is too old for one of the list's options.").
@@ -78,6 +85,17 @@ func (c *Client) refusal(r upstream.Request, status int, body []byte) *fault.Err
 			Fix("Track that request with seerr_request_status; seerr_get_media shows the latest.")
 	}
 	return nil
+}
+
+// isList reports whether a route passes on one of TMDB's lists.
+func isList(path string) bool {
+	first, _, _ := strings.Cut(path, "/")
+
+	switch first {
+	case "discover", "genres", "person", "collection":
+		return true
+	}
+	return strings.HasSuffix(path, "/similar") || strings.HasSuffix(path, "/recommendations")
 }
 
 func forbidden(says func(string) bool) *fault.Error {

@@ -34,7 +34,7 @@ func openToEveryUser(path string) bool {
 	first, _, _ := strings.Cut(path, "/")
 
 	switch first {
-	case "auth", "search", "movie", "tv":
+	case "auth", "search", "movie", "tv", "discover", "genres", "person", "collection":
 		return true
 	}
 	return path == "request"

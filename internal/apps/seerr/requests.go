@@ -144,7 +144,7 @@ func (c *Client) AllRequests(ctx context.Context, filter string) ([]media.Reques
 	return nil, fault.New(fault.Unexpected, "%s's list of requests could not be read to its end.", c.instance.Name).Fix("Try again, or with a narrower filter.")
 }
 
-// File posts a request. It is bosun's only write to Seerr. The Stock that comes back is from before the hand-off.
+// File posts a request. The Stock that comes back is from before the hand-off.
 func (c *Client) File(ctx context.Context, body media.NewRequest) (media.Request, error) {
 	var filed request
 	var status int
@@ -160,4 +160,18 @@ func (c *Client) File(ctx context.Context, body media.NewRequest) (media.Request
 			Fix("The show may lack a TVDB id on TMDB, without which Seerr drops it. Add the id there, or have the show added to Sonarr directly.")
 	}
 	return c.labeller(ctx).request(filed), nil
+}
+
+// Decide approves, declines or retries a request. Seerr does so whatever state the request is in,
+// and answers before it has handed an approved one on.
+func (c *Client) Decide(ctx context.Context, id int, verdict media.Verdict) error {
+	var decided request
+	path := fmt.Sprintf("request/%d/%s", id, verdict)
+	if err := c.do(ctx, upstream.Request{Method: http.MethodPost, Path: path}, &decided); err != nil {
+		return err
+	}
+	if decided.Status == 0 {
+		return c.misshapen(path)
+	}
+	return nil
 }

@@ -192,7 +192,7 @@ func (c *Client) Title(ctx context.Context, kind media.RequestType, tmdbID int) 
 	for _, i := range info.Issues {
 		if i.Status == issueOpen {
 			t.OpenIssues = append(t.OpenIssues, media.RequestIssue{
-				ID: i.ID, Kind: nth(i.Type, "other", "video", "audio", "subtitles"), Season: i.Season, Episode: i.Episode,
+				ID: i.ID, Kind: nth(i.Type, "other", issueKinds...), Season: i.Season, Episode: i.Episode,
 				By: i.CreatedBy.requester(), Created: i.CreatedAt,
 			})
 		}

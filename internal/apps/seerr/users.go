@@ -67,6 +67,7 @@ const (
 	requestTV          = 1 << 19
 	manageIssues       = 1 << 20
 	viewIssues         = 1 << 21
+	createIssues       = 1 << 22
 )
 
 type account struct {
@@ -137,4 +138,10 @@ func (c *Client) Sight(ctx context.Context) (media.RequestSight, error) {
 		return media.RequestSight{}, err
 	}
 	return media.RequestSight{AllRequests: me.can(manageRequests | requestView), AllIssues: me.can(manageIssues | viewIssues)}, nil
+}
+
+// MayDecide reads who the acting user is, and whether they may approve, decline and retry requests.
+func (c *Client) MayDecide(ctx context.Context) (media.Requester, bool, error) {
+	me, err := c.me(ctx)
+	return me.requester(), me.can(manageRequests), err
 }

@@ -27,8 +27,10 @@ type Client struct {
 	instance config.Instance
 	api      *upstream.Client
 	dialect
-	version *cache.Value[string]
-	names   *cache.Value[Names]
+	version     *cache.Value[string]
+	names       *cache.Value[Names]
+	described   *cache.Map[media.OutsideTitle]
+	suggestions *cache.Value[[]media.FilmSuggestion]
 }
 
 // dialect is the words in which Sonarr and Radarr differ.
@@ -53,6 +55,8 @@ func New(instance config.Instance, now func() time.Time) *Client {
 	})
 	c.version = cache.NewValue(now, c.readVersion)
 	c.names = cache.NewValue(now, c.readNames)
+	c.suggestions = cache.NewValue(now, c.readSuggestions)
+	c.described = cache.NewMap[media.OutsideTitle](describedLimit, describedAge, now)
 	switch instance.App.Name {
 	case Sonarr:
 		c.dialect = dialect{

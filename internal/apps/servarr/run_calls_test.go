@@ -63,7 +63,35 @@ func (run *recordedRun) readLibrary(ctx context.Context, x *exchange) ([]reading
 		titles, err := c.Lookup(ctx, x.query.Get("term"))
 		return readAll(titles, readTitle), err
 
+	case "GET importlist/series":
+		films, err := c.readSuggestions(ctx)
+		return readAll(films, func(film media.FilmSuggestion) reading {
+			return reading{
+				"tmdbId": film.IDs.TMDB, "title": film.Name, "year": film.Year, "runtime": film.Runtime, "inCinemas": film.Released,
+				"certification": film.AgeRatings[0].Label, "genres.0": film.Genres[0], "collection.tmdbId": film.Collection.ID,
+				"isExisting": film.Standing == media.StandingWanted, "isTrending": film.Trending, "isPopular": film.Popular, "isRecommendation": film.Recommended,
+			}
+		}), err
+
+	case "GET credit":
+		directors, cast, err := c.Credits(ctx, x.titleID())
+		return slices.Concat(
+			readAll(cast, func(name string) reading { return reading{"personName": name, "type": "cast"} }),
+			readAll(directors, func(name string) reading { return reading{"personName": name, "job": "Director"} }),
+		), err
+
 	case "GET collection":
+		if x.query.Has("tmdbId") {
+			found, err := c.CollectionFilms(ctx, x.number("tmdbId"))
+			return readAll(found, func(collection media.OutsideCollection) reading {
+				last := collection.Titles[2]
+				return reading{
+					"title": collection.Name, "movies.#": len(collection.Titles), "movies.0.isExisting": collection.Titles[0].Standing == media.StandingWanted,
+					"movies.2.tmdbId": last.IDs.TMDB, "movies.2.year": last.Year, "movies.2.isExisting": last.Standing == media.StandingWanted,
+				}
+			}), err
+		}
+
 		collections, err := c.Collections(ctx)
 		return readAll(collections, func(t *media.Title) reading {
 			return reading{"id": t.ID, "title": t.Name, "tmdbId": t.TMDB, "monitored": t.Monitored, "movies.#": t.Movie.MovieCount}

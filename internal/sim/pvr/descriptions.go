@@ -57,6 +57,11 @@ var filmCredits = map[int]credits{
 	962:    {"G", "Charlie Chaplin", "Charlie Chaplin,Georgia Hale,Mack Swain"},
 	25768:  {"G", "Charles Reisner,Buster Keaton", "Buster Keaton,Ernest Torrence,Marion Byron"},
 	775:    {"G", "Georges Méliès", "Georges Méliès,Bleuette Bernon"},
+	701:    {"G", "Buster Keaton,John G. Blystone", "Buster Keaton,Natalie Talmadge,Joe Roberts"},
+	32318:  {"G", "Buster Keaton,Donald Crisp", "Buster Keaton,Kathryn McGuire"},
+	10728:  {"PG-13", "F. W. Murnau", "Gösta Ekman,Emil Jannings,Camilla Horn"},
+	631:    {"PG", "F. W. Murnau", "George O'Brien,Janet Gaynor,Margaret Livingston"},
+	29267:  {"", "Fritz Lang", "Lil Dagover,Walter Janssen,Bernhard Goetzke"},
 }
 
 // seriesRatings is by TVDB id.

@@ -29,6 +29,11 @@ type DeskTitle struct {
 	// LibraryID is 0 for a title that is not in the library.
 	LibraryID int
 	DeskHolding
+
+	About Description
+	// CollectionTMDB is 0 for a film that is in no collection.
+	CollectionTMDB int
+	CollectionName string
 }
 
 // DeskSeason is one season of a DeskTitle.
@@ -75,6 +80,11 @@ func (d Desk) describe(m *metadata) DeskTitle {
 		TMDB: m.externalID, IMDb: m.imdbID, Name: m.name, Overview: cmp.Or(m.overview, inventedOverview(m.externalID)),
 		Released: m.inCinemas, Runtime: m.runtime, Ended: m.ended, LibraryID: t.id, DeskHolding: deskHolding(t.monitored, t.items),
 	}
+	out.About = d.app.description(m)
+	if c := m.collection; c != nil {
+		out.CollectionTMDB = c.tmdbID
+		out.CollectionName = c.name
+	}
 	if !d.app.tv {
 		return out
 	}
@@ -101,6 +111,12 @@ func (d Desk) Title(tmdbID int) (found DeskTitle, ok bool) {
 // Search returns the titles that match words, an imdb: id or, for series, a tvdb: id.
 func (d Desk) Search(term string) (found []DeskTitle) {
 	d.app.Locked(func() { found = servarr.Map(d.app.lookUp(term), d.describe) })
+	return found
+}
+
+// Notable returns every title but the generated ones, by id.
+func (d Desk) Notable() (found []DeskTitle) {
+	d.app.Locked(func() { found = servarr.Map(d.app.notable(), d.describe) })
 	return found
 }
 

@@ -65,6 +65,8 @@ type App struct {
 	// published holds, by TVDB or TMDb id, the releases of the titles that have no invented ones.
 	published map[int][]Published
 	onSearch  func()
+	// suggestions, if set, replaces the films that the metadata service suggests.
+	suggestions *Suggestions
 
 	last struct{ title, item, file, event, blocked, download int }
 }
@@ -197,6 +199,7 @@ func NewSonarr(config servarr.Config, generated int) *App {
 func NewRadarr(config servarr.Config, generated int) *App {
 	a := newApp(false, config, servarr.Identity{Name: "Radarr", Version: "6.3.0.10514", Key: host.RadarrKey, Workers: 2})
 	a.routeCollections()
+	a.routeDiscovery()
 	a.seedMovies()
 	a.generate(generated, a.generateMovie)
 	return a

@@ -123,7 +123,8 @@ var sonarrDifferences = slices.Concat(
 )
 
 var radarrDifferences = slices.Concat(
-	anyValue(fromMetadata, "studio"),
+	anyValue(fromMetadata, "studio", "personName"),
+	[]replay.Difference{{In: []int{225}, Field: "message", ValueOnly: true, Reason: "It quotes what the stand-in had sent."}},
 	unread("data.imdbId", "data.tmdbId", "data.indexerId", "/api/v3/history movie.movieFile", "/api/v3/blocklist movie.movieFile"),
 	startedAtOnce(87, 216, 219),
 	[]replay.Difference{

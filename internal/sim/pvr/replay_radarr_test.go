@@ -277,7 +277,21 @@ func (s *scene) radarrReplacements() {
 	a.profiles[profileUltra-1].upgrades = true
 	s.finishCommand(219)
 	s.arrive(s.downloadFor(s.film(northernStatic)))
+	s.story.PlayTo(222)
+
+	a.EditDescription("Lantern Road", func(about *Description) {
+		about.Directors = []string{"its director"}
+		about.Cast = []string{"its actor"}
+	})
+	a.Suggest(Suggestions{
+		Recommended: []int{northernStaticRemake, dejaBlue},
+		Trending:    []int{northernStaticRemake, midnightAlmanac},
+		Popular:     []int{northernStaticRemake, lanternRoad, lanternRoadReturn},
+	})
+	s.story.PlayTo(224)
+	a.SetMetadataDown(true)
 	s.story.PlayTo(225)
+	a.SetMetadataDown(false)
 }
 
 func (s *scene) radarrFolders() {

@@ -97,6 +97,7 @@ func (s *scene) install(clock string) {
 		a.routeEpisodes()
 	} else {
 		a.routeCollections()
+		a.routeDiscovery()
 	}
 
 	a.roots = nil

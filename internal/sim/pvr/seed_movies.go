@@ -135,6 +135,11 @@ func (a *App) seedMovieCatalogue() *metadata {
 		oldFilm(25768, "tt0019421", "Steamboat Bill, Jr.", 1928, 70, "Comedy,Romance").about("A riverboat captain's son proves himself in a cyclone."),
 		oldFilm(775, "tt0000417", "A Trip to the Moon", 1902, 15, "Adventure,Science Fiction", "Le Voyage dans la Lune").
 			in("French").about("Astronomers are fired at the Moon from a cannon."),
+		oldFilm(701, "tt0014341", "Our Hospitality", 1923, 74, "Comedy,Romance").about("A man inherits a feud, and is safe only as his enemies' guest."),
+		oldFilm(32318, "tt0015163", "The Navigator", 1924, 59, "Comedy,Romance").about("Two rich people drift out to sea on an empty liner."),
+		oldFilm(10728, "tt0016847", "Faust", 1926, 106, "Fantasy,Drama,Horror").in("German").about("An old scholar bargains with the devil to end a plague."),
+		oldFilm(631, "tt0018455", "Sunrise", 1927, 94, "Drama,Romance").about("A farmer who meant to drown his wife falls in love with her again."),
+		oldFilm(29267, "tt0012494", "Destiny", 1921, 98, "Fantasy,Drama").in("German").about("Death gives a woman three chances to win back her lover."),
 	} {
 		a.catalogue[m.externalID] = m
 	}

@@ -63,7 +63,9 @@ func names(list string) func() []string { return func() []string { return string
 
 func (a *App) route() *http.ServeMux {
 	mux, none, language := http.NewServeMux(), names(""), names("language")
-	for _, r := range []route{
+	for _, r := range append(a.discoveryRoutes(), []route{
+		{"POST /issue", a.createIssue, none, false},
+		{"GET /issue/{issueId}", a.getIssue, none, false},
 		{"GET /status", a.status, none, true},
 		{"GET /settings/public", a.publicSettings, none, true},
 		{"GET /settings/radarr", forAdmin(func() reply { return a.serverSettings(false) }), none, false},
@@ -87,7 +89,7 @@ func (a *App) route() *http.ServeMux {
 		{"GET /request/{request}", a.getRequest, none, false},
 		{"DELETE /request/{request}", a.deleteRequest, none, false},
 		{"POST /request/{request}/{verdict}", a.judgeRequest, none, false},
-	} {
+	}...) {
 		mux.HandleFunc(strings.Replace(r.pattern, " ", " "+a.Base+"/api/v1", 1), func(w http.ResponseWriter, request *http.Request) {
 			body, _ := io.ReadAll(request.Body) // The host has read it already.
 			var answer reply

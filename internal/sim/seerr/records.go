@@ -130,6 +130,11 @@ func (a *App) requestsFor(title Title) []*Request {
 	return slices.DeleteFunc(slices.Clone(a.requests), func(r *Request) bool { return r.Title != title })
 }
 
+// Track makes a title's record now, and not when it is first seen.
+func (a *App) Track(title Title) {
+	a.locked(func() { a.track(title) })
+}
+
 // Pin gives a title a status that scans leave alone.
 func (a *App) Pin(title Title, status Status) {
 	a.locked(func() {
@@ -160,31 +165,4 @@ func (a *App) DropTVDB(tmdbID int) {
 // DropSeason makes TMDB lack a season that TheTVDB has.
 func (a *App) DropSeason(tmdbID, season int) {
 	a.locked(func() { a.unlisted[tmdbID] = append(a.unlisted[tmdbID], season) })
-}
-
-// The types of issue.
-const (
-	VideoIssue = iota + 1
-	AudioIssue
-	SubtitleIssue
-	OtherIssue
-)
-
-// Issue is a user's report about a title. By defaults to the owner.
-type Issue struct {
-	Type, By, Season, Episode int
-	Resolved                  bool
-
-	id      int
-	created time.Time
-}
-
-// Report adds an issue to a title.
-func (a *App) Report(title Title, issue Issue) {
-	a.locked(func() {
-		a.last.issue++
-		issue.id, issue.created, issue.By = a.last.issue, a.Now(), cmp.Or(issue.By, 1)
-		m := a.track(title)
-		m.issues = append(m.issues, issue)
-	})
 }

@@ -137,6 +137,6 @@ func (a *App) renderIssue(i Issue, m *record) object {
 	return object{
 		"id": i.id, "issueType": i.Type, "status": rest.If(i.Resolved, 2, 1), "problemSeason": i.Season, "problemEpisode": i.Episode,
 		"createdAt": created, "updatedAt": created, "createdBy": by, "media": a.renderRecord(m), "modifiedBy": nil,
-		"comments": []object{{"id": i.id, "message": "Write to me at " + Email(i.By), "user": by, "createdAt": created, "updatedAt": created}},
+		"comments": []object{{"id": i.id, "message": cmp.Or(i.Message, "Write to me at "+Email(i.By)), "user": by, "createdAt": created, "updatedAt": created}},
 	}
 }

@@ -32,7 +32,9 @@ var inEveryStory = []replay.Difference{
 	{Field: "mediaInfo.id", ValueOnly: true, Reason: ownRowID},
 	{Field: "seasons.id", ValueOnly: true, Reason: ownRowID},
 	{Field: "externalServiceId", ValueOnly: true, Reason: ownService},
-	{Field: "voteAverage", ValueOnly: true, Reason: fromTMDB},
+	{Field: "popularity", ValueOnly: true, Reason: fromTMDB},
+	{Field: "credits", Reason: fromTMDB},
+	{Field: "knownFor", Reason: fromTMDB},
 }
 
 // run is one recorded run and the simulator that it is played against.
@@ -58,6 +60,7 @@ func startRun(t *testing.T, folder string, differences []replay.Difference) *run
 		Prepare: func(number int, request *http.Request) {
 			now = now.Add(time.Second)
 			current = recordings[slices.IndexFunc(recordings, func(r replay.Recording) bool { return r.Number == number })]
+			passOn(app, current)
 
 			// Seerr refuses some ways of encoding a query, so it is sent as it was.
 			_, request.URL.RawQuery, _ = strings.Cut(current.Path, "?")
@@ -205,19 +208,32 @@ func TestReplayOfUsersWithFewerPermissions(t *testing.T) {
 		s.Sonarr[0].Root = "/data/tv"
 	})
 
+	// The issues name these two by the ids of their records, which are the first.
+	r.app.Track(seerr.Movie(3001))
+	r.app.Track(seerr.Show(4001))
+
 	r.app.Put(seerr.Request{Title: seerr.Movie(3004), By: robin})
 	r.app.Put(seerr.Request{Title: seerr.Movie(3003), By: robin})
 	r.app.Put(seerr.Request{Title: seerr.Movie(3006), Status: seerr.Failed})
 	r.app.Put(seerr.Request{Title: seerr.Movie(3005), By: sasha})
 
+	r.app.SetRatings(seerr.Movie(3001), map[string][]string{"GB": {"12A"}, "US": {"", "PG", "PG"}})
+	r.app.SetRatings(seerr.Show(4001), map[string][]string{"GB": {"15"}, "US": {"TV-14"}})
+	r.app.Put(seerr.Request{Title: seerr.Show(4002), Seasons: []int{1}, By: sasha})
+	r.app.Blocklist(seerr.Movie(3002))
+	r.app.Blocklist(seerr.Show(4004))
+
+	r.PlayTo(252)
+	r.app.Configure(func(s *seerr.Settings) { s.MetadataDown = true })
+	r.PlayTo(253)
+	r.app.Configure(func(s *seerr.Settings) { s.MetadataDown = false })
+
 	r.PlayTo(265)
 	r.app.Watchlist(robin, seerr.Movie(3007))
 	r.app.WatchlistUntitled(robin, seerr.Show(4001))
 
-	r.PlayTo(272)
-	r.app.Report(seerr.Movie(3001), seerr.Issue{Type: seerr.AudioIssue, By: robin, Resolved: true})
-	r.app.Report(seerr.Show(4001), seerr.Issue{Type: seerr.SubtitleIssue, Season: 1, Episode: 2})
-	r.app.Report(seerr.Movie(3001), seerr.Issue{Type: seerr.AudioIssue, By: robin})
+	r.PlayTo(290)
+	r.app.Resolve(1)
 
 	r.PlayTo(319)
 	r.app.Approve(r.app.Put(seerr.Request{Title: seerr.Show(4001), Seasons: []int{2}}))

@@ -79,7 +79,9 @@ type Settings struct {
 	Flavour                         Flavour
 	PartialRequests, Specials, CSRF bool
 	// MetadataDown is a TMDB outage.
-	MetadataDown   bool
+	MetadataDown bool
+	// Region is the country that titles are discovered for, such as GB.
+	Region         string
 	Radarr, Sonarr []Server
 	Jellyfin       Address
 }
@@ -117,6 +119,7 @@ func Show(tmdbID int) Title { return Title{true, tmdbID} }
 type Library interface {
 	Title(tmdbID int) (pvr.DeskTitle, bool)
 	Search(term string) []pvr.DeskTitle
+	Notable() []pvr.DeskTitle
 	Episodes(tmdbID, season int) []pvr.DeskEpisode
 	Choices() (profiles map[int]string, roots []string)
 	Accept(tmdbID, profileID int, root string, seasons []int) bool
@@ -155,6 +158,7 @@ type App struct {
 	// unlisted has the seasons that TMDB lacks, by the show's id.
 	unlisted   map[int][]int
 	others     []Other
+	tmdb       overrides
 	handedOn   int
 	watchlists watchlists
 	last       struct{ request, record, issue int }
@@ -164,6 +168,7 @@ type App struct {
 func New(config host.Config, movies, shows Library) *App {
 	a := &App{movies: movies, shows: shows, users: seedUsers(), records: map[Title]*record{}, noTVDB: map[int]bool{}}
 	a.unlisted = map[int][]int{}
+	a.tmdb = newOverrides()
 	a.watchlists = newWatchlists()
 	a.settings = Settings{
 		PartialRequests: true,

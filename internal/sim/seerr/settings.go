@@ -26,12 +26,12 @@ func (a *App) publicSettings(*call) reply {
 		"vapidPublic": host.SecretWebhook, "enablePushRegistration": false, "emailEnabled": false,
 	}
 	if s.Flavour == Overseerr {
-		out["region"] = ""
+		out["region"] = s.Region
 		return ok(out)
 	}
 	maps.Copy(out, object{
 		"mediaServerType": 2, "enableSpecialEpisodes": s.Specials, "jellyfinExternalHost": privateAddress, "jellyfinForgotPasswordUrl": privateAddress + "/forgot",
-		"discoverRegion": "", "streamingRegion": "US", "userEmailRequired": false,
+		"discoverRegion": s.Region, "streamingRegion": "US", "userEmailRequired": false,
 	})
 	if s.Flavour == Seerr {
 		maps.Copy(out, object{"hideBlocklisted": false, "mediaServerLogin": true, "youtubeUrl": ""})

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"bosun/internal/sim/pvr"
+	"bosun/internal/sim/seerr"
 	"bosun/internal/testkit/replay"
 )
 
@@ -52,6 +53,9 @@ func (s *shelf) Search(term string) (found []pvr.DeskTitle) {
 	return found
 }
 
+// Notable is empty: the recordings say what TMDB's stand-in listed.
+func (*shelf) Notable() []pvr.DeskTitle { return nil }
+
 func (s *shelf) Episodes(id, season int) []pvr.DeskEpisode {
 	return s.episodes[[2]int{id, season}]
 }
@@ -75,10 +79,16 @@ type metadata struct {
 	MediaType, Title, Name, Overview, Status        string
 	ReleaseDate, FirstAirDate, AirDate              string
 	ExternalIDs                                     struct{ TVDBID int }
-	Results, Seasons, Episodes                      []metadata
+	Character, Department, Job                      string
+	VoteAverage                                     float64
+	GenreIDs                                        []int
+	Genres                                          []metadata
+	EpisodeRunTime                                  []int
+	Collection                                      *metadata
+	Results, Seasons, Episodes, Cast, Crew, Parts   []metadata
 }
 
-var metadataRoute = regexp.MustCompile(`^/api/v1/(search\?|movie/\d+$|tv/\d+$|tv/\d+/season/)`)
+var metadataRoute = regexp.MustCompile(`^/api/v1/(search\?|movie/|tv/|discover/|collection/|person/\d+/)`)
 
 // shelvesOf gives the stand-ins what TMDB's had said, and nothing of what Seerr made of it.
 func shelvesOf(recordings []replay.Recording) (movies, shows *shelf) {
@@ -95,7 +105,7 @@ func shelvesOf(recordings []replay.Recording) (movies, shows *shelf) {
 			key := [2]int{episode.ShowID, episode.SeasonNumber}
 			shows.episodes[key] = append(shows.episodes[key], pvr.DeskEpisode{Name: episode.Name, Airs: dayOf(episode.AirDate)})
 		}
-		for _, row := range append(answer.Results, answer) {
+		for _, row := range slices.Concat(answer.Results, answer.Cast, answer.Crew, answer.Parts, []metadata{answer}) {
 			switch {
 			case row.MediaType == "movie" || row.MediaType == "" && row.Title != "":
 				row.describe(movies.stock(row.ID))
@@ -115,6 +125,23 @@ func (m metadata) describe(title *pvr.DeskTitle) {
 	title.TVDB = cmp.Or(m.ExternalIDs.TVDBID, title.TVDB)
 	title.Ended = title.Ended || m.Status == "Ended"
 
+	if len(m.EpisodeRunTime) > 0 {
+		title.Runtime = m.EpisodeRunTime[0]
+	}
+	if m.Collection != nil {
+		title.CollectionTMDB = m.Collection.ID
+		title.CollectionName = m.Collection.Name
+	}
+
+	title.About.Rating = m.VoteAverage
+	title.About.Genres = nil
+	for _, genre := range m.Genres {
+		m.GenreIDs = append(m.GenreIDs, genre.ID)
+	}
+	for _, id := range m.GenreIDs {
+		title.About.Genres = append(title.About.Genres, genreNames[id])
+	}
+
 	if title.Seasons == nil {
 		for _, season := range m.Seasons {
 			title.Seasons = append(title.Seasons, pvr.DeskSeason{Number: season.SeasonNumber, Episodes: season.EpisodeCount, Premiere: dayOf(season.AirDate)})
@@ -125,4 +152,39 @@ func (m metadata) describe(title *pvr.DeskTitle) {
 func dayOf(date string) time.Time {
 	day, _ := time.Parse(time.DateOnly, date) // TMDB has no date for some.
 	return day
+}
+
+var genreNames = map[int]string{
+	12: "Adventure", 16: "Animation", 18: "Drama", 27: "Horror", 28: "Action", 35: "Comedy", 53: "Thriller", 878: "Science Fiction",
+	9648: "Mystery", 10751: "Family", 10759: "Action", 10762: "Kids", 10765: "Fantasy", 10767: "Talk",
+}
+
+func (m metadata) title() seerr.Title { return seerr.Title{TV: m.MediaType == "tv", TMDB: m.ID} }
+
+var listRoute = regexp.MustCompile(`^discover/|/similar$|/recommendations$`)
+
+// passOn has TMDB say what its stand-in did in a recording: which titles are in a list, and whose work they are.
+func passOn(app *seerr.App, recording replay.Recording) {
+	var answer metadata
+	if recording.Status != http.StatusOK || json.Unmarshal(recording.Body, &answer) != nil {
+		return
+	}
+
+	if route, _, _ := strings.Cut(strings.TrimPrefix(recording.Path, "/api/v1/"), "?"); listRoute.MatchString(route) {
+		var titles []seerr.Title
+		for _, row := range answer.Results {
+			if row.MediaType != "person" {
+				titles = append(titles, row.title())
+			}
+		}
+		app.SetList(route, titles...)
+	}
+
+	other := seerr.Other{ID: answer.ID, Name: answer.Name, IsCollection: answer.Parts != nil}
+	for _, row := range slices.Concat(answer.Cast, answer.Crew, answer.Parts) {
+		other.Credits = append(other.Credits, seerr.Credit{Title: row.title(), Character: row.Character, Department: row.Department, Job: row.Job})
+	}
+	if other.Credits != nil {
+		app.Know(other)
+	}
 }

@@ -23,19 +23,17 @@ func (a *App) search(c *call) reply {
 	var rows []object
 	for _, tv := range []bool{false, true} {
 		for _, t := range a.find(tv, c.query.Get("query")) {
-			row := summarize(tv, t)
-			row["mediaType"], row["genreIds"] = rest.If(tv, "tv", "movie"), []int{18}
-			if m := a.tracked(Title{tv, t.TMDB}); m != nil {
-				info := a.renderRecord(m)
-				info["watchlists"], row["mediaInfo"] = []object{}, info
-			}
-			rows = append(rows, row)
+			rows = append(rows, a.renderListed(tv, t))
 		}
 	}
 
 	// TMDB ranks people and collections among the titles.
 	rows = slices.Insert(rows, min(1, len(rows)), a.findOthers(c.query.Get("query"))...)
 
+	return pageOf(c, rows)
+}
+
+func pageOf(c *call, rows []object) reply {
 	page := c.count("page", 1)
 	return ok(object{
 		"page": page, "totalPages": max(1, (len(rows)+searchPageSize-1)/searchPageSize), "totalResults": len(rows),
@@ -58,7 +56,7 @@ func (a *App) find(tv bool, query string) []pvr.DeskTitle {
 
 func summarize(tv bool, t pvr.DeskTitle) object {
 	out := object{
-		"id": t.TMDB, "overview": t.Overview, "originalLanguage": "en", "popularity": 12.5, "voteAverage": float64(55+t.TMDB%35) / 10, "voteCount": 100 + t.TMDB%900,
+		"id": t.TMDB, "overview": t.Overview, "originalLanguage": "en", "popularity": 12.5, "voteAverage": t.About.Rating, "voteCount": 100 + t.TMDB%900,
 		"backdropPath": nil, "posterPath": fmt.Sprintf("/%d.jpg", t.TMDB),
 	}
 	maps.Copy(out, rest.If(tv,
@@ -71,8 +69,8 @@ func summarize(tv bool, t pvr.DeskTitle) object {
 func (a *App) detail(title Title, t pvr.DeskTitle, lists string) object {
 	out := summarize(title.TV, t)
 	maps.Copy(out, object{
-		"genres": []object{{"id": 18, "name": "Drama"}}, "homepage": "", "tagline": "", "onUserWatchlist": false,
-		"credits": object{"cast": []object{}, "crew": []object{}},
+		"genres": rest.Render(genresOf(title.TV, t), nil, genre.render), "homepage": "", "tagline": "", "onUserWatchlist": false,
+		"credits": renderCredits(t),
 	})
 	rest.Fill(out, []object{}, "relatedVideos productionCompanies productionCountries spokenLanguages keywords watchProviders "+lists)
 	if m := a.tracked(title); m != nil {
@@ -102,8 +100,11 @@ func (a *App) getMovie(c *call) reply {
 	out := a.detail(title, t, "")
 	maps.Copy(out, object{
 		"runtime": t.Runtime, "status": status, "budget": 0, "revenue": 0,
-		"imdbId": rest.OrNull(t.IMDb), "externalIds": object{"imdbId": rest.OrNull(t.IMDb)}, "releases": object{"results": []object{}},
+		"imdbId": rest.OrNull(t.IMDb), "externalIds": object{"imdbId": rest.OrNull(t.IMDb)}, "releases": a.renderRatings(title, t),
 	})
+	if t.CollectionTMDB != 0 {
+		out["collection"] = object{"id": t.CollectionTMDB, "name": t.CollectionName, "posterPath": nil, "backdropPath": nil}
+	}
 	return ok(out)
 }
 
@@ -130,7 +131,7 @@ func (a *App) getShow(c *call) reply {
 	maps.Copy(out, object{
 		"seasons": rest.Render(t.Seasons, nil, func(s pvr.DeskSeason) object { return renderSeason(t.TMDB, s) }), "numberOfSeasons": seasons, "numberOfEpisodes": episodes,
 		"status": rest.If(t.Ended, "Ended", "Returning Series"), "inProduction": !t.Ended, "type": "Scripted", "episodeRunTime": []int{t.Runtime},
-		"lastAirDate": date(t.Released), "languages": []string{"en"}, "contentRatings": object{"results": []object{}}, "externalIds": object{"tvdbId": rest.OrNull(t.TVDB)},
+		"lastAirDate": date(t.Released), "languages": []string{"en"}, "contentRatings": a.renderRatings(title, t), "externalIds": object{"tvdbId": rest.OrNull(t.TVDB)},
 	})
 	return ok(out)
 }

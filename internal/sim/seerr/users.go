@@ -10,7 +10,7 @@ import (
 // Permission is a set of rights.
 type Permission int
 
-// The rights. Like Seerr's API, the simulator takes no notice of those for advanced requests and issues on the routes that it has.
+// The rights. Like Seerr's API, the simulator takes no notice of the one for advanced requests.
 const (
 	Admin              Permission = 2
 	ManageUsers        Permission = 8
@@ -65,7 +65,7 @@ const (
 func seedUsers() map[int]*User {
 	return map[int]*User{
 		1: {ID: 1, ServerName: "owner", PlexID: ownerOnPlex, JellyfinID: ownerOnJellyfin, Permissions: Admin},
-		2: {ID: 2, Username: "guest", PlexID: guestOnPlex, JellyfinID: guestOnJellyfin, Permissions: MayRequest, MovieQuota: 2, SeasonQuota: 2},
+		2: {ID: 2, Username: "guest", PlexID: guestOnPlex, JellyfinID: guestOnJellyfin, Permissions: MayRequest | CreateIssues, MovieQuota: 2, SeasonQuota: 2},
 		3: {ID: 3, Permissions: MayRequest},
 		4: {ID: 4, Username: "viewer"},
 		5: {ID: 5, ServerName: Email(5), JellyfinID: host.SecretGUID, Permissions: MayRequest},

@@ -5,18 +5,10 @@ var uncalledSeerr = []string{
 	"GET /api/v1/settings/about",
 
 	"GET /api/v1/certifications/*",
-	"GET /api/v1/collection/*",
-	"GET /api/v1/discover/*",
 	"GET /api/v1/discover/movies/upcoming",
-	"GET /api/v1/genres/*",
 	"GET /api/v1/keyword/*",
-	"GET /api/v1/movie/*/recommendations",
-	"GET /api/v1/movie/*/similar",
 	"GET /api/v1/person/*",
-	"GET /api/v1/person/*/combined_credits",
 	"GET /api/v1/search/keyword",
-	"GET /api/v1/tv/*/recommendations",
-	"GET /api/v1/tv/*/similar",
 	"GET /api/v1/watchproviders/*",
 
 	"GET /api/v1/blocklist",
@@ -24,8 +16,7 @@ var uncalledSeerr = []string{
 	"POST /api/v1/blocklist",
 
 	"GET /api/v1/issue",
-	"GET /api/v1/issue/*",
-	"POST /api/v1/issue",
+	"GET /api/v1/issue/count",
 	"POST /api/v1/issue/*/*",
 
 	"DELETE /api/v1/request/*",

@@ -22,10 +22,8 @@ var uncalledPVR = []string{
 
 	"GET /api/v3/config/indexer",
 	"GET /api/v3/config/naming",
-	"GET /api/v3/credit",
 	"GET /api/v3/filesystem/mediafiles",
 	"GET /api/v3/filesystem/type",
-	"GET /api/v3/importlist/movie",
 	"GET /api/v3/log",
 	"GET /api/v3/parse",
 	"GET /api/v3/system/task",
