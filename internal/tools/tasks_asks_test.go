@@ -114,8 +114,6 @@ var tasks = []task{
 		s.want([]int{s.files("Club - S01"), s.files("Club - S02")}, "[0 4]")
 	}},
 	{"Add these eight films", write, func(s *session) {
-		s.Sim.OfferMovie(77001, "The Navigator", 1924)
-		s.Sim.OfferMovie(77002, "Sunrise", 1927)
 		films := []string{"Sherlock Jr.", "Sherlock Holmes", "The Gold Rush", "Steamboat Bill", "A Trip to the Moon", "Elephants Dream", "The Navigator", "Sunrise"}
 		named := slices.Clone(films)
 		named[3], named[7] = "steamboat bill jr", "Sunrise (1927)"
