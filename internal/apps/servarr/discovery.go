@@ -3,6 +3,7 @@ package servarr
 import (
 	"cmp"
 	"context"
+	"net/http"
 	"net/url"
 	"slices"
 	"strconv"
@@ -73,6 +74,11 @@ func (c *Client) readSuggestions(ctx context.Context) ([]media.FilmSuggestion, e
 	all, err := list(ctx, c, get("importlist/movie", query), func(row *outsideJSON) media.FilmSuggestion {
 		return media.FilmSuggestion{OutsideTitle: row.outside(), Trending: row.IsTrending, Popular: row.IsPopular, Recommended: row.IsRecommendation}
 	})
+	if fault.HasStatus(err, http.StatusInternalServerError) {
+		// Radarr's own words for this are its JSON library's.
+		return nil, fault.New(fault.Unexpected, "%s could not get its lists of films from its metadata service.", c.instance.Name).
+			Fix("Try again later. If it lasts, see Radarr's own log.")
+	}
 
 	// The films of the owner's import lists are always mixed in.
 	return lists.Where(all, func(film media.FilmSuggestion) bool { return film.Trending || film.Popular || film.Recommended }), err

@@ -257,8 +257,8 @@ func checkFailure(t *testing.T, x exchange, status int, err error) {
 		}
 	}
 
-	// A record that is gone and a wrong key are put in bosun's own words.
-	if want == fault.StaleReference || want == fault.Authentication {
+	// A record that is gone, a wrong key and an unreadable metadata service are put in bosun's own words.
+	if want == fault.StaleReference || want == fault.Authentication || strings.Contains(failure.Message, "lists of films") {
 		return
 	}
 	for _, row := range x.rows {

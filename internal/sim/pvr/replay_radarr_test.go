@@ -79,7 +79,7 @@ func (s *scene) publishFilms() {
 	publish(fieldOfAntennas, "A Field of Antennas", "2023-04-07")
 	publish(ninthFerry, "The Ninth Ferry", "2018-05-04")
 	publish(marbleHours, "Marble Hours", "2017-02-03")
-	publish(dejaBlue, "Déjà Blue", "2016-09-02")
+	publish(dejaBlue, "Déjà Blue", "2016-04-01")
 	publish(tinHorizon, "Tin Horizon", "2014-03-07")
 	publish(orbitOfMoths, "Orbit of Moths", "2010-05-07")
 	publish(velvetEngine, "Velvet Engine", "2011-05-06")

@@ -28,12 +28,9 @@ var inEveryStory = []replay.Difference{
 	{Field: "createdAt", ValueOnly: true, Reason: ownClock},
 	{Field: "updatedAt", ValueOnly: true, Reason: ownClock},
 	{Field: "lastSeasonChange", ValueOnly: true, Reason: ownClock},
-	{Field: "media.id", ValueOnly: true, Reason: ownRowID},
-	{Field: "mediaInfo.id", ValueOnly: true, Reason: ownRowID},
 	{Field: "seasons.id", ValueOnly: true, Reason: ownRowID},
 	{Field: "externalServiceId", ValueOnly: true, Reason: ownService},
 	{Field: "popularity", ValueOnly: true, Reason: fromTMDB},
-	{Field: "credits", Reason: fromTMDB},
 	{Field: "knownFor", Reason: fromTMDB},
 }
 
@@ -120,6 +117,8 @@ func TestReplayOfSearchesAndRequests(t *testing.T) {
 		{In: []int{57, 58}, Field: "episodes.id", ValueOnly: true, Reason: fromTMDB},
 		{In: []int{57, 58}, Field: "episodes.overview", ValueOnly: true, Reason: fromTMDB},
 		{In: []int{156}, Field: "results", ValueOnly: true, Reason: "Requests of one second fall in the database's own order."},
+		{Field: "media.id", ValueOnly: true, Reason: ownRowID},
+		{Field: "mediaInfo.id", ValueOnly: true, Reason: ownRowID},
 		{Field: "externalServiceId4k", ValueOnly: true, Reason: ownService},
 	})
 
@@ -177,10 +176,20 @@ func TestReplayOfSearchesAndRequests(t *testing.T) {
 	r.Finish()
 }
 
+func withoutGenres(in int, names ...string) replay.Difference {
+	return replay.Difference{In: []int{in}, Field: replay.Body, Without: map[string][]string{"name": names}, Reason: "TMDB's stand-in had only some of its genres."}
+}
+
 func TestReplayOfUsersWithFewerPermissions(t *testing.T) {
 	const robin, sasha, manager = 2, 3, 5
 	r := startRun(t, "run", []replay.Difference{
-		{In: []int{264}, Field: ".createdBy", Reason: "These are a show's creators. bosun reads that name only in an issue."},
+		{In: []int{264}, Field: ".createdBy", Reason: "The simulator's shows are invented, and name no people."},
+		{In: []int{263, 264, 305}, Field: "credits", Reason: fromTMDB},
+		{In: []int{263, 305}, Field: "release_dates.type", Reason: "bosun does not read it here."},
+		{In: []int{206, 207}, Field: "episodeCount", Reason: "bosun does not read it here."},
+		{In: []int{209}, Field: ".overview", ValueOnly: true, Reason: fromTMDB},
+		withoutGenres(254, "Crime", "Documentary", "Fantasy", "History", "Music", "Mystery", "Romance", "TV Movie", "War", "Western"),
+		withoutGenres(255, "Crime", "Documentary", "Family", "News", "Reality", "Soap", "War & Politics", "Western"),
 		{In: []int{269, 270}, Field: "results.id", ValueOnly: true, Reason: ownRowID},
 		{In: []int{308}, Field: "serverId", ValueOnly: true, Reason: "It is the id of Jellyfin's stand-in."},
 	})
@@ -191,6 +200,7 @@ func TestReplayOfUsersWithFewerPermissions(t *testing.T) {
 	r.app.Know(seerr.Other{ID: 6001, Name: "Mara Quillon"}, seerr.Other{ID: 6003, Name: "Mara Quillfeather"})
 	r.movies.stock(3007).Name = "Pip and the Paper Moon"
 	r.movies.stock(3001).Files = 1
+	r.shows.stock(4002).TVDB = 74002
 	r.holdFirstSeason(4001)
 
 	r.app.PutUser(seerr.User{ID: 1, Username: "admin", Permissions: seerr.Admin})
@@ -213,13 +223,12 @@ func TestReplayOfUsersWithFewerPermissions(t *testing.T) {
 	r.app.Track(seerr.Show(4001))
 
 	r.app.Put(seerr.Request{Title: seerr.Movie(3004), By: robin})
-	r.app.Put(seerr.Request{Title: seerr.Movie(3003), By: robin})
+	r.app.Put(seerr.Request{Title: seerr.Show(4002), Seasons: []int{1}, By: robin})
 	r.app.Put(seerr.Request{Title: seerr.Movie(3006), Status: seerr.Failed})
 	r.app.Put(seerr.Request{Title: seerr.Movie(3005), By: sasha})
 
 	r.app.SetRatings(seerr.Movie(3001), map[string][]string{"GB": {"12A"}, "US": {"", "PG", "PG"}})
 	r.app.SetRatings(seerr.Show(4001), map[string][]string{"GB": {"15"}, "US": {"TV-14"}})
-	r.app.Put(seerr.Request{Title: seerr.Show(4002), Seasons: []int{1}, By: sasha})
 	r.app.Blocklist(seerr.Movie(3002))
 	r.app.Blocklist(seerr.Show(4004))
 

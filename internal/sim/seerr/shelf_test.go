@@ -78,14 +78,17 @@ type metadata struct {
 	ID, Runtime, SeasonNumber, EpisodeCount, ShowID int
 	MediaType, Title, Name, Overview, Status        string
 	ReleaseDate, FirstAirDate, AirDate              string
-	ExternalIDs                                     struct{ TVDBID int }
-	Character, Department, Job                      string
-	VoteAverage                                     float64
-	GenreIDs                                        []int
-	Genres                                          []metadata
-	EpisodeRunTime                                  []int
-	Collection                                      *metadata
-	Results, Seasons, Episodes, Cast, Crew, Parts   []metadata
+	ExternalIDs                                     struct {
+		TVDBID int
+		IMDBID string
+	}
+	Character, Department, Job                    string
+	VoteAverage                                   float64
+	GenreIDs                                      []int
+	Genres                                        []metadata
+	EpisodeRunTime                                []int
+	Collection                                    *metadata
+	Results, Seasons, Episodes, Cast, Crew, Parts []metadata
 }
 
 var metadataRoute = regexp.MustCompile(`^/api/v1/(search\?|movie/|tv/|discover/|collection/|person/\d+/)`)
@@ -123,6 +126,7 @@ func (m metadata) describe(title *pvr.DeskTitle) {
 	title.Released = dayOf(cmp.Or(m.ReleaseDate, m.FirstAirDate))
 	title.Runtime = cmp.Or(m.Runtime, title.Runtime)
 	title.TVDB = cmp.Or(m.ExternalIDs.TVDBID, title.TVDB)
+	title.IMDb = cmp.Or(m.ExternalIDs.IMDBID, title.IMDb)
 	title.Ended = title.Ended || m.Status == "Ended"
 
 	if len(m.EpisodeRunTime) > 0 {

@@ -131,7 +131,7 @@ func (a *App) getShow(c *call) reply {
 	maps.Copy(out, object{
 		"seasons": rest.Render(t.Seasons, nil, func(s pvr.DeskSeason) object { return renderSeason(t.TMDB, s) }), "numberOfSeasons": seasons, "numberOfEpisodes": episodes,
 		"status": rest.If(t.Ended, "Ended", "Returning Series"), "inProduction": !t.Ended, "type": "Scripted", "episodeRunTime": []int{t.Runtime},
-		"lastAirDate": date(t.Released), "languages": []string{"en"}, "contentRatings": a.renderRatings(title, t), "externalIds": object{"tvdbId": rest.OrNull(t.TVDB)},
+		"lastAirDate": date(t.Released), "languages": []string{"en"}, "contentRatings": a.renderRatings(title, t), "externalIds": object{"tvdbId": rest.OrNull(t.TVDB), "imdbId": rest.OrNull(t.IMDb)},
 	})
 	return ok(out)
 }
