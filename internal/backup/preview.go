@@ -127,6 +127,7 @@ func (s *Service) settingChanges(staged string) (lines []string) {
 		old, known := now.Instance(restored.Name)
 		note(!known, restored.Name, "is added to the settings")
 		note(known && fmt.Sprint(old.URL) != fmt.Sprint(restored.URL), restored.Name, "gets another address")
+		note(restored.PublicURL != nil && old.TitlePage() != restored.TitlePage(), restored.Name+"'s links lead to another address")
 		note(known && old.Enabled && !restored.Enabled, restored.Name, "is switched off")
 		note(known && !old.Enabled && restored.Enabled, restored.Name, "is switched on")
 		note(old.ReadOnly && !restored.ReadOnly, restored.Name, "stops being read-only")

@@ -44,6 +44,7 @@ func (f *setupFlags) add(cmd *cobra.Command) {
 	app.StringVar(&f.linked, "linked", "", "accept the app that --links lists at this `ADDRESS`")
 	app.String("quality-profile", "", "Sonarr's or Radarr's default profile, by `NAME`")
 	app.String("root-folder", "", "Sonarr's or Radarr's default root folder, by `PATH`")
+	app.String("public-url", "", "the `ADDRESS` at which people reach a media server, for links to its titles")
 	app.StringVar(&f.proxyUser, "proxy-username", "", "the user `NAME` for a proxy in front of the app")
 	app.String("proxy-password-file", "", "a `FILE` that holds the proxy's password, or - for standard input")
 	app.StringArrayVar(&f.headerFiles, "header-file", nil, "a header for a proxy, as `NAME=FILE`; repeatable")
@@ -160,6 +161,7 @@ func (s *setupRun) saveFromFlags(ctx context.Context, name string, f *setupFlags
 	entry.SkipVerify, entry.AllowUnsupportedVersion = f.toggle("skip-tls-verify"), f.toggle("allow-unsupported-version")
 	entry.ReadOnly, entry.Enabled = f.toggle("read-only"), f.toggle("enabled")
 	entry.UseAccounts = f.toggle("use-plex-tv")
+	entry.PublicURL = f.text("public-url")
 	entry.QualityProfile, entry.RootFolder = f.text("quality-profile"), f.text("root-folder")
 	if path := f.text("ca-file"); path != nil {
 		entry.CAFile = new(typedPath(*path))

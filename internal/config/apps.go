@@ -61,6 +61,9 @@ type App struct {
 	ConfigXML bool
 	// FixMatch is what a media server calls its command that corrects what a file was taken for.
 	FixMatch string
+	// TitlePage is the address at which people open a title of a media server. It has {server} and {item}
+	// for their ids, and begins with {public_url} unless the page is on the app maker's own site.
+	TitlePage string
 	// Links is how set-up asks it for the other apps that it reaches.
 	Links LinkAPI
 	// Accounts is nil unless its users are kept by a service on the internet.

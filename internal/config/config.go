@@ -22,6 +22,8 @@ type Instance struct {
 
 	// URL has the scheme unix for a container engine's socket.
 	URL *url.URL
+	// PublicURL is where people reach the app, or nil. bosun shows it in links, and never contacts it.
+	PublicURL *url.URL
 	// APIKey is the key or token. Username and Password are the app's own sign-in.
 	APIKey        Secret
 	Username      string

@@ -87,7 +87,7 @@ func (l *loader) readFileInstance(key string, n node) {
 	if l.fields(n, readers); l.walked > maxValues {
 		return
 	}
-	preferences := []string{"enabled", "quality_profile", "root_folder"}
+	preferences := []string{"enabled", "quality_profile", "root_folder", "public_url"}
 	if app.Accounts != nil {
 		preferences = append(preferences, app.Accounts.Setting)
 	}
@@ -126,6 +126,9 @@ func (l *loader) addAppSettings(d *draft, readers map[string]func(node)) {
 	}
 	if d.App.Takes(VersionOption) {
 		readers["allow_unsupported_version"] = l.switchInto(&d.AllowUnsupportedVersion)
+	}
+	if d.App.TakesPublicURL() {
+		readers["public_url"] = func(n node) { l.setPublicURL(d, n.setting(), l.text(n)) }
 	}
 	if d.App.Takes(UserOption) {
 		readers["user_id"] = func(n node) { d.UserID = l.userID(n.setting(), l.text(n)) }

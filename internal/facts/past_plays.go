@@ -91,7 +91,7 @@ func (r *Reader) serverOf(history media.History) (Server, bool) {
 }
 
 func (r *Reader) about(server Server) (media.ServerInfo, error) {
-	return readOnce(r, key{fact: "about", instance: server.Name}, whatWatched, func(ctx context.Context) (media.ServerInfo, error) {
+	return readOnce(r, aboutKey(server), whatWatched, func(ctx context.Context) (media.ServerInfo, error) {
 		return server.Client.About(ctx)
 	})
 }

@@ -148,6 +148,8 @@ type Video struct {
 type Details struct {
 	Overview string
 	Genres   []string
+	// AgeRating may lack its country, so it is only for showing.
+	AgeRating AgeRating
 	// Cast has the main actors, in the order of their billing.
 	Directors, Cast []string
 }

@@ -37,6 +37,8 @@ type Redactor struct {
 	// anywhere is replaced wherever it stands, words only between separators,
 	// and short only as a word inside a sentence.
 	anywhere, words, short []string
+	// pages are the forms of the links that open a title, which are there to be shown.
+	pages []config.TitlePage
 	// learned has the secrets that apps have handed out since, in the forms of anywhere.
 	learned atomic.Pointer[[]string]
 }
@@ -59,6 +61,9 @@ func New(instances []config.Instance, others ...config.Secret) *Redactor {
 		}
 		if instance.ProxyUser != "" {
 			r.addSecret(base64.StdEncoding.EncodeToString([]byte(instance.ProxyUser + ":" + instance.ProxyPassword.Reveal())))
+		}
+		if page := instance.TitlePage(); page != "" {
+			r.pages = append(r.pages, page)
 		}
 		if instance.URL != nil && instance.URL.Host != "" {
 			lower := *instance.URL
@@ -153,6 +158,11 @@ func (r *Redactor) Line(text string) string {
 	for _, secret := range r.anywhere {
 		text = strings.ReplaceAll(text, secret, wasSecret)
 	}
+	// Only a whole link is spared, so its host stays hidden everywhere else. One that held a secret no longer fits.
+	if slices.ContainsFunc(r.pages, func(page config.TitlePage) bool { return page.Fits(text) }) {
+		return text
+	}
+
 	text = strings.ReplaceAll(hideCredentialURLs(text), wasSecret, hiddenAny)
 	if strings.Contains(text, TokenPrefix) {
 		text = patterns().policyToken.ReplaceAllString(text, hiddenAny)

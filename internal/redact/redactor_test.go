@@ -81,3 +81,29 @@ func BenchmarkLine(b *testing.B) {
 		r.Line("The Ministry of Ungentlemanly Warfare")
 	}
 }
+
+func TestOnlyAWholeLinkToATitleIsSpared(t *testing.T) {
+	const key = "0123456789abcdef0123456789abcdef"
+	address := &url.URL{Scheme: "https", Host: "watch.example"}
+	app := config.App{TitlePage: "{public_url}/web/#!/details?key={item}&serverId={server}"}
+	instance := config.Instance{App: app, URL: address, PublicURL: address, APIKey: config.NewSecret(key)}
+	link := instance.TitlePage().Link(hash, "42")
+
+	r := New([]config.Instance{instance})
+	if got := r.Line(link); got != "https://watch.example/web/#!/details?key=42&serverId="+hash {
+		t.Errorf("the link became %q", got)
+	}
+	for _, text := range []string{
+		address.String(), "see " + link, link + "&api_key=x", link + " " + link, instance.TitlePage().Link(hash, key),
+		"https://watch.example/web/#!/details?key=open-sesame&serverId=1",
+	} {
+		if got := r.Line(text); strings.Contains(got, "watch.example") || strings.Contains(got, key) {
+			t.Errorf("%q became %q", text, got)
+		}
+	}
+
+	instance.PublicURL = nil
+	if got := New([]config.Instance{instance}).Line(link); strings.Contains(got, "watch.example") {
+		t.Errorf("without public_url the link became %q", got)
+	}
+}

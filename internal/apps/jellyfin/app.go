@@ -23,4 +23,5 @@ var App = config.App{
 	Pages:         []string{"/web/*.html"},
 	PastedEndings: []string{"/web/index.html", "/web"},
 	FixMatch:      "Identify",
+	TitlePage:     "{public_url}/web/index.html#!/details?id={item}&serverId={server}",
 }

@@ -62,7 +62,7 @@ func (c *Client) title(ctx context.Context, id string, fields ...string) (*baseI
 
 // Details implements media.Describer.
 func (c *Client) Details(ctx context.Context, id string) (media.Details, error) {
-	title, err := c.title(ctx, id, "People", "Genres", "Overview")
+	title, err := c.title(ctx, id, "People", "Genres", "Overview", "CustomRating")
 	if err != nil {
 		return media.Details{}, err
 	}
@@ -71,6 +71,7 @@ func (c *Client) Details(ctx context.Context, id string) (media.Details, error) 
 	return media.Details{
 		Overview:  mediaserver.Overview(title.Overview),
 		Genres:    redact.Names(title.Genres),
+		AgeRating: title.ageRating(""),
 		Directors: redact.Names(title.credited("Director")),
 		Cast:      redact.Names(cast[:min(len(cast), mediaserver.MainCast)]),
 	}, nil

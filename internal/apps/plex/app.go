@@ -24,6 +24,7 @@ var App = config.App{
 	PastedEndings: []string{"/web/index.html", "/web"},
 	Images:        []string{"pms-docker"},
 	FixMatch:      "Fix Match",
+	TitlePage:     "https://app.plex.tv/desktop/#!/server/{server}/details?key=%2Flibrary%2Fmetadata%2F{item}",
 
 	Accounts: &config.AccountService{
 		Name:          serviceName,

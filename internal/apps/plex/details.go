@@ -40,6 +40,7 @@ func (c *Client) Details(ctx context.Context, id string) (media.Details, error) 
 	return media.Details{
 		Overview:  mediaserver.Overview(title.Summary),
 		Genres:    redact.Names(tagNames(title.Genre)),
+		AgeRating: title.ageRating(),
 		Directors: redact.Names(tagNames(title.Director)),
 		Cast:      redact.Names(tagNames(title.Role[:min(len(title.Role), mediaserver.MainCast)])),
 	}, nil

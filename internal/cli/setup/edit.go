@@ -49,6 +49,9 @@ func prepare(settings *config.Settings, entry Entry) (*edit, error) {
 	if e.UseAccounts != nil && e.app.Accounts == nil {
 		return nil, invalid("%s has no account service to turn on or off.", e.app.Title).Fix("Leave that out.")
 	}
+	if e.PublicURL != nil && !e.app.TakesPublicURL() {
+		return nil, invalid("%s takes no public address.", e.app.Title).Fix("Leave that out.")
+	}
 	e.options()
 	e.settings, err = settings.Preview(e.changes...)
 	if err != nil {
@@ -203,6 +206,7 @@ func (e *edit) options() {
 	text("ca_file", e.CAFile)
 	text("quality_profile", e.QualityProfile)
 	text("root_folder", e.RootFolder)
+	text("public_url", e.PublicURL)
 }
 
 // tookEffect refuses an edit that the environment would add a secret to, or overrule.

@@ -36,6 +36,8 @@ type Entry struct {
 	UseAccounts *bool
 	// QualityProfile and RootFolder are the defaults for adding a title. Each is removed by pointing at a blank.
 	QualityProfile, RootFolder *string
+	// PublicURL is where people reach a media server. It is removed by pointing at a blank.
+	PublicURL *string
 
 	// longer are the addresses that a typed one means if what looks like a page is a URL base.
 	longer []string

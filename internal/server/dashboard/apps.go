@@ -23,7 +23,7 @@ type appView struct {
 	Exists, Enabled, ReadOnly    bool
 	SkipVerify, HasCA, HasProxy  bool
 	InEnvironment, SecretInFile  bool
-	UseAccounts                  bool
+	UseAccounts, HasPublicURL    bool
 	Headers                      []string
 	TakesUserName, TakesPassword bool
 	Example                      own
@@ -34,7 +34,7 @@ func viewOf(i config.Instance) appView {
 		Name: i.Name, App: i.App, Secret: setup.SecretName(i.App), Exists: i.Name != "", Enabled: i.Enabled, ReadOnly: i.ReadOnly,
 		SkipVerify: i.SkipVerify, HasCA: i.RootCAs != nil, HasProxy: i.ProxyUser != "", InEnvironment: i.InEnvironment, SecretInFile: i.SecretInFile,
 		Headers: slices.Sorted(maps.Keys(i.Headers)), TakesUserName: i.App.Login == config.UserAndPassword, TakesPassword: i.App.Login != config.NoLogin,
-		Example: own(setup.UsualAddress(i.App)), UseAccounts: i.UseAccounts,
+		Example: own(setup.UsualAddress(i.App)), UseAccounts: i.UseAccounts, HasPublicURL: i.PublicURL != nil,
 	}
 }
 
@@ -105,6 +105,9 @@ func (v *visit) appEntry() (setup.Entry, error) {
 	}
 	if file := v.field("caFile"); file != "" || *ticked("dropCA") {
 		entry.CAFile = &file
+	}
+	if address := v.field("publicURL"); address != "" || *ticked("dropPublicURL") {
+		entry.PublicURL = &address
 	}
 	if app, _ := apps.All.Of(entry.Name); app.Accounts != nil {
 		entry.UseAccounts = ticked("useAccounts")

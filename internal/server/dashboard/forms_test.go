@@ -141,3 +141,27 @@ func TestAScriptIsAnsweredWithoutThePage(t *testing.T) {
 		t.Error(answer.body)
 	}
 }
+
+func TestThePublicAddressIsSavedKeptAndForgotten(t *testing.T) {
+	s := serve(t, bosuntest.Options{Apps: []string{"sonarr", "jellyfin"}}).signIn()
+	save := func(fields ...string) string {
+		s.post("/apps", append([]string{"name", "jellyfin", "enabled", "on"}, fields...)...).want(200, "Saved jellyfin")
+		instance, _ := s.Core.Settings().Instance("jellyfin")
+		return string(instance.TitlePage())
+	}
+
+	s.post("/apps", "name", "jellyfin", "enabled", "on", "publicURL", "watch").want(400, "public_url is not a web address", `value="watch"`)
+	for _, fields := range [][]string{{"publicURL", "https://watch.example/web/#/home"}, nil} {
+		if got := save(fields...); !strings.HasPrefix(got, "https://watch.example/web/index.html#!") {
+			t.Errorf("after %q links are %q", fields, got)
+		}
+	}
+
+	s.get("/apps/jellyfin").want(200, "Forget the public address")
+	if got := save("dropPublicURL", "on"); got != "" {
+		t.Errorf("links are still %q", got)
+	}
+	if strings.Contains(s.get("/apps/sonarr").body, "publicURL") {
+		t.Error("Sonarr's form asks for a public address")
+	}
+}

@@ -24,10 +24,17 @@ const (
 	SecretUsenetID  = "SABnzbd_nzo_"
 )
 
+// The media servers' own ids. They begin alike, and may be shown only in a link to a title.
+const (
+	SecretServerID   = "5ec2e75e27e21d"
+	PlexServerID     = SecretServerID + "00000000000000000000000001"
+	JellyfinServerID = SecretServerID + "000000000000000002"
+)
+
 // Secrets lists every marker.
 func Secrets() []string {
 	return []string{
-		SonarrKey, RadarrKey, ProwlarrKey, SecretIndexerKey, SecretPasskey, SecretGUID, SecretPassword,
+		SonarrKey, RadarrKey, ProwlarrKey, SecretIndexerKey, SecretPasskey, SecretGUID, SecretServerID, SecretPassword,
 		SecretCookie, SecretUsername, SecretWebhook, SecretHost, SecretFolder, SecretStackFrame,
 		SecretLatitude, SecretTorrentID, SecretUsenetID,
 	}

@@ -47,7 +47,7 @@ func (a *App) Env() []string { return []string{"JELLYFIN_URL=" + a.URL, "JELLYFI
 func (s *state) routes() map[string]shelf.Handler {
 	info := func(*world, *http.Request) (int, any) {
 		return http.StatusOK, object{
-			"Id": host.SecretGUID + "-jellyfin", "ServerName": "Den", "Version": "10.11.11", "ProductName": "Jellyfin Server",
+			"Id": host.JellyfinServerID, "ServerName": "Den", "Version": "10.11.11", "ProductName": "Jellyfin Server",
 			"LocalAddress": "http://" + host.SecretHost + ":8096",
 		}
 	}

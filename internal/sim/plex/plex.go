@@ -75,12 +75,12 @@ func (a *App) Scans() []host.Exchange {
 func (a *App) routes() map[string]shelf.Handler {
 	return map[string]shelf.Handler{
 		"GET /identity": func(*world, *http.Request) (int, any) {
-			return container(object{"machineIdentifier": host.SecretGUID, "version": version})
+			return container(object{"machineIdentifier": host.PlexServerID, "version": version})
 		},
 		"GET /{$}": func(*world, *http.Request) (int, any) {
 			return container(object{
 				"friendlyName": "Living room", "version": version, "platform": "Linux",
-				"machineIdentifier": host.SecretGUID, "myPlexUsername": shelf.ByEmail,
+				"machineIdentifier": host.PlexServerID, "myPlexUsername": shelf.ByEmail,
 			})
 		},
 		"GET /accounts":                         a.ownerOnly(a.accounts),

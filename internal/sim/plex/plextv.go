@@ -143,7 +143,7 @@ func (tv *TV) resources(w *world, r *http.Request) (int, any) {
 
 	if access := tv.app.access[user.Name]; !access.Unshared && !access.Pending {
 		all = append(all, object{
-			"clientIdentifier": host.SecretGUID, "name": "Living room", "provides": "server", "publicAddress": host.SecretHost,
+			"clientIdentifier": host.PlexServerID, "name": "Living room", "provides": "server", "publicAddress": host.SecretHost,
 			"owned": user == w.Users[0], "accessToken": tv.app.serverToken(w, user),
 		})
 	}
@@ -184,7 +184,7 @@ func (tv *TV) users(w *world, r *http.Request) (int, any) {
 		access := tv.app.access[user.Name]
 		servers := element("Server", "", "machineIdentifier", "another-server", "pending", 0)
 		if !access.Unshared {
-			servers += element("Server", "", "machineIdentifier", host.SecretGUID, "pending", bit(access.Pending))
+			servers += element("Server", "", "machineIdentifier", host.PlexServerID, "pending", bit(access.Pending))
 		}
 		rows = append(rows, element("User", servers, "id", accountID(user), "title", user.Name, "email", shelf.ByEmail, "thumb", avatar,
 			"home", bit(access.Home), "protected", bit(access.PIN)))
@@ -193,7 +193,7 @@ func (tv *TV) users(w *world, r *http.Request) (int, any) {
 }
 
 func (tv *TV) shares(w *world, r *http.Request) (int, any) {
-	if account(w, r) != w.Users[0] || r.PathValue("machine") != host.SecretGUID {
+	if account(w, r) != w.Users[0] || r.PathValue("machine") != host.PlexServerID {
 		return failure(http.StatusNotFound, 1002, "The requested resource could not be found")
 	}
 
@@ -214,7 +214,7 @@ func (tv *TV) shares(w *world, r *http.Request) (int, any) {
 		}
 		rows = append(rows, element("SharedServer", strings.Join(sections, ""), "id", user.ID, "userID", accountID(user), "username", user.Name, "accessToken", token))
 	}
-	return document(http.StatusOK, element("MediaContainer", strings.Join(rows, ""), "friendlyName", "myPlex", "machineIdentifier", host.SecretGUID))
+	return document(http.StatusOK, element("MediaContainer", strings.Join(rows, ""), "friendlyName", "myPlex", "machineIdentifier", host.PlexServerID))
 }
 
 func (tv *TV) switchUser(w *world, r *http.Request) (int, any) {

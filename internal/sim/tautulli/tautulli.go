@@ -47,7 +47,7 @@ type App struct {
 
 // New returns an app that is not listening yet.
 func New(config host.Config, plex *shelf.Shelf) *App {
-	a := &App{settings: Settings{Installed: config.Now().AddDate(-10, 0, 0), ServerID: host.SecretGUID}}
+	a := &App{settings: Settings{Installed: config.Now().AddDate(-10, 0, 0), ServerID: host.PlexServerID}}
 
 	letThrough := func(*shelf.World, *http.Request) (int, any) { return 0, nil }
 	a.Server = plex.Serve("tautulli", config, nil, letThrough, func() map[string]shelf.Handler {

@@ -109,7 +109,9 @@ func (m *markers) has(key string) bool {
 }
 
 func holdsMarker(text string) bool {
-	return slices.ContainsFunc(sim.Secrets(), func(secret string) bool { return strings.Contains(strings.ToLower(text), strings.ToLower(secret)) })
+	return slices.ContainsFunc(sim.Secrets(), func(secret string) bool {
+		return strings.Contains(strings.ToLower(bosuntest.WithoutLinkedIDs(text)), strings.ToLower(secret))
+	})
 }
 
 // bosuntest searches each result, question, progress note and log line, and the world its files.
