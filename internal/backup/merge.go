@@ -16,7 +16,7 @@ import (
 // notReplaced are the tables with a rule of their own. Every other, whatever its name, becomes as archived.
 // Approvals are never restored, since the archive cannot know which have been used since.
 // Nor are the ways into the dashboard, which may have been ended since.
-var notReplaced = []string{"activity", "approvals", "dashboard_passes", "dashboard_values", "lineage", "policies", "restores", "schedule_claims"}
+var notReplaced = []string{"activity", "approvals", "bindings", "dashboard_passes", "dashboard_values", "lineage", "policies", "restores", "schedule_claims"}
 
 func texts(tx *sql.Tx, query string, args ...any) ([]string, error) {
 	return store.RowsIn(tx, store.Column[string], query, args...)

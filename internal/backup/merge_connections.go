@@ -42,13 +42,20 @@ func mergeConnections(tx *sql.Tx) (followed []string, err error) {
 	return followed, connections.Save(tx, time.Time{}, merged...)
 }
 
+// keepsBinding is true of a present connection, p, whose viewer the archived one, a, would remove or swap.
+// The archived terms were meant for someone else, so it takes none of them.
+const keepsBinding = `(p.viewer != '' AND p.viewer != a.viewer)`
+
 // mergeConnectionRows brings back a connection's terms, but of its two tokens the newer, and of its two
 // ends the earlier. No connection is deleted: its row is what keeps a later restore from reviving it.
 // So one that only the archive has may have been revoked or rotated since, and comes back switched off.
 func mergeConnectionRows(tx *sql.Tx) error {
 	_, err := tx.Exec(`
 		UPDATE main.policies AS p SET
-			profile = a.profile, tool_groups = a.tool_groups, approvals = a.approvals, seerr_user = a.seerr_user,
+			profile = a.profile, tool_groups = a.tool_groups, approvals = a.approvals, seerr_user = a.seerr_user, viewer = a.viewer
+		FROM other.policies AS a WHERE a.id = p.id AND NOT ` + keepsBinding + `;
+
+		UPDATE main.policies AS p SET
 			enabled = p.enabled AND a.enabled,
 			expires = iif(p.expires = 0 OR a.expires = 0, max(p.expires, a.expires), min(p.expires, a.expires)),
 			token_prefix = iif(a.updated > p.updated, a.token_prefix, p.token_prefix),

@@ -50,8 +50,15 @@ func (s *Service) preview(ctx context.Context, from Source) (*Preview, error) {
 	if err := r.unpack(ctx, &meter{}, false, work); err != nil {
 		return nil, err
 	}
-	var connections, routines, present, tables []string
+	staged := filepath.Join(work, homePrefix)
+	restored, _ := s.settings().Staged(staged) // settingChanges says why they do not load.
+
+	var viewers, connections, routines, present, tables []string
 	err = s.Store.TransactWith(ctx, filepath.Join(work, store.FileName), func(tx *sql.Tx) (err error) {
+		viewers, err = bindingChanges(tx, s.settings(), restored)
+		if err != nil {
+			return err
+		}
 		connections, err = connectionChanges(tx)
 		if err != nil {
 			return err
@@ -66,12 +73,11 @@ func (s *Service) preview(ctx context.Context, from Source) (*Preview, error) {
 	if err != nil {
 		return nil, err
 	}
-	staged := filepath.Join(work, homePrefix)
 	files, replaced := s.fileChanges(staged, r.homeFiles())
 	made := r.Created.UTC().In(s.settings().Zone).Format(time.DateTime)
 	effects := slices.Concat(
 		[]string{fmt.Sprintf("Restore bosun from %s, made %s. What it replaces is kept in an archive of its own.", from.name, made)},
-		files, s.settingChanges(staged), connections, routines, tables,
+		files, s.settingChanges(staged), connections, viewers, routines, tables,
 		[]string{
 			"Activity and connections that are newer than the archive stay, and no approval comes back.",
 			"Nothing runs before its next due time, and no archive that exists now is deleted any sooner for it.",

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"strings"
 
+	"bosun/internal/config"
+	"bosun/internal/gate/binding"
 	"bosun/internal/media"
 )
 
@@ -26,11 +28,25 @@ func connectionChanges(tx *sql.Tx) ([]string, error) {
 	return append(lines, followed...), err
 }
 
+// bindingChanges words what binding.Merge would do, in the same way.
+func bindingChanges(tx *sql.Tx, present, restored *config.Settings) ([]string, error) {
+	if _, err := tx.Exec(`SAVEPOINT trial`); err != nil {
+		return nil, err
+	}
+	lines, err := binding.Merge(tx, present, restored)
+	if err != nil {
+		return nil, err
+	}
+	_, err = tx.Exec(`ROLLBACK TO trial; RELEASE trial`)
+	return lines, err
+}
+
 // connectionRowChanges words what mergeConnectionRows would do.
 func connectionRowChanges(tx *sql.Tx) ([]string, error) {
 	terms := func(of string) string {
 		return strings.ReplaceAll(`'profile ' || @.profile || ', groups ' || iif(@.tool_groups = '', 'all', @.tool_groups) ||
-			', approval by ' || @.approvals || iif(@.seerr_user = 0, '', ', Seerr user ' || @.seerr_user)`, "@", of)
+			', approval by ' || @.approvals || iif(@.seerr_user = 0, '', ', Seerr user ' || @.seerr_user) ||
+			iif(@.viewer = '', '', ', viewer "' || @.viewer || '"')`, "@", of)
 	}
 	return texts(tx, `
 		SELECT 'The connection "' || a.name || '" ' || change || '.' FROM (
@@ -39,7 +55,10 @@ func connectionRowChanges(tx *sql.Tx) ([]string, error) {
 				WHEN p.id IS NULL AND NOT a.enabled THEN 'comes back, revoked'
 				WHEN p.id IS NULL THEN 'comes back (' || `+terms("a")+` || ') switched off, with the token that it had then'
 				ELSE concat_ws(', and ',
-					iif(`+terms("a")+` != `+terms("p")+`, 'changes from (' || `+terms("p")+` || ') to (' || `+terms("a")+` || ')', NULL),
+					CASE
+						WHEN `+keepsBinding+` THEN 'stays bound to the viewer "' || p.viewer || '" on its present terms, since a restore never removes or swaps a binding'
+						WHEN `+terms("a")+` != `+terms("p")+` THEN 'changes from (' || `+terms("p")+` || ') to (' || `+terms("a")+` || ')'
+					END,
 					iif(NOT p.enabled AND a.enabled, 'stays revoked', NULL),
 					iif(p.enabled AND NOT a.enabled, 'is revoked', NULL),
 					iif(a.expires != 0 AND (p.expires = 0 OR a.expires < p.expires), 'expires on ' || date(a.expires, 'unixepoch'), NULL),

@@ -6,7 +6,9 @@ import (
 
 	"bosun/internal/fault"
 	"bosun/internal/gate"
+	"bosun/internal/gate/binding"
 	"bosun/internal/gate/connections"
+	"bosun/internal/lists"
 )
 
 // Restore is one restore on its way through the gate.
@@ -125,6 +127,10 @@ func (s *Service) restore(ctx context.Context, progress *meter, p *Preview, resu
 	if s.settings().Backups.Folder != folder {
 		result.Warnings = append(result.Warnings, "The restored settings name another backup folder. "+result.Kept+" is in the one from before.")
 	}
+	// The next call that is refused says the same.
+	stops, _ := (&binding.Registry{Store: s.Store}).Stops(ctx, s.settings())
+	result.Warnings = append(result.Warnings, lists.Map(stops, binding.Stop.String)...)
+
 	if state, _ := s.KeyState(); state.Warning() != "" {
 		result.Warnings = append(result.Warnings, state.Warning())
 	}

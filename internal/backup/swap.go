@@ -16,6 +16,7 @@ import (
 
 	"bosun/internal/config"
 	"bosun/internal/fault"
+	"bosun/internal/gate/binding"
 	"bosun/internal/store"
 )
 
@@ -37,6 +38,10 @@ func (s *Service) replace(ctx context.Context, progress *meter, work string, nam
 		return "", err
 	}
 	defer unlock()
+
+	// Settings that do not load hold every viewer.
+	restored, _ := s.settings().Staged(filepath.Join(work, homePrefix))
+
 	id, staged := rand.Text(), filepath.Join(work, pendingName)
 	if err := stage(home, work, id, names); err != nil {
 		return "", err
@@ -57,6 +62,9 @@ func (s *Service) replace(ctx context.Context, progress *meter, work string, nam
 		kept = archive.Name
 		s.reach("kept")
 		progress.begin("Restoring", 0)
+		if _, err := binding.Merge(tx, s.settings(), restored); err != nil {
+			return err
+		}
 		if err := merge(tx); err != nil {
 			return err
 		}

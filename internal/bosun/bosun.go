@@ -17,6 +17,7 @@ import (
 	"bosun/internal/gate"
 	"bosun/internal/gate/activity"
 	"bosun/internal/gate/approval"
+	"bosun/internal/gate/binding"
 	"bosun/internal/gate/connections"
 	"bosun/internal/redact"
 	"bosun/internal/routine"
@@ -58,6 +59,7 @@ type Core struct {
 	Store       *store.Store
 	Activity    *activity.Log
 	Connections *connections.Registry
+	Bindings    *binding.Registry
 	Backups     *backup.Service
 	Log         *slog.Logger
 	Now         func() time.Time
@@ -88,6 +90,7 @@ func New(options Options) *Core {
 	c.Activity = &activity.Log{Store: c.Store, Now: c.Now, Redactor: current, Warn: c.Log}
 	c.Queue = &approval.Queue{Store: c.Store, Now: c.Now, Redactor: current, Recorder: c.Activity}
 	c.Connections = &connections.Registry{Store: c.Store, Now: c.Now}
+	c.Bindings = &binding.Registry{Store: c.Store, Saved: c.savedSettings}
 	c.Scheduler = &schedule.Scheduler{Store: c.Store, Now: c.Now, Zone: func() *time.Location { return c.Settings().Zone }, Log: c.Log}
 	c.Routines = &routine.Routines{Store: c.Store, Connections: c.Connections, Scheduler: c.Scheduler, Recorder: c.Activity, Now: c.Now}
 	c.Scheduler.Register(c.Routines.Jobs)
@@ -106,6 +109,7 @@ func New(options Options) *Core {
 	c.Catalog = catalog.NewCatalog(c.tools(), stack.New(options.Settings, c.Now), changes, c.Now)
 	c.Catalog.Journal = c.Activity
 	c.Catalog.Deletions = c.Activity
+	c.Catalog.Bindings = c.Bindings
 	c.Routines.Catalog = c.Catalog
 	return c
 }
@@ -129,7 +133,8 @@ func (c *Core) tools() []*catalog.Tool {
 		admin.UndoTools(c.Activity),
 		admin.AutomationTools(c.Routines),
 		admin.Tools(admin.Plane{
-			Store: c.Store, Activity: c.Activity, Queue: c.Queue, Connections: c.Connections, Launcher: c.Launcher, Version: c.Version, Save: c.Save,
+			Store: c.Store, Activity: c.Activity, Queue: c.Queue, Connections: c.Connections, Bindings: c.Bindings,
+			Launcher: c.Launcher, Version: c.Version, Save: c.Save,
 		}),
 	)
 }

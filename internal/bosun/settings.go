@@ -31,6 +31,14 @@ func (c *Core) Reload() error {
 	})
 }
 
+// savedSettings reads config.yaml as it stands once any restore has put its files in place.
+func (c *Core) savedSettings() (*config.Settings, error) {
+	if err := backup.Recover(c.Store.Home()); err != nil {
+		return nil, err
+	}
+	return c.Settings().Reload()
+}
+
 // SettingsMistake says why config.yaml as it stands is not in force, or is blank.
 func (c *Core) SettingsMistake() string {
 	if mistake := c.mistake.Load(); mistake != nil {

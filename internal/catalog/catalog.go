@@ -9,6 +9,7 @@ import (
 	"bosun/internal/catalog/ref"
 	"bosun/internal/facts"
 	"bosun/internal/gate"
+	"bosun/internal/gate/binding"
 	"bosun/internal/redact"
 	"bosun/internal/stack"
 )
@@ -16,9 +17,10 @@ import (
 // Catalog is the tools and the apps that they work on. Both can be swapped
 // while it runs; a call keeps the ones that it began with.
 type Catalog struct {
-	// Journal and Deletions may be set before the first call.
+	// Journal and Deletions may be set before the first call, and Bindings must be before a bound caller's.
 	Journal   gate.Journal
 	Deletions facts.DeletionLog
+	Bindings  *binding.Registry
 
 	gate *gate.Gate
 	refs *ref.Store

@@ -3,8 +3,10 @@ package catalog
 import (
 	"context"
 
+	"bosun/internal/config"
 	"bosun/internal/facts"
 	"bosun/internal/fault"
+	"bosun/internal/gate/binding"
 	"bosun/internal/media"
 )
 
@@ -26,7 +28,8 @@ func (c *Call) Viewer(name string) (*facts.Person, error) {
 	return nil, fault.New(fault.NotPermitted, "This connection is only for %q.", bound.Name).Fix("Name no viewer.")
 }
 
-// bindViewer has a bound caller's call read the apps as its person. It fails if that person is not known now.
+// bindViewer has a bound caller's call read the apps as its person. It fails if that person is not known now,
+// or would be allowed more than the owner has agreed to.
 func (c *Call) bindViewer(ctx context.Context) error {
 	if c.Caller.Viewer == "" {
 		return nil
@@ -35,13 +38,22 @@ func (c *Call) bindViewer(ctx context.Context) error {
 	person, err := c.Facts.Person(c.Caller.Viewer)
 	if fault.Is(err, fault.InvalidInput) || fault.Is(err, fault.Unconfigured) {
 		// The failure's own words list other people.
-		return fault.New(fault.NotPermitted, "This connection is for %q, which is no longer the name of one person, so it has stopped working.", c.Caller.Viewer).
-			Fix("Ask bosun's owner.")
+		return fault.New(fault.NotPermitted, "This connection is for %q, which is not the name of one person now, so it does not work.", c.Caller.Viewer).
+			Fix("bosun's owner corrects its viewer, or lists that person under people in %s.", config.FileName)
 	}
 	if err != nil {
 		return err
 	}
 
+	if err := c.catalog.Bindings.Admit(ctx, c.Subject(c.Caller.Viewer, person)); err != nil {
+		return err
+	}
+
 	c.Facts = c.Facts.BoundTo(ctx, person)
 	return nil
+}
+
+// Subject is what is remembered of the person whom a bound name means.
+func (c *Call) Subject(name string, person *facts.Person) binding.Subject {
+	return binding.Subject{Name: name, Listed: person.Listed, Settings: c.Stack.Settings, OnServer: len(person.Accounts) > 0}
 }

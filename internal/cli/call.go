@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json"
@@ -122,6 +123,9 @@ func (r *running) notOffered(name string) *fault.Error {
 	}
 	if t.Needs != nil && !r.Catalog.Stack().Has(t.Needs...) {
 		return fault.New(fault.Unconfigured, "%s needs one of these apps: %s.", name, strings.Join(t.Needs, ", ")).Fix("Set one up, or add --demo.")
+	}
+	if r.caller.Viewer != "" && !slices.Contains(gate.ViewerGroups, t.Group) {
+		return fault.New(fault.NotPermitted, "%s is in the group %s, which a viewer cannot have.", name, t.Group).Fix("Leave out --viewer.")
 	}
 	if !r.caller.Has(t.Group) {
 		return fault.New(fault.NotPermitted, "%s is in the group %s, which is not chosen.", name, t.Group).Fix("Add it to --groups.")

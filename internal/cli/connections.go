@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"strings"
@@ -11,6 +12,7 @@ import (
 	"bosun/internal/catalog"
 	"bosun/internal/config"
 	"bosun/internal/gate"
+	"bosun/internal/gate/binding"
 	"bosun/internal/gate/connections"
 	"bosun/internal/lists"
 )
@@ -32,7 +34,8 @@ func connectionsCommand(p *Process) *cobra.Command {
 type connectionFlags struct {
 	profile, groups, approvals, expires string
 	seerrUser                           int
-	enable                              bool
+	viewer                              viewerFlag
+	enable, noViewer                    bool
 }
 
 func (f *connectionFlags) arguments(cmd *cobra.Command) (map[string]any, error) {
@@ -60,6 +63,12 @@ func (f *connectionFlags) arguments(cmd *cobra.Command) (map[string]any, error) 
 		arguments["seerrUserId"] = f.seerrUser
 	} else if given("seerr-user") && cmd.Name() == "update" {
 		arguments["clearSeerrUser"] = true
+	}
+	if f.viewer != "" {
+		arguments["viewer"] = string(f.viewer)
+	}
+	if f.noViewer {
+		arguments["clearViewer"] = true
 	}
 	return arguments, errors.Join(profileErr, approvalsErr, groupsErr)
 }
@@ -103,24 +112,32 @@ func connectionCommand(p *Process, intent, summary string) *cobra.Command {
 		cmd.Flags().StringVar(&flags.approvals, "approvals", "", approvalsUsage)
 		cmd.Flags().StringVar(&flags.expires, "expires", "", "the last day (YYYY-MM-DD), an RFC 3339 time, or never")
 		cmd.Flags().IntVar(&flags.seerrUser, "seerr-user", 0, seerrUserUsage)
+		cmd.Flags().Var(&flags.viewer, "viewer", viewerUsage)
 	}
 	if intent == "update" {
 		cmd.Flags().BoolVar(&flags.enable, "enable", false, "undo a revocation, or switch on a restored connection")
+		cmd.Flags().BoolVar(&flags.noViewer, "no-viewer", false, "remove its binding to a person, and with it their age limit")
+		cmd.MarkFlagsMutuallyExclusive("viewer", "no-viewer")
 	}
 	return addJSONFlag(cmd, &asJSON)
 }
 
 func enableConnectionsCommand(p *Process) *cobra.Command {
 	return &cobra.Command{
-		Use: "enable", Short: "Switch on the connections that a restore brought back", Args: cobra.NoArgs,
+		Use: "enable", Short: "Switch on the connections that a restore brought back, and accept its settings for viewers", Args: cobra.NoArgs,
 		RunE: ownedDespiteSettings(p, func(cmd *cobra.Command, r *running, _ []string) error {
 			all, err := r.Connections.List(cmd.Context())
 			if err != nil {
 				return err
 			}
 
+			stops, err := r.Bindings.Stops(cmd.Context(), r.Settings())
+			if err != nil {
+				return err
+			}
+
 			waiting := lists.Where(all, func(c connections.Connection) bool { return c.Enabled && c.SwitchedOff })
-			if len(waiting) == 0 {
+			if len(waiting) == 0 && len(stops) == 0 {
 				fmt.Fprintln(p.Stdout, "No connection is switched off. To undo a revocation, run `bosun connections update NAME --enable`.")
 			}
 
@@ -132,9 +149,31 @@ func enableConnectionsCommand(p *Process) *cobra.Command {
 				}
 				fmt.Fprintln(p.Stdout, "Done:", report.Effects[0].Summary)
 			}
-			return nil
+			return r.acceptViewers(cmd.Context(), p, stops)
 		}),
 	}
+}
+
+// acceptViewers lets calls go on under the looser settings that a restore brought.
+func (r *running) acceptViewers(ctx context.Context, p *Process, stops []binding.Stop) error {
+	for _, stop := range stops {
+		if !stop.Acceptable {
+			fmt.Fprintln(p.Stdout, stop)
+			continue
+		}
+
+		summary := fmt.Sprintf("Accept the restored settings for the viewer %q, in which %s.", stop.Name, stop.Reason)
+		record := gate.Record{
+			Caller:    r.caller,
+			Operation: gate.Operation{Tool: connectionsTool, Name: "accept", Group: "connections", Risk: gate.Destructive},
+			Steps:     []gate.StepRecord{{Summary: summary}},
+		}
+		if err := gate.Recorded(ctx, r.Activity, record, func() error { return r.Bindings.Accept(ctx, stop.Name) }); err != nil {
+			return err
+		}
+		fmt.Fprintln(p.Stdout, "Done:", summary)
+	}
+	return nil
 }
 
 func listConnectionsCommand(p *Process) *cobra.Command {
@@ -144,6 +183,7 @@ func listConnectionsCommand(p *Process) *cobra.Command {
 		RunE: ownedDespiteSettings(p, func(cmd *cobra.Command, r *running, _ []string) error {
 			var result struct {
 				Connections []connections.Connection `json:"connections"`
+				Warnings    []string                 `json:"warnings"`
 			}
 			if _, err := r.use(cmd, connectionsTool, map[string]any{"intent": "list"}, &result); err != nil {
 				return err
@@ -152,13 +192,20 @@ func listConnectionsCommand(p *Process) *cobra.Command {
 				return printJSON(p, result.Connections)
 			}
 			table := newTable(p.Stdout)
-			fmt.Fprintln(table, "NAME\tSTATE\tPROFILE\tGROUPS\tAPPROVALS\tTOKEN\tEXPIRES\tLAST USED\tDEPENDS ON")
+			fmt.Fprintln(table, "NAME\tSTATE\tPROFILE\tGROUPS\tVIEWER\tAPPROVALS\tTOKEN\tEXPIRES\tLAST USED\tDEPENDS ON")
 			for _, c := range result.Connections {
 				grantors := strings.Join(connections.GrantorNames(result.Connections, c), ", ")
-				fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\t%s…\t%s\t%s\t%s\n", c.Name, c.State(r.Now()), c.Profile,
-					cmp.Or(gate.Join(c.Groups), "all"), c.Approvals, c.TokenPrefix, r.local(c.Expires), r.local(c.LastUsed), cmp.Or(grantors, "-"))
+				fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\t%s\t%s…\t%s\t%s\t%s\n", c.Name, c.State(r.Now()), c.Profile,
+					c.Caller().GroupNames(), cmp.Or(c.Viewer, "-"), c.Approvals, c.TokenPrefix, r.local(c.Expires), r.local(c.LastUsed), cmp.Or(grantors, "-"))
 			}
-			return table.Flush()
+			if err := table.Flush(); err != nil {
+				return err
+			}
+
+			for _, warning := range result.Warnings {
+				fmt.Fprintln(p.Stdout, warning)
+			}
+			return nil
 		}),
 	}, &asJSON)
 }

@@ -11,7 +11,6 @@ import (
 
 	"bosun/internal/apps"
 	"bosun/internal/config"
-	"bosun/internal/gate"
 	"bosun/internal/lists"
 	"bosun/internal/tools/admin"
 )
@@ -66,7 +65,10 @@ func printSettings(p *Process, r *running, ignored []string) error {
 	}
 	table := newTable(p.Stdout)
 	fmt.Fprintf(table, "Version\t%s\nSettings\t%s\n", version(), source)
-	fmt.Fprintf(table, "Profile\t%s\nGroups\t%s\n", r.caller.Profile, cmp.Or(gate.Join(r.caller.Groups), "all"))
+	fmt.Fprintf(table, "Profile\t%s\nGroups\t%s\n", r.caller.Profile, r.caller.GroupNames())
+	if r.caller.Viewer != "" {
+		fmt.Fprintf(table, "Viewer\t%s\n", r.caller.Viewer)
+	}
 	fmt.Fprintf(table, "Tools\t%d\nTime zone\t%s (%s)\n", len(r.Catalog.Offer(r.caller)), settings.Zone, r.Now().In(settings.Zone).Format("-07:00"))
 	for _, warning := range append(r.warnings(), ignored...) {
 		fmt.Fprintf(table, "Warning\t%s\n", r.Catalog.Redactor().Line(warning))

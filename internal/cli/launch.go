@@ -28,14 +28,33 @@ const settingsPoll = time.Second
 const (
 	approvalsUsage = "how a person approves: prompt (the default), by a form in the host, or queue, with bosun approvals or the dashboard"
 	seerrUserUsage = "the number of the Seerr user to act as"
+	viewerUsage    = "the one person that it is for: it acts as them, and shows nothing of anyone else"
 )
 
 // launch is the flags that say what a command works on, and with what authority.
 type launch struct {
 	profile, groups, approvals string
 	seerrUser                  int
+	viewer                     viewerFlag
 	demo                       bool
 }
+
+// viewerFlag refuses a blank name, so that a script's unset variable does not leave a caller unbound.
+type viewerFlag string
+
+func (f *viewerFlag) Set(text string) error {
+	name, err := gate.ParseViewer(text)
+	if err != nil {
+		return fmt.Errorf("--viewer %w", err)
+	}
+
+	*f = viewerFlag(name)
+	return nil
+}
+
+func (f *viewerFlag) String() string { return string(*f) }
+
+func (*viewerFlag) Type() string { return "name" }
 
 func (l *launch) addFlags(cmd *cobra.Command) {
 	l.addAuthorityFlags(cmd)
@@ -47,6 +66,7 @@ func (l *launch) addAuthorityFlags(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&l.groups, "groups", "", "tool groups to offer, separated by commas (default all)")
 	cmd.Flags().StringVar(&l.approvals, "approvals", "", approvalsUsage)
 	cmd.Flags().IntVar(&l.seerrUser, "seerr-user", 0, seerrUserUsage)
+	cmd.Flags().Var(&l.viewer, "viewer", viewerUsage)
 }
 
 func (l *launch) addDemoFlag(cmd *cobra.Command) {
@@ -100,7 +120,7 @@ func (l *launch) startSimulated(p *Process, callerName string, options sim.Optio
 
 func (l *launch) startWith(p *Process, callerName string, settings *config.Settings, simulated bool) (*running, error) {
 	profile, profileErr := choose("--profile", l.profile, settings.Profile, gate.ParseProfile)
-	groups, groupsErr := choose("--groups", l.groups, settings.Groups, gate.ParseGroups)
+	groups, groupsErr := l.chooseGroups(settings)
 	approvals, approvalsErr := choose("--approvals", l.approvals, config.Choice{}, gate.ParseApprovals)
 	if err := errors.Join(profileErr, groupsErr, approvalsErr); err != nil {
 		return nil, err
@@ -108,12 +128,27 @@ func (l *launch) startWith(p *Process, callerName string, settings *config.Setti
 	if l.seerrUser < 0 {
 		return nil, errors.New("--seerr-user must be a user's number, as in the address of their profile in Seerr")
 	}
+
+	caller := gate.Caller{Name: callerName, Profile: profile, Groups: groups, Approvals: approvals, SeerrUser: l.seerrUser, Viewer: string(l.viewer)}
+	if err := caller.CheckBinding(); err != nil {
+		return nil, fmt.Errorf("%w. Change that, or leave out --viewer", err)
+	}
+
 	c := bosun.New(bosun.Options{Settings: settings, Log: p.Stderr, Ephemeral: simulated, Launcher: kit.ThisProcess(p.Environ), Version: version()})
 	if simulated && approvals == gate.ByQueue {
 		c.Log.Warn("A demo stores nothing, so no other process can reach its approval queue.")
 	}
 	slog.SetDefault(c.Log) // So that the report of a panic is redacted too.
-	return &running{Core: c, caller: gate.Caller{Name: callerName, Profile: profile, Groups: groups, Approvals: approvals, SeerrUser: l.seerrUser}}, nil
+	return &running{Core: c, caller: caller}, nil
+}
+
+// chooseGroups narrows the settings' groups for a viewer, since they are every host's default.
+func (l *launch) chooseGroups(settings *config.Settings) ([]gate.Group, error) {
+	groups, err := choose("--groups", l.groups, settings.Groups, gate.ParseGroups)
+	if l.viewer != "" && strings.TrimSpace(l.groups) == "" {
+		groups = gate.GroupsForViewer(groups)
+	}
+	return groups, err
 }
 
 // choose parses a flag's value, or else the setting's, and names the one at fault.

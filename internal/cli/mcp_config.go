@@ -34,8 +34,11 @@ func mcpConfigCommand(p *Process) *cobra.Command {
 			}
 			var profileErr, groupsErr, approvalsErr error
 			request.Profile, profileErr = choose("--profile", flags.profile, settings.Profile, gate.ParseProfile)
-			request.Groups, groupsErr = choose("--groups", flags.groups, settings.Groups, gate.ParseGroups)
-			if request.Client, request.SeerrUser = args[0], flags.seerrUser; flags.approvals != "" {
+			request.Groups, groupsErr = flags.chooseGroups(settings)
+			request.Client = args[0]
+			request.SeerrUser = flags.seerrUser
+			request.Viewer = string(flags.viewer)
+			if flags.approvals != "" {
 				request.Approvals, approvalsErr = choose("--approvals", flags.approvals, config.Choice{}, gate.ParseApprovals)
 			}
 			if err := errors.Join(profileErr, groupsErr, approvalsErr); err != nil {

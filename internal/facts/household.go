@@ -239,17 +239,17 @@ func (h *household) addListed(listed *config.Person, accounts []account, people 
 	}
 
 	if len(listed.Accounts) == 0 {
-		m.takeNamesakes(accounts, people)
+		m.takeNamesakes(accounts, people, h.doubt != nil)
 	}
 	h.members = append(h.members, m)
 }
 
 // takeNamesakes gives a person the account that has their name on each app, since the owner has said no more than that name.
-func (m *member) takeNamesakes(accounts []account, people *People) {
+func (m *member) takeNamesakes(accounts []account, people *People, inDoubt bool) {
 	namesakes := lists.Where(accounts, func(a account) bool { return media.SameName(a.name, mediaserver.UserName(m.Name)) })
 
-	// Anyone can take any name in Seerr.
-	if onServers := lists.Where(namesakes, func(a account) bool { return isOnMediaServer(a.key) }); len(onServers) > 0 {
+	// Anyone can take any name in Seerr, so it counts only when no media server has that name.
+	if onServers := lists.Where(namesakes, func(a account) bool { return isOnMediaServer(a.key) }); len(onServers) > 0 || inDoubt {
 		namesakes = onServers
 	}
 

@@ -72,7 +72,7 @@ func (r *Reader) Again(ctx context.Context) *Reader {
 
 // BoundTo returns a reader that has read nothing yet, for a caller that is bound to a person.
 func (r *Reader) BoundTo(ctx context.Context, person *Person) *Reader {
-	return New(ctx, r.stack, Options{Now: r.options.Now, SeerrUser: person.SeerrUser, bound: person})
+	return New(ctx, r.stack, Options{Now: r.options.Now, Sleep: r.options.Sleep, bound: person})
 }
 
 // Bound returns the person whom the caller is bound to, or nil.

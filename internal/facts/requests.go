@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 
 	"bosun/internal/apps/seerr"
@@ -18,13 +19,36 @@ const whatRequests = "requests"
 // Seerr is one of the Seerr instances.
 type Seerr = stack.Member[*seerr.Client]
 
-// Seerrs lists the Seerr instances, each acting as the reader's Seerr user.
+// Seerrs lists the Seerr instances, each acting as the reader's Seerr user. For a bound
+// caller that is its person's own user or nobody, and never the one that bosun is set up with.
 func (r *Reader) Seerrs() []Seerr {
 	members := stack.Having[*seerr.Client](r.stack)
 	for i := range members {
-		members[i].Client = members[i].Client.As(r.options.SeerrUser)
+		members[i].Client = r.actingClient(members[i].Client, i == 0)
 	}
 	return members
+}
+
+func (r *Reader) actingClient(client *seerr.Client, isFirst bool) *seerr.Client {
+	person := r.options.bound
+
+	switch {
+	case person == nil:
+		return client.As(r.options.SeerrUser)
+	case !isFirst: // The same number is someone else in another Seerr.
+		return client.OnlyAs(0)
+	case person.SeerrUser != 0 || len(person.Unread) == 0:
+		return client.OnlyAs(person.SeerrUser)
+	}
+
+	// Their user may be joined to an account that could not be read.
+	var cause error
+	for _, instance := range slices.Sorted(maps.Keys(person.Unread)) {
+		cause = JoinFailures(cause, person.Unread[instance])
+	}
+	unknown := *fault.From(cause)
+	unknown.Message = "This connection's Seerr user is unknown. " + unknown.Message
+	return client.AsNobody(&unknown)
 }
 
 // RequestType is Seerr's word for a kind of title.

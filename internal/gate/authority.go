@@ -76,7 +76,6 @@ var Groups = []Group{
 
 // The groups that have rules of their own.
 const (
-	// Household and Seerr are all that a caller bound to a viewer can have.
 	Household Group = "household"
 	Seerr     Group = "seerr"
 	// Requests decides other people's requests. Below admin, a caller has it only by naming it.
@@ -145,7 +144,7 @@ func (c Caller) IsAdmin() bool { return c.Profile == Admin || c.Profile == Unres
 // Has reports whether the caller has a group of tools.
 func (c Caller) Has(group Group) bool {
 	switch {
-	case c.Viewer != "" && group != Household && group != Seerr:
+	case c.Viewer != "" && !slices.Contains(ViewerGroups, group):
 		return false
 	case c.Groups != nil:
 		return slices.Contains(c.Groups, group)

@@ -141,6 +141,19 @@ type Requestable struct {
 	// Requests are everyone's, in both qualities, oldest first.
 	Requests   []Request
 	OpenIssues []RequestIssue
+	// Withheld has, in place of Requests, those of people whom the caller may not know of. They have no id and no requester, and are never shown.
+	Withheld []Request
+}
+
+// EveryRequest returns the withheld requests too, oldest first, to tell what a new one would clash with.
+func (t Requestable) EveryRequest() []Request {
+	if len(t.Withheld) == 0 {
+		return t.Requests
+	}
+
+	all := slices.Concat(t.Withheld, t.Requests)
+	slices.SortStableFunc(all, func(a, b Request) int { return cmp.Compare(a.Created, b.Created) })
+	return all
 }
 
 // Latest returns the newest request in any state or quality, or nil.

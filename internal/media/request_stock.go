@@ -95,7 +95,7 @@ func (t Requestable) SplitSeasons(wanted []int, is4K bool) (fresh, taken []int) 
 
 		label := season.Stock.In(is4K).Label
 		owned := label != "" && label != StockUnknown && label != StockDeleted
-		requested := slices.ContainsFunc(t.Requests, func(r Request) bool {
+		requested := slices.ContainsFunc(t.EveryRequest(), func(r Request) bool {
 			return r.Is4K == is4K && r.Open() && slices.Contains(r.Seasons, season.Number)
 		})
 

@@ -119,14 +119,30 @@ ALTER TABLE policies ADD COLUMN maker TEXT NOT NULL DEFAULT '';
 ALTER TABLE policies ADD COLUMN grantors TEXT NOT NULL DEFAULT '';
 -- Set on one that a restore brought back, until the owner switches it on.
 ALTER TABLE policies ADD COLUMN switched_off INTEGER NOT NULL DEFAULT FALSE;
+-- The person that it is bound to. It is blank if there is none.
+ALTER TABLE policies ADD COLUMN viewer TEXT NOT NULL DEFAULT '';
+
+-- Whom each name has meant that a connection or a local host is bound to.
+CREATE TABLE bindings (
+	-- In lower case.
+	name      TEXT PRIMARY KEY,
+	-- Their name under people, or blank for someone who has never been listed.
+	person    TEXT NOT NULL,
+	on_server INTEGER NOT NULL,
+	-- What the settings last said of them. max_age is -1 for none.
+	max_age   INTEGER NOT NULL,
+	accounts  TEXT NOT NULL,
+	-- Set when a restore has brought looser settings, until they are as strict again or the owner accepts them.
+	held      INTEGER NOT NULL
+);
 
 -- Nothing that was due before a restore runs after it.
 ALTER TABLE restores ADD COLUMN at INTEGER NOT NULL DEFAULT 0;
 
 -- A question and its yes are for the connection as it was. A no stays.
 CREATE TRIGGER approvals_end_with_their_terms AFTER UPDATE ON policies
-WHEN (old.profile, old.tool_groups, old.approvals, old.seerr_user, old.enabled, old.expires, old.token_hash)
-	!= (new.profile, new.tool_groups, new.approvals, new.seerr_user, new.enabled, new.expires, new.token_hash)
+WHEN (old.profile, old.tool_groups, old.approvals, old.seerr_user, old.viewer, old.enabled, old.expires, old.token_hash)
+	!= (new.profile, new.tool_groups, new.approvals, new.seerr_user, new.viewer, new.enabled, new.expires, new.token_hash)
 BEGIN
 	DELETE FROM approvals WHERE owner = new.id AND state != 'denied';
 END;

@@ -28,6 +28,9 @@ type Client struct {
 	upstream.Link
 	instance config.Instance
 	api      *upstream.Client
+	// confined is set on a client for one person, and noUser too if they have no user here.
+	confined bool
+	noUser   *fault.Error
 	// user is 0 for the key's own.
 	user      int
 	settings  *cache.Value[settings]
@@ -59,15 +62,24 @@ func New(instance config.Instance, now func() time.Time) *Client {
 	return c
 }
 
-// As returns a client that acts as that user, or this one for 0.
+// As returns a client that acts as that user, or this one for 0. A confined client stays who it is.
 func (c *Client) As(user int) *Client {
+	if c.confined {
+		return c
+	}
+
 	other := *c
 	other.user = cmp.Or(user, c.user)
 	return &other
 }
 
-// User is the id of the user that the client acts as.
-func (c *Client) User() int { return cmp.Or(c.user, Owner) }
+// User is the id of the user that the client acts as, or 0 if it has none.
+func (c *Client) User() int {
+	if c.noUser != nil {
+		return 0
+	}
+	return cmp.Or(c.user, Owner)
+}
 
 // IsOwner reports whether the client acts as the owner, who has every permission.
 func (c *Client) IsOwner() bool { return c.User() == Owner }
@@ -80,6 +92,10 @@ func actingAs(user int, r upstream.Request) upstream.Request {
 }
 
 func (c *Client) do(ctx context.Context, r upstream.Request, out any) error {
+	if err := c.permit(r); err != nil {
+		return err
+	}
+
 	err := c.api.Do(ctx, actingAs(c.user, r), out)
 	if failure := fault.From(err); failure != nil && failure.Reason == bareRefusal {
 		return c.explain(ctx, r, failure.Status)

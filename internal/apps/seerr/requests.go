@@ -67,7 +67,8 @@ func (l labeller) request(r request) media.Request {
 func (c *Client) Request(ctx context.Context, id int) (media.Request, error) {
 	var r request
 	path := fmt.Sprintf("request/%d", id)
-	if err := c.get(ctx, path, &r); err != nil {
+	err := c.get(ctx, path, &r)
+	if err := c.confineRequest(id, r, err); err != nil {
 		return media.Request{}, err
 	}
 	if r.ID == 0 {
@@ -79,6 +80,13 @@ func (c *Client) Request(ctx context.Context, id int) (media.Request, error) {
 // Requests reads one page. A user who may not see other people's requests gets
 // only their own, and requests for blocklisted titles are in no list.
 func (c *Client) Requests(ctx context.Context, q media.RequestQuery) (media.Page[media.Request], error) {
+	if c.noUser == nil && q.By != 0 && c.hides(q.By) {
+		return media.Page[media.Request]{}, onlyOwn()
+	}
+	if c.confined {
+		q.By = c.user
+	}
+
 	values := url.Values{
 		"take": {strconv.Itoa(q.Take)}, "skip": {strconv.Itoa(q.Skip)}, "filter": {cmp.Or(q.Filter, "all")}, "sort": {cmp.Or(q.Sort, "added")},
 	}
@@ -107,6 +115,9 @@ func (c *Client) Requests(ctx context.Context, q media.RequestQuery) (media.Page
 	}
 	labels := c.labeller(ctx)
 	for _, r := range answer.Results {
+		if c.hides(r.RequestedBy.requester().ID) {
+			return media.Page[media.Request]{}, Because(UnsupportedFilter, fault.Unsupported, "This server cannot list one user's requests alone.").Fix("Seerr's admin must update it.")
+		}
 		page.Records = append(page.Records, labels.request(r))
 	}
 	page.Total = answer.PageInfo.Results

@@ -71,7 +71,7 @@ func (c *Client) Options(ctx context.Context, service media.RequestService, with
 	for _, p := range answer.Profiles {
 		options.Profiles = append(options.Profiles, media.Named{ID: p.ID, Name: redact.Label(p.Name)})
 	}
-	if withPaths {
+	if withPaths && !c.confined {
 		options.Folders = []media.RequestFolder{}
 		for _, f := range answer.RootFolders {
 			options.Folders = append(options.Folders, media.RequestFolder{Path: redact.Plain(f.Path, redact.MessageCap), FreeSpace: f.FreeSpace})

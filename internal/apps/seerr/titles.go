@@ -156,7 +156,7 @@ func (c *Client) Brief(ctx context.Context, kind media.RequestType, tmdbID int) 
 	return brief, nil
 }
 
-// Title reads a title with its seasons, everyone's requests for it and its open issues, whoever asks: see Sight.
+// Title reads a title with its seasons, everyone's requests for it and its open issues, whoever asks: see Sight and OnlyAs.
 func (c *Client) Title(ctx context.Context, kind media.RequestType, tmdbID int) (media.Requestable, error) {
 	var d details
 	path := titlePath(kind, tmdbID)
@@ -197,6 +197,7 @@ func (c *Client) Title(ctx context.Context, kind media.RequestType, tmdbID int) 
 			})
 		}
 	}
+	c.withholdOthers(&t)
 	return t, nil
 }
 

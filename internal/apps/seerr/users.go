@@ -137,6 +137,9 @@ func (c *Client) Sight(ctx context.Context) (media.RequestSight, error) {
 	if err != nil {
 		return media.RequestSight{}, err
 	}
+	if c.confined {
+		return media.RequestSight{}, nil
+	}
 	return media.RequestSight{AllRequests: me.can(manageRequests | requestView), AllIssues: me.can(manageIssues | viewIssues)}, nil
 }
 

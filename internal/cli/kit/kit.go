@@ -14,6 +14,7 @@ import (
 	"bosun/internal/config"
 	"bosun/internal/fault"
 	"bosun/internal/gate"
+	"bosun/internal/media"
 )
 
 // Request is what a kit is for.
@@ -25,6 +26,8 @@ type Request struct {
 	Approvals gate.Approvals
 	// SeerrUser, if not 0, is the Seerr user that the connection must act as.
 	SeerrUser int
+	// Viewer, if set, is the person that the connection must be bound to.
+	Viewer string
 	// TunnelID is ChatGPT's. Container, if set, is the container that bosun runs in.
 	TunnelID, Container string
 	// URL is the remote endpoint's address as the client sees it.
@@ -38,6 +41,7 @@ type Kit struct {
 	Profile        gate.Profile   `json:"profile"`
 	ProfileMeaning string         `json:"profileMeaning"`
 	Groups         []gate.Group   `json:"groups,omitzero"`
+	Viewer         string         `json:"viewer,omitzero"`
 	Approvals      gate.Approvals `json:"approvals"`
 	// Command, Args and Env start bosun. They are absent for a client that can only connect remotely.
 	Command string            `json:"command,omitzero"`
@@ -87,7 +91,7 @@ func Make(r Request, launcher Launcher, settings *config.Settings) (*Kit, error)
 			r.Approvals = gate.ByPrompt
 		}
 	}
-	k := &Kit{Client: c.name, Title: c.title, Profile: r.Profile, ProfileMeaning: r.Profile.Meaning(), Groups: r.Groups, Approvals: r.Approvals, Docs: c.docs}
+	k := &Kit{Client: c.name, Title: c.title, Profile: r.Profile, ProfileMeaning: r.Profile.Meaning(), Groups: r.Groups, Viewer: r.Viewer, Approvals: r.Approvals, Docs: c.docs}
 	m := &maker{Request: r, Kit: k, windows: launcher.Windows, macOS: launcher.MacOS, inContainer: launcher.InContainer}
 	m.launch(launcher, settings)
 	if c.remote != nil {
@@ -102,12 +106,20 @@ func Make(r Request, launcher Launcher, settings *config.Settings) (*Kit, error)
 	} else {
 		k.Steps = c.local(m)
 	}
-	k.TrialPrompt = trialPrompt(r.Groups)
+	k.TrialPrompt = trialPrompt(r.caller())
 	k.Warnings = m.warnings(c, launcher, settings)
 	return k, nil
 }
 
+func (r Request) caller() gate.Caller {
+	return gate.Caller{Profile: r.Profile, Groups: r.Groups, SeerrUser: r.SeerrUser, Viewer: r.Viewer}
+}
+
 func (r Request) check(c client) error {
+	if err := r.caller().CheckBinding(); err != nil {
+		return fault.New(fault.InvalidInput, "%s.", err).Fix("Leave one or the other out.")
+	}
+
 	matches := func(pattern, text string) bool { return text == "" || regexp.MustCompile(pattern).MatchString(text) }
 	u, err := url.Parse(r.URL)
 	switch {
@@ -133,6 +145,9 @@ func (m *maker) authority(client ...string) []string {
 	}
 	if m.SeerrUser != 0 {
 		flags = append(flags, "--seerr-user", strconv.Itoa(m.SeerrUser))
+	}
+	if m.Viewer != "" {
+		flags = append(flags, "--viewer", m.Viewer)
 	}
 	if m.Approvals == gate.ByQueue {
 		flags = append(flags, "--approvals", string(gate.ByQueue))
@@ -183,7 +198,9 @@ func (m *maker) warnings(c client, launcher Launcher, settings *config.Settings)
 	warn(m.Profile == gate.Unrestricted, "unrestricted never asks: the assistant can delete titles and files by itself.")
 	warn(changes && m.Approvals == gate.ByQueue, "Changes that need a yes wait in the approval queue. Approve them in the dashboard or with `bosun approvals`, then ask again.")
 	warn(changes && m.Approvals == gate.ByPrompt, "Changes that need a yes need a host that shows forms (MCP elicitation). If none appears, add --approvals queue.")
-	warn(m.Groups == nil && c.smallModels, "Small models choose better among few tools. Try --groups media.")
+	warn(m.Viewer != "" && !hasAgeLimit(settings, m.Viewer), "Nobody called %q has max_age under people in %s. Check the name, and add it there for an age limit.", m.Viewer, config.FileName)
+	warn(m.Viewer != "" && c.local != nil, "Whoever can edit this host's settings can take --viewer out. For a child's own device, use a remote connection.")
+	warn(m.Groups == nil && m.Viewer == "" && c.smallModels, "Small models choose better among few tools. Try --groups media.")
 	warn(native && unseen != nil, "These apps are set in the environment, which a desktop host does not pass on: %s. Put them in %s with `bosun setup`.",
 		strings.Join(unseen, ", "), config.FileName)
 	warn(native && launcher.Temporary, "This bosun was started by `go run`, so its path will not last. Run `go install ./cmd/bosun` and make the kit again.")
@@ -191,15 +208,20 @@ func (m *maker) warnings(c client, launcher Launcher, settings *config.Settings)
 	return warnings
 }
 
+func hasAgeLimit(settings *config.Settings, name string) bool {
+	return slices.ContainsFunc(settings.People, func(p config.Person) bool { return media.SameName(p.Name, name) && p.MaxAge != nil })
+}
+
 // trialPrompt only reads, and needs no more than the groups give.
-func trialPrompt(groups []gate.Group) string {
-	has := func(group gate.Group) bool { return groups == nil || slices.Contains(groups, group) }
+func trialPrompt(caller gate.Caller) string {
 	switch {
-	case has("health"):
+	case caller.Has("health"):
 		return "Using bosun, check the health of my media stack. Change nothing."
-	case has("media") || has("arr"):
+	case caller.Has("media") || caller.Has("arr"):
 		return "Using bosun, tell me what airs this week. Change nothing."
-	case has("seerr"):
+	case caller.Has(gate.Household):
+		return "Using bosun, suggest something for me to watch. Change nothing."
+	case caller.Has(gate.Seerr):
 		return "Using bosun, list my latest requests. Request nothing."
 	}
 	return "Tell me what bosun's tools can show, and try one that only reads."

@@ -97,7 +97,7 @@ func (f Filter) where() (string, []any) {
 	and(!f.Viewer.IsAdmin(), "owner = ?", f.Viewer.Owner())
 	and(f.ID != 0, "id = ?", f.ID)
 	and(f.Before != 0, "id < ?", f.Before)
-	and(f.Caller != "", "caller = ? COLLATE NOCASE", f.Caller)
+	and(f.Caller != "", "? COLLATE NOCASE IN (caller, substr(caller, 1, instr(caller, '"+gate.ViewerMark+"') - 1))", f.Caller)
 	and(f.Tool != "", "tool = ?", f.Tool)
 	and(f.Status != "", "status = ?", f.Status)
 	and(f.Window.From != 0, "at >= ?", f.Window.From)

@@ -80,7 +80,7 @@ func (l *Log) insert(ctx context.Context, r row) error {
 		INSERT INTO activity (at, owner, caller, remote, tool, operation, tool_group, risk, input, status, duration_ms, outcome, steps, lease, process)
 		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
 		RETURNING id, at / 86400, coalesce((SELECT p.at FROM activity p WHERE p.id = activity.id - 1), at) / 86400`,
-		l.Now().Add(-r.took).Unix(), r.caller.Owner(), redactor.Line(cmp.Or(r.caller.Via, r.caller.Name)), r.caller.Connection != "",
+		l.Now().Add(-r.took).Unix(), r.caller.Owner(), redactor.Line(cmp.Or(r.caller.Via, r.caller.Label())), r.caller.Connection != "",
 		redact.Cap(redactor.Line(r.operation.Tool), 64), r.operation.Name, r.operation.Group, r.operation.Risk.String(),
 		redact.Cap(l.clean(rawJSON(r.input)), inputCap), r.status, r.took.Milliseconds(), l.outcomeText(r.outcome), r.steps, r.lease, r.process)
 	if err != nil {

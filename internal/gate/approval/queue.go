@@ -128,7 +128,7 @@ func (q *Queue) park(tx *sql.Tx, question gate.Question) (Entry, error) {
 	redactor := q.Redactor()
 	entry := Entry{
 		ID:        "apr_" + strings.ToLower(rand.Text()[:8]),
-		Caller:    redactor.Line(question.Caller.Name),
+		Caller:    redactor.Line(question.Caller.Label()),
 		Tool:      question.Operation.Tool,
 		Operation: question.Operation.Name,
 		Question:  redactor.Lines(question.Whole),

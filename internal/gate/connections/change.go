@@ -42,9 +42,9 @@ func (r *Registry) Create(ctx context.Context, by gate.Caller, c Connection) (to
 
 		now := r.Now().Unix()
 		_, err := tx.Exec(`
-			INSERT INTO policies (id, name, profile, tool_groups, approvals, seerr_user, enabled, expires, token_prefix, token_hash, created, updated, last_used, maker)
-			VALUES (?, ?, ?, ?, ?, ?, TRUE, ?, ?, ?, ?, ?, 0, ?)`,
-			id, c.Name, c.Profile, groupsText(c.Groups), c.Approvals, c.SeerrUser, c.Expires, token[:shownPrefix], hash(token), now, now, by.Connection)
+			INSERT INTO policies (id, name, profile, tool_groups, approvals, seerr_user, viewer, enabled, expires, token_prefix, token_hash, created, updated, last_used, maker)
+			VALUES (?, ?, ?, ?, ?, ?, ?, TRUE, ?, ?, ?, ?, ?, 0, ?)`,
+			id, c.Name, c.Profile, groupsText(c.Groups), c.Approvals, c.SeerrUser, c.Viewer, c.Expires, token[:shownPrefix], hash(token), now, now, by.Connection)
 		return err
 	})
 }
@@ -144,10 +144,10 @@ func changedMeanwhile() error {
 func Save(tx *sql.Tx, now time.Time, changed ...Connection) error {
 	for _, c := range changed {
 		_, err := tx.Exec(`
-			UPDATE policies SET profile = ?, tool_groups = ?, approvals = ?, seerr_user = ?, enabled = ?, expires = ?, grantors = ?,
+			UPDATE policies SET profile = ?, tool_groups = ?, approvals = ?, seerr_user = ?, viewer = ?, enabled = ?, expires = ?, grantors = ?,
 				switched_off = ?, updated = max(updated, ?)
 			WHERE id = ?`,
-			c.Profile, groupsText(c.Groups), c.Approvals, c.SeerrUser, c.Enabled, c.Expires, strings.Join(c.Grantors, " "), c.SwitchedOff, now.Unix(), c.ID)
+			c.Profile, groupsText(c.Groups), c.Approvals, c.SeerrUser, c.Viewer, c.Enabled, c.Expires, strings.Join(c.Grantors, " "), c.SwitchedOff, now.Unix(), c.ID)
 		if err != nil {
 			return err
 		}

@@ -22,6 +22,7 @@ type Connection struct {
 	Groups      []gate.Group   `json:"groups,omitzero"`
 	Approvals   gate.Approvals `json:"approvals"`
 	SeerrUser   int            `json:"seerrUserId,omitzero"`
+	Viewer      string         `json:"viewer,omitzero"`
 	Enabled     bool           `json:"enabled"`
 	Expires     media.Time     `json:"expires,omitzero"`
 	TokenPrefix string         `json:"tokenPrefix"`
@@ -38,7 +39,7 @@ type Connection struct {
 
 // Caller is the connection as the gate sees it.
 func (c Connection) Caller() gate.Caller {
-	return gate.Caller{Name: c.Name, Profile: c.Profile, Groups: c.Groups, Connection: c.ID, SeerrUser: c.SeerrUser, Approvals: c.Approvals}
+	return gate.Caller{Name: c.Name, Profile: c.Profile, Groups: c.Groups, Connection: c.ID, SeerrUser: c.SeerrUser, Viewer: c.Viewer, Approvals: c.Approvals}
 }
 
 // State is active, revoked, expired or off.

@@ -53,7 +53,7 @@ func limitedBy(all []Connection, grantor Connection) []Connection {
 }
 
 // within returns the connection with no more authority than its grantor, and whether that takes anything away.
-// If they have no group or no Seerr user in common, it is revoked.
+// If they have no group in common, or act as different people, it is revoked.
 func (c Connection) within(grantor Connection) (limited Connection, differs bool) {
 	revoked := c
 	revoked.Enabled = false
@@ -74,6 +74,7 @@ func (c Connection) within(grantor Connection) (limited Connection, differs bool
 	limited.Profile = caller.Profile
 	limited.Groups = caller.Groups
 	limited.SeerrUser = caller.SeerrUser
+	limited.Viewer = caller.Viewer
 	if c.Outlasts(grantor) {
 		limited.Expires = grantor.Expires
 	}

@@ -29,14 +29,14 @@ type row struct {
 }
 
 func selectFrom(schema, condition string) string {
-	return `SELECT id, name, profile, tool_groups, approvals, seerr_user, enabled, expires, token_prefix, created, updated, last_used, maker, grantors, switched_off
+	return `SELECT id, name, profile, tool_groups, approvals, seerr_user, viewer, enabled, expires, token_prefix, created, updated, last_used, maker, grantors, switched_off
 		FROM ` + schema + `.policies WHERE ` + condition + ` ORDER BY name`
 }
 
 func (r *row) columns() []any {
 	c := &r.connection
 	return []any{
-		&c.ID, &c.Name, &c.Profile, &r.groups, &c.Approvals, &c.SeerrUser, &c.Enabled, &c.Expires,
+		&c.ID, &c.Name, &c.Profile, &r.groups, &c.Approvals, &c.SeerrUser, &c.Viewer, &c.Enabled, &c.Expires,
 		&c.TokenPrefix, &c.Created, &c.Updated, &c.LastUsed, &c.Maker, &r.grantors, &c.SwitchedOff,
 	}
 }

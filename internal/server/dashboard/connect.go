@@ -11,7 +11,9 @@ import (
 	"bosun/internal/config"
 	"bosun/internal/fault"
 	"bosun/internal/gate"
+	"bosun/internal/gate/binding"
 	"bosun/internal/gate/connections"
+	"bosun/internal/lists"
 	"bosun/internal/media"
 )
 
@@ -56,6 +58,12 @@ func (v *visit) makeKit(client string) (*kit.Kit, error) {
 		return nil, fault.New(fault.InvalidInput, "groups %s.", err)
 	}
 	request := kit.Request{Client: client, Profile: profile, Groups: groups, Container: v.field("container"), URL: v.address() + "/mcp"}
+	if name := v.field("viewer"); name != "" {
+		request.Viewer, err = gate.ParseViewer(name)
+		if err != nil {
+			return nil, fault.New(fault.InvalidInput, "The viewer %s.", err)
+		}
+	}
 	if client == "chatgpt" {
 		request.TunnelID = v.field("tunnelId")
 	}
@@ -98,6 +106,10 @@ func (v *visit) connectPage() error {
 	if err != nil {
 		return err
 	}
+	stops, err := v.Core.Bindings.Stops(v.ctx, v.Core.Settings())
+	if err != nil {
+		return err
+	}
 	client := cmp.Or(v.field("client"), "claude")
 	made, err := v.makeKit(client)
 	if err != nil {
@@ -115,6 +127,7 @@ func (v *visit) connectPage() error {
 	return v.show("connect", "connect", "Connect", args{
 		"Kit": made, "Steps": v.stepViews(made.Steps), "RemoteSteps": v.stepViews(made.RemoteSteps),
 		"Clients": clients, "Profiles": gate.Profiles, "Groups": groupChoices(made.Groups), "Container": v.field("container"), "TunnelID": v.field("tunnelId"),
+		"Viewer": v.field("viewer"), "Stops": lists.Map(stops, binding.Stop.String),
 		"Connections": rows, "Now": v.now(), "Endpoint": own(v.address() + "/mcp"), "On": v.endpointIsOn(), "ByFlag": v.Remote,
 	})
 }
@@ -155,7 +168,7 @@ func (v *visit) connectionPage() (err error) {
 }
 
 func (v *visit) saveConnection() error {
-	arguments := v.given(args{"intent": "create", "groups": []string{"all"}}, "name", "profile", "approvals", "expires")
+	arguments := v.given(args{"intent": "create", "groups": []string{"all"}}, "name", "profile", "approvals", "expires", "viewer")
 	if groups := v.r.PostForm["groups"]; groups != nil {
 		arguments["groups"] = groups
 	}
@@ -175,6 +188,11 @@ func (v *visit) saveConnection() error {
 		p.Title, p.Verb = "Change this connection?", "Change"
 		arguments["intent"], arguments["name"], arguments["enable"] = "update", old.Name, v.field("enable") != ""
 		arguments["clearSeerrUser"], arguments["expires"] = v.field("seerrUser") == "", cmp.Or(v.field("expires"), "never")
+		arguments["clearViewer"] = v.field("viewer") == ""
+		if v.field("viewer") == old.Viewer { // So that the rest can be changed while they cannot be looked up.
+			delete(arguments, "viewer")
+		}
+		p.Danger = p.Danger || old.Viewer != "" && v.field("viewer") != old.Viewer
 		if v.field("expires") == v.lastDay(old) { // Which may be past, or end before midnight.
 			delete(arguments, "expires")
 		}

@@ -7,6 +7,7 @@ import (
 	"bosun/internal/config"
 	"bosun/internal/gate/activity"
 	"bosun/internal/gate/approval"
+	"bosun/internal/gate/binding"
 	"bosun/internal/gate/connections"
 	"bosun/internal/store"
 )
@@ -17,6 +18,7 @@ type Plane struct {
 	Activity    *activity.Log
 	Queue       *approval.Queue
 	Connections *connections.Registry
+	Bindings    *binding.Registry
 	Launcher    kit.Launcher
 	Version     string
 	// Save writes settings and puts them in force.

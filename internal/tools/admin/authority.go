@@ -1,7 +1,6 @@
 package admin
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -31,9 +30,12 @@ func beyond(caller gate.Caller) error {
 }
 
 func describe(c gate.Caller) string {
-	text := fmt.Sprintf("profile %s, groups %s", c.Profile, cmp.Or(gate.Join(c.Groups), "all"))
+	text := fmt.Sprintf("profile %s, groups %s", c.Profile, c.GroupNames())
 	if c.SeerrUser != 0 {
 		text += fmt.Sprintf(", Seerr user %d", c.SeerrUser)
+	}
+	if c.Viewer != "" {
+		text += fmt.Sprintf(", viewer %q", c.Viewer)
 	}
 	return text
 }

@@ -12,6 +12,7 @@ import (
 	"bosun/internal/catalog"
 	"bosun/internal/fault"
 	"bosun/internal/gate"
+	"bosun/internal/gate/binding"
 	"bosun/internal/gate/connections"
 	"bosun/internal/lists"
 	"bosun/internal/media"
@@ -28,12 +29,14 @@ type connectionArgs struct {
 	Approvals string   `json:"approvals" arg:"enum=prompt,queue" doc:"prompt asks in the chat; queue waits for the owner"`
 	Expires   string   `json:"expires" doc:"a date, an RFC 3339 time, or never"`
 	SeerrUser int      `json:"seerrUserId" arg:"min=1"`
+	Viewer    string   `json:"viewer" arg:"len=80" doc:"binds it to one person, with only the groups household and seerr"`
 }
 
 type updateArgs struct {
 	connectionArgs
 	Enable         bool `json:"enable" doc:"undo a revocation"`
 	ClearSeerrUser bool `json:"clearSeerrUser"`
+	ClearViewer    bool `json:"clearViewer"`
 }
 
 // connectionResult is the result of a change to a connection.
@@ -53,6 +56,9 @@ type grant struct {
 	token string
 	// own is the caller's connection, or the zero one for a local caller. Nothing that it grants may outlast it.
 	own connections.Connection
+	// viewer is set, and allows says what they get, when the call names one.
+	viewer *binding.Subject
+	allows string
 }
 
 func (p Plane) connectionsTool() *catalog.Tool {
@@ -63,16 +69,30 @@ func (p Plane) connectionsTool() *catalog.Tool {
 		Name: "connections_manage", Group: "connections", Selector: "intent",
 		Doc: "Named authorities for remote assistants. create and rotate show a token once; revoke ends it at once. The groups of tools are " + gate.Join(gate.Groups) + ".",
 		Operations: []*catalog.Operation{
-			catalog.Read(spec("list", gate.Read), func(ctx context.Context, _ *catalog.Call, _ *struct{}) (catalog.Result, error) {
-				all, err := p.Connections.List(ctx)
-				return catalog.Answer(map[string]any{"count": len(all), "connections": all}), err
-			}),
+			catalog.Read(spec("list", gate.Read), p.listConnections),
 			granting(p, spec("create", gate.Destructive), p.create),
 			granting(p, spec("update", gate.Destructive), p.update),
 			granting(p, spec("rotate", gate.Destructive), p.rotate),
 			granting(p, spec("revoke", gate.Write), p.revoke),
 		},
 	}
+}
+
+func (p Plane) listConnections(ctx context.Context, c *catalog.Call, _ *struct{}) (catalog.Result, error) {
+	all, err := p.Connections.List(ctx)
+	if err != nil {
+		return nil, err
+	}
+	stops, err := p.Bindings.Stops(ctx, c.Stack.Settings)
+	if err != nil {
+		return nil, err
+	}
+
+	listing := map[string]any{"count": len(all), "connections": all}
+	if len(stops) > 0 {
+		listing["warnings"] = lists.Map(stops, binding.Stop.String)
+	}
+	return catalog.Answer(listing), nil
 }
 
 func granting[In any](p Plane, spec catalog.Spec, prepare func(context.Context, *grant, *In) error) *catalog.Operation {
@@ -167,14 +187,21 @@ func (p Plane) create(ctx context.Context, g *grant, in *connectionArgs) error {
 
 	caller := g.call.Caller
 	defaults := connections.Connection{Name: in.Name, Profile: gate.Manage, Groups: caller.Groups, Approvals: gate.ByPrompt, SeerrUser: caller.SeerrUser, Expires: g.own.Expires}
-	wanted, err := g.amend(defaults, in)
+	if in.Viewer != "" {
+		defaults.Groups = gate.GroupsForViewer(defaults.Groups)
+	}
+	wanted, err := p.amend(ctx, g, defaults, in)
 	if err != nil {
 		return err
 	}
 
 	summary := fmt.Sprintf("Create the connection %q: %s. Whoever has its token %s.", in.Name, terms(wanted), wanted.Profile.Meaning())
-	summary += g.dependence(wanted)
+	summary += g.allows + g.dependence(wanted)
 	g.step(in.Name, summary, summary, func(ctx context.Context) (err error) {
+		if err := p.rememberViewer(ctx, g.viewer); err != nil {
+			return err
+		}
+
 		g.token, err = p.Connections.Create(ctx, caller, wanted)
 		return err
 	})
@@ -206,7 +233,10 @@ func (p Plane) update(ctx context.Context, g *grant, in *updateArgs) error {
 	if in.ClearSeerrUser {
 		wanted.SeerrUser = 0
 	}
-	wanted, err = g.amend(wanted, &in.connectionArgs)
+	if in.ClearViewer {
+		wanted.Viewer = ""
+	}
+	wanted, err = p.amend(ctx, g, wanted, &in.connectionArgs)
 	if err != nil {
 		return err
 	}
@@ -218,18 +248,26 @@ func (p Plane) update(ctx context.Context, g *grant, in *updateArgs) error {
 			return nil
 		}
 
-		summary := fmt.Sprintf("The connection %q already has %s.", old.Name, terms(old))
+		summary := fmt.Sprintf("The connection %q already has %s.", old.Name, terms(old)) + g.allows
 		g.step(old.Name, summary, summary, nil)
 		return nil
 	}
 
 	summary := fmt.Sprintf("Change the connection %q from (%s) to (%s). Whoever has its token %s.", old.Name, terms(old), terms(wanted), wanted.Profile.Meaning())
-	summary += revival(old, wanted, g.call.Now())
+	if old.Viewer != "" && wanted.Viewer == "" {
+		summary += fmt.Sprintf(" It is no longer only for %q: no age limit holds, and it can see what everyone watches and requests.", old.Viewer)
+	}
+	summary += g.allows + revival(old, wanted, g.call.Now())
 	if wanted.Widens(old) {
 		summary += g.dependence(old)
 	}
 	summary += narrowing(all, connections.NarrowedWith(all, old, wanted))
-	g.step(old.Name, summary, summary, func(ctx context.Context) error { return p.Connections.Update(ctx, g.call.Caller, old, wanted) })
+	g.step(old.Name, summary, summary, func(ctx context.Context) error {
+		if err := p.rememberViewer(ctx, g.viewer); err != nil {
+			return err
+		}
+		return p.Connections.Update(ctx, g.call.Caller, old, wanted)
+	})
 	return nil
 }
 
@@ -318,7 +356,13 @@ func quotedNames(all []connections.Connection) string {
 }
 
 // amend applies the arguments that were given, and refuses a result beyond the caller's own authority.
-func (g *grant) amend(c connections.Connection, in *connectionArgs) (_ connections.Connection, err error) {
+func (p Plane) amend(ctx context.Context, g *grant, c connections.Connection, in *connectionArgs) (connections.Connection, error) {
+	viewer, err := viewerArgument(in.Viewer)
+	if err != nil {
+		return c, err
+	}
+
+	c.Viewer = cmp.Or(viewer, c.Viewer)
 	c.Profile = cmp.Or(gate.Profile(in.Profile), c.Profile)
 	c.Approvals = cmp.Or(gate.Approvals(in.Approvals), c.Approvals)
 	c.SeerrUser = cmp.Or(in.SeerrUser, c.SeerrUser)
@@ -334,7 +378,15 @@ func (g *grant) amend(c connections.Connection, in *connectionArgs) (_ connectio
 			return c, err
 		}
 	}
-	return c, g.mayGrant(c)
+
+	if err := checkBinding(c.Caller()); err != nil {
+		return c, err
+	}
+	// Only a caller that may make the binding is told who there is to choose from.
+	if err := g.mayGrant(c); err != nil || viewer == "" {
+		return c, err
+	}
+	return p.bind(ctx, g, c)
 }
 
 func (g *grant) mayGrant(c connections.Connection) error {

@@ -16,6 +16,7 @@ type kitArgs struct {
 	Client    string   `json:"client" arg:"required enum=codex,claude,claude-code,lmstudio,chatgpt,hermes,openclaw,cursor,vscode,gemini,openwebui,generic"`
 	Profile   string   `json:"profile" arg:"enum=observe,manage,admin,unrestricted"`
 	Groups    []string `json:"groups" arg:"len=32"`
+	Viewer    string   `json:"viewer" arg:"len=80" doc:"binds it to one person"`
 	TunnelID  string   `json:"tunnelId" doc:"chatgpt only"`
 	Container string   `json:"container" doc:"bosun's own, if it runs in Docker"`
 }
@@ -28,11 +29,20 @@ func (p Plane) kitTool() *catalog.Tool {
 			if err != nil {
 				return nil, err
 			}
+			viewer, err := viewerArgument(in.Viewer)
+			if err != nil {
+				return nil, err
+			}
+			if viewer != "" && in.Groups == nil {
+				groups = gate.GroupsForViewer(groups)
+			}
+
 			profile := cmp.Or(gate.Profile(in.Profile), usualProfile(c.Caller))
-			if !c.Caller.Covers(gate.Caller{Profile: profile, Groups: groups, SeerrUser: c.Caller.SeerrUser}) {
+			if !c.Caller.Covers(gate.Caller{Profile: profile, Groups: groups, SeerrUser: c.Caller.SeerrUser, Viewer: viewer}) {
 				return nil, beyond(c.Caller)
 			}
-			request := kit.Request{Client: in.Client, Profile: profile, Groups: groups, SeerrUser: c.Caller.SeerrUser, TunnelID: in.TunnelID, Container: in.Container}
+
+			request := kit.Request{Client: in.Client, Profile: profile, Groups: groups, SeerrUser: c.Caller.SeerrUser, Viewer: viewer, TunnelID: in.TunnelID, Container: in.Container}
 			made, err := kit.Make(request, p.Launcher, c.Stack.Settings)
 			return kitResult{made}, err
 		})},

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"bosun/internal/apps/seerr"
+	"bosun/internal/catalog"
 	"bosun/internal/lists"
 	"bosun/internal/media"
 	"bosun/internal/stack"
@@ -72,7 +73,8 @@ func (row *requestRow) setSeasons(stock media.SeasonStock) {
 	}
 }
 
-func listRequests(ctx context.Context, client *seerr.Client, in *listInput) (*listResult, error) {
+func listRequests(ctx context.Context, c *catalog.Call, in *listInput) (*listResult, error) {
+	client := server(c).Client
 	applied := appliedFilters{cmp.Or(in.Filter, "all"), cmp.Or(in.MediaType, allTypes), cmp.Or(in.Sort, "added"), cmp.Or(in.SortDirection, "desc")}
 	query := media.RequestQuery{
 		Filter: applied.Filter, By: in.RequestedByID, Sort: applied.Sort, Ascending: applied.SortDirection == "asc", Take: cmp.Or(in.Take, 20), Skip: in.Skip,

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"bosun/internal/apps/seerr"
+	"bosun/internal/catalog"
 	"bosun/internal/fault"
 	"bosun/internal/lists"
 	"bosun/internal/media"
@@ -73,7 +74,8 @@ func latestOf(t media.Requestable) *latestRequest {
 	return nil
 }
 
-func getMedia(ctx context.Context, client *seerr.Client, in *mediaInput) (*mediaResult, error) {
+func getMedia(ctx context.Context, c *catalog.Call, in *mediaInput) (*mediaResult, error) {
+	client := server(c).Client
 	t, err := client.Title(ctx, in.MediaType, in.TMDBID)
 	if err != nil {
 		return nil, err

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"bosun/internal/apps/seerr"
+	"bosun/internal/catalog"
 	"bosun/internal/fault"
 	"bosun/internal/lists"
 	"bosun/internal/media"
@@ -50,7 +51,8 @@ func readAll(legs ...leg) (notices, remedies []string) {
 	return notices, remedies
 }
 
-func serviceOptions(ctx context.Context, client *seerr.Client, in *optionsInput) (*optionsResult, error) {
+func serviceOptions(ctx context.Context, c *catalog.Call, in *optionsInput) (*optionsResult, error) {
+	client := server(c).Client
 	kinds := []string{seerr.Radarr, seerr.Sonarr}
 	if slices.Contains(kinds, in.Service) {
 		kinds = []string{in.Service}
@@ -81,6 +83,9 @@ func serviceOptions(ctx context.Context, client *seerr.Client, in *optionsInput)
 	notices, remedies := readAll(legs...)
 	if ctx.Err() != nil {
 		return nil, fault.From(ctx.Err())
+	}
+	if in.IncludePaths && c.Facts.Bound() != nil {
+		notices = append(notices, "Folders are not shown on this connection.")
 	}
 	out.Services, out.Notice = slices.Concat(rows...), strings.Join(slices.Concat(notices, remedies, slices.Concat(missed...)), " ")
 	return out, nil

@@ -126,11 +126,12 @@ func (f *filing) quotaNeeded() int {
 
 // duplicated returns the request for which Seerr refuses another, or nil. It looks only at a movie's oldest in that quality.
 func (f *filing) duplicated() *media.Request {
-	at := slices.IndexFunc(f.title.Requests, func(r media.Request) bool { return r.Is4K == f.in.Is4K })
-	if f.title.Type != media.RequestMovie || at < 0 || !f.title.Requests[at].Open() {
+	requests := f.title.EveryRequest()
+	at := slices.IndexFunc(requests, func(r media.Request) bool { return r.Is4K == f.in.Is4K })
+	if f.title.Type != media.RequestMovie || at < 0 || !requests[at].Open() {
 		return nil
 	}
-	return &f.title.Requests[at]
+	return &requests[at]
 }
 
 // refusal says why Seerr will file nothing, in the order of its own checks, or is blank. Seerr decides, so it stops nothing.
@@ -146,6 +147,8 @@ func (f *filing) refusal() string {
 		return "It needs more than is left of this user's quota, so Seerr will refuse it."
 	case f.title.Stock.Standard.Label == media.StockBlocklisted:
 		return "It is blocklisted, so Seerr will refuse it."
+	case duplicated != nil && duplicated.ID == 0:
+		return "It is already requested, so Seerr will refuse it."
 	case duplicated != nil:
 		return fmt.Sprintf("It duplicates request %d, so Seerr will refuse it.", duplicated.ID)
 	case f.quotaNeeded() == 0 && taken == nil:

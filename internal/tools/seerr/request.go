@@ -73,6 +73,10 @@ func proposeRequest(c *catalog.Call, in *requestInput) (*catalog.Proposal, error
 	return &catalog.Proposal{
 		Targets: []config.Instance{member.Instance},
 		Prepare: func(ctx context.Context) (*gate.Change, error) {
+			if err := checkViewer(ctx, c, in); err != nil {
+				return nil, err
+			}
+
 			f := &filing{client: member.Client, in: in}
 			if err := f.prepare(ctx); err != nil {
 				return nil, err
@@ -81,6 +85,17 @@ func proposeRequest(c *catalog.Call, in *requestInput) (*catalog.Proposal, error
 		},
 		Present: present,
 	}, nil
+}
+
+// checkViewer refuses what a bound caller may not request.
+func checkViewer(ctx context.Context, c *catalog.Call, in *requestInput) error {
+	if err := server(c).Client.HasUser(); err != nil {
+		return err
+	}
+	if in.RootFolder != "" && c.Facts.Bound() != nil {
+		return seerr.Because(seerr.PermissionDenied, fault.NotPermitted, "A folder cannot be chosen on this connection.").Fix("Leave out rootFolder.")
+	}
+	return nil
 }
 
 func (f *filing) prepare(ctx context.Context) (err error) {
@@ -219,6 +234,8 @@ func (f *filing) refused(err *fault.Error) catalog.Result {
 	if err.Reason == seerr.DuplicateRequest && f.title.Type == media.RequestMovie {
 		if at := slices.IndexFunc(f.title.Requests, func(r media.Request) bool { return r.Is4K == f.in.Is4K && r.Open() }); at >= 0 {
 			out.Error.ExistingRequestID = f.title.Requests[at].ID
+		} else if len(f.title.Withheld) > 0 {
+			out.Error.Remediation = "seerr_get_media shows when it is available."
 		}
 	}
 	return out

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"sync"
 
-	"bosun/internal/apps/seerr"
+	"bosun/internal/catalog"
 	"bosun/internal/fault"
 	"bosun/internal/media"
 )
@@ -68,7 +68,8 @@ const settingsUnread = "Seerr's settings, so the 4K status may be missing"
 
 var languageTag = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[a-z]{2}(-[A-Z]{2})?$`) })
 
-func search(ctx context.Context, client *seerr.Client, in *searchInput) (*searchResult, error) {
+func search(ctx context.Context, c *catalog.Call, in *searchInput) (*searchResult, error) {
+	client := server(c).Client
 	if in.Language != "" && !languageTag().MatchString(in.Language) {
 		return nil, fault.New(fault.InvalidInput, "language is not valid.").Fix("Give it as a code such as en or pt-BR.")
 	}

@@ -8,9 +8,9 @@ import (
 
 	"bosun/internal/apps/seerr"
 	"bosun/internal/catalog"
+	"bosun/internal/facts"
 	"bosun/internal/fault"
 	"bosun/internal/gate"
-	"bosun/internal/stack"
 )
 
 // Tools returns the tools in the order that a request takes.
@@ -53,15 +53,13 @@ func Tools() []*catalog.Tool {
 var apps = []string{seerr.App.Name}
 
 // server returns the unnamed or first Seerr, acting as the caller's user.
-func server(c *catalog.Call) stack.Member[*seerr.Client] {
-	member := stack.Having[*seerr.Client](c.Stack)[0]
-	member.Client = member.Client.As(c.Caller.SeerrUser)
-	return member
+func server(c *catalog.Call) facts.Seerr {
+	return c.Facts.Seerrs()[0]
 }
 
-func reads[In, Out any](read func(context.Context, *seerr.Client, *In) (Out, error)) []*catalog.Operation {
+func reads[In, Out any](read func(context.Context, *catalog.Call, *In) (Out, error)) []*catalog.Operation {
 	return []*catalog.Operation{catalog.Read(catalog.Spec{Apps: apps}, func(ctx context.Context, c *catalog.Call, in *In) (catalog.Result, error) {
-		out, err := read(ctx, server(c).Client, in)
+		out, err := read(ctx, c, in)
 		return answer{out}, err
 	})}
 }
