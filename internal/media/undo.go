@@ -37,6 +37,9 @@ type Undo struct {
 
 	// Transfer is the TransferMark of a download, or WholeQueue.
 	Transfer string `json:"transfer,omitzero"`
+
+	// Mark is set for UndoByMarking.
+	Mark *MarkUndo `json:"mark,omitzero"`
 }
 
 // Flags is a title's settings, and its episodes' monitoring by id.

@@ -53,6 +53,7 @@ type baseItem struct {
 	// UserData is there only when a user was named.
 	UserData struct {
 		Played                bool
+		PlayCount             int
 		PlaybackPositionTicks int64
 		LastPlayedDate        media.Time
 		IsFavorite            bool

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"bosun/internal/apps/jellyfin"
 	"bosun/internal/apps/upstream"
@@ -47,6 +48,8 @@ func TestRecordings(t *testing.T) {
 	t.Run("access", s.access)
 	t.Run("browsing", s.browsing)
 	t.Run("changes", s.changes)
+	t.Run("marks", s.marks)
+	t.Run("playlist changes", s.playlistChanges)
 	t.Run("refusals", s.refusals)
 	s.Finish()
 }
@@ -251,6 +254,43 @@ func (s recordedServer) changes(t *testing.T) {
 
 	if err := s.answering(149).Refresh(ctx, strings.Repeat("1", 32)); !fault.Is(err, fault.StaleReference) {
 		t.Errorf("an unknown item gave %v", err)
+	}
+}
+
+func (s recordedServer) marks(t *testing.T) {
+	ctx := upstream.Permit(t.Context())
+
+	marks, err := s.answering(53).Marks(ctx, aliceID, []string{tinHeron})
+	played := media.At(time.Date(2026, time.March, 1, 20, 0, 0, 0, time.UTC))
+	equal(t, "marks", marks, []media.ItemMark{{ID: tinHeron, Mark: media.Mark{Watched: true, Plays: 1, LastPlayed: played}}}, err)
+
+	for number, watched := range map[int]bool{24: true, 25: true, 27: true, 28: false, 29: true, 30: false} {
+		if err := s.answering(number).SetWatched(ctx, aliceID, tinHeron, watched); err != nil {
+			t.Errorf("%03d gave %v", number, err)
+		}
+	}
+
+	for number, code := range map[int]fault.Code{31: fault.Rejection, 37: fault.StaleReference, 150: fault.StaleReference} {
+		if err := s.answering(number).SetWatched(ctx, kitID, tinHeron, true); !fault.Is(err, code) {
+			t.Errorf("%03d gave %v, want %s", number, err, code)
+		}
+	}
+}
+
+func (s recordedServer) playlistChanges(t *testing.T) {
+	ctx := upstream.Permit(t.Context())
+	ids := []string{tinHeron}
+
+	equal(t, "creating", s.answering(94).CreatePlaylist(ctx, aliceID, "Friday", ids), nil, nil)
+	equal(t, "adding", s.answering(1, 96).AddToPlaylist(ctx, aliceID, tinHeron, ids), nil, nil)
+
+	for _, err := range []error{
+		s.answering(95).CreatePlaylist(ctx, aliceID, "Friday", ids),
+		s.answering(97).AddToPlaylist(ctx, aliceID, tinHeron, ids),
+	} {
+		if !fault.Is(err, fault.Rejection) {
+			t.Errorf("a refusal gave %v", err)
+		}
 	}
 }
 

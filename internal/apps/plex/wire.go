@@ -44,6 +44,8 @@ type metadata struct {
 	AudienceRating upstream.Text `json:"audienceRating"`
 	Thumb          string        `json:"thumb"`
 	LeafCount      upstream.Text `json:"leafCount"`
+	// Smart is a playlist's.
+	Smart flag `json:"smart"`
 	// A listing cuts these short.
 	Genre, Label, Director, Role []tag
 

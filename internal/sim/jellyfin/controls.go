@@ -39,9 +39,10 @@ type userItem struct{ user, item int }
 type idleSession struct{ user, client string }
 
 type playlist struct {
-	name  string
-	owner *shelf.User
-	items []*shelf.Item
+	name   string
+	owner  *shelf.User
+	items  []*shelf.Item
+	public bool
 }
 
 // versionIDs is added to a film's id for its second version's.

@@ -68,6 +68,11 @@ func (s *state) routes() map[string]shelf.Handler {
 		"GET /Shows/NextUp":                s.nextUp,
 		"GET /ScheduledTasks":              tasks,
 		"GET /Sessions":                    s.sessions,
+		"POST /UserPlayedItems/{id}":       s.changingRecord(markPlayed),
+		"DELETE /UserPlayedItems/{id}":     s.changingRecord(markUnplayed),
+		"POST /UserItems/{id}/UserData":    s.updateUserData,
+		"POST /Playlists":                  s.createPlaylist,
+		"POST /Playlists/{id}/Items":       s.addToPlaylist,
 		"POST /Items/{id}/Refresh":         refresh,
 		"POST /Library/Media/Updated":      mediaUpdated,
 	}

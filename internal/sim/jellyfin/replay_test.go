@@ -22,6 +22,8 @@ var differences = []replay.Difference{
 	{In: []int{3}, Field: "EndTimeUtc", ValueOnly: true, Reason: "It is when the task ran."},
 	{Field: "/Sessions Id", ValueOnly: true, Reason: "bosun does not read a session's id."},
 	{Field: "/UserItems Key", ValueOnly: true, Reason: "bosun reads only a task's key."},
+	{Field: "/UserPlayedItems Key", ValueOnly: true, Reason: "bosun reads only a task's key."},
+	{In: []int{27}, Field: "LastPlayedDate", ValueOnly: true, Reason: "It is the time of the request."},
 	{Field: "UserData.Key", Reason: "bosun reads only a task's key."},
 	{In: []int{38}, Field: "MediaSources.Name", Reason: "bosun reads only a version's id and path."},
 	{In: []int{38}, Field: "MediaSources.Type", Reason: "bosun reads only a version's id and path."},
@@ -167,7 +169,7 @@ func newHousehold(t *testing.T) *household {
 			}
 		},
 		IDs: map[string][]string{
-			"item":   {"Items.Id", "NowPlayingItem.Id", "MediaSources.Id", "SeriesId", "ids", "parentId", "People.Id", "personIds", "ItemId", "/Items/{}", "/UserItems/{}", "/Playlists/{}"},
+			"item":   {"Items.Id", "NowPlayingItem.Id", "MediaSources.Id", "SeriesId", "ids", "Ids", "/Playlists .Id", "/UserPlayedItems/{}", "parentId", "People.Id", "personIds", "ItemId", "/Items/{}", "/UserItems/{}", "/Playlists/{}"},
 			"season": {"SeasonId"},
 			"user":   {"/Users Id", "UserId", "userId"},
 		},
@@ -249,10 +251,11 @@ func (h *household) playWatching() {
 	h.story.PlayTo(20)
 
 	h.Restart("alice", "Paper Lanterns of Orm", h.recordAt(23))
-	h.Watch("alice", "The Tin Heron", h.playedAt(53, 1))
-	h.Favourite("alice", "The Tin Heron")
 	h.Watch("alice", "The Lantern Keepers S01E01", h.playedAt(55, 0))
 	h.Watch("alice", "The Lantern Keepers S01E02", h.playedAt(55, 1))
+	h.story.PlayTo(25)
+
+	h.Favourite("alice", "The Tin Heron")
 	h.PartWatch("kit", "Harrow Lane", 50, h.recordAt(32))
 	h.PartWatch("dora", "Ember Road", 50, h.playedAt(62, 0))
 	h.story.PlayTo(33)
@@ -287,12 +290,12 @@ func (h *household) playVersions() {
 	h.PartWatch("admin", film, 40, h.playedAt(72, 0))
 	h.story.PlayTo(74)
 
+	h.Watch("alice", "Moss and Marrow S01E01", h.playedAt(75, 1).Add(-time.Second))
 	h.Restart("alice", "Moss and Marrow S01E01", h.playedAt(75, 1))
 	h.story.PlayTo(93)
 }
 
 func (h *household) playListsAndStreams() {
-	h.AddPlaylist("alice", "Friday", "The Tin Heron", "The Glass Orchard")
 	h.story.Pair("item", h.items(102)[0].ID, guid(playlistIDs, 1))
 	h.story.PlayTo(99)
 

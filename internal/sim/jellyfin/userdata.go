@@ -6,7 +6,6 @@ import (
 	"strconv"
 	"time"
 
-	"bosun/internal/sim/rest"
 	"bosun/internal/sim/shelf"
 )
 
@@ -17,7 +16,7 @@ type userRecord struct {
 	at                time.Time
 }
 
-// record is empty for no user. Starting an item clears its played mark.
+// record is empty for no user. Starting an item counts a play, and clears its played mark.
 func (s *state) record(w *world, user *shelf.User, item *shelf.Item) userRecord {
 	if user == nil {
 		return userRecord{}
@@ -30,6 +29,9 @@ func (s *state) record(w *world, user *shelf.User, item *shelf.Item) userRecord 
 	}
 
 	record := userRecord{favourite: s.favourites[key], plays: mark.Plays, percent: mark.Percent, at: mark.At}
+	if mark.Percent > 0 {
+		record.plays++
+	}
 	if restarted := s.restarted[key]; restarted.After(mark.At) {
 		record.plays++
 		record.percent = 0
@@ -81,42 +83,4 @@ func (s *state) userData(w *world, user *shelf.User, item *shelf.Item) object {
 		data["LastPlayedDate"] = date(record.at)
 	}
 	return data
-}
-
-// listPlaylists counts everyone's playlists, and shows the user's own.
-func (s *state) listPlaylists(user *shelf.User) (int, any) {
-	shown := []object{}
-	for i, list := range s.playlists {
-		if user == nil || list.owner == user {
-			shown = append(shown, object{"Id": guid(playlistIDs, i+1), "Name": list.name, "Type": "Playlist", "IsFolder": true})
-		}
-	}
-	return http.StatusOK, object{"StartIndex": 0, "TotalRecordCount": len(s.playlists), "Items": shown}
-}
-
-func (s *state) playlistItems(w *world, r *http.Request) (int, any) {
-	query := r.URL.Query()
-	user := userOf(w, query.Get("userId"))
-	if user == nil {
-		return http.StatusBadRequest, processingError
-	}
-	number := numberOf(playlistIDs, r.PathValue("id"))
-	if number < 1 || number > len(s.playlists) || s.playlists[number-1].owner != user {
-		return notFound()
-	}
-
-	items := slices.DeleteFunc(slices.Clone(s.playlists[number-1].items), func(item *shelf.Item) bool {
-		return w.Item(item.ID) == nil || s.hides(user, item)
-	})
-	start := rest.Int(query.Get("startIndex"), 0)
-	return http.StatusOK, object{
-		"StartIndex": start, "TotalRecordCount": len(items),
-		"Items": rest.Page(items, start, rest.Int(query.Get("limit"), len(items)), func(item *shelf.Item) object {
-			record := s.describe(item, values(r, "fields"))
-			if query.Get("enableUserData") != "false" {
-				record["UserData"] = s.userData(w, user, item)
-			}
-			return record
-		}),
-	}
 }

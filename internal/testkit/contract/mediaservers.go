@@ -21,6 +21,16 @@ var plexCorrections = map[string]func(*openapi3.T){
 			addParameters(d.Paths.Value(plexContents).Get, map[string]*openapi3.Schema{role: openapi3.NewIntegerSchema()})
 		}
 	},
+	"it omits /:/progress and a new playlist's type, title and smart, which python-plexapi sends": func(d *openapi3.T) {
+		text := openapi3.NewStringSchema()
+		number := openapi3.NewIntegerSchema()
+
+		progress := answeringOK()
+		addParameters(progress, map[string]*openapi3.Schema{"key": number, "identifier": text, "time": number, "state": text})
+		d.Paths.Set("/:/progress", &openapi3.PathItem{Get: progress})
+
+		addParameters(d.Paths.Value("/playlists").Post, map[string]*openapi3.Schema{"type": text, "title": text, "smart": number})
+	},
 	"a scan is also a GET, as python-plexapi sends it": func(d *openapi3.T) {
 		route := d.Paths.Value("/library/sections/{sectionId}/refresh")
 		route.Get = route.Post

@@ -12,11 +12,7 @@ var uncalledJellyfin = []string{
 
 	// Changes to users, their records, their lists and their players.
 	"POST /Users/*/Policy",
-	"POST /UserPlayedItems/*",
-	"DELETE /UserPlayedItems/*",
 	"POST /UserFavoriteItems/*",
-	"POST /Playlists",
-	"POST /Playlists/*/Items",
 	"DELETE /Playlists/*/Items",
 	"POST /Collections",
 	"POST /Collections/*/Items",
