@@ -60,6 +60,12 @@ func (s recordedServer) answering(numbers ...int) *jellyfin.Client {
 	return clientOf(s.t, s.URL)
 }
 
+// forcing returns a new client that gets one recording, whatever it asks for.
+func (s recordedServer) forcing(number int) *jellyfin.Client {
+	s.Force(number)
+	return clientOf(s.t, s.URL)
+}
+
 // choosing returns a new client that gets the recording which choose names for each request. 0 is an empty list.
 func (s recordedServer) choosing(choose func(*http.Request) int) *jellyfin.Client {
 	return clientOf(s.t, listen(s.t, func(w http.ResponseWriter, r *http.Request) {
@@ -68,7 +74,7 @@ func (s recordedServer) choosing(choose func(*http.Request) int) *jellyfin.Clien
 			fmt.Fprint(w, emptyItemsReply)
 			return
 		}
-		s.Recording(number).ServeHTTP(w, r)
+		s.Play(number).ServeHTTP(w, r)
 	}))
 }
 
@@ -265,13 +271,13 @@ func (s recordedServer) marks(t *testing.T) {
 	equal(t, "marks", marks, []media.ItemMark{{ID: tinHeron, Mark: media.Mark{Watched: true, Plays: 1, LastPlayed: played}}}, err)
 
 	for number, watched := range map[int]bool{24: true, 25: true, 27: true, 28: false, 29: true, 30: false} {
-		if err := s.answering(number).SetWatched(ctx, aliceID, tinHeron, watched); err != nil {
+		if err := s.forcing(number).SetWatched(ctx, aliceID, tinHeron, watched); err != nil {
 			t.Errorf("%03d gave %v", number, err)
 		}
 	}
 
 	for number, code := range map[int]fault.Code{31: fault.Rejection, 37: fault.StaleReference, 150: fault.StaleReference} {
-		if err := s.answering(number).SetWatched(ctx, kitID, tinHeron, true); !fault.Is(err, code) {
+		if err := s.forcing(number).SetWatched(ctx, kitID, tinHeron, true); !fault.Is(err, code) {
 			t.Errorf("%03d gave %v, want %s", number, err, code)
 		}
 	}
@@ -279,14 +285,15 @@ func (s recordedServer) marks(t *testing.T) {
 
 func (s recordedServer) playlistChanges(t *testing.T) {
 	ctx := upstream.Permit(t.Context())
+	const friday = "7e24e3918c1d686a10348c8d46af992d"
 	ids := []string{tinHeron}
 
 	equal(t, "creating", s.answering(94).CreatePlaylist(ctx, aliceID, "Friday", ids), nil, nil)
-	equal(t, "adding", s.answering(1, 96).AddToPlaylist(ctx, aliceID, tinHeron, ids), nil, nil)
+	equal(t, "adding", s.answering(1, 96).AddToPlaylist(ctx, aliceID, friday, ids), nil, nil)
 
 	for _, err := range []error{
 		s.answering(95).CreatePlaylist(ctx, aliceID, "Friday", ids),
-		s.answering(97).AddToPlaylist(ctx, aliceID, tinHeron, ids),
+		s.answering(97).AddToPlaylist(ctx, aliceID, friday, ids),
 	} {
 		if !fault.Is(err, fault.Rejection) {
 			t.Errorf("a refusal gave %v", err)

@@ -56,6 +56,15 @@ func (p *Player) Recording(number int) Recording {
 	return p.recordings[index]
 }
 
+// Play is Recording for a test that gives it to the adapter through a server of its own.
+func (p *Player) Play(number int) Recording {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+
+	p.played[number] = true
+	return p.Recording(number)
+}
+
 // Cue chooses the recordings that answer from now on. A request gets one with its method and path:
 // of several, the one whose query is most like its own, and then the first that is still unplayed.
 func (p *Player) Cue(numbers ...int) {
