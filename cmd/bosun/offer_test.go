@@ -43,6 +43,9 @@ func groupOf(t *catalog.Tool) string {
 	if strings.HasPrefix(t.Name, "arr_release_") {
 		return "releases"
 	}
+	if t.Name == "media_discover" || t.Name == "viewer_change" {
+		return "household"
+	}
 	group, _, _ := strings.Cut(t.Name, "_")
 	return group
 }
@@ -117,7 +120,7 @@ func TestNothingOutsideTheOfferIsListedOrCalled(t *testing.T) {
 	b := bosuntest.Start(t, bosuntest.Options{})
 	authorities := []authority{
 		{profile: "unrestricted", groups: "media,arr,downloads,apps,stack,health,backups"},
-		{profile: "unrestricted", groups: "releases,seerr,plex,containers,services,automations,connections"},
+		{profile: "unrestricted", groups: "household,releases,seerr,plex,containers,services,automations,connections"},
 	}
 	for _, profile := range []string{"observe", "manage", "admin", "unrestricted"} {
 		authorities = append(authorities, authority{profile: profile}, authority{profile: profile, bare: true})

@@ -29,6 +29,7 @@ import (
 	"bosun/internal/tools/arr"
 	"bosun/internal/tools/containers"
 	"bosun/internal/tools/downloads"
+	"bosun/internal/tools/household"
 	"bosun/internal/tools/mediatools"
 	"bosun/internal/tools/seerr"
 	"bosun/internal/tools/servers"
@@ -123,6 +124,7 @@ func Owner(name string) gate.Caller {
 func (c *Core) tools() []*catalog.Tool {
 	return slices.Concat(
 		mediatools.Tools(),
+		household.Tools(),
 		arr.Tools(c.Now),
 		seerr.Tools(),
 		servers.Tools(),

@@ -28,4 +28,6 @@ type Account struct {
 	Name string
 	// Disabled is set for one that cannot use the server. Former is set too if the server only remembers that it once could.
 	Disabled, Former bool
+	// Admin is set for the server's owner, or for each of its administrators.
+	Admin bool
 }

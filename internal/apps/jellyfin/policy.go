@@ -14,7 +14,7 @@ import (
 
 // policy is what a user may do.
 type policy struct {
-	IsDisabled, EnableMediaPlayback bool
+	IsAdministrator, IsDisabled, EnableMediaPlayback bool
 
 	EnableAllFolders                    bool
 	EnabledFolders, BlockedMediaFolders []string

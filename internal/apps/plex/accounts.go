@@ -81,7 +81,7 @@ func (c *Client) Accounts(ctx context.Context) ([]media.Account, error) {
 		return nil, err
 	}
 
-	list := []media.Account{{ID: ownerID, Name: known.name(ownerID)}}
+	list := []media.Account{{ID: ownerID, Name: known.name(ownerID), Admin: true}}
 	if c.directory != nil {
 		// While plex.tv is down the server's own list will do. Reading as one of them then fails, and says why.
 		if users, err := c.directory.users(ctx, known); err == nil {

@@ -19,7 +19,7 @@ import (
 // schema that they refuse often fails every request of a conversation.
 
 const (
-	maxTools       = 40
+	maxTools       = 43
 	maxName        = 30
 	maxDescription = 2048
 	maxSchemas     = 100_000

@@ -81,7 +81,7 @@ func TestListsKeepToTheirBudgets(t *testing.T) {
 		underInBytes int
 	}{
 		{[]gate.Group{"arr", "releases"}, 14, 14, 27_000},
-		{nil, 30, 40, 54_820}, // What mcp-arr 0.3.0 takes for its 14.
+		{nil, 30, 43, 58_000},
 	} {
 		tools := connect(bosuntest.Start(t, bosuntest.Options{Profile: gate.Manage, Groups: budget.groups}), newEra, nil).tools()
 		size := len(decoded(t, tools).String())

@@ -30,6 +30,13 @@ func calls() []call {
 		{"media_reclaim - planned", `"plan":$reclaimPlan`},
 		{"media_reclaim - torrents", `"titles":[$seedingTitle],"removeTorrents":true`},
 
+		{"media_discover", `"viewer":["guest@plex","owner@jellyfin"]`},
+		{"media_discover - continue", `"source":"continue"`},
+		{"media_discover - similar", `"title":"The General"`},
+		{"media_discover - person", `"source":"person","person":"Murnau"`},
+		{"media_discover - collection", `"source":"collection","title":"Sintel","forAge":10`},
+		{"media_discover - upcoming", `"source":"upcoming"`},
+
 		{"arr_capabilities", ``},
 		{"arr_library_query seasons", `"series":$series`},
 		{"arr_library_query episodes", `"series":$series`},
