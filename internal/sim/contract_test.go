@@ -104,6 +104,11 @@ func TestEverySecretIsPlanted(t *testing.T) {
 	}})
 	tour(w)
 	w.sonarr.call(500, "DELETE series/999", "")
+	identity, err := http.Get(w.Plex.URL + "/identity")
+	if err != nil {
+		t.Fatal(err)
+	}
+	identity.Body.Close()
 	photo, err := http.NewRequest(http.MethodGet, w.Immich.URL+"/api/assets/"+immich.ID(1, 1), nil)
 	if err != nil {
 		t.Fatal(err)

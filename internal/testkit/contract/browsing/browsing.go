@@ -132,6 +132,7 @@ func describesTitles(f fixture) {
 	details, err := f.client.Details(f.Context(), film.Item.ID)
 	f.must(err)
 	f.equal("details", details, media.Details{
+		AgeRating: media.AgeRating{Label: "PG", Country: details.AgeRating.Country},
 		Overview:  "A widow is hunted through Paris for a fortune she has never seen.",
 		Genres:    []string{"Comedy", "Mystery", "Romance"},
 		Directors: []string{"Stanley Donen"},
