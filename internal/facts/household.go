@@ -272,7 +272,9 @@ func (r *Reader) complete(m member, unread map[string]error) {
 	for _, a := range m.accounts {
 		server, isServer := lists.Find(r.Servers(), func(s Server) bool { return s.Name == a.instance })
 		if isServer {
-			m.Accounts = append(m.Accounts, ServerAccount{Account: media.Account{ID: a.id, Name: a.name}, Server: server})
+			users, _ := r.Accounts(server) // The account is one of them, so they were read.
+			user, _ := lists.Find(users, func(user media.Account) bool { return user.ID == a.id })
+			m.Accounts = append(m.Accounts, ServerAccount{Account: media.Account{ID: a.id, Name: a.name, MaxAge: user.MaxAge}, Server: server})
 			continue
 		}
 

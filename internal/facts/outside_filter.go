@@ -192,7 +192,7 @@ func (n *narrowing) needsDetails(title media.OutsideTitle) bool {
 
 	// A server may know a series that it hides by the TVDB id alone.
 	_, limited := f.For.MaxAge()
-	return limited || title.Kind == media.KindSeries
+	return limited || n.reader.LimitsAge() || title.Kind == media.KindSeries
 }
 
 func (n *narrowing) withDetails(titles []media.OutsideTitle) []media.OutsideTitle {

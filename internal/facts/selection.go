@@ -76,7 +76,7 @@ func (s *Selection) entryFor(shared *Entry, viewers []*personView) *Entry {
 		entry.Viewings = append(entry.Viewings, viewer.viewing(shared))
 	}
 
-	if s.unsure && len(entry.Playable) == 0 {
+	if len(entry.Playable) == 0 && (s.unsure || !s.reader.accountAllows(shared.Ages)) {
 		return nil
 	}
 	return &entry
@@ -111,8 +111,14 @@ func (s *Selection) Allows(kind media.Kind, ids media.ProviderIDs, ratings ...me
 		return false
 	}
 
+	ages := s.set.ratingsOf(kind, ids)
+	isPlayable := s.own[known] != nil && len(s.own[known].Playable) > 0
+	if !isPlayable && !s.reader.accountAllows(ages, ratings...) {
+		return false
+	}
+
 	age, limited := s.MaxAge()
-	return !limited || s.set.ratingsOf(kind, ids).Suits(age, ratings...)
+	return !limited || ages.Suits(age, ratings...)
 }
 
 // personView is one person's accounts, as far as they could be read.
@@ -156,10 +162,17 @@ func (r *Reader) viewOf(person *Person, set *entrySet) *personView {
 		}
 
 		view := part.Value
-		if view.Gap != "" {
-			cannotAsk(server)
-		} else {
+		switch {
+		case view.Gap == "":
 			p.add(server, view)
+		case r.Bound() != nil:
+			// The server counts as hiding all that it has, which leaves them the titles that it does not have.
+			p.asked[server] = true
+			p.playsUnknown = true
+			_, err := r.View(part.From.Server, "")
+			p.accessUnknown = p.accessUnknown || err != nil
+		default:
+			cannotAsk(server)
 		}
 		for i := range view.History {
 			lost = append(lost, serverPlay{server: server, PastPlay: &view.History[i]})

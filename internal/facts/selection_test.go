@@ -150,8 +150,11 @@ func TestTheOwnersViewNeverPassesForAUsersWithoutAToken(t *testing.T) {
 
 	bound := h.reader().BoundTo(t.Context(), h.person("guest"))
 	s := bound.TitlesFor(h.person("owner"))
-	if len(s.Titles) > 0 || s.Allows(media.KindMovie, generalIDs) {
-		t.Errorf("a bound caller whose restrictions are unknown is shown %d titles", len(s.Titles))
+	if slices.ContainsFunc(s.Titles, func(e *facts.Entry) bool { return len(e.Playable) > 0 }) || s.Allows(media.KindMovie, generalIDs) {
+		t.Error("a bound caller whose restrictions are unknown is shown what the server has")
+	}
+	if !s.Allows(media.KindMovie, media.ProviderIDs{TMDB: 992}) {
+		t.Error("they are not shown a film that the server does not have, and so cannot hide")
 	}
 	if rows := bound.Unchecked(); len(rows) != 1 || !strings.Contains(rows[0].Message(), "Without plex.tv") {
 		t.Errorf("unchecked = %+v", rows)

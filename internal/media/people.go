@@ -30,4 +30,6 @@ type Account struct {
 	Disabled, Former bool
 	// Admin is set for the server's owner, or for each of its administrators.
 	Admin bool
+	// MaxAge is the age that its parental controls allow. It is nil with no limit, and where the server does not tell.
+	MaxAge *int
 }

@@ -15,7 +15,7 @@ import (
 func (c *Client) Accounts(ctx context.Context) ([]media.Account, error) {
 	users, err := c.users(ctx)
 	return lists.Map(users, func(u user) media.Account {
-		return media.Account{ID: u.ID, Name: u.Name, Disabled: u.Policy.IsDisabled, Admin: u.Policy.IsAdministrator}
+		return media.Account{ID: u.ID, Name: u.Name, Disabled: u.Policy.IsDisabled, Admin: u.Policy.IsAdministrator, MaxAge: u.Policy.MaxParentalRating}
 	}), err
 }
 

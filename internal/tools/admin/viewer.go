@@ -80,6 +80,11 @@ func allowance(caller gate.Caller, person *facts.Person, reader *facts.Reader) s
 		sentences = append(sentences, fmt.Sprintf("They can request as Seerr user %d, within that user's permissions and quota.", person.SeerrUser))
 	}
 
+	for _, account := range person.Accounts {
+		if view, err := reader.View(account.Server, account.ID); err == nil && view.Gap != "" {
+			sentences = append(sentences, fmt.Sprintf("Nothing that only %s has can be suggested to them: %s %s", account.Server.Name, view.Gap, view.Fix))
+		}
+	}
 	for _, instance := range slices.Sorted(maps.Keys(person.Unread)) {
 		sentences = append(sentences, fmt.Sprintf("Their account on %s is unknown: %s", instance, fault.From(person.Unread[instance]).Message))
 	}
@@ -88,8 +93,15 @@ func allowance(caller gate.Caller, person *facts.Person, reader *facts.Reader) s
 
 func ageLimit(person *facts.Person) string {
 	age, limited := person.MaxAge()
-	if !limited {
-		return "bosun sets them no age limit: for one, give them max_age under people."
+	accountAge, accountLimited := person.AccountMaxAge()
+
+	switch {
+	case limited && accountLimited:
+		return fmt.Sprintf("They get only titles rated for age %d, and their account's own limit of age %d holds too.", age, accountAge)
+	case limited:
+		return fmt.Sprintf("They get only titles rated for age %d.", age)
+	case accountLimited:
+		return fmt.Sprintf("They have no max_age under people, but their account's own limit of age %d holds.", accountAge)
 	}
-	return fmt.Sprintf("They get only titles rated for age %d.", age)
+	return "bosun sets them no age limit: for one, give them max_age under people."
 }

@@ -15,6 +15,7 @@ const (
 	fourKNotEnabled         = "four_k_not_enabled"
 	partialRequestsDisabled = "partial_requests_disabled"
 	specialsNotEnabled      = "special_episodes_not_enabled"
+	notForViewer            = "not_for_viewer"
 	outcomeUnknown          = "outcome_unknown"
 )
 

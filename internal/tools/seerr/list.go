@@ -101,7 +101,9 @@ func listRequests(ctx context.Context, c *catalog.Call, in *listInput) (*listRes
 		notices = append(notices, fmt.Sprintf("For the next page, set skip to %d.", in.Skip+shown))
 	}
 	if in.IncludeTitles {
-		if missing := addTitles(ctx, client, out.Requests); missing > 0 {
+		if missing := addTitles(ctx, c, out.Requests); missing > 0 && c.Facts.Bound() != nil {
+			notices = append(notices, limitedNotice)
+		} else if missing > 0 {
 			notices = append(notices, fmt.Sprintf("The title of %s could not be read; try seerr_get_media with the tmdbId.", media.Count(missing, "request")))
 		}
 	} else if shown > 0 {
@@ -115,7 +117,7 @@ func listRequests(ctx context.Context, c *catalog.Call, in *listInput) (*listRes
 }
 
 // addTitles looks each distinct title up once, and returns how many rows are left without one.
-func addTitles(ctx context.Context, client *seerr.Client, rows []requestRow) (missing int) {
+func addTitles(ctx context.Context, c *catalog.Call, rows []requestRow) (missing int) {
 	var wanted []titleInput
 	for _, row := range rows {
 		if row.TMDBID > 0 {
@@ -123,6 +125,11 @@ func addTitles(ctx context.Context, client *seerr.Client, rows []requestRow) (mi
 		}
 	}
 
+	// Their own request can be for a title that they may not be shown.
+	allowed, _ := suitable(c.Facts, wanted)
+	wanted = slices.DeleteFunc(wanted, func(title titleInput) bool { return !allowed[title] })
+
+	client := server(c).Client
 	turns := make(chan struct{}, lookupsAtOnce)
 	parts := stack.Gather(wanted, func(key titleInput) (seerr.Brief, error) {
 		turns <- struct{}{}

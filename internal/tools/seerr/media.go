@@ -75,6 +75,10 @@ func latestOf(t media.Requestable) *latestRequest {
 }
 
 func getMedia(ctx context.Context, c *catalog.Call, in *mediaInput) (*mediaResult, error) {
+	if err := checkSuitable(c.Facts, in.titleInput); err != nil {
+		return nil, err
+	}
+
 	client := server(c).Client
 	t, err := client.Title(ctx, in.MediaType, in.TMDBID)
 	if err != nil {

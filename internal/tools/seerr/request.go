@@ -73,7 +73,7 @@ func proposeRequest(c *catalog.Call, in *requestInput) (*catalog.Proposal, error
 	return &catalog.Proposal{
 		Targets: []config.Instance{member.Instance},
 		Prepare: func(ctx context.Context) (*gate.Change, error) {
-			if err := checkViewer(ctx, c, in); err != nil {
+			if err := checkViewer(c, in); err != nil {
 				return nil, err
 			}
 
@@ -88,14 +88,14 @@ func proposeRequest(c *catalog.Call, in *requestInput) (*catalog.Proposal, error
 }
 
 // checkViewer refuses what a bound caller may not request.
-func checkViewer(ctx context.Context, c *catalog.Call, in *requestInput) error {
+func checkViewer(c *catalog.Call, in *requestInput) error {
 	if err := server(c).Client.HasUser(); err != nil {
 		return err
 	}
 	if in.RootFolder != "" && c.Facts.Bound() != nil {
 		return seerr.Because(seerr.PermissionDenied, fault.NotPermitted, "A folder cannot be chosen on this connection.").Fix("Leave out rootFolder.")
 	}
-	return nil
+	return checkSuitable(c.Facts, in.titleInput)
 }
 
 func (f *filing) prepare(ctx context.Context) (err error) {

@@ -11,6 +11,7 @@ import (
 
 	"bosun/internal/catalog"
 	"bosun/internal/fault"
+	"bosun/internal/lists"
 	"bosun/internal/media"
 )
 
@@ -81,7 +82,25 @@ func search(ctx context.Context, c *catalog.Call, in *searchInput) (*searchResul
 	out := &searchResult{EffectiveQuery: in.Query, TotalCount: found.Total}
 	titles := slices.DeleteFunc(found.Titles, func(t media.Requestable) bool { return kind != allTypes && string(t.Type) != kind })
 	var notices []string
+	if c.Facts.Bound() != nil {
+		allowed, failure := suitable(c.Facts, lists.Map(titles, inputOf))
+		titles = slices.DeleteFunc(titles, func(t media.Requestable) bool { return !allowed[inputOf(t)] })
+		if failure != nil && len(titles) == 0 {
+			return nil, failure
+		}
+
+		// Seerr's own count would tell of what was left out.
+		found.Total = len(titles)
+		out.TotalCount = len(titles)
+		notices = append(notices, limitedNotice)
+		if failure != nil {
+			notices = append(notices, unread("whom some titles are for, so they are left out", failure))
+		}
+	}
+
 	switch {
+	case len(titles) == 0 && page < found.Pages && c.Facts.Bound() != nil:
+		notices = append(notices, fmt.Sprintf("No match on this page. Try page %d.", page+1))
 	case len(titles) > limit:
 		notices = append(notices, fmt.Sprintf("This page has %d matches. Raise limit to see them all.", len(titles)))
 		titles, out.cut = titles[:limit], cut{true, limit, limit}

@@ -38,7 +38,7 @@ func requestStatus(ctx context.Context, c *catalog.Call, in *statusInput) (catal
 	state := standing{request: request, now: c.Now(), mayDiagnose: mayDiagnose(c, request.Type)}
 
 	legs := []leg{{what: "the title", read: func() error {
-		addTitles(ctx, client, rows) // A failure only leaves the title out.
+		addTitles(ctx, c, rows) // A failure only leaves the title out.
 		return nil
 	}}}
 	if request.Open() && request.OwnStock().Label != media.StockAvailable {
