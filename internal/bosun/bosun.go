@@ -29,6 +29,7 @@ import (
 	"bosun/internal/tools/arr"
 	"bosun/internal/tools/containers"
 	"bosun/internal/tools/downloads"
+	"bosun/internal/tools/guide"
 	"bosun/internal/tools/household"
 	"bosun/internal/tools/mediatools"
 	"bosun/internal/tools/seerr"
@@ -108,6 +109,7 @@ func New(options Options) *Core {
 	}
 	c.Scheduler.Register(c.Backups.Scheduled)
 	c.Catalog = catalog.NewCatalog(c.tools(), stack.New(options.Settings, c.Now), changes, c.Now)
+	c.Catalog.Referrals = guide.Referrals
 	c.Catalog.Journal = c.Activity
 	c.Catalog.Deletions = c.Activity
 	c.Catalog.Bindings = c.Bindings

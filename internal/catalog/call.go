@@ -16,6 +16,7 @@ import (
 	"bosun/internal/fault"
 	"bosun/internal/gate"
 	"bosun/internal/redact"
+	"bosun/internal/stack"
 )
 
 // ErrNotOffered is returned for a tool that does not exist for the caller.
@@ -59,15 +60,13 @@ func (c *Catalog) Call(ctx context.Context, r Request) (Reply, error) {
 		return Reply{}, ErrNotOffered
 	}
 	redactor := now.stack.Redactor
-	call := &Call{
-		Caller: r.Caller, Stack: now.stack, Refs: c.refs.For(r.Caller.Key()), Tool: offered.Tool, Now: c.now, catalog: c,
-		Progress: func(message string) {
-			if r.Progress != nil {
-				r.Progress(redactor.Line(message))
-			}
-		},
+	call := c.newCall(ctx, now.stack, r.Caller)
+	call.Tool = offered.Tool
+	call.Progress = func(message string) {
+		if r.Progress != nil {
+			r.Progress(redactor.Line(message))
+		}
 	}
-	call.Facts = facts.New(ctx, now.stack, facts.Options{Now: c.now, SeerrUser: r.Caller.SeerrUser, Sleep: c.gate.Sleep, Deletions: c.Deletions})
 	defer func() { call.Facts.Release() }()
 
 	var reply Reply
@@ -96,6 +95,13 @@ func (c *Catalog) Call(ctx context.Context, r Request) (Reply, error) {
 		c.note(ctx, call.entry(reply, c.now().Sub(began)))
 	}
 	return reply, err
+}
+
+// newCall returns a call whose Facts must be released.
+func (c *Catalog) newCall(ctx context.Context, apps *stack.Stack, caller gate.Caller) *Call {
+	call := &Call{Caller: caller, Stack: apps, Refs: c.refs.For(caller.Key()), Now: c.now, catalog: c}
+	call.Facts = facts.New(ctx, apps, facts.Options{Now: c.now, SeerrUser: caller.SeerrUser, Sleep: c.gate.Sleep, Deletions: c.Deletions})
+	return call
 }
 
 func (t *Tool) fail(failure *fault.Error) Result {
@@ -230,7 +236,8 @@ func (o Offered) takeControls(given map[string]any) (control, error) {
 // recall returns a plan and the arguments that it was made with.
 func (c *Catalog) recall(offered Offered, caller gate.Caller, asked control, given map[string]any) (*gate.Planned, map[string]any, error) {
 	if !asked.apply || asked.operation != "" || !isZero(given) {
-		return nil, nil, invalid("plan goes with mode apply and nothing else.").Fix(`Send exactly {"mode": "apply", "plan": …}, or leave plan out.`)
+		return nil, nil, invalid("plan goes with mode apply and nothing else, since no argument can narrow a plan.").
+			Fix(`If the plan is not just what was asked for, make another: leave plan out. To apply all of it, send exactly {"mode": "apply", "plan": …}.`)
 	}
 	planned, err := c.gate.Recall(caller, asked.plan)
 	if err != nil {
@@ -252,7 +259,7 @@ func (c *Call) bind(offered Offered, operation string, given map[string]any) (in
 		return nil, fault.New(fault.NotPermitted, "%s is no longer offered.", operation).Fix("List the tools again.")
 	}
 	c.Operation = offered.Operations[at]
-	check := &checker{subject: offered.Name}
+	check := &checker{subject: offered.Name, changes: c.Operation.Changes(), call: c}
 	if several {
 		check.subject = strings.TrimSpace(offered.Selector + " " + operation)
 	}

@@ -22,6 +22,9 @@ type Catalog struct {
 	Deletions facts.DeletionLog
 	Bindings  *binding.Registry
 
+	// Referrals are the advice for unknown arguments.
+	Referrals []Referral
+
 	gate *gate.Gate
 	refs *ref.Store
 	now  func() time.Time

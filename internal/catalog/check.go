@@ -13,7 +13,6 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"bosun/internal/fault"
-	"bosun/internal/redact"
 )
 
 // checker turns what hosts really send into checked arguments. Hosts send
@@ -21,7 +20,11 @@ import (
 // null, "" or 0; none of that is an error, and none of it means anything.
 type checker struct {
 	// subject is the operation, as errors name it.
-	subject    string
+	subject string
+	// changes is set when the arguments are for a change, and call once its operation is known.
+	changes bool
+	call    *Call
+
 	references []string
 }
 
@@ -34,8 +37,7 @@ func invalid(format string, args ...any) *fault.Error {
 func (c *checker) object(prefix string, given map[string]any, wanted, tolerated []*Argument) (map[string]any, error) {
 	for _, name := range slices.Sorted(maps.Keys(given)) {
 		if find(wanted, name) == nil && (find(tolerated, name) == nil || !isZero(given[name])) {
-			return nil, invalid("%q is not an argument of %s.", prefix+redact.Plain(name, 40), c.subject).
-				Fix("Remove it. The arguments here are: %s.", signatures(wanted))
+			return nil, c.unknownArgument(prefix, name, wanted)
 		}
 	}
 	checked := map[string]any{}

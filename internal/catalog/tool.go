@@ -32,6 +32,8 @@ type Tool struct {
 	Modes *Modes
 	// Resource, if set, offers the tool's result as an MCP resource too.
 	Resource *Resource
+	// Cards has hosts that can do so show the result's titles as poster cards.
+	Cards bool
 	// OpenWorld is set when the tool reaches beyond the user's own apps.
 	OpenWorld bool
 	// Unsteady is set on a read that can answer differently each time, or costs something.

@@ -65,7 +65,9 @@ func (c *Catalog) Vet(caller gate.Caller, name string, arguments []byte) (v Vett
 
 // route has a Dispatch pick the operation and its arguments.
 func (c *Call) route(offered Offered, given map[string]any) (operation string, arguments map[string]any, err error) {
-	if given, err = (&checker{subject: offered.Name}).object("", given, offered.Dispatch.Arguments, nil); err != nil {
+	check := &checker{subject: offered.Name, changes: offered.Changes()}
+	given, err = check.object("", given, offered.Dispatch.Arguments, nil)
+	if err != nil {
 		return "", nil, err
 	}
 	return offered.Dispatch.Route(c, given)

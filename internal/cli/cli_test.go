@@ -110,7 +110,18 @@ func TestDoctorReportsEachInstance(t *testing.T) {
 func TestDemoTouchesNoRealAppOrStoredState(t *testing.T) {
 	m := machineWithApps(t)
 	m.env = append(m.env, "SEERR_URL=half a pair")
-	m.run("demo").want(0, "Sherlock Jr. (1924) is not in the library", "Added Sherlock Jr.", "is downloading", "Imported: Sherlock Jr. (1924)", `"--demo"`)
+	tour := m.run("demo").want(0, "Sherlock Jr. (1924) is not in the library", "Added Sherlock Jr.", "is downloading", "Imported: Sherlock Jr. (1924)", `"--demo"`)
+
+	stops := strings.Split(tour.stdout, "\n\n")[1:]
+	for i, title := range []string{"playable", "Big Buck Bunny", "playable", "playable", "The Lighthouse Ledger", "Sherlock Jr."} {
+		if strings.Count(stops[i], "   > ") != 1 || !strings.Contains(stops[i], "> media_discover") || !strings.Contains(stops[i], title) {
+			t.Errorf("want one call of media_discover that answers with %q:\n%s", title, stops[i])
+		}
+	}
+	if !strings.HasSuffix(tour.stdout, "bosun setup\n") {
+		t.Errorf("the tour ends with %q", stops[len(stops)-1])
+	}
+
 	m.run("call", "--demo", "arr_library_query", `{"view":"movies"}`).want(0, "Nosferatu")
 	m.pipe(listTools, "mcp", "serve", "--demo").want(0, `"name":"arr_library_change"`)
 	for _, app := range m.sim.Apps() {

@@ -54,8 +54,12 @@ To chat with this simulated stack, add bosun to your MCP host:
 
   {"mcpServers": {"bosun": {"command": %s, "args": ["mcp", "serve", "--demo"]}}}
 
-For your own apps, drop "--demo", set SONARR_URL and SONARR_API_KEY in "env"
-(likewise RADARR_ and PROWLARR_), and check them with `+"`bosun doctor`.\n", quoted)
+On a host that shows MCP Apps, what to watch comes as poster cards.
+
+To connect your own apps and your assistant, run:
+
+  bosun setup
+`, quoted)
 }
 
 // tour makes the demo's calls and tells what they return. After a failure it does and says nothing.

@@ -13,11 +13,12 @@ var tourStops = []struct {
 	wish  string
 	visit func(*tour)
 }{
-	{"Do we have Sherlock Jr.?", lookUpFilm},
-	{"Add it.", addFilm},
-	{"Which releases are there?", searchReleases},
-	{"Get the first one.", grabRelease},
-	{"Is it here yet?", showImported},
+	{"What should I watch tonight?", discover(`{"viewer":"owner","pageSize":3}`)},
+	{"A short comedy for a seven-year-old?", discover(`{"genre":"Comedy","maxRuntimeMinutes":80,"forAge":7,"pageSize":3}`)},
+	{"What is like Nosferatu?", discover(`{"source":"similar","title":"Nosferatu","pageSize":3}`)},
+	{"What have neither of us seen?", discover(`{"viewer":["owner","guest"],"pageSize":3}`)},
+	{"What was I watching?", discover(`{"source":"continue","viewer":"owner"}`)},
+	{"What did Buster Keaton direct?", discover(`{"source":"person","person":"Buster Keaton","role":"director"}`)},
 	{"Get The Gold Rush and A Trip to the Moon.", getTitles},
 	{"Could you undo that?", planUndo},
 	{"What airs this week?", findAiring},
@@ -25,6 +26,20 @@ var tourStops = []struct {
 	{"Ask for season 1 of The Cartographers' Club.", previewRequest},
 	{"Clear the stuck downloads.", planTriage},
 	{"Free 10 GB.", planReclaim},
+	{"Now step by step: do we have Sherlock Jr.?", lookUpFilm},
+	{"Add it.", addFilm},
+	{"Which releases are there?", searchReleases},
+	{"Get the first one.", grabRelease},
+	{"Is it here yet?", showImported},
+}
+
+func discover(arguments string) func(*tour) {
+	return func(t *tour) {
+		for _, title := range t.call("media_discover", "%s", arguments).List("titles") {
+			label := fmt.Sprintf("%s (%s)", title.Str("title"), title.Str("year"))
+			t.say("%-36s %-15s %s", label, title.Str("status"), title.Str("why"))
+		}
+	}
 }
 
 func lookUpFilm(t *tour) {

@@ -114,7 +114,7 @@ func (apps Apps) generalVariable(name string, hadOwnPrefix bool) string {
 
 	for _, known := range apps.generalVariables() {
 		short := strings.TrimPrefix(strings.TrimPrefix(known, "BOSUN_"), "MCP_")
-		if slips(strings.TrimPrefix(name, "MCP_"), short) <= 1 {
+		if Slips(strings.TrimPrefix(name, "MCP_"), short) <= 1 {
 			return known
 		}
 	}

@@ -77,7 +77,7 @@ func (apps Apps) namedIn(word string) (app App, attached string, misspelt bool) 
 	const shortest = 5
 	for _, app := range apps {
 		for _, name := range append([]string{app.Name}, app.FormerNames...) {
-			if len(name) >= shortest && slips(word, name) == 1 && !slices.Contains(otherSoftware, word) {
+			if len(name) >= shortest && Slips(word, name) == 1 && !slices.Contains(otherSoftware, word) {
 				return app, "", true
 			}
 		}

@@ -12,7 +12,7 @@ func (apps Apps) printableKey(key string, expected []string) string {
 	lower := strings.ToLower(key)
 	resembles := func(name string) bool {
 		sameEnd := strings.HasPrefix(lower, name[:alike]) || strings.HasSuffix(lower, name[len(name)-alike:])
-		return sameEnd && len(key) <= len(name)+alike || slips(lower, name) <= min(2, len(name)/3)
+		return sameEnd && len(key) <= len(name)+alike || Slips(lower, name) <= min(2, len(name)/3)
 	}
 	namesInstance := func(app App) bool { return slices.Contains(expected, app.Name) && app.owns(instanceName(key)) }
 	isWord := strings.Trim(lower, "abcdefghijklmnopqrstuvwxyz_- ") == ""
@@ -69,15 +69,15 @@ func didYouMean(name string) string {
 
 // nearest returns the name that is fewest slips away, or blank if each differs in over half its letters.
 func nearest(word string, names []string) string {
-	name := slices.MinFunc(names, func(a, b string) int { return slips(word, a) - slips(word, b) })
-	if 2*slips(word, name) > max(len(word), len(name)) {
+	name := slices.MinFunc(names, func(a, b string) int { return Slips(word, a) - Slips(word, b) })
+	if 2*Slips(word, name) > max(len(word), len(name)) {
 		return ""
 	}
 	return name
 }
 
-// slips counts the letters to add, drop, change or swap to turn a into b.
-func slips(a, b string) int {
+// Slips counts the letters to add, drop, change or swap to turn a into b.
+func Slips(a, b string) int {
 	twoUp := make([]int, len(b)+1)
 	up := make([]int, len(b)+1)
 	row := make([]int, len(b)+1)

@@ -30,6 +30,7 @@ func (s *Server) call(ctx context.Context, req *mcp.CallToolRequest) (*mcp.CallT
 	}
 	return &mcp.CallToolResult{
 		Content: []mcp.Content{&mcp.TextContent{Text: reply.Text}}, StructuredContent: stdjson.RawMessage(reply.Structured), IsError: reply.Failed,
+		Meta: s.resultMeta(name),
 	}, nil
 }
 

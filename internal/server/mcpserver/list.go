@@ -26,6 +26,9 @@ func Describe(offered catalog.Offered) *mcp.Tool {
 	if risk != gate.Read {
 		described.Annotations.DestructiveHint = new(risk == gate.Destructive)
 	}
+	if offered.Cards {
+		described.Meta = cardsMeta()
+	}
 	if offered.Output != nil {
 		described.OutputSchema = encode(offered.Output(offered.Operations))
 	}

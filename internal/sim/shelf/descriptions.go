@@ -1,13 +1,8 @@
 package shelf
 
 import (
-	"bytes"
 	"cmp"
 	"hash/crc32"
-	"image"
-	"image/color"
-	"image/draw"
-	"image/png"
 	"slices"
 
 	"bosun/internal/sim/pvr"
@@ -103,18 +98,4 @@ func NextUp(series *Item, finished func(*Item) bool) *Item {
 		}
 	}
 	return next
-}
-
-// Poster draws a title's poster: a colour of its own, with a band.
-func Poster(item *Item) Raw {
-	shade := crc32.ChecksumIEEE([]byte(item.Name))
-	ground := color.RGBA{R: uint8(shade) / 2, G: uint8(shade>>8) / 2, B: uint8(shade>>16) / 2, A: 255}
-	band := color.RGBA{R: ground.R + 110, G: ground.G + 110, B: ground.B + 110, A: 255}
-
-	picture := image.NewPaletted(image.Rect(0, 0, 200, 300), color.Palette{ground, band})
-	draw.Draw(picture, image.Rect(0, 200, 200, 240), image.NewUniform(band), image.Point{}, draw.Src)
-
-	var encoded bytes.Buffer
-	_ = png.Encode(&encoded, picture) // A Buffer takes everything.
-	return Raw{ContentType: "image/png", Text: encoded.String()}
 }

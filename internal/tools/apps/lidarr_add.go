@@ -28,7 +28,8 @@ type lidarrAddInput struct {
 func lidarrAdd(ctx context.Context, t onLidarr, in *lidarrAddInput) (*gate.Change, error) {
 	switch {
 	case in.Album != "" && in.Monitor != "":
-		return nil, fault.New(fault.InvalidInput, "monitor is for a whole artist, and album is given.").Fix("Leave one of them out.")
+		return nil, fault.New(fault.InvalidInput, "monitor is for a whole artist, and album is given.").
+			Fix("Give album alone for that album. Give monitor alone only if the user wants more of the artist.")
 	case in.Album != "":
 		return lidarrAddAlbum(ctx, t, in)
 	case in.Artist != "":

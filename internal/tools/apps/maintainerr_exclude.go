@@ -46,7 +46,7 @@ func (in *maintainerrExclusionInput) scope(ctx context.Context, t onMaintainerr)
 
 	scope.rule = schedule.RuleOf(in.CollectionID)
 	if scope.rule.ID == 0 {
-		return scope, fault.New(fault.StaleReference, "No rule of %s fills a collection %d.", t.Name, in.CollectionID).Fix("Read rules for the ids, or leave collectionId out.")
+		return scope, fault.New(fault.StaleReference, "No rule of %s fills a collection %d.", t.Name, in.CollectionID).Fix("Read rules for the ids.")
 	}
 	return scope, nil
 }

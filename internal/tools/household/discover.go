@@ -71,6 +71,7 @@ func discoverTool() *catalog.Tool {
 			"continue: begun or up next. similar and collection take a title; person takes person and role. Downloads nothing.",
 		Needs:      apps.All.With(media.ServesMedia | media.TakesRequests | media.ManagesFilms).Names(),
 		OpenWorld:  true,
+		Cards:      true,
 		Operations: []*catalog.Operation{catalog.Read(catalog.Spec{}, discover)},
 	}
 }

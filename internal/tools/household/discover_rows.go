@@ -33,6 +33,8 @@ type discoverRow struct {
 
 	Status     string   `json:"status"`
 	PlayableOn []string `json:"playableOn,omitzero"`
+	// Link opens it on the first of those servers that has links.
+	Link string `json:"link,omitzero"`
 	// Watched and Progress are the viewers'.
 	Watched  media.WatchState `json:"watched,omitzero"`
 	Progress string           `json:"progress,omitzero"`
@@ -71,6 +73,7 @@ func (d *discovery) row(p pick) discoverRow {
 		for _, place := range entry.Playable {
 			row.PlayableOn = lists.AppendNew(row.PlayableOn, place.Server.Name)
 		}
+		row.Link = cmp.Or(d.selection.Links(entry)...)
 	}
 
 	// No server knows whether someone has seen a title that it never had.

@@ -95,7 +95,8 @@ func (in *reclaimArgs) check(namesTitles bool) error {
 	case namesTitles && (in.FreeGB != 0 || in.RootFolder != ""):
 		return fault.New(fault.InvalidInput, "freeGB and rootFolder choose titles, so they do not go with named ones.").Fix("Give one or the other.")
 	case !namesTitles && in.Year != 0:
-		return fault.New(fault.InvalidInput, "year tells titles of one name apart, and does not narrow freeGB.").Fix("Leave year out.")
+		return fault.New(fault.InvalidInput, "year tells titles of one name apart, and does not narrow freeGB.").
+			Fix("To delete only titles of a year, find them with media_find, and name them in titles.")
 	}
 	return nil
 }

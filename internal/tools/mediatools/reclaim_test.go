@@ -156,19 +156,19 @@ func TestReclaimChangesNothingForAnUnclearCall(t *testing.T) {
 		t.Error(ambiguous.Text)
 	}
 	for words, args := range map[string]bosuntest.Args{
-		"candidates":       {"title": "Salt"},
-		"Nothing is known": {"titles": []string{"Sintel", "No Such Film"}},
-		"Nothing says":     {},
-		"freeGB above 0":   {"freeGB": 0},
-		"freeGB":           {"freeGB": -5},
-		"one or the other": {"freeGB": 5, "title": "Sintel"},
-		"Leave year out":   {"freeGB": 5, "year": 2010},
-		"The tags are: 4k": {"freeGB": 5, "keepTags": []string{"kidz"}},
-		"/archive/movies":  {"freeGB": 5, "rootFolder": "/arch"},
-		"Use one of: ":     {"freeGB": 5, "instance": "lidarr"},
-		"manages a series": {"freeGB": 5, "instance": "radarr", "type": "series"},
-		"unwatchedDays":    {"freeGB": 5, "unwatchedDays": -1},
-		"tagged kids":      {"title": "Mała Latarnia", "keepTags": []string{"Kids"}},
+		"candidates":            {"title": "Salt"},
+		"Nothing is known":      {"titles": []string{"Sintel", "No Such Film"}},
+		"Nothing says":          {},
+		"freeGB above 0":        {"freeGB": 0},
+		"freeGB":                {"freeGB": -5},
+		"one or the other":      {"freeGB": 5, "title": "Sintel"},
+		"only titles of a year": {"freeGB": 5, "year": 2010},
+		"The tags are: 4k":      {"freeGB": 5, "keepTags": []string{"kidz"}},
+		"/archive/movies":       {"freeGB": 5, "rootFolder": "/arch"},
+		"Use one of: ":          {"freeGB": 5, "instance": "lidarr"},
+		"manages a series":      {"freeGB": 5, "instance": "radarr", "type": "series"},
+		"unwatchedDays":         {"freeGB": 5, "unwatchedDays": -1},
+		"tagged kids":           {"title": "Mała Latarnia", "keepTags": []string{"Kids"}},
 	} {
 		args["mode"] = "apply"
 		b.Fails(reclaimName, args, words)
