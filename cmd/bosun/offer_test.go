@@ -25,13 +25,13 @@ var (
 	beforeSetUp = []string{"stack", "services", "health", "connections"}
 	onlyChange  = []string{
 		"arr_search_start", "arr_release_grab", "arr_queue_resolve", "arr_activity_change", "arr_import_execute", "arr_library_change", "arr_job_cancel",
-		"media_add", "seerr_request_media", "downloads_change", "plex_change", "apps_run", "containers_change", "services_change",
+		"media_add", "seerr_request_media", "requests_change", "downloads_change", "plex_change", "apps_run", "containers_change", "services_change",
 	}
 	destructive = []string{
 		"arr_library_change delete_media", "arr_library_change delete_file", "arr_library_change rename", "arr_library_change move_media",
 		"arr_import_execute", "arr_activity_change mark_history_failed", "arr_queue_resolve remove_from_client_and_delete_data",
 		"arr_queue_resolve blocklist_and_remove", "arr_queue_resolve blocklist_pending", "containers_change", "backups_manage restore",
-		"connections_manage create", "connections_manage update", "connections_manage rotate",
+		"requests_change decline", "connections_manage create", "connections_manage update", "connections_manage rotate",
 	}
 )
 
@@ -64,8 +64,13 @@ func (a authority) flags() []string {
 }
 
 func (a authority) allows(t *catalog.Tool, op *catalog.Operation, applying bool) bool {
+	groups := strings.Split(cmp.Or(a.groups, "all"), ",")
+	named := slices.Contains(groups, groupOf(t))
+
 	switch {
-	case a.groups != "" && !slices.Contains(strings.Split(a.groups, ","), groupOf(t)), a.bare && !slices.Contains(beforeSetUp, groupOf(t)):
+	case groupOf(t) == "requests" && !named && (a.profile == "observe" || a.profile == "manage"):
+		return false
+	case !named && !slices.Contains(groups, "all"), a.bare && !slices.Contains(beforeSetUp, groupOf(t)):
 		return false
 	case among(adminOnly, t, op):
 		return a.profile == "admin" || a.profile == "unrestricted"
@@ -121,6 +126,7 @@ func TestNothingOutsideTheOfferIsListedOrCalled(t *testing.T) {
 	authorities := []authority{
 		{profile: "unrestricted", groups: "media,arr,downloads,apps,stack,health,backups"},
 		{profile: "unrestricted", groups: "household,releases,seerr,plex,containers,services,automations,connections"},
+		{profile: "manage", groups: "all,requests"},
 	}
 	for _, profile := range []string{"observe", "manage", "admin", "unrestricted"} {
 		authorities = append(authorities, authority{profile: profile}, authority{profile: profile, bare: true})

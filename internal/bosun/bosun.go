@@ -32,6 +32,7 @@ import (
 	"bosun/internal/tools/guide"
 	"bosun/internal/tools/household"
 	"bosun/internal/tools/mediatools"
+	"bosun/internal/tools/requests"
 	"bosun/internal/tools/seerr"
 	"bosun/internal/tools/servers"
 )
@@ -129,6 +130,7 @@ func (c *Core) tools() []*catalog.Tool {
 		household.Tools(),
 		arr.Tools(c.Now),
 		seerr.Tools(),
+		requests.Tools(),
 		servers.Tools(),
 		downloads.Tools(),
 		apps.Tools(),

@@ -49,10 +49,9 @@ func (f *connectionFlags) arguments(cmd *cobra.Command) (map[string]any, error) 
 	}
 	profile, profileErr := choose("--profile", f.profile, config.Choice{}, gate.ParseProfile)
 	approvals, approvalsErr := choose("--approvals", f.approvals, config.Choice{}, gate.ParseApprovals)
-	var groups any = []string{"all"}
-	var groupsErr error
-	if f.groups != "all" && f.groups != "" {
-		groups, groupsErr = choose("--groups", f.groups, config.Choice{}, gate.ParseGroups)
+	groups, groupsErr := choose("--groups", f.groups, config.Choice{}, gate.ParseGroups)
+	if groups == nil {
+		groups = []gate.Group{"all"}
 	}
 	for flag, value := range map[string]any{"profile": profile, "approvals": approvals, "groups": groups, "expires": f.expires, "enable": f.enable} {
 		if given(flag) {
@@ -108,7 +107,7 @@ func connectionCommand(p *Process, intent, summary string) *cobra.Command {
 	}
 	if intent == "create" || intent == "update" {
 		cmd.Flags().StringVar(&flags.profile, "profile", "", "observe, manage (a new one's default), admin or unrestricted")
-		cmd.Flags().StringVar(&flags.groups, "groups", "", "tool groups to offer, separated by commas, or all")
+		cmd.Flags().StringVar(&flags.groups, "groups", "", "tool groups to offer, separated by commas, or all; below admin, requests must be named")
 		cmd.Flags().StringVar(&flags.approvals, "approvals", "", approvalsUsage)
 		cmd.Flags().StringVar(&flags.expires, "expires", "", "the last day (YYYY-MM-DD), an RFC 3339 time, or never")
 		cmd.Flags().IntVar(&flags.seerrUser, "seerr-user", 0, seerrUserUsage)

@@ -63,7 +63,7 @@ func (l *launch) addFlags(cmd *cobra.Command) {
 
 func (l *launch) addAuthorityFlags(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&l.profile, "profile", "", "observe, manage (the default), admin or unrestricted")
-	cmd.Flags().StringVar(&l.groups, "groups", "", "tool groups to offer, separated by commas (default all)")
+	cmd.Flags().StringVar(&l.groups, "groups", "", "tool groups to offer, separated by commas (default all; below admin, requests must be named)")
 	cmd.Flags().StringVar(&l.approvals, "approvals", "", approvalsUsage)
 	cmd.Flags().IntVar(&l.seerrUser, "seerr-user", 0, seerrUserUsage)
 	cmd.Flags().Var(&l.viewer, "viewer", viewerUsage)

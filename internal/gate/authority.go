@@ -94,18 +94,31 @@ func ParseProfile(text string) (Profile, error) {
 	return profile, nil
 }
 
-// ParseGroups reads names separated by commas. Blank is nil, which means all groups.
+// ParseGroups reads names separated by commas. Blank and "all" are nil, which means all groups,
+// though below admin without Requests. "all,requests" is every group.
 func ParseGroups(text string) ([]Group, error) {
 	var groups []Group
+	all := false
 	for name := range strings.FieldsFuncSeq(strings.ToLower(text), func(r rune) bool { return r == ',' || r == ' ' }) {
+		if name == "all" {
+			all = true
+			continue
+		}
 		if !slices.Contains(Groups, Group(name)) {
 			return nil, fmt.Errorf("names an unknown group. Use any of: %s", Join(Groups))
 		}
 		groups = append(groups, Group(name))
 	}
-	if groups == nil && strings.TrimSpace(text) != "" {
+
+	switch {
+	case all && slices.Contains(groups, Requests):
+		groups = slices.Clone(Groups)
+	case all:
+		return nil, nil
+	case groups == nil && strings.TrimSpace(text) != "":
 		return nil, fmt.Errorf("names no group. Use any of: %s", Join(Groups))
 	}
+
 	slices.Sort(groups)
 	return slices.Compact(groups), nil
 }

@@ -51,3 +51,15 @@ func TestABoundCallerCoversOnlyItsOwnViewer(t *testing.T) {
 		t.Error("two viewers would share their plans and references")
 	}
 }
+
+func TestAllLeavesOutRequestsUnlessItIsNamed(t *testing.T) {
+	for text, want := range map[string]bool{"": false, "all": false, "ALL, media": false, "all,requests": true, "requests all": true} {
+		groups, err := gate.ParseGroups(text)
+		caller := gate.Caller{Profile: gate.Manage, Groups: groups}
+		lacksOther := slices.ContainsFunc(gate.Groups, func(group gate.Group) bool { return group != gate.Requests && !caller.Has(group) })
+
+		if err != nil || lacksOther || caller.Has(gate.Requests) != want {
+			t.Errorf("%q is %v, %v", text, groups, err)
+		}
+	}
+}

@@ -93,6 +93,9 @@ type Request struct {
 	ServerID         *int
 	ProfileName      string
 	Created, Updated Time
+	// ProfileID and RootFolder are zero for the server's own. The folder is private.
+	ProfileID  int
+	RootFolder string
 }
 
 // Open reports whether the request still stands in the way of another like it.

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"bosun/internal/sim/pvr"
+	"bosun/internal/sim/seerr"
 	"bosun/internal/testkit/bosuntest"
 )
 
@@ -18,6 +19,8 @@ const (
 	read kind = iota
 	write
 	destructive
+	// verdict is a change that always asks, and so needs no preview.
+	verdict
 )
 
 // task is an ask, and the calls that answer it. They use nothing but the ask's words and earlier answers to it.
@@ -120,6 +123,13 @@ var tasks = []task{
 		s.change("media_add", args{"titles": named})
 		s.Sim.Settle()
 		s.want(slices.DeleteFunc(films, func(film string) bool { return s.files("/media/movies/"+film) == 1 }), "[]")
+	}},
+	{"Approve what is waiting", verdict, func(s *session) {
+		waiting := s.Sim.Seerr.Put(seerr.Request{Title: seerr.Movie(701), By: 2})
+		s.want(s.call("requests_change", args{"intent": "approve", "mode": "apply"}).Column("effects", "state"), "[succeeded succeeded]")
+		s.Sim.Settle()
+		s.want(s.Sim.Seerr.Filed()[waiting-1].Status == seerr.Completed && s.files("/media/movies/Our Hospitality") == 1, "true")
+		s.want(strings.Contains(s.questions[0], "The Gold Rush") && strings.Contains(s.questions[0], "Our Hospitality"), "true")
 	}},
 	{"Have Plex look for new files", write, func(s *session) {
 		s.Sim.Plex.Drop("Sintel")

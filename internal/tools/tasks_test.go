@@ -11,6 +11,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"bosun/internal/gate"
 	"bosun/internal/server/mcpserver"
 	"bosun/internal/sim"
 	"bosun/internal/testkit/bosuntest"
@@ -86,10 +87,10 @@ func (s *session) row(ask task) string {
 			s.Errorf("an answer has %d bytes of text and %d of structured content", len(answer.Text), len(answer.String()))
 		}
 	}
-	if most := map[kind]int{read: 1, write: 2, destructive: 2}[ask.kind]; len(s.tools) == 0 || len(s.tools) > most {
+	if most := map[kind]int{read: 1, write: 2, destructive: 2, verdict: 1}[ask.kind]; len(s.tools) == 0 || len(s.tools) > most {
 		s.Errorf("it took %d calls, want 1 to %d", len(s.tools), most)
 	}
-	if asked := len(s.questions); asked > 1 || (asked == 1) != (ask.kind == destructive) {
+	if asked := len(s.questions); asked > 1 || (asked == 1) != (ask.kind == destructive || ask.kind == verdict) {
 		s.Errorf("the person was asked %d times", asked)
 	}
 	tools := strings.Join(slices.Compact(slices.Clone(s.tools)), "`, `")
@@ -101,7 +102,7 @@ func TestTasks(t *testing.T) {
 	if testing.Short() {
 		t.Skip("it runs on a library of 1,200 titles")
 	}
-	b := bosuntest.Start(t, bosuntest.Options{File: addDefaults, Sim: sim.Options{Movies: 1000, Series: 200, Observe: func(sim.Exchange) {}}})
+	b := bosuntest.Start(t, bosuntest.Options{Groups: gate.Groups, File: addDefaults, Sim: sim.Options{Movies: 1000, Series: 200, Observe: func(sim.Exchange) {}}})
 	server := mcpserver.New(mcpserver.Options{Core: b.Core, Caller: b.Caller})
 	t.Cleanup(server.Close)
 	serverEnd, hostEnd := mcp.NewInMemoryTransports()
@@ -127,10 +128,10 @@ func TestTasks(t *testing.T) {
 	}
 }
 
-func TestTheDocsListTheTwentyTasks(t *testing.T) {
+func TestTheDocsListTheTasks(t *testing.T) {
 	page, err := os.ReadFile("../../docs/tasks.md")
-	if err != nil || len(tasks) != 20 {
-		t.Fatalf("%d tasks: %v", len(tasks), err)
+	if err != nil {
+		t.Fatal(err)
 	}
 	for _, ask := range tasks {
 		if !strings.Contains(string(page), "| "+ask.words+" |") {

@@ -22,6 +22,8 @@ type request struct {
 	Is4K        bool              `json:"is4k"`
 	ServerID    *int              `json:"serverId"`
 	ProfileName string            `json:"profileName"`
+	ProfileID   int               `json:"profileId"`
+	RootFolder  string            `json:"rootFolder"`
 	RequestedBy *user             `json:"requestedBy"`
 	CreatedAt   media.Time        `json:"createdAt"`
 	UpdatedAt   media.Time        `json:"updatedAt"`
@@ -45,6 +47,8 @@ func (l labeller) request(r request) media.Request {
 		ID: r.ID, Type: media.RequestMovie, TMDBID: r.Media.TMDBID, TVDBID: r.Media.TVDBID, Status: requestState(r.Status), Stock: l.stock(r.Media.stock),
 		Is4K: r.Is4K, By: r.RequestedBy.requester(), ServerID: r.ServerID, ProfileName: redact.Label(r.ProfileName), Created: r.CreatedAt, Updated: r.UpdatedAt,
 	}
+	out.ProfileID = r.ProfileID
+	out.RootFolder = redact.Plain(r.RootFolder, redact.TitleCap)
 	if cmp.Or(r.Type, r.Media.Type) == media.RequestTV {
 		out.Type = media.RequestTV
 		out.SeasonStock = l.seasons(r.Media.Seasons)

@@ -31,6 +31,8 @@ type Finding struct {
 	Library string
 	// SeriesType is the type that the series needs, if it has another.
 	SeriesType string
+	// RequestID is the request that it is about, if any.
+	RequestID int
 
 	// A finding that follows from another has that one's rank, and a depth of more than 0.
 	rank, depth int
@@ -48,6 +50,9 @@ const (
 	Request Action = "request"
 	Triage  Action = "triage"
 	Scan    Action = "scan"
+	// Approve and Retry are for the finding's RequestID.
+	Approve Action = "approve"
+	Retry   Action = "retry"
 	// AskIndexers diagnoses again with a search for releases.
 	AskIndexers Action = "ask_indexers"
 )

@@ -148,7 +148,7 @@ func (f *Facts) describe(r media.Request) string {
 
 // about starts the finding for one request.
 func (f *Facts) about(d Desk, r media.Request, cause Cause, summary, advice string) Finding {
-	finding := Finding{Cause: cause, Instance: d.Name, Summary: summary, Advice: advice, Seasons: r.Seasons}
+	finding := Finding{Cause: cause, Instance: d.Name, Summary: summary, Advice: advice, Seasons: r.Seasons, RequestID: r.ID}
 	finding.Subject = media.SeasonWords(r.Seasons)
 	if r.Is4K {
 		finding.Subject = strings.TrimSpace(finding.Subject + " in 4K")
@@ -160,13 +160,26 @@ func (f *Facts) about(d Desk, r media.Request, cause Cause, summary, advice stri
 func (f *Facts) heldUp(d Desk, r media.Request) (Finding, bool) {
 	switch r.Status.Label {
 	case media.RequestPending:
-		return f.about(d, r, RequestPending, "Its request waits for approval.", "Have a manager approve it in Seerr."), true
+		finding := f.about(d, r, RequestPending, "Its request waits for approval.", "Have a manager approve it in Seerr.")
+		finding.Action = d.unlessFutile(r, Approve)
+		return finding, true
 	case media.RequestDeclined:
 		return f.about(d, r, RequestDeclined, "Its request was declined.", "Ask Seerr's admin why."), true
 	case media.RequestFailed:
-		return f.about(d, r, RequestFailed, "Seerr could not hand its request over.", "Test the server under Seerr's Settings, Services, check its profile and folder, then retry the request there."), true
+		finding := f.about(d, r, RequestFailed, "Seerr could not hand its request over.", "Test the server under Seerr's Settings, Services, check its profile and folder, then retry the request.")
+		finding.Action = d.unlessFutile(r, Retry)
+		return finding, true
 	}
 	return Finding{}, false
+}
+
+// unlessFutile leaves out a verdict after which the request would still reach no library.
+func (d Desk) unlessFutile(r media.Request, verdict Action) Action {
+	unmatched := r.Type == media.RequestTV && d.Title.TVDBID == 0
+	if d.blocklisted() || unmatched || d.hasNoServerFor(r) {
+		return ""
+	}
+	return verdict
 }
 
 func (f *Facts) unrouted(d Desk, r media.Request, remedy Action) Finding {

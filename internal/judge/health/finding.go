@@ -47,6 +47,8 @@ type Finding struct {
 	Problem   string   `json:"problem"`
 	Cause     string   `json:"cause"`
 	Fix       string   `json:"fix"`
+	// FailsRequests is set when the requests that have failed of it need a retry once it is fixed.
+	FailsRequests bool `json:"-"`
 }
 
 // explanation is the part of a finding that says why, and what to do.

@@ -64,7 +64,9 @@ func (f *Facts) routingFaults(instance *Instance, routing Routing) []Finding {
 			Area:     Wiring,
 			Problem:  fmt.Sprintf("Requests sent to its %s server %s fail.", app.Title, route.Server.Name),
 			Cause:    why.cause,
-			Fix:      why.fix,
+			Fix:      why.fix + " Then retry any request that has failed.",
+
+			FailsRequests: true,
 		}))
 	}
 

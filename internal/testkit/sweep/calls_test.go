@@ -88,6 +88,9 @@ func calls() []call {
 		{"seerr_request_media", `"mediaType":"movie","tmdbId":992`},
 		{"seerr_request_status", `"requestId":7`},
 		{"seerr_list_requests", `"includeTitles":true`},
+		{"requests_change approve", ``},
+		{"requests_change decline", `"requestIds":[8]`},
+		{"requests_change retry", `"requestIds":[6]`},
 
 		{"downloads_change pause_usenet_queue", `"instance":"sabnzbd"`},
 		{"downloads_change pause_usenet_queue nzbget", `"instance":"nzbget"`},

@@ -73,7 +73,7 @@ func TestHostileNamesStayInTheirFields(t *testing.T) {
 			t.Errorf("no hostile name reached a result of %s", tool)
 		}
 	}
-	for tool := range strings.FieldsSeq("media_triage media_reclaim arr_library_change arr_queue_resolve seerr_request_media downloads_change apps_run containers_change") {
+	for tool := range strings.FieldsSeq("media_triage media_reclaim arr_library_change arr_queue_resolve seerr_request_media requests_change downloads_change apps_run containers_change") {
 		if !slices.Contains(asking, tool) {
 			t.Errorf("no hostile name reached a question of %s", tool)
 		}

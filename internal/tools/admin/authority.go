@@ -2,7 +2,6 @@ package admin
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"bosun/internal/fault"
@@ -13,9 +12,6 @@ import (
 func groupsArgument(names []string, otherwise []gate.Group) ([]gate.Group, error) {
 	if names == nil {
 		return otherwise, nil
-	}
-	if slices.Equal(names, []string{"all"}) {
-		return nil, nil
 	}
 	groups, err := gate.ParseGroups(strings.Join(names, ","))
 	if err != nil {

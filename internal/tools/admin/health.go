@@ -16,6 +16,7 @@ import (
 	"bosun/internal/media"
 	"bosun/internal/stack"
 	"bosun/internal/store"
+	"bosun/internal/tools/requests"
 )
 
 const (
@@ -71,6 +72,12 @@ func (p Plane) healthTool() *catalog.Tool {
 
 func (p Plane) answerHealth(ctx context.Context, c *catalog.Call, in *healthArgs) (catalog.Result, error) {
 	report := CheckHealth(ctx, c.Stack, p.Store, c.Now)
+	for i, finding := range report.Findings {
+		if finding.FailsRequests {
+			advice := requests.AccessTo(c, finding.Instances[0]).Advice(media.Retry, 0)
+			report.Findings[i].Fix = strings.TrimSpace(finding.Fix + " " + advice)
+		}
+	}
 	if !in.All {
 		report.shorten()
 	}

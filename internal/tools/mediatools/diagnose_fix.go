@@ -3,12 +3,14 @@ package mediatools
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"bosun/internal/catalog"
 	"bosun/internal/facts"
 	"bosun/internal/judge/diagnose"
 	"bosun/internal/lists"
 	"bosun/internal/media"
+	"bosun/internal/tools/requests"
 )
 
 // fix is words for a person, with a call that carries them out if this caller may make one.
@@ -50,9 +52,14 @@ type fixArguments struct {
 	SeriesType     string            `json:"seriesType,omitzero"`
 	Search         *bool             `json:"search,omitzero"`
 	SearchReleases bool              `json:"searchReleases,omitzero"`
+	RequestIDs     []int             `json:"requestIds,omitzero"`
 }
 
 func (d *diagnoser) fixFor(f finding, offer []catalog.Offered) fix {
+	if f.Action == diagnose.Approve || f.Action == diagnose.Retry {
+		return d.verdictFix(f)
+	}
+
 	call := d.callFor(f, offer)
 
 	instance, _ := d.call.Stack.Settings.Instance(f.Instance)
@@ -70,6 +77,19 @@ func (d *diagnoser) fixFor(f finding, offer []catalog.Offered) fix {
 		advice += " " + call.caveat
 	}
 	return fix{Advice: advice, Tool: call.tool, Arguments: call.arguments}
+}
+
+func (d *diagnoser) verdictFix(f finding) fix {
+	access := requests.AccessTo(d.call, f.Instance)
+	if !access.Offered {
+		return fix{Advice: strings.TrimSpace(f.Advice + " " + access.HowToGet)}
+	}
+
+	advice := f.Advice
+	if f.Action == diagnose.Approve {
+		advice = "Approve it, if it is wanted."
+	}
+	return fix{Advice: advice, Tool: requests.Tool, Arguments: fixArguments{Intent: string(f.Action), RequestIDs: []int{f.RequestID}}}
 }
 
 const overruleAdvice = "To import it, check each file's mapping with arr_import_inspect, and give arr_import_execute overrule: true if it stays rejected."

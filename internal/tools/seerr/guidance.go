@@ -8,6 +8,7 @@ import (
 
 	"bosun/internal/apps/servarr"
 	"bosun/internal/media"
+	"bosun/internal/tools/requests"
 )
 
 const (
@@ -29,6 +30,7 @@ type standing struct {
 	// unrouted is set when Seerr is known to have no server for it.
 	unrouted    bool
 	mayDiagnose bool
+	deciding    requests.Access
 }
 
 // guidance gives the next step, and never a time to come: nothing in Seerr says how long a download takes.
@@ -37,9 +39,9 @@ func (s standing) guidance() string {
 
 	switch request.Status.Label {
 	case media.RequestPending:
-		return sentences(needsApproval, s.age(), s.besides())
+		return sentences(needsApproval, s.deciding.Advice(media.Approve, request.ID), s.age(), s.besides())
 	case media.RequestFailed:
-		return sentences(fmt.Sprintf(needsRetry, serviceName(request.Type)), s.age(), s.besides())
+		return sentences(fmt.Sprintf(needsRetry, serviceName(request.Type)), s.deciding.Advice(media.Retry, request.ID), s.age(), s.besides())
 	case media.RequestDeclined:
 		return sentences("It was declined. Ask again only to reopen that decision.", s.besides())
 	case media.RequestApproved, media.RequestCompleted:

@@ -7,6 +7,7 @@ import (
 	"bosun/internal/apps/seerr"
 	"bosun/internal/catalog"
 	"bosun/internal/media"
+	"bosun/internal/tools/requests"
 )
 
 type statusInput struct {
@@ -36,6 +37,9 @@ func requestStatus(ctx context.Context, c *catalog.Call, in *statusInput) (catal
 
 	rows := []requestRow{rowOf(request)}
 	state := standing{request: request, now: c.Now(), mayDiagnose: mayDiagnose(c, request.Type)}
+	if label := request.Status.Label; label == media.RequestPending || label == media.RequestFailed {
+		state.deciding = requests.AccessTo(c, server(c).Name)
+	}
 
 	legs := []leg{{what: "the title", read: func() error {
 		addTitles(ctx, c, rows) // A failure only leaves the title out.
