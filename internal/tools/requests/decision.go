@@ -163,8 +163,12 @@ func (d *decision) confirm(ctx context.Context) (bool, error) {
 		return false, &gate.Partly{Failure: d.notHandedOn()}
 	}
 
-	if now.Status.Label == media.RequestApproved && d.isHandedOn() && !now.InService {
-		d.caveat = fmt.Sprintf("It is approved, but Seerr has yet to hand it to %s. See whether it fails with seerr_request_status or in Seerr.", d.destination())
+	switch {
+	case now.Status.Label != media.RequestApproved || !d.isHandedOn():
+	case !now.InService:
+		d.caveat = fmt.Sprintf("It is approved, but Seerr has yet to hand it to %s. Check later that it has not failed.", d.destination())
+	case d.found.Request.InService:
+		d.caveat = fmt.Sprintf("%s had the title before, so only a failed hand-off would show. None has so far.", d.app())
 	}
 	return d.isDecided(now.Status.Label), nil
 }

@@ -210,6 +210,23 @@ func TestAFailedHandOffIsToldAsSuch(t *testing.T) {
 	}
 }
 
+func TestRetryingEverythingCanBeRepeated(t *testing.T) {
+	b := start(t)
+	b.Sim.Seerr.Configure(func(s *seerr.Settings) { s.Radarr[0].Health = seerr.Refusing })
+	apply(b, "retry")
+
+	b.Sim.Seerr.Configure(func(s *seerr.Settings) { s.Radarr[0].Health = seerr.Up })
+	if got := apply(b, "retry"); statusOf(b, failed) != seerr.Approved || got.Question == "" {
+		t.Error(got.Text)
+	}
+}
+
+func TestAHandOffThatCannotShowIsNotClaimed(t *testing.T) {
+	b := start(t)
+	id := b.Sim.Seerr.Put(seerr.Request{Title: seerr.Show(910007), Seasons: []int{2}})
+	wantWords(t, apply(b, "approve", id).Text, "succeeded", "only a failed hand-off would show")
+}
+
 func TestAnApprovalThatWouldDoHarmIsRefused(t *testing.T) {
 	b := start(t)
 	b.Sim.Seerr.Blocklist(seerr.Movie(962))
