@@ -77,6 +77,37 @@ var tasks = []task{
 		s.want(slices.Compact(found.Column("titles", "status")), "[playable]")
 		s.want(slices.Min(found.Column("titles", "rating")) >= "7.5", "true")
 	}},
+	{"A short comedy for a seven-year-old", read, func(s *session) {
+		found := s.call("media_discover", args{"type": "movie", "genre": "comedy", "forAge": 7, "maxRuntimeMinutes": 80})
+		s.want(slices.Compact(found.Column("titles", "ageRating")), "[G]")
+		s.want(slices.Compact(found.Column("titles", "status")), "[playable]")
+		s.says("The General", "Big Buck Bunny")
+	}},
+	{"Something like The General", read, func(s *session) {
+		found := s.call("media_discover", args{"source": "similar", "title": "The General"})
+		s.want(found.Str("titles.0.status"), "playable")
+		s.want(found.Row("titles", "title", "The Navigator").Str("status"), "not_in_library")
+		s.says("like The General (1926)")
+	}},
+	{"Everything by Murnau", read, func(s *session) {
+		found := s.call("media_discover", args{"source": "person", "person": "Murnau"})
+		s.want(found.Column("titles", "title"), "[Sunrise Faust Nosferatu]")
+		s.want(found.Column("titles", "status"), "[not_in_library not_in_library playable]")
+	}},
+	{"The rest of Sintel's collection", read, func(s *session) {
+		found := s.call("media_discover", args{"source": "collection", "title": "Sintel"})
+		s.want(found.Column("titles", "status"), "[not_in_library playable playable downloading]")
+		s.says("Elephants Dream", "Big Buck Bunny", "Tears of Steel")
+	}},
+	{"What have the guest and I both not seen?", read, func(s *session) {
+		found := s.call("media_discover", args{"viewer": []string{"owner@plex", "guest@plex"}})
+		s.want(slices.Compact(found.Column("titles", "watched")), "[unwatched]")
+		s.says("owner watched", "guest")
+	}},
+	{"What was I watching?", read, func(s *session) {
+		s.want(s.call("media_discover", args{"source": "continue"}).Column("titles", "title"), "[The Lighthouse Ledger]")
+		s.says("25% of S02E01")
+	}},
 	{"Which films take the most space?", read, func(s *session) {
 		var largest int64
 		for _, held := range s.Sim.Films().Holdings(true) {

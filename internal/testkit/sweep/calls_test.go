@@ -30,7 +30,7 @@ func calls() []call {
 		{"media_reclaim - planned", `"plan":$reclaimPlan`},
 		{"media_reclaim - torrents", `"titles":[$seedingTitle],"removeTorrents":true`},
 
-		{"media_discover", `"viewer":["guest@plex","owner@jellyfin"]`},
+		{"media_discover", `"scope":"any"`},
 		{"media_discover - continue", `"source":"continue"`},
 		{"media_discover - similar", `"title":"The General"`},
 		{"media_discover - person", `"source":"person","person":"Murnau"`},
