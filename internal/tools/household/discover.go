@@ -206,6 +206,12 @@ func (d *discovery) prepare() error {
 		_, err := d.reader.View(server, "")
 		return err == nil
 	})
+
+	// What Sonarr and Radarr await may be someone's request, and must not even move a ranking.
+	if d.isBound() {
+		d.selection.Titles = lists.Where(d.selection.Titles, func(entry *facts.Entry) bool { return d.holds(entry) || entry.Viewings[0].Begun })
+	}
+
 	d.scope = cmp.Or(d.in.Scope, d.defaultScope())
 	if d.in.Type != "any" {
 		d.kind = media.Kind(d.in.Type)

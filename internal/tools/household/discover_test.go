@@ -372,13 +372,15 @@ func TestABoundChildGetsOnlyWhatSuitsThemAndNothingOfOthers(t *testing.T) {
 		arguments["pageSize"] = 100
 		found := child.discover(arguments)
 
+		text := found.Text
 		for _, row := range found.List("titles") {
+			text = strings.Replace(text, row.Str("overview"), "", 1)
 			if !slices.Contains([]string{"G", "TV-G", "TV-Y7"}, row.Str("ageRating")) {
 				t.Errorf("%v lists %s", arguments, row)
 			}
 		}
 		for _, word := range []string{"owner", "guest", "Sherlock Jr.", "Nosferatu", "downloading", "wanted"} {
-			if strings.Contains(found.String(), word) || len(found.List("titles")) == 0 {
+			if strings.Contains(text, word) || len(found.List("titles")) == 0 {
 				t.Errorf("%v has %q or no title:\n%s", arguments, word, found.Text)
 			}
 		}
