@@ -114,7 +114,7 @@ func (x *index) reasonFor(title int, t taste) (reason Reason, found bool) {
 		}
 
 		reason.Others++
-		if shared := len(x.shared(title, watched)); shared > nearest {
+		if shared := x.countShared(title, watched); shared > nearest {
 			reason.Like = watched
 			nearest = shared
 		}
@@ -122,12 +122,12 @@ func (x *index) reasonFor(title int, t taste) (reason Reason, found bool) {
 	return reason, true
 }
 
-func (x *index) shared(a, b int) []int32 {
-	var both []int32
+func (x *index) countShared(a, b int) int {
+	count := 0
 	for _, trait := range x.traitsOf(a) {
 		if slices.Contains(x.traitsOf(b), trait) {
-			both = append(both, trait)
+			count++
 		}
 	}
-	return both
+	return count
 }

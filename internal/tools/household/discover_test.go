@@ -423,14 +423,3 @@ func TestABoundViewersAnswersDoNotChangeWithWhatOthersDo(t *testing.T) {
 	guest.Call("seerr_request_media", ask{"mediaType": "movie", "tmdbId": 631, "mode": "request"})
 	c.wantRows(guest.discover(ask{"source": "person", "person": "Murnau"}), "status", map[string]string{"Sunrise": "requested", "Faust": "not_available"})
 }
-
-func BenchmarkDiscover20000(b *testing.B) {
-	options := bosuntest.Options{File: threePeople, Apps: []string{"radarr", "jellyfin"}, Sim: sim.Options{Movies: 20_000, Observe: func(sim.Exchange) {}}}
-	bosun := bosuntest.Start(b, options)
-	bosun.Call("media_discover", ask{"viewer": "guest"})
-
-	b.ReportAllocs()
-	for b.Loop() {
-		bosun.Call("media_discover", ask{"viewer": "guest"})
-	}
-}
