@@ -20,7 +20,7 @@ func (d *discovery) similar() ([]pick, error) {
 	}
 	d.kind = cmp.Or(d.kind, model.entry.Kind)
 
-	isWanted := func(p pick) bool { return keyOf(p.entry) != keyOf(model.entry) && d.isRecommendable(p) }
+	isWanted := func(p pick) bool { return !isSameTitle(p.entry, model.entry) && d.isRecommendable(p) }
 	candidates := d.relatedOutside(model.entry, isWanted)
 	if d.scope != scopeOutside {
 		candidates = slices.Concat(candidates, d.relatedOnServers(model.entry), d.heldPicks())
@@ -52,6 +52,14 @@ func (d *discovery) similar() ([]pick, error) {
 	slices.SortStableFunc(others, func(a, b pick) int { return placeInList(a) - placeInList(b) })
 
 	return mix(held, others), nil
+}
+
+// isSameTitle compares entries of different selections.
+func isSameTitle(a, b *facts.Entry) bool {
+	if a.TMDB != 0 && b.TMDB != 0 {
+		return keyOf(a) == keyOf(b)
+	}
+	return a.Kind == b.Kind && a.Name == b.Name && a.Year == b.Year
 }
 
 // similarTo also takes type for the type that is wanted, as in "a series like this film".

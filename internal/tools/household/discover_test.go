@@ -201,6 +201,12 @@ func TestSimilarStartsFromATitleThatTheLibraryLacks(t *testing.T) {
 	}
 }
 
+func TestATitleIsNeverLikeItself(t *testing.T) {
+	c := startChooser(t, "jellyfin")
+
+	c.wantRows(c.discover(ask{"title": "Fjørd Patrol", "viewer": "guest"}), "type", map[string]string{"Fjørd Patrol": "", "Biały Młyn": "series"})
+}
+
 func TestASeriesKnownByOneIDIsListedOnce(t *testing.T) {
 	c := startChooser(t, "jellyfin", "seerr")
 
