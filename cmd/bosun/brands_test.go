@@ -16,7 +16,7 @@ import (
 )
 
 var (
-	brand     = strings.Join(slices.Concat(apps.All.Names(), apps.OtherMediaServers), "|")
+	brand     = strings.Join(apps.All.Names(), "|")
 	isBrand   = regexp.MustCompile(`(?i)^(` + brand + `)$`)
 	hasBrand  = regexp.MustCompile(`(?i)\b(` + brand + `)\b`)
 	comparing = regexp.MustCompile(`^(Contains|Index|Has|Equal|Cut|Trim|Compare|ArrsOf)`)

@@ -33,7 +33,7 @@ var layers = [][]string{
 }
 
 // shared are the packages that their kin may build on. Otherwise no adapter imports another, nor a group of tools another.
-var shared = []string{"apps/download", "apps/mediaserver", "apps/servarr", "gate/connections", "tools/requests", "tools/servers", "tools/titles"}
+var shared = []string{"apps/download", "apps/jellyfin", "apps/mediaserver", "apps/servarr", "gate/connections", "tools/requests", "tools/servers", "tools/titles"}
 
 // pure are the packages that only decide, and worldly is the part of the standard library that would let them do more.
 var (

@@ -7,6 +7,7 @@ import (
 	"bosun/internal/apps/bookorbit"
 	"bosun/internal/apps/deluge"
 	"bosun/internal/apps/docker"
+	"bosun/internal/apps/emby"
 	"bosun/internal/apps/immich"
 	"bosun/internal/apps/jellyfin"
 	"bosun/internal/apps/lidarr"
@@ -39,6 +40,7 @@ var All = config.Apps{
 	nzbget.App,
 	plex.App,
 	jellyfin.App,
+	emby.App,
 	immich.App,
 	romm.App,
 	maintainerr.App,
@@ -47,6 +49,3 @@ var All = config.Apps{
 	bookorbit.App,
 	docker.App,
 }
-
-// OtherMediaServers names those that bosun has no adapter for, but whose containers it may be asked to stop.
-var OtherMediaServers = []string{"emby"}

@@ -105,7 +105,7 @@ func TestEveryDescriptorIsListed(t *testing.T) {
 }
 
 func TestEveryAppHasASimulator(t *testing.T) {
-	stack, err := sim.Start(sim.Options{})
+	stack, err := sim.Start(sim.Options{Emby: true})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -10,6 +10,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"testing"
 	"testing/iotest"
@@ -20,6 +21,7 @@ import (
 	"bosun/internal/cli"
 	"bosun/internal/config"
 	"bosun/internal/sim"
+	"bosun/internal/sim/seerr"
 )
 
 // newMachine has running apps that bosun has not been told of.
@@ -389,4 +391,31 @@ func TestASecretWhoseInputBreaksOffIsNotSaved(t *testing.T) {
 	})
 	ran{t: t, status: status, stdout: said.String()}.want(1, "--api-key-file could not be read")
 	m.wantSettings("")
+}
+
+func TestSetupOffersTheEmbyThatSeerrUses(t *testing.T) {
+	m := newMachine(t, sim.Options{Emby: true})
+	emby, _ := m.simulated().Instance("emby")
+	port, _ := strconv.Atoi(emby.URL.Port())
+
+	m.sim.Seerr.UseEmby()
+	m.sim.Seerr.Configure(func(s *seerr.Settings) {
+		s.Jellyfin = seerr.Address{Host: emby.URL.Hostname(), Port: port, Key: emby.APIKey.Reveal()}
+	})
+	m.env = append(m.env, m.sim.Seerr.Env()...)
+
+	m.run("setup", "jellyfin", "--linked", m.sim.Emby.URL).want(1, "No Jellyfin is on offer")
+	m.run("setup", "emby", "--linked", m.sim.Emby.URL).want(0, "Saved emby.")
+}
+
+func TestSetupTellsEmbyFromJellyfin(t *testing.T) {
+	m := newMachine(t, sim.Options{Emby: true, Observe: func(sim.Exchange) {}})
+
+	for app, other := range map[string]string{"emby": "jellyfin", "jellyfin": "emby"} {
+		server, _ := m.simulated().Instance(other)
+		m.pipe(server.APIKey.Reveal(), "setup", app, "--url", server.URL.String(), "--api-key-file", "-").want(1, "Set that server up as "+other)
+	}
+	if text := m.settingsText(); text != "" {
+		t.Errorf("saved: %s", text)
+	}
 }

@@ -12,12 +12,14 @@ func TestSetupTakesThePageThatTheBrowserShows(t *testing.T) {
 		{app: "sonarr", page: "/settings/general"},
 		{app: "sonarr", base: "/sonarr", page: "/settings/general"},
 		{app: "jellyfin", base: "/jellyfin", page: "/web/index.html#!/"},
+		{app: "emby", page: "/web/index.html#!/home"},
+		{app: "emby", base: "/media", page: "/web/index.html#!/home"},
 		{app: "sabnzbd", base: "/sabnzbd", page: "/config/general/"},
 		// These URL bases are also pages.
 		{app: "prowlarr", base: "/search"},
 		{app: "sonarr", base: "/series", page: "/calendar"},
 	} {
-		m := newMachine(t, sim.Options{URLBase: test.base})
+		m := newMachine(t, sim.Options{URLBase: test.base, Emby: true})
 		app, _ := m.simulated().Instance(test.app)
 
 		m.pipe(app.APIKey.Reveal(), "setup", test.app, "--url", app.URL.String()+test.page, "--api-key-file", "-").want(0)

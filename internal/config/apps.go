@@ -3,6 +3,7 @@ package config
 import (
 	"context"
 	"slices"
+	"strings"
 	"time"
 
 	"bosun/internal/lists"
@@ -174,6 +175,17 @@ func (apps Apps) Names() []string {
 // Titles lists the apps' names as people write them.
 func (apps Apps) Titles() []string {
 	return lists.Map(apps, func(app App) string { return app.Title })
+}
+
+// AnyOf offers the apps as a choice: "Plex, Jellyfin or Emby".
+func (apps Apps) AnyOf() string {
+	titles := apps.Titles()
+	last := len(titles) - 1
+	if last < 1 {
+		return strings.Join(titles, "")
+	}
+
+	return strings.Join(titles[:last], ", ") + " or " + titles[last]
 }
 
 // Compare orders two apps as the list does.

@@ -23,6 +23,7 @@ func TestPastedPagesAreDropped(t *testing.T) {
 		"nzbget":       {"/#Config-SECURITY", "/index.html"},
 		"plex":         {"/web/index.html#!/", "/web/index.html#!/settings/web/general", "/library/metadata/12?X-Plex-Token=abc"},
 		"jellyfin":     {"/web/index.html#!/", "/web/#/dashboard/keys", "/web/index.html?start=wizard#!/home.html"},
+		"emby":         {"/web/index.html#!/home", "/web/index.html#!/item?id=12&serverId=ab", "/web/#!/apikeys"},
 		"immich":       {"/photos", "/albums/1f/photos/2e", "/user-settings?isOpen=api-keys", "/auth/login?continue=%2Fphotos"},
 		"romm":         {"/platform/3", "/rom/9/ejs", "/client-api-tokens"},
 		"maintainerr":  {"/overview", "/collections/2/exclusions", "/rules/edit/1", "/settings/main"},

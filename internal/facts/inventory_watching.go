@@ -22,7 +22,7 @@ func (inv *Inventory) readServers() {
 	servers := r.Servers()
 	if len(servers) == 0 {
 		r.Note("", whatWatched, fault.New(fault.Unconfigured, "No media server is configured, so no title counts as unwatched.").
-			Fix("Connect Plex or Jellyfin, or name the titles to delete."))
+			Fix("Connect %s, or name the titles to delete.", r.stack.Settings.Apps.With(media.ServesMedia).AnyOf()))
 	}
 
 	for _, part := range stack.Gather(servers, r.readWatching) {

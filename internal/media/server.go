@@ -57,7 +57,7 @@ type ScanResult struct {
 
 // ServerInfo is what a media server says of itself.
 type ServerInfo struct {
-	// ID is what other apps know the server by: Plex's machine identifier, or Jellyfin's server id.
+	// ID is what other apps know the server by: Plex's machine identifier, or Jellyfin's or Emby's server id.
 	ID       string `json:"-"`
 	Name     string `json:"name,omitzero"`
 	Version  string `json:"version"`
@@ -172,10 +172,17 @@ type Playback struct {
 	Paused      bool
 	Percent     int
 	// Remote is set when the server says that the player is outside its network.
-	Remote   bool
+	Remote bool
+	// Relayed is set when the stream passes through the relay of the server's makers, which limits its bitrate.
+	Relayed  bool
+	Bitrate  Bitrate
 	Delivery Delivery
 	// Transcoding is set unless the delivery is direct play.
 	Transcoding *Transcoding
+	// Causes say in plain words why it is not played as it is.
+	Causes []string
+	// Inferred lists what the server does not state, and the adapter has worked out.
+	Inferred []Inference
 }
 
 // Label words the stream for a question: "guest" is watching "Heat (1995)".
@@ -185,16 +192,4 @@ func (p Playback) Label() string {
 		verb = "has paused"
 	}
 	return fmt.Sprintf("%q %s %q", p.User, verb, p.Item.Label())
-}
-
-// Transcoding is what the server is doing to a stream.
-type Transcoding struct {
-	// Video and Audio are "copy", or a conversion such as "hevc to h264".
-	Video    string `json:"video,omitzero"`
-	Audio    string `json:"audio,omitzero"`
-	Hardware bool   `json:"hardware,omitzero"`
-	// Speed below 1 means that the viewer waits, unless the server has throttled itself for being ahead.
-	Speed     float64  `json:"speed,omitzero"`
-	Throttled bool     `json:"throttled,omitzero"`
-	Reasons   []string `json:"reasons,omitempty"`
 }

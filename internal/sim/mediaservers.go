@@ -12,16 +12,27 @@ import (
 
 // MediaServers is the media servers and their companions. Package shelf has their seeded data and controls.
 type MediaServers struct {
-	Plex        *plex.App
-	Jellyfin    *jellyfin.App
+	Plex     *plex.App
+	Jellyfin *jellyfin.App
+	// Emby is nil unless the options ask for it.
+	Emby        *jellyfin.Emby
 	Tautulli    *tautulli.App
 	Tracearr    *tracearr.App
 	Maintainerr *maintainerr.App
 }
 
-// Shelves returns Plex's and Jellyfin's, for a control that should work on both.
+// Shelves returns each server's, for a control that should work on all.
 func (m *MediaServers) Shelves() []*shelf.Shelf {
-	return []*shelf.Shelf{m.Plex.Shelf, m.Jellyfin.Shelf}
+	shelves := []*shelf.Shelf{m.Plex.Shelf, m.Jellyfin.Shelf}
+	if m.Emby != nil {
+		shelves = append(shelves, m.Emby.Shelf)
+	}
+	return shelves
+}
+
+func (s *Stack) buildEmby(config host.Config) []Member {
+	s.Emby = jellyfin.NewEmby(config, shelf.New(s.series, s.movies, config.Now))
+	return []Member{s.Emby}
 }
 
 func (s *Stack) buildMediaServers(config host.Config) []Member {

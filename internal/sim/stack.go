@@ -27,6 +27,8 @@ type Options struct {
 	Pace time.Duration
 	// URLBase "/arr" puts the apps under /arr/sonarr, /arr/radarr and /arr/prowlarr.
 	URLBase string
+	// Emby adds a third media server.
+	Emby bool
 	// Gzip compresses answers for clients that accept it.
 	Gzip bool
 	// Observe is given every exchange once it is answered. Calls can overlap.
@@ -81,7 +83,12 @@ func Start(options Options) (*Stack, error) {
 			return nil, err
 		}
 	}
-	for _, build := range []func(host.Config) []Member{s.buildRequests, s.buildDownloads, s.buildMediaServers, s.buildOtherApps, s.buildContainers} {
+
+	builders := []func(host.Config) []Member{s.buildRequests, s.buildDownloads, s.buildMediaServers, s.buildOtherApps, s.buildContainers}
+	if options.Emby {
+		builders = append(builders, s.buildEmby)
+	}
+	for _, build := range builders {
 		for _, member := range build(config) {
 			s.members = append(s.members, member)
 			if err := member.Listen(); err != nil {

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"bosun/internal/apps"
 	"bosun/internal/config"
 	"bosun/internal/media"
 )
@@ -62,7 +61,7 @@ func (s *Stack) containerOf(instance config.Instance, containers []media.Contain
 
 // MayServeMedia reports whether a container's name or image is that of any media server, set up or not.
 func (s *Stack) MayServeMedia(c media.Container) bool {
-	names := slices.Clone(apps.OtherMediaServers)
+	var names []string
 	for _, app := range s.Settings.Apps.With(media.ServesMedia) {
 		names = append(names, app.Name)
 		names = append(names, app.Images...)

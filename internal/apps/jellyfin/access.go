@@ -31,7 +31,7 @@ func (c *Client) Access(ctx context.Context, accountIDs []string, items []*media
 	}
 
 	users = lists.Where(users, func(u user) bool { return slices.Contains(accountIDs, u.ID) })
-	items = lists.Where(items, func(item *media.Item) bool { return isID(item.ID) })
+	items = lists.Where(items, func(item *media.Item) bool { return c.isID(item.ID) })
 	answers, unread := perUser(users, "What %s may watch", func(u user, answer *map[string]media.Access) (err error) {
 		*answer, err = c.accessOf(ctx, u, libraries, items)
 		return err
@@ -61,7 +61,7 @@ func (c *Client) accessOf(ctx context.Context, u user, libraries []media.ServerL
 		return answer, nil
 	}
 
-	opens, err := c.readOpens(ctx, u, items)
+	opens, err := c.dialect.readOpens(ctx, u, items)
 	if err != nil {
 		return nil, err
 	}
@@ -127,7 +127,7 @@ func (c *Client) readOpens(ctx context.Context, u user, items []*media.Item) (ma
 // mayOpen asks for the user's record of an item, which Jellyfin guards as it does the item itself.
 func (c *Client) mayOpen(ctx context.Context, u user, id string) (bool, error) {
 	var record struct{ Played *bool }
-	err := c.api.Get(ctx, "UserItems/"+id+"/UserData", url.Values{"userId": {u.ID}}, &record)
+	err := c.get(ctx, "UserItems/"+id+"/UserData", url.Values{"userId": {u.ID}}, &record)
 
 	switch {
 	case fault.HasStatus(err, http.StatusNotFound):
@@ -135,7 +135,7 @@ func (c *Client) mayOpen(ctx context.Context, u user, id string) (bool, error) {
 	case err != nil:
 		return false, err
 	case record.Played == nil:
-		return false, c.notJellyfin()
+		return false, c.misshapen()
 	}
 	return true, nil
 }
@@ -145,7 +145,7 @@ func (c *Client) readLabels(ctx context.Context, items []*media.Item) (map[strin
 	labels := map[string]*baseItem{}
 	read := func(ids []string) error {
 		q := url.Values{"fields": {"Tags", "CustomRating"}}
-		return c.eachByID(ctx, lists.Where(ids, isID), q, func(b *baseItem) { labels[b.ID] = b })
+		return c.eachByID(ctx, lists.Where(ids, c.isID), q, func(b *baseItem) { labels[b.ID] = b })
 	}
 	if err := read(idsOf(items)); err != nil {
 		return nil, err

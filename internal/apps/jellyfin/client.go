@@ -1,4 +1,4 @@
-// Package jellyfin is the adapter for Jellyfin.
+// Package jellyfin is the adapter for Jellyfin, and through a dialect for Emby.
 package jellyfin
 
 import (
@@ -6,6 +6,7 @@ import (
 	"context"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 	"time"
 
@@ -18,25 +19,33 @@ import (
 	"bosun/internal/redact"
 )
 
-// Client is one Jellyfin server. It implements media.Server.
+// Client is one Jellyfin or Emby server. It implements media.Server.
 type Client struct {
 	upstream.Link
 	*mediaserver.Indexer
 	instance config.Instance
+	dialect  dialect
 	api      *upstream.Client
 	listings *mediaserver.Listings
 }
 
 var _ media.Server = (*Client)(nil)
 
-// New returns a client. It does no I/O.
+// New returns a client of Jellyfin. It does no I/O.
 func New(instance config.Instance, now func() time.Time) *Client {
+	return newClient(instance, now, (*Client).jellyfinDialect)
+}
+
+// NewEmby returns a client of Emby. It does no I/O.
+func NewEmby(instance config.Instance, now func() time.Time) *Client {
+	return newClient(instance, now, (*Client).embyDialect)
+}
+
+func newClient(instance config.Instance, now func() time.Time, dialectOf func(*Client) dialect) *Client {
 	c := &Client{instance: instance}
-	c.api = upstream.New(instance, upstream.Dialect{Marked: marked, Bare: bare, Authorize: c.authorize})
-	c.Link = upstream.NewLink(c.api, now, func(ctx context.Context) (string, error) {
-		about, err := c.About(ctx)
-		return about.Version, err
-	})
+	c.dialect = dialectOf(c)
+	c.api = upstream.New(instance, c.dialect.http)
+	c.Link = upstream.NewLink(c.api, now, c.readVersion)
 	c.Indexer = mediaserver.NewIndexer(now, c.Libraries, c.titles)
 	c.listings = mediaserver.NewListings(now, c.readListings)
 	return c
@@ -53,24 +62,6 @@ func (c *Client) authorize(r *http.Request) {
 	r.URL.RawQuery = strings.TrimPrefix(r.URL.RawQuery+"&ApiKey="+key, "&")
 }
 
-func (c *Client) notJellyfin() error {
-	return fault.New(fault.Unexpected, "%s did not answer as Jellyfin does.", c.instance.Name).
-		Fix("Check that %s is Jellyfin's own address, with its base URL if it has one.", c.instance.Setting("URL"))
-}
-
-// About implements media.Server.
-func (c *Client) About(ctx context.Context) (media.ServerInfo, error) {
-	var info struct {
-		ID                  string `json:"Id"`
-		ServerName, Version string
-	}
-	err := c.api.Get(ctx, "System/Info", nil, &info)
-	if err == nil && info.Version == "" {
-		err = c.notJellyfin()
-	}
-	return media.ServerInfo{ID: info.ID, Name: redact.Label(info.ServerName), Version: redact.Plain(info.Version, 40)}, err
-}
-
 // LastScan implements media.ScanKeeper. A task's name is translated, and its key is not.
 func (c *Client) LastScan(ctx context.Context) (media.ScanResult, error) {
 	var tasks []struct {
@@ -80,7 +71,7 @@ func (c *Client) LastScan(ctx context.Context) (media.ScanResult, error) {
 			Ended  media.Time `json:"EndTimeUtc"`
 		}
 	}
-	err := c.api.Get(ctx, "ScheduledTasks", nil, &tasks)
+	err := c.get(ctx, "ScheduledTasks", nil, &tasks)
 	for _, task := range tasks {
 		if last := task.LastExecutionResult; task.Key == "RefreshLibrary" {
 			return media.ScanResult{Ended: last.Ended, Outcome: strings.ToLower(redact.Plain(last.Status, 20))}, nil
@@ -89,23 +80,42 @@ func (c *Client) LastScan(ctx context.Context) (media.ScanResult, error) {
 	return media.ScanResult{}, err
 }
 
-// Libraries implements media.Server.
-func (c *Client) Libraries(ctx context.Context) (libraries []media.ServerLibrary, err error) {
-	var folders []struct {
-		ID                                  string `json:"ItemId"`
-		Name, CollectionType, RefreshStatus string
-		Locations                           []string
-		LibraryOptions                      struct {
-			Enabled             *bool
-			MetadataCountryCode string
-		}
+// folder is a library.
+type folder struct {
+	ID string `json:"ItemId"`
+	// GUID is Emby's second id for it.
+	GUID                                string `json:"Guid"`
+	Name, CollectionType, RefreshStatus string
+	Locations                           []string
+	LibraryOptions                      struct {
+		Enabled             *bool
+		MetadataCountryCode string
 	}
-	if err := c.api.Get(ctx, "Library/VirtualFolders", nil, &folders); err != nil {
+}
+
+func (c *Client) readFolders(ctx context.Context) ([]folder, error) {
+	var folders []folder
+	if err := c.get(ctx, "Library/VirtualFolders", nil, &folders); err != nil {
 		return nil, err
 	}
+
+	// Emby answers this route too, and would pass for a Jellyfin with no libraries.
+	if slices.ContainsFunc(folders, func(f folder) bool { return isDecimal(f.ID) }) {
+		return nil, c.mustBeOwnProduct(embyProduct)
+	}
+	return folders, nil
+}
+
+// Libraries implements media.Server.
+func (c *Client) Libraries(ctx context.Context) (libraries []media.ServerLibrary, err error) {
+	folders, err := c.dialect.readFolders(ctx)
+	if err != nil {
+		return nil, err
+	}
+
 	for _, f := range folders {
 		// A library has no id until its first scan has begun, and no id means every library.
-		if !isID(f.ID) {
+		if !c.isID(f.ID) {
 			continue
 		}
 		holds := map[string]media.Kind{"movies": media.KindMovie, "tvshows": media.KindSeries, "": media.KindMixed}[f.CollectionType]
@@ -132,7 +142,7 @@ func (c *Client) Scan(ctx context.Context, libraryID, folder string) error {
 	}
 	defer c.Drop()
 	update := map[string]any{"Updates": []map[string]string{{"Path": folder, "UpdateType": "Modified"}}}
-	return c.api.Do(ctx, upstream.Request{Method: http.MethodPost, Path: "Library/Media/Updated", Body: update}, nil)
+	return c.do(ctx, upstream.Request{Method: http.MethodPost, Path: "Library/Media/Updated", Body: update}, nil)
 }
 
 // Refresh is "Search for missing metadata": nothing that a person has edited is replaced.
@@ -141,20 +151,15 @@ func (c *Client) Refresh(ctx context.Context, id string) error {
 }
 
 func (c *Client) refresh(ctx context.Context, id, mode string) error {
-	if !isID(id) {
+	if !c.isID(id) {
 		return mediaserver.NotAnID(c.instance.Name)
 	}
 	defer c.Drop()
-	err := c.api.Do(ctx, upstream.Request{Method: http.MethodPost, Path: "Items/" + id + "/Refresh", Query: url.Values{
+	err := c.do(ctx, upstream.Request{Method: http.MethodPost, Path: "Items/" + id + "/Refresh", Query: url.Values{
 		"metadataRefreshMode": {mode}, "imageRefreshMode": {mode}, "replaceAllMetadata": {"false"}, "replaceAllImages": {"false"},
 	}}, nil)
 	if fault.HasStatus(err, http.StatusNotFound) {
 		return mediaserver.Gone(c.instance.Name, id)
 	}
 	return err
-}
-
-// isID guards the filters: Jellyfin drops an id that it cannot parse, and answers as if none had been given.
-func isID(id string) bool {
-	return len(id) == 32 && strings.Trim(id, "0123456789abcdef") == "" && strings.Trim(id, "0") != ""
 }

@@ -44,7 +44,7 @@ func withPoster(q url.Values) url.Values {
 
 // title reads the record of one film or series.
 func (c *Client) title(ctx context.Context, id string, fields ...string) (*baseItem, error) {
-	if !isID(id) {
+	if !c.isID(id) {
 		return nil, mediaserver.NotAnID(c.instance.Name)
 	}
 
@@ -85,7 +85,7 @@ func (c *Client) Filmographies(ctx context.Context, name string) ([]media.Filmog
 
 	var people struct{ Items []baseItem }
 	q := url.Values{"searchTerm": {strings.TrimSpace(name)}, "enableImages": {"false"}, "limit": {strconv.Itoa(maxPeopleSearched)}}
-	if err := c.api.Get(ctx, "Persons", q, &people); err != nil {
+	if err := c.get(ctx, "Persons", q, &people); err != nil {
 		return nil, err
 	}
 
@@ -93,7 +93,7 @@ func (c *Client) Filmographies(ctx context.Context, name string) ([]media.Filmog
 	ids := map[string]string{}
 	var names []string
 	for _, person := range people.Items {
-		if isID(person.ID) {
+		if c.isID(person.ID) {
 			ids[person.Name] = person.ID
 			names = append(names, person.Name)
 		}
@@ -124,14 +124,20 @@ func (c *Client) Filmographies(ctx context.Context, name string) ([]media.Filmog
 
 // Similar implements media.Describer.
 func (c *Client) Similar(ctx context.Context, id string, limit int) ([]string, error) {
-	if !isID(id) {
+	if !c.isID(id) {
 		return nil, mediaserver.NotAnID(c.instance.Name)
 	}
 
 	var found struct{ Items []baseItem }
-	err := c.api.Get(ctx, "Items/"+id+"/Similar", url.Values{"limit": {strconv.Itoa(limit)}}, &found)
+	err := c.get(ctx, "Items/"+id+"/Similar", url.Values{"limit": {strconv.Itoa(limit)}}, &found)
 	if fault.HasStatus(err, http.StatusNotFound) {
 		return nil, mediaserver.Gone(c.instance.Name, id)
+	}
+	// Emby's 404 proves nothing, but a list does.
+	if fault.Is(err, fault.Unexpected) {
+		if _, missing := c.title(ctx, id); fault.Is(missing, fault.StaleReference) {
+			return nil, missing
+		}
 	}
 	return lists.Map(found.Items, func(b baseItem) string { return b.ID }), err
 }
@@ -145,7 +151,7 @@ func (c *Client) Poster(ctx context.Context, id string) (media.Image, error) {
 
 	var data []byte
 	q := url.Values{"fillWidth": {mediaserver.PosterWidth}, "fillHeight": {mediaserver.PosterHeight}, "quality": {"70"}, "format": {"Jpg"}}
-	if err := c.api.Get(ctx, "Items/"+id+"/Images/Primary", q, &data); err != nil {
+	if err := c.get(ctx, "Items/"+id+"/Images/Primary", q, &data); err != nil {
 		return media.Image{}, err
 	}
 	return mediaserver.Poster(c.instance.Name, data)

@@ -43,6 +43,6 @@ func (c *Client) furtherParts(ctx context.Context, video *baseItem) ([]string, e
 	}
 
 	var parts struct{ Items []baseItem }
-	err := c.api.Get(ctx, "Videos/"+video.ID+"/AdditionalParts", nil, &parts)
+	err := c.get(ctx, "Videos/"+video.ID+"/AdditionalParts", nil, &parts)
 	return lists.Map(parts.Items, func(part baseItem) string { return part.Path }), err
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"bosun/internal/apps/mediaserver"
+	"bosun/internal/lists"
 	"bosun/internal/media"
 	"bosun/internal/redact"
 )
@@ -16,12 +17,16 @@ import (
 // idsPerRequest keeps an address under the 2,000 characters that any proxy takes.
 const idsPerRequest = 40
 
+// maxFirstPages bounds the search for items among placeholders.
+const maxFirstPages = 20
+
 // kindVideo is what Jellyfin calls a film's second version, a further part, an extra or a home video.
 const kindVideo media.Kind = "video"
 
 type baseItem struct {
 	ID               string `json:"Id"`
 	Name, Type, Path string
+	LocationType     string
 	ProductionYear   int
 	DateCreated      media.Time
 	RunTimeTicks     int64
@@ -35,14 +40,18 @@ type baseItem struct {
 	// MediaSourceCount is left out when it is 1. MediaSources has each version, the item's own among them.
 	MediaSourceCount int
 	MediaSources     []struct {
-		ID   string `json:"Id"`
-		Path string
+		ID string `json:"Id"`
+		// ItemID is Emby's, where each version is an item.
+		ItemID string `json:"ItemId"`
+		Path   string
 	}
 	// PartCount is left out when it is 1.
 	PartCount int
 
 	OfficialRating, CustomRating string
 	Tags                         []string
+	// TagItems is where Emby puts the tags.
+	TagItems []struct{ Name string }
 
 	Genres           []string
 	Overview, Status string
@@ -53,10 +62,11 @@ type baseItem struct {
 	// UserData is there only when a user was named.
 	UserData struct {
 		Played                bool
-		PlayCount             int
 		PlaybackPositionTicks int64
 		LastPlayedDate        media.Time
 		IsFavorite            bool
+		// PlayCount is nil when no record was shown.
+		PlayCount *int
 		// UnplayedItemCount is a series'.
 		UnplayedItemCount int
 	}
@@ -65,12 +75,34 @@ type baseItem struct {
 // titleID is the id of the film or series that the item is or belongs to.
 func (b *baseItem) titleID() string { return cmp.Or(b.SeriesID, b.ID) }
 
+// isPlaceholder reports whether it is a film or an episode without a file. Emby has no documented filter for those.
+func (b *baseItem) isPlaceholder() bool {
+	return b.LocationType == "Virtual" && (b.Type == "Episode" || b.Type == "Movie")
+}
+
+func (b *baseItem) hasVersions() bool { return b.MediaSourceCount > 1 || len(b.MediaSources) > 1 }
+
+func (b *baseItem) plays() int {
+	if b.UserData.PlayCount == nil {
+		return 0
+	}
+	return *b.UserData.PlayCount
+}
+
+func (b *baseItem) tags() []string {
+	tags := slices.Clone(b.Tags)
+	for _, tag := range b.TagItems {
+		tags = lists.AppendNew(tags, tag.Name)
+	}
+	return tags
+}
+
 func (b *baseItem) item() *media.Item {
 	item := &media.Item{ID: b.ID, Kind: kindOf(b.Type), Name: mediaserver.Name(b.Name), Year: b.ProductionYear, Added: b.DateCreated}
 	if b.Path != "" {
 		item.Paths = []string{b.Path}
 	}
-	item.MorePaths = b.MediaSourceCount > 1 || b.PartCount > 1
+	item.MorePaths = b.hasVersions() || b.PartCount > 1
 	switch item.Kind {
 	case media.KindEpisode:
 		item.SeriesID, item.SeriesName = b.SeriesID, mediaserver.Name(b.SeriesName)
@@ -111,8 +143,8 @@ func query(types string, pairs ...string) url.Values {
 	return q
 }
 
-func countingVersions(q url.Values) url.Values {
-	q.Add("fields", "MediaSourceCount")
+func (c *Client) countingVersions(q url.Values) url.Values {
+	q.Add("fields", c.dialect.versionsField)
 	return q
 }
 
@@ -127,13 +159,21 @@ func (c *Client) pageAt(ctx context.Context, path string, q url.Values, start, l
 		Items            []baseItem
 		TotalRecordCount *int
 	}
-	if err := c.api.Get(ctx, path, q, &page); err != nil {
+	if err := c.get(ctx, path, q, &page); err != nil {
 		return nil, 0, err
 	}
 	if page.TotalRecordCount == nil {
-		return nil, 0, c.notJellyfin()
+		return nil, 0, c.misshapen()
 	}
 	return page.Items, *page.TotalRecordCount, nil
+}
+
+func visitFiles(items []baseItem, visit func(*baseItem)) {
+	for i := range items {
+		if !items[i].isPlaceholder() {
+			visit(&items[i])
+		}
+	}
 }
 
 func (c *Client) each(ctx context.Context, q url.Values, visit func(*baseItem)) error {
@@ -141,9 +181,7 @@ func (c *Client) each(ctx context.Context, q url.Values, visit func(*baseItem)) 
 	q["sortBy"] = []string{"DateCreated", "SortName"}
 	return mediaserver.Pages(c.instance.Name, func(start int) (int, int, error) {
 		items, total, err := c.page(ctx, q, start, mediaserver.PageSize)
-		for i := range items {
-			visit(&items[i])
-		}
+		visitFiles(items, visit)
 		return len(items), total, err
 	})
 }
@@ -154,9 +192,7 @@ func (c *Client) eachShown(ctx context.Context, q url.Values, visit func(*baseIt
 	q["sortBy"] = []string{"DateCreated", "SortName"}
 	err = mediaserver.Pages(c.instance.Name, func(start int) (int, int, error) {
 		items, total, err := c.page(ctx, q, start, mediaserver.PageSize)
-		for i := range items {
-			visit(&items[i])
-		}
+		visitFiles(items, visit)
 		counted = total
 		return mediaserver.PageSize, total, err
 	})
@@ -207,22 +243,36 @@ func (c *Client) titleOfVideo(ctx context.Context, item *media.Item) (*media.Ite
 	return item, nil
 }
 
-func (c *Client) first(ctx context.Context, q url.Values, limit int) (items []*media.Item, err error) {
-	page, _, err := c.page(ctx, q, 0, limit)
-	for i := range page {
-		items = append(items, page[i].item())
+// first reads on past placeholders, which can fill a page of what is newest.
+func (c *Client) first(ctx context.Context, q url.Values, limit int) ([]*media.Item, error) {
+	var items []*media.Item
+	for start := 0; start < maxFirstPages*limit && len(items) < limit; start += limit {
+		page, total, err := c.page(ctx, q, start, limit)
+		if err != nil {
+			return nil, err
+		}
+
+		before := len(items)
+		visitFiles(page, func(b *baseItem) { items = append(items, b.item()) })
+		if len(items)-before == len(page) || start+limit >= total {
+			break
+		}
 	}
-	return items, err
+
+	if len(items) > limit {
+		items = items[:limit]
+	}
+	return items, nil
 }
 
 func (c *Client) titles(ctx context.Context, library media.ServerLibrary, visit func(*media.Item)) error {
-	return c.each(ctx, countingVersions(query("Movie Series", "parentId", library.ID)), func(b *baseItem) { visit(b.item()) })
+	return c.each(ctx, c.countingVersions(query("Movie Series", "parentId", library.ID)), func(b *baseItem) { visit(b.item()) })
 }
 
 // items returns those of the ids that Jellyfin has.
 func (c *Client) items(ctx context.Context, ids []string) (items []*media.Item, err error) {
-	for some := range slices.Chunk(slices.DeleteFunc(ids, func(id string) bool { return !isID(id) }), idsPerRequest) {
-		q := countingVersions(query("Movie Series Season Episode"))
+	for some := range slices.Chunk(slices.DeleteFunc(ids, func(id string) bool { return !c.isID(id) }), idsPerRequest) {
+		q := c.countingVersions(query("Movie Series Season Episode"))
 		q["ids"] = some
 		found, err := c.first(ctx, q, len(some))
 		if err != nil {
@@ -235,7 +285,7 @@ func (c *Client) items(ctx context.Context, ids []string) (items []*media.Item, 
 
 // Item implements media.Server. The route for one item wants a user, which an API key is not.
 func (c *Client) Item(ctx context.Context, id string) (*media.Item, error) {
-	if !isID(id) {
+	if !c.isID(id) {
 		return nil, mediaserver.NotAnID(c.instance.Name)
 	}
 	found, err := c.items(ctx, []string{id})
@@ -258,7 +308,7 @@ func (c *Client) Episodes(ctx context.Context, seriesID string) ([]*media.Item, 
 		return nil, err
 	}
 	var episodes []*media.Item
-	q := countingVersions(query("Episode", "parentId", seriesID))
+	q := c.countingVersions(query("Episode", "parentId", seriesID))
 	if err := c.each(ctx, q, func(b *baseItem) { episodes = append(episodes, b.item()) }); err != nil {
 		return nil, err
 	}
@@ -272,7 +322,7 @@ func (c *Client) Search(ctx context.Context, text string, limit int) ([]*media.I
 
 // RecentlyAdded implements media.Server.
 func (c *Client) RecentlyAdded(ctx context.Context, libraryID string, limit int) ([]*media.Item, error) {
-	if libraryID != "" && !isID(libraryID) {
+	if libraryID != "" && !c.isID(libraryID) {
 		return nil, mediaserver.NotAnID(c.instance.Name)
 	}
 	return c.first(ctx, query("Movie Episode", "parentId", libraryID, "sortBy", "DateCreated", "sortOrder", "Descending"), limit)

@@ -49,7 +49,7 @@ func (c *Client) readListings(ctx context.Context) ([]*media.Listing, error) {
 // metadataCountry is whose age ratings the server fetches, for a library that names no country of its own.
 func (c *Client) metadataCountry(ctx context.Context) (string, error) {
 	var settings struct{ MetadataCountryCode string }
-	err := c.api.Get(ctx, "System/Configuration", nil, &settings)
+	err := c.get(ctx, "System/Configuration", nil, &settings)
 	return settings.MetadataCountryCode, err
 }
 
@@ -58,7 +58,7 @@ func (b *baseItem) listing(libraryID, country string) *media.Listing {
 		Item: b.item(),
 		Description: media.Description{
 			Genres:   mediaserver.Labels(b.Genres),
-			Tags:     mediaserver.Labels(b.Tags),
+			Tags:     mediaserver.Labels(b.tags()),
 			Runtime:  b.minutes(),
 			Rating:   b.CommunityRating,
 			Overview: mediaserver.ListedOverview(b.Overview),

@@ -9,7 +9,7 @@ import (
 // marked knows a user's record, a new playlist's id, and the 404 for an unknown record. An unknown route's is empty.
 func marked(reply upstream.Reply) bool {
 	if reply.Succeeded() {
-		return reply.Has("PlaybackPositionTicks") || isID(reply.Text("Id"))
+		return reply.Has("PlaybackPositionTicks") || isGUID(reply.Text("Id"))
 	}
 	return reply.Status == http.StatusNotFound && reply.Has("traceId")
 }

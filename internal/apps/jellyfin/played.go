@@ -1,6 +1,7 @@
 package jellyfin
 
 import (
+	"cmp"
 	"context"
 	"net/http"
 	"net/url"
@@ -25,10 +26,10 @@ func (c *Client) Marks(ctx context.Context, accountID string, ids []string) ([]m
 
 	var marks []media.ItemMark
 	var withVersions []string
-	q := url.Values{"userId": {accountID}, "fields": {"MediaSourceCount"}}
-	err := c.eachByID(ctx, lists.Where(ids, isID), q, func(b *baseItem) {
+	q := url.Values{"userId": {accountID}, "fields": {c.dialect.versionsField}}
+	err := c.eachByID(ctx, lists.Where(ids, c.isID), q, func(b *baseItem) {
 		marks = append(marks, media.ItemMark{ID: b.ID, Mark: b.mark()})
-		if b.MediaSourceCount > 1 && kindOf(b.Type) != kindVideo {
+		if b.hasVersions() && kindOf(b.Type) != kindVideo {
 			withVersions = append(withVersions, b.ID)
 		}
 	})
@@ -46,9 +47,9 @@ func (c *Client) versionMarks(ctx context.Context, accountID string, ids []strin
 	versionOf := map[string]string{}
 	err := c.eachByID(ctx, ids, url.Values{"fields": {"MediaSources"}}, func(b *baseItem) {
 		for _, source := range b.MediaSources {
-			if isID(source.ID) && !slices.Contains(ids, source.ID) {
-				versions = lists.AppendNew(versions, source.ID)
-				versionOf[source.ID] = b.ID
+			if id := cmp.Or(source.ItemID, source.ID); c.isID(id) && !slices.Contains(ids, id) {
+				versions = lists.AppendNew(versions, id)
+				versionOf[id] = b.ID
 			}
 		}
 	})
@@ -69,7 +70,7 @@ func (b *baseItem) mark() media.Mark {
 	data := b.UserData
 	return media.Mark{
 		Watched:    data.Played,
-		Plays:      data.PlayCount,
+		Plays:      b.plays(),
 		LastPlayed: data.LastPlayedDate,
 		Position:   data.PlaybackPositionTicks / ticksPerMillisecond,
 	}
@@ -84,8 +85,13 @@ func (c *Client) SetWatched(ctx context.Context, accountID, id string, watched b
 	return c.writeRecord(ctx, accountID, id, request)
 }
 
-// RestoreMark implements media.Marker. What the body leaves out, such as the favourite, stays.
+// RestoreMark implements media.Marker.
 func (c *Client) RestoreMark(ctx context.Context, accountID, id string, mark media.Mark) error {
+	return c.dialect.restoreMark(ctx, accountID, id, mark)
+}
+
+// restoreMark keeps what the body leaves out, such as the favourite.
+func (c *Client) restoreMark(ctx context.Context, accountID, id string, mark media.Mark) error {
 	body := map[string]any{"Played": mark.Watched, "PlayCount": mark.Plays, "PlaybackPositionTicks": mark.Position * ticksPerMillisecond}
 	if mark.LastPlayed != 0 {
 		body["LastPlayedDate"] = mark.LastPlayed
@@ -94,7 +100,7 @@ func (c *Client) RestoreMark(ctx context.Context, accountID, id string, mark med
 }
 
 // RestoresPlays implements media.Marker.
-func (c *Client) RestoresPlays() bool { return true }
+func (c *Client) RestoresPlays() bool { return c.dialect.restoresPlays }
 
 func (c *Client) writeRecord(ctx context.Context, accountID, id string, request upstream.Request) error {
 	if err := c.checkIDs(accountID, id); err != nil {
@@ -102,7 +108,7 @@ func (c *Client) writeRecord(ctx context.Context, accountID, id string, request 
 	}
 
 	request.Query = url.Values{"userId": {accountID}}
-	err := c.api.Do(ctx, request, nil)
+	err := c.do(ctx, request, nil)
 	if fault.HasStatus(err, http.StatusNotFound) {
 		return mediaserver.Gone(c.instance.Name, id)
 	}
@@ -110,8 +116,8 @@ func (c *Client) writeRecord(ctx context.Context, accountID, id string, request 
 }
 
 // checkIDs keeps a blank user from Jellyfin, which would take it for the user of the token.
-func (c *Client) checkIDs(ids ...string) error {
-	if len(lists.Where(ids, isID)) < len(ids) {
+func (c *Client) checkIDs(accountID string, ids ...string) error {
+	if !isGUID(accountID) || len(lists.Where(ids, c.isID)) < len(ids) {
 		return mediaserver.NotAnID(c.instance.Name)
 	}
 	return nil

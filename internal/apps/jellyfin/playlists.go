@@ -53,7 +53,7 @@ func (c *Client) shownPlaylists(ctx context.Context, accountID, name string) ([]
 	var found []playlist
 	_, err := c.eachShown(ctx, q, func(b *baseItem) {
 		list := playlist{id: b.ID, name: mediaserver.Name(b.Name)}
-		if b.Type == "Playlist" && isID(b.ID) && media.SameName(list.name, mediaserver.Name(name)) {
+		if b.Type == "Playlist" && c.isID(b.ID) && media.SameName(list.name, mediaserver.Name(name)) {
 			found = append(found, list)
 		}
 	})
@@ -77,22 +77,26 @@ func (c *Client) shownToOthers(ctx context.Context, accountID, name string) ([]p
 	return shown, nil
 }
 
-// CreatePlaylist implements media.PlaylistEditor. Without IsPublic it would be public.
+// CreatePlaylist implements media.PlaylistEditor.
 func (c *Client) CreatePlaylist(ctx context.Context, accountID, name string, ids []string) error {
-	if err := c.checkIDs(append([]string{accountID}, ids...)...); err != nil {
+	if err := c.checkIDs(accountID, ids...); err != nil {
 		return err
 	}
+	return c.dialect.createPlaylist(ctx, accountID, name, ids)
+}
 
+// createPlaylist would make a public one without IsPublic.
+func (c *Client) createPlaylist(ctx context.Context, accountID, name string, ids []string) error {
 	body := map[string]any{"Name": name, "Ids": ids, "UserId": accountID, "MediaType": "Video", "IsPublic": false}
-	return c.api.Do(ctx, upstream.Request{Method: http.MethodPost, Path: "Playlists", Body: body}, nil)
+	return c.do(ctx, upstream.Request{Method: http.MethodPost, Path: "Playlists", Body: body}, nil)
 }
 
 // AddToPlaylist implements media.PlaylistEditor.
 func (c *Client) AddToPlaylist(ctx context.Context, accountID, playlistID string, ids []string) error {
-	if err := c.checkIDs(append([]string{accountID, playlistID}, ids...)...); err != nil {
+	if err := c.checkIDs(accountID, append([]string{playlistID}, ids...)...); err != nil {
 		return err
 	}
 
 	q := url.Values{"userId": {accountID}, "ids": {strings.Join(ids, ",")}}
-	return c.api.Do(ctx, upstream.Request{Method: http.MethodPost, Path: "Playlists/" + playlistID + "/Items", Query: q}, nil)
+	return c.do(ctx, upstream.Request{Method: http.MethodPost, Path: "Playlists/" + playlistID + "/Items", Query: q}, nil)
 }

@@ -23,6 +23,9 @@ type policy struct {
 	MaxParentalRating                           *int
 	BlockedTags, AllowedTags, BlockUnratedItems []string
 	AccessSchedules                             []schedule
+
+	// On Emby MaxParentalRating is a step on a scale of its own, and a user can lack some of a library's folders.
+	ratingIsLevel, lacksSubfolders bool
 }
 
 // schedule is a time at which a user may use the server. Its day may also be Everyday, Weekday or Weekend.
@@ -37,7 +40,7 @@ var unratedLabels = []string{"", "n/a", "unrated", "not rated", "nr"}
 // unrestricted reports whether the user has no parental controls.
 func (u user) unrestricted() bool {
 	p := u.Policy
-	return p.MaxParentalRating == nil && len(p.BlockedTags)+len(p.AllowedTags)+len(p.BlockUnratedItems) == 0
+	return p.MaxParentalRating == nil && !p.lacksSubfolders && len(p.BlockedTags)+len(p.AllowedTags)+len(p.BlockUnratedItems) == 0
 }
 
 // sees follows Jellyfin's own rule, in which a list of blocked libraries overrides the rest.
@@ -90,7 +93,7 @@ func (u user) barrier(item *media.Item, libraries []media.ServerLibrary, levels 
 	var custom, official string
 	for _, level := range levels {
 		if level != nil {
-			tags = append(tags, level.Tags...)
+			tags = append(tags, level.tags()...)
 			custom = cmp.Or(custom, level.CustomRating)
 			official = cmp.Or(official, level.OfficialRating)
 		}
@@ -131,6 +134,11 @@ func (u user) ratingBarrier(kind media.Kind, rating string) media.Access {
 	switch {
 	case unrated && blocksUnrated:
 		return media.Access{Barrier: media.UnratedBlocked, Detail: "it has no rating, and unrated items are blocked for them"}
+	case u.Policy.lacksSubfolders:
+		// A folder may be the cause, whatever the rating.
+		return media.Access{Barrier: media.Restricted, Detail: "their folder access or parental controls hide it"}
+	case !unrated && limit != nil && u.Policy.ratingIsLevel:
+		return media.Access{Barrier: media.RatingLimit, Detail: fmt.Sprintf("its rating %q does not pass their limit", rating)}
 	case !unrated && limit != nil:
 		detail := fmt.Sprintf("its rating %q does not pass their limit of age %d", rating, *limit)
 		return media.Access{Barrier: media.RatingLimit, Detail: detail}

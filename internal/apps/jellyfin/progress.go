@@ -54,7 +54,7 @@ func (c *Client) addVersions(ctx context.Context, s *scope, withVersions []strin
 	return c.eachByID(ctx, withVersions, url.Values{"fields": {"MediaSources"}}, func(b *baseItem) {
 		var ids []string
 		for _, source := range b.MediaSources {
-			if !isID(source.ID) || known[source.ID] {
+			if !c.isID(source.ID) || known[source.ID] {
 				continue
 			}
 			known[source.ID] = true
@@ -88,10 +88,12 @@ type progress struct {
 	blank map[string]bool
 }
 
+func newProgress() *progress {
+	return &progress{records: map[string]record{}, hidden: map[string]bool{}, blank: map[string]bool{}}
+}
+
 func (c *Client) readProgress(ctx context.Context, u user, scopes []*scope, p *progress) error {
-	p.records = map[string]record{}
-	p.hidden = map[string]bool{}
-	p.blank = map[string]bool{}
+	*p = *newProgress()
 
 	for _, s := range scopes {
 		reader := progressReader{client: c, user: u, scope: s, progress: p, seen: map[string]bool{}}
@@ -259,12 +261,16 @@ func (r *progressReader) findHidden(ctx context.Context) error {
 		return err
 	}
 
+	r.noteUnseen()
+	return nil
+}
+
+func (r *progressReader) noteUnseen() {
 	for id, titleID := range r.scope.titleOf {
 		if !r.seen[id] {
 			r.progress.hidden[titleID] = true
 		}
 	}
-	return nil
 }
 
 // addTo counts the user's records. under gives the id that a title's share goes under.

@@ -70,7 +70,7 @@ func (c *Client) readLists(ctx context.Context, u user, libraries []media.Server
 	q := query("Playlist", "userId", u.ID)
 	q.Del("excludeLocationTypes")
 	_, err := c.eachShown(ctx, q, func(b *baseItem) {
-		if b.Type == "Playlist" && isID(b.ID) {
+		if b.Type == "Playlist" && c.isID(b.ID) {
 			found.playlists = append(found.playlists, playlist{id: b.ID, name: cmp.Or(mediaserver.Name(b.Name), "untitled")})
 		}
 	})

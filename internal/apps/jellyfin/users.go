@@ -19,12 +19,19 @@ type user struct {
 	Policy policy
 }
 
-func (c *Client) users(ctx context.Context) (users []user, err error) {
-	if err := c.api.Get(ctx, "Users", nil, &users); err != nil {
+func (c *Client) readUsers(ctx context.Context) ([]user, error) {
+	var users []user
+	err := c.get(ctx, "Users", nil, &users)
+	return users, err
+}
+
+func (c *Client) users(ctx context.Context) ([]user, error) {
+	users, err := c.dialect.readUsers(ctx)
+	if err != nil {
 		return nil, err
 	}
 	if len(users) == 0 { // There is always an administrator.
-		return nil, c.notJellyfin()
+		return nil, c.misshapen()
 	}
 	for i := range users {
 		users[i].Name = mediaserver.UserName(users[i].Name)

@@ -92,7 +92,7 @@ func (c *Client) readShown(ctx context.Context, u user, library media.ServerLibr
 		return err
 	}
 
-	plays, err := c.readPlays(ctx, u, library, withVersions)
+	plays, err := c.dialect.readPlays(ctx, u, library, withVersions)
 	if err != nil {
 		return err
 	}
@@ -123,7 +123,7 @@ func (c *Client) readPlays(ctx context.Context, u user, library media.ServerLibr
 		return nil, err
 	}
 
-	plays := &progress{records: map[string]record{}, blank: map[string]bool{}}
+	plays := newProgress()
 	reader := progressReader{client: c, user: u, scope: videos, progress: plays, seen: map[string]bool{}}
 	_, err := reader.readRecords(ctx)
 	return plays, err
@@ -186,6 +186,9 @@ func (c *Client) Continuing(ctx context.Context, accountID string) ([]media.Vide
 	var videos []media.Video
 	listed := map[string]bool{}
 	for _, b := range slices.Concat(resumable, next) {
+		if b.isPlaceholder() {
+			continue
+		}
 		if !listed[b.titleID()] {
 			videos = append(videos, b.video(country))
 		}
@@ -196,7 +199,7 @@ func (c *Client) Continuing(ctx context.Context, accountID string) ([]media.Vide
 
 // EpisodesFor implements media.Browser.
 func (c *Client) EpisodesFor(ctx context.Context, accountID, seriesID string) ([]media.Video, error) {
-	if !isID(seriesID) {
+	if !c.isID(seriesID) {
 		return nil, mediaserver.NotAnID(c.instance.Name)
 	}
 	u, err := c.user(ctx, accountID)
@@ -204,7 +207,7 @@ func (c *Client) EpisodesFor(ctx context.Context, accountID, seriesID string) ([
 		return nil, err
 	}
 
-	opens, err := c.mayOpen(ctx, u, seriesID)
+	opens, err := c.dialect.mayOpen(ctx, u, seriesID)
 	if err != nil {
 		return nil, err
 	}

@@ -10,8 +10,20 @@ import (
 
 const partWatching = "What %s has watched"
 
-// watchLog reads every user's records in the scopes. under gives the id that a title's viewers go under.
-func (c *Client) watchLog(ctx context.Context, scopes []*scope, under func(titleID string) string) media.WatchLog {
+// selection is a library, a series or one item. selector is the query parameter that takes id.
+type selection struct{ selector, id string }
+
+// watchLog reads every user's records in the selections. under gives the id that a title's viewers go under.
+func (c *Client) watchLog(ctx context.Context, selections []selection, under func(titleID string) string) (media.WatchLog, error) {
+	var scopes []*scope
+	for _, selected := range selections {
+		videos, err := c.readScope(ctx, selected.selector, selected.id)
+		if err != nil {
+			return media.WatchLog{}, err
+		}
+		scopes = append(scopes, videos)
+	}
+
 	var tally mediaserver.Tally
 	users, err := c.users(ctx)
 	tally.Missed("The list of users", err)
@@ -26,7 +38,7 @@ func (c *Client) watchLog(ctx context.Context, scopes []*scope, under func(title
 
 	log := tally.Log(coverage)
 	log.Unread = append(log.Unread, unread...)
-	return log
+	return log, nil
 }
 
 // Watch implements media.Server.
@@ -43,11 +55,8 @@ func (c *Client) Watch(ctx context.Context, id string) (media.Watch, error) {
 	if item.Kind == media.KindSeries {
 		selector = "parentId"
 	}
-	videos, err := c.readScope(ctx, selector, id)
-	if err != nil {
-		return media.Watch{}, err
-	}
-	return c.watchLog(ctx, []*scope{videos}, func(string) string { return id }).Of(id), nil
+	log, err := c.dialect.watchLog(ctx, []selection{{selector: selector, id: id}}, func(string) string { return id })
+	return log.Of(id), err
 }
 
 // WatchAll asks library by library. Asked as a whole, Jellyfin leaves out the libraries that a user may no longer see.
@@ -57,15 +66,11 @@ func (c *Client) WatchAll(ctx context.Context) (media.WatchLog, error) {
 		return media.WatchLog{}, err
 	}
 
-	var scopes []*scope
+	var selections []selection
 	for _, library := range libraries {
-		videos, err := c.readScope(ctx, "parentId", library.ID)
-		if err != nil {
-			return media.WatchLog{}, err
-		}
-		scopes = append(scopes, videos)
+		selections = append(selections, selection{selector: "parentId", id: library.ID})
 	}
-	return c.watchLog(ctx, scopes, func(titleID string) string { return titleID }), nil
+	return c.dialect.watchLog(ctx, selections, func(titleID string) string { return titleID })
 }
 
 // RecentlyWatched implements media.Server.
@@ -85,9 +90,9 @@ func (c *Client) RecentlyWatched(ctx context.Context, name string, limit int) (m
 	lists, unread := perUser(users, partWatching, func(u user, plays *[]media.Play) error {
 		q := query("Movie Episode", "userId", u.ID, "filters", "IsPlayed", "sortBy", "DatePlayed", "sortOrder", "Descending")
 		items, _, err := c.page(ctx, q, 0, limit)
-		for i := range items {
-			*plays = append(*plays, media.Play{User: u.Name, Item: items[i].item(), At: items[i].UserData.LastPlayedDate})
-		}
+		visitFiles(items, func(b *baseItem) {
+			*plays = append(*plays, media.Play{User: u.Name, Item: b.item(), At: b.UserData.LastPlayedDate})
+		})
 		return err
 	})
 	if len(unread) == len(users) {
@@ -96,6 +101,6 @@ func (c *Client) RecentlyWatched(ctx context.Context, name string, limit int) (m
 	return media.Plays{
 		Records: mediaserver.Newest(slices.Concat(lists...), limit, func(p media.Play) media.Time { return p.At }),
 		Unread:  unread,
-		Note:    "Jellyfin keeps only each user's last play of an item.",
+		Note:    string(c.dialect.product) + " keeps only each user's last play of an item.",
 	}, nil
 }

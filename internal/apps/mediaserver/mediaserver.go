@@ -1,4 +1,4 @@
-// Package mediaserver is what the Plex and Jellyfin adapters share: the cached
+// Package mediaserver is what the media servers' adapters share: the cached
 // index, paging, the tally of watch state and the joining of streams to titles.
 package mediaserver
 

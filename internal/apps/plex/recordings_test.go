@@ -114,7 +114,10 @@ func TestRecordedSessions(t *testing.T) {
 	}
 	session := fmt.Sprintf(`{"MediaContainer":{"Metadata":[{"type":"clip","TranscodeSession":%s}]}}`, transcoder.MediaContainer.TranscodeSession[0])
 	streams, err := serve(t, map[string]string{"/status/sessions": session}).Playing(t.Context())
-	want := &media.Transcoding{Video: "hevc to h264", Audio: "eac3 to mp3", Speed: 1.2, Reasons: []string{"subtitles are burnt in"}}
+	want := &media.Transcoding{
+		Video: "hevc to h264", Audio: "eac3 to mp3", Decoder: media.Software, Encoder: media.Software,
+		BurnIn: true, Speed: 1.2, KeepsUp: new(true), Reasons: []string{"subtitles are burnt in"},
+	}
 	if err != nil || streams[0].Delivery != media.Transcode || !reflect.DeepEqual(streams[0].Transcoding, want) {
 		t.Errorf("a transcode: %+v, %v", streams, err)
 	}

@@ -63,11 +63,7 @@ type metadata struct {
 	GrandparentTitle     string        `json:"grandparentTitle"`
 
 	Location []location
-	Media    []struct {
-		Part []struct {
-			File string `json:"file"`
-		}
-	}
+	Media    []version
 
 	// These are the token's user's alone.
 	ViewCount       upstream.Text `json:"viewCount"`
@@ -79,6 +75,16 @@ type metadata struct {
 	ViewedAt  upstream.Text `json:"viewedAt"`
 	// Released is a history row's only sign of a film's year.
 	Released string `json:"originallyAvailableAt"`
+}
+
+// version is one of an item's files, or set of parts. In a session it describes what is sent.
+type version struct {
+	ID       upstream.Text `json:"id"`
+	Kbps     upstream.Text `json:"bitrate"`
+	Selected flag          `json:"selected"`
+	Part     []struct {
+		File string `json:"file"`
+	}
 }
 
 type listing struct {

@@ -30,6 +30,7 @@ func (u *user) requester() media.Requester {
 		requester.Accounts = append(requester.Accounts, media.AccountKey(u.PlexID))
 		requester.UniqueName = u.PlexUsername
 	}
+	// Seerr keeps an Emby account under the same name.
 	if u.JellyfinID != "" {
 		id := strings.ToLower(strings.ReplaceAll(u.JellyfinID, "-", ""))
 		requester.Accounts = append(requester.Accounts, media.AccountKey(id))

@@ -18,12 +18,28 @@ import (
 
 // appOnPort returns the only app that usually listens on a port, or the zero App.
 func appOnPort(port string) config.App {
-	usual := lists.Where(apps.All, func(app config.App) bool { return app.Port != 0 && strconv.Itoa(app.Port) == port })
+	usual := appsOnPort(port)
 	if len(usual) != 1 {
 		return config.App{}
 	}
 
 	return usual[0]
+}
+
+func appsOnPort(port string) []config.App {
+	return lists.Where(apps.All, func(app config.App) bool { return app.Port != 0 && strconv.Itoa(app.Port) == port })
+}
+
+// othersOnPort names the apps that usually listen on an instance's port, as in "Jellyfin's or Emby's". It is blank if its own app does.
+func othersOnPort(i config.Instance) string {
+	usual := appsOnPort(i.URL.Port())
+
+	// A port such as 8080 is used by too many kinds of app to say anything.
+	differs := func(app config.App) bool { return app.Subject != usual[0].Subject }
+	if strconv.Itoa(i.App.Port) == i.URL.Port() || slices.ContainsFunc(usual, differs) {
+		return ""
+	}
+	return inWords(lists.Map(usual, func(app config.App) string { return app.Title + "'s" }), "or")
 }
 
 // Explain looks closer at a failure of Test, and returns it with a better address if the server names one.
@@ -52,8 +68,8 @@ func Explain(ctx context.Context, c *bosun.Core, entry Entry, err error) (failur
 			return failure, ""
 		}
 	}
-	if other := appOnPort(i.URL.Port()); other.Name != "" && other.Name != i.App.Name && failure.Code != fault.Unsupported {
-		failure = failure.Fix("%s Port %s is usually %s's.", failure.Remedy, i.URL.Port(), other.Title)
+	if others := othersOnPort(i); others != "" && failure.Code != fault.Unsupported {
+		failure = failure.Fix("%s Port %s is usually %s.", failure.Remedy, i.URL.Port(), others)
 	}
 	return failure, ""
 }

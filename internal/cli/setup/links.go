@@ -169,8 +169,28 @@ func (r *linkReader) readSettings(ctx context.Context) {
 		if r.get(ctx, "settings/jellyfin", &jellyfin); fault.HasStatus(r.err, http.StatusNotFound) {
 			r.err = nil // Overseerr has no such page.
 		}
-		add("jellyfin", "", jellyfin)
+		if jellyfin.IP != "" || jellyfin.Hostname != "" {
+			add(r.jellyfinOrEmby(ctx), "", jellyfin)
+		}
 	}
+}
+
+// jellyfinOrEmby says which of the two Seerr uses, since it keeps either on Jellyfin's page. It is blank if Seerr does not answer.
+func (r *linkReader) jellyfinOrEmby(ctx context.Context) string {
+	const embyType = 3
+
+	var settings struct {
+		MediaServerType int `json:"mediaServerType"`
+	}
+	r.get(ctx, "settings/public", &settings)
+
+	switch {
+	case r.err != nil:
+		return ""
+	case settings.MediaServerType == embyType:
+		return "emby"
+	}
+	return "jellyfin"
 }
 
 func joinAddress(secure bool, host string, port int, base string) string {

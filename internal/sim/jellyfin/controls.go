@@ -29,6 +29,8 @@ type state struct {
 	secondParts map[int]string
 	playlists   []playlist
 	idle        []idleSession
+	// placeholdersEverywhere puts episodes without a file into a library's list too, and not only a series'.
+	placeholdersEverywhere bool
 	// tokenOwner is set when the key is an ordinary user's token.
 	tokenOwner *shelf.User
 }

@@ -54,7 +54,7 @@ func (s *state) scope(w *world, r *http.Request, user *shelf.User) (items []*she
 	if series := w.Item(numberOf(itemIDs, parent)); series != nil {
 		items = slices.Clone(series.Episodes)
 		if !slices.Contains(values(r, "excludeLocationTypes"), "Virtual") {
-			items = append(items, &shelf.Item{ID: series.ID + 8_000_000, Kind: shelf.Episode, Name: "TBA", Series: &shelf.Item{ID: series.ID}, Season: 9, Number: 1})
+			items = append(items, placeholder(series))
 		}
 		return items, true
 	}
@@ -64,7 +64,20 @@ func (s *state) scope(w *world, r *http.Request, user *shelf.User) (items []*she
 			items = append(items, library.Items(shelf.Movie, shelf.Series, shelf.Episode)...)
 		}
 	}
+	for _, item := range items {
+		if s.placeholdersEverywhere && item.Kind == shelf.Series {
+			items = append(items, placeholder(item))
+		}
+	}
 	return items, parent == "" || libraryOf(w, parent) != nil
+}
+
+// placeholder is an episode that has been announced. It is newer than any file.
+func placeholder(series *shelf.Item) *shelf.Item {
+	return &shelf.Item{
+		ID: series.ID + 8_000_000, Kind: shelf.Episode, Name: "TBA", Added: series.Added.AddDate(10, 0, 0),
+		Series: &shelf.Item{ID: series.ID}, Season: 9, Number: 1,
+	}
 }
 
 var processingError = shelf.Raw{ContentType: "text/plain", Text: "Error processing request."}

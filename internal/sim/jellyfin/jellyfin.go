@@ -4,7 +4,7 @@
 // named user, a collection that hides its films, episodes without a file, one
 // item for a file of two episodes, idle sessions, and a remux called Transcode.
 // Its own controls add those of watch state: restarts, second versions, hidden and blank records;
-// and those of access: policies, ratings, tags and disabled libraries.
+// and those of access: policies, ratings, tags and disabled libraries. [Emby] is simulated on the same state.
 package jellyfin
 
 import (
@@ -213,7 +213,10 @@ func (s *state) sessions(w *world, _ *http.Request) (int, any) {
 func (s *state) session(stream *shelf.Stream) object {
 	item := s.describe(stream.Item, []string{"Path", "DateCreated", "ProviderIds", "Genres"})
 	item["ImageTags"] = imageTags(stream.Item)
-	item["MediaStreams"] = []object{{"Type": "Video", "Codec": "hevc", "Index": 0, "RealFrameRate": 24}, {"Type": "Audio", "Codec": "eac3", "Index": 1}}
+	item["MediaStreams"] = []object{
+		{"Type": "Video", "Codec": "hevc", "Index": 0, "RealFrameRate": 24, "BitRate": (shelf.SourceKbps - audioKbps) * 1000},
+		{"Type": "Audio", "Codec": "eac3", "Index": 1, "BitRate": audioKbps * 1000},
+	}
 	state := object{"PositionTicks": ticks(stream.Item, stream.Percent), "IsPaused": stream.Paused, "PlayMethod": "DirectPlay"}
 	record := object{
 		"Id": host.SecretCookie, "UserId": guid(userIDs, stream.User.ID), "UserName": stream.User.Name, "Client": "Android TV",
@@ -224,18 +227,41 @@ func (s *state) session(stream *shelf.Stream) object {
 	switch {
 	case stream.Transcode:
 		state["PlayMethod"] = "Transcode"
-		record["TranscodingInfo"] = object{
-			"VideoCodec": "h264", "AudioCodec": "eac3", "IsVideoDirect": false, "IsAudioDirect": true,
-			"Framerate": 41, "HardwareAccelerationType": "none", "TranscodeReasons": []string{"VideoCodecNotSupported"},
-		}
+		record["TranscodingInfo"] = transcodingInfo(stream)
 	case stream.Remux:
 		state["PlayMethod"] = "Transcode"
 		record["TranscodingInfo"] = object{
-			"VideoCodec": "hevc", "AudioCodec": "eac3", "IsVideoDirect": true, "IsAudioDirect": true,
+			"VideoCodec": "hevc", "AudioCodec": "eac3", "IsVideoDirect": true, "IsAudioDirect": true, "Bitrate": playerLimit,
 			"HardwareAccelerationType": "none", "TranscodeReasons": []string{"ContainerNotSupported"},
 		}
 	}
 	return record
+}
+
+const (
+	audioKbps = 640
+	// playerLimit is the bitrate that a remux reports, though it sends the file's.
+	playerLimit = 120_000_000
+	// throttledAt is the percentage at which a transcode that is far ahead rests.
+	throttledAt = 95
+)
+
+func transcodingInfo(stream *shelf.Stream) object {
+	reason := "VideoCodecNotSupported"
+	switch {
+	case stream.BurnIn:
+		reason = "SubtitleCodecNotSupported"
+	case stream.Limited:
+		reason = "ContainerBitrateExceedsLimit"
+	}
+
+	return object{
+		"VideoCodec": "h264", "AudioCodec": "eac3", "IsVideoDirect": false, "IsAudioDirect": true, "Bitrate": stream.OutputKbps() * 1000,
+		"Framerate":                rest.If(stream.Slow || stream.Throttled, 14, 41),
+		"CompletionPercentage":     rest.If(stream.Throttled, throttledAt, stream.Percent),
+		"HardwareAccelerationType": rest.If(stream.Hardware, "qsv", "none"),
+		"TranscodeReasons":         []string{reason},
+	}
 }
 
 // notFound is the web framework's answer for an unknown record.

@@ -143,7 +143,7 @@ func describe(item *shelf.Item) object {
 		record["key"], record["leafCount"] = key(item)+"/children", len(item.Episodes)
 		return record
 	}
-	record["Media"] = []object{{"id": item.ID, "videoCodec": "hevc", "audioCodec": "eac3", "container": "mkv", "Part": []object{
+	record["Media"] = []object{{"id": item.ID, "bitrate": shelf.SourceKbps, "videoCodec": "hevc", "audioCodec": "eac3", "container": "mkv", "Part": []object{
 		{"id": item.ID, "key": fmt.Sprintf("/library/parts/%d/1/file.mkv", item.ID), "file": item.Path, "size": item.Size},
 	}}}
 	if series := item.Series; series != nil {

@@ -45,9 +45,10 @@ func sessions(w *world, r *http.Request) (int, any) {
 		record["User"] = object{"id": strconv.Itoa(accountID(s.User)), "title": s.User.Name, "thumb": avatar}
 		record["Session"] = object{"id": host.SecretCookie, "bandwidth": 4200, "location": location}
 		record["Player"] = object{
-			"title": host.SecretUsername + "'s TV", "product": "Plex for Android (TV)", "state": state, "local": !s.Remote,
+			"title": host.SecretUsername + "'s TV", "product": "Plex for Android (TV)", "state": state, "local": !s.Remote, "relayed": s.Relayed,
 			"address": host.SecretHost, "remotePublicAddress": host.SecretHost, "machineIdentifier": host.SecretGUID,
 		}
+		record["Media"].([]object)[0]["bitrate"] = s.OutputKbps()
 		if s.Transcode || s.Remux {
 			record["TranscodeSession"] = transcodeSession(s)
 		}
@@ -62,6 +63,17 @@ func transcodeSession(s *shelf.Stream) object {
 	}
 	if s.Transcode {
 		session["videoDecision"], session["videoCodec"] = "transcode", "h264"
+	}
+	if s.Slow || s.Throttled {
+		session["speed"] = 0.6
+		session["throttled"] = s.Throttled
+	}
+	if s.Hardware {
+		session["transcodeHwDecoding"] = "vaapi"
+		session["transcodeHwEncoding"] = "vaapi"
+	}
+	if s.BurnIn {
+		session["subtitleDecision"] = "burn"
 	}
 	return session
 }

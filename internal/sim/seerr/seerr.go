@@ -83,7 +83,9 @@ type Settings struct {
 	// Region is the country that titles are discovered for, such as GB.
 	Region         string
 	Radarr, Sonarr []Server
-	Jellyfin       Address
+	// Jellyfin is Emby's address too, once UseEmby has been called.
+	Jellyfin Address
+	usesEmby bool
 }
 
 func (s *Settings) servers(tv bool) []Server {

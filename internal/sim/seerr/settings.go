@@ -30,7 +30,7 @@ func (a *App) publicSettings(*call) reply {
 		return ok(out)
 	}
 	maps.Copy(out, object{
-		"mediaServerType": 2, "enableSpecialEpisodes": s.Specials, "jellyfinExternalHost": privateAddress, "jellyfinForgotPasswordUrl": privateAddress + "/forgot",
+		"mediaServerType": rest.If(s.usesEmby, 3, 2), "enableSpecialEpisodes": s.Specials, "jellyfinExternalHost": privateAddress, "jellyfinForgotPasswordUrl": privateAddress + "/forgot",
 		"discoverRegion": s.Region, "streamingRegion": "US", "userEmailRequired": false,
 	})
 	if s.Flavour == Seerr {

@@ -60,7 +60,18 @@ const (
 	guestOnPlex     = 7_000_002
 	ownerOnJellyfin = "9e11f1a0c0de4b0a8f00000300000001"
 	guestOnJellyfin = "9e11f1a0c0de4b0a8f00000300000002"
+	ownerOnEmby     = "e3b1c0de5e2f4e2b9a00000300000001"
+	guestOnEmby     = "e3b1c0de5e2f4e2b9a00000300000002"
 )
+
+// UseEmby makes Emby its media server, which it keeps under all of Jellyfin's names.
+func (a *App) UseEmby() {
+	a.locked(func() {
+		a.settings.usesEmby = true
+		a.users[1].JellyfinID = ownerOnEmby
+		a.users[2].JellyfinID = guestOnEmby
+	})
+}
 
 func seedUsers() map[int]*User {
 	return map[int]*User{

@@ -1,6 +1,6 @@
 // Package shelf is the world inside a simulated media server: the simulated
 // Sonarr's and Radarr's files as of its last scan, its users, what they have
-// watched and what they are watching. Plex and Jellyfin each have their own,
+// watched and what they are watching. Each server has its own,
 // seeded alike. All of its data is authored.
 //
 // The libraries are Movies (/media/movies, /archive/movies), TV Shows
@@ -140,6 +140,21 @@ type Stream struct {
 type Playback struct {
 	Percent                          int
 	Paused, Remote, Transcode, Remux bool
+	// These shape a transcode. A throttled one is slow because it is far ahead, and a limited one has a lower bitrate.
+	Slow, Throttled, Hardware, BurnIn, Limited bool
+	// Relayed is for Plex alone.
+	Relayed bool
+}
+
+// SourceKbps is the bitrate of every file.
+const SourceKbps = 8000
+
+// OutputKbps is the bitrate that is sent.
+func (p Playback) OutputKbps() int {
+	if p.Limited || p.Relayed {
+		return 2000
+	}
+	return SourceKbps
 }
 
 // World is a shelf's state, for code inside [Shelf.Locked].

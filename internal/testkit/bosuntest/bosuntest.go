@@ -28,7 +28,7 @@ type Options struct {
 	Sim     sim.Options
 	Profile gate.Profile
 	Groups  []gate.Group
-	// Apps limits which simulated apps bosun is told about.
+	// Apps limits which simulated apps bosun is told about. Naming emby starts it.
 	Apps []string
 	// Env adds NAME=value lines, which beat the simulator's.
 	Env []string
@@ -60,6 +60,7 @@ func Start(t testing.TB, options Options) *Bosun {
 	b := &Bosun{T: t, Clock: NewClock(), Home: t.TempDir()}
 	b.Caller = gate.Caller{Name: "test", Profile: cmp.Or(options.Profile, gate.Manage), Groups: options.Groups}
 	options.Sim.Now = b.Clock.Now
+	options.Sim.Emby = options.Sim.Emby || slices.Contains(options.Apps, "emby")
 	if options.Sim.Observe == nil && contract.HasShared() {
 		options.Sim.Observe = func(x sim.Exchange) {
 			if err := checkSent(x); err != nil {

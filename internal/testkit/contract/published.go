@@ -38,6 +38,7 @@ var published = map[string]*Published{
 	// Media servers.
 	"plex":     {File: "plex/openapi.yml", Corrections: plexCorrections},
 	"jellyfin": {File: "jellyfin/openapi.json", Corrections: jellyfinCorrections},
+	"emby":     emby,
 	"tracearr": {File: "tracearr/openapi.json", Corrections: tracearrCorrections},
 
 	// Companions of the *arrs.

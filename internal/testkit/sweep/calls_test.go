@@ -189,7 +189,11 @@ func calls() []call {
 			add(tool+" "+operation, ``)
 		}
 	}
-	for app, tools := range map[string][2]string{"plex": {"plex_query ", "plex_change "}, "jellyfin": {"apps_read jellyfin.", "apps_run jellyfin."}} {
+	for app, tools := range map[string][2]string{
+		"plex":     {"plex_query ", "plex_change "},
+		"jellyfin": {"apps_read jellyfin.", "apps_run jellyfin."},
+		"emby":     {"apps_read emby.", "apps_run emby."},
+	} {
 		read, change := tools[0], tools[1]
 		for view := range strings.FieldsSeq("status libraries playing recently_added recently_watched watch_state") {
 			add(read+view, ``)

@@ -116,6 +116,8 @@ func (w *world) find(name string) any {
 		return w.pick("plex_query search", `"query":"lighthouse ledger"`, "items", "kind", "series", "id")
 	case "jellyfinSeries":
 		return w.pick("apps_read jellyfin.search", `"query":"lighthouse ledger"`, "items", "kind", "series", "id")
+	case "embySeries":
+		return w.pick("apps_read emby.search", `"query":"lighthouse ledger"`, "items", "kind", "series", "id")
 	case "stream":
 		return w.pick("apps_read tracearr.streams", ``, "items", "user", "guest", "id")
 	case "leavingItem":

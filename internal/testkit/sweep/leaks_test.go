@@ -37,6 +37,7 @@ var privateFields = map[string]string{
 	"nzbget":       "URL Parameters",
 	"plex":         "address remotePublicAddress myPlexUsername",
 	"jellyfin":     "RemoteEndPoint DeviceName AccessToken",
+	"emby":         "RemoteEndPoint DeviceName",
 	"immich":       "latitude email originalPath",
 	"romm":         "email url_cover url_manual note_raw_markdown",
 	"maintainerr":  "notifications",

@@ -18,7 +18,7 @@ var workStarters = map[string]*regexp.Regexp{
 	"a job that imports or renames": regexp.MustCompile(`^(sonarr|radarr) POST /api/v3/command\?.*"name":"(ManualImport|RenameFiles)"`),
 	"cancelling a command":          regexp.MustCompile(`^\w+ DELETE /api/v\d/command/`),
 	"a grab":                        regexp.MustCompile(`^(sonarr|radarr) POST /api/v3/(release\?|queue/grab/)`),
-	"a scan or a refresh":           regexp.MustCompile(`(?i)^(plex|jellyfin|immich|bookorbit) \w+ \S+/(refresh|scan)\?`),
+	"a scan or a refresh":           regexp.MustCompile(`(?i)^(plex|jellyfin|emby|immich|bookorbit) \w+ \S+/(refresh|scan)\?`),
 	"a search for subtitles":        regexp.MustCompile(`^bazarr (PATCH |POST /api/system/tasks)`),
 	"a run of a rule":               regexp.MustCompile(`^maintainerr POST /api/rules/\d+/execute`),
 	"a recheck":                     regexp.MustCompile(`torrents/recheck|"torrent-verify"|"core.force_recheck"`),

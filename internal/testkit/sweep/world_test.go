@@ -171,6 +171,8 @@ func start(t *testing.T, env ...string) *world {
 
 func (w *world) simOptions() sim.Options {
 	return sim.Options{
+		// A test is named for its call, and only Emby's own need a third server.
+		Emby: strings.Contains(w.t.Name(), "emby."),
 		// Each tool's own tests hold its requests to the apps' documents.
 		Observe: func(sim.Exchange) {},
 		Front: func(x sim.Exchange, out http.ResponseWriter, r *http.Request, app http.Handler) {

@@ -158,7 +158,7 @@ func (f *finder) filterByWatching(s *selection) error {
 		return nil
 	}
 	if len(f.reader.Servers()) == 0 {
-		return fault.New(fault.Unconfigured, "Watch state comes from Plex or Jellyfin, and neither is configured.").
+		return fault.New(fault.Unconfigured, "Watch state comes from %s, and none is configured.", f.reader.Stack().Settings.Apps.With(media.ServesMedia).AnyOf()).
 			Fix("Leave watched out, or set one up.")
 	}
 	f.reader.Parallel(slices.Concat(f.indexReads(), f.watchLogReads())...)

@@ -108,7 +108,7 @@ func TestFindWorksWithRadarrAlone(t *testing.T) {
 	if got := b.Call("media_find", bosuntest.Args{"title": "Nosferatu"}); got.Str("titles.0.status") != "on_disk" || got.Get("unchecked").Raw != nil {
 		t.Errorf("got\n%s", got.Text)
 	}
-	b.Fails("media_find", bosuntest.Args{"watched": "unwatched"}, "Plex or Jellyfin")
+	b.Fails("media_find", bosuntest.Args{"watched": "unwatched"}, "Plex, Jellyfin or Emby")
 	b.Fails("media_find", bosuntest.Args{"imdbId": "0013442"}, "tt and digits")
 }
 

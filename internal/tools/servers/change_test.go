@@ -79,7 +79,7 @@ func TestRefresh(t *testing.T) {
 func TestChangesNeedAuthority(t *testing.T) {
 	for _, options := range []bosuntest.Options{
 		{Profile: gate.Observe},
-		{File: "instances:\n  plex:\n    read_only: true\n  jellyfin:\n    read_only: true\n"},
+		{File: "instances:\n  plex:\n    read_only: true\n  jellyfin:\n    read_only: true\n  emby:\n    read_only: true\n"},
 	} {
 		suite(t, options, func(t *testing.T, s subject) {
 			s.refuses("scan", args{"mode": "apply"})

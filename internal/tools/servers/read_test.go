@@ -2,6 +2,7 @@ package servers_test
 
 import (
 	"net/http"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -17,14 +18,14 @@ func TestStatusAndLibraries(t *testing.T) {
 	suite(t, bosuntest.Options{Sim: sim.Options{URLBase: "/media"}}, func(t *testing.T, s subject) {
 		status := s.do("status", nil).Get("items.0")
 		equal(t, "counts", fields(status, "libraries streams transcodes"), "3 2 1")
-		equal(t, "has a version", strings.HasPrefix(status.Str("version"), "1"), true)
+		equal(t, "has a version", strings.Count(status.Str("version"), ".") >= 2, true)
 
 		s.shelf.Hide("Movies", shelf.Kids)
 		libraries := s.do("libraries", nil)
 		equal(t, "kinds", column(libraries, "holds"), "movie; series; music")
 		equal(t, "folders", libraries.Str("items.1.folders"), `["/media/tv","/archive/tv"]`)
 		equal(t, "hidden", column(libraries, "hiddenFrom"), `["kids"]; ; `)
-		if s.app == "jellyfin" {
+		if s.app != "plex" {
 			equal(t, "last scan", fields(status, "lastFullScan.ended lastFullScan.outcome"), "2026-06-10T11:00:00Z completed")
 		}
 	})
@@ -168,7 +169,7 @@ func TestLargeLibrariesArePaged(t *testing.T) {
 		// A title that goes between two pages would take another, unseen, with it.
 		var once sync.Once
 		s.server.Intercept(func(w http.ResponseWriter, r *http.Request, next http.Handler) {
-			if r.Header.Get("X-Plex-Container-Start") == "1000" || r.URL.Query().Get("startIndex") == "1000" {
+			if r.Header.Get("X-Plex-Container-Start") == "1000" || strings.Contains(strings.ToLower(r.URL.RawQuery), "startindex=1000") {
 				once.Do(func() { s.shelf.Drop("Nosferatu") })
 			}
 			next.ServeHTTP(w, r)
@@ -181,7 +182,7 @@ func TestAFailureIsNeverAnEmptyLibrary(t *testing.T) {
 	suite(t, bosuntest.Options{Sim: sim.Options{Observe: quiet}}, func(t *testing.T, s subject) {
 		for _, body := range []string{"{}", "null", "", "<html>" + host.SecretHost, `{"MediaContainer":{"totalSize":5},"TotalRecordCount":5}`} {
 			s.server.Intercept(func(w http.ResponseWriter, r *http.Request, next http.Handler) {
-				if strings.HasSuffix(r.URL.Path, "/all") || r.URL.Path == "/Items" {
+				if strings.HasSuffix(r.URL.Path, "/all") || strings.HasSuffix(r.URL.Path, "/Items") {
 					_, _ = w.Write([]byte(body))
 					return
 				}
@@ -195,16 +196,16 @@ func TestAFailureIsNeverAnEmptyLibrary(t *testing.T) {
 }
 
 func TestAWrongCredentialIsTriedOnce(t *testing.T) {
-	suite(t, bosuntest.Options{Env: []string{"PLEX_TOKEN=wrong-token", "JELLYFIN_API_KEY=wrong-key"}}, func(t *testing.T, s subject) {
+	suite(t, bosuntest.Options{Env: []string{"PLEX_TOKEN=wrong-token", "JELLYFIN_API_KEY=wrong-key", "EMBY_API_KEY=wrong-key"}}, func(t *testing.T, s subject) {
 		s.refuses("status", nil, "upstream_authentication", strings.ToUpper(s.app)+"_")
 		equal(t, "requests", len(s.server.Requests()), 1)
 	})
 }
 
 func TestSeveralInstances(t *testing.T) {
-	other := bosuntest.Start(t, bosuntest.Options{}).Sim
+	other := bosuntest.Start(t, bosuntest.Options{Sim: sim.Options{Emby: true}}).Sim
 	var env []string
-	for _, line := range append(other.Plex.Env(), other.Jellyfin.Env()...) {
+	for _, line := range slices.Concat(other.Plex.Env(), other.Jellyfin.Env(), other.Emby.Env()) {
 		env = append(env, strings.Replace(line, "_", "_CABIN_", 1))
 	}
 	suite(t, bosuntest.Options{Env: env}, func(t *testing.T, s subject) {

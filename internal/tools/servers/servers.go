@@ -63,7 +63,7 @@ func operations(app, prefix string) []*catalog.Operation {
 		catalog.Read(spec("search", "by name"), search),
 		catalog.Read(spec("find", "by one provider id or a file path"), find),
 		catalog.Read(spec("episodes", "of a series"), episodes),
-		catalog.Read(spec("playing", "streams and transcodes"), playing),
+		catalog.Read(spec("playing", "streams, and why one may buffer"), playing),
 		catalog.Read(spec("recently_added", "films and episodes"), recentlyAdded),
 		catalog.Read(spec("recently_watched", "by all users or one"), recentlyWatched),
 		catalog.Read(spec("watch_state", "across all users, of one id or else all titles, longest unplayed first"), watchState),

@@ -102,8 +102,12 @@ type streamRow struct {
 	Percent     int                `json:"percent"`
 	Client      string             `json:"client,omitzero"`
 	Remote      bool               `json:"remote,omitzero"`
+	Relayed     bool               `json:"relayed,omitzero"`
+	Bitrate     media.Bitrate      `json:"bitrate,omitzero"`
 	Delivery    media.Delivery     `json:"delivery"`
 	Transcoding *media.Transcoding `json:"transcoding,omitzero"`
+	Why         []string           `json:"why,omitempty"`
+	Inferred    []media.Inference  `json:"inferred,omitempty"`
 }
 
 func playing(ctx context.Context, c *catalog.Call, in *listInput) (catalog.Result, error) {
@@ -117,6 +121,7 @@ func playing(ctx context.Context, c *catalog.Call, in *listInput) (catalog.Resul
 			rows = append(rows, streamRow{
 				Instance: s.Name, User: p.User, Title: p.Item.Label(), ID: p.Item.ID, SeriesID: p.Item.SeriesID, IDs: p.Title.ProviderIDs,
 				State: state, Percent: p.Percent, Client: p.Client, Remote: p.Remote, Delivery: p.Delivery, Transcoding: p.Transcoding,
+				Relayed: p.Relayed, Bitrate: p.Bitrate, Why: p.Why(), Inferred: p.Inferred,
 			})
 		}
 		return rows, err

@@ -27,7 +27,7 @@ type subject struct {
 
 // suite runs a test once for each server, holding every request and answer to its published document.
 func suite(t *testing.T, options bosuntest.Options, test func(*testing.T, subject)) {
-	for _, app := range []string{"plex", "jellyfin"} {
+	for _, app := range []string{"plex", "jellyfin", "emby"} {
 		t.Run(app, func(t *testing.T) { test(t, start(t, app, options)) })
 	}
 }
@@ -44,9 +44,14 @@ func start(t *testing.T, app string, options bosuntest.Options) subject {
 			}
 		}
 	}
+	options.Sim.Emby = true
 	b := bosuntest.Start(t, options)
-	if app == "plex" {
+
+	switch app {
+	case "plex":
 		return subject{b, app, b.Sim.Plex.Shelf, b.Sim.Plex.Server}
+	case "emby":
+		return subject{b, app, b.Sim.Emby.Shelf, b.Sim.Emby.Server}
 	}
 	return subject{b, app, b.Sim.Jellyfin.Shelf, b.Sim.Jellyfin.Server}
 }
