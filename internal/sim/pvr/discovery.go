@@ -107,8 +107,20 @@ func (a *App) renderSuggestion(m *metadata) object {
 	return row
 }
 
+// listCredits sends those of every film, unless it is given one.
 func (a *App) listCredits(r *request) reply {
-	t := servarr.Row(a.titles, "Movie", r.Int("movieId", 0))
+	if r.Has("movieId") {
+		return servarr.OK(a.renderCredits(servarr.Row(a.titles, "Movie", r.Int("movieId", 0))))
+	}
+
+	rows := []object{}
+	for _, t := range inOrder(a.titles, func(*title) bool { return true }) {
+		rows = append(rows, a.renderCredits(t)...)
+	}
+	return servarr.OK(rows)
+}
+
+func (a *App) renderCredits(t *title) []object {
 	about := a.description(t.metadata)
 
 	rows := []object{}
@@ -126,5 +138,5 @@ func (a *App) listCredits(r *request) reply {
 	for _, name := range about.Directors {
 		add(name, object{"type": "crew", "order": 0, "department": "Directing", "job": "Director"})
 	}
-	return servarr.OK(rows)
+	return rows
 }
