@@ -25,6 +25,7 @@ func tour(w *world) {
 			"history/series": "seriesId=1&includeSeries=true&includeEpisode=true", "history/movie": "movieId=1&includeMovie=true",
 			"calendar": "start=2026-01-01&end=2026-12-31", "search": "query=sintel", "manualimport": "folder=/downloads",
 			"rename": "movieId=3", "queue/details": "includeMovie=true", "release": "movieId=4",
+			"importlist/movie": "includeRecommendations=true&includeTrending=true&includePopular=true",
 		}
 		if c.App == w.Sonarr {
 			queries["rename"], queries["queue/details"], queries["release"] = "seriesId=2", "includeSeries=true&includeEpisode=true", "episodeId=10"
@@ -41,6 +42,7 @@ func tour(w *world) {
 	w.sonarr.call(202, "PUT episode/1", `{"monitored":true}`)
 	w.sonarr.call(202, "PUT episode/monitor", `{"episodeIds":[1,2],"monitored":true}`)
 	w.radarr.call(202, "PUT collection/1", w.radarr.get("collection/1").String())
+	w.radarr.call(202, "PUT config/metadata/1", w.radarr.get("config/metadata").String())
 	tourWrites(w.sonarr, "series", "episodefile", "episodeFileIds", "tvdb:810101", "episodeId=10")
 	tourWrites(w.radarr, "movie", "moviefile", "movieFileIds", "tmdb:992", "movieId=4")
 }

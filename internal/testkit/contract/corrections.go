@@ -21,6 +21,7 @@ const (
 
 var corrections = []correction{
 	fileSystemAnswer,
+	discoveryAnswers,
 	{everyApp, "Every success is documented as 200, but a PUT answers 202 and creating a resource 201.", func(d *document) {
 		for path, item := range d.Paths.Map() {
 			if item.Put != nil {
