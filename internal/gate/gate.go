@@ -202,6 +202,9 @@ func (g *Gate) Apply(ctx context.Context, r Request) (*Outcome, error) {
 	}
 
 	sending := toSend(outcome.Results)
+	if slices.ContainsFunc(sending, func(step *Step) bool { return step.Destructive }) {
+		r.Operation.Risk = Destructive
+	}
 	if len(sending) > 0 && r.Caller.MustAsk(r.Operation) {
 		if err := approve(ctx, r, outcome.Change, sending); err != nil {
 			return nil, g.refuse(ctx, r, sending, err)

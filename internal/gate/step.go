@@ -40,6 +40,8 @@ type Step struct {
 	Refusal *fault.Error
 	// NeedsYes is the refusal for a caller whose changes nobody is asked about.
 	NeedsYes *fault.Error
+	// Destructive gives the whole change that risk, for an operation that only its facts make so.
+	Destructive bool
 
 	// Before and After are the changed values, for the record.
 	Before, After any

@@ -1,4 +1,4 @@
-// Package ops is every change that bosun makes to Sonarr, Radarr and the download clients. Each
+// Package ops is every change that bosun makes to Sonarr, Radarr, the download clients and a viewer's accounts. Each
 // operation stands here once, with its wording, its protections, its guard, its proof and its undo,
 // whichever tool asks for it. It only works out steps: the gate sends them.
 package ops

@@ -36,6 +36,8 @@ func (p *Planner) reverse(instance config.Instance, undo *media.Undo) error {
 		return p.undoRemoval(arr, undo)
 	case media.UndoByPausing, media.UndoByResuming:
 		return p.undoPause(instance, undo)
+	case media.UndoByMarking:
+		return p.undoMark(instance.Name, undo)
 	}
 	return fault.New(fault.Unsupported, "That change was made by a newer bosun.").Fix("Undo it there.")
 }

@@ -37,6 +37,14 @@ func calls() []call {
 		{"media_discover - collection", `"source":"collection","title":"Sintel","forAge":10`},
 		{"media_discover - upcoming", `"source":"upcoming"`},
 
+		{"viewer_change mark_watched", `"title":"Metropolis","viewer":"guest@jellyfin"`},
+		{"viewer_change mark_watched season", `"title":"Signal/Noise","season":1,"viewer":"guest@plex"`},
+		{"viewer_change mark_unwatched", `"title":"Nosferatu","year":1922,"viewer":"guest@plex"`},
+		{"viewer_change mark_unwatched season", `"title":"The Lighthouse Ledger","season":1,"viewer":"guest@jellyfin"`},
+		{"viewer_change playlist", `"playlist":"Friday","titles":["Metropolis","Charade"],"viewer":"guest@jellyfin"`},
+		{"viewer_change playlist plex", `"playlist":"Friday","titles":["Metropolis","Charade"],"viewer":"guest@plex"`},
+		{"viewer_change report_problem", `"title":"Metropolis","kind":"audio","message":"It drifts.","viewer":"guest@seerr"`},
+
 		{"arr_capabilities", ``},
 		{"arr_library_query seasons", `"series":$series`},
 		{"arr_library_query episodes", `"series":$series`},
@@ -143,6 +151,7 @@ func calls() []call {
 		{"backups_manage restore", `"archive":$backup`},
 		{"stack_undo", `"id":$unmonitoring`},
 		{"stack_undo - pause", `"id":$pausing`},
+		{"stack_undo - mark", `"id":$marking`},
 		{"automations_manage runs", `"run":$routineRun,"step":1`},
 		{"automations_manage save", `"name":"queue","steps":[{"tool":"downloads_query","arguments":{"view":"list"}}]`},
 		{"automations_manage run", `"name":"morning-report"`},

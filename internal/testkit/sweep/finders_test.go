@@ -137,6 +137,8 @@ func (w *world) find(name string) any {
 		return logged("arr_library_change set_monitoring", `"items":[$movie,$missingMovie],"monitored":false`)
 	case "pausing":
 		return logged("downloads_change pause", `"downloads":[$transmissionItem]`)
+	case "marking":
+		return logged("viewer_change mark_watched", `"title":"Metropolis","viewer":"guest@jellyfin"`)
 	case "routineRun":
 		return after("automations_manage run", `"name":"weekly-digest"`, 1)
 	case "routine":

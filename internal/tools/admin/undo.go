@@ -15,7 +15,7 @@ import (
 	"bosun/internal/ops"
 )
 
-const reversible = "Monitoring, profile and tag edits, an add with no files yet, a pause, and a record removed without its files can be undone."
+const reversible = "Monitoring, profile and tag edits, an add with no files yet, a pause, a watched mark, and a record removed without its files can be undone."
 
 type undoArgs struct {
 	ID int `json:"id" arg:"min=1" doc:"from stack_activity; default: this connection's last change"`
@@ -87,6 +87,9 @@ func proposeUndo(c *catalog.Call, entry activity.Entry) (*catalog.Proposal, erro
 		proposal.Targets = append(proposal.Targets, instance)
 		if step.Undo.Transfer != "" {
 			proposal.Group = "downloads"
+		}
+		if step.Undo.Mark != nil {
+			proposal.Group = gate.Household
 		}
 		if step.Undo.Action == media.UndoByRemoving {
 			proposal.Risk = gate.Destructive

@@ -11,6 +11,7 @@ import (
 func Tools() []*catalog.Tool {
 	tools := []*catalog.Tool{
 		discoverTool(),
+		changeTool(),
 	}
 	for _, t := range tools {
 		t.Group = gate.Household
