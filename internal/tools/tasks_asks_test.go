@@ -168,6 +168,12 @@ var tasks = []task{
 		s.Sim.Settle()
 		s.want(s.Sim.Plex.Has("Sintel"), "true")
 	}},
+	{"Mark season 1 of The Lighthouse Ledger watched", write, func(s *session) {
+		s.call("viewer_change", args{"intent": "mark_watched", "mode": "apply", "title": "lighthouse ledger", "season": 1, "viewer": "guest@plex"})
+		for episode, plays := range map[string]string{"S01E01": "1", "S01E03": "1", "S02E01": "0"} {
+			s.want(s.Sim.Plex.MarkOf("guest", "The Lighthouse Ledger "+episode).Plays, plays)
+		}
+	}},
 	{"Delete Ebb/Flow", destructive, func(s *session) {
 		before := s.files("/")
 		s.change("media_reclaim", args{"title": "ebb flow"})

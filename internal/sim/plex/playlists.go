@@ -88,7 +88,7 @@ func (a *App) Playlists(user string) (owned []shelf.Playlist) {
 
 // itemsAt returns the ids of the films and episodes that a request's uri names on this server.
 func (a *App) itemsAt(w *world, r *http.Request) (ids []int) {
-	listed, isHere := strings.CutPrefix(r.URL.Query().Get("uri"), "server://"+host.SecretGUID+"/"+libraryProvider+"/library/metadata/")
+	listed, isHere := strings.CutPrefix(r.URL.Query().Get("uri"), "server://"+host.PlexServerID+"/"+libraryProvider+"/library/metadata/")
 	if !isHere {
 		return nil
 	}
