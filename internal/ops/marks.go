@@ -76,7 +76,7 @@ func (p *Planner) Mark(account facts.ServerAccount, title string, videos []*medi
 	if len(settled) == 1 {
 		step.Say(gate.Informational, "%q is already %s for %q.", settled[0], how.word(), how.Person)
 	} else {
-		step.Say(gate.Informational, "%d items of %q are already %s for %q.", len(settled), title, how.word(), how.Person)
+		step.Say(gate.Informational, "%d videos of %q are already %s for %q.", len(settled), title, how.word(), how.Person)
 	}
 }
 
@@ -159,8 +159,11 @@ func recordWords(mark media.Mark) string {
 		parts = append(parts, "their place"+placeWords(mark))
 	}
 
-	if parts == nil {
+	switch len(parts) {
+	case 0:
 		return "the mark"
+	case 3:
+		return parts[0] + ", " + parts[1] + " and " + parts[2]
 	}
 	return strings.Join(parts, " and ")
 }

@@ -37,13 +37,13 @@ func calls() []call {
 		{"media_discover - collection", `"source":"collection","title":"Sintel","forAge":10`},
 		{"media_discover - upcoming", `"source":"upcoming"`},
 
-		{"viewer_change mark_watched", `"title":"Metropolis","viewer":"guest@jellyfin"`},
-		{"viewer_change mark_watched season", `"title":"Signal/Noise","season":1,"viewer":"guest@plex"`},
-		{"viewer_change mark_unwatched", `"title":"Nosferatu","year":1922,"viewer":"guest@plex"`},
-		{"viewer_change mark_unwatched season", `"title":"The Lighthouse Ledger","season":1,"viewer":"guest@jellyfin"`},
-		{"viewer_change playlist", `"playlist":"Friday","titles":["Metropolis","Charade"],"viewer":"guest@jellyfin"`},
-		{"viewer_change playlist plex", `"playlist":"Friday","titles":["Metropolis","Charade"],"viewer":"guest@plex"`},
-		{"viewer_change report_problem", `"title":"Metropolis","kind":"audio","message":"It drifts.","viewer":"guest@seerr"`},
+		// That is the guest, on both servers. An id outlasts the tests that spoil every name.
+		{"viewer_change mark_watched", `"tmdbId":19,"viewer":"2@seerr"`},
+		{"viewer_change mark_watched season", `"tvdbId":810001,"season":1,"viewer":"2@seerr"`},
+		{"viewer_change mark_unwatched", `"tmdbId":653,"viewer":"2@seerr"`},
+		{"viewer_change mark_unwatched season", `"tvdbId":810001,"season":1,"viewer":"2@seerr"`},
+		{"viewer_change playlist", `"playlist":"Friday","titles":["tmdb:19","tmdb:653"],"viewer":"2@seerr"`},
+		{"viewer_change report_problem", `"tmdbId":19,"kind":"audio","message":"It drifts.","viewer":"2@seerr"`},
 
 		{"arr_capabilities", ``},
 		{"arr_library_query seasons", `"series":$series`},

@@ -138,7 +138,7 @@ func (w *world) find(name string) any {
 	case "pausing":
 		return logged("downloads_change pause", `"downloads":[$transmissionItem]`)
 	case "marking":
-		return logged("viewer_change mark_watched", `"title":"Metropolis","viewer":"guest@jellyfin"`)
+		return logged("viewer_change mark_watched", `"tmdbId":19,"viewer":"2@seerr"`)
 	case "routineRun":
 		return after("automations_manage run", `"name":"weekly-digest"`, 1)
 	case "routine":

@@ -289,7 +289,7 @@ var harmless = regexp.MustCompile(`^(\w+ POST \S*/(manualimport|auth/login|searc
 
 func isWrite(x sim.Exchange) bool {
 	if x.Method == http.MethodGet {
-		return x.App == "plex" && strings.HasSuffix(x.Path, "/refresh")
+		return x.App == "plex" && (strings.HasSuffix(x.Path, "/refresh") || strings.HasSuffix(x.Path, "/:/progress"))
 	}
 	return !harmless.MatchString(x.Key())
 }
