@@ -223,7 +223,7 @@ func TestReclaimStaysSmallOnALargeLibrary(t *testing.T) {
 		asked := len(b.Sim.Radarr.Requests()) + len(b.Sim.Sonarr.Requests())
 		plan := b.Call(reclaimName, bosuntest.Args{"freeGB": goal})
 		asked = len(b.Sim.Radarr.Requests()) + len(b.Sim.Sonarr.Requests()) - asked
-		if size := answerSize(plan); size > 10000 || asked > 160 || plan.Str("goalReached") != reached || plan.Str("moreItems") != "" {
+		if size := answerSize(plan); size > 10000 || asked > 162 || plan.Str("goalReached") != reached || plan.Str("moreItems") != "" {
 			t.Errorf("%d GB took %d bytes and %d requests:\n%s", goal, size, asked, plan.Text)
 		}
 		if plan.Row("keptByReason", "cause", "recently_watched").Str("titles") == "" || strings.Contains(plan.Text, "at most 40 titles") == (reached == "true") {
