@@ -45,6 +45,8 @@ type Hold string
 // The holds.
 const (
 	HoldEncrypted Hold = "encrypted"
+	// HoldHasPassword is an encrypted job with a password. It keeps its label when it is resumed, so a person may have paused it.
+	HoldHasPassword Hold = "has_password"
 	// HoldFlagged is a job with any other label, which may be a translation.
 	HoldFlagged Hold = "flagged"
 	// HoldUnpacking ends when another job has been repaired or unpacked.

@@ -35,6 +35,8 @@ type slot struct {
 	Added    upstream.Text `json:"time_added"`
 	// Labels say why SABnzbd paused a job by itself, such as ENCRYPTED.
 	Labels []string `json:"labels"`
+	// Password is that of its archives. It is a secret, of which only the presence is used.
+	Password string `json:"password"`
 }
 
 // forced reports whether it runs even while a person has paused the queue.
@@ -43,6 +45,8 @@ func (s *slot) forced() bool { return s.Priority == "Force" }
 // hold reads the labels of a paused job. They are translated, but those that only count down a wait have a number.
 func (s *slot) hold() media.Hold {
 	switch {
+	case slices.Contains(s.Labels, "ENCRYPTED") && s.Password != "":
+		return media.HoldHasPassword
 	case slices.Contains(s.Labels, "ENCRYPTED"):
 		return media.HoldEncrypted
 	case slices.ContainsFunc(s.Labels, func(label string) bool { return !strings.ContainsAny(label, "0123456789") }):

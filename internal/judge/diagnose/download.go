@@ -178,17 +178,6 @@ func (d *Download) state() media.TransferState {
 	return media.TransferDownloading
 }
 
-func failure(d *Download) Verdict {
-	switch {
-	case d.Evidence.TrackedState == "failed_pending":
-		return verdict(DownloadFailed, Passing, "The download failed, and is about to be blocklisted.", "Wait a minute.")
-	case d.Evidence.Status == "failed":
-		return verdict(DownloadFailed, BadRelease, "The download failed.", "Blocklist it and search for another release.")
-	}
-	// The *arrs call these warnings and not failures, since a missing mount looks the same.
-	return verdict(DownloadFailed, "", "The download client reports an error, which may be its disk's and not the release's.", "See the client's log, check its folders, then recheck or retry the download.")
-}
-
 func stall(d *Download, now time.Time) Verdict {
 	if evidence := d.outage(); evidence != "" {
 		return verdict(ClientOffline, "", "The download client seems cut off from the internet.", "Check its VPN and network. Blocklist nothing: the releases may be fine.").citing(evidence)

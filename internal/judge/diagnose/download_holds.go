@@ -8,6 +8,9 @@ func heldByClient(hold media.Hold) (Verdict, bool) {
 	case media.HoldEncrypted:
 		return verdict(DownloadFailed, BadRelease, "It is encrypted, and the download client has stopped it for want of the password.",
 			"Blocklist it and search for another release, unless you have the password to enter in the client."), true
+	case media.HoldHasPassword:
+		return verdict(DownloadPaused, "", "It is encrypted and paused, and has a password in the download client.",
+			"Resume it there if that is the right one. If not, it needs the right one, or another release."), true
 	case media.HoldFlagged:
 		return verdict(DownloadPaused, "", "The download client paused it by itself, with a label that bosun does not interpret.",
 			"Read the label in the client before anything else: the job may be encrypted, a duplicate or hold a program."), true

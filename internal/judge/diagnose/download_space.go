@@ -19,17 +19,23 @@ func (d *Download) outOfSpace(said []string) (full bool, evidence string) {
 }
 
 func (d *Download) saysDiskIsFull(text string) bool {
-	if d.Name != "" {
-		text = strings.ReplaceAll(text, d.Name, "")
-	}
+	text = withoutName(text, d.Name)
 
 	// The *arrs translate the words around NZBGet's unpack status, but not the status.
-	if !d.IsTorrent() && strings.Contains(text, "SPACE") {
-		return true
-	}
+	return !d.IsTorrent() && strings.Contains(text, "SPACE") || hasFullDiskPhrase(text)
+}
 
+func hasFullDiskPhrase(text string) bool {
 	text = strings.ToLower(text)
 	return slices.ContainsFunc(fullDiskPhrases[:], func(phrase string) bool { return strings.Contains(text, phrase) })
+}
+
+// withoutName keeps a release's name from passing for a client's words.
+func withoutName(text, name string) string {
+	if name == "" {
+		return text
+	}
+	return strings.ReplaceAll(text, name, "")
 }
 
 // roomToDownload returns the free space where it is saved, and which app reports that. It is nil if none does.

@@ -49,6 +49,10 @@ func (f *Facts) past(c *Copy, i item) (Finding, bool) {
 			finding.Action = AskIndexers
 			finding.Advice = "It has been searched for since, perhaps only to list releases. See what the indexers have."
 		}
+		if hasFullDiskPhrase(withoutName(e.Details.Message, e.Name)) {
+			finding.Summary = "Its last download failed because the download client's disk was full or could not be written."
+			finding.Advice = "Free space there if it is still short, then search again. The release was not at fault, and can be taken off the blocklist."
+		}
 		return finding, true
 	}
 	finding.Cause = FileDeleted

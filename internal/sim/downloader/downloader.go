@@ -62,6 +62,8 @@ type Item struct {
 	Tags []string
 	// Labels are why SABnzbd paused it, such as ENCRYPTED.
 	Labels []string
+	// NoPassword is set on a job for whose archives SABnzbd has none.
+	NoPassword bool
 	// Error is why it Failed.
 	Error                          string
 	Added, Completed, LastActivity time.Time

@@ -66,6 +66,8 @@ type Snag struct {
 	Percent int64
 	// Name replaces the release's name.
 	Name string
+	// Failure replaces the client's reason for a ClientError.
+	Failure string
 }
 
 // Snag grabs one release for the movie or the episodes with these ids, leaves it in a plight, and returns its download id.
@@ -92,6 +94,7 @@ func (a *App) Snag(s Snag, ids ...int) (downloadID string) {
 		}
 		d.left -= d.Size * s.Percent / 100
 		d.steer([]string{Downloading: "downloading", Paused: "paused", Queued: "queued", Stalled: "warning", NoMetadata: "metadata", ClientError: "error", UnpackNoSpace: "error"}[s.Plight])
+		d.errorMessage = cmp.Or(s.Failure, d.errorMessage)
 		if s.Plight == UnpackNoSpace {
 			d.status, d.errorMessage = "warning", "Unpacking failed, write error or disk is full?"
 		}

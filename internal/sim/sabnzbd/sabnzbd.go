@@ -138,8 +138,9 @@ func queue(s *world, start, limit int) object {
 				status = rest.If(i.Paused, "Paused", "Queued")
 			}
 			return added(s, i, object{
-				"nzo_id": i.ID, "filename": i.Name, "status": status, "cat": cmp.Or(i.Category, "*"), "priority": "Normal", "password": host.SecretPassword,
-				"mb": scaled(i.Size, 20), "mbleft": scaled(i.Left, 20), "percentage": strconv.Itoa(int(i.Progress() * 100)), "labels": append([]string{}, i.Labels...),
+				"nzo_id": i.ID, "filename": i.Name, "status": status, "cat": cmp.Or(i.Category, "*"), "priority": "Normal",
+				"password": rest.If(i.NoPassword, "", host.SecretPassword),
+				"mb":       scaled(i.Size, 20), "mbleft": scaled(i.Left, 20), "percentage": strconv.Itoa(int(i.Progress() * 100)), "labels": append([]string{}, i.Labels...),
 				"timeleft": fmt.Sprintf("%d:%02d:%02d", left/3600, left/60%60, left%60),
 			})
 		}},

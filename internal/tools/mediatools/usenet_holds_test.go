@@ -1,6 +1,10 @@
 package mediatools_test
 
 import (
+	"fmt"
+	"maps"
+	"net/http"
+	"net/http/httptest"
 	"strings"
 	"testing"
 
@@ -14,8 +18,12 @@ func TestAJobThatSABnzbdPausedIsNotAdvisedToBeResumed(t *testing.T) {
 		apps, labels []string
 		triage, says string
 		resume       bool
+		hasPassword  bool
 	}{
-		"encrypted":              {apps: withClients, labels: []string{"ENCRYPTED"}, triage: "download_failed:replace:1", says: "password"},
+		"encrypted": {apps: withClients, labels: []string{"ENCRYPTED"}, triage: "download_failed:replace:1", says: "password"},
+		"encrypted, with a password": {
+			apps: withClients, labels: []string{"ENCRYPTED"}, hasPassword: true, triage: "download_paused:manual:1", says: "has a password", resume: true,
+		},
 		"encrypted, in German":   {apps: withClients, labels: []string{"VERSCHLÜSSELT"}, triage: "download_paused:manual:1", says: "VERSCHLÜSSELT"},
 		"with SABnzbd unknown":   {apps: withoutClients, labels: []string{"ENCRYPTED"}, triage: "download_paused:manual:1", says: "encrypted"},
 		"with an unwanted file":  {apps: withClients, labels: []string{"UNWANTED"}, triage: "download_paused:manual:1", says: "program"},
@@ -25,7 +33,10 @@ func TestAJobThatSABnzbdPausedIsNotAdvisedToBeResumed(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			b := triageStart(t, bosuntest.Options{Apps: c.apps})
 			id := b.Sim.SnagMovie(pvr.Snag{Plight: pvr.Paused, Usenet: true, Percent: 5}, diagnoseFilm)
-			b.Sim.SABnzbd.Update(id, func(i *downloader.Item) { i.Labels = c.labels })
+			b.Sim.SABnzbd.Update(id, func(i *downloader.Item) {
+				i.Labels = c.labels
+				i.NoPassword = !c.hasPassword
+			})
 
 			got, diagnosis := judgeDownload(b)
 			says(t, diagnosis.Text, c.says)
@@ -102,4 +113,59 @@ func TestAJobThatWaitsForNZBGetsPausedProcessingIsNotMoving(t *testing.T) {
 	b.Sim.NZBGet.Change(func(s *downloader.State) { s.ProcessingHeld = true })
 	_, diagnosis := judgeDownload(b)
 	says(t, diagnosis.Text, "download_paused", "Resume post-processing")
+}
+
+func TestAFailedJobIsReplacedOnlyIfItsReleaseIsAtFault(t *testing.T) {
+	const (
+		replaced = "download_failed:replace:1"
+		left     = "download_failed:manual:1"
+	)
+
+	for failure, want := range map[string]string{
+		"Aborted, cannot be completed":                                   replaced,
+		"Repair failed, not enough repair blocks (7 short)":              replaced,
+		"Unpacking failed, archive requires a password":                  replaced,
+		"PAR-Status: FAILURE - Entpack-Status: NONE - Verschieben: NONE": replaced,
+		"Unpacking failed, disk full":                                    "disk_full:manual:1",
+		"Entpacken gescheitert, kein Platz auf dem Laufwerk":             left,
+		"Unpacking failed, file too large for filesystem (FAT?)":         left,
+		"Failed to move files":                                           left,
+	} {
+		for _, apps := range [][]string{withClients, withoutClients} {
+			t.Run(failure, func(t *testing.T) {
+				b := triageStart(t, bosuntest.Options{Apps: apps})
+				b.Sim.SnagMovie(pvr.Snag{Plight: pvr.ClientError, Usenet: true, Failure: failure}, diagnoseFilm)
+
+				got, _ := judgeDownload(b)
+				b.Call("media_triage", applying(bosuntest.Args{}))
+				if sent := sentTo(b.Sim.Radarr); got.triage != want || (sent != "") != (want == replaced) {
+					t.Errorf("with %v: got %v, want %s; sent %q", apps, got, want, sent)
+				}
+			})
+		}
+	}
+}
+
+// The apps blocklist such a job by themselves, unless SABnzbd says it in one exact sentence.
+func TestAnotherReleaseIsNotTheRemedyForAJobThatFilledTheDisk(t *testing.T) {
+	b := bosuntest.Start(t, bosuntest.Options{Apps: withoutClients})
+	asking := diagnoseAsk("Night of the Living Dead")
+	says(t, b.Call("media_diagnose", asking).Text, "Search for another release")
+
+	b.Sim.Radarr.Intercept(func(w http.ResponseWriter, r *http.Request, next http.Handler) {
+		r.Header.Del("Accept-Encoding")
+		answer := httptest.NewRecorder()
+		next.ServeHTTP(answer, r)
+
+		maps.Copy(w.Header(), answer.Header())
+		w.Header().Del("Content-Length")
+		w.WriteHeader(answer.Code)
+		fmt.Fprint(w, strings.ReplaceAll(answer.Body.String(), "Manually marked as failed", "Unpacking failed, disk full"))
+	})
+
+	diagnosis := b.Call("media_diagnose", asking).Text
+	says(t, diagnosis, "download_failed", "Free space")
+	if strings.Contains(diagnosis, "another release") {
+		t.Error(diagnosis)
+	}
 }
