@@ -97,9 +97,12 @@ const NotVideo = "It is not a video, and may be a program or script."
 // unreadable is how the apps, in every language, reject a file in which they find no running time.
 const unreadable = "Unable to determine if file is a sample"
 
+// IsUnreadable reports whether a file is rejected because the app cannot read it as a video.
+func IsUnreadable(rejection media.Rejection) bool { return rejection.Reason == unreadable }
+
 // MayBeProgram reports whether a file is not named as a video, or is and cannot be read as one. Nothing overrules that.
 func MayBeProgram(file media.Candidate) bool {
-	return !media.IsVideo(file.Path) || slices.ContainsFunc(file.Rejections, func(r media.Rejection) bool { return r.Reason == unreadable })
+	return !media.IsVideo(file.Path) || slices.ContainsFunc(file.Rejections, IsUnreadable)
 }
 
 func checkImportable(arr *stack.Arr, files []media.Candidate, how Importing) error {

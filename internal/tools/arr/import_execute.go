@@ -104,7 +104,7 @@ func (d *draft) asInspected(ctx context.Context, c *candidate, scanned media.Can
 	}
 
 	if file.TitleID > 0 {
-		judged, err := d.arr.Reprocess(ctx, file)
+		judged, err := d.judgeAgain(ctx, file, c.shown)
 		if err != nil {
 			return file, err
 		}

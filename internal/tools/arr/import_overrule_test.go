@@ -121,3 +121,16 @@ func TestInspectingATitleWhoseFolderOrFileIsMissing(t *testing.T) {
 	w.Sim.Films().Unmount("/media/movies")
 	w.Fails("arr_import_inspect", inspecting(w.movie(1)), "conflict", "mounted")
 }
+
+// Sonarr does not look for the running time of a special.
+func TestAProgramDoesNotPassAsASpecial(t *testing.T) {
+	w := startChanges(t)
+	w.Sim.SnagEpisodes(pvr.Snag{Plight: pvr.RenamedProgram, Name: "The.Lighthouse.Ledger.S02E05.RENAMED"}, 12)
+	w.Sim.SnagEpisodes(pvr.Snag{Plight: pvr.MatchedByID, Name: "The.Lighthouse.Ledger.S02E03.GENUINE"}, 10)
+
+	program := w.mapped(w.candidates("sonarr", "RENAMED")[0], 1, 1)
+	w.refused(w.overruling(program), "upstream_rejection", "program")
+
+	video := w.mapped(w.candidates("sonarr", "GENUINE")[0], 1, 1)
+	w.says(w.apply(w.overruling(video)).Question, "S00E01")
+}

@@ -3,10 +3,12 @@ package arr
 import (
 	"cmp"
 	"context"
+	"slices"
 
 	"bosun/internal/fault"
 	"bosun/internal/lists"
 	"bosun/internal/media"
+	"bosun/internal/ops"
 )
 
 // fileFacts are what a caller may correct about a file.
@@ -74,10 +76,23 @@ func reprocess(ctx context.Context, t *task, in *reprocessArgs) (data candidates
 	if corrected.TitleID == 0 {
 		return data, fault.New(fault.InvalidInput, "%s matches this file to no title.", t.arr.Name).Fix("Name one in mapping.media.")
 	}
-	if c.shown, err = t.arr.Reprocess(ctx, corrected); err != nil {
+	if c.shown, err = t.judgeAgain(ctx, corrected, c.shown); err != nil {
 		return data, err
 	}
 	return candidatesData{t.Operation.Name, []candidateRow{t.candidateRow(&c)}}, nil
+}
+
+// judgeAgain has the app judge a scanned file under its new mapping. Sonarr does not look inside
+// a special, so a file that is mapped to one stays unreadable if it has been found to be.
+func (t *task) judgeAgain(ctx context.Context, file, shown media.Candidate) (media.Candidate, error) {
+	judged, err := t.arr.Reprocess(ctx, file)
+
+	isSpecial := slices.ContainsFunc(judged.Episodes, func(episode media.Episode) bool { return episode.Season == 0 })
+	if isSpecial {
+		unreadable := lists.Where(slices.Concat(file.Rejections, shown.Rejections), ops.IsUnreadable)
+		judged.Rejections = lists.AppendNew(judged.Rejections, unreadable...)
+	}
+	return judged, err
 }
 
 // correct lays a call's mapping over a candidate's earlier corrections.
