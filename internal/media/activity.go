@@ -192,6 +192,9 @@ type Indexer struct {
 	// SyncedName is its name in the apps that it is synced to.
 	SyncedName string
 	Enabled    bool
+	// QueryLimit is how many queries it may be sent in LimitHours. Both are 0 if it has no limit.
+	QueryLimit int
+	LimitHours int
 }
 
 // Backoff is Prowlarr leaving a failing indexer alone for a while.

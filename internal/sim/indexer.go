@@ -1,6 +1,8 @@
 package sim
 
 import (
+	"time"
+
 	"bosun/internal/sim/downloader"
 	"bosun/internal/sim/prowlarr"
 )
@@ -13,6 +15,11 @@ func (s *Stack) UseOneTracker() *prowlarr.Tracker {
 	s.movies.OnSearch(tracker.Query)
 	s.tracker = tracker
 	return tracker
+}
+
+// LimitQueries sets the query limit of one of Prowlarr's indexers. The period is an hour or a day.
+func (s *Stack) LimitQueries(indexerID, queries int, period time.Duration) {
+	s.indexers.LimitQueries(indexerID, queries, period)
 }
 
 func (s *Stack) deliverProwlarrGrabs() {

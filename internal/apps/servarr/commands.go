@@ -122,14 +122,17 @@ func (c *Client) Start(ctx context.Context, order Order) (media.Command, error) 
 	return row.command(), nil
 }
 
+// readCommands is racy: the apps go through their list of commands while other threads change it.
+func readCommands() upstream.Request { return upstream.Request{Path: "command", Racy: true} }
+
 // Commands lists recent and waiting commands.
 func (c *Client) Commands(ctx context.Context) ([]media.Command, error) {
-	return list(ctx, c, get("command", nil), (*commandJSON).command)
+	return list(ctx, c, readCommands(), (*commandJSON).command)
 }
 
 func (c *Client) Command(ctx context.Context, id int) (media.Command, error) {
 	var row commandJSON
-	err := c.byID(ctx, upstream.Request{Path: "command"}, id, "command", &row)
+	err := c.byID(ctx, readCommands(), id, "command", &row)
 	return row.command(), err
 }
 
@@ -145,7 +148,7 @@ func (c *Client) Cancel(ctx context.Context, id int) (withdrawn bool, err error)
 
 // Moving lists the titles whose record has a new path that their files have yet to reach.
 func (c *Client) Moving(ctx context.Context) (titleIDs []int, err error) {
-	err = upstream.Stream(ctx, c.api, get("command", nil), func(row *commandJSON) {
+	err = upstream.Stream(ctx, c.api, readCommands(), func(row *commandJSON) {
 		status, body := row.command().Status, row.Body.value
 		if strings.TrimPrefix(row.Name, "Bulk") == c.moveCommand && (status == "queued" || status == "started") {
 			for _, move := range slices.Concat(body.Series, body.Movies, []moveJSON{body.moveJSON}) {
@@ -159,7 +162,7 @@ func (c *Client) Moving(ctx context.Context) (titleIDs []int, err error) {
 // MoveCommand finds the command that an Edit with moveFiles queued, whose id
 // the app does not return.
 func (c *Client) MoveCommand(ctx context.Context, titleID int, destination string) (found media.Command, err error) {
-	err = upstream.Stream(ctx, c.api, get("command", nil), func(row *commandJSON) {
+	err = upstream.Stream(ctx, c.api, readCommands(), func(row *commandJSON) {
 		body := row.Body.value
 		if row.Name == c.moveCommand && body.SeriesID+body.MovieID == titleID && media.SamePath(body.Destination, destination) && row.ID > found.ID {
 			found = row.command()

@@ -8,14 +8,27 @@ import (
 	"bosun/internal/redact"
 )
 
+// limitsByHour is the one unit of an indexer's limits beside the day.
+const limitsByHour = 1
+
 // Indexers lists Prowlarr's indexers.
 func (c *Client) Indexers(ctx context.Context) ([]media.Indexer, error) {
-	type indexerJSON struct {
-		namedJSON
-		Enable bool `json:"enable"`
-	}
-	return list(ctx, c, get("indexer", nil), func(row *indexerJSON) media.Indexer {
-		return media.Indexer{Named: row.named(), SyncedName: redact.Label(row.Name + syncedSuffix), Enabled: row.Enable}
+	return list(ctx, c, get("indexer", nil), func(row *linkJSON) media.Indexer {
+		indexer := media.Indexer{
+			Named:      media.Named{ID: row.ID, Name: redact.Label(row.Name)},
+			SyncedName: redact.Label(row.Name + syncedSuffix),
+			Enabled:    row.Enable,
+			QueryLimit: int(field[float64](row, "baseSettings.queryLimit")),
+		}
+
+		switch {
+		case indexer.QueryLimit == 0:
+		case field[float64](row, "baseSettings.limitsUnit") == limitsByHour:
+			indexer.LimitHours = 1
+		default:
+			indexer.LimitHours = 24
+		}
+		return indexer
 	})
 }
 

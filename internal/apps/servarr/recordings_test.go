@@ -97,7 +97,7 @@ func TestRadarrRecordings(t *testing.T) {
 func TestProwlarrRecordings(t *testing.T) {
 	ctx, from := t.Context(), func(name string) *servarr.Client { return recorded(t, servarr.Prowlarr, name) }
 	expectValues(t, "2.5.2.5491", sure(from("system-status").Check(ctx, 0)))
-	expectValues(t, "{{8 Indexer 1} Indexer 1 (Prowlarr) true}", sure(from("indexer").Indexers(ctx))[0])
+	expectValues(t, "{{8 Indexer 1} Indexer 1 (Prowlarr) true 0 0}", sure(from("indexer").Indexers(ctx))[0])
 	expectValues(t, "{{20 Indexer 1} 91 1 4195 0 0 0 21 0 203}", sure(from("indexerstats").IndexerUse(ctx, media.Window{}))[0])
 
 	s := sure(readSettings(ctx, from("indexer"), "indexer"))

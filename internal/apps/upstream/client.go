@@ -113,6 +113,8 @@ type Request struct {
 	Seen func(status int, header http.Header)
 	// Costly marks a read that spends quota, and so is never retried.
 	Costly bool
+	// Racy marks a read that the app now and then fails with a 500, which is then retried as a gateway's failure is.
+	Racy bool
 	// WebPage lets a *[]byte take an HTML page, which is otherwise a failure.
 	WebPage bool
 }
@@ -207,7 +209,8 @@ func (c *Client) try(ctx context.Context, r Request, read func(*answer) error) (
 		r.Seen(response.StatusCode, response.Header)
 	}
 	if status := response.StatusCode; status/100 != 2 {
-		return status >= http.StatusBadGateway && status <= http.StatusGatewayTimeout, c.statusFailure(r, response)
+		fromGateway := status >= http.StatusBadGateway && status <= http.StatusGatewayTimeout
+		return fromGateway || r.Racy && status == http.StatusInternalServerError, c.statusFailure(r, response)
 	}
 
 	body := newAnswer(ctx, c, r, response)

@@ -26,6 +26,8 @@ type App struct {
 	stock []release
 	// tracker, if set, is the only indexer.
 	tracker *Tracker
+	// queryLimits are by indexer id.
+	queryLimits map[int]queryLimit
 }
 
 type indexer struct {

@@ -62,6 +62,10 @@ func (a *App) search(r *request) reply {
 	}
 	found := []release{}
 	for _, ix := range asked {
+		if a.atQueryLimit(ix) {
+			continue
+		}
+
 		// The limit applies to each indexer, not to the whole.
 		rows := rest.Window(a.listings(ix, r.String("query")), 0, limit)
 		for _, row := range rows {

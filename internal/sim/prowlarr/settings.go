@@ -22,7 +22,7 @@ func (a *App) renderIndexer(ix indexer) object {
 			plain("password", host.SecretPassword), plain("cookie", "uid="+host.SecretCookie), plain("pid", host.SecretPasskey),
 		}
 	}
-	fields = append(fields, plain("baseSettings.queryLimit", nil), plain("baseSettings.limitsUnit", 0))
+	fields = append(fields, a.limitFields(ix)...)
 	if ix.Protocol == "torrent" {
 		fields = append(fields, plain("torrentBaseSettings.seedRatio", 1.5))
 	}

@@ -37,10 +37,18 @@ func aggregateReleases(ctx context.Context, t *task, in *termArgs) (releasesData
 		}
 
 		t.markBackedOff(ctx, answers, "", "blocked")
+		limited := t.readQueryLimits(ctx, indexers)
 		found, err := t.askIndexers(ctx, answers, in.Term)
 		if err != nil {
 			return nil, nil, err
 		}
+
+		for i, answer := range answers {
+			if instead, isLimited := limited[answer.Indexer.ID]; isLimited && answeredEmpty(answer) {
+				answers[i] = instead
+			}
+		}
+
 		// A failing indexer also answers with an empty list; only its new back-off tells.
 		if slices.ContainsFunc(answers, answeredEmpty) && !t.markBackedOff(ctx, answers, "succeeded", "failed") {
 			for i := range answers {
@@ -58,6 +66,36 @@ func aggregateReleases(ctx context.Context, t *task, in *termArgs) (releasesData
 }
 
 func answeredEmpty(a indexerAnswer) bool { return a.State == "succeeded" && a.Releases == 0 }
+
+// readQueryLimits returns, by indexer id, what an empty answer means from those that may be at their limit.
+// Prowlarr then asks them nothing and records nothing. It comes before the search, which may be the last that is allowed.
+func (t *task) readQueryLimits(ctx context.Context, indexers []media.Indexer) map[int]indexerAnswer {
+	limited := map[int]indexerAnswer{}
+
+	for _, hours := range []int{1, 24} {
+		alike := lists.Where(indexers, func(i media.Indexer) bool { return i.LimitHours == hours })
+		if len(alike) == 0 {
+			continue
+		}
+
+		since := media.At(t.Now().Add(-time.Duration(hours) * time.Hour))
+		uses, err := t.arr.IndexerUse(ctx, media.Window{From: since})
+
+		for _, indexer := range alike {
+			use, _ := lists.Find(uses, func(u media.IndexerUse) bool { return u.Indexer.ID == indexer.ID })
+
+			switch {
+			case err != nil:
+				reason := "It gave nothing, and whether it is at its query limit could not be read."
+				limited[indexer.ID] = indexerAnswer{Indexer: indexer.Named, State: "unknown", Reason: reason}
+			case use.Queries+use.RSSQueries >= indexer.QueryLimit:
+				reason := fmt.Sprintf("It has reached its query limit in Prowlarr, %d in %s.", indexer.QueryLimit, media.Count(hours, "hour"))
+				limited[indexer.ID] = indexerAnswer{Indexer: indexer.Named, State: "blocked", Reason: reason}
+			}
+		}
+	}
+	return limited
+}
 
 // markBackedOff moves the answers with no releases from one state to another if Prowlarr has suspended their indexer.
 func (t *task) markBackedOff(ctx context.Context, answers []indexerAnswer, from, to string) (read bool) {

@@ -1,8 +1,10 @@
 package arr_test
 
 import (
+	"fmt"
 	"net/http"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -177,4 +179,53 @@ func TestFailingAGrabWarnsThatItsNewSearchIsInVain(t *testing.T) {
 
 	_, plan := w.plan(w.failing(w.grabs(w.series(2))[0]))
 	w.says(plan.Text, "download client")
+}
+
+func TestAnIndexerAtItsQueryLimitHasNotAnswered(t *testing.T) {
+	const (
+		call  = `releases "target":"prowlarr_aggregate","term":"nothing"`
+		first = "data.completeness.succeeded data.completeness.indexers.0.state"
+	)
+
+	// The first indexer's only query of the day was for its feed, two hours ago.
+	for name, c := range map[string]struct {
+		queries int
+		period  time.Duration
+		want    string
+	}{
+		"at the day's limit":        {queries: 1, period: 24 * time.Hour, want: "2|blocked"},
+		"this is the day's last":    {queries: 2, period: 24 * time.Hour, want: "3|succeeded"},
+		"the hour's limit has gone": {queries: 1, period: time.Hour, want: "3|succeeded"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			r := newReader(t, bosuntest.Options{})
+			r.Sim.LimitQueries(1, c.queries, c.period)
+			r.expectOutcomes(readCase{call, first, c.want})
+
+			// By now each is at its limit.
+			changeWorld{Bosun: r.Bosun}.says(r.ask(call).Text, "query limit", `lack indexer "Lantern News`)
+
+			r.answerWith(r.Sim.Prowlarr, "indexerstats", http.StatusInternalServerError, "")
+			r.expectOutcomes(readCase{call, first, "2|unknown"})
+		})
+	}
+}
+
+func TestAJobSurvivesOneFailedReadOfItsCommand(t *testing.T) {
+	w := startChanges(t)
+	started := w.searchEpisodes(62)
+
+	var reads atomic.Int32
+	w.sonarr.Intercept(func(rw http.ResponseWriter, r *http.Request, next http.Handler) {
+		if strings.Contains(r.URL.Path, "/command/") && reads.Add(1) == 1 {
+			rw.Header().Set("Content-Type", "application/json")
+			rw.WriteHeader(http.StatusInternalServerError)
+			fmt.Fprint(rw, `{"message":"Collection was modified"}`)
+			return
+		}
+		next.ServeHTTP(rw, r)
+	})
+
+	w.same("status", w.finishedJob(started).Str("status"), "completed")
+	w.same("reads", reads.Load(), 2)
 }
