@@ -70,11 +70,8 @@ func holdings(app *API) ([]string, error) {
 	}
 
 	if app.Service == QBittorrent {
-		categories, err := app.try(http.MethodGet, "torrents/categories", nil)
-		if categories.String() != "{}" {
-			names = append(names, "torrents/categories")
-		}
-		return names, err
+		sources, err := clientHoldings(app)
+		return append(names, sources...), err
 	}
 
 	path := "qualityprofile"
@@ -84,6 +81,26 @@ func holdings(app *API) ([]string, error) {
 	profiles, err := app.tryList(path)
 	if slices.ContainsFunc(profiles, func(p bosuntest.Value) bool { return !slices.Contains(stockProfiles, p.Str("name")) }) {
 		names = append(names, path)
+	}
+	return names, err
+}
+
+// clientHoldings names what shows an idle qBittorrent to be in use. The clean-up would delete whatever a feed or a watched folder added.
+func clientHoldings(client *API) ([]string, error) {
+	var names []string
+	for _, path := range []string{"torrents/categories", "rss/items", "rss/rules"} {
+		records, err := client.try(http.MethodGet, path, nil)
+		if err != nil {
+			return nil, err
+		}
+		if records.String() != "{}" {
+			names = append(names, path)
+		}
+	}
+
+	preferences, err := client.try(http.MethodGet, "app/preferences", nil)
+	if preferences.Str("scan_dirs") != "{}" {
+		names = append(names, "watched folders")
 	}
 	return names, err
 }

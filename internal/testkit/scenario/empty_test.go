@@ -50,9 +50,12 @@ func (l lookAlike) find() error {
 }
 
 func answerEmpty(route string, w http.ResponseWriter) bool {
-	if route == "qbittorrent torrents/categories" {
+	switch route {
+	case "qbittorrent torrents/categories", "qbittorrent rss/items", "qbittorrent rss/rules":
 		fmt.Fprint(w, "{}")
-	} else {
+	case "qbittorrent app/preferences":
+		fmt.Fprint(w, `{"scan_dirs":{}}`)
+	default:
 		fmt.Fprint(w, "[]")
 	}
 	return true
@@ -148,5 +151,25 @@ func TestSomeOfTheVariablesAreNotEnough(t *testing.T) {
 	}
 	if HasReal(apps.stack.Env()) {
 		t.Error("bosun's own variables take the suite to real apps")
+	}
+}
+
+// Each of these would bring torrents that the clean-up deletes with their files.
+func TestAQBittorrentThatIsOnlyIdleIsRefused(t *testing.T) {
+	for path, c := range map[string]struct{ body, named string }{
+		"rss/items":       {body: `{"Shows":{"url":"https://feed.example/rss"}}`, named: "rss/items"},
+		"rss/rules":       {body: `{"Weekly":{"enabled":true}}`, named: "rss/rules"},
+		"app/preferences": {body: `{"scan_dirs":{"/watch":1}}`, named: "watched folders"},
+	} {
+		t.Run(path, func(t *testing.T) {
+			apps := newLookAlike(t, func(route string, w http.ResponseWriter) bool {
+				if route == "qbittorrent "+path {
+					fmt.Fprint(w, c.body)
+					return true
+				}
+				return answerEmpty(route, w)
+			})
+			wantRefusal(t, apps.find(), "qbittorrent is not empty ("+c.named+")")
+		})
 	}
 }
