@@ -2,8 +2,6 @@ package bazarr_test
 
 import (
 	"context"
-	"net/http"
-	"net/http/httptest"
 	"reflect"
 	"slices"
 	"strings"
@@ -17,7 +15,7 @@ import (
 	"bosun/internal/fault"
 	"bosun/internal/lists"
 	"bosun/internal/media"
-	"bosun/internal/testkit/contract"
+	"bosun/internal/testkit/replay"
 )
 
 // read is a call of the adapter, with the part of its result that is compared.
@@ -35,7 +33,9 @@ func connect(t *testing.T, address string) *bazarr.Client {
 }
 
 func TestRecordedRun(t *testing.T) {
-	player := contract.NewPlayer(t, "bazarr")
+	player := replay.NewPlayer(t, "bazarr")
+	player.Exact = true
+	player.JSONStrings = true
 	c := connect(t, player.URL)
 
 	const (
@@ -193,24 +193,14 @@ func TestRecordedRun(t *testing.T) {
 		60: func(ctx context.Context) (any, error) { return nil, c.ResetProviders(ctx) },
 		65: searchWanted(film),
 	}
-	takes := contract.Takes(t, "bazarr")
 	for number, call := range refusals {
-		server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
-			w.Header().Set("Content-Type", "application/json")
-			w.WriteHeader(takes[number].Status)
-			_, _ = w.Write(takes[number].Body)
-		}))
-		t.Cleanup(server.Close)
-		c = connect(t, server.URL)
+		player.Force(number)
 
-		if _, err := call(upstream.Permit(t.Context())); !fault.HasStatus(err, takes[number].Status) {
-			t.Errorf("%03d: error %v, want one with the status %d", number, err, takes[number].Status)
+		status := player.Recording(number).Status
+		if _, err := call(upstream.Permit(t.Context())); !fault.HasStatus(err, status) {
+			t.Errorf("%03d: error %v, want one with the status %d", number, err, status)
 		}
 	}
 
-	otherRoutes := []int{8, 9, 46, 49, 62}
-	left := slices.DeleteFunc(player.Unplayed(), func(number int) bool { return refusals[number] != nil })
-	if !slices.Equal(left, otherRoutes) {
-		t.Errorf("not replayed: %v, want only %v", left, otherRoutes)
-	}
+	player.Finish()
 }

@@ -6,7 +6,6 @@ import (
 	"net/http/httputil"
 	"net/url"
 	"reflect"
-	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -18,7 +17,7 @@ import (
 	"bosun/internal/lists"
 	"bosun/internal/media"
 	"bosun/internal/sim"
-	"bosun/internal/testkit/contract"
+	"bosun/internal/testkit/replay"
 )
 
 func connect(t *testing.T, address string) *maintainerr.Client {
@@ -36,7 +35,8 @@ func connect(t *testing.T, address string) *maintainerr.Client {
 type read func(context.Context) (any, error)
 
 func TestRecordedRun(t *testing.T) {
-	player := contract.NewPlayer(t, "maintainerr")
+	player := replay.NewPlayer(t, "maintainerr")
+	player.Exact = true
 
 	stack, err := sim.Start(sim.Options{})
 	if err != nil {
@@ -196,8 +196,5 @@ func TestRecordedRun(t *testing.T) {
 		}
 	}
 
-	otherRoutes := []int{41, 51, 57, 58, 59}
-	if left := player.Unplayed(); !slices.Equal(left, otherRoutes) {
-		t.Errorf("not replayed: %v, want only %v", left, otherRoutes)
-	}
+	player.Finish()
 }

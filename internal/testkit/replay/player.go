@@ -1,10 +1,13 @@
 package replay
 
 import (
+	"bytes"
 	"encoding/json"
+	"io"
 	"maps"
 	"net/http"
 	"net/http/httptest"
+	"reflect"
 	"slices"
 	"sync"
 	"testing"
@@ -15,6 +18,11 @@ type Player struct {
 	URL string
 	// Fallback, if set, answers the requests that no cued recording does. Otherwise they fail the test.
 	Fallback http.Handler
+
+	// Exact has a recording answer only a request with its very query and body.
+	Exact bool
+	// JSONStrings is for an app that answers with bare JSON strings, which a recording does not tell from text.
+	JSONStrings bool
 
 	// Header, if set, gives the headers of a recording that kept none.
 	Header func(Recording) http.Header
@@ -112,6 +120,10 @@ func (p *Player) answer(w http.ResponseWriter, r *http.Request) {
 		if p.Header != nil && recording.ResponseHeaders == nil {
 			maps.Copy(w.Header(), p.Header(recording))
 		}
+		if p.JSONStrings && bytes.HasPrefix(recording.Body, []byte(`"`)) {
+			w.Header().Set("Content-Type", "application/json")
+			recording.Body, _ = json.Marshal(string(recording.Body)) // Any text can be.
+		}
 		recording.ServeHTTP(w, r)
 	case p.Fallback != nil:
 		p.Fallback.ServeHTTP(w, r)
@@ -125,10 +137,17 @@ func (p *Player) choose(r *http.Request) (best Recording, found bool) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 
+	body, _ := io.ReadAll(r.Body) // A body that is cut short matches nothing.
+	r.Body = io.NopCloser(bytes.NewReader(body))
+
 	bestScore := -1
 	for _, recording := range p.cued {
 		path, query := recording.target()
 		if !p.anyRoute && (recording.Method != r.Method || path != r.URL.EscapedPath()) {
+			continue
+		}
+
+		if p.Exact && !p.anyRoute && (query.Encode() != r.URL.Query().Encode() || !recording.hasBody(body)) {
 			continue
 		}
 
@@ -153,6 +172,11 @@ func (p *Player) choose(r *http.Request) (best Recording, found bool) {
 	}
 	p.played[best.Number] = true
 	return best, true
+}
+
+// hasBody takes the recorded request's body as JSON or as a form.
+func (r Recording) hasBody(body []byte) bool {
+	return reflect.DeepEqual(decode(body), r.RequestBody) || bytes.Equal(body, encode(r.RequestBody, "application/x-www-form-urlencoded"))
 }
 
 // ServeHTTP gives the recorded answer to any request. Where there was none, it drops the connection.
