@@ -87,7 +87,9 @@ func TestAQueueThatLacksAClientsDownloadsSaysSo(t *testing.T) {
 func TestWindowsDrivesKeepTheirLetters(t *testing.T) {
 	r := newReader(t, bosuntest.Options{})
 	r.answerWith(r.Sim.Sonarr, "diskspace", http.StatusOK, `[{"path":"C:\\","label":""},{"path":"D:\\","label":"Films"},{"path":"\\\\nas\\tv\\"}]`)
-	r.expect(readCase{`activity "view":"disk_space","instance":"sonarr"`, "label freeBytes", "C:|; Films|; tv|"})
+
+	// The simulator's two root folders are on none of these, and so follow as shares.
+	r.expect(readCase{`activity "view":"disk_space","instance":"sonarr"`, "label freeBytes", "C:|; Films|; tv|; tv|2469606195200; tv|2469606195200"})
 }
 
 func TestConfigDomains(t *testing.T) {
