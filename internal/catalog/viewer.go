@@ -25,7 +25,8 @@ func (c *Call) Viewer(name string) (*facts.Person, error) {
 	}
 
 	// The answer is the same whether or not anyone has that name.
-	return nil, fault.New(fault.NotPermitted, "This connection is only for %q.", bound.Name).Fix("Name no viewer.")
+	return nil, fault.New(fault.NotPermitted, "This connection is only for %q.", bound.Name).
+		Fix("If the user meant someone else, tell them that it cannot be done from here.")
 }
 
 // bindViewer has a bound caller's call read the apps as its person. It fails if that person is not known now,

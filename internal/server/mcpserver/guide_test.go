@@ -136,6 +136,17 @@ func TestPromptsComeWithTheToolsThatTheyName(t *testing.T) {
 	}
 }
 
+func TestBoundViewerIsNotAskedWhoIsWatching(t *testing.T) {
+	b := bosuntest.Start(t, bosuntest.Options{})
+	h := connect(b.As(gate.Caller{Name: "tablet", Profile: gate.Manage, Viewer: "kids"}), newEra, nil)
+	h.wantOnlyOffered(h.InitializeResult().Instructions)
+
+	prompts := h.prompts()
+	if len(prompts) != 2 || strings.Contains(decoded(t, prompts).String(), "viewer") {
+		t.Errorf("the prompts are %s", decoded(t, prompts))
+	}
+}
+
 func TestPromptArgumentsStayData(t *testing.T) {
 	h := connect(bosuntest.Start(t, bosuntest.Options{}), newEra, nil)
 
