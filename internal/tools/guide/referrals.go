@@ -73,4 +73,16 @@ var Referrals = []catalog.Referral{
 		To:     []string{"arr_queue_resolve blocklist_and_remove"},
 		Advice: "To blocklist a download, use arr_queue_resolve intent blocklist_and_remove.",
 	},
+	{
+		From:   []string{"plex_change", "arr_library_change"},
+		Words:  []string{"viewer", "user", "watched", "played", "playlist"},
+		To:     []string{"viewer_change"},
+		Advice: "To change what one person has watched, or their playlists, use viewer_change.",
+	},
+	{
+		From:   []string{"requests_change"},
+		Words:  append([]string{"title", "tmdb", "type", "filter", "status"}, person...),
+		To:     []string{"seerr_list_requests"},
+		Advice: "To choose among the requests, list them with seerr_list_requests, and give their ids in requestIds.",
+	},
 }

@@ -106,7 +106,12 @@ func TestUnknownArgumentIsSentToTheToolForTheJob(t *testing.T) {
 	b.Fails("media_triage", args{"title": series}, warning, "arr_queue_resolve")
 	b.Fails("arr_library_change", args{"intent": "edit_media", "mode": "plan", "items": "med_0123456789", "changes": args{"monitord": false}}, warning, "Did you mean changes.monitored?")
 	b.Fails("apps_run", args{"app": "bazarr", "operation": "search", "season": 2}, warning)
+	b.Fails("plex_change", args{"intent": "refresh", "viewer": "kids"}, warning, "use viewer_change")
+	b.Fails("viewer_change", args{"intent": "mark_unwatched", "title": series, "viewers": "kids"}, warning, "Did you mean viewer?")
 	b.Fails("media_find", args{"gnere": "Horror"}, "Did you mean genre?")
+
+	admin := b.As(gate.Caller{Name: "test", Profile: gate.Admin})
+	admin.Fails("requests_change", args{"intent": "decline", "requestedBy": "guest"}, warning, "seerr_list_requests")
 
 	onlyMedia := b.As(gate.Caller{Name: "test", Profile: gate.Manage, Groups: []gate.Group{"media"}})
 	onlyMedia.Fails("media_reclaim", args{"title": series, "season": 2}, warning, "tell the user")

@@ -91,7 +91,8 @@ func reporterOf(c *catalog.Call, from facts.Seerr, viewer string) (*facts.Person
 		return nil, fault.New(fault.NotPermitted, "%q has no user in %s, and a report is made in nobody else's name.", person.Name, from.Name).
 			Fix("They can sign in to Seerr once, or bosun's owner can list their user under people in the settings.")
 	case actsAsOne && person.SeerrUser != from.Client.User():
-		return nil, fault.New(fault.NotPermitted, "This connection acts as one Seerr user, who is not %q.", person.Name).Fix("Name no viewer.")
+		return nil, fault.New(fault.NotPermitted, "This connection acts as one Seerr user, who is not %q.", person.Name).
+			Fix("Tell the user that a report from here cannot be in that person's name.")
 	}
 	return person, nil
 }
