@@ -26,7 +26,7 @@ var nameFields = strings.Fields(`title sourceTitle sortTitle seriesTitle episode
 	username UserName displayName jellyfinUsername overview description summary releaseGroup category indexer`)
 
 // askedFor are the names that calls must give exactly, or that they write and read back.
-var askedFor = []string{"HD-1080p", "Any", "Demos", "Beach", "NEW"}
+var askedFor = []string{"HD-1080p", "Any", "Demos", "Beach", "Friday", "NEW"}
 
 func rename(x sim.Exchange, object map[string]any) { extendNames(x, object, hostile) }
 

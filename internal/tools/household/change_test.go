@@ -241,6 +241,35 @@ func TestAPlayAfterThePlanStopsAnUnmark(t *testing.T) {
 	f.want("writes", f.writes(), 0)
 }
 
+func TestWhatHappensJustBeforeAStepStopsIt(t *testing.T) {
+	t.Run("a play", func(t *testing.T) {
+		f := newFamily(t, "jellyfin").boundTo("guest")
+		f.Meanwhile(f.Sim.Jellyfin.Server, func() { f.Sim.Jellyfin.PartWatch(shelf.Guest, "Metropolis", 70, f.Clock.Now()) })
+
+		f.refuses("mark_unwatched", bosuntest.Args{"title": "Metropolis"}, "has just been played")
+		f.want("place", f.Sim.Jellyfin.MarkOf(shelf.Guest, "Metropolis").Percent, 70)
+	})
+
+	t.Run("a playlist of that name", func(t *testing.T) {
+		f := newFamily(t, "plex").boundTo("guest")
+		f.Meanwhile(f.Sim.Plex.Server, func() { f.Sim.Plex.MakePlaylist(shelf.Guest, "Friday", "Sintel") })
+
+		f.refuses("playlist", bosuntest.Args{"title": "Charade", "playlist": "Friday"}, "has just been made")
+		f.want("playlists", len(f.Sim.Plex.Playlists(shelf.Guest)), 1)
+	})
+}
+
+func TestTheOwnerCanUndoABoundViewersUnmark(t *testing.T) {
+	f := newFamily(t, "jellyfin")
+	before := f.Sim.Jellyfin.MarkOf(shelf.Guest, "Nosferatu")
+	f.boundTo("guest").change("mark_unwatched", bosuntest.Args{"title": "Nosferatu"})
+	undoing := bosuntest.Args{"id": 1, "mode": "apply"}
+
+	f.As(gate.Caller{Name: "narrow", Profile: gate.Admin, Groups: []gate.Group{"stack"}}).Fails("stack_undo", undoing, "not_permitted")
+	f.As(gate.Caller{Name: "owner", Profile: gate.Admin}).Call("stack_undo", undoing)
+	f.want("mark", f.Sim.Jellyfin.MarkOf(shelf.Guest, "Nosferatu"), before)
+}
+
 func TestAChangeNeedsOneViewerAndOneTitle(t *testing.T) {
 	f := newFamily(t, "jellyfin")
 
