@@ -108,6 +108,8 @@ type entrySet struct {
 	byItem map[itemKey]*Entry
 	// unrated has the kinds of title whose ratings in some app are unread.
 	unrated map[media.Kind]bool
+	// unlisted is set when a server's titles are unread, so that plays there cannot be placed.
+	unlisted bool
 	// merged remembers joined lists of genres and tags, of which there are few.
 	merged map[[2]media.Texts]media.Texts
 }
@@ -211,6 +213,7 @@ func (s *entrySet) addServer(part stack.Part[Server, *media.View]) {
 	if part.Err != nil {
 		s.unrated[media.KindMovie] = true
 		s.unrated[media.KindSeries] = true
+		s.unlisted = true
 		return
 	}
 

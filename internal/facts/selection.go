@@ -150,7 +150,7 @@ func (r *Reader) viewOf(person *Person, set *entrySet) *personView {
 			p.unasked[server.Name] = r.Bound() == nil
 		}
 	}
-	p.playsUnknown = p.playsUnknown || len(person.Accounts) == 0
+	p.playsUnknown = p.playsUnknown || len(person.Accounts) == 0 || set.unlisted
 
 	var lost []serverPlay
 	views := stack.Gather(person.Accounts, func(account ServerAccount) (*media.View, error) { return r.View(account.Server, account.ID) })

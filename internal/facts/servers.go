@@ -131,11 +131,8 @@ func itemsOf(index *media.ItemIndex, records ...*media.Title) (items []*media.It
 // PlayableOn names the servers that list a title under its provider ids in a library that is switched on, among those that can be read.
 func (r *Reader) PlayableOn(title *media.Title, freshness Freshness) []string {
 	var names []string
-	for _, server := range r.Servers() {
-		index, err := r.Index(server, freshness)
-		if err == nil && slices.ContainsFunc(index.Find(title.Kind, title.ProviderIDs()), index.Offers) {
-			names = append(names, server.Name)
-		}
+	for _, place := range r.PlacesOf(title, freshness) {
+		names = append(names, place.Server.Name)
 	}
 	return names
 }

@@ -119,12 +119,21 @@ func (r *Reader) OpenLibraries(arrs []*stack.Arr) {
 // Titles returns the titles that a query selects in some instances, each with every copy that it selects.
 // With an error, they are those of the libraries that could be read.
 func (r *Reader) Titles(arrs []*stack.Arr, query library.Query, freshness Freshness) ([]*Title, error) {
+	return r.selectTitles(arrs, freshness, func(snapshot *library.Snapshot) []*media.Title { return snapshot.Find(query) })
+}
+
+// TitlesNear is Titles for those whose names a text may be a misspelling of.
+func (r *Reader) TitlesNear(arrs []*stack.Arr, text string) ([]*Title, error) {
+	return r.selectTitles(arrs, Cached, func(snapshot *library.Snapshot) []*media.Title { return snapshot.Near(text) })
+}
+
+func (r *Reader) selectTitles(arrs []*stack.Arr, freshness Freshness, selects func(*library.Snapshot) []*media.Title) ([]*Title, error) {
 	parts, failure := fromEach(arrs, func(arr *stack.Arr) ([]*media.Title, error) {
 		snapshot, err := r.Library(arr, freshness)
 		if err != nil {
 			return nil, err
 		}
-		return snapshot.Find(query), nil
+		return selects(snapshot), nil
 	})
 
 	var titles []*Title

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"bosun/internal/fault"
+	"bosun/internal/lists"
 	"bosun/internal/media"
 	"bosun/internal/stack"
 )
@@ -80,6 +81,19 @@ func (r *Reader) filmographies(server Server, name string) ([]media.Filmography,
 	return readServer(r, server, "person "+name, "who made its titles", func(ctx context.Context, client media.Describer) ([]media.Filmography, error) {
 		return client.Filmographies(ctx, name)
 	})
+}
+
+// PeopleOnServers names the directors and actors who have a name, or else some whose names contain it, whoever may see their titles.
+func (r *Reader) PeopleOnServers(name string) []string {
+	parts, _ := fromEach(r.Servers(), func(server Server) ([]media.Filmography, error) { return r.filmographies(server, name) }) // A failure is noted.
+
+	var names []string
+	for _, part := range parts {
+		for _, work := range part.Value {
+			names = lists.AppendNew(names, work.Name)
+		}
+	}
+	return names
 }
 
 func (r *Reader) similar(server Server, id string, limit int) ([]string, error) {

@@ -3,6 +3,7 @@ package tools_test
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -107,6 +108,20 @@ var tasks = []task{
 	{"What was I watching?", read, func(s *session) {
 		s.want(s.call("media_discover", args{"source": "continue"}).Column("titles", "title"), "[The Lighthouse Ledger]")
 		s.says("25% of S02E01")
+	}},
+	{"Which short comedies for a seven-year-old do we have?", read, func(s *session) {
+		found := s.call("media_find", args{"type": "movie", "genre": "comedy", "maxRuntimeMinutes": 80, "forAge": 7, "status": "on_disk"})
+		s.want(slices.Compact(found.Column("titles", "ageRating")), "[G]")
+		s.want(found.Row("titles", "title", "Big Buck Bunny").Str("status"), "playable")
+		for _, row := range found.List("titles") {
+			minutes, _ := strconv.Atoi(row.Str("runtimeMinutes"))
+			s.want(minutes > 0 && minutes <= 80 && strings.Contains(row.Str("genres"), "Comedy"), "true")
+		}
+	}},
+	{"What do we have by Fritz Lang?", read, func(s *session) {
+		found := s.call("media_find", args{"person": "Fritz Lang"})
+		s.want(found.Column("titles", "title"), "[Metropolis]")
+		s.want(found.Str("titles.0.directors"), `["Fritz Lang"]`)
 	}},
 	{"Which films take the most space?", read, func(s *session) {
 		var largest int64

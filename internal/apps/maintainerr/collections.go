@@ -199,9 +199,14 @@ func (c *Client) Members(ctx context.Context, collection Collection, page, size 
 // Joined returns when each countdown in a collection began, by the item's id.
 func (c *Client) Joined(ctx context.Context, collectionID int) (map[string]media.Time, error) {
 	joined := map[string]media.Time{}
-	request := upstream.Request{Path: "collections/media", Query: url.Values{"collectionId": {strconv.Itoa(collectionID)}}}
-	err := upstream.Stream(ctx, c.api, request, func(r *row) { joined[r.MediaID] = r.AddDate })
+	err := c.eachMember(ctx, collectionID, func(r *row) { joined[r.MediaID] = r.AddDate })
 	return joined, err
+}
+
+// eachMember visits rows that have no MediaData, which spares the media server.
+func (c *Client) eachMember(ctx context.Context, collectionID int, visit func(*row)) error {
+	request := upstream.Request{Path: "collections/media", Query: url.Values{"collectionId": {strconv.Itoa(collectionID)}}}
+	return upstream.Stream(ctx, c.api, request, visit)
 }
 
 // RemoveMember takes an item out of one collection, which ends its countdown there. No file is touched.

@@ -13,6 +13,7 @@ import (
 	"bosun/internal/lists"
 	"bosun/internal/media"
 	"bosun/internal/ops"
+	"bosun/internal/tools/titles"
 )
 
 // Kinds of record besides the library's own.
@@ -51,6 +52,10 @@ type link struct {
 }
 
 func (t *task) mint(kind ref.Kind, h handle) string {
+	if kind == ref.Media && (h.kind == media.KindMovie || h.kind == media.KindSeries) {
+		return titles.Reference(t.Call, t.arr, h.id, h.externalID)
+	}
+
 	h.instance = t.arr.Name
 	h.address = t.arr.URL
 	identity := fmt.Sprintf("%s %s %s %d %d %s", h.instance, h.address, h.kind, h.id, h.externalID, h.key)
@@ -106,6 +111,13 @@ func (t *task) episodeLinks(episodes []media.Episode) (links []*link) {
 
 func resolve(c *catalog.Call, token string) (*handle, error) {
 	value, _ := c.Refs.Resolve(token)
+	if title, ok := value.(*titles.Record); ok && c.Stack.Arr(title.Instance) != nil {
+		value = &handle{
+			instance: title.Instance, address: title.Address, kind: c.Stack.Arr(title.Instance).TitleKind(),
+			id: title.ID, titleID: title.ID, externalID: title.ExternalID,
+		}
+	}
+
 	if h, ok := value.(*handle); ok {
 		if arr := c.Stack.Arr(h.instance); arr != nil && arr.URL.String() == h.address.String() {
 			return h, nil

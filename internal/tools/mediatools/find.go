@@ -4,12 +4,11 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"strings"
 
 	"bosun/internal/catalog"
 	"bosun/internal/facts"
 	"bosun/internal/gate"
-	"bosun/internal/stack/library"
+	"bosun/internal/lists"
 	"bosun/internal/tools/titles"
 )
 
@@ -21,9 +20,8 @@ const (
 
 type findArgs struct {
 	titles.Name
-	Genre     string  `json:"genre" arg:"len=64"`
-	YearTo    int     `json:"yearTo" arg:"min=1" doc:"makes year a range"`
-	MinRating float64 `json:"minRating" arg:"min=0 max=10"`
+	titles.Filters
+	Viewer    string  `json:"viewer" arg:"len=64" doc:"only what they may watch, and watched is theirs"`
 	MinSizeGB float64 `json:"minSizeGB" arg:"min=0"`
 	Quality   string  `json:"quality" arg:"len=64" doc:"e.g. 720p"`
 	Status    string  `json:"status" arg:"enum=any,missing,downloading,on_disk"`
@@ -39,8 +37,8 @@ type findArgs struct {
 
 // hasFilters reports whether the call asks about the library, and not just about a name.
 func (in *findArgs) hasFilters() bool {
-	words := cmp.Or(in.Genre, in.Quality, chosen(in.Status), chosen(in.Watched), chosen(in.Airing))
-	return words != "" || in.MinRating > 0 || in.MinSizeGB > 0 || in.AddedDays > 0 || in.YearTo > 0
+	words := cmp.Or(in.Quality, chosen(in.Status), chosen(in.Watched), chosen(in.Airing))
+	return words != "" || in.Any() || in.MinSizeGB > 0 || in.AddedDays > 0
 }
 
 // chosen is blank for an enum's neutral member.
@@ -56,15 +54,17 @@ type findResult struct {
 	Cursor string    `json:"cursor,omitzero"`
 	Titles []findRow `json:"titles"`
 	// Outside is matches that no library has.
-	Outside   []findRow         `json:"outside,omitzero"`
-	Notes     []string          `json:"notes,omitzero"`
-	Unchecked []catalog.Problem `json:"unchecked,omitzero"`
+	Outside []findRow `json:"outside,omitzero"`
+	// Near is titles of the libraries that a name may be a misspelling of.
+	Near      []titles.Candidate `json:"near,omitzero"`
+	Notes     []string           `json:"notes,omitzero"`
+	Unchecked []catalog.Problem  `json:"unchecked,omitzero"`
 }
 
 func findTool() *catalog.Tool {
 	return &catalog.Tool{
 		Name:       "media_find",
-		Doc:        "Find films and series by title, id or filters, and where each stands: requested, downloading, on disk, playable, watched. Offers outside matches too.",
+		Doc:        "Find films and series by title, id or filters: what each is about, and where it stands (requested, downloading, playable, watched). Offers outside matches too.",
 		OpenWorld:  true,
 		Operations: []*catalog.Operation{catalog.Read(catalog.Spec{}, find)},
 	}
@@ -72,14 +72,24 @@ func findTool() *catalog.Tool {
 
 // finder is one call of media_find.
 type finder struct {
+	call      *catalog.Call
 	in        *findArgs
 	scope     scope
 	reader    *facts.Reader
 	freshness facts.Freshness
+	// viewer is nil when watched is everyone's.
+	viewer *facts.Person
+	// selection is nil until joined has been called.
+	selection *facts.Selection
 }
 
 func find(_ context.Context, c *catalog.Call, in *findArgs) (catalog.Result, error) {
 	in.Name = in.WithWrittenID()
+	if in.YearTo != 0 {
+		in.YearFrom = cmp.Or(in.YearFrom, in.Year)
+		in.Year = 0
+	}
+
 	covered, err := newScope(c, in.Instance)
 	if err != nil {
 		return nil, err
@@ -88,7 +98,12 @@ func find(_ context.Context, c *catalog.Call, in *findArgs) (catalog.Result, err
 		return nil, err
 	}
 
-	f := &finder{in: in, scope: covered, reader: c.Facts, freshness: facts.Cached}
+	viewer, err := c.Viewer(in.Viewer)
+	if err != nil {
+		return nil, err
+	}
+
+	f := &finder{call: c, viewer: viewer, in: in, scope: covered, reader: c.Facts, freshness: facts.Cached}
 	if in.Fresh {
 		f.freshness = facts.Fresh
 	}
@@ -106,9 +121,9 @@ func find(_ context.Context, c *catalog.Call, in *findArgs) (catalog.Result, err
 
 	var outside []*facts.Title
 	if !pager.Resumed {
-		outside = f.outsideMatches(page.Records)
+		outside = f.outsideMatches(page.Records, page.Note)
 	}
-	rows := f.rows(slices.Concat(page.Records, outside), page.Note.airings)
+	rows := f.rows(slices.Concat(page.Records, outside), page.Note)
 
 	result := findResult{
 		Total:  *continuation.Total,
@@ -119,46 +134,26 @@ func find(_ context.Context, c *catalog.Call, in *findArgs) (catalog.Result, err
 	if len(outside) > 0 {
 		result.Outside = rows[len(page.Records):]
 	}
-	if result.Total == 0 && len(outside) == 0 {
-		result.Notes = slices.Concat(result.Notes, f.emptyResultAdvice())
+	if page.Note.nameUnknown {
+		f.advise(&result, outside)
 	}
+
 	result.Unchecked = catalog.ProblemsOf(c.Facts.Unchecked())
+	if in.PageSize == 0 {
+		result.shorten()
+	}
 	return catalog.Answer(result), nil
 }
 
 // outsideMatches looks beyond the libraries when the call only names a title, and they do not have it.
-func (f *finder) outsideMatches(held []*facts.Title) []*facts.Title {
-	if !f.in.Given() || f.in.hasFilters() || slices.ContainsFunc(held, f.in.IsTitle) {
+func (f *finder) outsideMatches(held []*facts.Title, notes selectionNotes) []*facts.Title {
+	if !f.in.Given() || f.in.hasFilters() || notes.nameHeld {
 		return nil
 	}
 
 	outside, _ := f.scope.lookUpOutside(f.in.Name, held) // A failure is listed as unchecked.
+	outside = lists.Where(outside, f.viewerMaySee)
 	return outside[:min(len(outside), maxOutside)]
-}
-
-// emptyResultAdvice says when nothing was found because of the call's wording.
-func (f *finder) emptyResultAdvice() []string {
-	var notes []string
-	if advice := f.scope.namingAdvice(f.in.Name, forReading); advice != "" {
-		notes = append(notes, advice)
-	}
-	if f.in.Genre == "" {
-		return notes
-	}
-
-	var genres []string
-	for _, arr := range f.scope.managing(f.in.Kind()) {
-		if snapshot, err := f.reader.Library(arr, f.freshness); err == nil {
-			genres = append(genres, snapshot.Genres()...)
-		}
-	}
-	slices.Sort(genres)
-
-	wanted := library.Fold(f.in.Genre)
-	if !slices.ContainsFunc(genres, func(genre string) bool { return library.Fold(genre) == wanted }) {
-		notes = append(notes, "That genre is not among these: "+strings.Join(slices.Compact(genres), ", ")+".")
-	}
-	return notes
 }
 
 // Grade implements catalog.Graded.

@@ -24,7 +24,12 @@ type selection catalog.Listing[*facts.Title, selectionNotes]
 // selectionNotes is kept for later pages.
 type selectionNotes struct {
 	// airings is nil without an airing filter.
-	airings   map[facts.TitleKey][]facts.Airing
+	airings map[facts.TitleKey][]facts.Airing
+	// entries is nil unless the servers' descriptions were joined in.
+	entries map[facts.TitleKey]*facts.Entry
+	// nameHeld is set if a library has the very title named, and nameUnknown if it has nothing like it, whatever the filters.
+	nameHeld, nameUnknown bool
+
 	notes     []string
 	unchecked []facts.Unchecked
 }
@@ -39,26 +44,28 @@ func (s *selection) note(format string, args ...any) {
 
 // selectTitles applies one filter at a time, the cheapest first.
 func (f *finder) selectTitles() (none catalog.Listing[*facts.Title, selectionNotes], _ error) {
-	query := f.in.Query()
-	query.Genre = f.in.Genre
-	if f.in.YearTo != 0 {
-		query.Year = 0
-	}
-
 	managers := f.scope.managing(f.in.Kind())
-	titles, failure := f.reader.Titles(managers, query, f.freshness)
+	found, failure := f.reader.Titles(managers, f.in.Query(), f.freshness)
 	if len(f.reader.WorkingManagers(managers)) == 0 {
 		return none, failure
 	}
 
-	s := &selection{Records: titles}
+	s := &selection{Records: found}
+	s.Note.nameHeld = f.in.Given() && slices.ContainsFunc(found, f.in.IsTitle)
+	s.Note.nameUnknown = f.in.Given() && len(found) == 0
+
 	f.filterByRecord(s)
+	matcher, err := f.filterByDescription(s)
+	if err != nil {
+		return none, err
+	}
 	f.filterByAiring(s)
 	f.filterByStatus(s)
 	if err := f.filterByWatching(s); err != nil {
 		return none, err
 	}
 	f.filterByQuality(s)
+	f.filterByWhatIsKnown(s, matcher)
 	f.sort(s)
 
 	s.Note.unchecked = f.reader.Unchecked()
@@ -67,13 +74,7 @@ func (f *finder) selectTitles() (none catalog.Listing[*facts.Title, selectionNot
 
 func (f *finder) filterByRecord(s *selection) {
 	in := f.in
-	s.keep(func(title *facts.Title) bool {
-		return title.Rating >= float32(in.MinRating) && float64(title.Size()) >= in.MinSizeGB*1e9
-	})
-
-	if in.YearTo != 0 {
-		s.keep(func(title *facts.Title) bool { return title.Year >= in.Year && title.Year <= in.YearTo })
-	}
+	s.keep(func(title *facts.Title) bool { return float64(title.Size()) >= in.MinSizeGB*1e9 })
 
 	if in.AddedDays != 0 {
 		since := media.At(f.reader.Now().AddDate(0, 0, -in.AddedDays))
@@ -161,19 +162,20 @@ func (f *finder) filterByWatching(s *selection) error {
 		return fault.New(fault.Unconfigured, "Watch state comes from %s, and none is configured.", f.reader.Stack().Settings.Apps.With(media.ServesMedia).AnyOf()).
 			Fix("Leave watched out, or set one up.")
 	}
-	f.reader.Parallel(slices.Concat(f.indexReads(), f.watchLogReads())...)
+	if f.viewer == nil {
+		f.reader.Parallel(slices.Concat(f.indexReads(), f.watchLogReads())...)
+	}
 
 	unknown := 0
 	var gaps []media.WatchGap
 	s.keep(func(title *facts.Title) bool {
-		watch := f.reader.WatchOf(title, f.freshness, facts.WholeLists)
-		state := watch.State()
+		state, uncovered := f.watchState(title, s.Note.entries[title.Key()])
 		if !title.OnDisk() && state != media.Watched {
 			return false
 		}
 		if state == media.WatchUnknown {
 			unknown++
-			gaps = lists.AppendNew(gaps, watch.Uncovered...)
+			gaps = lists.AppendNew(gaps, uncovered...)
 		}
 		return state == wanted
 	})
@@ -185,6 +187,16 @@ func (f *finder) filterByWatching(s *selection) error {
 		s.note("%s", advice)
 	}
 	return nil
+}
+
+// watchState is the viewer's, or else everyone's, with the gaps in what is known of that.
+func (f *finder) watchState(title *facts.Title, entry *facts.Entry) (media.WatchState, []media.WatchGap) {
+	if f.viewer != nil {
+		return viewersState(entry), nil
+	}
+
+	watch := f.reader.WatchOf(title, f.freshness, facts.WholeLists)
+	return watch.State(), watch.Uncovered
 }
 
 func (f *finder) filterByQuality(s *selection) {

@@ -36,27 +36,43 @@ type findRow struct {
 	PlayableOn  []string         `json:"playableOn,omitzero"`
 	Watched     media.WatchState `json:"watched,omitzero"`
 	LastWatched string           `json:"lastWatched,omitzero"`
+	description
+	references
+	particulars
 }
 
-func (f *finder) rows(titles []*facts.Title, airings map[facts.TitleKey][]facts.Airing) []findRow {
-	rows := make([]findRow, len(titles))
-	if len(titles) == 0 {
+func (f *finder) rows(listed []*facts.Title, notes selectionNotes) []findRow {
+	rows := make([]findRow, len(listed))
+	if len(listed) == 0 {
 		return rows
 	}
 
 	// What every row needs is read side by side, and not as each row comes to it.
 	breadth := facts.OneTitle
 	reads := slices.Concat(f.queueReads(), f.indexReads())
-	if len(titles) > fewTitles {
+	if len(listed) > fewTitles {
 		breadth = facts.WholeLists
-		reads = append(reads, f.watchLogReads()...)
 		reads = append(reads, func() { f.reader.OpenRequests() })
+		if f.viewer == nil {
+			reads = append(reads, f.watchLogReads()...)
+		}
 	}
 
-	for i, title := range titles {
+	detailed := f.detailed(listed)
+	withReferences := takesReferences(f.call)
+	for i, title := range listed {
+		entry := f.entryOf(title, notes)
 		reads = append(reads, func() {
-			rows[i] = f.row(title, breadth)
-			rows[i].Airs = airingLabels(airings[title.Key()])
+			places := f.placesOf(title, entry)
+			rows[i] = f.row(title, entry, places, breadth)
+			rows[i].Airs = airingLabels(notes.airings[title.Key()])
+
+			if withReferences {
+				rows[i].references = referencesOf(f.call, title)
+			}
+			if slices.Contains(detailed, title) {
+				f.addParticulars(&rows[i], title, entry, places)
+			}
 		})
 	}
 	f.reader.Parallel(reads...)
@@ -83,12 +99,33 @@ func (f *finder) watchLogReads() []func() {
 	})
 }
 
-func (f *finder) row(title *facts.Title, breadth facts.Breadth) findRow {
+// entryOf finds a match from outside among the joined titles too, since a server may have it.
+func (f *finder) entryOf(title *facts.Title, notes selectionNotes) *facts.Entry {
+	entry := notes.entries[title.Key()]
+	if entry == nil && f.selection != nil {
+		entry = f.selection.Find(title.Kind, title.ProviderIDs())
+	}
+	if entry == nil {
+		entry = title.Entry()
+	}
+	return entry
+}
+
+func (f *finder) placesOf(title *facts.Title, entry *facts.Entry) []facts.Place {
+	places := f.reader.PlacesOf(title.Title, f.freshness)
+	if f.viewer != nil {
+		return viewersPlaces(entry, places)
+	}
+	return places
+}
+
+func (f *finder) row(title *facts.Title, entry *facts.Entry, places []facts.Place, breadth facts.Breadth) findRow {
 	row := findRow{
-		Candidate: titles.CandidateOf(title),
-		SizeGB:    math.Round(float64(title.Size())/1e8) / 10,
-		Rating:    float32(math.Round(float64(title.Rating)*10) / 10),
-		Added:     f.day(title.Added),
+		Candidate:   titles.CandidateOf(title),
+		SizeGB:      math.Round(float64(title.Size())/1e8) / 10,
+		Rating:      float32(math.Round(float64(entry.Rating)*10) / 10),
+		Added:       f.day(title.Added),
+		description: descriptionOf(entry),
 	}
 	row.addFiles(title)
 
@@ -100,8 +137,16 @@ func (f *finder) row(title *facts.Title, breadth facts.Breadth) findRow {
 	downloads, queueErr := f.reader.DownloadsOf(title)
 	row.Downloading = describeDownloads(downloads)
 
-	row.PlayableOn = f.reader.PlayableOn(title.Title, f.freshness)
-	if len(f.reader.Servers()) > 0 && (title.OnDisk() || row.PlayableOn != nil) {
+	for _, place := range places {
+		row.PlayableOn = append(row.PlayableOn, place.Server.Name)
+	}
+
+	switch {
+	case len(f.reader.Servers()) == 0 || !title.OnDisk() && row.PlayableOn == nil:
+	case f.viewer != nil:
+		row.Watched = viewersState(entry)
+		row.LastWatched = f.viewersLastWatched(entry)
+	default:
 		watch := f.reader.WatchOf(title, f.freshness, breadth)
 		row.Watched = watch.State()
 		row.LastWatched = f.lastWatched(title, watch)

@@ -107,7 +107,20 @@ func (s scope) notFound(name titles.Name, why purpose) resolution {
 	}
 
 	advice := cmp.Or(s.namingAdvice(name, why), "Check the spelling, or try fewer words with media_find.")
+	if near := s.near(name); len(near) > 0 {
+		advice += fmt.Sprintf(" The library has %q.", near[0].Label())
+	}
 	return resolution{refusal: fault.New(fault.InvalidInput, "Nothing is known as %s%s.", name, among).Fix("%s", advice)}
+}
+
+// near returns the libraries' titles whose names a name may be a misspelling of.
+func (s scope) near(name titles.Name) []*facts.Title {
+	if name.HasID() {
+		return nil
+	}
+
+	near, _ := s.reader.TitlesNear(s.reader.WorkingManagers(s.managing(name.Kind())), name.Title) // A failure is listed as unchecked.
+	return near
 }
 
 // namingAdvice says why a name may have found nothing though the title exists, or is blank.

@@ -36,12 +36,12 @@ func (f Filters) Any() bool {
 // Matcher holds titles against filters, and counts those that it left out for what is not known of them.
 type Matcher struct {
 	filters Filters
-	// genre and tag are folded.
-	genre, tag string
+	// genres and tags remember their verdicts, since titles share few lists of either.
+	genres, tags map[media.Texts]bool
 	// work is nil without a person.
 	work *work
 
-	unrated, unreadRating, untimed, endUnknown int
+	unrated, unreadRating, untimed, endUnknown, uncredited int
 
 	notes []string
 }
@@ -51,19 +51,28 @@ func (f Filters) Matcher(reader *facts.Reader, selection *facts.Selection) (*Mat
 	if f.YearTo != 0 && f.YearFrom > f.YearTo {
 		return nil, fault.New(fault.InvalidInput, "The years run from %d back to %d.", f.YearFrom, f.YearTo).Fix("Give the later one as yearTo.")
 	}
-	m := &Matcher{filters: f, genre: library.Fold(f.Genre), tag: library.Fold(f.Tag)}
+	m := &Matcher{filters: f, genres: map[media.Texts]bool{}, tags: map[media.Texts]bool{}}
 
 	if f.Genre != "" {
 		genres := textsOf(selection, func(entry *facts.Entry) media.Texts { return entry.Genres })
-		if len(genres) > 0 && !hasFolded(media.TextsOf(genres...), m.genre) {
+		if len(genres) > 0 && !m.hasGenre(media.TextsOf(genres...)) {
 			m.notes = append(m.notes, "That genre is not among these: "+listOf(genres)+".")
 		}
 	}
 	if err := m.checkTag(reader, selection); err != nil {
 		return nil, err
 	}
-	if err := m.findPerson(reader, selection); err != nil {
+	if f.Person == "" {
+		return m, nil
+	}
+
+	found, err := findWork(reader, selection, f.Person, func(entry *facts.Entry) bool { return m.Fails(entry) == "" })
+	if err != nil {
 		return nil, err
+	}
+	m.work = found
+	if library.Fold(found.name) != library.Fold(f.Person) {
+		m.notes = append(m.notes, fmt.Sprintf("%q was taken for %s.", f.Person, found.name))
 	}
 	return m, nil
 }
@@ -71,12 +80,14 @@ func (f Filters) Matcher(reader *facts.Reader, selection *facts.Selection) (*Mat
 // Passes reports whether a title is known to pass every filter. The entry may be made up for a title from elsewhere.
 // Ask once for each title, after the call's other filters, so that the counts in Notes are of titles that might have been shown.
 func (m *Matcher) Passes(entry *facts.Entry) bool {
-	if m.failed(entry) != "" {
+	if m.Fails(entry) != "" {
 		return false
 	}
 
 	f := m.filters
 	switch {
+	case m.work != nil && !m.work.made(entry):
+		m.uncredited++
 	case f.ForAge != nil && !entry.Ages.Suits(*f.ForAge) && entry.Ages.Incomplete:
 		m.unreadRating++
 	case f.ForAge != nil && !entry.Ages.Suits(*f.ForAge):
@@ -91,8 +102,8 @@ func (m *Matcher) Passes(entry *facts.Entry) bool {
 	return false
 }
 
-// failed names the first filter that a title is known to fail, or is blank.
-func (m *Matcher) failed(entry *facts.Entry) string {
+// Fails names the first filter that a title is known to fail, or is blank. It counts nothing.
+func (m *Matcher) Fails(entry *facts.Entry) string {
 	f := m.filters
 	switch {
 	case f.YearFrom != 0 && entry.Year < f.YearFrom, f.YearTo != 0 && (entry.Year > f.YearTo || entry.Year == 0):
@@ -103,14 +114,14 @@ func (m *Matcher) failed(entry *facts.Entry) string {
 		return "maxRuntimeMinutes"
 	case f.Ended != nil && (entry.Kind != media.KindSeries || entry.Airing != "" && (entry.Airing == media.Ended) != *f.Ended):
 		return "ended"
-	case f.Genre != "" && !hasFolded(entry.Genres, m.genre):
+	case f.Genre != "" && !m.hasGenre(entry.Genres):
 		return "genre"
-	case f.Tag != "" && !hasFolded(entry.Tags, m.tag):
+	case f.Tag != "" && !m.hasTag(entry.Tags):
 		return "tag"
-	case m.work != nil && !m.work.has(entry):
+	case m.work != nil && m.work.knows(entry) && !m.work.made(entry):
 		return "person"
 	case f.ForAge != nil && isRatedAbove(entry, *f.ForAge):
-		return "forAge"
+		return "forAge, being rated " + entry.Ages.Strictest().Label
 	}
 	return ""
 }
@@ -129,6 +140,7 @@ func (m *Matcher) Notes() []string {
 		}
 	}
 
+	leftOut(m.uncredited, "with no word of who made them")
 	leftOut(m.unrated, "with no age rating")
 	leftOut(m.unreadRating, "because an app that may rate them higher could not be read")
 	leftOut(m.untimed, "with no known runtime")
@@ -142,21 +154,22 @@ func (m *Matcher) checkTag(reader *facts.Reader, selection *facts.Selection) err
 	}
 
 	tags := textsOf(selection, func(entry *facts.Entry) media.Texts { return entry.Tags })
-	if hasFolded(media.TextsOf(tags...), m.tag) {
+	if m.hasTag(media.TextsOf(tags...)) {
 		return nil
+	}
+
+	problem := fmt.Sprintf("No title here is known to have the tag %q.", m.filters.Tag)
+	fix := "None has any tag, so leave tag out."
+	if len(tags) > 0 {
+		fix = "Use one of: " + listOf(tags) + "."
 	}
 
 	// An app that could not be read may have it.
 	if len(reader.Unchecked()) > 0 {
-		m.notes = append(m.notes, fmt.Sprintf("No title has the tag %q in the apps that could be read.", m.filters.Tag))
+		m.notes = append(m.notes, problem+" "+fix)
 		return nil
 	}
-
-	unknown := fault.New(fault.InvalidInput, "No title has the tag %q.", m.filters.Tag)
-	if len(tags) == 0 {
-		return unknown.Fix("No title has any tag, so leave tag out.")
-	}
-	return unknown.Fix("Use one of: %s.", listOf(tags))
+	return fault.New(fault.InvalidInput, "%s", problem).Fix("%s", fix)
 }
 
 // textsOf returns the genres or the tags that any title has, sorted.
@@ -174,13 +187,25 @@ func textsOf(selection *facts.Selection, of func(*facts.Entry) media.Texts) []st
 	return slices.CompactFunc(all, media.SameName)
 }
 
-func hasFolded(texts media.Texts, folded string) bool {
-	for text := range texts.All() {
-		if library.Fold(text) == folded {
-			return true
-		}
+func (m *Matcher) hasGenre(genres media.Texts) bool {
+	return hasText(m.genres, genres, func(genre string) bool {
+		return library.Fold(genre) == library.Fold(m.filters.Genre) || media.SameGenre(genre, m.filters.Genre)
+	})
+}
+
+func (m *Matcher) hasTag(tags media.Texts) bool {
+	// Folding drops symbols, which may be all that a tag is made of.
+	folded := library.Fold(m.filters.Tag)
+	return hasText(m.tags, tags, func(tag string) bool {
+		return media.SameName(tag, m.filters.Tag) || folded != "" && library.Fold(tag) == folded
+	})
+}
+
+func hasText(verdicts map[media.Texts]bool, texts media.Texts, matches func(string) bool) bool {
+	if _, judged := verdicts[texts]; !judged {
+		verdicts[texts] = slices.ContainsFunc(texts.List(), matches)
 	}
-	return false
+	return verdicts[texts]
 }
 
 func listOf(choices []string) string {
