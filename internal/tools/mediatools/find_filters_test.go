@@ -29,7 +29,7 @@ func TestFindSelectsByDescription(t *testing.T) {
 	b.Sim.Plex.EditDescription("Charade", func(about *shelf.Description) { about.Tags = []string{"rainy day"} })
 
 	wantFound(b, bosuntest.Args{"maxRuntimeMinutes": 12, "type": "movie", "yearFrom": 2000}, "Big Buck Bunny, Tears of Steel")
-	wantFound(b, bosuntest.Args{"tag": "Kids", "type": "movie"}, "Big Buck Bunny, The Kid, Mała Latarnia")
+	wantFound(b, bosuntest.Args{"tag": "Kids", "type": "movie"}, "Alice in Wonderland, Big Buck Bunny, The Kid, Mała Latarnia")
 	wantFound(b, bosuntest.Args{"tag": "rainy day"}, "Charade, Sintel")
 	wantFound(b, bosuntest.Args{"genre": "sci-fi", "yearTo": 1930}, "Metropolis")
 
