@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"bosun/internal/apps/mediaserver"
 	"bosun/internal/fault"
@@ -15,8 +16,8 @@ import (
 	"bosun/internal/redact"
 )
 
-// maxPeopleSearched bounds the answer to a search for part of a name.
-const maxPeopleSearched = 200
+// maxPeopleSearched bounds the answer to a search for part of a name, which may be one letter of it.
+const maxPeopleSearched = 5000
 
 var _ media.Describer = (*Client)(nil)
 
@@ -84,7 +85,7 @@ func (c *Client) Filmographies(ctx context.Context, name string) ([]media.Filmog
 	}
 
 	var people struct{ Items []baseItem }
-	q := url.Values{"searchTerm": {strings.TrimSpace(name)}, "enableImages": {"false"}, "limit": {strconv.Itoa(maxPeopleSearched)}}
+	q := url.Values{"searchTerm": {personSearchTerm(name)}, "enableImages": {"false"}, "limit": {strconv.Itoa(maxPeopleSearched)}}
 	if err := c.get(ctx, "Persons", q, &people); err != nil {
 		return nil, err
 	}
@@ -120,6 +121,25 @@ func (c *Client) Filmographies(ctx context.Context, name string) ([]media.Filmog
 		}
 	}
 	return all, nil
+}
+
+// personSearchTerm is the longest part of a name that Jellyfin can find. It capitalises all of the term, but only
+// the ASCII letters of the names that it has, so any other letter matches only where a name has it as a capital.
+func personSearchTerm(name string) string {
+	letters := []rune(media.FoldName(strings.TrimSpace(name)))
+	for i, letter := range letters {
+		if letter > unicode.MaxASCII && (i == 0 || letters[i-1] == ' ') {
+			letters[i] = unicode.ToUpper(letter)
+		}
+	}
+
+	longest := ""
+	for part := range strings.FieldsFuncSeq(string(letters), func(r rune) bool { return r > unicode.MaxASCII && unicode.IsLower(r) }) {
+		if part := strings.TrimSpace(part); len(part) > len(longest) {
+			longest = part
+		}
+	}
+	return longest
 }
 
 // Similar implements media.Describer.

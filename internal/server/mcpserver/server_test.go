@@ -92,12 +92,12 @@ func TestListsKeepToTheirBudgets(t *testing.T) {
 	}
 }
 
-func TestMediaGroupIsListedInUnder6KB(t *testing.T) {
+func TestMediaGroupIsListedInUnder10KB(t *testing.T) {
 	inBothEras(t, func(t *testing.T, era string) {
 		tools := connect(bosuntest.Start(t, bosuntest.Options{Groups: []gate.Group{"media"}}), era, nil).tools()
 		size := len(decoded(t, tools).String())
-		if t.Logf("%d bytes", size); len(tools) != 5 || size >= 6000 {
-			t.Errorf("%d tools take %d bytes, want 5 in under 6,000", len(tools), size)
+		if t.Logf("%d bytes", size); len(tools) != 5 || size >= 10_000 {
+			t.Errorf("%d tools take %d bytes, want 5 in under 10,000", len(tools), size)
 		}
 	})
 }

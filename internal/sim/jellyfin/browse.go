@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode"
 
 	"bosun/internal/sim/rest"
 	"bosun/internal/sim/shelf"
@@ -82,9 +83,11 @@ func hasPerson(item *shelf.Item, r *http.Request) bool {
 	return len(ids) == 0 || slices.ContainsFunc(shelf.People([]*shelf.Item{item}), func(name string) bool { return slices.Contains(ids, personID(name)) })
 }
 
+// persons capitalises the names in SQLite, which knows only ASCII letters, and the term in full.
 func persons(w *world, r *http.Request) (int, any) {
-	term := strings.ToLower(r.URL.Query().Get("searchTerm"))
-	names := slices.DeleteFunc(shelf.People(w.Titles()), func(name string) bool { return !strings.Contains(strings.ToLower(name), term) })
+	upperASCII := func(r rune) rune { return rest.If(r <= unicode.MaxASCII, unicode.ToUpper(r), r) }
+	term := strings.ToUpper(r.URL.Query().Get("searchTerm"))
+	names := slices.DeleteFunc(shelf.People(w.Titles()), func(name string) bool { return !strings.Contains(strings.Map(upperASCII, name), term) })
 
 	found := rest.Page(names, 0, rest.Int(r.URL.Query().Get("limit"), len(names)), func(name string) object {
 		return object{"Id": personID(name), "Name": name, "Type": "Person"}

@@ -39,6 +39,8 @@ func TestFindSelectsByDescription(t *testing.T) {
 		t.Errorf("ended: %q; going on: %q", ended, going)
 	}
 
+	says(t, b.Call("media_find", bosuntest.Args{"forAge": 0, "ended": false}).Text, "forAge 0 keeps only", "ended false keeps only")
+
 	b.Fails("media_find", bosuntest.Args{"tag": "sunny"}, "Use one of", "kids", "silent")
 	b.Fails("media_find", bosuntest.Args{"yearFrom": 2000, "yearTo": 1990}, "later one as yearTo")
 	says(t, wantFound(b, bosuntest.Args{"genre": "opera"}, "").Text, "not among these", "Comedy")
@@ -90,6 +92,7 @@ func TestPersonIsFoundThroughWhicheverAppsExist(t *testing.T) {
 		// His Girl Friday has no file, so no server knows it.
 		wantFound(b, bosuntest.Args{"person": "cary grant"}, "Charade, His Girl Friday")
 		wantFound(b, bosuntest.Args{"person": "Edgar G. Ulmer"}, "Detour")
+		wantFound(b, bosuntest.Args{"person": "Greta Schröder"}, "Nosferatu")
 		says(t, wantFound(b, bosuntest.Args{"person": "murnau"}, "Nosferatu").Text, "was taken for F. W. Murnau")
 
 		b.Fails("media_find", bosuntest.Args{"person": "Keaton"}, "Buster Keaton", "Joe Keaton")

@@ -53,6 +53,14 @@ func (f Filters) Matcher(reader *facts.Reader, selection *facts.Selection) (*Mat
 	}
 	m := &Matcher{filters: f, genres: map[media.Texts]bool{}, tags: map[media.Texts]bool{}}
 
+	// Some hosts fill every optional argument with a zero.
+	if f.ForAge != nil && *f.ForAge == 0 {
+		m.notes = append(m.notes, "forAge 0 keeps only what is rated for all ages. For no limit, leave it out or give null.")
+	}
+	if f.Ended != nil && !*f.Ended {
+		m.notes = append(m.notes, "ended false keeps only series that go on. For films too, leave it out or give null.")
+	}
+
 	if f.Genre != "" {
 		genres := textsOf(selection, func(entry *facts.Entry) media.Texts { return entry.Genres })
 		if len(genres) > 0 && !m.hasGenre(media.TextsOf(genres...)) {
