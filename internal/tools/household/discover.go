@@ -245,9 +245,6 @@ func (d *discovery) newMatcher() (*titles.Matcher, error) {
 		series, _ := d.reader.OutsideGenres(media.KindSeries)
 
 		outside := media.OutsideTitle{Genres: slices.Concat(films, series)}
-		if outside.HasGenre(d.in.Genre) {
-			outside.Genres = append(outside.Genres, d.in.Genre)
-		}
 		choices.Titles = append(slices.Clip(choices.Titles), entryOf(outside))
 	}
 	return filters.Matcher(d.reader, &choices)

@@ -86,7 +86,7 @@ func (d *discovery) filterByPerson() error {
 		d.credited[key] = true
 	}
 	if library.Fold(w.name) != library.Fold(d.in.Person) {
-		d.note("%q was taken to mean %s.", d.in.Person, w.name)
+		d.note("%q was taken for %s.", d.in.Person, w.name)
 	}
 	return nil
 }
@@ -103,6 +103,10 @@ func (d *discovery) wantedRoles() []media.Role {
 
 // personsWork fails with the choices for a name that could be several people's.
 func (d *discovery) personsWork() (*work, error) {
+	if len(d.reader.Servers())+len(d.reader.Seerrs()) == 0 {
+		return d.workInRadarr()
+	}
+
 	name := d.in.Person
 	inLibrary, serverErr := d.selection.Filmographies(name)
 	asksSeerr := d.scope != scopeLibrary || len(inLibrary) == 0 && len(d.reader.Seerrs()) > 0
@@ -136,14 +140,44 @@ func (d *discovery) personsWork() (*work, error) {
 		d.goOnWithout(seerrErr)
 	case serverErr != nil:
 		return nil, serverErr
-	case len(d.reader.Servers())+len(d.reader.Seerrs()) == 0:
-		return nil, errNeeds("A person's work", "a media server or Seerr")
 	case len(d.reader.Seerrs()) > 0:
 		return nil, seerrErr
 	default:
 		return nil, fault.New(fault.InvalidInput, "No title in the library credits %q.", name).
 			Fix("Check the spelling. Work outside the library can only come from Seerr, which is not set up.")
 	}
+	return w, nil
+}
+
+// workInRadarr is the last resort, since Radarr gives credits only film by film. The shared filter bounds how many are read.
+func (d *discovery) workInRadarr() (*work, error) {
+	matcher, err := titles.Filters{Person: d.in.Person}.Matcher(d.reader, d.selection)
+	if err != nil {
+		return nil, err
+	}
+
+	known := facts.Filmography{Name: matcher.Person()}
+	for _, entry := range d.selection.Titles {
+		if !matcher.Passes(entry) {
+			continue
+		}
+
+		credits, _ := d.reader.FilmCredits(entry.Copies[0]) // The matcher has read them.
+		if slices.Contains(credits.Directors, known.Name) {
+			known.Directed = append(known.Directed, entry)
+		}
+		if slices.Contains(credits.Cast, known.Name) {
+			known.ActedIn = append(known.ActedIn, entry)
+		}
+	}
+
+	d.notes = append(d.notes, matcher.Notes()...)
+	if d.scope != scopeLibrary {
+		d.goOnWithout(errNeeds("A person's work outside the library", "Seerr"))
+	}
+
+	w := &work{roles: map[titleKey][]media.Role{}}
+	d.addLibraryWork(w, known)
 	return w, nil
 }
 

@@ -273,6 +273,7 @@ func TestAGenreOfSeerrsIsNoMisspelling(t *testing.T) {
 	if c.wantRows(found, "status", map[string]string{"Orbit Kitchen": "not_in_library"}); strings.Contains(found.Text, "not among") {
 		t.Error(found.Text)
 	}
+	c.wantOrder(c.discover(ask{"type": "movie", "genre": "sci-fi"}), "Metropolis")
 	c.wantWords(c.discover(ask{"source": "popular", "genre": "westren"}), "not among", "Western")
 }
 
@@ -334,7 +335,8 @@ func TestAMissingAppIsNamed(t *testing.T) {
 	t.Run("only Radarr", func(t *testing.T) {
 		c := startChooser(t, "radarr")
 
-		c.Fails("media_discover", ask{"source": "person", "person": "Murnau"}, "a media server or Seerr")
+		c.wantWords(c.discover(ask{"source": "person", "person": "Murnau"}), "Nosferatu", "F. W. Murnau directed it.", "Seerr, which is not set up")
+		c.wantOrder(c.discover(ask{"source": "person", "person": "Cary Grant"}), "Charade", "His Girl Friday")
 		c.wantRows(c.discover(nil), "status", map[string]string{"Metropolis": "on_disk", "Detour": ""})
 		c.wantRows(c.discover(ask{"scope": "outside"}), "why", map[string]string{"Faust": "radarr recommends it for the library as a whole."})
 	})

@@ -44,7 +44,7 @@ func (d *discovery) namedTitle(name titles.Name) (pick, error) {
 	}
 
 	if len(near) == 1 && !name.HasID() && err == nil {
-		d.note("%s was taken to mean %s.", name, near[0].Label())
+		d.note("%s was taken for %s.", name, near[0].Label())
 		return d.libraryPick(near[0]), nil
 	}
 

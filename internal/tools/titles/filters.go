@@ -139,6 +139,14 @@ func isRatedAbove(entry *facts.Entry, age int) bool {
 	return rated && needed > age
 }
 
+// Person returns the full name of the person that the filters name, or is blank.
+func (m *Matcher) Person() string {
+	if m.work == nil {
+		return ""
+	}
+	return m.work.name
+}
+
 // Notes says how the filters were understood, and how many titles were left out only for what is not known of them.
 func (m *Matcher) Notes() []string {
 	notes := slices.Clone(m.notes)
