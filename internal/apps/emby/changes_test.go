@@ -10,6 +10,7 @@ import (
 	"bosun/internal/lists"
 	"bosun/internal/media"
 	"bosun/internal/sim"
+	simulated "bosun/internal/sim/jellyfin"
 	"bosun/internal/sim/shelf"
 	"bosun/internal/stack"
 	"bosun/internal/testkit/bosuntest"
@@ -105,5 +106,20 @@ func TestAPlaylistIsMadeOnlyWhereItIsPrivate(t *testing.T) {
 	want := []shelf.Playlist{{Name: "Friday & Co", Items: []string{"Sintel", "Charade", "Nosferatu"}}}
 	if got := h.Sim.Emby.Playlists(shelf.Guest); !reflect.DeepEqual(got, want) {
 		t.Errorf("playlists = %+v, want %+v", got, want)
+	}
+}
+
+func TestARatingLimitIsGivenAsAnAge(t *testing.T) {
+	h := startHousehold(t)
+
+	for rating, want := range map[string]*int{"": nil, "G": new(0), "PG": new(10), "R": new(17)} {
+		h.Sim.Emby.SetPolicy(shelf.Guest, simulated.Policy{MaxRating: rating})
+		accounts, err := h.client.Accounts(t.Context())
+		h.must(err)
+
+		guest, _ := lists.Find(accounts, func(a media.Account) bool { return a.ID == h.guest })
+		if !reflect.DeepEqual(guest.MaxAge, want) {
+			t.Errorf("a limit of %q gives another age", rating)
+		}
 	}
 }

@@ -14,9 +14,17 @@ import (
 // Accounts implements media.AccessChecker.
 func (c *Client) Accounts(ctx context.Context) ([]media.Account, error) {
 	users, err := c.users(ctx)
-	return lists.Map(users, func(u user) media.Account {
+	if err != nil {
+		return nil, err
+	}
+
+	accounts := lists.Map(users, func(u user) media.Account {
 		return media.Account{ID: u.ID, Name: u.Name, Disabled: u.Policy.IsDisabled, Admin: u.Policy.IsAdministrator, MaxAge: u.Policy.MaxParentalRating}
-	}), err
+	})
+	if err := c.dialect.limitsToAges(ctx, accounts); err != nil {
+		return nil, err
+	}
+	return accounts, nil
 }
 
 // Access implements media.AccessChecker. Jellyfin decides what a user is shown, and their policy only names the reason.

@@ -21,6 +21,8 @@ type dialect struct {
 
 	readUsers   func(context.Context) ([]user, error)
 	readFolders func(context.Context) ([]folder, error)
+	// limitsToAges turns each MaxAge, as the server keeps it, into an age.
+	limitsToAges func(context.Context, []media.Account) error
 	// askAsAdministrator makes a request that an ordinary user's token is refused.
 	askAsAdministrator func(context.Context) error
 	// mayOpen reports whether a user may open a film or a series.
@@ -45,8 +47,9 @@ func (c *Client) jellyfinDialect() dialect {
 		translate:     func(r upstream.Request) upstream.Request { return r },
 		versionsField: "MediaSourceCount",
 
-		readUsers:   c.readUsers,
-		readFolders: c.readFolders,
+		readUsers:    c.readUsers,
+		readFolders:  c.readFolders,
+		limitsToAges: func(context.Context, []media.Account) error { return nil },
 		askAsAdministrator: func(ctx context.Context) error {
 			_, err := c.readFolders(ctx)
 			return err
@@ -74,6 +77,7 @@ func (c *Client) embyDialect() dialect {
 
 		readUsers:          e.readUsers,
 		readFolders:        e.readFolders,
+		limitsToAges:       e.limitsToAges,
 		askAsAdministrator: e.askAsAdministrator,
 		mayOpen:            e.mayOpen,
 		readOpens:          e.readOpens,

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"bosun/internal/apps/mediaserver"
 	"bosun/internal/lists"
 	"bosun/internal/media"
 )
@@ -175,4 +176,39 @@ func isVersionOf(item *media.Item) func(*media.Item) bool {
 		}
 		return row.Kind == item.Kind && row.LibraryID == item.LibraryID && item.TMDB != 0 && row.TMDB == item.TMDB
 	}
+}
+
+// limitsToAges replaces each account's step on Emby's scale with the age of the highest rating that it lets through.
+func (e emby) limitsToAges(ctx context.Context, accounts []media.Account) error {
+	if !slices.ContainsFunc(accounts, func(a media.Account) bool { return a.MaxAge != nil }) {
+		return nil
+	}
+
+	country, err := e.client.metadataCountry(ctx)
+	if err != nil {
+		return err
+	}
+	var scale []struct {
+		Name  string
+		Value *int
+	}
+	if err := e.client.get(ctx, "Localization/ParentalRatings", nil, &scale); err != nil {
+		return err
+	}
+
+	for i, account := range accounts {
+		if account.MaxAge == nil {
+			continue
+		}
+
+		oldest := 0
+		for _, step := range scale {
+			age, rated := mediaserver.AgeRating(step.Name, country).Age()
+			if rated && step.Value != nil && *step.Value <= *account.MaxAge {
+				oldest = max(oldest, age)
+			}
+		}
+		accounts[i].MaxAge = &oldest
+	}
+	return nil
 }

@@ -66,6 +66,7 @@ func (e *Emby) routes() map[string]shelf.Handler {
 		"GET /System/Info":                  e.info,
 		"GET /System/Info/Public":           e.info,
 		"GET /System/Configuration":         s.configuration,
+		"GET /Localization/ParentalRatings": parentalRatings,
 		"GET /Users":                        s.users,
 		"GET /Users/Query":                  e.users,
 		"GET /Library/VirtualFolders":       e.libraries,
@@ -197,6 +198,14 @@ func (e *Emby) libraries(w *world, r *http.Request) (int, any) {
 
 // ratingLevels are the steps of Emby's scale, by the age that Jellyfin has for the same rating.
 var ratingLevels = map[int]int{0: 1, 7: 3, 10: 5, 13: 7, 14: 8, 17: 9}
+
+func parentalRatings(*world, *http.Request) (int, any) {
+	var scale []object
+	for _, name := range slices.Sorted(maps.Keys(ratingScores)) {
+		scale = append(scale, object{"Name": name, "Value": ratingLevels[ratingScores[name]]})
+	}
+	return http.StatusOK, scale
+}
 
 func (e *Emby) users(w *world, r *http.Request) (int, any) {
 	if e.state.tokenOwner != nil {
