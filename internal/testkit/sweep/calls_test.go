@@ -18,7 +18,7 @@ func calls() []call {
 		{"media_find - series", `"title":"lighthouse ledger"`},
 		{"media_find - filters", `"watched":"unwatched","type":"movie"`},
 		{"media_find - described", `"person":"Cary Grant","forAge":12`},
-		{"media_find - viewer", `"viewer":"guest@jellyfin","watched":"unwatched","tag":"favourites"`},
+		{"media_find - viewer", `"viewer":"1@plex","watched":"unwatched","tag":"favourites"`},
 		{"media_find - due for deletion", `"title":"Ebb/Flow"`},
 		{"media_find - misspelt", `"title":"nosferato"`},
 		{"media_add", `"titles":["tmdb:992","tvdb:810101"]`},
