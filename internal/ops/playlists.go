@@ -53,7 +53,8 @@ func (p *Planner) AddToPlaylist(account facts.ServerAccount, person, name string
 		}
 
 		step := p.createPlaylist(target, batch)
-		if len(namesakes) > 0 {
+		// The namesake may be another person's, of which a bound caller must not learn.
+		if len(namesakes) > 0 && p.facts.Bound() == nil {
 			step.Warn("Others can see the playlist of that name that is there, so it is left alone.")
 		}
 		creation = append(creation, step)

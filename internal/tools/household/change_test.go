@@ -374,13 +374,18 @@ func TestALongSeriesGetsAShortAnswerAndAWholePlaylist(t *testing.T) {
 }
 
 func TestAPlaylistIsOwnPrivateAndWithoutDuplicates(t *testing.T) {
-	f := newFamily(t, "plex", "jellyfin").boundTo("guest")
+	unbound := newFamily(t, "plex", "jellyfin")
+	f := unbound.boundTo("guest")
 	f.Sim.Plex.MakePlaylist(shelf.Owner, "Friday", "Sintel")
 	f.Sim.Jellyfin.AddPlaylist(shelf.Owner, "Friday", "Sintel")
 	f.Sim.Jellyfin.Publish(shelf.Owner, "Friday")
 
+	planned := unbound.Call("viewer_change", bosuntest.Args{"intent": "playlist", "viewer": "guest", "playlist": "Friday", "title": "Charade"})
+	f.has(planned.Text, "is left alone")
+
 	made := f.change("playlist", bosuntest.Args{"playlist": "Friday", "titles": []string{"Charade", "Nosferatu (1922)", "tmdb:653"}})
-	f.has(made.Text, "status=applied", "is left alone")
+	f.has(made.Text, "status=applied")
+	f.want("a bound caller is told of the owner's", strings.Contains(made.Text, "is left alone"), false)
 	f.change("playlist", bosuntest.Args{"playlist": "friday", "titles": []string{"Charade", "Metropolis"}})
 	f.change("playlist", bosuntest.Args{"playlist": "Friday", "title": "Signal/Noise", "season": 1, "episode": 2})
 	f.want("a repeat", f.change("playlist", bosuntest.Args{"playlist": "Friday", "title": "Charade"}).Str("status"), "unchanged")
