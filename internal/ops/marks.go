@@ -280,7 +280,9 @@ func (p *Planner) restoreMark(record watchRecord, now, earlier media.Mark) (step
 	if !now.Blank() && (!restores || earlier.LastPlayed == 0) {
 		step := p.addRecordStep(record, "unwatched", now)
 		step.Say(gate.Consequential, "Mark %q unwatched again for %q.", record.label, record.person)
-		step.Send = func(ctx context.Context) error { return record.server.SetWatched(ctx, record.account.ID, record.id, false) }
+		step.Send = func(ctx context.Context) error {
+			return record.server.SetWatched(ctx, record.account.ID, record.id, false)
+		}
 		step.Confirm = record.check(media.Mark.Blank)
 
 		steps = append(steps, step)
@@ -292,7 +294,9 @@ func (p *Planner) restoreMark(record watchRecord, now, earlier media.Mark) (step
 
 	step := p.addRecordStep(record, "restored", now)
 	step.Requires = steps
-	step.Send = func(ctx context.Context) error { return record.server.RestoreMark(ctx, record.account.ID, record.id, earlier) }
+	step.Send = func(ctx context.Context) error {
+		return record.server.RestoreMark(ctx, record.account.ID, record.id, earlier)
+	}
 	step.Confirm = record.check(func(now media.Mark) bool { return record.isRestored(now, earlier) })
 
 	restored := earlier

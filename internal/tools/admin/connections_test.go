@@ -138,18 +138,18 @@ func TestBadConnections(t *testing.T) {
 	b := asOwner(t)
 	b.Call(manage, apply("create", "tablet", nil))
 	for words, call := range map[string]args{
-		"exists":          apply("create", "Tablet", nil),
-		"needs name":      apply("create", " ", nil),
-		"80":              apply("create", strings.Repeat("x", 81), nil),
-		"line break":      apply("create", "a\nb", nil),
-		"bosun's owner":   apply("create", "Terminal", nil),
-		"observe":         apply("create", "x", args{"profile": "root"}),
-		"media, household":      apply("create", "x", args{"groups": []string{"films"}}),
-		"in the future":   apply("create", "x", args{"expires": "2020-01-01"}),
-		"YYYY-MM-DD":      apply("create", "x", args{"expires": "tomorrow"}),
-		"no connection":   apply("revoke", "phone", nil),
-		"see their names": apply("rotate", "phone", nil),
-		"with that name":  apply("update", "phone", args{"profile": "admin"}),
+		"exists":           apply("create", "Tablet", nil),
+		"needs name":       apply("create", " ", nil),
+		"80":               apply("create", strings.Repeat("x", 81), nil),
+		"line break":       apply("create", "a\nb", nil),
+		"bosun's owner":    apply("create", "Terminal", nil),
+		"observe":          apply("create", "x", args{"profile": "root"}),
+		"media, household": apply("create", "x", args{"groups": []string{"films"}}),
+		"in the future":    apply("create", "x", args{"expires": "2020-01-01"}),
+		"YYYY-MM-DD":       apply("create", "x", args{"expires": "tomorrow"}),
+		"no connection":    apply("revoke", "phone", nil),
+		"see their names":  apply("rotate", "phone", nil),
+		"with that name":   apply("update", "phone", args{"profile": "admin"}),
 	} {
 		b.Fails(manage, call, words)
 	}
