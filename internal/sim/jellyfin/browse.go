@@ -77,9 +77,12 @@ func imageTags(item *shelf.Item) object {
 	return tags
 }
 
-// hasPerson drops an id that does not parse, as every filter does.
-func hasPerson(item *shelf.Item, r *http.Request) bool {
-	ids := slices.DeleteFunc(values(r, "personIds"), func(id string) bool { return !isGUID(id) })
+// askedPeople drops an id that does not parse, as every filter does.
+func askedPeople(r *http.Request) []string {
+	return slices.DeleteFunc(values(r, "personIds"), func(id string) bool { return !isGUID(id) })
+}
+
+func hasPerson(item *shelf.Item, ids []string) bool {
 	return len(ids) == 0 || slices.ContainsFunc(shelf.People([]*shelf.Item{item}), func(name string) bool { return slices.Contains(ids, personID(name)) })
 }
 

@@ -106,11 +106,12 @@ func (s *state) listItems(w *world, r *http.Request) (int, any) {
 	}
 
 	filters := values(r, "filters")
+	people := askedPeople(r)
 	term := strings.ToLower(query.Get("searchTerm"))
 	items = slices.DeleteFunc(items, func(item *shelf.Item) bool {
 		return types != nil && !slices.Contains(types, typeName(item)) ||
 			s.hides(user, item) ||
-			!hasPerson(item, r) ||
+			!hasPerson(item, people) ||
 			!s.record(w, user, item).passes(filters) ||
 			term != "" && !strings.Contains(strings.ToLower(item.Name), term) ||
 			item.Kind == shelf.Episode && item.Path != "" && run(item)[0] != item

@@ -3,6 +3,7 @@ package plex
 import (
 	"cmp"
 	"net/http"
+	"net/url"
 	"slices"
 	"strconv"
 	"strings"
@@ -53,9 +54,9 @@ func credited(item *shelf.Item, role string) []string {
 func tagID(role, name string) string { return strconv.Itoa(shelf.PersonID(role + name)) }
 
 // hasPeople applies a listing's filters by director and actor.
-func hasPeople(item *shelf.Item, r *http.Request) bool {
+func hasPeople(item *shelf.Item, query url.Values) bool {
 	for _, role := range []string{"director", "actor"} {
-		id := r.URL.Query().Get(role)
+		id := query.Get(role)
 		if id != "" && !slices.ContainsFunc(credited(item, role), func(name string) bool { return tagID(role, name) == id }) {
 			return false
 		}

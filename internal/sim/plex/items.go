@@ -39,7 +39,7 @@ func (a *App) contents(w *world, r *http.Request) (int, any) {
 	}
 
 	all := found[0].Items(map[string]shelf.Kind{"": found[0].Holds, "1": shelf.Movie, "2": shelf.Series, "4": shelf.Episode}[query.Get("type")])
-	all = slices.DeleteFunc(all, func(i *shelf.Item) bool { return !a.shows(user, i) || !hasPeople(i, r) })
+	all = slices.DeleteFunc(all, func(i *shelf.Item) bool { return !a.shows(user, i) || !hasPeople(i, query) })
 	if query.Get("unwatched") == "0" {
 		all = slices.DeleteFunc(all, func(i *shelf.Item) bool { return watchingOf(w, user, i).finished == 0 })
 	}

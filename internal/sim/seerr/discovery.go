@@ -147,6 +147,11 @@ func (a *App) popular(tv bool) func(*call) reply {
 			return refuse(500, rest.If(tv, "Unable to retrieve popular series.", "Unable to retrieve popular movies."))
 		}
 
+		// Seerr ends a range that has only a start a year and a half from now.
+		if to.IsZero() && !from.IsZero() {
+			to = a.Now().Add(365 * 36 * time.Hour)
+		}
+
 		titles := a.ranked(tv, func(t pvr.DeskTitle) float64 {
 			day := t.Released.Truncate(24 * time.Hour)
 			inTime := !day.Before(from) && (to.IsZero() || !day.After(to))
