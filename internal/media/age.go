@@ -53,6 +53,11 @@ func (r AgeRating) Age() (age int, rated bool) {
 		return min(int(age), AdultAge), true
 	}
 
+	// An FSK label names its own board, whatever the server's country.
+	if age, known := ratingAges["DE"][label]; known {
+		return age, true
+	}
+
 	// The apps fall back on the American rating when their own country has none.
 	age, rated = ratingAges["US"][label]
 	return age, rated

@@ -16,7 +16,7 @@ func TestARatingMeansItsCountrysAge(t *testing.T) {
 		{"PG-13", "US", 13}, {"PG-13", "DE", 13}, {"Rated R", "", 17}, {"NC-17", "GB", 18},
 		{"TV-Y7-FV", "", 7}, {"tv-14", "GB", 14}, {"TV-MA", "", 17},
 		{"gb/PG", "", 8}, {"gb/12A", "US", 12}, {"de/16", "", 16}, {"DE-0", "US", 0}, {"US:PG", "AU", 10}, {"au/MA 15+", "", 15},
-		{"MA-15+", "AU", 15}, {"FSK-12", "DE", 12}, {"AL", "NL", 0}, {"A", "ES", 0}, {"A", "IN", 18}, {"16+", "", 16}, {"21", "SG", 18},
+		{"MA-15+", "AU", 15}, {"FSK-12", "DE", 12}, {"FSK-16", "US", 16}, {"AL", "NL", 0}, {"A", "ES", 0}, {"A", "IN", 18}, {"16+", "", 16}, {"21", "SG", 18},
 		{"", "US", unrated}, {"NR", "US", unrated}, {"Not Rated", "", unrated}, {"N/A", "", unrated},
 		{"A", "", unrated}, {"U", "US", unrated}, {"1994", "", unrated}, {"Approved", "US", unrated},
 	} {
