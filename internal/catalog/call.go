@@ -267,6 +267,7 @@ func (c *Call) bind(offered Offered, operation string, given map[string]any) (in
 		return nil, err
 	}
 	c.References = check.references
+	c.Padded = check.blanks >= minPadding
 	encoded, err := json.Marshal(c.Arguments)
 	if err != nil {
 		return nil, err

@@ -26,7 +26,12 @@ type checker struct {
 	call    *Call
 
 	references []string
+	// blanks counts the arguments that were given, not as null, and count as absent.
+	blanks int
 }
+
+// minPadding is how many blank arguments show that a host fills in all that it has no value for.
+const minPadding = 3
 
 func invalid(format string, args ...any) *fault.Error {
 	return fault.New(fault.InvalidInput, format, args...)
@@ -54,6 +59,8 @@ func (c *checker) object(prefix string, given map[string]any, wanted, tolerated 
 			checked[a.Name] = value
 		case a.Required:
 			return nil, invalid("%s needs %s.", c.subject, prefix+a.Name).Fix("Give it as %s.", a.expectation())
+		case given[a.Name] != nil && given[a.Name] != "null":
+			c.blanks++
 		}
 	}
 	return checked, nil

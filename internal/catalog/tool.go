@@ -148,7 +148,9 @@ type Call struct {
 	Arguments map[string]any
 	// References lists every reference among them.
 	References []string
-	Now        func() time.Time
+	// Padded is set when several arguments came as "" or 0 for want of a value. Then a 0 or a false may be padding too.
+	Padded bool
+	Now    func() time.Time
 	// Progress tells a waiting host what the call is doing.
 	Progress func(message string)
 

@@ -3,6 +3,7 @@ package facts
 import (
 	"cmp"
 	"slices"
+	"sync"
 
 	"bosun/internal/fault"
 	"bosun/internal/lists"
@@ -21,6 +22,8 @@ type Selection struct {
 	set    *entrySet
 	// own has the selection's entry for each of the set's that is not left out.
 	own map[*Entry]*Entry
+	// viewers has one for each of People.
+	viewers []*personView
 	// unsure is set for a bound caller when what their account hides is not known.
 	unsure bool
 }
@@ -35,6 +38,7 @@ func (r *Reader) TitlesFor(people ...*Person) *Selection {
 
 	s := &Selection{People: people, reader: r, set: r.entries(), own: map[*Entry]*Entry{}}
 	viewers := readEach(r, people, func(person *Person) *personView { return r.viewOf(person, s.set) })
+	s.viewers = viewers
 	s.unsure = r.Bound() != nil && viewers[0].accessUnknown
 
 	age, limited := s.MaxAge()
@@ -129,6 +133,8 @@ type personView struct {
 	asked, unasked map[string]bool
 	// past has their plays that no server shows.
 	past map[*Entry]media.Viewer
+	// history has the same plays and those of titles that no app has now. It is indexed when first needed.
+	history func() playIndex
 
 	accessUnknown, playsUnknown bool
 }
@@ -182,6 +188,7 @@ func (r *Reader) viewOf(person *Person, set *entrySet) *personView {
 	kept, complete := r.keptPlays(person)
 	p.playsUnknown = p.playsUnknown || !complete
 	p.past = p.placePlays(set, lost, kept)
+	p.history = sync.OnceValue(func() playIndex { return indexPlays(slices.Concat(lost, kept)) })
 	return p
 }
 

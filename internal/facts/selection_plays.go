@@ -96,3 +96,40 @@ func (p *personView) serverKnows(entry *Entry, play serverPlay) bool {
 		return isShown && isSame && play.At >= place.Item.Added
 	})
 }
+
+func indexPlays(plays []serverPlay) playIndex {
+	index := playIndex{}
+	for _, play := range plays {
+		index.add(play.server, nil, []media.PastPlay{*play.PastPlay})
+	}
+	return index
+}
+
+// playsOf leaves out the plays of a namesake: those with another id, or from before the title came out.
+func (p *personView) playsOf(title *Entry) []matchedPlay {
+	plays := p.history().of(watchedTitle{kind: title.Kind, ids: title.ProviderIDs, name: title.Name, year: title.Year}, nil)
+
+	return lists.Where(plays, func(play matchedPlay) bool {
+		wasOut := title.Year != 0 && title.Year <= play.At.UTC().Year()
+		return !play.uncertain || play.TMDB == 0 && wasOut
+	})
+}
+
+// PastViewings returns what the histories say of a title from outside the selection, one for each of its People.
+// It is nil if none of them is known to have played it. A series is never known to be finished.
+func (s *Selection) PastViewings(title *Entry) []media.Viewing {
+	viewings := lists.Map(s.viewers, func(viewer *personView) media.Viewing {
+		plays := viewer.playsOf(title)
+		viewing := media.Viewing{Begun: len(plays) > 0, Unknown: len(plays) == 0}
+		for _, play := range plays {
+			viewing.Finished = viewing.Finished || play.Finished && title.Kind == media.KindMovie
+			viewing.LastPlayed = max(viewing.LastPlayed, play.At)
+		}
+		return viewing
+	})
+
+	if !slices.ContainsFunc(viewings, func(viewing media.Viewing) bool { return viewing.Begun }) {
+		return nil
+	}
+	return viewings
+}

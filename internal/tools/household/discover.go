@@ -84,6 +84,10 @@ type summary struct {
 }
 
 func discover(_ context.Context, c *catalog.Call, in *discoverArgs) (catalog.Result, error) {
+	var padding []string
+	if c.Padded {
+		padding = in.DropPadding()
+	}
 	if err := in.settle(); err != nil {
 		return nil, err
 	}
@@ -93,7 +97,7 @@ func discover(_ context.Context, c *catalog.Call, in *discoverArgs) (catalog.Res
 		return nil, err
 	}
 	page, continuation, err := catalog.PageOf(pager, func() (catalog.Listing[discoverRow, summary], error) {
-		d := &discovery{call: c, reader: c.Facts, in: in}
+		d := &discovery{call: c, reader: c.Facts, in: in, notes: padding}
 		return d.list()
 	})
 	if err != nil {
@@ -310,6 +314,13 @@ func (d *discovery) whyNothing() error {
 		explained := *fault.From(failure)
 		explained.Message = strings.Join(slices.Concat([]string{"No title can be listed.", explained.Message}, d.notes), " ")
 		return &explained
+	}
+
+	if d.in.Source == sourceForYou && d.scope != scopeOutside {
+		isBegun := func(p pick) bool { return !d.isNew(p) }
+		if begun := d.admit(d.heldPicks(), isBegun); len(begun) > 0 {
+			d.note("Left out, as already seen or begun: %s.", media.Count(len(begun), "title"))
+		}
 	}
 
 	switch {

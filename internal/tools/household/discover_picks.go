@@ -77,7 +77,10 @@ func (d *discovery) outsidePick(title media.OutsideTitle) pick {
 
 	isStocked := title.Standing == media.StandingAvailable || title.Standing == media.StandingPartial
 	isAskedAsViewer := d.isBound() && len(d.reader.Servers()) > 0
-	return pick{entry: entryOf(title), outside: &title, held: isStocked && !isAskedAsViewer}
+
+	entry := entryOf(title)
+	entry.Viewings = d.selection.PastViewings(entry)
+	return pick{entry: entry, outside: &title, held: isStocked && !isAskedAsViewer}
 }
 
 func entryOf(title media.OutsideTitle) *facts.Entry {

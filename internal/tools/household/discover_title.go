@@ -48,6 +48,9 @@ func (d *discovery) namedTitle(name titles.Name) (pick, error) {
 		return d.libraryPick(near[0]), nil
 	}
 
+	if len(near) == 0 {
+		near = name.Misspelt(d.nameable())
+	}
 	for _, title := range found {
 		if !slices.ContainsFunc(near, func(entry *facts.Entry) bool { return entry.Kind == title.Kind && entry.TMDB == title.IDs.TMDB }) {
 			near = append(near, entryOf(title))
@@ -63,7 +66,12 @@ func (d *discovery) namedTitle(name titles.Name) (pick, error) {
 			return pick{}, row.Failure
 		}
 	}
-	return pick{}, fault.New(fault.InvalidInput, "No title was found for %s.", name).Fix("Check the spelling. A person's name goes in person.")
+
+	fix := "Check the spelling. A person's name goes in person."
+	if len(d.reader.Seerrs())+len(d.call.Stack.Managers()) == 0 {
+		fix += " A title outside the library can only be looked up in Seerr, Radarr or Sonarr, and none is set up."
+	}
+	return pick{}, fault.New(fault.InvalidInput, "No title was found for %s.", name).Fix("%s", fix)
 }
 
 // searchOutside asks Seerr, or else the apps that manage titles, whose matches say too little to hold them against a bound caller's limits.

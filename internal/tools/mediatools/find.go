@@ -84,6 +84,11 @@ type finder struct {
 }
 
 func find(_ context.Context, c *catalog.Call, in *findArgs) (catalog.Result, error) {
+	var padding []string
+	if c.Padded {
+		padding = in.DropPadding()
+	}
+
 	in.Name = in.WithWrittenID()
 	if in.YearTo != 0 {
 		in.YearFrom = cmp.Or(in.YearFrom, in.Year)
@@ -129,7 +134,7 @@ func find(_ context.Context, c *catalog.Call, in *findArgs) (catalog.Result, err
 		Total:  *continuation.Total,
 		Cursor: continuation.Cursor,
 		Titles: rows[:len(page.Records)],
-		Notes:  page.Note.notes,
+		Notes:  slices.Concat(padding, page.Note.notes),
 	}
 	if len(outside) > 0 {
 		result.Outside = rows[len(page.Records):]

@@ -28,6 +28,18 @@ func (n Name) Among(entries []*facts.Entry) (exact, others []*facts.Entry) {
 	return exact, others
 }
 
+// Misspelt returns the entries whose names are a few slips from this one.
+func (n Name) Misspelt(entries []*facts.Entry) []*facts.Entry {
+	if n.HasID() {
+		return nil
+	}
+
+	kind := n.Kind()
+	return lists.Where(entries, func(entry *facts.Entry) bool {
+		return (kind == "" || entry.Kind == kind) && library.Misspells(n.Title, entry.Name)
+	})
+}
+
 func (n Name) resembles(record *media.Title) bool {
 	return !n.HasID() && (n.Year == 0 || n.Year == record.Year) && library.Resembles(n.Title, record)
 }

@@ -33,6 +33,24 @@ func (f Filters) Any() bool {
 	return f != Filters{}
 }
 
+// DropPadding clears a forAge of 0 and an ended of false, for a call whose host fills every argument. It returns notes that say so.
+func (f *Filters) DropPadding() (notes []string) {
+	var dropped []string
+	if f.ForAge != nil && *f.ForAge == 0 {
+		f.ForAge = nil
+		dropped = append(dropped, "forAge 0")
+	}
+	if f.Ended != nil && !*f.Ended {
+		f.Ended = nil
+		dropped = append(dropped, "ended false")
+	}
+
+	if len(dropped) == 0 {
+		return nil
+	}
+	return []string{"Like the blank arguments, taken for no filter: " + strings.Join(dropped, ", ") + ". To filter by that, leave the blank ones out or give null."}
+}
+
 // Matcher holds titles against filters, and counts those that it left out for what is not known of them.
 type Matcher struct {
 	filters Filters
@@ -53,7 +71,7 @@ func (f Filters) Matcher(reader *facts.Reader, selection *facts.Selection) (*Mat
 	}
 	m := &Matcher{filters: f, genres: map[media.Texts]bool{}, tags: map[media.Texts]bool{}}
 
-	// Some hosts fill every optional argument with a zero.
+	// Either may have been meant as no filter.
 	if f.ForAge != nil && *f.ForAge == 0 {
 		m.notes = append(m.notes, "forAge 0 keeps only what is rated for all ages. For no limit, leave it out or give null.")
 	}
