@@ -2,11 +2,13 @@ package catalog
 
 import (
 	"context"
+	"fmt"
 
 	"bosun/internal/config"
 	"bosun/internal/facts"
 	"bosun/internal/fault"
 	"bosun/internal/gate/binding"
+	"bosun/internal/lists"
 	"bosun/internal/media"
 )
 
@@ -51,10 +53,22 @@ func (c *Call) bindViewer(ctx context.Context) error {
 	}
 
 	c.Facts = c.Facts.BoundTo(ctx, person)
+	c.Refs = c.catalog.refs.For(c.Caller.Key() + termsOf(person))
 	return nil
+}
+
+// termsOf changes with a person's accounts and age limits, so that no cursor serves what was listed under others.
+func termsOf(person *facts.Person) string {
+	accounts := lists.Map(person.Accounts, func(account facts.ServerAccount) string { return account.ID })
+	return fmt.Sprint(accounts) + fmt.Sprint(person.MaxAge()) + fmt.Sprint(person.AccountMaxAge())
 }
 
 // Subject is what is remembered of the person whom a bound name means.
 func (c *Call) Subject(name string, person *facts.Person) binding.Subject {
-	return binding.Subject{Name: name, Listed: person.Listed, Settings: c.Stack.Settings, OnServer: len(person.Accounts) > 0}
+	identities := lists.Map(person.Accounts, func(account facts.ServerAccount) string { return account.ID })
+	if person.SeerrUser != 0 {
+		identities = append(identities, fmt.Sprint("requester ", person.SeerrUser))
+	}
+
+	return binding.Subject{Name: name, Listed: person.Listed, Settings: c.Stack.Settings, OnServer: len(person.Accounts) > 0, Identities: identities}
 }

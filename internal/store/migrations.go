@@ -129,6 +129,8 @@ CREATE TABLE bindings (
 	-- Their name under people, or blank for someone who has never been listed.
 	person    TEXT NOT NULL,
 	on_server INTEGER NOT NULL,
+	-- The id of their first account, by which they are known when names change. It is blank if they had none.
+	identity  TEXT NOT NULL,
 	-- What the settings last said of them. max_age is -1 for none.
 	max_age   INTEGER NOT NULL,
 	accounts  TEXT NOT NULL,

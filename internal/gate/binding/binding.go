@@ -7,6 +7,7 @@ package binding
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"bosun/internal/config"
@@ -30,6 +31,8 @@ type Subject struct {
 	Settings *config.Settings
 	// OnServer is whether they have an account on a media server.
 	OnServer bool
+	// Identities are the ids of their accounts, those on media servers first.
+	Identities []string
 }
 
 // record is what is remembered of one bound name.
@@ -38,19 +41,21 @@ type record struct {
 	// person is their name under people. It is blank for someone who has never been listed.
 	person   string
 	onServer bool
+	// identity is one of the subject's, or blank.
+	identity string
 	limits   limits
 	// held is set when a restore has brought looser settings. limits are then those from before it.
 	held bool
 }
 
-const recordColumns = "name, person, on_server, max_age, accounts, held"
+const recordColumns = "name, person, on_server, max_age, accounts, held, identity"
 
 func (r *record) columns() []any {
-	return []any{&r.name, &r.person, &r.onServer, &r.limits.maxAge, &r.limits.accounts, &r.held}
+	return []any{&r.name, &r.person, &r.onServer, &r.limits.maxAge, &r.limits.accounts, &r.held, &r.identity}
 }
 
 func (r *record) values() []any {
-	return []any{r.name, r.person, r.onServer, r.limits.maxAge, r.limits.accounts, r.held}
+	return []any{r.name, r.person, r.onServer, r.limits.maxAge, r.limits.accounts, r.held, r.identity}
 }
 
 func keyOf(name string) string { return strings.ToLower(media.Composed(name)) }
@@ -88,11 +93,28 @@ func (r *record) refusal(subject Subject) error {
 	case subject.Listed == nil && r.onServer && !subject.OnServer:
 		return fault.New(fault.NotPermitted, stopped, subject.Name, "their account on the media server is gone, and its limits with it").
 			Fix("bosun's owner lists them under people in %s, with their max_age if they should have one.", config.FileName)
+	case r.hasPassedTo(subject):
+		return fault.New(fault.NotPermitted, stopped, subject.Name, "that name now means someone else").
+			Fix("bosun's owner lists the right person under people in %s by that name, or binds another name.", config.FileName)
 	case r.held && loosened != "":
 		return fault.New(fault.NotPermitted, stopped, subject.Name, "a restore brought settings in which "+loosened).
 			Fix("bosun's owner puts that back under people in %s, or accepts it with `bosun connections enable`.", config.FileName)
 	}
 	return nil
+}
+
+// hasPassedTo reports whether the name has come to mean another account, or another listed person with a higher age limit.
+// An entry of that very name under people settles whom it means.
+func (r *record) hasPassedTo(subject Subject) bool {
+	if subject.Listed != nil && media.SameName(subject.Listed.Name, subject.Name) {
+		return false
+	}
+	if r.identity != "" && !slices.Contains(subject.Identities, r.identity) {
+		return true
+	}
+
+	isAnother := subject.Listed != nil && r.person != "" && !media.SameName(subject.Listed.Name, r.person)
+	return isAnother && limitsOf(subject.Listed, subject.Settings).allowsOlderThan(r.limits)
 }
 
 // Admit is Check, and remembers the subject. What cannot be remembered is refused.
@@ -104,21 +126,24 @@ func (r *Registry) Admit(ctx context.Context, subject Subject) error {
 	refusal := known.refusal(subject)
 
 	next := known
-	if subject.Listed != nil {
+	if subject.Listed != nil && !known.hasPassedTo(subject) {
 		next.person = subject.Listed.Name
 	}
 	if refusal == nil && (!known.held || r.isAsStrictOnDisk(next)) {
 		next.held = false
 		next.onServer = known.onServer || subject.OnServer
 		next.limits = limitsOf(subject.Listed, subject.Settings)
+		if len(subject.Identities) > 0 && !slices.Contains(subject.Identities, known.identity) {
+			next.identity = subject.Identities[0]
+		}
 	}
 	if found && next == known {
 		return refusal
 	}
 
 	// The condition spares a hold that a restore has placed since the record was read.
-	_, err = r.Store.Exec(ctx, `INSERT INTO bindings (`+recordColumns+`) VALUES (?1, ?2, ?3, ?4, ?5, ?6)
-		ON CONFLICT DO UPDATE SET person = ?2, on_server = ?3, max_age = ?4, accounts = ?5, held = ?6 WHERE held = ?7`,
+	_, err = r.Store.Exec(ctx, `INSERT INTO bindings (`+recordColumns+`) VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7)
+		ON CONFLICT DO UPDATE SET person = ?2, on_server = ?3, max_age = ?4, accounts = ?5, held = ?6, identity = ?7 WHERE held = ?8`,
 		append(next.values(), known.held)...)
 	if refusal != nil {
 		return refusal

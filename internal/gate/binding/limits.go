@@ -43,12 +43,16 @@ func limitsOf(person *config.Person, settings *config.Settings) limits {
 	return found
 }
 
+func (l limits) allowsOlderThan(old limits) bool {
+	return old.maxAge != noAgeLimit && (l.maxAge == noAgeLimit || l.maxAge > old.maxAge)
+}
+
 // looserThan says in what way these limits may allow more than the old ones, or is blank.
 func (l limits) looserThan(old limits) string {
 	switch {
 	case old.maxAge != noAgeLimit && l.maxAge == noAgeLimit:
 		return fmt.Sprintf("their max_age of %d is gone", old.maxAge)
-	case old.maxAge != noAgeLimit && l.maxAge > old.maxAge:
+	case l.allowsOlderThan(old):
 		return fmt.Sprintf("their max_age is %d and not %d", l.maxAge, old.maxAge)
 	case l.accounts != old.accounts:
 		return "their accounts differ"

@@ -26,13 +26,14 @@ func Merge(tx *sql.Tx, present, restored *config.Settings) (lines []string, err 
 			lines = append(lines, line)
 		}
 
-		if _, err := tx.Exec(`REPLACE INTO main.bindings (`+recordColumns+`) VALUES (?, ?, ?, ?, ?, ?)`, known.values()...); err != nil {
+		if _, err := tx.Exec(`REPLACE INTO main.bindings (`+recordColumns+`) VALUES (?, ?, ?, ?, ?, ?, ?)`, known.values()...); err != nil {
 			return nil, err
 		}
 	}
 
 	_, err = tx.Exec(`INSERT INTO main.bindings (` + recordColumns + `) SELECT ` + recordColumns + ` FROM other.bindings WHERE TRUE
-		ON CONFLICT DO UPDATE SET person = iif(person = '', excluded.person, person), on_server = on_server OR excluded.on_server`)
+		ON CONFLICT DO UPDATE SET person = iif(person = '', excluded.person, person), on_server = on_server OR excluded.on_server,
+			identity = iif(identity = '', excluded.identity, identity)`)
 	return lines, err
 }
 

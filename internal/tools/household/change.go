@@ -178,15 +178,16 @@ func proposeOnServers(c *catalog.Call, in *markArgs, plan func(*viewerChange, []
 		plan(v, held)
 		return v.planner.Change, nil
 	}
-	return &catalog.Proposal{Group: gate.Household, Risk: gate.Write, Targets: serverTargets(c), Prepare: prepare, Present: presentChange}, nil
+	return &catalog.Proposal{Group: gate.Household, Risk: gate.Write, Targets: serverTargets(c), Prepare: prepare, Present: presenter(c)}, nil
 }
 
 func (v *viewerChange) findAll(names []titles.Name, part partArgs) ([]heldTitle, error) {
 	selection := v.call.Facts.TitlesFor(v.person)
+	known := changeable(v.call, selection)
 
 	var entries []*facts.Entry
 	for _, name := range names {
-		if entry := v.resolve(name, selection.Titles); entry != nil {
+		if entry := v.resolve(name, known); entry != nil {
 			entries = lists.AppendNew(entries, entry)
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"bosun/internal/catalog"
 	"bosun/internal/fault"
 	"bosun/internal/gate"
+	"bosun/internal/gate/activity"
 	"bosun/internal/tools/titles"
 )
 
@@ -28,13 +29,23 @@ type changeAnswer struct {
 	changeDetail
 }
 
-func presentChange(outcome *gate.Outcome, failure *fault.Error) catalog.Result {
+func presenter(c *catalog.Call) func(*gate.Outcome, *fault.Error) catalog.Result {
+	canUndo := slices.ContainsFunc(c.Offer(), func(tool catalog.Offered) bool { return tool.Name == activity.UndoTool })
+	return func(outcome *gate.Outcome, failure *fault.Error) catalog.Result {
+		return presentChange(outcome, failure, canUndo)
+	}
+}
+
+func presentChange(outcome *gate.Outcome, failure *fault.Error, canUndo bool) catalog.Result {
 	if failure != nil {
 		return catalog.Failure(failure)
 	}
 
 	answer := changeAnswer{Report: catalog.ReportOf(outcome), changeDetail: *outcome.Change.Detail.(*changeDetail)}
 	answer.Candidates = answer.Candidates[:min(len(answer.Candidates), maxChangeCandidates)]
+	if answer.Undoable != nil && !canUndo {
+		answer.Undoable = new(false)
+	}
 	if len(answer.Effects) > maxEffectLines {
 		answer.Effects = condensed(answer.Effects, outcome.Results)
 	}

@@ -69,7 +69,7 @@ func proposeReport(c *catalog.Call, in *reportArgs) (*catalog.Proposal, error) {
 		}
 		return v.planner.Change, v.planner.ReportProblem(as, entry, issue)
 	}
-	return &catalog.Proposal{Targets: []config.Instance{first.Instance}, Prepare: prepare, Present: presentChange}, nil
+	return &catalog.Proposal{Targets: []config.Instance{first.Instance}, Prepare: prepare, Present: presenter(c)}, nil
 }
 
 // reporterOf returns a person who has a Seerr user. A caller that acts as one Seerr user reports as no other.
@@ -110,8 +110,9 @@ func personOfSeerrUser(c *catalog.Call, from facts.Seerr) (*facts.Person, error)
 // reportable lists the titles that the person may watch. Without a media server, Seerr knows best what there is.
 func reportable(c *catalog.Call, from facts.Seerr, person *facts.Person, name titles.Name) ([]*facts.Entry, error) {
 	selection := c.Facts.TitlesFor(person)
-	if exact, _ := name.Among(selection.Titles); len(exact) > 0 || len(c.Facts.Servers()) > 0 {
-		return selection.Titles, nil
+	known := changeable(c, selection)
+	if exact, _ := name.Among(known); len(exact) > 0 || len(c.Facts.Servers()) > 0 {
+		return known, nil
 	}
 
 	matches, err := c.Facts.SearchSeerr(from, name.Term())

@@ -9,6 +9,14 @@ import (
 	"bosun/internal/tools/titles"
 )
 
+// changeable keeps from a bound caller the titles that are only on order, which may be other people's requests.
+func changeable(c *catalog.Call, selection *facts.Selection) []*facts.Entry {
+	if c.Facts.Bound() == nil {
+		return selection.Titles
+	}
+	return lists.Where(selection.Titles, func(entry *facts.Entry) bool { return len(entry.Playable) > 0 || isOnDisk(entry) })
+}
+
 // resolve returns the one title that a name means. Otherwise it adds a refusal and the candidates, and returns nil.
 func (v *viewerChange) resolve(name titles.Name, entries []*facts.Entry) *facts.Entry {
 	exact, others := name.Among(entries)
