@@ -15,6 +15,7 @@ import (
 // it, doc describes it, and arg holds its rules, separated by spaces:
 //
 //	required        must be given
+//	nonblank        may be left out or null, but not blank
 //	ref=med         a reference of that kind
 //	enum=a,b        one of those words
 //	min=1 max=100   bounds of a number
@@ -38,6 +39,7 @@ type Argument struct {
 
 	maxLength, maxItems int
 	word                string
+	nonblank            bool
 }
 
 var argumentsByType sync.Map
@@ -91,6 +93,8 @@ func newArgument(field reflect.StructField) *Argument {
 		switch name {
 		case "required":
 			a.Required = true
+		case "nonblank":
+			a.nonblank = true
 		case "ref":
 			a.Ref = ref.Kind(value)
 		case "enum":

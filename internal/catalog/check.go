@@ -70,6 +70,9 @@ func (c *checker) object(prefix string, given map[string]any, wanted, tolerated 
 func (c *checker) argument(name string, a *Argument, value any, inner []*Argument) (any, error) {
 	if text, isText := value.(string); isText {
 		text = strings.TrimSpace(text)
+		if text == "" && a.nonblank {
+			return nil, invalid("%s is blank.", name).Fix("Give its value. If none is meant, leave it out or give null.")
+		}
 		if value = text; text == "" || text == "null" && !a.Required {
 			return nil, nil
 		}

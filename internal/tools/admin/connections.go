@@ -29,7 +29,7 @@ type connectionArgs struct {
 	Approvals string   `json:"approvals" arg:"enum=prompt,queue" doc:"prompt asks in the chat; queue waits for the owner"`
 	Expires   string   `json:"expires" doc:"a date, an RFC 3339 time, or never"`
 	SeerrUser int      `json:"seerrUserId" arg:"min=1"`
-	Viewer    string   `json:"viewer" arg:"len=80" doc:"binds it to one person, with only the groups household and seerr"`
+	Viewer    string   `json:"viewer" arg:"nonblank len=80" doc:"binds it to one person, with only the groups household and seerr"`
 }
 
 type updateArgs struct {

@@ -16,7 +16,7 @@ type kitArgs struct {
 	Client    string   `json:"client" arg:"required enum=codex,claude,claude-code,lmstudio,chatgpt,hermes,openclaw,cursor,vscode,gemini,openwebui,generic"`
 	Profile   string   `json:"profile" arg:"enum=observe,manage,admin,unrestricted"`
 	Groups    []string `json:"groups" arg:"len=32"`
-	Viewer    string   `json:"viewer" arg:"len=80" doc:"binds it to one person"`
+	Viewer    string   `json:"viewer" arg:"nonblank len=80" doc:"binds it to one person"`
 	TunnelID  string   `json:"tunnelId" doc:"chatgpt only"`
 	Container string   `json:"container" doc:"bosun's own, if it runs in Docker"`
 }

@@ -98,3 +98,17 @@ func TestAWaitingRequestNamesItsViewerAndEndsWithTheBinding(t *testing.T) {
 		t.Errorf("still waiting: %+v", waiting)
 	}
 }
+
+func TestABlankViewerNeverMakesAnUnboundConnection(t *testing.T) {
+	owner := ownerOfKids(t)
+
+	for _, blank := range []string{"", "  "} {
+		owner.Fails(manage, apply("create", "tablet", args{"viewer": blank}), "viewer is blank")
+		owner.Fails("stack_connection_kit", args{"client": "claude-code", "viewer": blank}, "viewer is blank")
+	}
+	if _, made, _ := owner.Core.Connections.Named(t.Context(), "tablet"); made {
+		t.Error("the connection was made")
+	}
+
+	owner.Call(manage, apply("create", "plain", args{"viewer": nil}))
+}
