@@ -9,7 +9,7 @@ import (
 	"bosun/internal/stack"
 )
 
-// markKey is one thing that a title is known by. Besides kind, just one of its fields is set.
+// markKey is one thing that a title is known by. Besides kind and item, at most one of its fields is set.
 type markKey struct {
 	kind media.Kind
 	tmdb int
@@ -31,6 +31,15 @@ func idKeys(kind media.Kind, ids media.ProviderIDs) []markKey {
 
 func nameKey(kind media.Kind, name string) markKey {
 	return markKey{kind: kind, name: media.FoldName(name)}
+}
+
+// itemKeysOf ties a server's id to each thing that its item is known by, since another server can give that id to another title.
+func itemKeysOf(id string, kind media.Kind, ids media.ProviderIDs, label string) []markKey {
+	keys := append(idKeys(kind, ids), markKey{kind: kind, name: media.NameKey(label)})
+	for i := range keys {
+		keys[i].item = id
+	}
+	return keys
 }
 
 func (m marks) add(by string, keys ...markKey) {
@@ -59,7 +68,10 @@ func (inv *Inventory) readExclusions() {
 	inv.exclusions = marks{}
 	for _, part := range parts {
 		for _, excluded := range part.Value {
-			inv.exclusions.add(part.From.Name, markKey{item: excluded.ID})
+			if excluded.Name == "" || len(r.Servers()) == 1 {
+				inv.exclusions.add(part.From.Name, markKey{item: excluded.ID})
+			}
+			inv.exclusions.add(part.From.Name, itemKeysOf(excluded.ID, excluded.Kind, excluded.IDs, excluded.Name)...)
 			inv.exclusions.add(part.From.Name, idKeys(excluded.Kind, excluded.IDs)...)
 
 			// A title that its server has not matched has nothing else to go by.
@@ -112,6 +124,7 @@ func (inv *Inventory) itemKeys(title *reclaim.Title) (keys []markKey) {
 		items, _ := itemsOf(server.index, title.Title)
 		for _, item := range items {
 			keys = append(keys, markKey{item: item.ID})
+			keys = append(keys, itemKeysOf(item.ID, item.Kind, item.ProviderIDs, item.Label())...)
 		}
 	}
 	return keys

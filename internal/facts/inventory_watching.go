@@ -132,7 +132,7 @@ func (inv *Inventory) identifyRequesters(requests []media.Request) []media.Reque
 		people   *People
 		accounts map[media.AccountKey]bool
 	}
-	known := joinOnce(inv.reader, key{fact: "household"}, func() household {
+	known := joinOnce(inv.reader, key{fact: "covered accounts"}, func() household {
 		coverage := map[string]media.Coverage{}
 		accounts := map[media.AccountKey]bool{}
 		for _, part := range inv.servers {

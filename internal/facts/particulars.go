@@ -98,22 +98,29 @@ func (r *Reader) linksOf(places []Place) []string {
 
 // dueDeletions puts the soonest first.
 func (r *Reader) dueDeletions(title *Title, places []Place) []DueDeletion {
-	if !title.OnDisk() && len(places) == 0 {
+	schedulers := stack.Having[media.DeletionScheduler](r.stack)
+	if len(schedulers) == 0 || !title.OnDisk() && len(places) == 0 {
 		return nil
 	}
 
 	ids := title.ProviderIDs()
-	var itemIDs []string
 	for _, place := range places {
 		ids.TMDB = cmp.Or(ids.TMDB, place.Item.TMDB)
-		itemIDs = append(itemIDs, place.Item.ID)
 	}
 
-	schedulers := stack.Having[media.DeletionScheduler](r.stack)
+	// A title that a server has not matched is found by its folder.
+	var listed []*media.Item
+	for _, server := range r.Servers() {
+		if index, err := r.Index(server, Cached); err == nil {
+			items, _ := itemsOf(index, title.Title)
+			listed = append(listed, items...)
+		}
+	}
+
 	parts, _ := fromEach(schedulers, func(from stack.Member[media.DeletionScheduler]) ([]media.DueDeletion, error) {
 		k := key{fact: fmt.Sprint("due deletions ", title.Key()), instance: from.Name}
 		return readOnce(r, k, "what it is going to delete", func(ctx context.Context) ([]media.DueDeletion, error) {
-			return from.Client.DueDeletions(ctx, title.Kind, ids, itemIDs)
+			return from.Client.DueDeletions(ctx, title.Kind, ids, listed)
 		})
 	})
 

@@ -5,8 +5,8 @@ import "context"
 // DeletionScheduler is a clean-up app that deletes titles once their time is up.
 type DeletionScheduler interface {
 	// DueDeletions lists what it will delete of a film or a series unless something changes, the soonest first.
-	// itemIDs are the media servers' ids of the title, for one that the app has not matched.
-	DueDeletions(ctx context.Context, kind Kind, ids ProviderIDs, itemIDs []string) ([]DueDeletion, error)
+	// listed are the media servers' items of the title, for one that the app has not matched.
+	DueDeletions(ctx context.Context, kind Kind, ids ProviderIDs, listed []*Item) ([]DueDeletion, error)
 }
 
 // DueDeletion is a title, or a part of one, that a clean-up app will delete.

@@ -11,12 +11,26 @@ import (
 var _ media.DeletionScheduler = (*Client)(nil)
 
 // DueDeletions implements media.DeletionScheduler. Few titles are in a collection, so the rules and exclusions are read last.
-func (c *Client) DueDeletions(ctx context.Context, kind media.Kind, ids media.ProviderIDs, itemIDs []string) ([]media.DueDeletion, error) {
+func (c *Client) DueDeletions(ctx context.Context, kind media.Kind, ids media.ProviderIDs, listed []*media.Item) ([]media.DueDeletion, error) {
+	var unmatched []string
 	members, err := c.membersDeleted(ctx, kind, func(r *row) bool {
 		// A season's and an episode's row has the ids of its series.
 		sharesID := r.TMDB != 0 && r.TMDB == ids.TMDB || kind == media.KindSeries && r.TVDB != 0 && r.TVDB == ids.TVDB
-		return sharesID || r.TMDB == 0 && r.TVDB == 0 && slices.Contains(itemIDs, r.MediaID)
+		if r.TMDB != 0 || r.TVDB != 0 {
+			return sharesID
+		}
+
+		isListed := slices.ContainsFunc(listed, func(item *media.Item) bool { return item.ID == r.MediaID })
+		if isListed {
+			unmatched = lists.AppendNew(unmatched, r.MediaID)
+		}
+		return isListed
 	})
+	if err != nil {
+		return nil, err
+	}
+
+	members, err = c.withoutOtherTitles(ctx, members, unmatched, listed)
 	if err != nil || len(members) == 0 {
 		return nil, err
 	}
@@ -43,6 +57,24 @@ func (c *Client) DueDeletions(ctx context.Context, kind media.Kind, ids media.Pr
 		deletions = append(deletions, deletion)
 	}
 	return deletions, nil
+}
+
+// withoutOtherTitles drops the members that have only their id in common with a listed item. Two servers can give one id to different titles.
+func (c *Client) withoutOtherTitles(ctx context.Context, members []Item, unmatched []string, listed []*media.Item) ([]Item, error) {
+	for _, id := range unmatched {
+		own, found, err := c.findItem(ctx, id)
+		if err != nil {
+			return nil, err
+		}
+
+		isIt := func(item *media.Item) bool {
+			return item.ID == id && media.NameKey(item.Label()) == media.NameKey(own.Title)
+		}
+		if found && !slices.ContainsFunc(listed, isIt) {
+			members = slices.DeleteFunc(members, func(member Item) bool { return member.ID == id })
+		}
+	}
+	return members, nil
 }
 
 // membersDeleted returns the wanted members of the collections that delete, with only their ids and kinds.

@@ -1,9 +1,14 @@
 package mediatools_test
 
 import (
+	"strings"
 	"testing"
 
+	"bosun/internal/facts"
+	"bosun/internal/lists"
+	"bosun/internal/media"
 	"bosun/internal/sim/jellyfin"
+	"bosun/internal/sim/maintainerr"
 	"bosun/internal/sim/shelf"
 	"bosun/internal/testkit/bosuntest"
 )
@@ -59,5 +64,41 @@ func TestAnEmbyThatGivesNoDatesProvesNothingUnwatched(t *testing.T) {
 	says(t, result.Text, "Emby gave no date for any play")
 	if sent := sentTo(b.Sim.Radarr); sent != "" {
 		t.Errorf("Radarr was sent:\n%s", sent)
+	}
+}
+
+// neighbourOnEmby names the film that has, on Emby, the id that another has on Plex.
+func neighbourOnEmby(b *bosuntest.Bosun, film string) string {
+	reader := facts.New(b.T.Context(), b.Core.Catalog.Stack(), facts.Options{Now: b.Clock.Now})
+	server, _ := lists.Find(reader.Servers(), func(s facts.Server) bool { return s.Name == "emby" })
+	index, err := reader.Index(server, facts.Fresh)
+	if err != nil {
+		b.T.Fatal(err)
+	}
+
+	item := index.ByID(b.Sim.Maintainerr.MediaID(film))
+	if item == nil || item.Kind != media.KindMovie || item.Name == film {
+		b.T.Fatalf("on Emby, the id of %s is that of %+v", film, item)
+	}
+	return item.Name
+}
+
+func TestMaintainerrsIDsAreNotTakenForAnotherServers(t *testing.T) {
+	b := bosuntest.Start(t, bosuntest.Options{Apps: []string{"radarr", "sonarr", "plex", "emby", "maintainerr"}})
+	const film = wantedFilm
+	neighbour := neighbourOnEmby(b, film)
+	b.Sim.Maintainerr.Empty()
+	b.Sim.Maintainerr.ClearExclusions()
+
+	collection := b.Sim.Maintainerr.AddCollection("Unmatched", maintainerr.Movie, maintainerr.Delete)
+	b.Sim.Plex.Locked(func(w *shelf.World) { w.Named(film).TMDB = 0 })
+	b.Sim.Maintainerr.Join(collection, film, 1)
+	says(t, firstFound(b, film).Str("deletion"), "Unmatched")
+	wantFields(t, firstFound(b, neighbour), map[string]string{"deletion": ""})
+
+	b.Sim.Maintainerr.Exclude(film, 0)
+	says(t, b.Try(reclaimName, bosuntest.Args{"titles": []string{film}}).Text, "exclude")
+	if plan := b.Try(reclaimName, bosuntest.Args{"titles": []string{neighbour}}).Text; strings.Contains(plan, "maintainerr") {
+		t.Errorf("%s is taken for excluded:\n%s", neighbour, plan)
 	}
 }
