@@ -107,7 +107,8 @@ func configured(t *testing.T, step kit.Step) bosuntest.Value {
 func (d desk) launches(t *testing.T, made kit.Kit) (all []*exec.Cmd) {
 	var script []string
 	for _, step := range made.Steps {
-		if step.Shell != "" && made.Client != "openclaw" {
+		// These two clients are configured by a file, and their commands only check it.
+		if step.Shell != "" && made.Client != "openclaw" && made.Client != "gemini" {
 			script = append(script, step.Shell)
 		} else if step.Config != nil {
 			entry := configured(t, step)

@@ -53,8 +53,9 @@ func bindEveryRule(raw []byte) (*everyRule, map[string]any, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	call, op := &Call{}, Read[everyRule](Spec{}, nil)
-	input, err := call.bind(Offered{Tool: &Tool{Name: "test"}, Operations: []*Operation{op}}, "", given)
+	call := &Call{Tool: &Tool{Name: "test"}, catalog: &Catalog{}}
+	op := Read[everyRule](Spec{}, nil)
+	input, err := call.bind(Offered{Tool: call.Tool, Operations: []*Operation{op}}, "", given)
 	if err != nil {
 		return nil, nil, err
 	}

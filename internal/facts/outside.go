@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"bosun/internal/apps"
 	"bosun/internal/apps/seerr"
 	"bosun/internal/fault"
 	"bosun/internal/lists"
@@ -99,7 +100,7 @@ func (r *Reader) DescribeOutside(kind media.Kind, tmdbID int) (media.OutsideTitl
 
 	radarrs := r.stack.ArrsWith(media.ManagesFilms)
 	if kind != media.KindMovie || len(radarrs) == 0 {
-		return media.OutsideTitle{}, errNoOutsideSource("The details of a title outside the library", "Seerr")
+		return media.OutsideTitle{}, Needs("The details of a title outside the library", media.TakesRequests)
 	}
 	return r.describeFilm(radarrs[0], tmdbID)
 }
@@ -120,13 +121,15 @@ func (r *Reader) OutsideGenres(kind media.Kind) ([]string, error) {
 func (r *Reader) firstSeerr(need string) (Seerr, error) {
 	seerrs := r.Seerrs()
 	if len(seerrs) == 0 {
-		return Seerr{}, errNoOutsideSource(need, "Seerr")
+		return Seerr{}, Needs(need, media.TakesRequests)
 	}
 	return seerrs[0], nil
 }
 
-func errNoOutsideSource(need, apps string) *fault.Error {
-	return fault.New(fault.Unconfigured, "%s can only come from %s, which is not set up.", need, apps).Fix("Add it with `bosun setup`.")
+// Needs is the failure for something that only an app with one of the capabilities could give, when none is set up.
+func Needs(what string, from media.Capability) *fault.Error {
+	return fault.New(fault.Unconfigured, "%s can only come from %s, which is not set up.", what, apps.All.With(from).AnyOf()).
+		Fix("Add it with `bosun setup`.")
 }
 
 // outsideSources is how each kind of app gives one list. A nil one cannot.
@@ -138,14 +141,14 @@ type outsideSources struct {
 	radarr func(*stack.Arr) ([]media.OutsideTitle, error)
 }
 
-func (s outsideSources) apps(kind media.Kind) string {
+func (s outsideSources) capabilities(kind media.Kind) media.Capability {
 	switch {
 	case s.seerr == nil:
-		return "Radarr"
+		return media.ManagesFilms
 	case s.radarr == nil || kind == media.KindSeries:
-		return "Seerr"
+		return media.TakesRequests
 	}
-	return "Seerr or Radarr"
+	return media.TakesRequests | media.ManagesFilms
 }
 
 func (r *Reader) outsideList(filter OutsideFilter, sources outsideSources) (OutsideList, error) {
@@ -173,7 +176,7 @@ func (r *Reader) outsideList(filter OutsideFilter, sources outsideSources) (Outs
 	}
 
 	if failure == nil {
-		failure = errNoOutsideSource(sources.need, sources.apps(filter.Kind))
+		failure = Needs(sources.need, sources.capabilities(filter.Kind))
 	}
 	return OutsideList{}, failure
 }
@@ -184,7 +187,7 @@ func (r *Reader) radarrList(arr *stack.Arr, filter OutsideFilter, sources outsid
 		return OutsideList{}, err
 	}
 	if filter.Kind == "" && sources.seerr != nil && len(r.Seerrs()) == 0 {
-		r.Note("", whatNotFilms, errNoOutsideSource("Those", "Seerr"))
+		r.Note("", whatNotFilms, Needs("Those", media.TakesRequests))
 	}
 
 	describe := func(_ media.Kind, tmdbID int) (media.OutsideTitle, error) { return r.describeFilm(arr, tmdbID) }

@@ -138,7 +138,7 @@ func (r *Reader) knownCollections(name string) ([]media.Named, error) {
 	seerrs := r.Seerrs()
 	radarrs := r.stack.ArrsWith(media.ManagesFilms)
 	if len(seerrs)+len(radarrs) == 0 {
-		return nil, errNoOutsideSource("A collection's films", "Seerr or Radarr")
+		return nil, Needs("A collection's films", media.TakesRequests|media.ManagesFilms)
 	}
 
 	var known []media.Named

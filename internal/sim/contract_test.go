@@ -106,7 +106,12 @@ func TestEverySecretIsPlanted(t *testing.T) {
 	}})
 	tour(w)
 	w.sonarr.call(500, "DELETE series/999", "")
-	identity, err := http.Get(w.Plex.URL + "/identity")
+	request, err := http.NewRequest(http.MethodGet, w.Plex.URL+"/identity", nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	request.Header.Set("Accept", "application/json")
+	identity, err := http.DefaultClient.Do(request)
 	if err != nil {
 		t.Fatal(err)
 	}

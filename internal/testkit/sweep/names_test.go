@@ -50,7 +50,11 @@ func extendNames(x sim.Exchange, object map[string]any, ending string) {
 func TestHostileNamesStayInTheirFields(t *testing.T) {
 	var mu sync.Mutex
 	var showing, asking []string
-	each(t, func(c call) bool { return len(rehearsal(t, c).passed) > 0 }, func(t *testing.T, c call) {
+	each(t, anyCall, func(t *testing.T, c call) {
+		if len(rehearsal(t, c).passed) == 0 {
+			return // It asks no app.
+		}
+
 		w := start(t)
 		w.faults.Edit = rename
 		for _, result := range w.everything(c) {

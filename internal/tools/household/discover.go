@@ -296,10 +296,6 @@ func (d *discovery) goOnWithout(err error) {
 	}
 }
 
-func errNeeds(what, app string) error {
-	return fault.New(fault.Unconfigured, "%s can only come from %s, which is not set up.", what, app).Fix("Add it with `bosun setup`.")
-}
-
 // whyNothing fails if an app that is down or missing may be why nothing was found. Otherwise it notes what to try.
 func (d *discovery) whyNothing() error {
 	var failure error

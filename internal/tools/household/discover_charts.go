@@ -52,7 +52,7 @@ func (d *discovery) upcoming() []pick {
 func (d *discovery) onCalendars() []pick {
 	managers := d.call.Stack.Managers()
 	if len(managers) == 0 {
-		d.goOnWithout(errNeeds("What is coming to the library", "Sonarr or Radarr"))
+		d.goOnWithout(facts.Needs("What is coming to the library", media.ManagesTitles))
 	}
 
 	type record struct {

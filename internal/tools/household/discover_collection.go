@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"bosun/internal/facts"
 	"bosun/internal/fault"
 	"bosun/internal/media"
 	"bosun/internal/stack/library"
@@ -16,7 +17,7 @@ func (d *discovery) collection() ([]pick, error) {
 		return nil, fault.New(fault.InvalidInput, "Only films are in collections.").Fix("Use the source similar for a series.")
 	}
 	if len(d.reader.Seerrs())+len(d.call.Stack.ArrsWith(media.ManagesFilms)) == 0 {
-		return nil, errNeeds("A collection's films", "Seerr or Radarr")
+		return nil, facts.Needs("A collection's films", media.TakesRequests|media.ManagesFilms)
 	}
 
 	collection, err := d.namedCollection()

@@ -15,7 +15,7 @@ import (
 // continuing lists what the viewers are in the middle of or have next: first what most of them share, and then the latest.
 func (d *discovery) continuing() ([]pick, error) {
 	if len(d.reader.Servers()) == 0 {
-		return nil, errNeeds("What someone is watching", "a media server")
+		return nil, facts.Needs("What someone is watching", media.ServesMedia)
 	}
 	if len(d.selection.People) == 0 {
 		return nil, d.errNoViewer()

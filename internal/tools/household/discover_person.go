@@ -173,7 +173,7 @@ func (d *discovery) workInRadarr() (*work, error) {
 
 	d.notes = append(d.notes, matcher.Notes()...)
 	if d.scope != scopeLibrary {
-		d.goOnWithout(errNeeds("A person's work outside the library", "Seerr"))
+		d.goOnWithout(facts.Needs("A person's work outside the library", media.TakesRequests))
 	}
 
 	w := &work{roles: map[titleKey][]media.Role{}}

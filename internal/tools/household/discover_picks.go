@@ -55,7 +55,7 @@ func isOnDisk(entry *facts.Entry) bool {
 // heldPicks returns all that is there to be watched.
 func (d *discovery) heldPicks() []pick {
 	if d.scope == scopeLibrary && !d.canListLibrary() {
-		d.goOnWithout(errNeeds("A full list of the library", "a media server, Radarr or Sonarr"))
+		d.goOnWithout(facts.Needs("A full list of the library", media.ServesMedia|media.ManagesTitles))
 	}
 
 	var picks []pick

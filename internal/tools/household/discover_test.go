@@ -319,8 +319,8 @@ func TestAMissingAppIsNamed(t *testing.T) {
 	t.Run("only a server", func(t *testing.T) {
 		c := startChooser(t, "jellyfin")
 
-		c.Fails("media_discover", ask{"source": "trending"}, "Seerr or Radarr")
-		c.Fails("media_discover", ask{"source": "collection", "title": "Sintel"}, "Seerr or Radarr")
+		c.Fails("media_discover", ask{"source": "trending"}, "Radarr or Seerr")
+		c.Fails("media_discover", ask{"source": "collection", "title": "Sintel"}, "Radarr or Seerr")
 		c.Fails("media_discover", ask{"source": "upcoming"}, "Sonarr or Radarr", "Seerr")
 		c.Fails("media_discover", ask{"title": "Charade", "scope": "outside"}, "Seerr")
 		c.wantWords(c.discover(ask{"source": "person", "person": "Murnau"}), "Nosferatu", "Seerr, which is not set up")
@@ -328,7 +328,7 @@ func TestAMissingAppIsNamed(t *testing.T) {
 	t.Run("only Seerr", func(t *testing.T) {
 		c := startChooser(t, "seerr")
 
-		c.Fails("media_discover", ask{"source": "continue"}, "a media server")
+		c.Fails("media_discover", ask{"source": "continue"}, "Plex, Jellyfin or Emby")
 		c.wantWords(c.discover(nil), "Popular on TMDB", "a media server, which is not set up")
 		c.wantOrder(c.discover(ask{"source": "person", "person": "Murnau", "scope": "library"}), "Nosferatu")
 	})
