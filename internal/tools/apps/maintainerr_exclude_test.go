@@ -172,7 +172,7 @@ func TestExcludingASeriesFromARuleOnEpisodesCoversLaterOnes(t *testing.T) {
 
 			c.Sim.Plex.Rescan()
 			c.sim.Join(episodes, s02e02, overdue)
-			c.expect(c.read("collection_items", bosuntest.Args{"collectionId": episodes}), "items.*.excluded", "true;")
+			c.expect(c.read("collection_items", bosuntest.Args{"collectionId": episodes}), "items.*.excluded", ";true")
 			c.handle(s02e02, "Signal/Noise S01E01")
 		})
 	}
