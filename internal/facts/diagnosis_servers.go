@@ -39,7 +39,7 @@ func (r *Reader) readServerAnswers(server Server, cases []*Case, freshness Fresh
 	var asked []*media.Item
 	for n, answer := range answers {
 		for _, entries := range answer.Entries {
-			asked = append(asked, lists.Where(entries, cases[n].Facts.Ask.Includes)...)
+			asked = append(asked, lists.Where(entries, cases[n].Facts.Includes)...)
 		}
 	}
 	slices.SortFunc(asked, func(a, b *media.Item) int { return strings.Compare(a.ID, b.ID) })

@@ -10,17 +10,17 @@ import (
 )
 
 func describePerson(p *facts.Person) string {
-	text := p.Name + ":"
+	words := []string{p.Name + ":"}
 	for _, account := range p.Accounts {
-		text += " " + account.Server.Name + "/" + account.Name
+		words = append(words, account.Server.Name+"/"+account.Name)
 	}
 	if p.SeerrUser != 0 {
-		text += fmt.Sprint(" seerr/", p.SeerrUser)
+		words = append(words, fmt.Sprint("seerr/", p.SeerrUser))
 	}
 	if age, limited := p.MaxAge(); limited {
-		text += fmt.Sprint(" age ", age)
+		words = append(words, fmt.Sprint("age ", age))
 	}
-	return text
+	return strings.Join(words, " ")
 }
 
 func TestANameMeansOnePerson(t *testing.T) {

@@ -160,14 +160,14 @@ func (s recordedServer) streams(t *testing.T) {
 		118: `"alice" is watching ` + ferry + " direct_stream 10 copy",
 	} {
 		streams, err := s.answering(number, 2, 9, 10, 47).Playing(t.Context())
-		got := ""
+		var got strings.Builder
 		for _, stream := range streams {
-			got += fmt.Sprint(stream.Label(), " ", stream.Delivery, " ", stream.Percent)
+			fmt.Fprint(&got, stream.Label(), " ", stream.Delivery, " ", stream.Percent)
 			if stream.Transcoding != nil {
-				got += " " + stream.Transcoding.Video
+				got.WriteString(" " + stream.Transcoding.Video)
 			}
 		}
-		equal(t, fmt.Sprint("streams in ", number), got, want, err)
+		equal(t, fmt.Sprint("streams in ", number), got.String(), want, err)
 	}
 
 	if _, err := s.answering(151, 142).Playing(t.Context()); !fault.Is(err, fault.Authentication) {

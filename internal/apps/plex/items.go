@@ -112,11 +112,6 @@ func (c *Client) recordsWith(ctx context.Context, ids []string, query url.Values
 	return nil
 }
 
-func (c *Client) items(ctx context.Context, ids []string) (items []*media.Item, err error) {
-	err = c.records(ctx, ids, func(m *metadata) { items = append(items, m.item()) })
-	return items, err
-}
-
 func (c *Client) record(ctx context.Context, id string) (found *metadata, err error) {
 	if !isID(id) {
 		return nil, mediaserver.NotAnID(c.instance.Name)

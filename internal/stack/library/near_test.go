@@ -22,7 +22,7 @@ func TestNearFindsMisspeltNames(t *testing.T) {
 		"Metorpolis 1927":        {"Metropolis"},
 		"caligary":               {"The Cabinet of Dr. Caligari"},
 		"cabnet of dr calligari": {"The Cabinet of Dr. Caligari"},
-		"battelship potemkim":    {"Броненосец Потёмкин"},
+		"battlesihp potemkim":    {"Броненосец Потёмкин"},
 		"броненосиц":             {"Броненосец Потёмкин"},
 		"haet":                   {"Heat"},
 		"dune":                   {},

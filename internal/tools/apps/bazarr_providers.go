@@ -50,7 +50,7 @@ func noteShortfall(ctx context.Context, t onBazarr, step *gate.Step, foundAny bo
 	providers, err := readProviders(ctx, t)
 	if err != nil {
 		noteResult(step, "%s Whether the providers answered could not be read.", shortfall)
-		return nil
+		return nil //nolint:nilerr // The search itself was made, and the result says what is unknown.
 	}
 
 	if !foundAny && !providers.AnyUsable() {

@@ -104,7 +104,7 @@ func TestUnknownArgumentIsSentToTheToolForTheJob(t *testing.T) {
 	b.Fails("media_add", args{"title": series, "season": 2}, warning, "Did you mean seasons?")
 	b.Fails("media_add", args{"title": series, "episode": 2}, warning, "target sonarr_episode")
 	b.Fails("media_triage", args{"title": series}, warning, "arr_queue_resolve")
-	b.Fails("arr_library_change", args{"intent": "edit_media", "mode": "plan", "items": "med_0123456789", "changes": args{"monitord": false}}, warning, "Did you mean changes.monitored?")
+	b.Fails("arr_library_change", args{"intent": "edit_media", "mode": "plan", "items": "med_0123456789", "changes": args{"monitred": false}}, warning, "Did you mean changes.monitored?")
 	b.Fails("apps_run", args{"app": "bazarr", "operation": "search", "season": 2}, warning)
 	b.Fails("plex_change", args{"intent": "refresh", "viewer": "kids"}, warning, "use viewer_change")
 	b.Fails("viewer_change", args{"intent": "mark_unwatched", "title": series, "viewers": "kids"}, warning, "Did you mean viewer?")

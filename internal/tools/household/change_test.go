@@ -49,9 +49,9 @@ func (f family) refuses(intent string, arguments bosuntest.Args, words ...string
 	return f.Fails("viewer_change", applying(intent, arguments), words...)
 }
 
-func (f family) undo() bosuntest.Result {
+func (f family) undo() {
 	f.t.Helper()
-	return f.Call("stack_undo", bosuntest.Args{"mode": "apply"})
+	f.Call("stack_undo", bosuntest.Args{"mode": "apply"})
 }
 
 func (f family) want(what string, got, want any) {

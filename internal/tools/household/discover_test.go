@@ -1,6 +1,7 @@
 package household_test
 
 import (
+	"net/http"
 	"slices"
 	"strings"
 	"testing"
@@ -260,7 +261,7 @@ func TestRowsSayWhereEachTitleStandsAndNothingIsChanged(t *testing.T) {
 	c.wantWords(found, "S02E05 Thu 11 Jun 23:30", "digital Sat 13 Jun")
 
 	for _, app := range c.Sim.Apps() {
-		if slices.ContainsFunc(app.Requests(), func(r host.Exchange) bool { return r.Method != "GET" }) {
+		if slices.ContainsFunc(app.Requests(), func(r host.Exchange) bool { return r.Method != http.MethodGet }) {
 			t.Errorf("%s was sent a change", app.Name())
 		}
 	}

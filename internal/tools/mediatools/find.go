@@ -162,4 +162,4 @@ func (f *finder) outsideMatches(held []*facts.Title, notes selectionNotes) []*fa
 }
 
 // Grade implements catalog.Graded.
-func (f findResult) Grade() gate.Status { return catalog.PartialIf(len(f.Unchecked) > 0) }
+func (r findResult) Grade() gate.Status { return catalog.PartialIf(len(r.Unchecked) > 0) }

@@ -13,7 +13,7 @@ import (
 
 // joinsServers reports whether the call needs what the servers say of every title, which a plain search is spared.
 func (f *finder) joinsServers() bool {
-	return f.viewer != nil || f.in.Filters.Any()
+	return f.viewer != nil || f.in.Any()
 }
 
 // joined returns every app's titles as the viewer, or nobody, has them.

@@ -133,7 +133,7 @@ func (w *work) askSeerr(name string) (unclear error) {
 	default:
 		w.byTMDB = byTMDB
 	}
-	return nil
+	return nil //nolint:nilerr // The other apps' credits still count.
 }
 
 // askRadarr opens the films that nothing else has spoken for: the wanted ones, and others too while the name is unknown.
