@@ -42,7 +42,13 @@ func TestConformanceScenarios(t *testing.T) {
 	// The suite cannot send a token. This proxy adds it, and passes Host and Origin on as they came.
 	proxy := httputil.NewSingleHostReverseProxy(target)
 	proxy.Transport = bosuntest.Bearer{Token: newToken(t, env, "conformance"), Next: &http.Transport{}}
-	front := httptest.NewServer(proxy)
+	front := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		// Otherwise a quick answer closes the request's body while the proxy still reads it, and the stream is cut.
+		if err := http.NewResponseController(w).EnableFullDuplex(); err != nil {
+			t.Error(err)
+		}
+		proxy.ServeHTTP(w, r)
+	}))
 	t.Cleanup(front.Close)
 	for _, scenario := range []string{
 		"server-initialize", "ping", "tools-list", "resources-list", "prompts-list", "logging-set-level", "server-sse-multiple-streams", "dns-rebinding-protection",
