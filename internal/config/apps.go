@@ -3,7 +3,6 @@ package config
 import (
 	"context"
 	"slices"
-	"strings"
 	"time"
 
 	"bosun/internal/lists"
@@ -179,13 +178,7 @@ func (apps Apps) Titles() []string {
 
 // AnyOf offers the apps as a choice: "Plex, Jellyfin or Emby".
 func (apps Apps) AnyOf() string {
-	titles := apps.Titles()
-	last := len(titles) - 1
-	if last < 1 {
-		return strings.Join(titles, "")
-	}
-
-	return strings.Join(titles[:last], ", ") + " or " + titles[last]
+	return media.WordList(apps.Titles(), "or")
 }
 
 // Compare orders two apps as the list does.

@@ -35,6 +35,16 @@ func Quoted(names []string) string {
 	return strings.Join(quoted, ", ")
 }
 
+// WordList is "a", "a and b" or "a, b and c", with that conjunction.
+func WordList(words []string, conjunction string) string {
+	last := len(words) - 1
+	if last < 1 {
+		return strings.Join(words, "")
+	}
+
+	return strings.Join(words[:last], ", ") + " " + conjunction + " " + words[last]
+}
+
 // SeasonWords is "season 2" or "seasons 1, 3", and blank for none.
 func SeasonWords(seasons []int) string {
 	numbers := strings.ReplaceAll(strings.Trim(fmt.Sprint(seasons), "[]"), " ", ", ")

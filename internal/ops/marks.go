@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"bosun/internal/facts"
@@ -159,13 +158,10 @@ func recordWords(mark media.Mark) string {
 		parts = append(parts, "their place"+placeWords(mark))
 	}
 
-	switch len(parts) {
-	case 0:
+	if len(parts) == 0 {
 		return "the mark"
-	case 3:
-		return parts[0] + ", " + parts[1] + " and " + parts[2]
 	}
-	return strings.Join(parts, " and ")
+	return media.WordList(parts, "and")
 }
 
 func placeWords(mark media.Mark) string {

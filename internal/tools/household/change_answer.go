@@ -30,7 +30,7 @@ type changeAnswer struct {
 }
 
 func presenter(c *catalog.Call) func(*gate.Outcome, *fault.Error) catalog.Result {
-	canUndo := slices.ContainsFunc(c.Offer(), func(tool catalog.Offered) bool { return tool.Name == activity.UndoTool })
+	canUndo := catalog.Offers(c.Offer(), activity.UndoTool)
 	return func(outcome *gate.Outcome, failure *fault.Error) catalog.Result {
 		return presentChange(outcome, failure, canUndo)
 	}

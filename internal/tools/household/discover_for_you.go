@@ -161,9 +161,9 @@ func (d *discovery) describeReasons(r *ranking, reasons []recommend.Reason) stri
 	sentences := lists.Map(distinct[:min(len(distinct), maxReasons)], func(reason recommend.Reason) string {
 		like := describeTrait(reason.Trait) + ", like " + r.entries[reason.Like].Label()
 		if reason.Others == 0 {
-			return fmt.Sprintf("%s, which %s watched.", like, wordList(viewers[reason]))
+			return fmt.Sprintf("%s, which %s watched.", like, media.WordList(viewers[reason], "and"))
 		}
-		return fmt.Sprintf("%s and %d more that %s watched.", like, reason.Others, wordList(viewers[reason]))
+		return fmt.Sprintf("%s and %d more that %s watched.", like, reason.Others, media.WordList(viewers[reason], "and"))
 	})
 	return strings.Join(sentences, " ")
 }

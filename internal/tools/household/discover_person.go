@@ -55,7 +55,7 @@ func (d *discovery) byPerson() ([]pick, error) {
 	})
 
 	for i, p := range picks {
-		picks[i].why = w.name + " " + wordList(lists.Map(rolesIn(p), describeRole)) + " it."
+		picks[i].why = w.name + " " + media.WordList(lists.Map(rolesIn(p), describeRole), "and") + " it."
 	}
 	return picks, nil
 }

@@ -166,12 +166,3 @@ func (d *discovery) awaitedStatusOf(title *facts.Title) string {
 func (d *discovery) day(t media.Time) string {
 	return t.UTC().In(d.call.Stack.Settings.Zone).Format(time.DateOnly)
 }
-
-// wordList is "a", "a and b" or "a, b and c".
-func wordList(words []string) string {
-	if len(words) < 2 {
-		return cmp.Or(words...)
-	}
-	last := len(words) - 1
-	return strings.Join(words[:last], ", ") + " and " + words[last]
-}

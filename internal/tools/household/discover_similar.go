@@ -8,6 +8,7 @@ import (
 	"bosun/internal/fault"
 	"bosun/internal/judge/recommend"
 	"bosun/internal/lists"
+	"bosun/internal/media"
 )
 
 // serverMatches is how many of the titles that the servers find alike count as recommended. Further down they share little.
@@ -112,5 +113,5 @@ func describeShared(traits []recommend.Trait) string {
 	if traits[0].Kind != recommend.Genre {
 		return describeTrait(traits[0])
 	}
-	return wordList(lists.Map(traits[:min(len(traits), mostGenres)], describeTrait))
+	return media.WordList(lists.Map(traits[:min(len(traits), mostGenres)], describeTrait), "and")
 }

@@ -45,7 +45,7 @@ func (f *finder) personAdvice(people []string) string {
 	advice := fmt.Sprintf("%q is a person's name (%s). For their titles in the library, give it as person and leave title out.",
 		f.in.Title, strings.Join(people, ", "))
 
-	if slices.ContainsFunc(f.call.Offer(), func(tool catalog.Offered) bool { return tool.Name == "media_discover" }) {
+	if catalog.Offers(f.call.Offer(), "media_discover") {
 		advice += " media_discover with source person also looks outside it."
 	}
 	return advice

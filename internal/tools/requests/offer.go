@@ -2,7 +2,6 @@ package requests
 
 import (
 	"fmt"
-	"slices"
 
 	"bosun/internal/catalog"
 	"bosun/internal/gate"
@@ -32,7 +31,7 @@ func AccessTo(c *catalog.Call, instance string) Access {
 	}
 
 	switch {
-	case slices.ContainsFunc(c.Offer(), func(tool catalog.Offered) bool { return tool.Name == Tool }):
+	case catalog.Offers(c.Offer(), Tool):
 		return Access{Offered: true}
 	case c.Caller.Profile == gate.Observe:
 		return Access{HowToGet: Tool + " can do it, given the manage profile and the requests group."}

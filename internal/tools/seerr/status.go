@@ -2,7 +2,6 @@ package seerr
 
 import (
 	"context"
-	"slices"
 
 	"bosun/internal/apps/seerr"
 	"bosun/internal/catalog"
@@ -70,6 +69,6 @@ func requestStatus(ctx context.Context, c *catalog.Call, in *statusInput) (catal
 
 // mayDiagnose reports whether the caller has media_diagnose, and it has an app for that type of title.
 func mayDiagnose(c *catalog.Call, kind media.RequestType) bool {
-	offered := slices.ContainsFunc(c.Offer(), func(tool catalog.Offered) bool { return tool.Name == diagnoseTool })
+	offered := catalog.Offers(c.Offer(), diagnoseTool)
 	return offered && len(c.Stack.ArrsOf(seerr.ServiceFor(kind))) > 0
 }
